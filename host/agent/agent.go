@@ -1,0 +1,117 @@
+// Package agent holds the adapters. An adapter knows one program: how to start
+// and resume it, how to read what it reports, and how to hand it text.
+//
+// Adapters only translate. When a message may be delivered, and what counts as
+// its receipt, is decided once for all of them in package delivery.
+package agent
+
+import (
+	"time"
+
+	"muster/board"
+	"muster/host/vt"
+)
+
+// Adapter speaks for one session. The host calls one method at a time, except
+// that Submit and Interrupt run on the goroutine that writes to the PTY, beside
+// the others. Embed [Base] for the methods that a program has no use for.
+type Adapter interface {
+	// Start says what to run. It may write files into the launch's Scratch.
+	Start(Launch) (Command, error)
+	// Traits is called after Start.
+	Traits() Traits
+
+	// Status reads an OSC 7501 report, Title a new window title, and Hook what
+	// the session piped into the launch's Hook command.
+	Status(Report) []Signal
+	Title(string) []Signal
+	Hook(payload []byte) []Signal
+
+	// Box looks for the program's input box on the screen.
+	Box(*vt.Terminal) Box
+
+	// Submit hands over one message. Other input is held until it returns.
+	Submit(Keyboard, Input) error
+	// Interrupt ends the running turn.
+	Interrupt(Keyboard) error
+
+	// Holds reports whether the transcript has text as a prompt, past the
+	// offset. A file that does not exist holds nothing. It is also called on an
+	// adapter that was never started, after a host has died. Without
+	// transcripts it returns [errors.ErrUnsupported].
+	Holds(transcript string, offset int64, text string) (bool, error)
+}
+
+// Launch is everything that an adapter may build a command from.
+type Launch struct {
+	Program board.Program
+	Dir     string
+	Env     []string
+	// Again is set for every session of a view but the first.
+	Again bool
+	// Conversation is the one to carry on. If the agent has not stored it yet,
+	// the adapter starts afresh.
+	Conversation board.Conversation
+	// Scratch is an owner-only directory that lasts as long as the session.
+	Scratch string
+	// Socket is a free path, short enough to bind, for a side channel.
+	Socket string
+	// Hook is the argv of a command that passes its standard input to the
+	// adapter's Hook method, prints nothing and exits 0. It finds the host
+	// through the session's environment.
+	Hook []string
+}
+
+// Command is a program to run.
+type Command struct {
+	Argv []string
+	// Env is laid over the launch's environment.
+	Env []string
+	// Unset names variables to remove from it.
+	Unset []string
+}
+
+// Traits tell the delivery rules what to expect of a program.
+type Traits struct {
+	// Evidence is the best source of state that the program should have. Worse
+	// ones are believed only until it speaks; output, only after a grace period.
+	Evidence board.Evidence
+	// Hooks is whether the program should send a [Receipt] for each prompt.
+	Hooks bool
+	// Boxed is whether Box can find the input box. If it never does, the gate
+	// goes by keystrokes alone, unless NeedsBox.
+	Boxed bool
+	// NeedsBox keeps the gate shut until the box is seen, for programs whose
+	// start-up dialogs show in no other way.
+	NeedsBox bool
+	// EnterRepeats is how often Enter may be pressed again while a submitted
+	// text still sits in the box, with no receipt and no dialog.
+	EnterRepeats int
+}
+
+// Box is what the screen shows of a program's input box.
+type Box int
+
+const (
+	BoxUnknown Box = iota // the adapter cannot tell
+	BoxEmpty
+	BoxText
+	BoxHidden // a menu or dialog has taken its place
+)
+
+// Input is a message for a program.
+type Input struct {
+	// Text has been through [Clean].
+	Text string
+	// Command lets a leading "/" or "!" act.
+	Command bool
+}
+
+// Keyboard is the PTY's input side, as it was when the message was accepted.
+type Keyboard interface {
+	Type(keys string) error
+	// Pause lets the program take in what was typed.
+	Pause(time.Duration)
+	// Pastes reports whether the program has asked for bracketed paste.
+	Pastes() bool
+}

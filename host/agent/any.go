@@ -1,0 +1,45 @@
+package agent
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"muster/board"
+)
+
+// anyCommand hosts a program that muster knows nothing about.
+type anyCommand struct {
+	Base
+	shell bool
+}
+
+var shells = []string{"sh", "bash", "zsh", "fish", "dash", "ash", "ksh", "csh", "tcsh", "nu", "elvish", "xonsh"}
+
+func (a *anyCommand) Start(l Launch) (Command, error) {
+	argv := l.Program.Argv
+	if l.Again && len(l.Program.ResumeArgv) > 0 {
+		argv = l.Program.ResumeArgv
+	}
+	hasOperand := slices.ContainsFunc(argv[1:], func(arg string) bool { return !strings.HasPrefix(arg, "-") })
+	a.shell = l.Program.Agent == board.AgentShell || slices.Contains(shells, filepath.Base(argv[0])) && !hasOperand
+	return Command{Argv: argv}, nil
+}
+
+// Traits gives any program but an interactive shell time to report its status.
+func (a *anyCommand) Traits() Traits {
+	if a.shell {
+		return Traits{Evidence: board.EvidenceOutput}
+	}
+	return Traits{Evidence: board.EvidenceStatus}
+}
+
+func (*anyCommand) Submit(k Keyboard, in Input) error {
+	text := strings.TrimRight(in.Text, "\n")
+	if k.Pastes() {
+		text = PasteStart + text + PasteEnd
+	}
+	return k.Type(text + "\r")
+}
+
+func (*anyCommand) Interrupt(k Keyboard) error { return k.Type("\x03") }

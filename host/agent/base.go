@@ -1,0 +1,55 @@
+package agent
+
+import (
+	"errors"
+
+	"muster/host/vt"
+)
+
+// Base is an adapter's behaviour where its program has nothing special. It
+// reads OSC 7501 as specified and interrupts with Escape.
+type Base struct {
+	whole  State            // the last report about the program as a whole
+	dialog map[string]State // parts of it that are blocked, by id
+}
+
+// maxBlockedParts bounds what a program can make [Base] remember.
+const maxBlockedParts = 64
+
+// Status gives the state of the whole program, unless a part of it is blocked.
+func (b *Base) Status(r Report) []Signal {
+	state, known := r.state()
+	switch {
+	case r.ID == "" && known:
+		b.whole = state
+	case r.ID == "":
+		if r.State == ReportedClear {
+			clear(b.dialog)
+		}
+		return nil
+	case state.Phase == Blocked:
+		if b.dialog == nil {
+			b.dialog = map[string]State{}
+		}
+		if len(b.dialog) < maxBlockedParts {
+			b.dialog[r.ID] = state
+		}
+		return []Signal{state}
+	default:
+		if _, was := b.dialog[r.ID]; !was {
+			return []Signal{Progress{}}
+		}
+		delete(b.dialog, r.ID)
+	}
+	if len(b.dialog) > 0 || b.whole.Phase == 0 {
+		return nil
+	}
+	return []Signal{b.whole}
+}
+
+func (*Base) Title(string) []Signal      { return nil }
+func (*Base) Hook([]byte) []Signal       { return nil }
+func (*Base) Box(*vt.Terminal) Box       { return BoxUnknown }
+func (*Base) Interrupt(k Keyboard) error { return k.Type("\x1b") }
+
+func (*Base) Holds(string, int64, string) (bool, error) { return false, errors.ErrUnsupported }

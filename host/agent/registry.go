@@ -1,0 +1,52 @@
+package agent
+
+import (
+	"slices"
+
+	"muster/board"
+)
+
+// Builtin is an agent that has an adapter of its own. All of them can resume.
+type Builtin struct {
+	// Name is the agent's name in muster, and the name of its program.
+	Name string
+	New  func() Adapter
+	// Tested is the version that the adapter was last checked against.
+	Tested string
+	// Evidence is the best source of state that the agent has.
+	Evidence board.Evidence
+	// Setup is nil if the agent needs none.
+	Setup *Setup
+}
+
+// Setup is a one-time step, without which an agent works at a lower level. It
+// changes the agent's own files, so it is taken only when the person asks.
+// Each function is given the environment that the agent would run in.
+type Setup struct {
+	// Missing says what muster lacks without the step.
+	Missing string
+	// Describe says what Perform would change.
+	Describe func(env []string) string
+	Done     func(env []string) bool
+	Perform  func(env []string) error
+}
+
+// Builtins lists the built-in agents in order of preference.
+var Builtins = []Builtin{}
+
+// Find returns the built-in agent of that name.
+func Find(name string) (Builtin, bool) {
+	i := slices.IndexFunc(Builtins, func(b Builtin) bool { return b.Name == name })
+	if i < 0 {
+		return Builtin{}, false
+	}
+	return Builtins[i], true
+}
+
+// New returns a fresh adapter for the named agent, or the one for any command.
+func New(name string) Adapter {
+	if builtin, ok := Find(name); ok {
+		return builtin.New()
+	}
+	return &anyCommand{}
+}
