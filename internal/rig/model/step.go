@@ -1,0 +1,188 @@
+package model
+
+import (
+	"encoding/json"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// Step is one answer of the model.
+type Step struct {
+	text        string
+	tool, input string
+	status      int
+	compute     func(Request) Step
+
+	after, until *Gate
+}
+
+// Say replies with text, which ends the turn.
+func Say(text string) Step { return Step{text: text} }
+
+// Call calls a tool by the agent's own name for it. The input is a JSON object.
+func Call(tool, input string) Step { return Step{tool: tool, input: input} }
+
+// Fail answers with an HTTP error every time. See also [Rule.FailFirst].
+func Fail(status int, message string) Step { return Step{status: status, text: message} }
+
+// Compute leaves the step to be chosen when the request comes.
+func Compute(choose func(Request) Step) Step { return Step{compute: choose} }
+
+// After holds the whole answer back until the gate is released.
+func (s Step) After(g *Gate) Step {
+	s.after = g
+	return s
+}
+
+// Until sends the answer but keeps its stream open until the gate is released.
+func (s Step) Until(g *Gate) Step {
+	s.until = g
+	return s
+}
+
+func (s Step) resolve(r Request) Step {
+	if s.compute == nil {
+		return s
+	}
+	chosen := s.compute(r).resolve(r)
+	if s.after != nil {
+		chosen.after = s.after
+	}
+	if s.until != nil {
+		chosen.until = s.until
+	}
+	return chosen
+}
+
+// Shell runs a command with the agent's shell tool.
+func Shell(command string) Step {
+	return Compute(func(r Request) Step {
+		if r.offers("exec_command") {
+			return Call("exec_command", object("cmd", command))
+		}
+		return r.callAny(object("command", command, "description", "Run a scripted command"), "Bash", "bash", "run_shell_command")
+	})
+}
+
+// Escalate is [Shell], but asks to leave the sandbox of an agent that has one,
+// so that the agent asks the person.
+func Escalate(command string) Step {
+	return Compute(func(r Request) Step {
+		if r.offers("exec_command") {
+			return Call("exec_command", object("cmd", command, "sandbox_permissions", "require_escalated", "justification", "May I?"))
+		}
+		return Shell(command)
+	})
+}
+
+// Write writes a file with the agent's own tool. A relative path is taken from
+// the agent's directory. Claude Code overwrites only a file that it has [Read].
+func Write(path, text string) Step {
+	return Compute(func(r Request) Step {
+		if r.offers("exec_command") {
+			return Shell(fmt.Sprintf("mkdir -p %s && printf %%s %s > %s", shellQuote(filepath.Dir(path)), shellQuote(text), shellQuote(path)))
+		}
+		return r.callAny(object(r.pathField(), r.absolute(path), "content", text), "Write", "write", "write_file")
+	})
+}
+
+// Read reads a file with the agent's own tool.
+func Read(path string) Step {
+	return Compute(func(r Request) Step {
+		if r.offers("exec_command") {
+			return Shell("cat " + shellQuote(path))
+		}
+		return r.callAny(object(r.pathField(), r.absolute(path)), "Read", "read", "read_file")
+	})
+}
+
+// Ask puts a question to the person in a dialog, with the choices Yes and No.
+func Ask(question string) Step {
+	return Compute(func(r Request) Step {
+		extra := `"multiSelect":false`
+		if r.offers("request_user_input") {
+			extra = `"id":"scripted"`
+		} else if r.offers("ask_user") {
+			extra = `"type":"choice"`
+		}
+		input := fmt.Sprintf(`{"questions":[{"question":%s,"header":"Question",%s,"options":`+
+			`[{"label":"Yes","description":"Go on"},{"label":"No","description":"Stop"}]}]}`, quote(question), extra)
+		return r.callAny(input, "AskUserQuestion", "request_user_input", "ask_user", "question")
+	})
+}
+
+func (r Request) offers(tool string) bool { return slices.Contains(r.Tools, tool) }
+
+// callAny calls the first of the tools that is on offer.
+func (r Request) callAny(input string, tools ...string) Step {
+	if i := slices.IndexFunc(tools, r.offers); i >= 0 {
+		return Call(tools[i], input)
+	}
+	return Say("The agent offers none of these tools: " + strings.Join(tools, ", "))
+}
+
+func (r Request) pathField() string {
+	switch {
+	case r.chat:
+		return "filePath"
+	case r.offers("read"):
+		return "path"
+	}
+	return "file_path"
+}
+
+func (r Request) absolute(path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(r.Dir(), path)
+}
+
+// Gate holds answers back until the test releases them.
+type Gate struct {
+	reached, released chan struct{}
+	reach, release    sync.Once
+}
+
+// NewGate returns a closed gate.
+func NewGate() *Gate { return &Gate{reached: make(chan struct{}), released: make(chan struct{})} }
+
+// Reached is closed once a request has come to the gate.
+func (g *Gate) Reached() <-chan struct{} { return g.reached }
+
+// Release opens the gate for good.
+func (g *Gate) Release() { g.release.Do(func() { close(g.released) }) }
+
+// wait reports whether the answer should go on. A nil gate is open.
+func (g *Gate) wait(gone, closing <-chan struct{}) bool {
+	if g == nil {
+		return true
+	}
+	g.reach.Do(func() { close(g.reached) })
+	select {
+	case <-g.released:
+		return true
+	case <-gone:
+	case <-closing:
+	}
+	return false
+}
+
+// object is a JSON object of alternating names and string values.
+func object(fields ...string) string {
+	var pairs []string
+	for pair := range slices.Chunk(fields, 2) {
+		pairs = append(pairs, quote(pair[0])+":"+quote(pair[1]))
+	}
+	return "{" + strings.Join(pairs, ",") + "}"
+}
+
+func quote(text string) string {
+	quoted, _ := json.Marshal(text) // a string always encodes
+	return string(quoted)
+}
+
+func shellQuote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
