@@ -1,0 +1,55 @@
+package board
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+)
+
+// ViewID names a view, and is written "v7". Zero is no view.
+type ViewID int64
+
+// MessageID names a message, and is written "m12". Zero is no message.
+type MessageID int64
+
+// Instance numbers the sessions of one view, from 1.
+type Instance int
+
+// CommandID makes a command safe to send again. Its sender chooses it.
+type CommandID string
+
+// SessionID names one session for ever, and is written "v7.2".
+type SessionID struct {
+	View     ViewID   `json:"view"`
+	Instance Instance `json:"instance"`
+}
+
+func (id SessionID) String() string { return fmt.Sprintf("%s.%d", id.View, id.Instance) }
+
+func (id ViewID) String() string                   { return formatID("v", id) }
+func (id ViewID) MarshalText() ([]byte, error)     { return []byte(id.String()), nil }
+func (id *ViewID) UnmarshalText(text []byte) error { return parseID("v", string(text), id) }
+
+func (id MessageID) String() string                   { return formatID("m", id) }
+func (id MessageID) MarshalText() ([]byte, error)     { return []byte(id.String()), nil }
+func (id *MessageID) UnmarshalText(text []byte) error { return parseID("m", string(text), id) }
+
+func formatID[ID ~int64](prefix string, id ID) string {
+	if id == 0 {
+		return ""
+	}
+	return prefix + strconv.FormatInt(int64(id), 10)
+}
+
+func parseID[ID ~int64](prefix, text string, id *ID) error {
+	if text == "" {
+		*id = 0
+		return nil
+	}
+	n, err := strconv.ParseInt(strings.TrimPrefix(text, prefix), 10, 64)
+	if err != nil || n <= 0 || formatID(prefix, n) != text {
+		return Refuse(NotFound, "%q is not an id like %s7", text, prefix)
+	}
+	*id = ID(n)
+	return nil
+}

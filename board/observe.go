@@ -1,0 +1,177 @@
+package board
+
+import "cmp"
+
+// Observe takes in records from a session's journal. One that has been taken
+// in before, or that would leave a gap, is skipped.
+//
+// Under a verdict the facts are still recorded, so that the view is truthful
+// when it is reopened, but they start nothing and their events are marked as fenced.
+type Observe struct {
+	Session SessionID
+	Records []Record
+}
+
+func (Observe) Kind() Kind { return "observe" }
+
+func (c Observe) apply(tx *tx) error {
+	v, err := tx.session(c.Session)
+	if err != nil {
+		return err
+	}
+	for _, r := range c.Records {
+		switch {
+		case r.Kind == RecordProgress:
+			v.Session.Progress = Summarize(r.Text)
+		case r.Seq == v.Session.Cursor+1:
+			v.Session.Cursor = r.Seq
+			tx.observe(v, r)
+		}
+	}
+	return nil
+}
+
+func (tx *tx) observe(v *View, r Record) {
+	s := &v.Session
+	event := Event{Kind: Kind(r.Kind), Source: SourceAgent}
+	switch r.Kind {
+	case RecordStarted:
+		s.HostPID, s.AgentPID = r.Host.PID, r.Agent.PID
+		if s.Life == Launching {
+			s.Life = Live
+		}
+	case RecordStatus:
+		changed := r.Status.Activity != s.Status.Activity || r.Status.Stalled && !s.Status.Stalled
+		if tx.observeStatus(v, r); changed {
+			event.Detail = describe(r.Status)
+			tx.logFenced(v, event)
+		}
+		return
+	case RecordConversation:
+		v.Conversation, event.Detail = r.Conversation, r.Conversation.ID
+	case RecordReply:
+		v.Reply = tail(r.Text, MaxReplyBytes)
+		return
+	case RecordTurnEnded:
+		event.Detail = string(r.Failure.Kind)
+		tx.logFenced(v, event)
+		tx.endTurn(v, r.Failure)
+		return
+	case RecordPrompted:
+		if r.At.After(v.VerdictAt) {
+			tx.liftVerdict(v)
+		}
+		tx.takeOver(v)
+		event.Source = SourceUser
+		tx.logFenced(v, event)
+		return
+	case RecordInterrupted:
+		event.Source, s.Prompt = SourceUser, 0
+		tx.pause(v, r.At, "the turn was interrupted")
+	case RecordExited:
+		if s.Running() {
+			s.Life, s.Ending, s.EndNote = Stopping, r.Ending, Summarize(r.Text)
+		}
+		s.AgentPID = 0
+		event.Detail = cmp.Or(s.EndNote, string(s.Ending))
+		tx.logFenced(v, event)
+		return
+	case RecordDeclined, RecordRejected, RecordAccepted, RecordApplied, RecordConfirmed, RecordUnknown:
+		tx.observeDelivery(v, r)
+		return
+	default:
+		return
+	}
+	tx.log(event)
+}
+
+// logFenced logs something that would have changed what the view shows, but
+// for a verdict.
+func (tx *tx) logFenced(v *View, event Event) {
+	if v.Verdict != "" {
+		event.Refused = ManualFence
+	}
+	tx.log(event)
+}
+
+func describe(status Status) string {
+	switch {
+	case status.Stalled:
+		return string(ReasonStalled)
+	case status.Dialog != "":
+		return string(status.Activity) + ": " + string(status.Dialog)
+	}
+	return string(status.Activity)
+}
+
+func (tx *tx) observeStatus(v *View, r Record) {
+	s := &v.Session
+	old, wasInTurn := s.Status, s.InTurn()
+	s.Status = r.Status
+	s.Status.Detail = Summarize(r.Status.Detail)
+	if s.InTurn() && !wasInTurn {
+		v.Failure, v.Reply = Failure{}, ""
+	}
+	if !s.InTurn() {
+		s.Progress = ""
+	}
+	if s.Status.Gate == GateOpen {
+		s.ReleaseAt = never
+	}
+	if old.Activity != s.Status.Activity && v.Verdict == "" {
+		v.Since = r.At
+	}
+	if old.Attached && !s.Status.Attached {
+		s.ParkAt = r.At // being looked at starts the idle time afresh
+	}
+	if old.Gate != GateOpen && s.Status.Gate == GateOpen {
+		tx.parkSurplus()
+	}
+}
+
+// observeDelivery follows a message through the host's account of its offer.
+func (tx *tx) observeDelivery(v *View, r Record) {
+	m := tx.state.messages[r.Ticket.Message]
+	if m == nil || m.View != v.ID || m.Finished {
+		return
+	}
+	// A late receipt for an earlier attempt still shows that the text arrived.
+	lateReceipt := r.Kind == RecordConfirmed && m.Waiting() && r.Ticket.Attempt < m.Attempt
+	if current := m.Ticket() == r.Ticket && m.Offer.Instance == v.Session.Instance; !current && !lateReceipt {
+		return
+	}
+	tx.log(Event{Kind: Kind(r.Kind), Source: SourceSystem, Message: m.ID, Detail: Summarize(r.Text)})
+	switch r.Kind {
+	case RecordDeclined:
+		tx.withdraw(m)
+	case RecordRejected:
+		tx.update(m, func(m *Message) { m.Offer, m.Paused, m.Note = Offer{}, true, r.Text })
+	case RecordAccepted:
+		tx.update(m, func(m *Message) { m.Stage, m.Mark, m.Paused, m.Note = Accepted, r.Mark, false, "" })
+	case RecordApplied:
+		tx.update(m, func(m *Message) { m.Stage, m.Finished = Applied, r.Final })
+	case RecordConfirmed:
+		tx.confirm(m)
+		if !r.Final {
+			v.Session.Prompt = m.ID
+		}
+	case RecordUnknown:
+		tx.doubt(m, r.Text)
+	}
+}
+
+// withdraw takes back an offer that the host never accepted.
+func (tx *tx) withdraw(m *Message) {
+	tx.update(m, func(m *Message) { m.Offer = Offer{} })
+	if m.Paused && m.Author == SourceSystem {
+		tx.drop(m, m.Note)
+	}
+}
+
+func (tx *tx) confirm(m *Message) {
+	tx.update(m, func(m *Message) { m.Stage, m.Finished, m.Paused, m.Note = Confirmed, true, false, "" })
+}
+
+func (tx *tx) doubt(m *Message, why string) {
+	tx.update(m, func(m *Message) { m.Stage, m.Finished, m.Note = Unknown, false, why })
+}

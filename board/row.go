@@ -1,0 +1,224 @@
+package board
+
+import (
+	"cmp"
+	"fmt"
+	"time"
+)
+
+// ViewState is the one word for where a view stands.
+type ViewState string
+
+const (
+	StateStarting   ViewState = "starting"
+	StateWorking    ViewState = "working"
+	StateNeedsInput ViewState = "needs_input"
+	StateIdle       ViewState = "idle"
+	StateFailed     ViewState = "failed"
+	StateStopped    ViewState = "stopped"
+	StateHeld       ViewState = "held"
+	StateDone       ViewState = "done"
+)
+
+// ViewStates lists them all.
+var ViewStates = []ViewState{
+	StateStarting, StateWorking, StateNeedsInput, StateIdle, StateFailed, StateStopped, StateHeld, StateDone,
+}
+
+// Reason refines a state. A failed view's reason is its [FailureKind] or [Ending].
+type Reason string
+
+const (
+	ReasonPermission Reason = "permission"
+	ReasonQuestion   Reason = "question"
+	ReasonPlan       Reason = "plan"
+	ReasonDelivery   Reason = "delivery"
+	ReasonStalled    Reason = "stalled"
+
+	ReasonRetrying Reason = "retrying" // working: waiting out a provider error
+	ReasonLimited  Reason = "limited"  // working: waiting out a usage limit
+	ReasonAsked    Reason = "asked"    // idle: the reply ends in a question
+)
+
+// Row is what a view shows, derived from its facts.
+type Row struct {
+	State  ViewState
+	Reason Reason
+	// Summary is one line, free of control characters.
+	Summary string
+	// Queued counts unfinished messages, and Paused those among them that are.
+	Queued, Paused int
+	// AtRest is set when nothing will happen until somebody acts.
+	AtRest bool
+}
+
+// Row derives what a view shows.
+func (s *State) Row(v *View) Row {
+	head := s.head(v.ID)
+	row := rowOf(v, head)
+	row.AtRest = head == nil && v.Session.Life != Stopping && v.Session.Life != Sweeping
+	for _, id := range s.queues[v.ID] {
+		row.Queued++
+		if s.messages[id].Paused {
+			row.Paused++
+		}
+	}
+	return row
+}
+
+func rowOf(v *View, head *Message) Row {
+	session, status := v.Session, v.Session.Status
+	switch {
+	case v.Verdict != "":
+		return Row{State: ViewState(v.Verdict), Summary: Summarize(v.Reply)}
+	case session.Running() && status.Gate == GateDialog:
+		return needsInput(cmp.Or(status.Dialog, ReasonQuestion), cmp.Or(status.Detail, "a dialog is open"))
+	case head != nil && head.Stage == Unknown && session.Life != Sweeping:
+		return needsInput(ReasonDelivery, "a follow-up may not have arrived: resend or drop it")
+	case head != nil && head.Author == SourceSystem && head.Waiting() && v.Failure.Kind != "" && !session.HeldLong:
+		return retryRow(v, head)
+	case session.Life == Over:
+		return endedRow(v, head)
+	case !session.Running():
+		return endingRow(v)
+	case session.HeldLong:
+		return needsInput(ReasonDelivery, "a follow-up is waiting: "+waitsFor(v))
+	case status.Activity == ActivityStarting:
+		return Row{State: StateStarting}
+	case status.Stalled:
+		return needsInput(ReasonStalled, "no progress for a long time")
+	case session.InTurn() || status.Gate == GateTurn || head != nil && head.InFlight():
+		return Row{State: StateWorking, Summary: session.Progress}
+	case v.Failure.Kind != "":
+		return Row{State: StateFailed, Reason: Reason(v.Failure.Kind), Summary: v.Failure.advice()}
+	case head != nil:
+		return Row{State: StateIdle, Summary: "a follow-up is waiting: " + waitsFor(v)}
+	}
+	return idleRow(v)
+}
+
+func needsInput(reason Reason, summary string) Row {
+	return Row{State: StateNeedsInput, Reason: reason, Summary: summary}
+}
+
+func idleRow(v *View) Row {
+	if asks(v.Reply) {
+		return Row{State: StateIdle, Reason: ReasonAsked, Summary: Summarize(lastLine(v.Reply))}
+	}
+	return Row{State: StateIdle, Summary: Summarize(v.Reply)}
+}
+
+func retryRow(v *View, next *Message) Row {
+	if v.Failure.Kind == FailureLimit {
+		return Row{State: StateWorking, Reason: ReasonLimited, Summary: "limited until " + clock(next.NotBefore)}
+	}
+	summary := fmt.Sprintf("retry %d/%d at %s", v.Recovery.Retries, MaxRetries, clock(next.NotBefore))
+	if v.Failure.Message != "" {
+		summary += ": " + v.Failure.Message
+	}
+	return Row{State: StateWorking, Reason: ReasonRetrying, Summary: summary}
+}
+
+func clock(t time.Time) string { return t.Local().Format("15:04") }
+
+// endingRow keeps a view in its place for the moment that its session takes to end.
+func endingRow(v *View) Row {
+	switch session := v.Session; {
+	case session.Ending == EndParked:
+		return idleRow(v)
+	case session.InTurn():
+		return Row{State: StateWorking, Summary: "stopping"}
+	case session.wasReady():
+		return Row{State: StateIdle, Summary: "stopping"}
+	}
+	return Row{State: StateStarting, Summary: "stopping"}
+}
+
+func endedRow(v *View, head *Message) Row {
+	switch session := v.Session; {
+	case head != nil && v.Program.Resumes:
+		return Row{State: StateStarting, Summary: "resuming: " + session.EndNote}
+	case session.Ending == EndParked:
+		return idleRow(v)
+	case session.Ending == EndStopped:
+		return Row{State: StateStopped, Summary: Summarize(v.Reply)}
+	case session.Ending == EndExited, session.Ending == EndLost && session.Status.Activity == ActivityIdle && v.Program.Resumes:
+		return Row{State: StateStopped, Summary: session.EndNote}
+	default:
+		return Row{State: StateFailed, Reason: Reason(session.Ending), Summary: session.EndNote}
+	}
+}
+
+// advice says what the person can do about a failure, and then what it was.
+func (f Failure) advice() string {
+	var advice string
+	switch f.Kind {
+	case FailureAuth:
+		advice = "log in again, then send a follow-up"
+	case FailureContext:
+		advice = "the conversation is too long: compact or clear it"
+	case FailurePolicy:
+		advice = "the provider refused: rephrase the request"
+	case FailureTransient, FailureLimit:
+		advice = "the provider keeps failing: send a follow-up to try again"
+	default:
+		return cmp.Or(f.Message, "the turn failed")
+	}
+	if f.Message == "" {
+		return advice
+	}
+	return advice + " (" + f.Message + ")"
+}
+
+// Why says why a message waits, or why it is unknown or dropped.
+func (s *State) Why(m *Message) string {
+	v, head := s.views[m.View], s.head(m.View)
+	switch {
+	case !m.Waiting():
+		return m.Note
+	case m.Paused:
+		return "paused: " + m.Note
+	case head != nil && head.Stage == Unknown:
+		return head.ID.String() + " may not have arrived: resend or drop it"
+	case head != nil && head.Author == SourceSystem && v.Failure.Kind != "":
+		return "waiting to retry at " + clock(head.NotBefore)
+	}
+	return cmp.Or(waitsFor(v), "an earlier follow-up goes first")
+}
+
+// WouldWait says why a message sent to a view now would wait, or "" if it
+// would go straight in.
+func (s *State) WouldWait(v *View) string {
+	if head := s.head(v.ID); head != nil && head.Author != SourceSystem {
+		return s.Why(&Message{View: v.ID, Stage: Queued})
+	}
+	return waitsFor(v)
+}
+
+func waitsFor(v *View) string {
+	switch {
+	case v.Session.Running():
+	case v.Program.Resumes:
+		return "the session has to resume"
+	default:
+		return "the session has ended; resume it"
+	}
+	switch v.Session.Status.Gate {
+	case GateOpen:
+		return ""
+	case GateStarting:
+		return "the agent is starting"
+	case GateTurn:
+		return "a turn is running"
+	case GateDialog:
+		return "a dialog is open"
+	case GateDraft:
+		return "there may be a draft in the input box"
+	case GateMenu:
+		return "a menu is open"
+	case GateClosing:
+		return "the session is ending"
+	default:
+		return "an earlier follow-up goes first"
+	}
+}

@@ -1,0 +1,127 @@
+package board
+
+// Stop ends a view's session and pauses its queue.
+type Stop struct {
+	View ViewID `json:"view"`
+}
+
+// Resume makes sure that a view has a session. It leaves a verdict standing.
+type Resume struct {
+	View ViewID `json:"view"`
+	// Environment, if set, replaces the stored one for the new session.
+	Environment string `json:"-"`
+}
+
+// Interrupt ends the running turn and pauses the queue.
+type Interrupt struct {
+	View ViewID `json:"view"`
+}
+
+func (Stop) Kind() Kind      { return "stop" }
+func (Resume) Kind() Kind    { return "resume" }
+func (Interrupt) Kind() Kind { return "interrupt" }
+
+func (c Stop) apply(tx *tx) error {
+	v, err := tx.view(c.View)
+	if err != nil {
+		return err
+	}
+	if err := tx.fence(v); err != nil {
+		return err
+	}
+	tx.log(Event{})
+	tx.stop(v, "the session was stopped")
+	return nil
+}
+
+func (tx *tx) stop(v *View, why string) {
+	s := &v.Session
+	if s.Running() {
+		s.Life = Stopping
+	}
+	if s.Hosted() {
+		tx.instruct(v, Order{Kind: OrderStop})
+	}
+	s.Ending, s.EndNote, s.Again = EndStopped, "", false
+	v.Failure, v.Recovery = Failure{}, Recovery{}
+	tx.pause(v, tx.Now, why)
+}
+
+func (c Resume) apply(tx *tx) error {
+	v, err := tx.view(c.View)
+	if err != nil {
+		return err
+	}
+	if err := tx.fence(v); err != nil {
+		return err
+	}
+	if err := onBoard(v); err != nil || v.Session.Running() {
+		return err
+	}
+	if tx.Source != SourceUser && v.Program.Plain() {
+		return Refuse(Forbidden, "only the person can run %s's command again", v.Name)
+	}
+	if err := tx.roomForSession(); err != nil {
+		return err
+	}
+	tx.log(Event{})
+	if c.Environment != "" {
+		tx.replaceEnvironment(v, c.Environment)
+	}
+	v.Recovery.Restarts = 0
+	v.Session.Again = true
+	return nil
+}
+
+func (c Interrupt) apply(tx *tx) error {
+	v, err := tx.view(c.View)
+	if err != nil {
+		return err
+	}
+	if err := tx.fence(v); err != nil {
+		return err
+	}
+	if tx.Source != SourceUser && v.Session.Running() && v.Session.Status.Gate == GateDialog {
+		return Refuse(Forbidden, "%s has a dialog open, which only the person can answer", v.Name)
+	}
+	tx.log(Event{})
+	if v.Session.Running() && tx.busyWith(v) != "" && v.Session.Status.Activity != ActivityGreeting {
+		tx.interrupt(v)
+	}
+	tx.pause(v, tx.Now, "the turn was interrupted")
+	return nil
+}
+
+func (tx *tx) interrupt(v *View) {
+	v.Session.InterruptAt = tx.Now
+	tx.instruct(v, interruptOrder(v))
+}
+
+func interruptOrder(v *View) Order {
+	return Order{Kind: OrderInterrupt, At: v.Session.InterruptAt, Ticket: Ticket{Serial: v.Session.Offers}}
+}
+
+func (tx *tx) roomForSession() error {
+	live := 0
+	for _, v := range tx.state.views {
+		if v.Session.Hosted() {
+			live++
+		}
+	}
+	if live >= MaxSessions {
+		return Refuse(TooLarge, "%d sessions are running, which is the limit; stop one first", MaxSessions)
+	}
+	return nil
+}
+
+// launch stores the intent to start a session.
+func (tx *tx) launch(v *View) {
+	v.Session = Session{
+		Instance: v.Session.Instance + 1,
+		Life:     Launching,
+		Status:   Status{Activity: ActivityStarting, Gate: GateStarting},
+	}
+	v.Failure, v.Recovery.RestartAt, v.Since = Failure{}, never, tx.Now
+	tx.log(Event{Kind: "launch", Source: SourceSystem, Subject: v.ID.String(), Detail: v.SessionID().String()})
+	tx.start(Follow{View: v})
+}

@@ -1,0 +1,91 @@
+package board
+
+import (
+	"cmp"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+var escapeSequence = regexp.MustCompile(`\x1b(\[[0-?]*[ -/]*[@-~]|[\]PX^_][^\x07\x1b]*(\x07|\x1b\\)?|[ -/]*[0-~])`)
+
+// Printable removes escape sequences and whatever else could act on a
+// terminal. Line feeds and tabs stay.
+func Printable(text string) string {
+	if strings.Contains(text, "\x1b") {
+		text = escapeSequence.ReplaceAllString(text, "")
+	}
+	return strings.Map(func(r rune) rune {
+		if r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
+			return -1
+		}
+		return r
+	}, text)
+}
+
+// Plain makes text one printable line.
+func Plain(text string) string { return strings.Join(strings.Fields(Printable(text)), " ") }
+
+// Summarize makes text one printable line of at most [MaxSummaryLength].
+func Summarize(text string) string {
+	const enough = 8 * MaxSummaryLength // bytes; spares a long reply the full treatment
+	text = strings.TrimSpace(text)
+	if len(text) > enough {
+		text = strings.ToValidUTF8(text[:enough], "")
+	}
+	return shorten(Plain(text), MaxSummaryLength, "…")
+}
+
+func shorten(text string, length int, ellipsis string) string {
+	if utf8.RuneCountInString(text) <= length {
+		return text
+	}
+	return string([]rune(text)[:length-1]) + ellipsis
+}
+
+// tail returns at most the last n bytes of text, without splitting a character.
+func tail(text string, n int) string {
+	start := max(len(text)-n, 0)
+	for start < len(text) && !utf8.RuneStart(text[start]) {
+		start++
+	}
+	return text[start:]
+}
+
+func lastLine(text string) string {
+	text = strings.TrimSpace(text)
+	return text[strings.LastIndexByte(text, '\n')+1:]
+}
+
+// asks reports whether a reply ends in a question.
+func asks(reply string) bool {
+	reply = strings.TrimRight(reply, " \t\r\n*_`\")")
+	return strings.HasSuffix(reply, "?") || strings.HasSuffix(reply, "？")
+}
+
+var command = regexp.MustCompile(`^(/[\pL\d_:-]+(\s|$)|!)`)
+
+// LooksLikeCommand reports whether an agent would run text rather than read
+// it, were it typed as it stands.
+func LooksLikeCommand(text string) bool { return command.MatchString(text) }
+
+var fillerWords = []string{"a", "an", "the", "please", "to", "of", "in", "on", "for", "and", "can", "could", "you", "i", "my", "this", "that"}
+
+// suggestName names a view after the first words of its prompt, or else after
+// its program.
+func suggestName(c Create) string {
+	const maxWords, maxLength = 3, 24
+	words := strings.FieldsFunc(strings.ToLower(Summarize(c.Prompt)), func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r)
+	})
+	words = slices.DeleteFunc(words, func(word string) bool { return slices.Contains(fillerWords, word) })
+	program := c.Program.Agent
+	if c.Program.Plain() {
+		program = Plain(path.Base(c.Program.Argv[0]))
+	}
+	name := cmp.Or(strings.Join(words[:min(len(words), maxWords)], "-"), program, "view")
+	return strings.TrimRight(shorten(name, maxLength, ""), "-")
+}

@@ -1,0 +1,192 @@
+package board
+
+import (
+	"cmp"
+	"reflect"
+	"slices"
+)
+
+// tx is one command's work on the state. Rows are copied before they change,
+// so that all of it can be undone.
+type tx struct {
+	Request
+	Outcome
+	state *State
+
+	subject  string             // what the command's events are about
+	opened   []ViewID           // in the order they were opened
+	before   map[ViewID]*View   // nil for a new view
+	requeued map[ViewID]bool    // views whose messages changed
+	written  map[MessageID]bool // messages that changed
+}
+
+func begin(s *State, r Request) *tx {
+	return &tx{
+		Request:  r,
+		state:    s,
+		before:   map[ViewID]*View{},
+		requeued: map[ViewID]bool{},
+		written:  map[MessageID]bool{},
+	}
+}
+
+// view opens the view that the command is about, behind the first two guards.
+func (tx *tx) view(id ViewID) (*View, error) {
+	v := tx.state.views[id]
+	if v == nil {
+		return nil, Refuse(NotFound, "there is no view %s", id)
+	}
+	tx.subject, tx.Result.View = id.String(), id
+	if tx.Revision != 0 && tx.Revision != v.Revision {
+		return nil, Refuse(RevisionConflict, "%s has changed since revision %d", v.Name, tx.Revision)
+	}
+	return tx.open(id), nil
+}
+
+// session opens the view of a session that has not been replaced.
+func (tx *tx) session(id SessionID) (*View, error) {
+	v, err := tx.view(id.View)
+	if err == nil && (v.Session.Instance != id.Instance || v.Session.Life == Over) {
+		return nil, Refuse(StaleRun, "session %s is over", id)
+	}
+	return v, err
+}
+
+// message opens a message's view, and returns the message as it stands.
+func (tx *tx) message(id MessageID) (*View, *Message, error) {
+	m := tx.state.messages[id]
+	if m == nil {
+		return nil, nil, Refuse(NotFound, "there is no message %s", id)
+	}
+	tx.Result.Message = id
+	v, err := tx.view(m.View)
+	return v, m, err
+}
+
+// fence stops anyone but the person from acting on a view that has a verdict.
+func (tx *tx) fence(v *View) error {
+	if v.Verdict != "" && tx.Source != SourceUser {
+		return Refuse(ManualFence, "%s was marked %s; only the person can reopen it", v.Name, v.Verdict)
+	}
+	return nil
+}
+
+// personOnly is the fence, and a refusal even where no verdict stands.
+func (tx *tx) personOnly(v *View, what string) error {
+	if err := tx.fence(v); err != nil || tx.Source == SourceUser {
+		return err
+	}
+	return Refuse(Forbidden, "only the person can %s, and not from inside an agent's session", what)
+}
+
+// open returns a copy of a view that may be changed until the command ends.
+func (tx *tx) open(id ViewID) *View {
+	if _, open := tx.before[id]; !open {
+		clone := *tx.state.views[id]
+		tx.putView(&clone)
+	}
+	return tx.state.views[id]
+}
+
+func (tx *tx) putView(v *View) {
+	state, old, last := tx.state, tx.state.views[v.ID], tx.state.lastView
+	tx.opened, tx.before[v.ID] = append(tx.opened, v.ID), old
+	state.views[v.ID], state.lastView = v, max(last, v.ID)
+	tx.undo = append(tx.undo, func() {
+		state.views[v.ID], state.lastView = old, last
+		if old == nil {
+			delete(state.views, v.ID)
+		}
+	})
+}
+
+// update replaces a message with a changed copy.
+func (tx *tx) update(m *Message, change func(*Message)) {
+	clone := *tx.state.messages[m.ID]
+	change(&clone)
+	tx.putMessage(&clone)
+}
+
+func (tx *tx) putMessage(m *Message) {
+	tx.keepForUndo(m.ID)
+	tx.state.putMessage(m)
+	tx.requeued[m.View], tx.written[m.ID] = true, true
+}
+
+func (tx *tx) keepForUndo(id MessageID) {
+	state, old, last := tx.state, tx.state.messages[id], tx.state.lastMessage
+	tx.undo = append(tx.undo, func() {
+		state.removeMessage(id)
+		if old != nil {
+			state.putMessage(old)
+		}
+		state.lastMessage = last
+	})
+}
+
+// log adds an event. Kind, source and subject default to the command's.
+func (tx *tx) log(e Event) {
+	e.Time = tx.Now
+	e.Kind = cmp.Or(e.Kind, tx.Command.Kind())
+	e.Source = cmp.Or(e.Source, tx.Source)
+	e.Subject = cmp.Or(e.Subject, tx.subject)
+	tx.Events = append(tx.Events, e)
+}
+
+func (tx *tx) start(effect Effect) { tx.Effects = append(tx.Effects, effect) }
+
+// finish lets every opened view take its next step, and lists what changed.
+func (tx *tx) finish() {
+	for i := 0; i < len(tx.opened); i++ { // a step may open another view
+		tx.advance(tx.state.views[tx.opened[i]])
+	}
+	tx.Passing = len(tx.Events) == 0
+	for _, id := range tx.opened {
+		tx.closeView(id)
+	}
+	for id := range tx.written {
+		if m := tx.state.messages[id]; m != nil {
+			tx.Changes.Messages = append(tx.Changes.Messages, m)
+		}
+	}
+	slices.SortFunc(tx.Changes.Messages, func(a, b *Message) int { return cmp.Compare(a.ID, b.ID) })
+}
+
+func (tx *tx) closeView(id ViewID) {
+	v, old := tx.state.views[id], tx.before[id]
+	if tx.requeued[id] {
+		tx.forgetOldMessages(id)
+	} else if old != nil {
+		stored := *v
+		stored.Session.Progress = old.Session.Progress
+		if reflect.DeepEqual(&stored, old) {
+			if v.Session.Progress != old.Session.Progress {
+				tx.Changes.Views = append(tx.Changes.Views, v)
+			}
+			return
+		}
+	}
+	v.Revision++
+	tx.Passing = false
+	tx.Changes.Views = append(tx.Changes.Views, v)
+}
+
+// forgetOldMessages applies the retention. The newest message always stays, so
+// no id is ever used twice.
+func (tx *tx) forgetOldMessages(view ViewID) {
+	finished := tx.state.finished[view]
+	keep, bytes := 0, 0
+	for _, id := range slices.Backward(finished) {
+		if bytes += len(tx.state.messages[id].Text); keep == KeptMessages || bytes > KeptMessageBytes {
+			break
+		}
+		keep++
+	}
+	for _, id := range slices.Clone(finished[:len(finished)-keep]) {
+		if id != tx.state.views[view].Session.Prompt {
+			tx.keepForUndo(id)
+			tx.state.removeMessage(id)
+			tx.Changes.Forgotten = append(tx.Changes.Forgotten, id)
+		}
+	}
+}

@@ -1,0 +1,86 @@
+package board
+
+// Done is the person's verdict that a view's work is finished.
+type Done struct {
+	View ViewID `json:"view"`
+}
+
+// Hold is the person's verdict that a view's work is to wait.
+type Hold struct {
+	View ViewID `json:"view"`
+}
+
+// Reopen lifts a verdict. The messages that it paused stay paused.
+type Reopen struct {
+	View ViewID `json:"view"`
+}
+
+func (Done) Kind() Kind   { return "done" }
+func (Hold) Kind() Kind   { return "hold" }
+func (Reopen) Kind() Kind { return "reopen" }
+
+func (c Done) apply(tx *tx) error { return tx.giveVerdict(c.View, VerdictDone) }
+func (c Hold) apply(tx *tx) error { return tx.giveVerdict(c.View, VerdictHeld) }
+
+func (tx *tx) giveVerdict(id ViewID, verdict Verdict) error {
+	v, err := tx.view(id)
+	if err != nil {
+		return err
+	}
+	if err := tx.personOnly(v, "give a verdict"); err != nil || v.Verdict == verdict {
+		return err
+	}
+	if doing := tx.busyWith(v); doing != "" {
+		return Refuse(Busy, "%s %s; wait, or interrupt it first", v.Name, doing)
+	}
+	tx.log(Event{})
+	v.Verdict, v.VerdictAt, v.Since = verdict, tx.Now, tx.Now
+	v.Session.Again = false
+	v.Recovery = Recovery{}
+	tx.pause(v, tx.Now, "the view was marked "+string(verdict))
+	return nil
+}
+
+// busyWith says what keeps a view from taking a verdict, if anything does.
+func (tx *tx) busyWith(v *View) string {
+	head, status := tx.state.head(v.ID), v.Session.Status
+	switch {
+	case head != nil && head.InFlight():
+		return "is being sent a follow-up"
+	case !v.Session.Running():
+		return ""
+	case status.Activity == ActivityBlocked || status.Activity == ActivityGreeting:
+		return "has a dialog open"
+	case status.Activity == ActivityWorking || status.Gate == GateTurn || v.Session.Prompt != 0:
+		return "is in the middle of a turn"
+	}
+	return ""
+}
+
+func (c Reopen) apply(tx *tx) error {
+	v, err := tx.view(c.View)
+	if err != nil {
+		return err
+	}
+	if err := tx.personOnly(v, "lift a verdict"); err != nil {
+		return err
+	}
+	tx.log(Event{})
+	tx.liftVerdict(v)
+	return nil
+}
+
+func (tx *tx) liftVerdict(v *View) {
+	if v.Verdict != "" {
+		v.Verdict, v.VerdictAt, v.Since = "", never, tx.Now
+	}
+}
+
+// needsReopening refuses what would deliver a message under a verdict without
+// being one of the acts that lift it.
+func needsReopening(v *View) error {
+	if v.Verdict != "" {
+		return Refuse(ManualFence, "%s is marked %s; reopen it first", v.Name, v.Verdict)
+	}
+	return onBoard(v)
+}

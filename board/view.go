@@ -1,0 +1,112 @@
+package board
+
+import "time"
+
+// View is a durable row on the board: one conversation with one agent in one
+// directory. It holds facts; [State.Row] derives what is shown from them.
+type View struct {
+	ID       ViewID    `json:"id"`
+	Revision int64     `json:"revision"`
+	Name     string    `json:"name"`
+	Dir      string    `json:"dir"`
+	Branch   string    `json:"branch,omitempty"`
+	Program  Program   `json:"program"`
+	Size     Size      `json:"size"`
+	Created  time.Time `json:"created"`
+	Pinned   bool      `json:"pinned,omitempty"`
+	Archived bool      `json:"archived,omitempty"`
+
+	// Environment names the owner-only file that holds the session's
+	// environment. The secrets in it never pass through this package.
+	Environment string `json:"environment,omitempty"`
+
+	Verdict   Verdict   `json:"verdict,omitempty"`
+	VerdictAt time.Time `json:"verdict_at,omitzero"`
+
+	Conversation Conversation `json:"conversation,omitzero"`
+	// Reply is the end of the agent's last reply.
+	Reply string `json:"reply,omitempty"`
+	// Failure is the error that ended the last turn, until another begins.
+	Failure  Failure  `json:"failure,omitzero"`
+	Recovery Recovery `json:"recovery,omitzero"`
+	Session  Session  `json:"session"`
+
+	// Since is when the view last changed between working, waiting and resting.
+	Since time.Time `json:"since"`
+}
+
+// SessionID names the view's latest session.
+func (v *View) SessionID() SessionID { return SessionID{View: v.ID, Instance: v.Session.Instance} }
+
+// Verdict is the person's explicit decision about a view.
+type Verdict string
+
+const (
+	VerdictDone Verdict = "done"
+	VerdictHeld Verdict = "held"
+)
+
+// Program is what a view runs.
+type Program struct {
+	// Agent is a built-in or configured agent, [AgentShell] or [AgentCommand].
+	Agent string   `json:"agent"`
+	Argv  []string `json:"argv"`
+	// ResumeArgv replaces Argv after a configured agent's first session.
+	ResumeArgv []string `json:"resume_argv,omitempty"`
+	Model      string   `json:"model,omitempty"`
+	Effort     string   `json:"effort,omitempty"`
+	// Resumes is whether a new session carries on the old one's conversation.
+	Resumes bool `json:"resumes,omitempty"`
+}
+
+// The two programs that are not agents.
+const (
+	AgentShell   = "shell"
+	AgentCommand = "command"
+)
+
+// Plain reports whether the program is a shell or command rather than an agent.
+func (p Program) Plain() bool { return p.Agent == AgentShell || p.Agent == AgentCommand }
+
+// Size is a terminal's size in cells.
+type Size struct {
+	Cols int `json:"cols"`
+	Rows int `json:"rows"`
+}
+
+// DefaultSize is the size of a session that nobody has asked a size for.
+var DefaultSize = Size{Cols: 120, Rows: 40}
+
+// Conversation is the agent's own name for a conversation, and where it keeps it.
+type Conversation struct {
+	ID         string `json:"id"`
+	Transcript string `json:"transcript,omitempty"`
+}
+
+// Recovery counts what muster has tried by itself since the last good turn.
+type Recovery struct {
+	Restarts   int       `json:"restarts,omitempty"`
+	RestartAt  time.Time `json:"restart_at,omitzero"`
+	Retries    int       `json:"retries,omitempty"`
+	LimitWaits int       `json:"limit_waits,omitempty"`
+}
+
+// Failure is a provider error that ended a turn.
+type Failure struct {
+	Kind    FailureKind `json:"kind"`
+	Message string      `json:"message,omitempty"`
+	// Until is when the provider said to try again, if it did.
+	Until time.Time `json:"until,omitzero"`
+}
+
+// FailureKind decides whether a turn is tried again.
+type FailureKind string
+
+const (
+	FailureTransient FailureKind = "transient" // rate limit, server error, network
+	FailureLimit     FailureKind = "limit"     // the account's usage limit
+	FailureAuth      FailureKind = "auth"
+	FailureContext   FailureKind = "context"
+	FailurePolicy    FailureKind = "policy"
+	FailureOther     FailureKind = "other"
+)
