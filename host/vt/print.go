@@ -1,0 +1,196 @@
+package vt
+
+import "unicode/utf8"
+
+// charsets are the four designated character sets and which of them is in use.
+type charsets struct {
+	sets   [4]charset
+	active uint8
+}
+
+// charset is the final byte of a designation, or 0 for ASCII.
+type charset byte
+
+const (
+	lineDrawing charset = '0'
+	british     charset = 'A'
+)
+
+var lineDrawingRunes = []rune(" ◆▒␉␌␍␊°±␤␋┘┐┌└┼⎺⎻─⎼⎽├┤┴┬│≤≥π≠£·")
+
+func (c charset) translate(r rune) rune {
+	switch {
+	case c == lineDrawing && r >= '_' && r <= '~':
+		return lineDrawingRunes[r-'_']
+	case c == british && r == '#':
+		return '£'
+	}
+	return r
+}
+
+func (c *charsets) designate(slot, final byte) {
+	c.sets[slot] = 0
+	if set := charset(final); set == lineDrawing || set == british {
+		c.sets[slot] = set
+	}
+}
+
+// printASCII prints printable ASCII, a row's worth at a time.
+func (t *Terminal) printASCII(text []byte) {
+	c := &t.cursor
+	if c.charsets.sets[c.charsets.active] != 0 || t.singleShift != 0 || t.modes.Insert {
+		for _, b := range text {
+			t.printRune(rune(b))
+		}
+		return
+	}
+	for len(text) > 0 {
+		if c.pendingWrap {
+			t.wrap(1)
+		}
+		n := min(len(text), t.cols-c.x)
+		cells := t.screen.rows[c.y].claim(c.x, c.x+n)
+		pen := c.pen
+		for i, b := range text[:len(cells)] {
+			cells[i].glyph, cells[i].style = glyph(b), pen
+		}
+		t.advance(n)
+		text = text[n:]
+	}
+	t.afterText = true
+}
+
+func (t *Terminal) printRune(r rune) {
+	shift := t.singleShift
+	t.singleShift = 0
+	if r < utf8.RuneSelf {
+		slot := t.cursor.charsets.active
+		if shift != 0 {
+			slot = shift
+		}
+		t.put(glyph(t.cursor.charsets.sets[slot].translate(r)), t.cursor.pen)
+		// A shifted character could not be printed again to the same effect.
+		t.afterText = shift == 0
+		return
+	}
+	if !t.join(r) {
+		t.put(runeGlyph(r), t.cursor.pen)
+		t.afterText = true
+	}
+}
+
+// put writes a glyph at the cursor and moves past it.
+func (t *Terminal) put(g glyph, style Style) {
+	c := &t.cursor
+	if t.cols == 1 {
+		g &^= wide
+	}
+	width := g.width()
+	if c.pendingWrap || c.x+width > t.cols {
+		t.wrap(width)
+	}
+	r := &t.screen.rows[c.y]
+	if t.modes.Insert {
+		r.insert(c.x, width, t.cols, 0)
+	}
+	cells := r.claim(c.x, c.x+width)
+	cells[0] = cell{g, style}
+	if width == 2 {
+		cells[1] = cell{wideTail, style}
+	}
+	t.advance(width)
+}
+
+func (t *Terminal) advance(n int) {
+	c := &t.cursor
+	if c.x += n; c.x >= t.cols {
+		c.x, c.pendingWrap = t.cols-1, true
+	}
+}
+
+// wrap makes room for a glyph that does not fit in the rest of the row.
+func (t *Terminal) wrap(width int) {
+	c := &t.cursor
+	if t.modes.NoWrap {
+		c.x, c.pendingWrap = t.cols-width, false
+		return
+	}
+	// Below the scroll region, the last row has no next one.
+	t.screen.rows[c.y].wrapped = c.y == t.bottom || c.y < t.rows-1
+	c.x = 0
+	t.index()
+}
+
+// previous returns the column of the character before the cursor, or -1.
+func (t *Terminal) previous() int {
+	x := t.cursor.x
+	if !t.cursor.pendingWrap {
+		x--
+	}
+	if x > 0 && t.screen.rows[t.cursor.y].at(x).glyph == wideTail {
+		x--
+	}
+	return x
+}
+
+// join adds r to the character before the cursor if that is where it belongs.
+// It needs no lookahead, so it does not matter where the stream is split.
+func (t *Terminal) join(r rune) bool {
+	class := classOf(r)
+	spacing := class&zeroWidth == 0
+	x := t.previous()
+	if x < 0 || spacing && !t.afterText {
+		return !spacing
+	}
+	line := &t.screen.rows[t.cursor.y]
+	base := line.at(x)
+	if spacing && class&sticky == 0 && !base.glyph.isSticky() {
+		return false
+	}
+	text := utf8.AppendRune(t.symbols.appendText(t.parser.cluster[:0], base.glyph), r)
+	if spacing && !isCluster(text) {
+		return false
+	}
+	if len(text) > maxClusterBytes {
+		return true
+	}
+	t.tidySymbols()
+	g := t.symbols.cluster(text)
+	if g&wide != 0 && base.glyph&wide == 0 && t.cols > 1 {
+		t.widen(x, cell{g, base.style})
+		return true
+	}
+	if base.glyph == 0 {
+		line.claim(x, x+1)
+	}
+	line.cells[x] = cell{g&^wide | base.glyph&wide, base.style}
+	return true
+}
+
+// widen takes back the narrow character at x and prints a wide one instead.
+func (t *Terminal) widen(x int, c cell) {
+	line := &t.screen.rows[t.cursor.y]
+	if t.modes.Insert {
+		line.remove(x, 1, t.cols, 0)
+	} else {
+		line.erase(x, x+1, 0)
+	}
+	t.cursor.x, t.cursor.pendingWrap = x, false
+	t.put(c.glyph, c.style)
+}
+
+// repeat is REP. Repeats that would only scroll past are left out, in whole
+// rows, so the screen ends the same.
+func (t *Terminal) repeat(n int) {
+	if !t.afterText {
+		return
+	}
+	c := t.screen.rows[t.cursor.y].at(t.previous())
+	perRow := t.cols / c.glyph.width()
+	if enough := perRow * 2 * t.rows; n > enough {
+		n = enough + (n-enough)%perRow
+	}
+	for range n {
+		t.put(c.glyph, t.cursor.pen)
+	}
+}

@@ -1,0 +1,155 @@
+package vt
+
+// glyph is what a cell shows: a rune or the number of a cluster, and flags.
+// Zero is a cell that was never written, or was erased.
+type glyph uint32
+
+const (
+	glyphValue glyph = 1<<21 - 1
+	clustered  glyph = 1 << 21 // the value is a number in symbols.clusters
+	wide       glyph = 1 << 22
+	wideTail   glyph = 1 << 23 // the right half of the wide cell before
+)
+
+func (g glyph) width() int {
+	switch {
+	case g&wide != 0:
+		return 2
+	case g == wideTail:
+		return 0
+	}
+	return 1
+}
+
+// cell holds no pointer, so the garbage collector never scans a screen.
+type cell struct {
+	glyph glyph
+	style Style
+}
+
+func (c cell) isBlank() bool { return c.glyph&^' ' == 0 && c.style == Style{} }
+
+// row is one row of a screen. Cells beyond len(cells) are empty, which makes
+// clearing a row free and lets one that was never used take no memory.
+type row struct {
+	cells   []cell
+	wrapped bool // the text continues on the next row
+}
+
+func (r *row) at(x int) cell {
+	if x < len(r.cells) {
+		return r.cells[x]
+	}
+	return cell{}
+}
+
+// claim returns cells from..to for the caller to overwrite.
+func (r *row) claim(from, to int) []cell {
+	n := len(r.cells)
+	if from < n {
+		r.cut(from)
+		r.cut(to)
+	}
+	if to > n {
+		if to > cap(r.cells) {
+			r.grow(to)
+		}
+		r.cells = r.cells[:to]
+		if from > n {
+			clear(r.cells[n:from])
+		}
+	}
+	return r.cells[from:to]
+}
+
+func (r *row) grow(n int) {
+	const step = 32
+	r.cells = append(make([]cell, 0, (n+step-1)/step*step), r.cells...)
+}
+
+// cut erases a wide character that straddles the left edge of column x.
+func (r *row) cut(x int) {
+	if x < len(r.cells) && r.cells[x].glyph == wideTail {
+		erased := cell{style: Style{BG: r.cells[x].style.BG}}
+		r.cells[x-1], r.cells[x] = erased, erased
+	}
+}
+
+// truncate empties the cells from x on.
+func (r *row) truncate(x int) {
+	if x < len(r.cells) {
+		r.cut(x)
+		r.cells = r.cells[:x]
+	}
+}
+
+// erase empties cells from..to and gives them a background.
+func (r *row) erase(from, to int, bg Color) {
+	if bg == 0 && to >= len(r.cells) {
+		r.truncate(from)
+		return
+	}
+	cells := r.claim(from, to)
+	for i := range cells {
+		cells[i] = cell{style: Style{BG: bg}}
+	}
+}
+
+func (r *row) reset(cols int, bg Color) {
+	r.cells, r.wrapped = r.cells[:0], false
+	if bg != 0 {
+		r.erase(0, cols, bg)
+	}
+}
+
+// insert opens n erased cells at x and pushes the rest towards the edge.
+func (r *row) insert(x, n, cols int, bg Color) {
+	n = min(n, cols-x)
+	r.cut(x)
+	r.truncate(cols - n)
+	if end := len(r.cells); x < end {
+		r.claim(end, end+n)
+		copy(r.cells[x+n:], r.cells[x:end])
+		clear(r.cells[x : x+n])
+	}
+	r.erase(x, x+n, bg)
+}
+
+// remove takes out n cells at x and lets erased ones in at the edge.
+func (r *row) remove(x, n, cols int, bg Color) {
+	n = min(n, cols-x)
+	if x+n < len(r.cells) {
+		r.cut(x)
+		r.cut(x + n)
+		r.cells = append(r.cells[:x], r.cells[x+n:]...)
+	} else {
+		r.truncate(x)
+	}
+	r.erase(cols-n, cols, bg)
+}
+
+// trimBlanks drops the trailing cells that show nothing.
+func trimBlanks(cells []cell) []cell {
+	for len(cells) > 0 && cells[len(cells)-1].isBlank() {
+		cells = cells[:len(cells)-1]
+	}
+	return cells
+}
+
+// textEnd is the column after the last cell that was written, not erased.
+func textEnd(cells []cell) int {
+	n := len(cells)
+	for n > 0 && cells[n-1].glyph == 0 {
+		n--
+	}
+	return n
+}
+
+// usedRows is the number of rows down to the last one that shows something.
+func usedRows(rows []row) int {
+	n := len(rows)
+	for n > 0 && len(trimBlanks(rows[n-1].cells)) == 0 {
+		n--
+	}
+	return n
+}

@@ -1,0 +1,287 @@
+package vt
+
+import "slices"
+
+const tabWidth = 8
+
+// moveTo puts the cursor at a screen position, or as near as it may go.
+func (t *Terminal) moveTo(x, y int) {
+	c := &t.cursor
+	if c.origin {
+		y = clamp(y, t.top, t.bottom)
+	}
+	c.x, c.y, c.pendingWrap = clamp(x, 0, t.cols-1), clamp(y, 0, t.rows-1), false
+}
+
+// originRow is the screen row that the program calls the first.
+func (t *Terminal) originRow() int {
+	if t.cursor.origin {
+		return t.top
+	}
+	return 0
+}
+
+func (t *Terminal) up(n int) {
+	y := t.cursor.y - n
+	if t.cursor.y >= t.top {
+		y = max(y, t.top)
+	}
+	t.moveTo(t.cursor.x, y)
+}
+
+func (t *Terminal) down(n int) {
+	y := t.cursor.y + n
+	if t.cursor.y <= t.bottom {
+		y = min(y, t.bottom)
+	}
+	t.moveTo(t.cursor.x, y)
+}
+
+func (t *Terminal) left(n int) {
+	x, y := t.cursor.x-n, t.cursor.y
+	if t.modes.ReverseWrap && !t.modes.NoWrap {
+		if t.cursor.pendingWrap {
+			x++
+		}
+		for x < 0 && y > t.originRow() && t.screen.rows[y-1].wrapped {
+			x, y = x+t.cols, y-1
+		}
+	}
+	t.moveTo(x, y)
+}
+
+func (t *Terminal) carriageReturn() { t.cursor.x, t.cursor.pendingWrap = 0, false }
+
+// index moves down a row, scrolling at the bottom of the region.
+func (t *Terminal) index() {
+	c := &t.cursor
+	c.pendingWrap = false
+	if c.y == t.bottom {
+		t.scrollUp(1)
+	} else if c.y < t.rows-1 {
+		c.y++
+	}
+}
+
+func (t *Terminal) reverseIndex() {
+	if t.cursor.y == t.top {
+		t.insertRows(t.top, 1)
+	}
+	t.up(1)
+}
+
+// tab moves n tab stops forward. As in xterm, a pending wrap stays pending.
+func (t *Terminal) tab(n int) {
+	for c := &t.cursor; n > 0 && c.x < t.cols-1; {
+		if c.x++; t.tabs[c.x] {
+			n--
+		}
+	}
+}
+
+func (t *Terminal) backTab(n int) {
+	x := t.cursor.x
+	for n > 0 && x > 0 {
+		if x--; t.tabs[x] {
+			n--
+		}
+	}
+	t.moveTo(x, t.cursor.y)
+}
+
+func (t *Terminal) clearTabs(which int) {
+	switch which {
+	case 0:
+		t.tabs[t.cursor.x] = false
+	case 3:
+		clear(t.tabs)
+	}
+}
+
+// resizeTabs gives new columns the default stops.
+func resizeTabs(old []bool, cols int) []bool {
+	tabs := make([]bool, cols)
+	for x := copy(tabs, old); x < cols; x++ {
+		tabs[x] = x > 0 && x%tabWidth == 0
+	}
+	return tabs
+}
+
+func (t *Terminal) setMargins(top, bottom int) {
+	if bottom = min(bottom, t.rows-1); top < bottom {
+		t.top, t.bottom = top, bottom
+		t.moveTo(0, 0)
+	}
+}
+
+func (t *Terminal) inRegion() bool { return t.cursor.y >= t.top && t.cursor.y <= t.bottom }
+
+func (t *Terminal) restoreCursor() {
+	saved := t.screen.saved
+	t.cursor = saved
+	t.moveTo(saved.x, saved.y)
+	t.cursor.pendingWrap = saved.pendingWrap
+}
+
+// scrollUp scrolls the region. Rows that leave the top of the main screen go
+// to the history, also when the region is not the whole screen.
+func (t *Terminal) scrollUp(n int) {
+	if t.top > 0 {
+		t.endLineAbove(t.top)
+	} else if t.screen == &t.main {
+		for _, r := range t.main.rows[:min(n, t.bottom+1)] {
+			t.history.push(r, &t.symbols)
+		}
+	}
+	t.shiftUp(t.top, n)
+}
+
+func (t *Terminal) deleteRows(y, n int) {
+	t.endLineAbove(y)
+	t.shiftUp(y, n)
+}
+
+func (t *Terminal) shiftUp(y, n int) {
+	rows := t.screen.rows[y : t.bottom+1]
+	n = min(n, len(rows))
+	rotate(rows, n)
+	t.resetRows(rows[len(rows)-n:])
+}
+
+func (t *Terminal) insertRows(y, n int) {
+	t.endLineAbove(y)
+	rows := t.screen.rows[y : t.bottom+1]
+	n = min(n, len(rows))
+	rotate(rows, len(rows)-n)
+	t.resetRows(rows[:n])
+	rows[len(rows)-1].wrapped = false
+}
+
+// rotate moves the first n rows to the end.
+func rotate(rows []row, n int) {
+	if n == 1 {
+		first := rows[0]
+		copy(rows, rows[1:])
+		rows[len(rows)-1] = first
+		return
+	}
+	slices.Reverse(rows[:n])
+	slices.Reverse(rows[n:])
+	slices.Reverse(rows)
+}
+
+func (t *Terminal) resetRows(rows []row) {
+	for i := range rows {
+		rows[i].reset(t.cols, t.cursor.pen.BG)
+	}
+}
+
+// endLineAbove records that row y no longer continues the row above it.
+func (t *Terminal) endLineAbove(y int) {
+	if y > 0 {
+		t.screen.rows[y-1].wrapped = false
+	} else if t.screen == &t.main {
+		t.history.endLine()
+	}
+}
+
+// editRow returns the cursor's row for an edit, which cancels a pending wrap.
+func (t *Terminal) editRow() *row {
+	t.cursor.pendingWrap = false
+	return &t.screen.rows[t.cursor.y]
+}
+
+// The parts of a row or screen that EL and ED erase.
+const (
+	eraseAfter = iota
+	eraseBefore
+	eraseAll
+	eraseHistory
+)
+
+func (t *Terminal) eraseInLine(part int) {
+	x, bg := t.cursor.x, t.cursor.pen.BG
+	switch part {
+	case eraseAfter:
+		r := t.editRow()
+		r.erase(x, t.cols, bg)
+		r.wrapped = false
+	case eraseBefore:
+		t.editRow().erase(0, x+1, bg)
+	case eraseAll:
+		t.editRow().reset(t.cols, bg)
+	}
+}
+
+func (t *Terminal) eraseInDisplay(part int) {
+	c, rows := &t.cursor, t.screen.rows
+	if part == eraseAfter && c.x == 0 && c.y == 0 {
+		part = eraseAll
+	}
+	switch part {
+	case eraseAfter:
+		t.resetRows(rows[c.y+1:])
+	case eraseBefore:
+		t.resetRows(rows[:c.y])
+		t.endLineAbove(0)
+	case eraseAll:
+		t.resetRows(rows)
+		t.endLineAbove(0)
+	case eraseHistory:
+		t.history = history{limit: t.history.limit}
+	}
+	t.eraseInLine(part)
+}
+
+// shiftColumns inserts or removes n columns at x in every row of the region.
+func (t *Terminal) shiftColumns(x, n int, shift func(r *row, x, n, cols int, bg Color)) {
+	if !t.inRegion() {
+		return
+	}
+	for y := t.top; y <= t.bottom; y++ {
+		shift(&t.screen.rows[y], x, n, t.cols, t.cursor.pen.BG)
+	}
+}
+
+// alignmentTest is DECALN.
+func (t *Terminal) alignmentTest() {
+	t.top, t.bottom, t.cursor.origin = 0, t.rows-1, false
+	t.moveTo(0, 0)
+	for y := range t.screen.rows {
+		r := &t.screen.rows[y]
+		r.wrapped = false
+		for x := range r.claim(0, t.cols) {
+			r.cells[x] = cell{glyph: 'E'}
+		}
+	}
+}
+
+// The three modes that switch screens.
+const (
+	altScreenKept    = 47
+	altScreenCleared = 1047
+	altScreenSaving  = 1049
+)
+
+func (t *Terminal) enterAlt(mode int) {
+	if mode == altScreenSaving {
+		t.screen.saved = t.cursor
+	}
+	if t.alt.rows == nil {
+		t.alt.rows = make([]row, t.rows)
+	}
+	t.screen = &t.alt
+	if mode == altScreenSaving {
+		t.eraseInDisplay(eraseAll)
+	}
+}
+
+func (t *Terminal) leaveAlt(mode int) {
+	if t.screen == &t.alt && mode != altScreenKept {
+		t.alt.rows, t.alt.saved = nil, cursor{}
+	}
+	t.screen = &t.main
+	if mode == altScreenSaving {
+		t.restoreCursor()
+	}
+}
