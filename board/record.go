@@ -31,7 +31,7 @@ const (
 	RecordRejected  RecordKind = "rejected"  // the program cannot take this text; Text says why
 	RecordAccepted  RecordKind = "accepted"  // Mark
 	RecordApplied   RecordKind = "applied"   // Final, if no receipt can be expected
-	RecordConfirmed RecordKind = "confirmed" //
+	RecordConfirmed RecordKind = "confirmed" // Final, if the turn that it began is already over
 	RecordUnknown   RecordKind = "unknown"   // Text says why
 )
 

@@ -1,0 +1,9 @@
+//go:build !crashpoints
+
+package crash
+
+// Enabled is whether this build has crash points.
+const Enabled = false
+
+// At does nothing in this build.
+func At(Point) {}

@@ -1,0 +1,119 @@
+// Package proc finds and signals processes. A process is known by its pid and
+// its start time together, so a reused pid is never signalled.
+package proc
+
+import (
+	"os"
+	"os/exec"
+	"slices"
+	"syscall"
+	"time"
+
+	"muster/board"
+)
+
+// Rebind is the signal that makes a coordinator or host bind its socket again.
+const Rebind = syscall.SIGUSR1
+
+// Info is a running process.
+type Info struct {
+	board.Process
+	// Session is the id of its terminal session: the pid of that session's leader.
+	Session int
+}
+
+// Identify returns the process that has a pid now. A zombie is no process.
+func Identify(pid int) (board.Process, bool) {
+	info, ok := inspect(pid)
+	return info.Process, ok
+}
+
+// Self returns this process.
+func Self() board.Process {
+	self, _ := Identify(os.Getpid())
+	return self
+}
+
+// Alive reports whether a process is still running.
+func Alive(p board.Process) bool {
+	now, ok := Identify(p.PID)
+	return ok && now == p
+}
+
+// Signal signals a process, and reports whether it was there.
+func Signal(p board.Process, signal syscall.Signal) bool {
+	return Alive(p) && syscall.Kill(p.PID, signal) == nil
+}
+
+// Family lists a session's processes: those that have marker in their
+// environment and, while the leader lives, those in its terminal session.
+func Family(marker string, leader board.Process) []board.Process {
+	led := Alive(leader)
+	var family []board.Process
+	for _, pid := range pids() {
+		info, ok := inspect(pid)
+		if ok && pid != os.Getpid() && (led && info.Session == leader.PID || slices.Contains(environment(pid), marker)) {
+			family = append(family, info.Process)
+		}
+	}
+	return family
+}
+
+const (
+	// killRounds bounds the chase after processes that keep forking.
+	killRounds = 10
+	killWait   = 500 * time.Millisecond
+)
+
+// End asks a session's processes to stop, and kills those that have not within grace.
+func End(marker string, leader board.Process, grace time.Duration) {
+	family := Family(marker, leader)
+	for _, p := range family {
+		// Interactive shells ignore TERM, and a stopped job hears nothing.
+		for _, signal := range []syscall.Signal{syscall.SIGTERM, syscall.SIGHUP, syscall.SIGCONT} {
+			Signal(p, signal)
+		}
+	}
+	AwaitExit(grace, family...)
+	for range killRounds {
+		family = append(slices.DeleteFunc(family, isGone), Family(marker, leader)...)
+		if len(family) == 0 {
+			return
+		}
+		for _, p := range family {
+			Signal(p, syscall.SIGKILL)
+		}
+		AwaitExit(killWait, family...)
+	}
+}
+
+func isGone(p board.Process) bool { return !Alive(p) }
+
+// AwaitExit waits for processes to end, and reports whether they did in time.
+func AwaitExit(limit time.Duration, processes ...board.Process) bool {
+	deadline := time.Now().Add(limit)
+	for _, p := range processes {
+		for Alive(p) {
+			left := time.Until(deadline)
+			if left <= 0 {
+				return false
+			}
+			waitForExit(p.PID, left)
+		}
+	}
+	return true
+}
+
+// exitRecheck is the wait for an exit where the system will not announce it.
+const exitRecheck = 10 * time.Millisecond
+
+// Detach starts a command in a session of its own, and reaps it if it ends first.
+func Detach(cmd *exec.Cmd) error {
+	cmd.Dir = "/"
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	reap(cmd)
+	return nil
+}

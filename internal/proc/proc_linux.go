@@ -1,0 +1,86 @@
+package proc
+
+import (
+	"bytes"
+	"os"
+	"os/exec"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+// boot tells one boot's start times from another's.
+var boot = sync.OnceValue(func() string {
+	id, _ := os.ReadFile("/proc/sys/kernel/random/boot_id") // without it, start times alone must do
+	return string(bytes.TrimSpace(id))
+})
+
+func inspect(pid int) (Info, bool) {
+	stat, err := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/stat")
+	if err != nil {
+		return Info{}, false
+	}
+	// The fields that follow the command's name, which may hold anything.
+	const state, session, threads, startTime = 0, 3, 17, 19
+	fields := strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:]))
+	// A process whose first thread has ended is a zombie by name only.
+	if len(fields) <= startTime || fields[state] == "X" || fields[state] == "Z" && fields[threads] == "1" {
+		return Info{}, false
+	}
+	var info Info
+	info.PID, info.Start = pid, boot()+"/"+fields[startTime]
+	info.Session, err = strconv.Atoi(fields[session])
+	return info, err == nil
+}
+
+func pids() []int {
+	entries, _ := os.ReadDir("/proc") // what could be read is all there is to go by
+	var pids []int
+	for _, entry := range entries {
+		if pid, err := strconv.Atoi(entry.Name()); err == nil {
+			pids = append(pids, pid)
+		}
+	}
+	return pids
+}
+
+func environment(pid int) []string {
+	data, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/environ") // another user's is not ours to end
+	return strings.Split(string(data), "\x00")
+}
+
+func waitForExit(pid int, limit time.Duration) {
+	fd, err := unix.PidfdOpen(pid, 0)
+	if err != nil {
+		time.Sleep(min(limit, exitRecheck))
+		return
+	}
+	defer unix.Close(fd)
+	_, _ = unix.Poll([]unix.PollFd{{Fd: int32(fd), Events: unix.POLLIN}}, int(limit.Milliseconds())+1) // the caller looks again
+}
+
+// reap waits through the runtime's poller, so that a child costs no thread.
+func reap(cmd *exec.Cmd) {
+	fd, err := unix.PidfdOpen(cmd.Process.Pid, unix.PIDFD_NONBLOCK)
+	go func() {
+		if err == nil {
+			awaitReadable(os.NewFile(uintptr(fd), "pidfd"))
+		}
+		_ = cmd.Wait() // a daemon reports through its own channels
+	}()
+}
+
+func awaitReadable(file *os.File) {
+	defer file.Close()
+	conn, err := file.SyscallConn()
+	if err != nil {
+		return
+	}
+	_ = conn.Read(func(fd uintptr) bool { // on an error, Wait blocks a thread instead
+		n, _ := unix.Poll([]unix.PollFd{{Fd: int32(fd), Events: unix.POLLIN}}, 0)
+		return n > 0
+	})
+}

@@ -1,0 +1,134 @@
+// Package wire frames messages over a byte stream. A frame is a type byte, a
+// big-endian 32-bit length and a payload, which is JSON or raw terminal bytes.
+//
+// Both sides begin with a [Hello]. Readers skip frame types and JSON fields
+// that they do not know, so a protocol can grow without a new version.
+package wire
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/binary"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"sync"
+	"time"
+)
+
+// Type says what a frame holds. A protocol's numbers are never reused.
+type Type byte
+
+// TypeHello is the first frame of every protocol.
+const TypeHello Type = 0
+
+// Limits on a frame's payload.
+const (
+	// MaxRequest is what a server reads: a full message, with every byte escaped.
+	MaxRequest = 8 << 20
+	// MaxResponse is what a client reads: a snapshot of the board, or a history.
+	MaxResponse = 512 << 20
+
+	maxHello   = 4 << 10
+	headerSize = 5
+)
+
+// ErrTooLarge is a frame past the reader's limit. The stream cannot be used further.
+var ErrTooLarge = errors.New("frame is too large")
+
+// Hello says who is at one end of a stream.
+type Hello struct {
+	Protocol string    `json:"protocol"`
+	Version  int       `json:"version"`
+	Built    time.Time `json:"built,omitzero"`
+}
+
+// Conn is a framed stream. One goroutine may read while any number write.
+type Conn struct {
+	reader *bufio.Reader
+	limit  int
+
+	writing sync.Mutex
+	writer  io.Writer
+}
+
+// New frames a stream, refusing to read payloads longer than limit.
+func New(stream io.ReadWriter, limit int) *Conn {
+	return &Conn{reader: bufio.NewReader(stream), writer: stream, limit: limit}
+}
+
+// Greet exchanges hellos and returns the other side's.
+func (c *Conn) Greet(mine Hello) (Hello, error) {
+	if err := c.Send(TypeHello, mine); err != nil {
+		return Hello{}, err
+	}
+	kind, payload, err := c.read(maxHello)
+	if err != nil {
+		return Hello{}, err
+	}
+	var theirs Hello
+	if kind != TypeHello || json.Unmarshal(payload, &theirs) != nil || theirs.Protocol != mine.Protocol {
+		return Hello{}, fmt.Errorf("the other side does not speak %s", mine.Protocol)
+	}
+	return theirs, nil
+}
+
+// Write sends one raw frame.
+func (c *Conn) Write(kind Type, payload []byte) error {
+	frame := make([]byte, 0, headerSize+len(payload))
+	frame = binary.BigEndian.AppendUint32(append(frame, byte(kind)), uint32(len(payload)))
+	c.writing.Lock()
+	defer c.writing.Unlock()
+	_, err := c.writer.Write(append(frame, payload...))
+	return err
+}
+
+// Send sends one JSON frame.
+func (c *Conn) Send(kind Type, value any) error {
+	payload, err := json.Marshal(value)
+	if err != nil {
+		return err
+	}
+	return c.Write(kind, payload)
+}
+
+// Read returns the next frame.
+func (c *Conn) Read() (Type, []byte, error) { return c.read(c.limit) }
+
+func (c *Conn) read(limit int) (Type, []byte, error) {
+	var header [headerSize]byte
+	if _, err := io.ReadFull(c.reader, header[:]); err != nil {
+		return 0, nil, err
+	}
+	size := int64(binary.BigEndian.Uint32(header[1:]))
+	if size > int64(limit) {
+		return 0, nil, ErrTooLarge
+	}
+	// Memory is spent as bytes arrive, not on the header's word.
+	const trusted = 64 << 10
+	payload := make([]byte, min(size, trusted))
+	_, err := io.ReadFull(c.reader, payload)
+	if err == nil && size > trusted {
+		rest := bytes.NewBuffer(payload)
+		_, err = io.CopyN(rest, c.reader, size-trusted)
+		payload = rest.Bytes()
+	}
+	if errors.Is(err, io.EOF) {
+		err = io.ErrUnexpectedEOF
+	}
+	return Type(header[0]), payload, err
+}
+
+// Receive decodes the next frame of one type, skipping any others.
+func (c *Conn) Receive(kind Type, value any) error {
+	for {
+		got, payload, err := c.Read()
+		if err != nil {
+			return err
+		}
+		if got == kind {
+			return json.Unmarshal(payload, value)
+		}
+	}
+}
