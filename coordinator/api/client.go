@@ -1,0 +1,177 @@
+package api
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"muster/board"
+	"muster/internal/home"
+	"muster/internal/proc"
+)
+
+const (
+	// callTimeout bounds one try at a request.
+	callTimeout = 15 * time.Second
+	// maxTries bounds how often a request is sent to coordinators that die or
+	// fall silent. Each try has the same id, so at most one acts.
+	maxTries = 5
+)
+
+// Client talks to the coordinator of one home, and starts it when needed. It
+// is safe for concurrent use. A refusal is returned as a [*board.Refusal].
+type Client struct {
+	home home.Home
+
+	mu   sync.Mutex
+	conn *connection
+}
+
+// NewClient returns a client. It connects when it is first used.
+func NewClient(h home.Home) *Client { return &Client{home: h} }
+
+// Close drops the connection.
+func (c *Client) Close() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.hangUp()
+}
+
+func (c *Client) hangUp() {
+	if c.conn != nil {
+		c.conn.Close()
+		c.conn = nil
+	}
+}
+
+func (c *Client) call(ctx context.Context, request Request) (response Response, err error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	request.From = c.home.Inside()
+	for range maxTries {
+		if c.conn == nil {
+			if c.conn, err = connect(ctx, c.home); err != nil {
+				return Response{}, err
+			}
+		}
+		if response, err = c.conn.exchange(ctx, request); err == nil {
+			return response, response.err()
+		}
+		c.hangUp()
+		if ctx.Err() != nil {
+			return Response{}, ctx.Err()
+		}
+	}
+	return Response{}, fmt.Errorf("lost the coordinator (see %s): %w", c.home.Log(), err)
+}
+
+func (c *connection) exchange(ctx context.Context, request Request) (response Response, err error) {
+	defer context.AfterFunc(ctx, func() { c.Close() })()
+	if err := c.SetDeadline(time.Now().Add(callTimeout)); err != nil {
+		return response, err
+	}
+	if err := c.frames.Send(FrameRequest, request); err != nil {
+		return response, err
+	}
+	err = c.frames.Receive(FrameResponse, &response)
+	return response, err
+}
+
+// Do sends a command, and returns once it is durable or refused. A session
+// that [board.Resume] starts gets the environment that the view has stored.
+func (c *Client) Do(ctx context.Context, command board.Command) (board.Result, error) {
+	var env []string
+	if _, needsOne := command.(board.Unarchive); needsOne {
+		env = os.Environ()
+	}
+	return c.do(ctx, command, env)
+}
+
+// Resume is [board.Resume] with this process's environment.
+func (c *Client) Resume(ctx context.Context, view board.ViewID) (board.Result, error) {
+	return c.do(ctx, board.Resume{View: view}, os.Environ())
+}
+
+func (c *Client) do(ctx context.Context, command board.Command, env []string) (board.Result, error) {
+	// JSON would quietly repair bad UTF-8, and an oversized frame gets no answer.
+	switch command := command.(type) {
+	case board.Send:
+		if err := board.CheckText(command.Text); err != nil {
+			return board.Result{}, err
+		}
+	case board.Edit:
+		if err := board.CheckText(command.Text); err != nil {
+			return board.Result{}, err
+		}
+	}
+	body, err := json.Marshal(command)
+	if err != nil {
+		return board.Result{}, err
+	}
+	response, err := c.call(ctx, Request{Op: OpCommand, ID: newID(), Kind: command.Kind(), Command: body, Env: env})
+	return response.Result, err
+}
+
+func newID() board.CommandID { return board.CommandID(rand.Text()) }
+
+// Start makes a view whose session gets this process's environment. An empty
+// Dir is the working directory.
+func (c *Client) Start(ctx context.Context, start Start) (result board.Result, err error) {
+	if start.Prompt != "" {
+		if err := board.CheckText(start.Prompt); err != nil {
+			return result, err
+		}
+	}
+	if start.Dir, err = filepath.Abs(home.ExpandTilde(start.Dir)); err != nil {
+		return result, board.Refuse(board.Invalid, "the working directory is gone; name another")
+	}
+	response, err := c.call(ctx, Request{Op: OpStart, ID: newID(), Start: start, Env: os.Environ()})
+	return response.Result, err
+}
+
+// List returns the views on the board, or all of them.
+func (c *Client) List(ctx context.Context, all bool) ([]View, error) {
+	response, err := c.call(ctx, Request{Op: OpList, All: all})
+	return response.Views, err
+}
+
+// Show returns the view with an id or name.
+func (c *Client) Show(ctx context.Context, ref string) (View, error) {
+	response, err := c.call(ctx, Request{Op: OpShow, Ref: ref})
+	if err != nil {
+		return View{}, err
+	}
+	return response.Views[0], nil
+}
+
+// Queue returns a view's unfinished messages, or all that are kept.
+func (c *Client) Queue(ctx context.Context, ref string, all bool) ([]Message, error) {
+	response, err := c.call(ctx, Request{Op: OpQueue, Ref: ref, All: all})
+	return response.Messages, err
+}
+
+// Status describes the coordinator.
+func (c *Client) Status(ctx context.Context) (Status, error) {
+	response, err := c.call(ctx, Request{Op: OpStatus})
+	return response.Status, err
+}
+
+// Shutdown stops the coordinator until the next command, and waits for it to end.
+func (c *Client) Shutdown(ctx context.Context) error {
+	if _, mayRun := Owner(c.home); !mayRun {
+		return nil
+	}
+	response, err := c.call(ctx, Request{Op: OpShutdown})
+	if err != nil {
+		return err
+	}
+	if coordinator, ok := proc.Identify(response.Status.CoordinatorPID); ok && !proc.AwaitExit(callTimeout, coordinator) {
+		return fmt.Errorf("the coordinator (pid %d) has not ended: %w", coordinator.PID, context.DeadlineExceeded)
+	}
+	return nil
+}

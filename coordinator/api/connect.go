@@ -1,0 +1,203 @@
+package api
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"os"
+	"os/exec"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"muster/board"
+	"muster/internal/build"
+	"muster/internal/home"
+	"muster/internal/proc"
+	"muster/internal/wire"
+)
+
+const (
+	// startTimeout bounds the wait for a coordinator to start, or to bind again.
+	startTimeout = 30 * time.Second
+	// startRecheck is the pause between tries during that wait.
+	startRecheck = 10 * time.Millisecond
+	helloTimeout = 10 * time.Second
+	// maxStartError is how much of a coordinator's complaint is read.
+	maxStartError = 4 << 10
+)
+
+// Ready is what a new coordinator writes to descriptor 3 once it is listening.
+// Anything else there is why it could not start.
+const Ready = "ready"
+
+// ErrShutDown means that the last coordinator said goodbye.
+var ErrShutDown = errors.New("the coordinator was shut down")
+
+// connection is a greeted stream to a coordinator.
+type connection struct {
+	net.Conn
+	frames *wire.Conn
+	hello  wire.Hello
+}
+
+func dial(h home.Home) (*connection, error) {
+	socket, err := h.Dial(h.Socket())
+	if err != nil {
+		return nil, err
+	}
+	c := &connection{Conn: socket, frames: wire.New(socket, wire.MaxResponse)}
+	err = socket.SetDeadline(time.Now().Add(helloTimeout))
+	if err == nil {
+		c.hello, err = c.frames.Greet(Hello())
+	}
+	if err == nil {
+		err = socket.SetDeadline(time.Time{})
+	}
+	if err != nil {
+		socket.Close()
+		return nil, err
+	}
+	return c, nil
+}
+
+// Owner returns the coordinator that last held the home. It is false after a
+// goodbye, which empties the lock file.
+func Owner(h home.Home) (board.Process, bool) {
+	var owner board.Process
+	data, err := os.ReadFile(h.Lock())
+	return owner, err == nil && json.Unmarshal(data, &owner) == nil
+}
+
+// connect reaches a coordinator that is at least as new as this binary,
+// starting or replacing one if need be.
+func connect(ctx context.Context, h home.Home) (*connection, error) {
+	if c, err := dial(h); err == nil {
+		if !outdated(c.hello) {
+			return compatible(c)
+		}
+		c.Close()
+	} else if errors.Is(err, os.ErrDeadlineExceeded) {
+		return nil, silent(h, err)
+	}
+	if err := h.Create(); err != nil {
+		return nil, fmt.Errorf("cannot make muster's home: %w", err)
+	}
+	return ensure(ctx, h, true)
+}
+
+// Revive starts a coordinator in place of one that died, and returns
+// [ErrShutDown] if it left on purpose.
+func Revive(ctx context.Context, h home.Home) error {
+	c, err := revive(ctx, h)
+	if err != nil {
+		return err
+	}
+	return c.Close()
+}
+
+func revive(ctx context.Context, h home.Home) (*connection, error) {
+	if c, err := dial(h); err == nil {
+		return compatible(c)
+	}
+	if _, died := Owner(h); !died {
+		return nil, ErrShutDown
+	}
+	return ensure(ctx, h, false)
+}
+
+// ensure takes the lock that lets one process at a time start a coordinator,
+// and tries to connect again. Only a command may replace an older coordinator,
+// or start one after a goodbye.
+func ensure(ctx context.Context, h home.Home, command bool) (*connection, error) {
+	ctx, cancel := context.WithTimeout(ctx, startTimeout)
+	defer cancel()
+	lock := flock.New(h.StartLock(), flock.SetPermissions(home.FileMode))
+	if _, err := lock.TryLockContext(ctx, startRecheck); err != nil {
+		return nil, fmt.Errorf("waiting to start the coordinator: %w", err)
+	}
+	defer lock.Close()
+
+	var signalled board.Process
+	for ctx.Err() == nil {
+		c, err := dial(h)
+		owner, died := Owner(h)
+		switch {
+		case err == nil && command && outdated(c.hello):
+			retire(c, owner)
+		case err == nil:
+			return compatible(c)
+		case proc.Alive(owner):
+			if owner != signalled && proc.Signal(owner, proc.Rebind) {
+				signalled = owner
+			}
+			time.Sleep(startRecheck)
+		case !command && !died:
+			return nil, ErrShutDown
+		default:
+			if err := spawn(ctx, h, command); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return nil, silent(h, ctx.Err())
+}
+
+func silent(h home.Home, cause error) error {
+	owner, _ := Owner(h)
+	return fmt.Errorf("the coordinator (pid %d) does not answer; killing it is safe: %w", owner.PID, cause)
+}
+
+func outdated(theirs wire.Hello) bool {
+	mine := Hello()
+	return theirs.Version < mine.Version || theirs.Version == mine.Version && theirs.Built.Before(mine.Built)
+}
+
+func compatible(c *connection) (*connection, error) {
+	if c.hello.Version > Version {
+		c.Close()
+		return nil, fmt.Errorf("this muster is older than the running coordinator (protocol %d against %d); use the newer one", Version, c.hello.Version)
+	}
+	return c, nil
+}
+
+// retire asks an older coordinator to make way. Its sessions go on.
+func retire(c *connection, owner board.Process) {
+	defer c.Close()
+	if c.frames.Send(FrameRequest, Request{Op: OpShutdown, Replace: true}) == nil {
+		proc.AwaitExit(helloTimeout, owner)
+	}
+}
+
+// spawn starts a coordinator from the home's binary, and waits for its word.
+func spawn(ctx context.Context, h home.Home, install bool) error {
+	if install {
+		if err := build.Install(h); err != nil {
+			return fmt.Errorf("cannot keep a copy of muster in its home: %w", err)
+		}
+	}
+	word, speak, err := os.Pipe()
+	if err != nil {
+		return err
+	}
+	defer word.Close()
+	cmd := exec.Command(h.Binary(), "coordinator")
+	cmd.Env, cmd.ExtraFiles = h.DaemonEnv(), []*os.File{speak}
+	err = proc.Detach(cmd)
+	speak.Close()
+	if err != nil {
+		return fmt.Errorf("cannot start the coordinator: %w", err)
+	}
+	defer context.AfterFunc(ctx, func() { word.Close() })()
+	said, _ := io.ReadAll(io.LimitReader(word, maxStartError)) // silence is handled like any other death
+	if len(said) > 0 && string(said) != Ready {
+		return errors.New(string(said))
+	}
+	if len(said) == 0 {
+		time.Sleep(startRecheck)
+	}
+	return nil
+}

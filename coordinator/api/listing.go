@@ -1,0 +1,80 @@
+package api
+
+import (
+	"time"
+
+	"muster/board"
+)
+
+// View is a view as commands print it. Scripts depend on these names.
+type View struct {
+	ID           board.ViewID    `json:"id"`
+	Name         string          `json:"name"`
+	Agent        string          `json:"agent"`
+	Dir          string          `json:"dir"`
+	Branch       string          `json:"branch"`
+	State        board.ViewState `json:"state"`
+	Reason       board.Reason    `json:"reason"`
+	Summary      string          `json:"summary"`
+	Queued       int             `json:"queued"`
+	Paused       int             `json:"paused"`
+	Conversation string          `json:"conversation"`
+	HostPID      int             `json:"host_pid"`
+	AgentPID     int             `json:"agent_pid"`
+	WorkItem     string          `json:"work_item"`
+	Pinned       bool            `json:"pinned"`
+	Archived     bool            `json:"archived"`
+	Revision     int64           `json:"revision"`
+	Instance     board.Instance  `json:"instance"`
+	Created      time.Time       `json:"created"`
+	Since        time.Time       `json:"since"`
+	StateSource  board.Evidence  `json:"state_source"`
+	Degraded     string          `json:"degraded,omitempty"`
+	Parked       bool            `json:"parked,omitempty"`
+	Model        string          `json:"model,omitempty"`
+	Effort       string          `json:"effort,omitempty"`
+
+	// Only show gives these.
+	Command []string `json:"command,omitempty"`
+	Reply   string   `json:"reply,omitempty"`
+}
+
+// SessionID names the view's latest session.
+func (v View) SessionID() board.SessionID { return board.SessionID{View: v.ID, Instance: v.Instance} }
+
+// ViewOf describes a view.
+func ViewOf(state *board.State, v *board.View) View {
+	row, session := state.Row(v), v.Session
+	return View{
+		ID: v.ID, Name: v.Name, Agent: v.Program.Agent, Dir: v.Dir, Branch: v.Branch,
+		State: row.State, Reason: row.Reason, Summary: row.Summary, Queued: row.Queued, Paused: row.Paused,
+		Conversation: v.Conversation.ID, HostPID: session.HostPID, AgentPID: session.AgentPID,
+		Pinned: v.Pinned, Archived: v.Archived, Revision: v.Revision, Instance: session.Instance,
+		Created: v.Created, Since: v.Since,
+		StateSource: session.Status.Evidence, Degraded: session.Status.Degraded,
+		Parked: session.Ending == board.EndParked,
+		Model:  v.Program.Model, Effort: v.Program.Effort,
+	}
+}
+
+// Message is a message as commands print it. Scripts depend on these names.
+type Message struct {
+	ID      board.MessageID `json:"id"`
+	View    board.ViewID    `json:"view"`
+	Text    string          `json:"text"`
+	Author  board.Source    `json:"author"`
+	Stage   board.Stage     `json:"stage"`
+	Reason  string          `json:"reason"`
+	Paused  bool            `json:"paused"`
+	Command bool            `json:"command"`
+	Attempt int             `json:"attempt"`
+	Created time.Time       `json:"created"`
+}
+
+// MessageOf describes a message.
+func MessageOf(state *board.State, m *board.Message) Message {
+	return Message{
+		ID: m.ID, View: m.View, Text: m.Text, Author: m.Author, Stage: m.Stage, Reason: state.Why(m),
+		Paused: m.Paused, Command: m.Command, Attempt: m.Attempt, Created: m.Created,
+	}
+}

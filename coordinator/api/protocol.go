@@ -1,0 +1,169 @@
+// Package api is the coordinator's socket protocol, and the client that speaks it.
+//
+// A client sends a [Request] and reads one [Response], any number of times. A
+// request to subscribe or to follow events is answered for as long as the
+// connection lasts.
+package api
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"muster/board"
+	"muster/internal/build"
+	"muster/internal/config"
+	"muster/internal/wire"
+)
+
+// Version rises only with a change that an older client could not ignore.
+const Version = 1
+
+// Hello returns this binary's opening frame.
+func Hello() wire.Hello {
+	return wire.Hello{Protocol: "muster-coordinator", Version: Version, Built: build.Time()}
+}
+
+// The protocol's frames.
+const (
+	FrameRequest  wire.Type = 1
+	FrameResponse wire.Type = 2
+)
+
+// Op is what a request asks for.
+type Op string
+
+// Each op uses the fields of [Request] that its comment names.
+const (
+	OpCommand   Op = "command"   // ID, From, Revision, Kind, Command; Env for resume and unarchive
+	OpStart     Op = "start"     // ID, From, Start, Env
+	OpList      Op = "list"      // All
+	OpShow      Op = "show"      // Ref
+	OpQueue     Op = "queue"     // Ref, All
+	OpSubscribe Op = "subscribe" // View, or none for the whole board
+	OpEvents    Op = "events"    // Ref, After, Follow
+	OpStatus    Op = "status"
+	OpShutdown  Op = "shutdown" // Replace, if a newer coordinator is about to start
+)
+
+// Request is one question or command.
+type Request struct {
+	Op       Op              `json:"op"`
+	ID       board.CommandID `json:"id,omitempty"`
+	From     board.ViewID    `json:"from,omitempty"`
+	Revision int64           `json:"revision,omitempty"`
+	Kind     board.Kind      `json:"kind,omitempty"`
+	Command  json.RawMessage `json:"command,omitempty"`
+	Start    Start           `json:"start,omitzero"`
+	Env      []string        `json:"env,omitempty"`
+	Ref      string          `json:"ref,omitempty"`
+	View     board.ViewID    `json:"view,omitempty"`
+	All      bool            `json:"all,omitempty"`
+	After    int64           `json:"after,omitempty"`
+	Follow   bool            `json:"follow,omitempty"`
+	Replace  bool            `json:"replace,omitempty"`
+}
+
+// Start asks for a new view.
+type Start struct {
+	config.Choice
+	Name string `json:"name,omitempty"`
+	// Dir is absolute by the time it is sent.
+	Dir    string     `json:"dir"`
+	Size   board.Size `json:"size,omitzero"`
+	Prompt string     `json:"prompt,omitempty"`
+}
+
+// Response answers a request.
+type Response struct {
+	board.Result
+	// Error is a failure that is not a refusal, such as a full disk.
+	Error    string        `json:"error,omitempty"`
+	Views    []View        `json:"views,omitempty"`
+	Messages []Message     `json:"messages,omitempty"`
+	Update   Update        `json:"update,omitzero"`
+	Events   []board.Event `json:"events,omitempty"`
+	// More is set while further pages of events will follow.
+	More   bool   `json:"more,omitempty"`
+	Status Status `json:"status,omitzero"`
+}
+
+// Failed is the response that carries an error.
+func Failed(err error) Response {
+	if refusal, ok := errors.AsType[*board.Refusal](err); ok {
+		return Response{Result: board.Result{Refusal: refusal}}
+	}
+	return Response{Error: err.Error()}
+}
+
+func (r Response) err() error {
+	if r.Error != "" {
+		return errors.New(r.Error)
+	}
+	return r.Err()
+}
+
+// Update is one step of a subscription.
+type Update struct {
+	// Snapshot is set when the changes are the whole state: at the start, and
+	// after the subscriber fell behind or was cut off.
+	Snapshot bool          `json:"snapshot,omitempty"`
+	Changes  board.Changes `json:"changes"`
+	// Offline is set by the client, in an update of its own, when it has lost
+	// the coordinator. A snapshot follows once there is one again.
+	Offline error `json:"-"`
+}
+
+// Onto returns the state that the update makes of a subscriber's copy.
+func (u Update) Onto(state *board.State) *board.State {
+	if u.Snapshot || state == nil {
+		return board.NewState(u.Changes)
+	}
+	state.Merge(u.Changes)
+	return state
+}
+
+// Status describes the coordinator.
+type Status struct {
+	Version        string `json:"version"`
+	CoordinatorPID int    `json:"coordinator_pid"`
+	Database       string `json:"database"`
+	Config         string `json:"config"`
+	Views          int    `json:"views"`
+	Sessions       int    `json:"sessions"`
+}
+
+// commands are those that a client may send. What hosts observe and what
+// workers find comes only from inside the coordinator.
+var commands = []decoder{
+	decoderFor[board.Send](), decoderFor[board.Edit](), decoderFor[board.Move](),
+	decoderFor[board.Drop](), decoderFor[board.Resend](), decoderFor[board.Release](),
+	decoderFor[board.Done](), decoderFor[board.Hold](), decoderFor[board.Reopen](),
+	decoderFor[board.Stop](), decoderFor[board.Resume](), decoderFor[board.Interrupt](),
+	decoderFor[board.Archive](), decoderFor[board.Unarchive](),
+	decoderFor[board.Pin](), decoderFor[board.Unpin](), decoderFor[board.Rename](),
+}
+
+type decoder struct {
+	kind   board.Kind
+	decode func(json.RawMessage) (board.Command, error)
+}
+
+func decoderFor[C board.Command]() decoder {
+	var zero C
+	return decoder{zero.Kind(), func(body json.RawMessage) (board.Command, error) {
+		var command C
+		err := json.Unmarshal(body, &command)
+		return command, err
+	}}
+}
+
+// Decode returns the request's command.
+func (r Request) Decode() (board.Command, error) {
+	for _, d := range commands {
+		if d.kind == r.Kind {
+			return d.decode(r.Command)
+		}
+	}
+	return nil, fmt.Errorf("this coordinator has no command %q", r.Kind)
+}

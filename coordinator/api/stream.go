@@ -1,0 +1,166 @@
+package api
+
+import (
+	"context"
+	"errors"
+	"iter"
+	"time"
+
+	"muster/board"
+	"muster/internal/home"
+)
+
+const (
+	// The pause before connecting again doubles between these.
+	minReconnect = 20 * time.Millisecond
+	maxReconnect = 10 * time.Second
+)
+
+var errLost = errors.New("lost the coordinator; starting it again")
+
+// Subscribe yields a snapshot and then every change, until ctx ends. With a
+// view it covers that view alone, finished messages included; with none, every
+// view and its unfinished messages.
+//
+// It outlives the coordinator: one that dies is started again, and one that
+// was shut down is waited for. Each time, an update says so in Offline.
+func (c *Client) Subscribe(ctx context.Context, view board.ViewID) iter.Seq[Update] {
+	return func(yield func(Update) bool) {
+		request := func() Request { return Request{Op: OpSubscribe, View: view} }
+		for response, err := range c.stream(ctx, request) {
+			update := response.Update
+			if update.Offline = err; !yield(update) {
+				return
+			}
+		}
+	}
+}
+
+// Await watches a view until done reports true or fails, and returns the state
+// as it then stood. It fails if the coordinator is shut down.
+func (c *Client) Await(ctx context.Context, view board.ViewID, done func(*board.State, *board.View) (bool, error)) (*board.State, error) {
+	var state *board.State
+	for update := range c.Subscribe(ctx, view) {
+		if errors.Is(update.Offline, errLost) {
+			continue
+		}
+		if update.Offline != nil {
+			return state, update.Offline
+		}
+		state = update.Onto(state)
+		if ok, err := done(state, state.View(view)); ok || err != nil {
+			return state, err
+		}
+	}
+	return state, ctx.Err()
+}
+
+// Wake makes sure that a view has a live session to attach to, resuming an
+// agent if it must. A plain command is never run again just for being looked at.
+func (c *Client) Wake(ctx context.Context, view board.ViewID) (board.SessionID, error) {
+	var session board.SessionID
+	var resumed bool
+	_, err := c.Await(ctx, view, func(state *board.State, v *board.View) (bool, error) {
+		switch session = v.SessionID(); {
+		case state.SourceFrom(c.home.Inside()) != board.SourceUser:
+			return false, board.Refuse(board.Forbidden, "an agent cannot attach to a session")
+		case v.Session.Life == board.Live:
+			return true, nil
+		case v.Session.Life != board.Over:
+			return false, nil
+		case resumed:
+			return false, errors.New(v.Name + " did not start: " + v.Session.EndNote)
+		case !v.Program.Resumes:
+			return false, board.Refuse(board.Invalid, "%s has ended; resume it to run its command again", v.Name)
+		}
+		resumed = true
+		_, err := c.Do(ctx, board.Resume{View: view})
+		return false, err
+	})
+	return session, err
+}
+
+// Events yields the audit trail of a view, or of everything if ref is empty.
+// With follow it goes on until ctx ends.
+func (c *Client) Events(ctx context.Context, ref string, follow bool) iter.Seq2[board.Event, error] {
+	return func(yield func(board.Event, error) bool) {
+		var after int64
+		request := func() Request { return Request{Op: OpEvents, Ref: ref, After: after, Follow: follow} }
+		for response, err := range c.stream(ctx, request) {
+			if errors.Is(err, errLost) || follow && errors.Is(err, ErrShutDown) {
+				continue
+			}
+			if err != nil {
+				yield(board.Event{}, err)
+				return
+			}
+			for _, event := range response.Events {
+				if after = event.Seq; !yield(event, nil) {
+					return
+				}
+			}
+			if !follow && !response.More {
+				return
+			}
+		}
+	}
+}
+
+// stream yields the responses to a standing request, and makes the request
+// again on each new connection.
+func (c *Client) stream(ctx context.Context, request func() Request) iter.Seq2[Response, error] {
+	return func(yield func(Response, error) bool) {
+		conn, err := connect(ctx, c.home)
+		for pause := minReconnect; ctx.Err() == nil; pause = min(2*pause, maxReconnect) {
+			if err == nil {
+				r := request()
+				r.From = c.home.Inside()
+				heard, wanted := conn.listen(ctx, r, yield)
+				if !wanted || ctx.Err() != nil {
+					return
+				}
+				if err = errLost; heard {
+					pause = minReconnect
+				}
+			}
+			if !yield(Response{}, err) {
+				return
+			}
+			c.rest(ctx, err, pause)
+			conn, err = revive(ctx, c.home)
+		}
+		if conn != nil {
+			conn.Close()
+		}
+	}
+}
+
+// listen passes on responses until the connection ends or they are not wanted.
+func (c *connection) listen(ctx context.Context, request Request, yield func(Response, error) bool) (heard, wanted bool) {
+	defer c.Close()
+	defer context.AfterFunc(ctx, func() { c.Close() })()
+	if c.frames.Send(FrameRequest, request) != nil {
+		return false, true
+	}
+	for {
+		var response Response
+		if c.frames.Receive(FrameResponse, &response) != nil {
+			return heard, true
+		}
+		if heard = true; !yield(response, response.err()) {
+			return heard, false
+		}
+	}
+}
+
+// rest waits until it is worth connecting again.
+func (c *Client) rest(ctx context.Context, why error, pause time.Duration) {
+	started := func() bool { _, ok := Owner(c.home); return ok }
+	if errors.Is(why, ErrShutDown) && home.AwaitFile(ctx, c.home.Lock(), started) == nil {
+		return
+	}
+	select {
+	case <-time.After(pause):
+	case <-ctx.Done():
+	}
+}

@@ -1,0 +1,139 @@
+// Package protocol is what a host speaks on its socket. Hosts outlive upgrades,
+// so its frame numbers and field names never change meaning.
+//
+// After the hellos a client sends one [Request] and reads one [Reply]. Some
+// requests then keep the connection for a stream of further frames.
+package protocol
+
+import (
+	"errors"
+	"net"
+	"time"
+
+	"muster/board"
+	"muster/internal/wire"
+)
+
+// Version rises only with a change that an older host could not ignore.
+const Version = 1
+
+// Hello is the opening frame of both sides.
+var Hello = wire.Hello{Protocol: "muster-host", Version: Version}
+
+// The protocol's frames.
+const (
+	FrameRequest wire.Type = 1
+	FrameReply   wire.Type = 2
+	FrameRecords wire.Type = 3 // to the coordinator: []board.Record
+	FrameOrder   wire.Type = 4 // from the coordinator: board.Order
+	FrameOutput  wire.Type = 5 // to an attached terminal: raw bytes
+	FrameInput   wire.Type = 6 // from an attached terminal: raw bytes
+	FrameResize  wire.Type = 7 // from an attached terminal: board.Size
+	FrameColors  wire.Type = 8 // from an attached terminal: Colors
+	FrameLeave   wire.Type = 9 // from a terminal: detach. To it: the bytes that restore it, and the last frame
+	FrameScreen  wire.Type = 10
+)
+
+// Op is what a request asks for.
+type Op string
+
+// Each op uses the fields of [Request] that its comment names.
+const (
+	OpControl Op = "control" // Cursor. Records flow out and orders in
+	OpAttach  Op = "attach"  // Size, SSHAgent
+	OpWatch   Op = "watch"   // a screen now, and whenever it changes
+	OpPeek    Op = "peek"    // History
+	OpKeys    Op = "keys"    // Keys, Source, DialogOnly
+	OpHook    Op = "hook"    // Payload
+)
+
+// Request opens a connection.
+type Request struct {
+	Op       Op           `json:"op"`
+	Cursor   int64        `json:"cursor,omitempty"`
+	Size     board.Size   `json:"size,omitzero"`
+	SSHAgent string       `json:"ssh_agent,omitempty"`
+	History  bool         `json:"history,omitempty"`
+	Keys     []Key        `json:"keys,omitempty"`
+	Source   board.Source `json:"source,omitempty"`
+	// DialogOnly refuses the keys unless a dialog is up.
+	DialogOnly bool   `json:"dialog_only,omitempty"`
+	Payload    []byte `json:"payload,omitempty"`
+}
+
+// Key is raw input. One of its fields is set.
+type Key struct {
+	// Name is a key as tmux names it: Enter, Escape, BSpace, BTab, Up, C-c, M-x, F5.
+	// Any other name is typed as text.
+	Name  string `json:"name,omitempty"`
+	Text  string `json:"text,omitempty"`
+	Paste string `json:"paste,omitempty"`
+}
+
+// Reply answers a request.
+type Reply struct {
+	Refusal *board.Refusal `json:"refusal,omitempty"`
+	Screen  Screen         `json:"screen,omitzero"`
+}
+
+// Screen is a session's terminal. Its rows hold text and SGR sequences only.
+type Screen struct {
+	Size    board.Size `json:"size"`
+	Rows    []string   `json:"rows"`
+	History []string   `json:"history,omitempty"`
+	Cursor  Cursor     `json:"cursor"`
+}
+
+// Cursor is a position on a screen, from zero.
+type Cursor struct {
+	X       int  `json:"x"`
+	Y       int  `json:"y"`
+	Visible bool `json:"visible"`
+}
+
+// Colors are a real terminal's defaults, as it reported them: "rgb:ffff/ffff/ffff".
+type Colors struct {
+	Foreground string `json:"foreground,omitempty"`
+	Background string `json:"background,omitempty"`
+}
+
+// Timeout bounds the opening of a connection, up to its reply.
+const Timeout = 10 * time.Second
+
+// Conn is a connection to a host whose request has been answered.
+type Conn struct {
+	*wire.Conn
+	Socket net.Conn
+	Reply  Reply
+}
+
+// Close ends the connection.
+func (c *Conn) Close() error { return c.Socket.Close() }
+
+// Open makes a request on a fresh socket, which it closes if that fails.
+func Open(socket net.Conn, request Request) (*Conn, error) {
+	c := &Conn{Conn: wire.New(socket, wire.MaxResponse), Socket: socket}
+	if err := c.open(request); err != nil {
+		return nil, errors.Join(err, socket.Close())
+	}
+	return c, nil
+}
+
+func (c *Conn) open(request Request) error {
+	if err := c.Socket.SetDeadline(time.Now().Add(Timeout)); err != nil {
+		return err
+	}
+	if _, err := c.Greet(Hello); err != nil {
+		return err
+	}
+	if err := c.Send(FrameRequest, request); err != nil {
+		return err
+	}
+	if err := c.Receive(FrameReply, &c.Reply); err != nil {
+		return err
+	}
+	if c.Reply.Refusal != nil {
+		return c.Reply.Refusal
+	}
+	return c.Socket.SetDeadline(time.Time{})
+}

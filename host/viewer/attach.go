@@ -1,0 +1,213 @@
+package viewer
+
+import (
+	"errors"
+	"io"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/muesli/cancelreader"
+	"golang.org/x/term"
+
+	"muster/board"
+	"muster/host/keys"
+	"muster/host/protocol"
+	"muster/host/vt"
+	"muster/internal/wire"
+)
+
+const (
+	// escapeWait is how long an Escape may be the start of a longer sequence.
+	escapeWait = 15 * time.Millisecond
+	// sequenceWait is the same for a sequence that has visibly begun.
+	sequenceWait = 250 * time.Millisecond
+	// leaveTimeout bounds the wait for a host's last frame after a detach.
+	leaveTimeout = 2 * time.Second
+
+	askForColors = "\x1b]10;?\x1b\\\x1b]11;?\x1b\\"
+	// The terminal's own title is kept on its title stack.
+	saveTitle, restoreTitle = "\x1b[22;0t", "\x1b[23;0t"
+)
+
+// ErrNoTerminal means that input or output is not a terminal.
+var ErrNoTerminal = errors.New("this needs a terminal")
+
+// Terminal is a real terminal.
+type Terminal struct {
+	In, Out *os.File
+	// Typed is input that was read before the attach, and belongs to the session.
+	Typed []byte
+}
+
+// Check returns [ErrNoTerminal] unless both files are terminals.
+func (t Terminal) Check() error {
+	if !term.IsTerminal(int(t.In.Fd())) || !term.IsTerminal(int(t.Out.Fd())) {
+		return ErrNoTerminal
+	}
+	return nil
+}
+
+// Size returns the terminal's size, or zero if it has none.
+func (t Terminal) Size() board.Size {
+	cols, rows, err := term.GetSize(int(t.Out.Fd()))
+	if err != nil || cols == 0 || rows == 0 {
+		return board.Size{}
+	}
+	return board.Size{Cols: min(cols, board.MaxCols), Rows: min(rows, board.MaxRows)}
+}
+
+// Attach gives a terminal to the session until the person detaches, or until
+// the session ends, when it returns [ErrEnded]. Either way the terminal is as
+// it was, and nothing is left reading from it.
+func (v Viewer) Attach(t Terminal) error {
+	if v.Home.Inside() == v.Session.View {
+		return board.Refuse(board.Invalid, "this is already inside %s; a session cannot show itself", v.Session.View)
+	}
+	if err := t.Check(); err != nil {
+		return err
+	}
+	conn, err := v.open(protocol.Request{Op: protocol.OpAttach, Size: t.Size(), SSHAgent: os.Getenv("SSH_AUTH_SOCK")})
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	cooked, err := term.MakeRaw(int(t.In.Fd()))
+	if err != nil {
+		return err
+	}
+	defer func() { _ = term.Restore(int(t.In.Fd()), cooked) }() // a terminal that is gone needs no restoring
+	input, err := cancelreader.NewReader(t.In)
+	if err != nil {
+		return err
+	}
+	defer input.Close()
+
+	a := &attachment{viewer: v, terminal: t, conn: conn}
+	return a.run(input)
+}
+
+// attachment is one terminal's stay in a session.
+type attachment struct {
+	viewer   Viewer
+	terminal Terminal
+	conn     *protocol.Conn
+	splitter keys.Splitter
+	colors   protocol.Colors
+}
+
+func (a *attachment) run(input cancelreader.CancelReader) error {
+	signals := make(chan os.Signal, 1)
+	signal.Notify(signals, syscall.SIGWINCH, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGINT)
+	defer signal.Stop(signals)
+
+	shown, typed := make(chan struct{}), make(chan []byte)
+	go func() { defer close(shown); a.show() }()
+	go func() { defer close(typed); read(input, typed) }()
+	defer func() {
+		input.Cancel()
+		for range typed { // until the reader has let go of the terminal
+		}
+	}()
+
+	for staying := a.forward(a.splitter.Split(a.terminal.Typed)); staying; {
+		select {
+		case <-shown:
+			return ErrEnded
+		case p, open := <-typed:
+			staying = open && a.forward(a.splitter.Split(p))
+		case <-a.patience():
+			staying = a.forward(a.splitter.Flush())
+		case s := <-signals:
+			if staying = s == syscall.SIGWINCH; staying {
+				_ = a.conn.Send(protocol.FrameResize, a.terminal.Size()) // show notices a lost host
+			}
+		}
+	}
+	if a.conn.Socket.SetDeadline(time.Now().Add(leaveTimeout)) != nil || a.conn.Write(protocol.FrameLeave, nil) != nil {
+		a.conn.Close()
+	}
+	<-shown
+	return nil
+}
+
+// patience fires when held input has waited long enough for its rest.
+func (a *attachment) patience() <-chan time.Time {
+	switch held := a.splitter.Pending(); {
+	case held == 0:
+		return nil
+	case held <= len("\x1b["):
+		return time.After(escapeWait)
+	}
+	return time.After(sequenceWait)
+}
+
+func read(input io.Reader, typed chan<- []byte) {
+	buffer := make([]byte, 16<<10)
+	for {
+		n, err := input.Read(buffer)
+		if err != nil {
+			return
+		}
+		typed <- append([]byte(nil), buffer[:n]...)
+	}
+}
+
+// show copies the session's output to the terminal, and restores the terminal
+// when that ends, however it ends.
+func (a *attachment) show() {
+	out := a.terminal.Out
+	restore := []byte(vt.Reset)
+	_, err := out.WriteString(saveTitle + askForColors)
+	for err == nil {
+		var kind wire.Type
+		var payload []byte
+		switch kind, payload, err = a.conn.Read(); {
+		case err != nil:
+		case kind == protocol.FrameOutput:
+			_, err = out.Write(payload)
+		case kind == protocol.FrameLeave:
+			restore, err = payload, io.EOF
+		}
+	}
+	_, _ = out.Write(append(restore, restoreTitle...)) // a terminal that is gone needs no restoring
+}
+
+// forward sends input to the session, and reports false at a detach key.
+func (a *attachment) forward(pieces []keys.Piece) (staying bool) {
+	var input []byte
+	staying = true
+	for _, piece := range pieces {
+		if piece.Kind == keys.Detach {
+			staying = false
+			break
+		}
+		if piece.Kind != keys.Report || !a.takeColor(string(piece.Bytes)) {
+			input = append(input, piece.Bytes...)
+		}
+	}
+	if len(input) > 0 {
+		_ = a.conn.Write(protocol.FrameInput, input) // show notices a lost host
+	}
+	return staying
+}
+
+// takeColor keeps the terminal's answers to [askForColors] from the session,
+// which gets its answers from the host.
+func (a *attachment) takeColor(report string) bool {
+	report = strings.TrimRight(report, "\a\x1b\\")
+	if color, ok := strings.CutPrefix(report, "\x1b]10;"); ok {
+		a.colors.Foreground = color
+		return true
+	}
+	color, ok := strings.CutPrefix(report, "\x1b]11;")
+	if ok {
+		a.colors.Background = color
+		// Without them the session only keeps the colours that it had.
+		_ = a.conn.Send(protocol.FrameColors, a.colors)
+		_ = RememberColors(a.viewer.Home, a.colors)
+	}
+	return ok
+}

@@ -1,0 +1,137 @@
+// Package viewer is the client side of a host: it looks at a session, types
+// into it, and attaches a real terminal to it. None of this passes through the
+// coordinator.
+package viewer
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"iter"
+	"net"
+	"os"
+	"time"
+
+	"muster/board"
+	"muster/host/journal"
+	"muster/host/protocol"
+	"muster/internal/home"
+)
+
+// ErrEnded means that the session has no host any more.
+var ErrEnded = errors.New("the session has ended")
+
+// Viewer reaches one session.
+type Viewer struct {
+	Home    home.Home
+	Session board.SessionID
+}
+
+func (v Viewer) open(request protocol.Request) (*protocol.Conn, error) {
+	socket, err := Dial(v.Home, v.Session)
+	if err != nil {
+		return nil, err
+	}
+	return protocol.Open(socket, request)
+}
+
+// Peek returns the screen, or the last one if the session has ended.
+func (v Viewer) Peek(history bool) (protocol.Screen, error) {
+	conn, err := v.open(protocol.Request{Op: protocol.OpPeek, History: history})
+	if errors.Is(err, os.ErrDeadlineExceeded) {
+		return protocol.Screen{}, err
+	}
+	if err != nil {
+		return v.lastScreen(history)
+	}
+	defer conn.Close()
+	return conn.Reply.Screen, nil
+}
+
+func (v Viewer) lastScreen(history bool) (screen protocol.Screen, err error) {
+	data, err := os.ReadFile(v.Home.Session(v.Session).Screen())
+	if errors.Is(err, fs.ErrNotExist) {
+		return screen, nil
+	}
+	if err == nil {
+		err = json.Unmarshal(data, &screen)
+	}
+	if !history {
+		screen.History = nil
+	}
+	return screen, err
+}
+
+// Watch yields the screen now and whenever it changes, and ends with the last
+// screen of the session. It never resizes the session.
+func (v Viewer) Watch(ctx context.Context) iter.Seq[protocol.Screen] {
+	return func(yield func(protocol.Screen) bool) {
+		conn, err := v.open(protocol.Request{Op: protocol.OpWatch})
+		if err != nil {
+			if screen, err := v.lastScreen(false); err == nil {
+				yield(screen)
+			}
+			return
+		}
+		defer conn.Close()
+		defer context.AfterFunc(ctx, func() { conn.Close() })()
+		for {
+			var screen protocol.Screen
+			if conn.Receive(protocol.FrameScreen, &screen) != nil || !yield(screen) {
+				return
+			}
+		}
+	}
+}
+
+// Type sends raw input, and returns once the host has queued it. An agent's
+// keys are refused while a dialog is up.
+func (v Viewer) Type(source board.Source, keys ...protocol.Key) error {
+	return v.request(protocol.Request{Op: protocol.OpKeys, Source: source, Keys: keys})
+}
+
+// Answer is [Viewer.Type] for the person's keys that are meant for a dialog.
+// If that has closed, they are refused as busy and go nowhere.
+func (v Viewer) Answer(keys ...protocol.Key) error {
+	return v.request(protocol.Request{Op: protocol.OpKeys, Source: board.SourceUser, Keys: keys, DialogOnly: true})
+}
+
+func (v Viewer) request(request protocol.Request) error {
+	conn, err := v.open(request)
+	if err != nil {
+		return err
+	}
+	return conn.Close()
+}
+
+// RememberColors stores a real terminal's colours for the sessions that start
+// from now on. Programs ask for them to choose a theme.
+func RememberColors(h home.Home, colors protocol.Colors) error {
+	data, err := json.Marshal(colors)
+	if err != nil {
+		return err
+	}
+	return home.Write(h.Colors(), data)
+}
+
+const (
+	// rebindTimeout bounds the wait for a host to bind a socket that was deleted.
+	rebindTimeout = 5 * time.Second
+	rebindRecheck = 10 * time.Millisecond
+)
+
+// Dial connects to a session's host, and has it bind its socket again if that
+// is gone. It returns [ErrEnded] if there is no host.
+func Dial(h home.Home, session board.SessionID) (net.Conn, error) {
+	paths := h.Session(session)
+	for deadline := time.Now().Add(rebindTimeout); ; time.Sleep(rebindRecheck) {
+		socket, err := h.Dial(paths.Socket)
+		if err == nil || time.Now().After(deadline) {
+			return socket, err
+		}
+		if !journal.AskHostToRebind(paths) {
+			return nil, ErrEnded
+		}
+	}
+}
