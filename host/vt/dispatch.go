@@ -27,7 +27,7 @@ func (t *Terminal) control(raw []byte) {
 func (t *Terminal) dispatchEscape(raw []byte) {
 	switch name := raw[1:]; string(name) {
 	case "7":
-		t.screen.saved = t.cursor
+		t.saveCursor()
 	case "8":
 		t.restoreCursor()
 	case "D":
@@ -118,18 +118,18 @@ func (t *Terminal) motionCSI(c *csi) bool {
 
 // editCSI reports whether c changes cells, and if so changes them.
 func (t *Terminal) editCSI(c *csi) bool {
-	n, x, bg := c.arg(0, 1), t.cursor.x, t.cursor.pen.BG
+	n, x, fill := c.arg(0, 1), t.cursor.x, t.fill()
 	switch c.final {
 	case 'K':
 		t.eraseInLine(c.params[0])
 	case 'J':
 		t.eraseInDisplay(c.params[0])
 	case '@':
-		t.editRow().insert(x, n, t.cols, bg)
+		t.editRow().insert(x, n, t.cols, fill)
 	case 'P':
-		t.editRow().remove(x, n, t.cols, bg)
+		t.editRow().remove(x, n, t.cols, fill)
 	case 'X':
-		t.editRow().erase(x, min(x+n, t.cols), bg)
+		t.editRow().erase(x, min(x+n, t.cols), fill)
 	case 'L':
 		if t.inRegion() {
 			t.insertRows(t.cursor.y, n)
@@ -172,7 +172,7 @@ func (t *Terminal) otherCSI(c *csi) bool {
 		if c.count > 1 { // left and right margins, which are not offered
 			return false
 		}
-		t.screen.saved = t.cursor
+		t.saveCursor()
 	case 'u':
 		t.restoreCursor()
 	case 't':

@@ -181,7 +181,7 @@ func (t *Terminal) setPrivateMode(mode int, on bool) {
 			t.leaveAlt(mode)
 		}
 	case mode == modeSaveCursor && on:
-		t.screen.saved = t.cursor
+		t.saveCursor()
 	case mode == modeSaveCursor:
 		t.restoreCursor()
 	case mode == modeSizeReports:

@@ -126,6 +126,8 @@ func (t *Terminal) parseText(p []byte) int {
 			t.dispatchCSI(rest[:n])
 		case b < utf8.RuneSelf:
 			t.control(rest[:1])
+		case utf8.FullRune(rest[:1]): // no character starts with this byte
+			t.printUTF8(replacement)
 		default:
 			if n = t.printUTF8(rest); n == 0 {
 				t.parser.begin(inRune, b)

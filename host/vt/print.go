@@ -91,7 +91,7 @@ func (t *Terminal) put(g glyph, style Style) {
 	}
 	r := &t.screen.rows[c.y]
 	if t.modes.Insert {
-		r.insert(c.x, width, t.cols, 0)
+		r.insert(c.x, width, t.cols, Style{})
 	}
 	cells := r.claim(c.x, c.x+width)
 	cells[0] = cell{g, style}
@@ -143,6 +143,9 @@ func (t *Terminal) join(r rune) bool {
 		return !spacing
 	}
 	line := &t.screen.rows[t.cursor.y]
+	if !t.afterText && line.at(x).isBlank() && !line.at(t.cursor.x).isBlank() {
+		x = t.cursor.x // as xterm does with a mark that follows no text
+	}
 	base := line.at(x)
 	if spacing && class&sticky == 0 && !base.glyph.isSticky() {
 		return false
@@ -171,9 +174,9 @@ func (t *Terminal) join(r rune) bool {
 func (t *Terminal) widen(x int, c cell) {
 	line := &t.screen.rows[t.cursor.y]
 	if t.modes.Insert {
-		line.remove(x, 1, t.cols, 0)
+		line.remove(x, 1, t.cols, Style{})
 	} else {
-		line.erase(x, x+1, 0)
+		line.erase(x, x+1, Style{})
 	}
 	t.cursor.x, t.cursor.pendingWrap = x, false
 	t.put(c.glyph, c.style)

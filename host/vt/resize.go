@@ -15,14 +15,14 @@ func (t *Terminal) Resize(cols, rows int) {
 	}
 	if t.screen == &t.main {
 		t.reflow(cols, rows, &t.cursor)
-		t.alt.crop(cols, rows, &t.alt.saved)
+		t.cropAlt(cols, rows, &t.alt.saved)
 	} else {
 		t.reflow(cols, rows, &t.main.saved)
-		t.alt.crop(cols, rows, &t.cursor)
+		t.cropAlt(cols, rows, &t.cursor)
 	}
 	for _, c := range []*cursor{&t.cursor, &t.main.saved, &t.alt.saved} {
 		c.x, c.y = min(c.x, cols-1), clamp(c.y, 0, rows-1)
-		c.pendingWrap = c.pendingWrap && c.x == cols-1
+		c.pendingWrap = c.pendingWrap && c.x == cols-1 && c == &t.cursor
 	}
 	t.cols, t.rows, t.top, t.bottom = cols, rows, 0, rows-1
 	t.tabs = resizeTabs(t.tabs, cols)
@@ -33,20 +33,24 @@ func (t *Terminal) Resize(cols, rows int) {
 	}
 }
 
-// crop keeps the top left of the screen, or as much of it as keeps c in view.
-func (s *screen) crop(cols, rows int, c *cursor) {
-	if s.rows == nil {
+// cropAlt keeps the top left of the alternate screen, less the rows that must
+// go to keep c in view.
+func (t *Terminal) cropAlt(cols, rows int, c *cursor) {
+	if t.alt.rows == nil {
 		return
 	}
 	above := max(0, c.y-(rows-1))
 	c.y -= above
 	kept := make([]row, rows)
-	copy(kept, s.rows[above:])
+	copy(kept, t.alt.rows[above:])
 	for y := range kept {
+		if t.cols == 1 { // wide characters were clipped, and now have room
+			kept[y].cells = encodeRow(nil, kept[y], &t.symbols).decode(nil, &t.symbols, cols)
+		}
 		kept[y].truncate(cols)
 		kept[y].wrapped = false
 	}
-	s.rows = kept
+	t.alt.rows = kept
 }
 
 // reflow wraps the history and the main screen to a new size, and keeps c on

@@ -83,27 +83,28 @@ func (r *row) truncate(x int) {
 	}
 }
 
-// erase empties cells from..to and gives them a background.
-func (r *row) erase(from, to int, bg Color) {
-	if bg == 0 && to >= len(r.cells) {
+// erase empties cells from..to and gives them a style, which is the default
+// unless it has a background.
+func (r *row) erase(from, to int, fill Style) {
+	if fill.BG == 0 && to >= len(r.cells) {
 		r.truncate(from)
 		return
 	}
 	cells := r.claim(from, to)
 	for i := range cells {
-		cells[i] = cell{style: Style{BG: bg}}
+		cells[i] = cell{style: fill}
 	}
 }
 
-func (r *row) reset(cols int, bg Color) {
+func (r *row) reset(cols int, fill Style) {
 	r.cells, r.wrapped = r.cells[:0], false
-	if bg != 0 {
-		r.erase(0, cols, bg)
+	if fill.BG != 0 {
+		r.erase(0, cols, fill)
 	}
 }
 
 // insert opens n erased cells at x and pushes the rest towards the edge.
-func (r *row) insert(x, n, cols int, bg Color) {
+func (r *row) insert(x, n, cols int, fill Style) {
 	n = min(n, cols-x)
 	r.cut(x)
 	r.truncate(cols - n)
@@ -112,11 +113,11 @@ func (r *row) insert(x, n, cols int, bg Color) {
 		copy(r.cells[x+n:], r.cells[x:end])
 		clear(r.cells[x : x+n])
 	}
-	r.erase(x, x+n, bg)
+	r.erase(x, x+n, fill)
 }
 
 // remove takes out n cells at x and lets erased ones in at the edge.
-func (r *row) remove(x, n, cols int, bg Color) {
+func (r *row) remove(x, n, cols int, fill Style) {
 	n = min(n, cols-x)
 	if x+n < len(r.cells) {
 		r.cut(x)
@@ -125,7 +126,7 @@ func (r *row) remove(x, n, cols int, bg Color) {
 	} else {
 		r.truncate(x)
 	}
-	r.erase(cols-n, cols, bg)
+	r.erase(cols-n, cols, fill)
 }
 
 // trimBlanks drops the trailing cells that show nothing.

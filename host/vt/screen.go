@@ -116,11 +116,24 @@ func (t *Terminal) setMargins(top, bottom int) {
 
 func (t *Terminal) inRegion() bool { return t.cursor.y >= t.top && t.cursor.y <= t.bottom }
 
+// saveCursor is DECSC. Terminals disagree on whether a pending wrap is saved.
+// The recorded xterm screens say that it is not; xterm 379 does save it.
+func (t *Terminal) saveCursor() {
+	t.screen.saved = t.cursor
+	t.screen.saved.pendingWrap = false
+}
+
 func (t *Terminal) restoreCursor() {
-	saved := t.screen.saved
-	t.cursor = saved
-	t.moveTo(saved.x, saved.y)
-	t.cursor.pendingWrap = saved.pendingWrap
+	t.cursor = t.screen.saved
+	t.moveTo(t.cursor.x, t.cursor.y)
+}
+
+// fill is the style of erased cells: the pen's colours, if it has a background.
+func (t *Terminal) fill() Style {
+	if pen := &t.cursor.pen; pen.BG != 0 {
+		return Style{FG: pen.FG, BG: pen.BG}
+	}
+	return Style{}
 }
 
 // scrollUp scrolls the region. Rows that leave the top of the main screen go
@@ -172,7 +185,7 @@ func rotate(rows []row, n int) {
 
 func (t *Terminal) resetRows(rows []row) {
 	for i := range rows {
-		rows[i].reset(t.cols, t.cursor.pen.BG)
+		rows[i].reset(t.cols, t.fill())
 	}
 }
 
@@ -200,16 +213,16 @@ const (
 )
 
 func (t *Terminal) eraseInLine(part int) {
-	x, bg := t.cursor.x, t.cursor.pen.BG
+	x, fill := t.cursor.x, t.fill()
 	switch part {
 	case eraseAfter:
 		r := t.editRow()
-		r.erase(x, t.cols, bg)
+		r.erase(x, t.cols, fill)
 		r.wrapped = false
 	case eraseBefore:
-		t.editRow().erase(0, x+1, bg)
+		t.editRow().erase(0, x+1, fill)
 	case eraseAll:
-		t.editRow().reset(t.cols, bg)
+		t.editRow().reset(t.cols, fill)
 	}
 }
 
@@ -234,12 +247,12 @@ func (t *Terminal) eraseInDisplay(part int) {
 }
 
 // shiftColumns inserts or removes n columns at x in every row of the region.
-func (t *Terminal) shiftColumns(x, n int, shift func(r *row, x, n, cols int, bg Color)) {
+func (t *Terminal) shiftColumns(x, n int, shift func(r *row, x, n, cols int, fill Style)) {
 	if !t.inRegion() {
 		return
 	}
 	for y := t.top; y <= t.bottom; y++ {
-		shift(&t.screen.rows[y], x, n, t.cols, t.cursor.pen.BG)
+		shift(&t.screen.rows[y], x, n, t.cols, t.fill())
 	}
 }
 
@@ -265,7 +278,7 @@ const (
 
 func (t *Terminal) enterAlt(mode int) {
 	if mode == altScreenSaving {
-		t.screen.saved = t.cursor
+		t.saveCursor()
 	}
 	if t.alt.rows == nil {
 		t.alt.rows = make([]row, t.rows)

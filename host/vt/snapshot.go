@@ -20,6 +20,8 @@ const (
 		"\x1b[?6l\x1b[r\x1b[4l\x1b[20l\x1b[?7h"
 	resetInput = "\x1b[?9l\x1b[?1000l\x1b[?1002l\x1b[?1003l\x1b[?1005l\x1b[?1006l\x1b[?1015l\x1b[?1016l" +
 		"\x1b[?1l\x1b>\x1b[?1004l\x1b[?2004l\x1b[?2031l\x1b[>4m"
+	// endShift uses up a single shift, on a cell that does not matter.
+	endShift         = " \r"
 	resetCursorShape = "\x1b[0 q"
 	showCursor       = "\x1b[?25h"
 	resetColors      = "\x1b]104" + st + "\x1b]110" + st + "\x1b]111" + st + "\x1b]112" + st
@@ -28,7 +30,7 @@ const (
 // Reset does what Leave does, for a terminal whose state is unknown. It ends
 // on a new line at the bottom of the screen.
 const Reset = "\x18" + endFrame + resetScreens + resetDrawing + resetInput + "\x1b[?5l\x1b[?45l" +
-	resetCursorShape + showCursor + resetColors + "\x1b[9999;1H\n"
+	resetCursorShape + showCursor + resetColors + "\x1b[9999;1H\n" + endShift
 
 // Snapshot returns the bytes that bring a real terminal to this state, history
 // included. That terminal must have the same size and be in its default modes.
@@ -41,6 +43,7 @@ func (t *Terminal) Snapshot() []byte {
 		p.row(r, s)
 	}
 	t.paint(p)
+	t.resumeText(p)
 	return p.out
 }
 
@@ -53,10 +56,11 @@ func (t *Terminal) Repaint() []byte {
 		p.control(resetColors)
 	}
 	// Erasing row by row keeps the stale screen out of the scrollback.
-	p.control(strings.Repeat("\x1b[2K\x1b[B", t.rows) + "\x1b[H")
+	p.control(endShift + strings.Repeat("\x1b[2K\x1b[B", t.rows) + "\x1b[H")
 	t.paintTabs(p, resizeTabs(nil, t.cols))
 	t.paint(p)
 	p.control(endFrame)
+	t.resumeText(p)
 	return p.out
 }
 
@@ -77,9 +81,9 @@ func (t *Terminal) paint(p *painter) {
 		}
 	}
 	if t.screen == &t.main {
-		t.paintSaved(p, &t.main, "\x1b7")
+		t.paintSaved(p, t.main.saved, "\x1b7")
 	} else {
-		t.paintSaved(p, &t.main, enterAlt)
+		t.paintSaved(p, t.main.saved, enterAlt)
 		p.control("\x1b[2J") // it was cleared with the saved pen
 		t.paintAlt(p)
 	}
@@ -92,9 +96,8 @@ func (t *Terminal) paint(p *painter) {
 	if t.top > 0 || t.bottom < t.rows-1 {
 		p.controlf("\x1b[%d;%dr", t.top+1, t.bottom+1)
 	}
-	t.paintCursor(p, t.screen, t.cursor, t.originRow())
+	t.paintCursor(p, t.cursor, t.originRow())
 	t.paintModes(p)
-	t.resumeText(p)
 }
 
 func (t *Terminal) paintAlt(p *painter) {
@@ -102,7 +105,7 @@ func (t *Terminal) paintAlt(p *painter) {
 	p.rows(t.alt.rows, &t.symbols)
 	p.pushKeyboard(t.alt.keyboard)
 	if t.alt.rows != nil {
-		t.paintSaved(p, &t.alt, "\x1b7")
+		t.paintSaved(p, t.alt.saved, "\x1b7")
 	}
 }
 
@@ -118,23 +121,23 @@ func (t *Terminal) paintTabs(p *painter, tabs []bool) {
 
 // paintSaved sets up a screen's saved cursor, saves it with the given sequence
 // and returns to the defaults.
-func (t *Terminal) paintSaved(p *painter, s *screen, save string) {
-	t.paintCursor(p, s, s.saved, 0)
+func (t *Terminal) paintSaved(p *painter, saved cursor, save string) {
+	t.paintCursor(p, saved, 0)
 	p.control(save)
 	p.plainPen()
-	p.charsets(s.saved.charsets, charsets{})
-	if s.saved.origin {
+	p.charsets(saved.charsets, charsets{})
+	if saved.origin {
 		p.mode(modeOrigin, false)
 	}
 }
 
-func (t *Terminal) paintCursor(p *painter, s *screen, c cursor, originRow int) {
+func (t *Terminal) paintCursor(p *painter, c cursor, originRow int) {
 	if c.origin {
 		p.mode(modeOrigin, true)
 	}
 	if c.pendingWrap {
 		// The only way to this state is to fill the last column again.
-		r := &s.rows[c.y]
+		r := &t.screen.rows[c.y]
 		if r.at(c.x).glyph == wideTail {
 			c.x--
 		}
@@ -235,6 +238,9 @@ func (t *Terminal) Leave() []byte {
 	p.moveTo(0, min(y, t.rows-1))
 	if y == t.rows {
 		p.control("\n")
+	}
+	if t.singleShift != 0 {
+		p.control(endShift)
 	}
 	return p.out
 }
