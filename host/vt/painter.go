@@ -57,7 +57,9 @@ func (p *painter) cell(c cell, s *symbols) {
 	if c.glyph == wideTail {
 		return
 	}
-	p.setPen(c.style, s)
+	if c.style != p.pen || p.link != "" {
+		p.setPen(c.style, s)
+	}
 	if c.glyph > del && (c.glyph.isSticky() || p.previous.isSticky()) {
 		p.endText()
 	}

@@ -144,7 +144,7 @@ var replacement = []byte(string(utf8.RuneError))
 // printUTF8 prints the whole, valid non-ASCII characters that p starts with.
 func (t *Terminal) printUTF8(p []byte) int {
 	const firstAfterC1 = 0xa0
-	i := 0
+	i, afterLone := 0, false
 	for i < len(p) && p[i] >= utf8.RuneSelf {
 		r, n := utf8.DecodeRune(p[i:])
 		if n == 1 {
@@ -154,8 +154,14 @@ func (t *Terminal) printUTF8(p []byte) int {
 			t.forwardText(p[:i])
 			return i + n
 		}
-		t.printRune(r)
-		i += n
+		class := classOf(r)
+		lone := class&(sticky|zeroWidth) == 0
+		if lone && afterLone { // nothing could join them
+			t.put(class.glyph(r), &t.cursor.pen)
+		} else {
+			t.printRune(r)
+		}
+		i, afterLone = i+n, lone
 	}
 	t.forwardText(p[:i])
 	return i

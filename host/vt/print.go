@@ -68,19 +68,19 @@ func (t *Terminal) printRune(r rune) {
 		if shift != 0 {
 			slot = shift
 		}
-		t.put(glyph(t.cursor.charsets.sets[slot].translate(r)), t.cursor.pen)
+		t.put(glyph(t.cursor.charsets.sets[slot].translate(r)), &t.cursor.pen)
 		// A shifted character could not be printed again to the same effect.
 		t.afterText = shift == 0
 		return
 	}
 	if !t.join(r) {
-		t.put(runeGlyph(r), t.cursor.pen)
+		t.put(runeGlyph(r), &t.cursor.pen)
 		t.afterText = true
 	}
 }
 
 // put writes a glyph at the cursor and moves past it.
-func (t *Terminal) put(g glyph, style Style) {
+func (t *Terminal) put(g glyph, style *Style) {
 	c := &t.cursor
 	if t.cols == 1 {
 		g &^= wide
@@ -94,9 +94,9 @@ func (t *Terminal) put(g glyph, style Style) {
 		r.insert(c.x, width, t.cols, Style{})
 	}
 	cells := r.claim(c.x, c.x+width)
-	cells[0] = cell{g, style}
+	cells[0].glyph, cells[0].style = g, *style
 	if width == 2 {
-		cells[1] = cell{wideTail, style}
+		cells[1].glyph, cells[1].style = wideTail, *style
 	}
 	t.advance(width)
 }
@@ -179,7 +179,7 @@ func (t *Terminal) widen(x int, c cell) {
 		line.erase(x, x+1, Style{})
 	}
 	t.cursor.x, t.cursor.pendingWrap = x, false
-	t.put(c.glyph, c.style)
+	t.put(c.glyph, &c.style)
 }
 
 // repeat is REP. Repeats that would only scroll past are left out, in whole
@@ -194,6 +194,6 @@ func (t *Terminal) repeat(n int) {
 		n = enough + (n-enough)%perRow
 	}
 	for range n {
-		t.put(c.glyph, t.cursor.pen)
+		t.put(c.glyph, &t.cursor.pen)
 	}
 }

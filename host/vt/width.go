@@ -60,8 +60,10 @@ func isCluster(text []byte) bool {
 	return n == len(text)
 }
 
-func runeGlyph(r rune) glyph {
-	if classOf(r)&doubleWidth != 0 {
+func runeGlyph(r rune) glyph { return classOf(r).glyph(r) }
+
+func (c class) glyph(r rune) glyph {
+	if c&doubleWidth != 0 {
 		return glyph(r) | wide
 	}
 	return glyph(r)
