@@ -56,8 +56,20 @@ type Program struct {
 	Model      string   `json:"model,omitempty"`
 	Effort     string   `json:"effort,omitempty"`
 	// Resumes is whether a new session carries on the old one's conversation.
-	Resumes bool `json:"resumes,omitempty"`
+	Resumes bool   `json:"resumes,omitempty"`
+	Access  Access `json:"access,omitempty"`
+	// Allowed are shell commands that a writer may run without asking.
+	Allowed []string `json:"allowed,omitempty"`
 }
+
+// Access is what an agent may do without a dialog. The zero value leaves that
+// to the person's own settings.
+type Access string
+
+const (
+	AccessWrite Access = "write" // at least edit files
+	AccessRead  Access = "read"  // look, and change nothing
+)
 
 // The two programs that are not agents.
 const (

@@ -32,6 +32,7 @@ const (
 	FrameColors  wire.Type = 8 // from an attached terminal: Colors
 	FrameLeave   wire.Type = 9 // from a terminal: detach. To it: the bytes that restore it, and the last frame
 	FrameScreen  wire.Type = 10
+	FrameStored  wire.Type = 11 // from the coordinator: the number of the last record that it has stored
 )
 
 // Op is what a request asks for.
@@ -137,3 +138,21 @@ func (c *Conn) open(request Request) error {
 	}
 	return c.Socket.SetDeadline(time.Time{})
 }
+
+// Launch is the file that tells a new host what to run.
+type Launch struct {
+	Program      board.Program      `json:"program"`
+	Dir          string             `json:"dir"`
+	Size         board.Size         `json:"size"`
+	Conversation board.Conversation `json:"conversation,omitzero"`
+	// Environment names the stored environment, and Env is laid over it.
+	Environment string   `json:"environment"`
+	Env         []string `json:"env,omitempty"`
+}
+
+// The descriptors that a new host inherits. The coordinator takes the lock and
+// binds the socket, so there is no moment at which a host exists unseen.
+const (
+	LockFD     = 3
+	ListenerFD = 4
+)

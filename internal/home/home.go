@@ -122,6 +122,7 @@ func (h Home) Session(id board.SessionID) Session {
 }
 
 func (s Session) Lock() string        { return filepath.Join(s.Dir, "lock") }
+func (s Session) Launch() string      { return filepath.Join(s.Dir, "launch.json") }
 func (s Session) Journal() string     { return filepath.Join(s.Dir, "journal") }
 func (s Session) Screen() string      { return filepath.Join(s.Dir, "screen.json") }
 func (s Session) Log() string         { return filepath.Join(s.Dir, "host.log") }

@@ -2,6 +2,9 @@ package home
 
 import (
 	"context"
+	"errors"
+	"io/fs"
+	"os"
 	"path/filepath"
 
 	"github.com/fsnotify/fsnotify"
@@ -34,4 +37,19 @@ func AwaitFile(ctx context.Context, path string, ok func() bool) error {
 		}
 	}
 	return nil
+}
+
+// AwaitRemoval blocks until the file that is now at a path no longer is.
+func AwaitRemoval(ctx context.Context, path string) error {
+	original, err := os.Stat(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	return AwaitFile(ctx, path, func() bool {
+		now, err := os.Stat(path)
+		return errors.Is(err, fs.ErrNotExist) || err == nil && !os.SameFile(original, now)
+	})
 }

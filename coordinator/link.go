@@ -1,0 +1,191 @@
+package coordinator
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"os"
+	"slices"
+	"time"
+
+	"muster/board"
+	"muster/host/journal"
+	"muster/host/protocol"
+	"muster/internal/crash"
+)
+
+const (
+	// maxOrders bounds the orders that wait for one host. Past it they are
+	// dropped with the connection, and the next one repeats those that stand.
+	maxOrders = 64
+	// The pause between tries at a host that does not answer doubles between these.
+	minRedial = 2 * time.Millisecond
+	maxRedial = 2 * time.Second
+)
+
+// link is the coordinator's end of one session, from before it has a host until
+// that host is gone and its whole journal is stored.
+type link struct {
+	c       *coordinator
+	view    *board.View // as it stood when the link was made
+	session board.SessionID
+	cursor  int64
+	spawned bool
+
+	orders   chan board.Order
+	overflow chan struct{}
+}
+
+func (c *coordinator) follow(v *board.View) {
+	if c.links[v.SessionID()] != nil {
+		return
+	}
+	l := &link{
+		c: c, view: v, session: v.SessionID(), cursor: v.Session.Cursor,
+		orders: make(chan board.Order, maxOrders), overflow: make(chan struct{}, 1),
+	}
+	c.links[l.session] = l
+	c.work(l.run)
+}
+
+// instruct never waits.
+func (l *link) instruct(order board.Order) {
+	select {
+	case l.orders <- order:
+	default:
+		select {
+		case l.overflow <- struct{}{}:
+		default:
+		}
+	}
+}
+
+// run goes by the session's lock, which a host holds for exactly as long as it lives.
+func (l *link) run() {
+	paths := l.c.home.Session(l.session)
+	for pause := minRedial; l.c.life.Err() == nil; {
+		lock, err := lockSession(paths)
+		switch {
+		case errors.Is(err, errHosted):
+			if socket, err := l.c.home.Dial(paths.Socket); err != nil {
+				journal.AskHostToRebind(paths)
+			} else if l.converse(socket) {
+				pause = minRedial
+			}
+			l.c.pause(pause)
+			pause = min(2*pause, maxRedial)
+			continue
+		case err == nil && l.unborn():
+			l.spawned = true
+			err = spawn(l.c.home, l.view, lock)
+			lock.Close()
+			if err == nil {
+				continue
+			}
+		case err == nil:
+			lock.Close()
+		}
+		if l.bury(err) {
+			return
+		}
+		l.c.pause(maxRedial)
+	}
+}
+
+// unborn reports whether the session has yet to be given its one host. A host
+// makes its journal before it starts anything.
+func (l *link) unborn() bool {
+	_, err := os.Stat(l.c.home.Session(l.session).Journal())
+	return l.view.Session.Life == board.Launching && !l.spawned && errors.Is(err, os.ErrNotExist)
+}
+
+// converse takes in records and sends orders until the connection ends. It
+// reports whether the host answered at all.
+func (l *link) converse(socket net.Conn) bool {
+	ctx, cancel := context.WithCancel(l.c.life)
+	defer cancel()
+	context.AfterFunc(ctx, func() { socket.Close() })
+	conn, err := protocol.Open(socket, protocol.Request{Op: protocol.OpControl, Cursor: l.cursor})
+	if err != nil {
+		return false
+	}
+	stored := make(chan int64, 1)
+	go func() { defer cancel(); l.speak(ctx, conn, stored) }()
+
+	// What the host did meanwhile comes first: it may settle the orders that
+	// would otherwise be repeated.
+	for connected := false; ; connected = true {
+		var records []board.Record
+		if conn.Receive(protocol.FrameRecords, &records) != nil || l.observe(records) != nil {
+			return connected
+		}
+		if !connected && l.c.tell(board.Connected{Session: l.session}) != nil {
+			return false
+		}
+		select {
+		case <-stored:
+		default:
+		}
+		stored <- l.cursor
+	}
+}
+
+func (l *link) speak(ctx context.Context, conn *protocol.Conn, stored <-chan int64) {
+	defer context.AfterFunc(ctx, func() { conn.Close() })()
+	for err := error(nil); err == nil; {
+		select {
+		case order := <-l.orders:
+			if order.Kind == board.OrderOffer {
+				crash.At(crash.BeforeOffer)
+			}
+			if err = conn.Send(protocol.FrameOrder, order); order.Kind == board.OrderOffer {
+				crash.At(crash.AfterOffer)
+			}
+		case cursor := <-stored:
+			err = conn.Send(protocol.FrameStored, cursor)
+		case <-l.overflow:
+			return
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+func (l *link) observe(records []board.Record) error {
+	records = slices.DeleteFunc(records, func(r board.Record) bool { return r.Seq != 0 && r.Seq <= l.cursor })
+	if len(records) == 0 {
+		return nil
+	}
+	if err := l.c.tell(board.Observe{Session: l.session, Records: records}); err != nil {
+		return err
+	}
+	for _, r := range records {
+		l.cursor = max(l.cursor, r.Seq)
+	}
+	return nil
+}
+
+// bury takes in the rest of a dead host's journal, and only then says that the
+// host is gone. It reports false if the journal cannot be read just now.
+func (l *link) bury(cause error) bool {
+	paths := l.c.home.Session(l.session)
+	records, err := journal.Read(paths.Journal())
+	if err != nil {
+		slog.Error("cannot read a journal", "session", l.session, "error", err)
+		return false
+	}
+	gone := board.HostGone{Session: l.session}
+	switch {
+	case len(records) > 0 || l.view.Session.Life != board.Launching:
+	case cause != nil:
+		gone.Error = "cannot start a host: " + cause.Error()
+	case l.spawned:
+		gone.Error = fmt.Sprintf("the host ended at once; see %s", paths.Log())
+	}
+	if l.observe(records) == nil {
+		_ = l.c.tell(gone) // a coordinator that stops first leaves this to the next
+	}
+	return true
+}

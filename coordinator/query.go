@@ -1,0 +1,60 @@
+package coordinator
+
+import (
+	"os"
+	"slices"
+
+	"muster/coordinator/api"
+	"muster/internal/build"
+)
+
+// These run on the loop's goroutine.
+
+func (c *coordinator) list(all bool) []api.View {
+	var views []api.View
+	for _, v := range c.state.Views() {
+		if all || !v.Archived {
+			views = append(views, api.ViewOf(c.state, v))
+		}
+	}
+	return views
+}
+
+func (c *coordinator) show(ref string) ([]api.View, error) {
+	v, err := c.state.Find(ref)
+	if err != nil {
+		return nil, err
+	}
+	view := api.ViewOf(c.state, v)
+	view.Command, view.Reply = v.Program.Argv, v.Reply
+	return []api.View{view}, nil
+}
+
+func (c *coordinator) queue(ref string, all bool) ([]api.Message, error) {
+	v, err := c.state.Find(ref)
+	if err != nil {
+		return nil, err
+	}
+	queue := c.state.Queue(v.ID)
+	if all {
+		queue = slices.Concat(c.state.Finished(v.ID), queue)
+	}
+	messages := make([]api.Message, len(queue))
+	for i, m := range queue {
+		messages[i] = api.MessageOf(c.state, m)
+	}
+	return messages, nil
+}
+
+func (c *coordinator) status() api.Status {
+	status := api.Status{Version: build.Version(), CoordinatorPID: os.Getpid(), Database: c.home.Database(), Config: c.home.Config}
+	for _, v := range c.state.Views() {
+		if !v.Archived {
+			status.Views++
+		}
+		if v.Session.Hosted() {
+			status.Sessions++
+		}
+	}
+	return status
+}

@@ -1,0 +1,110 @@
+package coordinator
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"log/slog"
+	"os"
+	"path/filepath"
+
+	"muster/board"
+	"muster/coordinator/api"
+	"muster/coordinator/git"
+	"muster/internal/config"
+)
+
+// A client's request is made into a command here, off the loop, because that
+// takes a look at files and programs which the rules cannot have.
+
+func (c *coordinator) ask(request api.Request, command board.Command) (board.Result, error) {
+	return c.do(board.Request{
+		ID: request.ID, Source: board.SourceUser, From: request.From, Revision: request.Revision, Command: command,
+	})
+}
+
+func (c *coordinator) command(request api.Request) (board.Result, error) {
+	command, err := request.Decode()
+	if err != nil {
+		return board.Result{}, err
+	}
+	switch command := command.(type) {
+	case board.Resume:
+		if request.Env != nil {
+			return c.askWithEnvironment(request, func(name string) board.Command { command.Environment = name; return command })
+		}
+	case board.Unarchive:
+		return c.askWithEnvironment(request, func(name string) board.Command { command.Environment = name; return command })
+	}
+	return c.ask(request, command)
+}
+
+func (c *coordinator) start(request api.Request) (board.Result, error) {
+	start := request.Start
+	if err := checkDirectory(start.Dir); err != nil {
+		return board.Result{}, err
+	}
+	settings, err := config.Load(c.home.Config)
+	if err != nil {
+		return board.Result{}, err
+	}
+	program, err := settings.Program(start.Choice, start.Dir, request.Env)
+	if err != nil {
+		return board.Result{}, err
+	}
+	branch := git.Repo{Dir: start.Dir, Env: request.Env}.Branch(c.life)
+	return c.askWithEnvironment(request, func(environment string) board.Command {
+		return board.Create{
+			Name: start.Name, Dir: start.Dir, Branch: branch, Program: program,
+			Size: start.Size, Environment: environment, Prompt: start.Prompt,
+		}
+	})
+}
+
+func checkDirectory(dir string) error {
+	switch info, err := os.Stat(dir); {
+	case !filepath.IsAbs(dir):
+		return board.Refuse(board.Invalid, "%q is not an absolute path", dir)
+	case errors.Is(err, fs.ErrNotExist):
+		return board.Refuse(board.Invalid, "the directory %q does not exist", dir)
+	case err != nil:
+		return board.Refuse(board.Invalid, "%s", err)
+	case !info.IsDir():
+		return board.Refuse(board.Invalid, "%q is not a directory", dir)
+	}
+	return nil
+}
+
+// askWithEnvironment stores the request's environment before the command that
+// names it, and removes it again if the command did not take it up.
+func (c *coordinator) askWithEnvironment(request api.Request, command func(name string) board.Command) (board.Result, error) {
+	name, err := c.home.SaveEnvironment(request.Env)
+	if err != nil {
+		return board.Result{}, fmt.Errorf("cannot store the session's environment: %w", err)
+	}
+	result, err := c.ask(request, command(name))
+	_ = c.read(func() error { // if this one is stopping, the next coordinator tidies up
+		if v := c.state.View(result.View); v == nil || v.Environment != name {
+			c.carryOut(board.ForgetEnvironment{Name: name})
+		}
+		return nil
+	})
+	return result, err
+}
+
+// forgetUnusedEnvironments removes those that a crash left without an owner.
+func (c *coordinator) forgetUnusedEnvironments() {
+	used := map[string]bool{}
+	for _, v := range c.state.Views() {
+		used[v.Environment] = true
+	}
+	files, err := os.ReadDir(c.home.Environments())
+	for _, file := range files {
+		if !used[file.Name()] {
+			err = errors.Join(err, c.home.RemoveEnvironment(file.Name()))
+		}
+	}
+	if err != nil {
+		slog.Warn("cannot remove unused environments", "error", err)
+	}
+}

@@ -1,0 +1,83 @@
+package coordinator
+
+import (
+	"time"
+
+	"muster/board"
+)
+
+const (
+	// idleExit is how long the coordinator stays once it has nothing to do.
+	idleExit = 5 * time.Minute
+	// maxSleep bounds one wait for a deadline. Timers stand still while the
+	// machine sleeps, and deadlines are times of day.
+	maxSleep = 5 * time.Minute
+)
+
+// schedule holds the commands that muster owes itself, and when each is due.
+type schedule struct {
+	due map[board.Command]time.Time
+}
+
+// plan sets the deadline of every row that has changed.
+func (s *schedule) plan(state *board.State, policy board.Policy, changes board.Changes) {
+	for _, v := range changes.Views {
+		s.set(board.Tick{View: v.ID}, state.Deadline(state.View(v.ID), policy))
+	}
+}
+
+func (s *schedule) set(command board.Command, at time.Time) {
+	if at.IsZero() {
+		delete(s.due, command)
+	} else {
+		s.due[command] = at
+	}
+}
+
+// take removes and returns the commands that are due.
+func (s *schedule) take(now time.Time) []board.Command {
+	var commands []board.Command
+	for command, at := range s.due {
+		if !at.After(now) {
+			commands = append(commands, command)
+			delete(s.due, command)
+		}
+	}
+	return commands
+}
+
+// takeUp schedules whatever the last coordinator left unfinished.
+func (c *coordinator) takeUp() {
+	views := c.state.Views()
+	for _, v := range views {
+		if v.Session.Life != board.Over {
+			c.schedule.set(board.Recover{View: v.ID}, time.Now())
+		}
+	}
+	c.schedule.plan(c.state, c.settings.policy, board.Changes{Views: views})
+}
+
+// setAlarm arranges for the loop's next waking, if it needs one.
+func (c *coordinator) setAlarm(alarm *time.Timer) {
+	if len(c.schedule.due) == 0 && c.busy.Load() > 0 {
+		alarm.Stop()
+		return
+	}
+	wait := idleExit
+	for _, at := range c.schedule.due {
+		wait = min(wait, time.Until(at), maxSleep)
+	}
+	alarm.Reset(wait)
+}
+
+func (c *coordinator) idle() bool { return len(c.schedule.due) == 0 && c.busy.Load() == 0 }
+
+// occupy keeps the coordinator running until release is called.
+func (c *coordinator) occupy() (release func()) {
+	c.busy.Add(1)
+	return func() {
+		if c.busy.Add(-1) == 0 {
+			_ = c.read(func() error { return nil }) // wakes the loop to start the idle time
+		}
+	}
+}

@@ -1,0 +1,114 @@
+package coordinator
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"time"
+
+	"muster/board"
+	"muster/coordinator/api"
+	"muster/internal/wire"
+)
+
+const (
+	// MaxClients bounds the open connections. Further ones are closed at once.
+	MaxClients = 2000
+	// helloTimeout is how long a new connection may stay silent.
+	helloTimeout = 10 * time.Second
+)
+
+// serve answers one client until it hangs up or talks nonsense. Nothing that it
+// does or fails to do can hold up the loop.
+func (c *coordinator) serve(socket net.Conn) {
+	defer c.occupy()()
+	defer socket.Close()
+	defer context.AfterFunc(c.life, func() { socket.Close() })()
+
+	conn := wire.New(socket, wire.MaxRequest)
+	if socket.SetDeadline(time.Now().Add(helloTimeout)) != nil {
+		return
+	}
+	if _, err := conn.Greet(api.Hello()); err != nil || socket.SetDeadline(time.Time{}) != nil {
+		return
+	}
+	send := func(response api.Response) error { return conn.Send(api.FrameResponse, response) }
+	for {
+		var request api.Request
+		if conn.Receive(api.FrameRequest, &request) != nil {
+			return
+		}
+		var response api.Response
+		var err error
+		switch request.Op {
+		case api.OpSubscribe, api.OpEvents:
+			c.stream(conn, request, send)
+			return
+		case api.OpShutdown:
+			c.shutDown(request, send)
+			return
+		default:
+			response, err = c.respond(request)
+		}
+		if err != nil {
+			response = api.Failed(err)
+		}
+		// A client that hears nothing asks the next coordinator, with the same id.
+		if errors.Is(err, errStopping) || send(response) != nil {
+			return
+		}
+	}
+}
+
+// stream answers a standing request, which is the last on its connection.
+func (c *coordinator) stream(conn *wire.Conn, request api.Request, send func(api.Response) error) {
+	ctx, hungUp := context.WithCancel(c.life)
+	defer hungUp()
+	go func() {
+		_, _, _ = conn.Read() // returns when the client, or serve, closes the connection
+		hungUp()
+	}()
+	var err error
+	if request.Op == api.OpEvents {
+		err = c.events(ctx, request, send)
+	} else {
+		err = c.subscribe(ctx, request.View, send)
+	}
+	if err != nil && ctx.Err() == nil {
+		_ = send(api.Failed(err)) // the connection closes either way
+	}
+}
+
+func (c *coordinator) shutDown(request api.Request, send func(api.Response) error) {
+	response, _ := c.respond(api.Request{Op: api.OpStatus}) // fails only if stopping already
+	_ = send(response)                                      // the client need not wait for it
+	if request.Replace {
+		c.stop(errReplaced)
+	} else {
+		c.goodbye()
+	}
+}
+
+func (c *coordinator) respond(request api.Request) (response api.Response, err error) {
+	if len(request.ID) > board.MaxKeyBytes {
+		return response, board.Refuse(board.TooLarge, "a command's id can have at most %d bytes", board.MaxKeyBytes)
+	}
+	switch request.Op {
+	case api.OpCommand:
+		response.Result, err = c.command(request)
+	case api.OpStart:
+		response.Result, err = c.start(request)
+	case api.OpList:
+		err = c.read(func() error { response.Views = c.list(request.All); return nil })
+	case api.OpShow:
+		err = c.read(func() (err error) { response.Views, err = c.show(request.Ref); return err })
+	case api.OpQueue:
+		err = c.read(func() (err error) { response.Messages, err = c.queue(request.Ref, request.All); return err })
+	case api.OpStatus:
+		err = c.read(func() error { response.Status = c.status(); return nil })
+	default:
+		err = fmt.Errorf("this coordinator cannot %q", request.Op)
+	}
+	return response, err
+}

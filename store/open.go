@@ -1,0 +1,129 @@
+package store
+
+import (
+	"database/sql"
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+
+	"github.com/mattn/go-sqlite3"
+
+	"muster/internal/home"
+)
+
+// Migrations are numbered from 1 and only ever added. A database's user_version
+// counts those that it has had.
+//
+//go:embed migrations/*.sql
+var migrations embed.FS
+
+const (
+	forWriting = "_journal_mode=WAL&_synchronous=FULL&_foreign_keys=on&_busy_timeout=5000"
+	forReading = "mode=ro&_busy_timeout=5000"
+	maxReaders = 2
+)
+
+// Open opens a database, creating or migrating it if need be. One that is
+// damaged, or from a newer muster, is refused and left untouched.
+func Open(path string) (*Store, error) { return open(path, migrations) }
+
+func open(path string, migrations fs.FS) (*Store, error) {
+	steps, err := fs.Glob(migrations, "migrations/*.sql")
+	if err != nil {
+		return nil, err
+	}
+	version, err := examine(path, len(steps), "quick_check")
+	if err != nil {
+		return nil, err
+	}
+	// SQLite gives its other files the mode of this one.
+	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE, home.FileMode)
+	if err != nil {
+		return nil, fmt.Errorf("cannot write to the database: %w", err)
+	}
+	file.Close()
+
+	s := &Store{writer: connect(path, forWriting, 1), reader: connect(path, forReading, maxReaders), prepared: map[string]*sql.Stmt{}}
+	if version > 0 && version < len(steps) {
+		err = s.backUp(fmt.Sprintf("%s.v%d.backup", path, version))
+	}
+	for ; err == nil && version < len(steps); version++ {
+		err = s.migrate(migrations, steps[version], version+1)
+	}
+	if err == nil {
+		err = s.writer.QueryRow("SELECT coalesce(max(seq), 0) FROM events").Scan(&s.lastEvent)
+	}
+	if err != nil {
+		s.Close()
+		return nil, fmt.Errorf("cannot open the database %s: %w", path, err)
+	}
+	return s, nil
+}
+
+// Check examines a database thoroughly, and changes nothing. None is no fault.
+func Check(path string) error {
+	steps, err := migrations.ReadDir("migrations")
+	if err == nil {
+		_, err = examine(path, len(steps), "integrity_check")
+	}
+	return err
+}
+
+// examine returns the version of a sound database that is not too new.
+func examine(path string, newest int, check string) (version int, err error) {
+	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+		return 0, nil
+	}
+	db := connect(path, forReading, 1)
+	defer db.Close()
+	var finding string
+	if err = db.QueryRow("PRAGMA user_version").Scan(&version); err == nil && version <= newest {
+		err = db.QueryRow("PRAGMA " + check + "(1)").Scan(&finding)
+	}
+	failure, _ := errors.AsType[sqlite3.Error](err)
+	switch {
+	case failure.Code == sqlite3.ErrCorrupt || failure.Code == sqlite3.ErrNotADB:
+		finding = err.Error()
+	case err != nil:
+		return 0, fmt.Errorf("cannot read the database %s: %w", path, err)
+	case version > newest:
+		return 0, fmt.Errorf("the database %s is from a newer muster (format %d; this one knows %d); use that muster", path, version, newest)
+	case finding == "ok":
+		return version, nil
+	}
+	return 0, fmt.Errorf("the database %s is damaged (%.80q) and has been left as it is; restore a backup, or move it away to start afresh", path, finding)
+}
+
+// connect keeps its connections for good, so that a transaction can be plain
+// statements on the only one.
+func connect(path, options string, connections int) *sql.DB {
+	db, _ := sql.Open("sqlite3", "file:"+(&url.URL{Path: path}).EscapedPath()+"?"+options) // fails only for an unknown driver
+	db.SetMaxOpenConns(connections)
+	return db
+}
+
+func (s *Store) backUp(path string) error {
+	if err := os.WriteFile(path, nil, home.FileMode); err != nil {
+		return err
+	}
+	_, err := s.writer.Exec("VACUUM INTO ?", path)
+	return err
+}
+
+func (s *Store) migrate(migrations fs.FS, step string, version int) error {
+	script, err := fs.ReadFile(migrations, step)
+	if err != nil {
+		return err
+	}
+	tx, err := s.writer.Begin()
+	if err != nil {
+		return err
+	}
+	if _, err := tx.Exec(fmt.Sprintf("%s\nPRAGMA user_version = %d", script, version)); err != nil {
+		return errors.Join(fmt.Errorf("%s: %w", step, err), tx.Rollback())
+	}
+	return tx.Commit()
+}

@@ -1,0 +1,56 @@
+package store
+
+import "muster/board"
+
+var views = table[board.View]{"views", 1, func(v *board.View) []column {
+	p, s := &v.Program, &v.Session
+	return []column{
+		{"id", &v.ID}, {"revision", &v.Revision}, {"name", &v.Name}, {"dir", &v.Dir}, {"branch", &v.Branch},
+		{"cols", &v.Size.Cols}, {"rows", &v.Size.Rows}, {"created", moment{&v.Created}}, {"since", moment{&v.Since}},
+		{"pinned", &v.Pinned}, {"archived", &v.Archived}, {"environment", &v.Environment},
+		{"verdict", &v.Verdict}, {"verdict_at", moment{&v.VerdictAt}},
+
+		{"agent", &p.Agent}, {"argv", document{&p.Argv}}, {"resume_argv", document{&p.ResumeArgv}},
+		{"model", &p.Model}, {"effort", &p.Effort}, {"resumes", &p.Resumes},
+		{"access", &p.Access}, {"allowed", document{&p.Allowed}},
+
+		{"conversation", &v.Conversation.ID}, {"transcript", &v.Conversation.Transcript}, {"reply", &v.Reply},
+		{"failure", &v.Failure.Kind}, {"failure_message", &v.Failure.Message}, {"failure_until", moment{&v.Failure.Until}},
+		{"restarts", &v.Recovery.Restarts}, {"restart_at", moment{&v.Recovery.RestartAt}},
+		{"retries", &v.Recovery.Retries}, {"limit_waits", &v.Recovery.LimitWaits},
+
+		{"instance", &s.Instance}, {"life", &s.Life}, {"host_pid", &s.HostPID}, {"agent_pid", &s.AgentPID},
+		{"cursor", &s.Cursor}, {"activity", &s.Status.Activity}, {"dialog", &s.Status.Dialog},
+		{"detail", &s.Status.Detail}, {"gate", &s.Status.Gate}, {"evidence", &s.Status.Evidence},
+		{"degraded", &s.Status.Degraded}, {"attached", &s.Status.Attached}, {"stalled", &s.Status.Stalled},
+		{"offers", &s.Offers}, {"prompt", &s.Prompt}, {"interrupt_at", moment{&s.InterruptAt}},
+		{"release_at", moment{&s.ReleaseAt}}, {"park_at", moment{&s.ParkAt}},
+		{"held_since", moment{&s.HeldSince}}, {"held_long", &s.HeldLong},
+		{"ending", &s.Ending}, {"end_note", &s.EndNote}, {"again", &s.Again},
+	}
+}}
+
+var messages = table[board.Message]{"messages", 1, func(m *board.Message) []column {
+	return []column{
+		{"id", &m.ID}, {"view", &m.View}, {"author", &m.Author}, {"key", &m.Key}, {"command", &m.Command},
+		{"urgent", &m.Urgent}, {"created", moment{&m.Created}}, {"rank", &m.Rank}, {"stage", &m.Stage},
+		{"finished", &m.Finished}, {"paused", &m.Paused}, {"note", &m.Note}, {"not_before", moment{&m.NotBefore}},
+		{"attempt", &m.Attempt}, {"offer_instance", &m.Offer.Instance}, {"offer_serial", &m.Offer.Serial},
+		{"offer_at", moment{&m.Offer.At}}, {"mark_transcript", &m.Mark.Transcript}, {"mark_offset", &m.Mark.Offset},
+		{"text", &m.Text},
+	}
+}}
+
+var answers = table[board.Answer]{"answers", 0, func(a *board.Answer) []column {
+	return []column{
+		{"command", &a.Command}, {"view", &a.Result.View}, {"message", &a.Result.Message},
+		{"refusal", document{&a.Result.Refusal}},
+	}
+}}
+
+var events = table[board.Event]{"events", 0, func(e *board.Event) []column {
+	return []column{
+		{"seq", &e.Seq}, {"time", moment{&e.Time}}, {"kind", &e.Kind}, {"source", &e.Source},
+		{"subject", &e.Subject}, {"message", &e.Message}, {"detail", &e.Detail}, {"refused", &e.Refused},
+	}
+}}
