@@ -37,7 +37,7 @@ func (a *anyCommand) Traits() Traits {
 func (*anyCommand) Submit(k Keyboard, in Input) error {
 	text := strings.TrimRight(in.Text, "\n")
 	if k.Pastes() {
-		text = PasteStart + text + PasteEnd
+		text = paste(text)
 	}
 	return k.Type(text + "\r")
 }

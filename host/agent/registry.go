@@ -32,7 +32,9 @@ type Setup struct {
 }
 
 // Builtins lists the built-in agents in order of preference.
-var Builtins = []Builtin{}
+var Builtins = []Builtin{
+	{Name: "claude", New: func() Adapter { return &claude{} }, Tested: "2.1.358", Evidence: board.EvidenceStatus},
+}
 
 // Find returns the built-in agent of that name.
 func Find(name string) (Builtin, bool) {

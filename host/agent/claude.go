@@ -1,0 +1,148 @@
+package agent
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"muster/board"
+	"muster/host/vt"
+)
+
+// claude is Claude Code. Its state comes from OSC 7501, and receipts, replies
+// and the conversation from command hooks.
+type claude struct {
+	Base
+	hooks hookReader
+}
+
+// claudeSettings is the part of a settings file that muster reads or writes.
+type claudeSettings struct {
+	Hooks       hookTable `json:"hooks,omitempty"`
+	Permissions struct {
+		Allow       []string `json:"allow,omitempty"`
+		DefaultMode string   `json:"defaultMode,omitempty"`
+	} `json:"permissions,omitzero"`
+}
+
+// claudeNesting marks the tools of another Claude Code. A session that
+// inherited it would take itself for a subprocess and keep no transcript.
+var claudeNesting = []string{"CLAUDECODE", "CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_CHILD_SESSION", "CLAUDE_CODE_SESSION_ID"}
+
+func (a *claude) Start(l Launch) (Command, error) {
+	argv := l.Program.Argv
+	if claudePrompts.stored(l.Conversation.Transcript) {
+		a.hooks.current = l.Conversation
+		argv = withoutFlags(argv, "--resume", "-r", "--continue", "--session-id", "--fork-session")
+		argv = append(argv, "--resume", l.Conversation.ID)
+	}
+	settings, err := claudeLaunchSettings(l)
+	return Command{
+		Argv:  slices.Concat(argv, option("--model", l.Program.Model), option("--effort", l.Program.Effort), claudeAccess(l), settings),
+		Unset: claudeNesting,
+	}, err
+}
+
+// claudeLaunchSettings writes this launch's settings, and returns the flag for them.
+func claudeLaunchSettings(l Launch) ([]string, error) {
+	settings := claudeSettings{Hooks: newHookTable(shellCommand(l.Hook),
+		hookSessionStart, hookPrompt, hookBeforeTool, hookAfterTool, hookPermission, hookStop, hookStopFailure)}
+	if hasFlag(l.Program.Argv, "--settings") {
+		// Only the last --settings counts, so the hooks go beside the person's as a plugin.
+		plugin := filepath.Join(l.Scratch, "muster")
+		if err := writeFile(filepath.Join(plugin, ".claude-plugin", "plugin.json"), []byte(`{"name":"muster"}`)); err != nil {
+			return nil, err
+		}
+		return []string{"--plugin-dir", plugin}, writeFile(filepath.Join(plugin, "hooks", "hooks.json"), encode(settings))
+	}
+	if l.Program.Access == board.AccessWrite {
+		settings.Permissions.Allow = []string{"Edit(./**)"}
+		literal := strings.NewReplacer(`\`, `\\`, `(`, `\(`, `)`, `\)`, `*`, `\\*`)
+		for _, command := range l.Program.Allowed {
+			settings.Permissions.Allow = append(settings.Permissions.Allow, "Bash("+literal.Replace(command)+")")
+		}
+	}
+	path := filepath.Join(l.Scratch, "settings.json")
+	return []string{"--settings", path}, writeFile(path, encode(settings))
+}
+
+func claudeAccess(l Launch) []string {
+	switch l.Program.Access {
+	case board.AccessRead:
+		return []string{"--tools", "Read,Grep,Glob", "--strict-mcp-config", "--permission-mode", "dontAsk"}
+	case board.AccessWrite:
+		own, _ := os.ReadFile(filepath.Join(agentHome(l.Env, "CLAUDE_CONFIG_DIR", ".claude"), "settings.json"))
+		stricter := slices.Contains([]string{"default", "manual", "plan", "dontAsk"}, decode[claudeSettings](own).Permissions.DefaultMode)
+		if stricter && !hasFlag(l.Program.Argv, "--permission-mode", "--dangerously-skip-permissions") {
+			return []string{"--permission-mode", "acceptEdits"}
+		}
+	}
+	return nil
+}
+
+func (*claude) Traits() Traits {
+	return Traits{Evidence: board.EvidenceStatus, Hooks: true, Boxed: true}
+}
+
+func (a *claude) Hook(payload []byte) []Signal { return a.hooks.read(decode[hookPayload](payload)) }
+
+// Box looks for the cursor behind a prompt sign, between two rules.
+func (*claude) Box(t *vt.Terminal) Box {
+	const textColumn = 2
+	first, last, ok := framed(t)
+	switch sign := t.Cell(0, first).Text; {
+	case !ok || sign != "❯" && sign != "!":
+		return BoxHidden
+	case sign == "!" || first != last || t.Cursor().X != textColumn:
+		return BoxText
+	}
+	return boxIf(!typedFrom(t, textColumn, first) || strings.HasPrefix(textFrom(t, textColumn, first), `Try "`))
+}
+
+// A paste of more than 800 characters or three lines reaches the model wrapped
+// as quoted material, so a message goes in small pastes. Each one costs a
+// redraw, and a message that would need too many goes in one after all.
+const (
+	claudePasteRunes = 350 // each may count as two characters
+	claudeMaxPastes  = 1000
+)
+
+func (*claude) Submit(k Keyboard, in Input) error {
+	text := in.Text
+	if !in.Command {
+		text = labelled(text, slashCommand, exitWord)
+		if strings.HasPrefix(text, "!") {
+			text = " " + text
+		}
+	}
+	text = closed(text)
+	var pieces []string
+	for line := range strings.Lines(text) {
+		for _, part := range splitImages(line) {
+			for piece := range slices.Chunk([]rune(part), claudePasteRunes) {
+				pieces = append(pieces, string(piece))
+			}
+		}
+	}
+	if len(pieces) > claudeMaxPastes {
+		pieces = []string{text}
+	}
+	return k.Type(pasteAll(pieces) + "\r")
+}
+
+func (*claude) Holds(transcript string, offset int64, text string) (bool, error) {
+	return claudePrompts.holds(transcript, offset, text)
+}
+
+var claudePrompts promptReader = func(line []byte) string {
+	record := decode[struct {
+		Type                                  string
+		IsMeta, IsSidechain, IsCompactSummary bool
+		Message                               struct{ Content content }
+	}](line)
+	if record.Type != "user" || record.IsMeta || record.IsSidechain || record.IsCompactSummary {
+		return ""
+	}
+	return record.Message.Content.unless("[Request interrupted by user", "<local-command-")
+}

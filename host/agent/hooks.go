@@ -1,0 +1,138 @@
+package agent
+
+import (
+	"cmp"
+	"strings"
+
+	"muster/board"
+)
+
+// maxDetailRunes bounds a line about a tool.
+const maxDetailRunes = 120
+
+// hookEvent names a command hook. Claude Code, Codex and Gemini CLI configure
+// these alike and send them the same fields.
+type hookEvent string
+
+const (
+	hookSessionStart hookEvent = "SessionStart"
+	hookPrompt       hookEvent = "UserPromptSubmit"
+	hookBeforeTool   hookEvent = "PreToolUse"
+	hookAfterTool    hookEvent = "PostToolUse"
+	hookPermission   hookEvent = "PermissionRequest"
+	hookStop         hookEvent = "Stop"
+	hookStopFailure  hookEvent = "StopFailure"
+	hookInterrupt    hookEvent = "Interrupt"
+)
+
+// hookTable is the "hooks" object of a settings file.
+type hookTable map[hookEvent][]hookGroup
+
+type hookGroup struct {
+	Hooks []commandHook `json:"hooks"`
+}
+
+type commandHook struct {
+	Type    string `json:"type"`
+	Command string `json:"command"`
+}
+
+func newHookTable(command string, events ...hookEvent) hookTable {
+	table := hookTable{}
+	for _, event := range events {
+		table[event] = []hookGroup{{Hooks: []commandHook{{Type: "command", Command: command}}}}
+	}
+	return table
+}
+
+// hookPayload is what a command hook is told.
+type hookPayload struct {
+	Event      hookEvent `json:"hook_event_name"`
+	Session    string    `json:"session_id"`
+	Transcript string    `json:"transcript_path"`
+	// Subagent is set when the event is not of the main conversation.
+	Subagent string    `json:"agent_id"`
+	Prompt   string    `json:"prompt"`
+	Tool     string    `json:"tool_name"`
+	Input    toolInput `json:"tool_input"`
+	Reply    string    `json:"last_assistant_message"`
+	Error    string    `json:"error"`
+}
+
+// toolInput is the fields that say what a tool works on, in any agent.
+type toolInput struct {
+	Command   string `json:"command"`
+	FilePath  string `json:"file_path"`
+	CamelPath string `json:"filePath"`
+	Path      string `json:"path"`
+	Pattern   string `json:"pattern"`
+	URL       string `json:"url"`
+	Questions []struct {
+		Question string `json:"question"`
+	} `json:"questions"`
+}
+
+// describe is a line about a call of the tool, such as "Bash: go test".
+func (in toolInput) describe(tool string) string {
+	if len(in.Questions) > 0 {
+		return oneLine(in.Questions[0].Question, maxDetailRunes)
+	}
+	subject := cmp.Or(in.Command, in.Pattern, in.FilePath, in.CamelPath, in.Path, in.URL)
+	return oneLine(strings.TrimSuffix(tool+": "+subject, ": "), maxDetailRunes)
+}
+
+// dialog is the state of waiting for the person's word on a call of the tool.
+func (in toolInput) dialog(tool string) State {
+	state := State{Evidence: board.EvidenceHooks, Phase: Blocked, Dialog: board.ReasonQuestion, Detail: in.describe(tool)}
+	if len(in.Questions) == 0 {
+		state.Dialog, state.Detail = board.ReasonPermission, "approve "+state.Detail
+	}
+	return state
+}
+
+func hooked(phase Phase) State { return State{Evidence: board.EvidenceHooks, Phase: phase} }
+
+// hookReader reads command hooks, and keeps track of the conversation.
+type hookReader struct{ current board.Conversation }
+
+// conversation takes in the one that a hook names. On resuming, agents name a
+// transcript that they never write, so one that exists is not given up for it.
+func (h *hookReader) conversation(p hookPayload) Conversation {
+	misnamed := p.Session == h.current.ID && fileSize(p.Transcript) == 0 && fileSize(h.current.Transcript) > 0
+	if p.Subagent == "" && !misnamed {
+		h.current = board.Conversation{ID: p.Session, Transcript: p.Transcript}
+	}
+	return Conversation(h.current)
+}
+
+// read gives the meaning of the hooks of Claude Code and Codex. The start of a
+// session is not readiness: a start-up dialog may still be on its way.
+func (h *hookReader) read(p hookPayload) []Signal {
+	if p.Session == "" {
+		return nil
+	}
+	signals := []Signal{h.conversation(p)}
+	switch {
+	case p.Event == hookBeforeTool:
+		return append(signals, Progress{p.Input.describe(p.Tool)})
+	case p.Event == hookPermission:
+		return append(signals, p.Input.dialog(p.Tool))
+	case p.Subagent != "":
+		return append(signals, Progress{})
+	}
+	switch p.Event {
+	case hookPrompt:
+		return append(signals, Receipt{p.Prompt}, hooked(Working))
+	case hookAfterTool:
+		return append(signals, hooked(Working), Progress{})
+	case hookStop:
+		return append(signals, Reply{p.Reply}, hooked(Done))
+	case hookStopFailure:
+		failed := hooked(Failed)
+		failed.Failure = Classify(cmp.Or(p.Reply, p.Error))
+		return append(signals, failed)
+	case hookInterrupt:
+		return append(signals, hooked(Ready))
+	}
+	return signals
+}

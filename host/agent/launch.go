@@ -1,0 +1,83 @@
+package agent
+
+import (
+	"cmp"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"muster/internal/home"
+)
+
+// option is a flag with its value, or nothing if there is no value.
+func option(flag, value string) []string {
+	if value == "" {
+		return nil
+	}
+	return []string{flag, value}
+}
+
+// hasFlag reports whether the person passed one of the flags.
+func hasFlag(argv []string, flags ...string) bool {
+	return slices.ContainsFunc(argv[1:], func(arg string) bool { return isFlag(arg, flags) })
+}
+
+func isFlag(arg string, flags []string) bool {
+	name, _, _ := strings.Cut(arg, "=")
+	return slices.Contains(flags, name)
+}
+
+// withoutFlags returns argv without the flags and their values.
+func withoutFlags(argv []string, flags ...string) []string {
+	kept := []string{argv[0]}
+	for i := 1; i < len(argv); i++ {
+		switch {
+		case !isFlag(argv[i], flags):
+			kept = append(kept, argv[i])
+		case !strings.Contains(argv[i], "=") && i+1 < len(argv) && !strings.HasPrefix(argv[i+1], "-"):
+			i++
+		}
+	}
+	return kept
+}
+
+// shellCommand is argv as a line for a POSIX shell.
+func shellCommand(argv []string) string {
+	words := make([]string, len(argv))
+	for i, arg := range argv {
+		words[i] = "'" + strings.ReplaceAll(arg, "'", `'\''`) + "'"
+	}
+	return strings.Join(words, " ")
+}
+
+// agentHome is where an agent keeps its files: the directory that variable
+// names, or else a folder of the person's home.
+func agentHome(env []string, variable, folder string) string {
+	return cmp.Or(home.Getenv(env, variable), filepath.Join(home.Getenv(env, "HOME"), folder))
+}
+
+// writeFile writes an owner-only file, making its folder if need be.
+func writeFile(path string, data []byte) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	return os.WriteFile(path, data, 0o600)
+}
+
+// encode is the JSON of a value that holds only strings, lists and structs.
+func encode(value any) []byte {
+	var out strings.Builder
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(value) // such a value always encodes
+	return []byte(strings.TrimSpace(out.String()))
+}
+
+// decode reads what it can of JSON that an agent wrote. Agents change their
+// formats, so a field of another type than expected is left empty.
+func decode[T any](data []byte) (value T) {
+	_ = json.Unmarshal(data, &value)
+	return value
+}

@@ -1,0 +1,108 @@
+package agent
+
+import (
+	"bufio"
+	"encoding/json"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"strings"
+)
+
+// maxTranscriptLine bounds one record of a transcript. Longer ones are skipped.
+const maxTranscriptLine = 16 << 20
+
+// promptReader returns the prompt that a line of a transcript records, if any.
+type promptReader func(line []byte) string
+
+// holds is [Adapter.Holds] for a transcript of JSON lines.
+func (read promptReader) holds(transcript string, offset int64, text string) (found bool, err error) {
+	err = readLines(transcript, offset, func(line []byte) bool {
+		prompt := read(line)
+		found = prompt != "" && Echoes(prompt, text)
+		return !found
+	})
+	return found, err
+}
+
+// stored reports whether a transcript has any prompt. Agents refuse to resume
+// a conversation that has none.
+func (read promptReader) stored(transcript string) bool {
+	found, err := read.holds(transcript, 0, "")
+	return found || err != nil // let the agent say what is wrong with the file
+}
+
+// readLines passes each line past the offset to more, until that returns false.
+// A file that does not exist has no lines.
+func readLines(path string, offset int64, more func(line []byte) bool) error {
+	file, err := os.Open(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	if _, err := file.Seek(offset, io.SeekStart); err != nil {
+		return err
+	}
+	reader := bufio.NewReader(file)
+	for line := []byte(nil); ; {
+		piece, unfinished, err := reader.ReadLine()
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+		if len(line) <= maxTranscriptLine {
+			line = append(line, piece...)
+		}
+		if unfinished {
+			continue
+		}
+		if len(line) <= maxTranscriptLine && !more(line) {
+			return nil
+		}
+		line = line[:0]
+	}
+}
+
+// fileSize is zero for a file that cannot be read.
+func fileSize(path string) int64 {
+	info, err := os.Stat(path)
+	if err != nil {
+		return 0
+	}
+	return info.Size()
+}
+
+// content is the text of a message, which agents write as a string or as a
+// list of parts.
+type content string
+
+func (c *content) UnmarshalJSON(data []byte) error {
+	if json.Unmarshal(data, (*string)(c)) == nil {
+		return nil
+	}
+	var texts []string
+	for _, part := range decode[[]struct{ Text string }](data) {
+		if part.Text != "" {
+			texts = append(texts, part.Text)
+		}
+	}
+	*c = content(strings.Join(texts, "\n"))
+	return nil
+}
+
+// unless is the text, or nothing if it begins like one that the agent itself
+// adds in the person's name.
+func (c content) unless(additions ...string) string {
+	for _, addition := range additions {
+		if strings.HasPrefix(string(c), addition) {
+			return ""
+		}
+	}
+	return string(c)
+}

@@ -1,0 +1,49 @@
+package agent
+
+import (
+	"regexp"
+	"strings"
+)
+
+// textLabel goes before a message that an agent would take for a command
+// whatever white space came first.
+const textLabel = "Message: "
+
+func paste(text string) string { return PasteStart + text + PasteEnd }
+
+// slashCommand is a first word with one slash, unlike a path such as /etc/hosts.
+var slashCommand = lazily(`^\s*/[^\s/]*(\s|$)`)
+
+// exitWord is a whole message that ends the session of some agents.
+var exitWord = lazily(`^\s*(exit|quit|:w?q!?)\s*$`)
+
+// labelled returns the text, behind [textLabel] if it looks like a command.
+func labelled(text string, commands ...func() *regexp.Regexp) string {
+	for _, command := range commands {
+		if command().MatchString(text) {
+			return textLabel + text
+		}
+	}
+	return text
+}
+
+// closed ends a text with a space. Without it, Enter after a backslash starts a
+// new line, and after "@name" it takes a completion. Agents trim it off again.
+func closed(text string) string { return strings.TrimRight(text, " \t\n") + " " }
+
+// imageExtension finds where a pasted text names an image.
+var imageExtension = lazily(`\.(png|jpe?g|gif|webp|bmp|svg|pdf)\b`)
+
+// splitImages cuts a text inside each image's extension, because a paste that
+// is the path of an image is replaced by the image.
+func splitImages(text string) []string {
+	var pieces []string
+	start := 0
+	for _, match := range imageExtension().FindAllStringIndex(text, -1) {
+		pieces, start = append(pieces, text[start:match[0]+1]), match[0]+1
+	}
+	return append(pieces, text[start:])
+}
+
+// pasteAll is each piece as a paste of its own.
+func pasteAll(pieces []string) string { return paste(strings.Join(pieces, PasteEnd+PasteStart)) }
