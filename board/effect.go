@@ -43,6 +43,9 @@ type Order struct {
 	Text    string    `json:"text,omitempty"`
 	Command bool      `json:"command,omitempty"`
 	At      time.Time `json:"at,omitzero"`
+	// Force is set when the person knew what stood in the way: an interrupt
+	// may then close a dialog, and a release overrule text in the input box.
+	Force bool `json:"force,omitempty"`
 }
 
 // OrderKind says what a host is to do. Hosts skip kinds they do not know.

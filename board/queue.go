@@ -274,15 +274,19 @@ func (c Release) apply(tx *tx) error {
 	if err := needsReopening(v); err != nil {
 		return err
 	}
+	// An interrupt both pauses the queue and may put the prompt back in the
+	// box. Unpausing must not send the next message into that.
+	unpaused := false
 	for _, m := range tx.state.Queue(v.ID) {
 		if m.Paused {
+			unpaused = true
 			tx.update(m, func(m *Message) { m.Paused, m.Note = false, "" })
 		}
 	}
 	v.Recovery.Restarts = 0
 	if v.Session.Running() {
 		v.Session.ReleaseAt = tx.Now
-		tx.instruct(v, Order{Kind: OrderRelease, At: tx.Now})
+		tx.instruct(v, Order{Kind: OrderRelease, At: tx.Now, Force: !unpaused})
 	}
 	tx.log(Event{})
 	return nil

@@ -98,7 +98,10 @@ func (tx *tx) interrupt(v *View) {
 }
 
 func interruptOrder(v *View) Order {
-	return Order{Kind: OrderInterrupt, At: v.Session.InterruptAt, Ticket: Ticket{Serial: v.Session.Offers}}
+	s := v.Session
+	// The person saw the dialog only if it was up before they asked.
+	seen := s.Status.Gate == GateDialog && !v.Since.After(s.InterruptAt)
+	return Order{Kind: OrderInterrupt, At: s.InterruptAt, Ticket: Ticket{Serial: s.Offers}, Force: seen}
 }
 
 func (tx *tx) roomForSession() error {
