@@ -138,8 +138,10 @@ func (tx *tx) enqueue(v *View, m *Message) {
 	tx.putMessage(m)
 	if m.Urgent || m.Author == SourceSystem {
 		ahead := 0
-		for ahead < len(queue) && queue[ahead].Urgent && !queue[ahead].Paused {
-			ahead++
+		for i, other := range queue {
+			if other.Urgent && other.Waiting() {
+				ahead = i + 1
+			}
 		}
 		tx.place(m, ahead)
 	}
