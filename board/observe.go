@@ -22,13 +22,22 @@ func (c Observe) apply(tx *tx) error {
 	for _, r := range c.Records {
 		switch {
 		case r.Kind == RecordProgress:
-			v.Session.Progress = Summarize(r.Text)
+			observeProgress(v, Summarize(r.Text))
 		case r.Seq == v.Session.Cursor+1:
 			v.Session.Cursor = r.Seq
 			tx.observe(v, r)
 		}
 	}
 	return nil
+}
+
+// observeProgress closes a retry episode: a turn that has got as far as a tool
+// has had an answer from the provider.
+func observeProgress(v *View, step string) {
+	v.Session.Progress = step
+	if step != "" && v.Session.InTurn() && v.Failure.Kind == "" {
+		v.Recovery.Retries, v.Recovery.LimitWaits = 0, 0
+	}
 }
 
 func (tx *tx) observe(v *View, r Record) {
@@ -50,7 +59,7 @@ func (tx *tx) observe(v *View, r Record) {
 	case RecordConversation:
 		v.Conversation, event.Detail = r.Conversation, r.Conversation.ID
 	case RecordReply:
-		v.Reply = tail(r.Text, MaxReplyBytes)
+		v.Reply = Tail(r.Text, MaxReplyBytes)
 		return
 	case RecordTurnEnded:
 		event.Detail = string(r.Failure.Kind)

@@ -17,6 +17,7 @@ func (tx *tx) endTurn(v *View, failure Failure) {
 	switch {
 	case failure.Kind == "":
 		v.Recovery = Recovery{}
+		tx.cancelContinue(v, "the agent carried on without it")
 		if tx.Policy.PauseOnQuestion && asks(v.Reply) {
 			tx.pause(v, tx.Now, "the agent asked a question")
 		}
@@ -54,14 +55,18 @@ func (tx *tx) retry(v *View) bool {
 
 // sayContinue puts one "continue" at the front of the queue.
 func (tx *tx) sayContinue(v *View, text string, at time.Time) {
-	for _, m := range tx.state.Queue(v.ID) {
-		if m.Author == SourceSystem && m.Waiting() {
-			tx.drop(m, "superseded")
-		}
-	}
+	tx.cancelContinue(v, "superseded")
 	m := &Message{Author: SourceSystem, Text: text, NotBefore: at}
 	tx.enqueue(v, m)
 	tx.log(Event{Kind: "continue", Source: SourceSystem, Message: m.ID})
+}
+
+func (tx *tx) cancelContinue(v *View, why string) {
+	for _, m := range tx.state.Queue(v.ID) {
+		if m.Author == SourceSystem && m.Waiting() {
+			tx.drop(m, why)
+		}
+	}
 }
 
 // takeOver ends muster's own attempts, because the person has spoken.
