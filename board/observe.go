@@ -70,12 +70,18 @@ func (tx *tx) observe(v *View, r Record) {
 		if r.At.After(v.VerdictAt) {
 			tx.liftVerdict(v)
 		}
+		if r.At.After(s.InterruptAt) {
+			s.InterruptAt = never
+		}
 		tx.takeOver(v)
 		event.Source = SourceUser
 		tx.logFenced(v, event)
 		return
 	case RecordInterrupted:
 		event.Source, s.Prompt = SourceUser, 0
+		if s.InTurn() && s.InterruptAt.IsZero() {
+			s.InterruptAt = r.At // some agents end such a turn with an error
+		}
 		tx.pause(v, r.At, "the turn was interrupted")
 	case RecordExited:
 		if s.Running() {

@@ -297,12 +297,9 @@ func (c Release) apply(tx *tx) error {
 // pause holds back the messages that were queued at a moment, and cancels
 // muster's own. One that has been offered may still be accepted.
 func (tx *tx) pause(v *View, moment time.Time, why string) {
+	tx.cancelContinue(v, why)
 	for _, m := range tx.state.Queue(v.ID) {
-		switch {
-		case m.Stage != Queued || m.Paused || m.Created.After(moment) && moment != tx.Now:
-		case m.Author == SourceSystem && m.Waiting():
-			tx.drop(m, why)
-		default:
+		if m.Stage == Queued && !m.Paused && (!m.Created.After(moment) || moment.Equal(tx.Now)) {
 			tx.update(m, func(m *Message) { m.Paused, m.Urgent, m.Note = true, false, why })
 		}
 	}
