@@ -1,6 +1,7 @@
 package board
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -70,7 +71,7 @@ func (c Send) apply(tx *tx) error {
 	if len(c.Key) > MaxKeyBytes {
 		return Refuse(TooLarge, "a message's key can have at most %d bytes", MaxKeyBytes)
 	}
-	if err := tx.roomForText(v, c.Text, 0); err != nil {
+	if err := cmp.Or(tx.roomForText(v, c.Text, 0), tx.roomToWake(v)); err != nil {
 		return err
 	}
 	if tx.Source == SourceUser {
@@ -250,7 +251,7 @@ func (c Resend) apply(tx *tx) error {
 	if err := tx.personOnly(v, "resend a message"); err != nil {
 		return err
 	}
-	if err := needsReopening(v); err != nil {
+	if err := cmp.Or(needsReopening(v), tx.roomToWake(v)); err != nil {
 		return err
 	}
 	if m.Stage != Unknown {
@@ -273,7 +274,7 @@ func (c Release) apply(tx *tx) error {
 	if err := tx.personOnly(v, "release a queue"); err != nil {
 		return err
 	}
-	if err := needsReopening(v); err != nil {
+	if err := cmp.Or(needsReopening(v), tx.roomToWake(v)); err != nil {
 		return err
 	}
 	// An interrupt both pauses the queue and may put the prompt back in the

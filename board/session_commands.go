@@ -117,6 +117,14 @@ func (tx *tx) roomForSession() error {
 	return nil
 }
 
+// roomToWake is roomForSession for a message that would resume its view.
+func (tx *tx) roomToWake(v *View) error {
+	if v.Session.Life == Over && v.Program.Resumes {
+		return tx.roomForSession()
+	}
+	return nil
+}
+
 // launch stores the intent to start a session.
 func (tx *tx) launch(v *View) {
 	v.Session = Session{
