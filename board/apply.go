@@ -138,11 +138,14 @@ func (tx *tx) refuse(err error) {
 func (tx *tx) answer() {
 	answer := Answer{Command: tx.ID, Result: tx.Result}
 	state := tx.state
-	state.remember(answer)
+	answered := state.answered
+	forgotten := state.remember(answer)
 	tx.Changes.Answers = append(tx.Changes.Answers, answer)
 	tx.Passing = false
 	tx.undo = append(tx.undo, func() {
 		delete(state.results, answer.Command)
-		state.answered = state.answered[:len(state.answered)-1]
+		if state.answered = answered; forgotten.Command != "" {
+			state.results[forgotten.Command] = forgotten.Result
+		}
 	})
 }

@@ -184,11 +184,14 @@ func (s *State) removeMessage(id MessageID) {
 	delete(s.messages, id)
 }
 
-func (s *State) remember(answer Answer) {
+// remember keeps an answer, and returns the one that had to make room, if any.
+func (s *State) remember(answer Answer) (forgotten Answer) {
 	if len(s.answered) >= KeptResults {
-		delete(s.results, s.answered[0])
+		forgotten = Answer{Command: s.answered[0], Result: s.results[s.answered[0]]}
+		delete(s.results, forgotten.Command)
 		s.answered = s.answered[1:]
 	}
 	s.results[answer.Command] = answer.Result
 	s.answered = append(s.answered, answer.Command)
+	return forgotten
 }
