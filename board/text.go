@@ -46,8 +46,8 @@ func shorten(text string, length int, ellipsis string) string {
 	return string([]rune(text)[:length-1]) + ellipsis
 }
 
-// tail returns at most the last n bytes of text, without splitting a character.
-func tail(text string, n int) string {
+// Tail returns at most the last n bytes of text, without splitting a character.
+func Tail(text string, n int) string {
 	start := max(len(text)-n, 0)
 	for start < len(text) && !utf8.RuneStart(text[start]) {
 		start++
