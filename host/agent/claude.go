@@ -39,7 +39,10 @@ func (a *claude) Start(l Launch) (Command, error) {
 	}
 	settings, err := claudeLaunchSettings(l)
 	return Command{
-		Argv:  slices.Concat(argv, option("--model", l.Program.Model), option("--effort", l.Program.Effort), claudeAccess(l), settings),
+		Argv: slices.Concat(argv, option("--model", l.Program.Model), option("--effort", l.Program.Effort), claudeAccess(l), settings),
+		// Its own agent view, one arrow key away, would move the conversation
+		// to a daemon that muster can neither see into nor stop.
+		Env:   []string{"CLAUDE_CODE_DISABLE_AGENT_VIEW=1"},
 		Unset: claudeNesting,
 	}, err
 }
@@ -59,7 +62,7 @@ func claudeLaunchSettings(l Launch) ([]string, error) {
 	if l.Program.Access == board.AccessWrite {
 		settings.Permissions.Allow = []string{"Edit(./**)"}
 		literal := strings.NewReplacer(`\`, `\\`, `(`, `\(`, `)`, `\)`, `*`, `\\*`)
-		for _, command := range l.Program.Allowed {
+		for _, command := range simpleCommands(l.Program) {
 			settings.Permissions.Allow = append(settings.Permissions.Allow, "Bash("+literal.Replace(command)+")")
 		}
 	}
@@ -97,7 +100,8 @@ func (*claude) Box(t *vt.Terminal) Box {
 	case sign == "!" || first != last || t.Cursor().X != textColumn:
 		return BoxText
 	}
-	return boxIf(!typedFrom(t, textColumn, first) || strings.HasPrefix(textFrom(t, textColumn, first), `Try "`))
+	const hint = `Try "` // which is not faint under NO_COLOR
+	return boxIf(isPlaceholder(t, textColumn, first) || textBetween(t, textColumn, textColumn+len(hint), first) == hint)
 }
 
 // A paste of more than 800 characters or three lines reaches the model wrapped

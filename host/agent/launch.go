@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"muster/board"
 	"muster/internal/home"
 )
 
@@ -50,6 +51,22 @@ func shellCommand(argv []string) string {
 		words[i] = "'" + strings.ReplaceAll(arg, "'", `'\''`) + "'"
 	}
 	return strings.Join(words, " ")
+}
+
+// simpleCommands is what a writer may run without asking. Agents judge each
+// part of "a && b" by itself, so those are listed too. A line with quotes or
+// other shell syntax is not taken apart.
+func simpleCommands(p board.Program) []string {
+	if p.Access != board.AccessWrite {
+		return nil
+	}
+	commands := slices.Clone(p.Allowed)
+	for _, line := range p.Allowed {
+		if parts := strings.Split(line, " && "); len(parts) > 1 && !strings.ContainsAny(line, "'\"`\\(#") {
+			commands = append(commands, parts...)
+		}
+	}
+	return commands
 }
 
 // agentHome is where an agent keeps its files: the directory that variable

@@ -17,6 +17,8 @@ type Builtin struct {
 	Evidence board.Evidence
 	// Setup is nil if the agent needs none.
 	Setup *Setup
+	// NoEffort is set if the agent cannot be given a reasoning effort at launch.
+	NoEffort bool
 }
 
 // Setup is a one-time step, without which an agent works at a lower level. It
@@ -34,6 +36,10 @@ type Setup struct {
 // Builtins lists the built-in agents in order of preference.
 var Builtins = []Builtin{
 	{Name: "claude", New: func() Adapter { return &claude{} }, Tested: "2.1.358", Evidence: board.EvidenceStatus},
+	{Name: "codex", New: func() Adapter { return &codex{} }, Tested: "0.177.3", Evidence: board.EvidenceStatus},
+	{Name: "pi", New: func() Adapter { return &pi{} }, Tested: "1.10.0", Evidence: board.EvidenceStatus},
+	{Name: "gemini", New: func() Adapter { return &gemini{} }, Tested: "0.72.0", Evidence: board.EvidenceTitle, Setup: geminiSetup, NoEffort: true},
+	{Name: "opencode", New: func() Adapter { return &opencode{} }, Tested: "1.19.5", Evidence: board.EvidenceHooks},
 }
 
 // Find returns the built-in agent of that name.

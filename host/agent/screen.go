@@ -22,21 +22,25 @@ func framed(t *vt.Terminal) (first, last int, ok bool) {
 	return first, last, !isRule(t, y) && first > 0 && last < rows-1
 }
 
-// typedFrom reports whether a row has text from column x on, other than a
-// placeholder in faint type.
-func typedFrom(t *vt.Terminal, x, y int) bool {
-	for cols, _ := t.Size(); x < cols; x++ {
+// isPlaceholder reports whether a row is blank or in faint type from column x
+// on. The first letter may differ, as the cursor is drawn on it.
+func isPlaceholder(t *vt.Terminal, x, y int) bool {
+	cols, _ := t.Size()
+	if textBetween(t, x+1, cols, y) != "" {
+		x++
+	}
+	for ; x < cols; x++ {
 		if cell := t.Cell(x, y); strings.TrimSpace(cell.Text) != "" && !cell.Style.Faint() {
-			return true
+			return false
 		}
 	}
-	return false
+	return true
 }
 
-// textFrom is a row's text from column x on, trimmed.
-func textFrom(t *vt.Terminal, x, y int) string {
+// textBetween is the text of a row from one column up to another, trimmed.
+func textBetween(t *vt.Terminal, from, to, y int) string {
 	var text strings.Builder
-	for cols, _ := t.Size(); x < cols; x++ {
+	for x := from; x < to; x++ {
 		text.WriteString(t.Cell(x, y).Text)
 	}
 	return strings.TrimSpace(text.String())

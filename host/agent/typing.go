@@ -3,6 +3,7 @@ package agent
 import (
 	"regexp"
 	"strings"
+	"time"
 )
 
 // textLabel goes before a message that an agent would take for a command
@@ -13,6 +14,8 @@ func paste(text string) string { return PasteStart + text + PasteEnd }
 
 // slashCommand is a first word with one slash, unlike a path such as /etc/hosts.
 var slashCommand = lazily(`^\s*/[^\s/]*(\s|$)`)
+
+var shellEscape = lazily(`^\s*!`)
 
 // exitWord is a whole message that ends the session of some agents.
 var exitWord = lazily(`^\s*(exit|quit|:w?q!?)\s*$`)
@@ -45,5 +48,36 @@ func splitImages(text string) []string {
 	return append(pieces, text[start:])
 }
 
+// splitImage is [splitImages] for agents that look only at a paste of one line.
+func splitImage(text string) []string {
+	if strings.Contains(text, "\n") {
+		return []string{text}
+	}
+	return splitImages(text)
+}
+
 // pasteAll is each piece as a paste of its own.
 func pasteAll(pieces []string) string { return paste(strings.Join(pieces, PasteEnd+PasteStart)) }
+
+// keyGap parts a key from a paste, for agents that go by timing.
+const keyGap = 150 * time.Millisecond
+
+func pasteThenEnter(k Keyboard, text string) error {
+	if err := k.Type(paste(closed(text))); err != nil {
+		return err
+	}
+	k.Pause(keyGap)
+	return k.Type("\r")
+}
+
+// typeCommand is for agents that take a leading "!" only as a key.
+func typeCommand(k Keyboard, text string) error {
+	command, isShell := strings.CutPrefix(text, "!")
+	if isShell {
+		if err := k.Type("!"); err != nil {
+			return err
+		}
+		k.Pause(keyGap)
+	}
+	return pasteThenEnter(k, command)
+}

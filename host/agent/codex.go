@@ -1,0 +1,179 @@
+package agent
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"muster/board"
+	"muster/host/vt"
+)
+
+// codex is OpenAI's Codex CLI. Its state comes from OSC 7501, and receipts,
+// replies and the conversation from command hooks.
+type codex struct {
+	Base
+	hooks hookReader
+	// turnStart is the length of the transcript at the last prompt.
+	turnStart int64
+	// tool is the last call, which a dialog is about. Codex's report does not say.
+	tool hookPayload
+}
+
+func (a *codex) Start(l Launch) (Command, error) {
+	// Without --no-daemon, a turn goes on in a shared server after its session is stopped.
+	argv := append(withoutFlags(l.Program.Argv, "--no-daemon"), "--no-daemon")
+	if codexPrompts.stored(l.Conversation.Transcript) {
+		a.hooks.current = l.Conversation
+		if own := slices.IndexFunc(argv, func(arg string) bool { return arg == "resume" || arg == "fork" }); own > 0 {
+			argv = append(argv[:own], "--no-daemon")
+		}
+		argv = append(withoutFlags(argv, "--cd", "-C"), "resume", l.Conversation.ID, "--cd", l.Dir)
+	}
+	if l.Program.Model != "" {
+		argv = append(withoutFlags(argv, "--model", "-m"), "--model", l.Program.Model)
+	}
+	if l.Program.Effort != "" {
+		argv = append(argv, "-c", "model_reasoning_effort="+string(encode(l.Program.Effort)))
+	}
+	return Command{Argv: append(codexAccess(argv, l), codexHookFlags(shellCommand(l.Hook))...)}, nil
+}
+
+// codexAccess adds the sandbox. A writer's commands run in it without asking.
+func codexAccess(argv []string, l Launch) []string {
+	sandboxFlags := []string{"--sandbox", "-s", "--approve-for-me", "--yolo", "--dangerously-bypass-approvals-and-sandbox"}
+	switch l.Program.Access {
+	case board.AccessRead:
+		argv = withoutFlags(argv, append(sandboxFlags, "--ask-for-approval", "-a")...)
+		return append(argv, "--sandbox", "read-only", "--ask-for-approval", "never")
+	case board.AccessWrite:
+		var own struct {
+			Sandbox string `toml:"sandbox_mode"`
+		}
+		data, _ := os.ReadFile(filepath.Join(agentHome(l.Env, "CODEX_HOME", ".codex"), "config.toml"))
+		_ = toml.Unmarshal(data, &own) // Codex will report a broken file
+		if cmp.Or(own.Sandbox, "read-only") == "read-only" && !hasFlag(argv, sandboxFlags...) {
+			return append(argv, "--sandbox", "workspace-write")
+		}
+	}
+	return argv
+}
+
+// codexHooks are the events to hook, each with the name and default timeout
+// under which Codex hashes it.
+var codexHooks = []struct {
+	event   hookEvent
+	key     string
+	timeout int
+}{
+	{hookSessionStart, "session_start", 600},
+	{hookPrompt, "user_prompt_submit", 600},
+	{hookBeforeTool, "pre_tool_use", 600},
+	{hookAfterTool, "post_tool_use", 600},
+	{hookPermission, "permission_request", 600},
+	{hookStop, "stop", 600},
+	{hookInterrupt, "interrupt", 1},
+}
+
+// codexHookFlags adds muster's hooks for this launch, and vouches for them by
+// hash. Any other hook that the person has not trusted still raises its dialog.
+func codexHookFlags(command string) []string {
+	var flags, trusted []string
+	quoted := encode(command) // a JSON string is also a TOML string
+	for _, hook := range codexHooks {
+		flags = append(flags, "-c", fmt.Sprintf(`hooks.%s=[{hooks=[{type="command",command=%s}]}]`, hook.event, quoted))
+		identity := fmt.Appendf(nil, `{"event_name":"%s","hooks":[{"async":false,"command":%s,"timeout":%d,"type":"command"}]}`,
+			hook.key, quoted, hook.timeout)
+		trusted = append(trusted, fmt.Sprintf(`"/<session-flags>/config.toml:%s:0:0"={trusted_hash="sha256:%x"}`, hook.key, sha256.Sum256(identity)))
+	}
+	return append(flags, "-c", "hooks.state={"+strings.Join(trusted, ",")+"}")
+}
+
+func (*codex) Traits() Traits {
+	return Traits{Evidence: board.EvidenceStatus, Hooks: true, Boxed: true}
+}
+
+func (a *codex) Hook(payload []byte) []Signal {
+	p := decode[hookPayload](payload)
+	switch p.Event {
+	case hookPrompt:
+		a.turnStart, a.tool = fileSize(p.Transcript), hookPayload{}
+	case hookBeforeTool, hookPermission:
+		a.tool = p
+	}
+	return a.hooks.read(p)
+}
+
+// Status fills in the messages that Codex leaves out of its reports.
+func (a *codex) Status(r Report) []Signal {
+	switch {
+	case r.Message != "":
+	case r.State == ReportedError:
+		r.Message = cmp.Or(a.turnError(), "Codex reported an error")
+	case r.State == ReportedBlocked && r.ID != "":
+		r.Message = map[string]string{"startup/trust": "trust this folder", "startup/hooks": "review hooks"}[r.ID]
+	case r.State == ReportedBlocked && a.tool.Tool != "":
+		r.Message = a.tool.Input.dialog(a.tool.Tool).Detail
+	}
+	return a.Base.Status(r)
+}
+
+type codexRecord struct {
+	Payload struct {
+		Type, Role string
+		Content    content
+		Error      struct{ Message string }
+	}
+}
+
+// turnError reads what ended the turn from the transcript, as no hook tells.
+func (a *codex) turnError() (message string) {
+	_ = readLines(a.hooks.current.Transcript, a.turnStart, func(line []byte) bool { // unreadable is as good as silent
+		message = cmp.Or(decode[codexRecord](line).Payload.Error.Message, message)
+		return true
+	})
+	return message
+}
+
+// Box looks for the cursor, which menus hide, in the rows that follow a prompt sign.
+func (*codex) Box(t *vt.Terminal) Box {
+	const textColumn = 2
+	cursor := t.Cursor()
+	first := cursor.Y
+	for first > 0 && t.Cell(0, first).Text == " " {
+		first--
+	}
+	switch sign := t.Cell(0, first).Text; {
+	case !cursor.Visible || !slices.Contains([]string{"›", "»", "!"}, sign):
+		return BoxHidden
+	case sign == "!" || cursor.Y != first || cursor.X != textColumn:
+		return BoxText
+	}
+	return boxIf(isPlaceholder(t, textColumn, first))
+}
+
+func (*codex) Submit(k Keyboard, in Input) error {
+	text := closed(in.Text)
+	if !in.Command && strings.ContainsAny(text[:1], "/!") {
+		text = " " + text
+	}
+	return k.Type(pasteAll(splitImage(text)) + "\r")
+}
+
+func (*codex) Holds(transcript string, offset int64, text string) (bool, error) {
+	return codexPrompts.holds(transcript, offset, text)
+}
+
+var codexPrompts promptReader = func(line []byte) string {
+	message := decode[codexRecord](line).Payload
+	if message.Type != "message" || message.Role != "user" {
+		return ""
+	}
+	return message.Content.unless("<environment_context>", "<turn_aborted>", "# AGENTS.md instructions")
+}

@@ -1,0 +1,120 @@
+package agent
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+
+	"muster/board"
+	"muster/host/vt"
+	"muster/internal/home"
+)
+
+// opencode reports everything through a plugin. Messages are typed, because its
+// own API would bypass the session, agent and model that the person has on screen.
+type opencode struct {
+	Base
+	hooks hookReader
+}
+
+const (
+	opencodeConfig     = "OPENCODE_CONFIG_CONTENT"
+	opencodePermission = "OPENCODE_PERMISSION"
+	opencodeScript     = "opencode.mjs"
+)
+
+func (*opencode) Start(l Launch) (Command, error) {
+	argv := l.Program.Argv
+	if l.Conversation.ID != "" { // the plugin names one only once it is stored
+		argv = append(withoutFlags(argv, "--session", "-s", "--continue", "--fork", "--prompt"), "--session", l.Conversation.ID)
+	}
+	plugin, err := writeScript(l, opencodeScript)
+	if err != nil {
+		return Command{}, err
+	}
+	config, err := withPlugin(home.Getenv(l.Env, opencodeConfig), plugin)
+	return Command{
+		Argv:  slices.Concat(argv, option("--model", l.Program.Model)),
+		Env:   append(opencodeAccess(l.Program), opencodeConfig+"="+config),
+		Unset: []string{"MUSTER_OPENCODE_PID"},
+	}, err
+}
+
+// withPlugin adds a plugin to the configuration that the person has in the
+// environment, in place of that of a session that this one was started from.
+func withPlugin(own, path string) (string, error) {
+	var config map[string]json.RawMessage
+	if strings.TrimSpace(own) != "" {
+		if err := json.Unmarshal([]byte(own), &config); err != nil {
+			return "", fmt.Errorf("%s must be plain JSON, so that muster can add its plugin: %w", opencodeConfig, err)
+		}
+	}
+	if config == nil {
+		config = map[string]json.RawMessage{}
+	}
+	plugins := slices.DeleteFunc(decode[[]json.RawMessage](config["plugin"]), func(plugin json.RawMessage) bool {
+		return strings.HasSuffix(decode[string](plugin), "/muster/"+opencodeScript)
+	})
+	config["plugin"] = encode(append(plugins, encode((&url.URL{Scheme: "file", Path: path}).String())))
+	return string(encode(config)), nil
+}
+
+func opencodeAccess(p board.Program) []string {
+	switch p.Access {
+	case board.AccessRead:
+		return []string{opencodePermission + `={"*":"deny","bash":"deny","edit":"deny","task":"deny","glob":"allow","grep":"allow","list":"allow",` +
+			`"read":{"*":"allow","*.env":"deny","*.env.*":"deny"}}`}
+	case board.AccessWrite:
+		return []string{opencodePermission + `={"edit":"allow"}`} // the plugin allows the commands
+	}
+	return nil
+}
+
+func (*opencode) Traits() Traits {
+	return Traits{Evidence: board.EvidenceHooks, Hooks: true, Boxed: true, NeedsBox: true}
+}
+
+func (a *opencode) Hook(payload []byte) []Signal {
+	p := decode[hookPayload](payload)
+	if p.Event == hookSessionStart {
+		return []Signal{hooked(Ready)}
+	}
+	return a.hooks.read(p)
+}
+
+// Box looks for the cursor beside a bar. An empty box has four rows: a margin,
+// the text, a margin and the mode.
+func (*opencode) Box(t *vt.Terminal) Box {
+	const bar, indent, glance = "┃", 3, 12
+	cursor := t.Cursor()
+	x := cursor.X
+	for x >= 0 && t.Cell(x, cursor.Y).Text != bar {
+		x--
+	}
+	if !cursor.Visible || x < 0 {
+		return BoxHidden
+	}
+	barred := func(dy int) bool { return t.Cell(x, cursor.Y+dy).Text == bar }
+	// A side bar may follow the box, so only the start of a row counts.
+	start := func(dy int) string { return textBetween(t, x+indent, x+indent+glance, cursor.Y+dy) }
+	oneRow := !barred(-2) && barred(-1) && barred(2) && !barred(3)
+	return boxIf(oneRow && cursor.X == x+indent && (start(0) == "" || start(0) == "Ask anything") && start(2) != "Shell")
+}
+
+func (*opencode) Submit(k Keyboard, in Input) error {
+	if in.Command {
+		return typeCommand(k, in.Text)
+	}
+	return k.Type(pasteAll(splitImage(closed(labelled(in.Text, slashCommand, exitWord)))) + "\r")
+}
+
+// Interrupt presses Escape twice, far enough apart to be two keys.
+func (*opencode) Interrupt(k Keyboard) error {
+	if err := k.Type("\x1b"); err != nil {
+		return err
+	}
+	k.Pause(keyGap)
+	return k.Type("\x1b")
+}

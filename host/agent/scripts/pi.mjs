@@ -1,0 +1,48 @@
+// An extension for one launch of pi. It reports to the session's host, and
+// takes messages from it on a socket, so that none has to be typed.
+
+import { rmSync } from "node:fs";
+import { createServer } from "node:net";
+import { launch, report, textOf } from "./report.mjs";
+
+export default function (pi) {
+  let server;
+  const tell = (event, { sessionManager }, fields) =>
+    report(event, { session_id: sessionManager.getSessionId(), transcript_path: sessionManager.getSessionFile(), ...fields });
+
+  // A message is a JSON string, so one that was cut short does not parse.
+  function take(connection) {
+    const chunks = [];
+    connection.on("error", () => {});
+    connection.on("data", (chunk) => chunks.push(chunk));
+    connection.on("end", () => {
+      try {
+        pi.sendUserMessage(JSON.parse(Buffer.concat(chunks).toString()), { deliverAs: "followUp" });
+        connection.end();
+      } catch (error) {
+        connection.end(String(error));
+      }
+    });
+  }
+
+  pi.on("session_start", async (_, context) => {
+    server?.close();
+    rmSync(launch.socket, { force: true });
+    server = createServer({ allowHalfOpen: true }, take).unref();
+    await new Promise((done) => server.on("error", done).listen(launch.socket, done));
+    await tell("SessionStart", context);
+  });
+  pi.on("session_shutdown", () => void server?.close());
+
+  // pi waits for these, so the host has a reply before the status that ends its turn.
+  pi.on("message_end", async ({ message }, context) => {
+    if (message.role === "user") {
+      await tell("UserPromptSubmit", context, { prompt: textOf(message.content) });
+    } else if (message.role === "assistant" && ["stop", "length"].includes(message.stopReason)) {
+      await tell("Stop", context, { last_assistant_message: textOf(message.content) });
+    }
+  });
+  pi.on("tool_execution_start", ({ toolName, args }, context) => {
+    void tell("PreToolUse", context, { tool_name: toolName, tool_input: args });
+  });
+}
