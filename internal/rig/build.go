@@ -1,0 +1,133 @@
+package rig
+
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+
+	"github.com/gofrs/flock"
+
+	"muster/host/agent"
+)
+
+// programs holds what this process's tests run: bin has muster and the
+// stand-in, and tools has the system's programs.
+var programs string
+
+// Main runs a package's tests. Call it from TestMain.
+func Main(m *testing.M) {
+	var err error
+	if programs, err = os.MkdirTemp("", "muster-rig-"); err != nil {
+		panic(err)
+	}
+	defer os.RemoveAll(programs)
+	m.Run()
+}
+
+// Binary returns the path of the muster that tests run. It has crash points.
+func Binary() string { return filepath.Join(programs, "bin", "muster") }
+
+// Standin returns the path of the stand-in agent.
+func Standin() string { return filepath.Join(programs, "bin", "standin") }
+
+// prepare runs inside the first test rather than in [Main], because only then
+// does go test note which files a cached result depends on.
+var prepare = sync.OnceValue(func() error {
+	if programs == "" {
+		return errors.New("the package's TestMain must call rig.Main")
+	}
+	module, err := exec.Command("go", "env", "GOMOD").Output()
+	if err != nil {
+		return fmt.Errorf("go env: %w", err)
+	}
+	root := filepath.Dir(strings.TrimSpace(string(module)))
+	return errors.Join(dependOn(root), build(root), linkTools())
+})
+
+// dependOn lists the module's directories, so that any edit runs the tests again.
+func dependOn(root string) error {
+	return filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.IsDir() && path != root && strings.HasPrefix(entry.Name(), ".") {
+			return fs.SkipDir
+		}
+		return nil
+	})
+}
+
+// build keeps the binaries in a cache, where go build links them only after a
+// change. It does touch them each time, and muster tells builds apart by their
+// times, so tests run copies.
+func build(root string) error {
+	flags := []string{"build", "-buildvcs=false", "-tags=crashpoints"}
+	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		flags = append(flags, "-race")
+	}
+	cache, err := os.UserCacheDir()
+	cache = filepath.Join(cache, "muster-rig", fmt.Sprintf("%.8x", sha256.Sum256(fmt.Append(nil, root, flags))))
+	if err != nil || os.MkdirAll(cache, 0o700) != nil {
+		cache = programs
+	}
+	lock := flock.New(filepath.Join(cache, "lock"))
+	if err := lock.Lock(); err != nil {
+		return err
+	}
+	defer lock.Close()
+	cmd := exec.Command("go", append(flags, "-o", cache+"/", ".", "./internal/rig/standin")...)
+	cmd.Dir = root
+	if output, err := cmd.CombinedOutput(); err != nil {
+		return fmt.Errorf("go build: %w\n%s", err, output)
+	}
+	return errors.Join(copyProgram(filepath.Join(cache, "muster"), Binary()), copyProgram(filepath.Join(cache, "standin"), Standin()))
+}
+
+func copyProgram(from, to string) error {
+	data, err := os.ReadFile(from)
+	if err != nil {
+		return err
+	}
+	return writeFile(to, data, 0o700)
+}
+
+func writeFile(path string, data []byte, mode fs.FileMode) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	// A child forked meanwhile would hold the file open, and it could not be run.
+	syscall.ForkLock.RLock()
+	defer syscall.ForkLock.RUnlock()
+	return os.WriteFile(path, data, mode)
+}
+
+// linkTools gathers the system's programs, and leaves out any real agent.
+func linkTools() error {
+	tools := filepath.Join(programs, "tools")
+	if err := os.Mkdir(tools, 0o700); err != nil {
+		return err
+	}
+	paths, _ := filepath.Glob("/usr/bin/*") // these patterns are well formed
+	more, _ := filepath.Glob("/bin/*")
+	for _, name := range []string{"git", "tmux"} {
+		if path, err := exec.LookPath(name); err == nil {
+			more = append(more, path)
+		}
+	}
+	for _, path := range append(paths, more...) {
+		if _, isAgent := agent.Find(filepath.Base(path)); isAgent {
+			continue
+		}
+		if err := os.Symlink(path, filepath.Join(tools, filepath.Base(path))); err != nil && !os.IsExist(err) {
+			return err
+		}
+	}
+	return nil
+}
