@@ -26,6 +26,17 @@ type SessionID struct {
 
 func (id SessionID) String() string { return fmt.Sprintf("%s.%d", id.View, id.Instance) }
 
+// ParseSessionID reads what [SessionID.String] writes.
+func ParseSessionID(text string) (id SessionID, err error) {
+	view, instance, _ := strings.Cut(text, ".")
+	n, err := strconv.Atoi(instance)
+	if err != nil || id.View.UnmarshalText([]byte(view)) != nil {
+		return id, Refuse(NotFound, "%q is not a session like v7.2", text)
+	}
+	id.Instance = Instance(n)
+	return id, nil
+}
+
 func (id ViewID) String() string                   { return formatID("v", id) }
 func (id ViewID) MarshalText() ([]byte, error)     { return []byte(id.String()), nil }
 func (id *ViewID) UnmarshalText(text []byte) error { return parseID("v", string(text), id) }

@@ -7,3 +7,6 @@ const Enabled = false
 
 // At does nothing in this build.
 func At(Point) {}
+
+// Armed is always false in this build.
+func Armed(Point) bool { return false }

@@ -1,0 +1,208 @@
+package delivery
+
+import (
+	"slices"
+	"time"
+
+	"muster/board"
+	"muster/host/agent"
+)
+
+// patientGraces multiplies the start grace for a program that is known to
+// report its state. Real agents have taken most of a minute to start.
+const patientGraces = 15
+
+// fromBest orders the sources of evidence.
+var fromBest = []board.Evidence{board.EvidenceStatus, board.EvidenceHooks, board.EvidenceTitle, board.EvidenceOutput, ""}
+
+func worse(a, b board.Evidence) bool { return slices.Index(fromBest, a) > slices.Index(fromBest, b) }
+
+// observed is what the program has shown of itself.
+type observed struct {
+	activity board.Activity
+	dialog   board.Reason
+	detail   string
+	// evidence is the best source that has spoken. Worse ones are ignored.
+	evidence board.Evidence
+	// byJob is set when that source is not the program but a job of its shell.
+	byJob bool
+
+	started time.Time
+	// output is when it last wrote, and unjudged whether the quiet after that
+	// has yet to be considered.
+	output   time.Time
+	unjudged bool
+
+	willReport bool // it asked whether status reports are understood
+	hooked     bool // a hook has been heard
+	saysDone   bool // it tells a finished turn from one that was cut short
+	turns      int
+}
+
+// Signal takes in what the adapter has understood.
+func (m *Machine) Signal(now time.Time, signals ...agent.Signal) {
+	defer m.step(now)()
+	for _, signal := range signals {
+		switch s := signal.(type) {
+		case agent.State:
+			m.onState(s)
+		case agent.Receipt:
+			m.observed.hooked = true
+			m.onReceipt(s.Text)
+		case agent.Conversation:
+			m.observed.hooked = true
+			if c := board.Conversation(s); c.ID != "" && c != m.Conversation {
+				m.Conversation = c
+				m.record(board.Record{Kind: board.RecordConversation, Conversation: c})
+			}
+		case agent.Progress:
+			m.progress(s.Detail)
+		case agent.Reply:
+			m.record(board.Record{Kind: board.RecordReply, Text: board.Tail(s.Text, board.MaxReplyBytes)})
+		}
+	}
+}
+
+// WillReport says that the program has asked whether it may report its status.
+func (m *Machine) WillReport() { m.observed.willReport = true }
+
+// Cleared says that the program has withdrawn its status. Its output is gone by
+// again, unless it is an agent, which does that only as it exits.
+func (m *Machine) Cleared(now time.Time) {
+	defer m.step(now)()
+	if !m.known() && m.observed.evidence == board.EvidenceStatus {
+		m.fallBack()
+	}
+}
+
+// known reports whether the program has an adapter of its own.
+func (m *Machine) known() bool { return m.Traits.Hooks || m.Traits.Boxed }
+
+func (m *Machine) isShell() bool { return m.Traits.Evidence == board.EvidenceOutput }
+
+func (m *Machine) byOutput() bool { return m.observed.evidence == board.EvidenceOutput }
+
+func (m *Machine) fallBack() {
+	m.observed.evidence, m.observed.unjudged = board.EvidenceOutput, true
+	m.enter(agent.State{Phase: agent.Working})
+}
+
+func (m *Machine) onState(s agent.State) {
+	o := &m.observed
+	if worse(s.Evidence, o.evidence) {
+		return
+	}
+	o.evidence, o.byJob = s.Evidence, m.isShell() && m.port.JobRunning()
+	o.hooked = o.hooked || s.Evidence == board.EvidenceHooks
+	o.saysDone = o.saysDone || s.Phase == agent.Done
+	m.enter(s)
+}
+
+// enter moves the program to a phase.
+func (m *Machine) enter(s agent.State) {
+	o := &m.observed
+	was := o.activity
+	neverReady := was == board.ActivityStarting || was == board.ActivityGreeting
+	o.dialog, o.detail = "", ""
+	switch s.Phase {
+	case agent.Blocked:
+		o.activity, o.dialog, o.detail = board.ActivityBlocked, s.Dialog, board.Summarize(s.Detail)
+		if neverReady {
+			o.activity = board.ActivityGreeting
+		}
+	case agent.Working:
+		o.activity = board.ActivityWorking
+		m.beginTurn()
+		m.progress(s.Detail)
+	case agent.Ready:
+		o.activity = board.ActivityIdle
+		// A turn that is only expected has not begun, so this cannot be its end.
+		if m.turn.running() {
+			m.endTurn(s, was)
+		}
+	case agent.Done, agent.Failed:
+		o.activity = board.ActivityIdle
+		if was == board.ActivityIdle && m.flight.pending() {
+			m.beginTurn() // it was too short to be reported
+		}
+		if m.turn.open || s.Phase == agent.Failed && was != board.ActivityIdle {
+			m.endTurn(s, was)
+		}
+	}
+	if o.activity == board.ActivityIdle && was != board.ActivityIdle {
+		m.distrustScreen()
+	}
+}
+
+// Output says that the program has written something. It is called for every
+// read, so it only notes the time unless that changes the state.
+func (m *Machine) Output(now time.Time) {
+	o := &m.observed
+	m.now, o.output, o.unjudged = now, now, true
+	m.draft.unechoed = false
+	if !m.turn.open {
+		m.lookSoon()
+	}
+	if !o.hooked && !m.turn.stalled {
+		m.turn.progress = now
+	}
+	switch {
+	case m.byOutput() && !m.turn.running() && !m.echoing():
+		m.enter(agent.State{Phase: agent.Working})
+		m.finish()
+	case m.turn.stalled && !o.hooked:
+		m.progress("")
+		m.finish()
+	}
+}
+
+// quietAt is when silence will next say something.
+func (m *Machine) quietAt() time.Time {
+	o := m.observed
+	quiet := o.output.Add(m.Timing.Quiet)
+	switch {
+	case o.evidence == "" && m.isShell() && o.unjudged:
+		return quiet
+	case o.evidence == "":
+		grace := m.Timing.StartGrace
+		if m.known() || o.willReport {
+			grace *= patientGraces
+		}
+		return o.started.Add(grace)
+	case o.unjudged && (m.byOutput() || o.byJob):
+		return quiet
+	}
+	return time.Time{}
+}
+
+// onQuiet goes by the terminal's foreground and its silence. A job that ends
+// makes its shell write a prompt, so there is no need to look again before then.
+func (m *Machine) onQuiet() {
+	o := &m.observed
+	quiet := !m.now.Before(o.output.Add(m.Timing.Quiet))
+	busy := !quiet || m.port.JobRunning()
+	o.unjudged = !quiet
+	if o.byJob && busy {
+		return
+	}
+	o.evidence, o.byJob = board.EvidenceOutput, false
+	if busy {
+		m.enter(agent.State{Phase: agent.Working})
+	} else {
+		m.enter(agent.State{Phase: agent.Ready})
+	}
+}
+
+// degraded names what has stopped working in an agent that should have it.
+func (m *Machine) degraded() string {
+	o := m.observed
+	switch {
+	case !m.known() || o.evidence == "":
+		return ""
+	case worse(o.evidence, m.Traits.Evidence) && (o.turns > 0 || m.byOutput()):
+		return "no " + string(m.Traits.Evidence) + " reports; going by " + string(o.evidence)
+	case m.Traits.Hooks && !o.hooked && o.turns > 0:
+		return "its hooks are silent, so there are no replies and no conversation to resume"
+	}
+	return ""
+}

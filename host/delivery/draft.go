@@ -1,0 +1,195 @@
+package delivery
+
+import (
+	"time"
+
+	"muster/board"
+	"muster/host/agent"
+	"muster/host/keys"
+)
+
+// glance is how long after output the screen is read, so that a frame is whole
+// and a flood is not read at every write.
+const glance = 40 * time.Millisecond
+
+// draft is what may be standing in the program's input.
+type draft struct {
+	possible bool
+	// since is the last moment at which something may have been added.
+	since time.Time
+	// typed is set if that included text, and unechoed until the program has
+	// written anything since.
+	typed, unechoed bool
+	// stirred is when a key or a resize last gave the program cause to redraw.
+	stirred time.Time
+
+	// submitted is when Enter was pressed on it, and byPerson by whom.
+	submitted time.Time
+	byPerson  bool
+	// enterLast is set while no key has followed that Enter.
+	enterLast bool
+	// prompted is when the person last submitted a prompt that was taken.
+	prompted time.Time
+
+	// lookAt is when the screen is next to be read.
+	lookAt time.Time
+	// box is what was last seen; it stays unknown for a program that has none.
+	box agent.Box
+	// stale is set while box is from before the program came to rest.
+	stale bool
+	// overruled is set when the person has said that the text in the box is no draft.
+	overruled bool
+	// resting is the prompt as it looked with nothing typed.
+	resting *Prompt
+}
+
+// Keys says that raw input is about to reach the program.
+func (m *Machine) Keys(now time.Time, source board.Source, pieces []keys.Piece) {
+	defer m.step(now)()
+	for _, piece := range pieces {
+		if piece.Kind != keys.Report {
+			m.onKey(piece.Kind, source == board.SourceUser)
+		}
+	}
+}
+
+// Resized says that the program is about to redraw, which is not work.
+func (m *Machine) Resized(now time.Time) { m.draft.stirred = now }
+
+// echoing reports whether output now would be the echo of a key.
+func (m *Machine) echoing() bool { return m.now.Sub(m.draft.stirred) < m.Timing.Settle }
+
+func (m *Machine) onKey(kind keys.Kind, byPerson bool) {
+	d := &m.draft
+	interrupts := kind == keys.CtrlC || kind == keys.Escape && !m.byOutput()
+	if interrupts && byPerson && m.turn.open {
+		m.turn.escaped = m.now
+	}
+	if m.inDialog() {
+		m.turn.answered = m.now
+		return
+	}
+	if !d.possible {
+		m.look() // the last chance to see the prompt at rest
+	}
+	if m.flight != nil {
+		m.flight.touched = true
+	}
+	hadDraft := d.possible
+	d.stirred, d.overruled, d.enterLast = m.now, false, kind == keys.Enter
+	m.suspectDraft()
+	lineByLine := m.byOutput() || m.observed.evidence == "" && !m.known()
+	switch {
+	case kind == keys.Text || kind == keys.Pasted:
+		d.typed, d.unechoed = true, true
+	case kind == keys.Enter && hadDraft:
+		d.submitted, d.byPerson = m.now, byPerson
+		if lineByLine {
+			m.acknowledgeSubmit()
+			m.workUnreported()
+		}
+	case lineByLine && (kind == keys.Enter || kind == keys.CtrlC || kind == keys.CtrlU):
+		m.clearDraft()
+	}
+}
+
+// workUnreported begins the turn of a program that will not say so itself.
+func (m *Machine) workUnreported() {
+	if m.byOutput() {
+		m.observed.output, m.observed.unjudged = m.now, true
+		m.enter(agent.State{Phase: agent.Working})
+	}
+}
+
+// acknowledgeSubmit is called when the program has taken a prompt that was not
+// muster's. That ends the draft, unless more has been typed since.
+func (m *Machine) acknowledgeSubmit() {
+	d := &m.draft
+	submitted := d.submitted
+	if d.submitted = (time.Time{}); submitted.IsZero() || m.now.Sub(submitted) > m.Timing.ReceiptTimeout {
+		return
+	}
+	if d.byPerson {
+		d.prompted = submitted
+		m.record(board.Record{Kind: board.RecordPrompted, At: submitted})
+	}
+	if d.enterLast {
+		m.clearDraft()
+	}
+}
+
+func (m *Machine) suspectDraft() {
+	m.draft.possible, m.draft.since = true, m.now
+	m.draft.lookAt = m.now.Add(m.Timing.Settle)
+}
+
+func (m *Machine) clearDraft() {
+	m.draft.possible, m.draft.typed, m.draft.unechoed = false, false, false
+}
+
+// release is the person's word that there was no draft at a moment.
+func (m *Machine) release(order board.Order) {
+	if !m.draft.stirred.After(order.At) {
+		m.clearDraft()
+		m.draft.overruled = order.Force
+	}
+}
+
+func (m *Machine) lookSoon() {
+	if soon := m.now.Add(glance); m.draft.lookAt.IsZero() || m.draft.lookAt.After(soon) {
+		m.draft.lookAt = soon
+	}
+}
+
+// distrustScreen keeps the gate shut until a program that has come to rest has
+// had time to draw its box.
+func (m *Machine) distrustScreen() {
+	m.draft.stale, m.draft.lookAt = m.Traits.Boxed, m.now.Add(glance)
+}
+
+// look reads the screen, and ends a possible draft that is seen not to be there.
+func (m *Machine) look() {
+	d := &m.draft
+	d.lookAt = time.Time{}
+	if m.observed.activity != board.ActivityIdle || m.turn.open || m.flight.pending() {
+		return
+	}
+	seen := m.port.Look()
+	if d.stale = false; seen.Box != agent.BoxUnknown {
+		d.box = seen.Box
+	}
+	switch settled := d.since.Add(m.Timing.Settle); {
+	case !d.possible:
+		d.resting = &seen.Prompt
+	case m.now.Before(settled):
+		d.lookAt = settled
+	case !d.unechoed && d.seenEmpty(seen):
+		m.clearDraft()
+	}
+}
+
+func (d *draft) seenEmpty(seen Look) bool {
+	if d.box != agent.BoxUnknown {
+		return seen.Box == agent.BoxEmpty
+	}
+	// A blank line is also what follows a line break in a draft.
+	return d.resting != nil && *d.resting == seen.Prompt && (seen.Prompt.Line != "" || !d.typed)
+}
+
+// inputGate is the gate of a program that is at rest.
+func (m *Machine) inputGate() board.Gate {
+	d := m.draft
+	switch {
+	case d.stale && m.observed.turns > 0:
+		return board.GateTurn
+	case d.stale:
+		return board.GateStarting
+	case d.box == agent.BoxHidden:
+		return board.GateMenu
+	case d.box == agent.BoxUnknown && (m.Traits.NeedsBox || m.known() && m.byOutput()):
+		return board.GateMenu
+	case d.possible, d.box == agent.BoxText && !d.overruled:
+		return board.GateDraft
+	}
+	return board.GateOpen
+}

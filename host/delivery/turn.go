@@ -1,0 +1,129 @@
+package delivery
+
+import (
+	"time"
+
+	"muster/board"
+	"muster/host/agent"
+)
+
+// escapeWindow is how soon after the person's Escape even a turn that claims to
+// be done counts as interrupted. Not every program tells the two apart.
+const escapeWindow = 3 * time.Second
+
+// turn lasts from a submit, or the first sign of work, to the program's word
+// that it is over. Silence does not end it.
+type turn struct {
+	open bool
+	// expectedBy is set while a prompt has been taken but no work reported.
+	expectedBy time.Time
+	progress   time.Time
+	detail     string
+	stalled    bool
+	// escaped is when the person last pressed a key that interrupts, and
+	// answered when they last pressed one in a dialog.
+	escaped, answered time.Time
+	// cut is set once muster itself has interrupted it.
+	cut bool
+}
+
+func (t turn) running() bool { return t.open && t.expectedBy.IsZero() }
+
+// interruption is the latest order to interrupt.
+type interruption struct {
+	at      time.Time
+	pending bool
+	force   bool
+}
+
+func (m *Machine) expectTurn() {
+	if !m.turn.open {
+		m.turn = turn{open: true, expectedBy: m.now.Add(m.Timing.ReceiptTimeout), progress: m.now}
+	}
+}
+
+func (m *Machine) beginTurn() {
+	if m.turn.running() {
+		return
+	}
+	m.turn.open, m.turn.expectedBy, m.turn.progress = true, time.Time{}, m.now
+	if !m.workIsReceipt() {
+		m.acknowledgeSubmit()
+	}
+}
+
+func (m *Machine) turnNeverCame() { m.endTurn(agent.State{Phase: agent.Ready}, m.observed.activity) }
+
+// endTurn records an interrupt before the gate can open, so that the queue is
+// paused before anything in it is offered.
+func (m *Machine) endTurn(s agent.State, was board.Activity) {
+	t := m.turn
+	m.turn, m.interrupt.pending = turn{}, false
+	m.observed.turns++
+	m.searchTranscript()
+	if m.flight != nil {
+		m.flight.turnOver = true
+	}
+	at := m.interruptedAt(t, s, was)
+	if !at.IsZero() {
+		m.record(board.Record{Kind: board.RecordInterrupted, At: at})
+	}
+	if (t.cut || !at.IsZero()) && !m.byOutput() {
+		m.suspectDraft() // agents put an interrupted prompt back in the box
+	}
+	m.record(board.Record{Kind: board.RecordTurnEnded, Failure: s.Failure})
+	m.lookSoon()
+}
+
+// interruptedAt returns when the person cut a turn short, or zero.
+func (m *Machine) interruptedAt(t turn, end agent.State, was board.Activity) time.Time {
+	short := end.Phase == agent.Ready
+	switch {
+	case !t.escaped.IsZero() && (short || m.now.Sub(t.escaped) < escapeWindow):
+		return t.escaped
+	case short && was == board.ActivityBlocked && (m.observed.saysDone || m.known()):
+		return t.answered // a refusal that ended the turn
+	}
+	return time.Time{}
+}
+
+func (m *Machine) progress(detail string) {
+	m.turn.progress, m.turn.stalled = m.now, false
+	if detail = board.Summarize(detail); detail != "" && detail != m.turn.detail && m.turn.open {
+		m.turn.detail = detail
+		m.publish() // the board drops the progress of a session that is not working
+		m.record(board.Record{Kind: board.RecordProgress, Text: detail})
+	}
+}
+
+func (m *Machine) stallAt() time.Time {
+	if m.Plain || m.turn.stalled || m.observed.activity != board.ActivityWorking {
+		return time.Time{}
+	}
+	return m.turn.progress.Add(m.Timing.StallAfter)
+}
+
+func (m *Machine) stall() { m.turn.stalled = true }
+
+// askToInterrupt takes an order once, and only for the turn that it meant.
+func (m *Machine) askToInterrupt(order board.Order) {
+	laterTurn := m.flight != nil && m.flight.ticket.Serial > order.Ticket.Serial || m.draft.prompted.After(order.At)
+	if order.At.After(m.interrupt.at) && !laterTurn {
+		m.interrupt = interruption{at: order.At, pending: true, force: order.Force}
+	}
+}
+
+// interruptIfAsked waits for a message in flight to begin its turn, and for a
+// dialog that the person has not seen to close.
+func (m *Machine) interruptIfAsked() {
+	i := &m.interrupt
+	blocked := m.observed.activity == board.ActivityBlocked
+	switch {
+	case !i.pending:
+	case blocked && i.force, !blocked && m.turn.running():
+		i.pending, m.turn.cut = false, true
+		m.port.Interrupt()
+	case !m.turn.open && !m.flight.pending():
+		i.pending = false
+	}
+}

@@ -1,0 +1,104 @@
+package host
+
+import (
+	"io"
+	"strings"
+	"sync"
+	"time"
+
+	"muster/internal/crash"
+)
+
+// MaxPendingInput bounds the raw input that waits for a program to read it.
+const MaxPendingInput = 2 << 20
+
+// input is the one way into the PTY. Each job has it to itself, so no key can
+// come between a paste and its Enter.
+type input struct {
+	pty io.Writer
+
+	mu      sync.Mutex
+	changed sync.Cond
+	jobs    []job
+	bytes   int
+}
+
+// job is raw bytes, or else something to run.
+type job struct {
+	raw []byte
+	run func()
+}
+
+func newInput(pty io.Writer) *input {
+	in := &input{pty: pty}
+	in.changed.L = &in.mu
+	return in
+}
+
+// add never waits. Those who send raw input look for room first.
+func (in *input) add(j job) {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	in.jobs, in.bytes = append(in.jobs, j), in.bytes+j.cost()
+	in.changed.Broadcast()
+}
+
+func (j job) cost() int {
+	const overhead = 64
+	return len(j.raw) + overhead
+}
+
+func (in *input) hasRoom() bool {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	return in.bytes < MaxPendingInput
+}
+
+func (in *input) awaitRoom() {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	for in.bytes >= MaxPendingInput {
+		in.changed.Wait()
+	}
+}
+
+func (in *input) run() {
+	for {
+		if j := in.next(); j.run != nil {
+			j.run()
+		} else {
+			_, _ = in.pty.Write(j.raw) // fails only once the program has gone
+		}
+	}
+}
+
+func (in *input) next() job {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	for len(in.jobs) == 0 {
+		in.changed.Wait()
+	}
+	j := in.jobs[0]
+	in.jobs[0] = job{}
+	in.jobs, in.bytes = in.jobs[1:], in.bytes-j.cost()
+	in.changed.Broadcast()
+	return j
+}
+
+// keyboard is the PTY as an adapter uses it, inside a job.
+type keyboard struct {
+	pty    io.Writer
+	pastes bool
+}
+
+func (k keyboard) Pastes() bool        { return k.pastes }
+func (keyboard) Pause(d time.Duration) { time.Sleep(d) }
+
+func (k keyboard) Type(keys string) error {
+	if text, submits := strings.CutSuffix(keys, "\r"); submits && crash.Armed(crash.BeforeEnter) {
+		_, _ = io.WriteString(k.pty, text)
+		crash.At(crash.BeforeEnter)
+	}
+	_, err := io.WriteString(k.pty, keys)
+	return err
+}
