@@ -1,17 +1,95 @@
 // Package tui is the board: the full-screen program that lists every view,
 // previews its session and takes the person's keys.
+//
+// There is one Bubble Tea model. Keys reach it through one table (keys.go), a
+// stack of modes says which part of that table applies (mode.go), and whatever
+// blocks happens outside it, behind one interface (world.go).
 package tui
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"os"
+	"os/signal"
+	"syscall"
+	"time"
 
+	tea "charm.land/bubbletea/v2"
+	"golang.org/x/term"
+
+	"muster/coordinator/api"
 	"muster/host/viewer"
+	"muster/internal/config"
 	"muster/internal/home"
 )
+
+// framesPerSecond is the most that Bubble Tea allows. Its ticker stops while
+// there is nothing to draw.
+const framesPerSecond = 120
 
 // Run shows the board until the person quits or ctx ends. Sessions go on. It
 // returns [viewer.ErrNoTerminal] unless input and output are a terminal.
 func Run(ctx context.Context, h home.Home) error {
-	return viewer.Terminal{In: os.Stdin, Out: os.Stdout}.Check()
+	terminal := viewer.Terminal{In: os.Stdin, Out: os.Stdout}
+	if err := terminal.Check(); err != nil {
+		return err
+	}
+	if _, err := config.Load(h.Config); err != nil {
+		return err
+	}
+	ctx, stop := signal.NotifyContext(ctx, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+
+	w := &realWorld{Client: api.NewClient(h), home: h, terminal: terminal}
+	updates := make(chan api.Update)
+	go func() {
+		defer close(updates)
+		for update := range w.Subscribe(ctx, 0) {
+			select {
+			case updates <- update:
+			case <-ctx.Done():
+			}
+		}
+	}()
+	// What keeps a coordinator from starting is best said in one plain line.
+	first := <-updates
+	if err := cmp.Or(first.Offline, ctx.Err()); err != nil {
+		return err
+	}
+
+	dir, _ := os.Getwd() // without one, the form asks for a directory
+	m := newModel(ctx, w, first.Onto(nil), setting{
+		size: terminal.Size(), dir: home.Abbreviate(dir), inside: h.Inside(), memory: w.recall(),
+	})
+	err := w.show(ctx, m, updates)
+	stop()
+	w.Close()
+	return errors.Join(err, w.Keep(m.memory.snapshot()))
+}
+
+// show runs the model on the terminal.
+func (w *realWorld) show(ctx context.Context, m *model, updates <-chan api.Update) (err error) {
+	// Bubble Tea puts back the modes that it found whenever it lends the
+	// terminal. Finding them raw, it leaves no moment in which a key would be
+	// echoed, translated or turned into a signal.
+	if w.cooked, err = term.MakeRaw(w.fd()); err != nil {
+		return err
+	}
+	defer func() { _ = term.Restore(w.fd(), w.cooked) }() // a terminal that is gone needs no restoring
+
+	w.program = tea.NewProgram(m, tea.WithFPS(framesPerSecond))
+	w.alarm = time.AfterFunc(time.Hour, func() { w.Send(alarmMsg{}) })
+	w.alarm.Stop()
+	defer w.alarm.Stop()
+	go func() {
+		for update := range updates {
+			w.Send(update)
+		}
+		w.Send(outcome((*model).exit))
+	}()
+	if _, err := w.program.Run(); err != nil && ctx.Err() == nil && !errors.Is(err, tea.ErrInterrupted) {
+		return err
+	}
+	return nil
 }

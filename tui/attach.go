@@ -1,0 +1,133 @@
+package tui
+
+import (
+	"context"
+	"errors"
+
+	tea "charm.land/bubbletea/v2"
+
+	"muster/board"
+	"muster/host/protocol"
+	"muster/host/viewer"
+	"muster/tui/paint"
+)
+
+// attaching is the mode from Enter until the person is back. Every key that
+// reaches the board in that time was meant for the session, and goes there.
+type attaching struct {
+	view   board.ViewID
+	ctx    context.Context
+	cancel context.CancelFunc
+	// session is zero while it is being resumed, and keys wait in early.
+	session board.SessionID
+	early   []protocol.Key
+}
+
+func (m *model) attach(v *board.View) {
+	a := &attaching{view: v.ID}
+	a.ctx, a.cancel = context.WithCancel(m.ctx)
+	m.closeSide()
+	m.open(a)
+	if v.Session.Life == board.Live && m.source() == board.SourceUser {
+		a.handOver(m, v.SessionID()) // this much works without a coordinator
+		return
+	}
+	m.start(func() tea.Msg {
+		session, err := m.world.Wake(a.ctx, v.ID)
+		return outcome(func(m *model) {
+			switch {
+			case !m.isOpen(a):
+			case err != nil:
+				m.close(a)
+				m.complain("%v", err)
+			default:
+				a.handOver(m, session)
+			}
+		})
+	})
+}
+
+func (*attaching) scopes() []scope { return []scope{scopeSession} }
+
+// closed keeps as a draft the text that never reached a session.
+func (a *attaching) closed(m *model) {
+	a.cancel()
+	var text string
+	for _, key := range a.early {
+		text += key.Text + key.Paste
+	}
+	if text != "" {
+		m.restoreDraft(a.view, draft{Text: text})
+	}
+}
+
+func (a *attaching) awake() bool { return a.session != board.SessionID{} }
+
+func (a *attaching) input(m *model, msg tea.Msg) {
+	switch key, ok := sessionKey(msg); {
+	case !ok:
+	case a.awake():
+		m.sendKey(a.session, key, false)
+	case len(a.early) < maxBacklog:
+		a.early = append(a.early, key)
+	}
+}
+
+func (a *attaching) handOver(m *model, session board.SessionID) {
+	a.session = session
+	for _, key := range a.early {
+		m.sendKey(session, key, false)
+	}
+	a.early = nil
+	m.lend(a, func() outcome {
+		m.keystrokes.wait()
+		var err error
+		if a.ctx.Err() == nil { // or else the detach key was among them
+			err = m.world.Attach(session)
+		}
+		return func(m *model) {
+			if errors.Is(err, viewer.ErrEnded) {
+				m.tell("the session of %s has ended", m.nameOf(a.view))
+			} else if err != nil {
+				m.complain("%v", err)
+			}
+		}
+	})
+}
+
+func (a *attaching) dock(m *model) block {
+	if a.awake() {
+		return block{}
+	}
+	return m.dockBox(paint.Box{Ink: m.theme.Accent}, []string{"Waiting for " + m.nameOf(a.view) + " to start…"}, nil)
+}
+
+// lend gives the terminal to use, and closes the mode that stands for that
+// before the board reads another key.
+func (m *model) lend(md mode, use func() outcome) {
+	m.start(m.terminal.then(func() tea.Msg {
+		err := m.world.Lend(func() {
+			used := use()
+			m.world.Send(outcome(func(m *model) {
+				m.close(md)
+				used(m)
+			}))
+		})
+		if err != nil {
+			return tea.Quit() // the terminal is gone
+		}
+		return nil
+	}))
+}
+
+// lent reports whether something else has the terminal, so that nothing on the
+// board is in sight.
+func (m *model) lent() bool {
+	switch top := m.top().(type) {
+	case *attaching:
+		return top.awake()
+	case *editing:
+		return true
+	}
+	return false
+}

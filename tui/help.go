@@ -1,0 +1,118 @@
+package tui
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"muster/board"
+	"muster/tui/paint"
+)
+
+const (
+	helpColumnWidth = 64
+	helpKeysWidth   = 16
+	helpPage        = 8
+)
+
+// help lists the key table, and what the signs mean.
+type help struct {
+	// first is the scope that the person came from.
+	first scope
+	top   int
+}
+
+func (m *model) openHelp() { m.open(&help{first: m.scopes()[0]}) }
+
+func (*help) scopes() []scope { return []scope{scopeHelp} }
+
+func (h *help) float(m *model, room paint.Rect) block {
+	t := m.theme
+	across := clamp((room.Width-2)/helpColumnWidth, 1, 3)
+	width := min(helpColumnWidth, room.Width-2)
+	lines := inColumns(t, h.sections(m, width), across, width)
+
+	height := clamp(room.Height-2, 1, len(lines))
+	h.top = clamp(h.top, 0, len(lines)-height)
+	box := paint.Box{Title: t.Strong.Paint("Keys"), Ink: t.Accent}
+	if below := len(lines) - height - h.top; below > 0 {
+		box.Position = t.Faint.Paint(fmt.Sprintf("↓ %d more", below))
+	}
+	return block{lines: t.Frame(box, lines[h.top:], across*width+2, height+2)}
+}
+
+func (h *help) sections(m *model, width int) [][]string {
+	t := m.theme
+	entry := func(label, text string) (lines []string) {
+		if t.Width(label) >= helpKeysWidth {
+			lines, label = []string{"  " + label}, ""
+		}
+		for _, line := range t.Wrap(text, width-helpKeysWidth-2, 2) {
+			lines, label = append(lines, "  "+t.Fit(label, helpKeysWidth)+line), ""
+		}
+		return lines
+	}
+	var sections [][]string
+	for _, section := range m.keys.sections() {
+		lines := []string{" " + t.Strong.Paint(string(section[0].scope))}
+		for _, b := range section {
+			lines = append(lines, entry(t.Accent.Paint(strings.Join(b.keys, " ")), b.help)...)
+		}
+		if section[0].scope == h.first {
+			sections = slices.Insert(sections, 0, lines)
+		} else if section[0].scope != scopeHelp {
+			sections = append(sections, lines)
+		}
+	}
+	signs := []string{" " + t.Strong.Paint("Signs")}
+	for _, s := range legend(t) {
+		signs = append(signs, entry(s.ink.Paint(s.sign), s.means)...)
+	}
+	return append(sections, signs)
+}
+
+type legendEntry struct {
+	sign  string
+	ink   paint.Ink
+	means string
+}
+
+func legend(t *paint.Theme) []legendEntry {
+	var entries []legendEntry
+	for _, state := range board.ViewStates {
+		sign, ink := rowState(state).look(t)
+		entries = append(entries, legendEntry{sign, ink, rowState(state).words()})
+	}
+	return append(entries,
+		legendEntry{markQueued + "2", t.Busy, "two follow-ups are queued"},
+		legendEntry{markPaused + "2", t.Alert, "two are paused"},
+		legendEntry{markDraft, t.Faint, "you have a draft for it"},
+		legendEntry{markUnread, t.Accent, "a turn finished unseen"},
+		legendEntry{markPinned, t.Alert, "pinned"},
+		legendEntry{markDegraded, t.Alert, "its state comes from a weaker source"},
+	)
+}
+
+// inColumns deals whole sections into columns of about one height.
+func inColumns(t *paint.Theme, sections [][]string, across, width int) []string {
+	total := 0
+	for _, section := range sections {
+		total += len(section) + 1
+	}
+	var lines []string
+	var dealt, column, y int
+	for _, section := range sections {
+		if next := (dealt + len(section)/2) * across / total; next > column {
+			column, y = next, 0
+		}
+		for _, line := range section {
+			for len(lines) <= y {
+				lines = append(lines, "")
+			}
+			lines[y] = t.Fit(lines[y], column*width) + line
+			y++
+		}
+		dealt, y = dealt+len(section)+1, y+1
+	}
+	return lines
+}

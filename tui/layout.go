@@ -1,0 +1,191 @@
+package tui
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"muster/board"
+	"muster/tui/paint"
+)
+
+const (
+	// The panes stand side by side from this width. Below it they are stacked,
+	// given this height; otherwise there is one at a time.
+	sideBySideFrom, stackedFrom = 110, 20
+	maxListWidth                = 84
+	minListHeight               = 5
+	// Below this size nothing useful can be drawn.
+	minCols, minRows = 30, 10
+	maxNoticeLines   = 4
+)
+
+// layout is where everything is. A pane that is out of sight has no area.
+type layout struct {
+	header, footer []string
+	dock           block
+	body           paint.Rect
+	list, side     paint.Rect
+	float          block
+	floatArea      paint.Rect
+}
+
+func (m *model) tooSmall() bool { return m.size.Cols < minCols || m.size.Rows < minRows }
+
+// arrange lays the screen out, and scrolls the list to its selection.
+func (m *model) arrange() {
+	if m.tooSmall() {
+		m.layout = layout{}
+		return
+	}
+	l := layout{header: m.header(), footer: m.footer()}
+	if d, ok := find[docked](m); ok {
+		l.dock = d.dock(m)
+	}
+	height := m.size.Rows - len(l.header) - len(l.dock.lines) - len(l.footer)
+	l.body = paint.Rect{Y: len(l.header), Width: m.size.Cols, Height: max(height, 0)}
+	l.list, l.side = m.split(l.body)
+	if f, ok := find[floating](m); ok {
+		l.float = f.float(m, l.body)
+		width, height := m.theme.Width(l.float.lines[0]), len(l.float.lines)
+		l.floatArea = paint.Rect{X: (l.body.Width - width) / 2, Y: l.body.Y + max(l.body.Height-height, 0)/3, Width: width, Height: height}
+	}
+	m.layout = l
+	if l.list.Height > 0 {
+		m.list.scroll(l.list.Inside().Height)
+	}
+}
+
+func (m *model) listWidth() int { return min(m.size.Cols*21/50, maxListWidth) }
+
+func (m *model) split(body paint.Rect) (list, side paint.Rect) {
+	list, side = body, body
+	_, inSide := find[sideMode](m)
+	switch {
+	case m.list.selected == nil:
+		return body, paint.Rect{}
+	case m.zoomed:
+		return paint.Rect{}, body
+	case m.size.Cols >= sideBySideFrom:
+		list.Width = m.listWidth()
+		side.X, side.Width = list.Width, body.Width-list.Width
+	case m.size.Rows >= stackedFrom && body.Height >= 2*minListHeight:
+		most := body.Height / 2
+		if inSide {
+			most = minListHeight
+		}
+		list.Height = clamp(m.list.height()+2, minListHeight, most)
+		side.Y, side.Height = body.Y+list.Height, body.Height-list.Height
+	case inSide:
+		return paint.Rect{}, body
+	default:
+		return body, paint.Rect{}
+	}
+	return list, side
+}
+
+// sideRoom is about the area that the side pane has when it is in sight.
+func (m *model) sideRoom() paint.Rect {
+	room := paint.Rect{Width: m.size.Cols, Height: m.size.Rows - 2}
+	if m.size.Cols >= sideBySideFrom {
+		room.Width -= m.listWidth()
+	}
+	return room
+}
+
+func (m *model) zoom() { m.zoomed = !m.zoomed }
+
+func (m *model) View() tea.View {
+	view := tea.View{AltScreen: true, MouseMode: tea.MouseModeCellMotion}
+	if m.tooSmall() {
+		view.Content = strings.Join(m.theme.Wrap("The terminal is too small for the board.", m.size.Cols, max(m.size.Rows, 1)), "\n")
+		return view
+	}
+	l := &m.layout
+	place := func(cursor *tea.Position, x, y int) {
+		if cursor != nil {
+			view.Cursor = tea.NewCursor(x+cursor.X, y+cursor.Y)
+		}
+	}
+	var list []string
+	var side block
+	if l.list.Height > 0 {
+		list = m.drawList(l.list)
+	}
+	if l.side.Height > 0 {
+		side = m.drawSide(l.side)
+	}
+	if l.side.X > 0 {
+		for i := range list {
+			list[i] += side.lines[i]
+		}
+		side.lines = nil
+	}
+	lines := slices.Concat(l.header, list, side.lines, l.dock.lines, l.footer)
+	m.theme.Overlay(lines, l.float.lines, l.floatArea)
+	place(side.cursor, l.side.X, l.side.Y)
+	place(l.dock.cursor, 0, l.body.Y+l.body.Height)
+	place(l.float.cursor, l.floatArea.X, l.floatArea.Y)
+	view.Content = strings.Join(lines[:min(len(lines), m.size.Rows)], "\n")
+	return view
+}
+
+// header counts the whole board, whatever the filter, and says when that may be out of date.
+func (m *model) header() []string {
+	t, width := m.theme, m.size.Cols
+	var counts []string
+	for g := range groupArchived {
+		n, title, ink := len(m.list.all.of(g)), g.title(), g.ink(t)
+		if g == groupNeedsYou {
+			if ink += t.Strong; n > 1 {
+				title = "need you"
+			}
+		}
+		if n > 0 {
+			counts = append(counts, ink.Paint(fmt.Sprintf("%d %s", n, title)))
+		}
+	}
+	var help string
+	if slices.Contains(m.scopes(), scopeBoard) {
+		help = " " + m.hint(m.keys.first(scopeBoard, "help"), "help") + " "
+	}
+	lines := []string{t.Spread(" "+(t.Accent+t.Strong).Paint("muster")+"   "+strings.Join(counts, t.Line.Paint(" · ")), help, width)}
+	if m.offline != nil {
+		warning := "Offline: " + board.Plain(m.offline.Error()) + ". Sessions go on; rows may be out of date."
+		for _, line := range t.Wrap(warning, width-2, maxNoticeLines) {
+			lines = append(lines, t.Banner.Paint(t.Fit(" "+line, width)))
+		}
+	}
+	return lines
+}
+
+func (m *model) hint(key, does string) string {
+	return m.theme.Accent.Paint(key) + " " + m.theme.Faint.Paint(does)
+}
+
+// footer is the notice, or else as many of the keys that apply as fit.
+func (m *model) footer() []string {
+	t, width := m.theme, m.size.Cols
+	if m.notice.text != "" {
+		sign, ink := "✓ ", t.Good
+		if m.notice.complains() {
+			sign, ink = "✗ ", t.Danger
+		}
+		lines := t.Wrap(m.notice.text, width-4, maxNoticeLines)
+		for i, line := range lines {
+			lines[i], sign = t.Fit(" "+ink.Paint(sign+line), width), "  "
+		}
+		return lines
+	}
+	line, gap := "", " "
+	for _, b := range m.keys.offered(m) {
+		longer := line + gap + m.hint(b.keys[0], b.name)
+		if t.Width(longer) >= width {
+			break
+		}
+		line, gap = longer, t.Line.Paint(" · ")
+	}
+	return []string{t.Fit(line, width)}
+}

@@ -1,0 +1,127 @@
+package tui
+
+import (
+	"slices"
+
+	tea "charm.land/bubbletea/v2"
+
+	"muster/tui/paint"
+)
+
+// mode is something that has the keyboard. Modes stack on top of the list, and
+// each holds its own target, so that rows may move beneath it.
+type mode interface {
+	// scopes are the parts of the key table that apply, nearest first.
+	scopes() []scope
+}
+
+// A mode may be any of these too.
+type (
+	// typist takes pastes, and the keys that the table does not bind.
+	typist interface{ input(*model, tea.Msg) }
+	// watcher hears of every change to the model.
+	watcher interface{ changed(*model) }
+	// closer has something to end or keep when it closes.
+	closer interface{ closed(*model) }
+	// docked is drawn below the panes, and floating over them.
+	docked   interface{ dock(*model) block }
+	floating interface {
+		float(m *model, room paint.Rect) block
+	}
+)
+
+// block is something drawn, and the cursor's place in it if it has one.
+type block struct {
+	lines  []string
+	cursor *tea.Position
+}
+
+func (m *model) open(md mode) { m.modes = append(m.modes, md) }
+
+func (m *model) isOpen(md mode) bool { return slices.Contains(m.modes, md) }
+
+// close ends a mode, if it is open.
+func (m *model) close(md mode) {
+	at := slices.Index(m.modes, md)
+	if at < 0 {
+		return
+	}
+	m.modes = slices.Delete(m.modes, at, at+1)
+	if c, ok := md.(closer); ok {
+		c.closed(m)
+	}
+}
+
+func (m *model) closeTop() { m.close(m.top()) }
+
+// top returns the mode that has the keyboard, or nil for the list.
+func (m *model) top() mode {
+	if len(m.modes) == 0 {
+		return nil
+	}
+	return m.modes[len(m.modes)-1]
+}
+
+// find returns the uppermost mode of a type.
+func find[M any](m *model) (found M, ok bool) {
+	for _, md := range slices.Backward(m.modes) {
+		if found, ok = md.(M); ok {
+			break
+		}
+	}
+	return found, ok
+}
+
+func (m *model) scopes() []scope {
+	if top := m.top(); top != nil {
+		return top.scopes()
+	}
+	return []scope{scopeList, scopeRow, scopeBoard}
+}
+
+func (m *model) tellModes() {
+	for _, md := range slices.Clone(m.modes) {
+		if w, ok := md.(watcher); ok {
+			w.changed(m)
+		}
+	}
+}
+
+// input gives a key or a paste to whatever it is meant for.
+func (m *model) input(msg tea.Msg) {
+	m.notice = notice{}
+	var bound *binding
+	if key, ok := msg.(tea.KeyPressMsg); ok {
+		bound = m.keys.lookUp(m.scopes(), key.String())
+	}
+	typist, types := m.top().(typist)
+	paste, pasted := msg.(tea.PasteMsg)
+	switch {
+	case m.holding() && (len(m.held) > 0 || bound == nil || bound.name != "close"):
+		if len(m.held) < maxBacklog {
+			m.held = append(m.held, msg)
+		}
+	case bound != nil:
+		bound.run(m)
+	case types:
+		typist.input(m, msg)
+	case pasted && slices.Contains(m.scopes(), scopeRow) && m.selectedView() != nil:
+		m.compose(m.selectedView())
+		m.input(paste)
+	}
+}
+
+// holding reports whether keys have to wait: those typed after the form's Enter
+// are meant for the row that it is about to make.
+func (m *model) holding() bool { return m.form.starting && m.isOpen(m.form) }
+
+func (m *model) replayHeld() {
+	if m.holding() {
+		return
+	}
+	held := m.held
+	m.held = nil
+	for _, msg := range held {
+		m.input(msg)
+	}
+}

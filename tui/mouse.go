@@ -1,0 +1,84 @@
+package tui
+
+import (
+	"slices"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"muster/tui/paint"
+)
+
+const (
+	doubleClickTime = 400 * time.Millisecond
+	wheelLines      = 3
+)
+
+// click is the last click on a row.
+type click struct {
+	row rowID
+	at  time.Time
+}
+
+// mouse acts only where the keys could: it cannot change the target of an open
+// composer, prompt or question.
+func (m *model) mouse(msg tea.MouseMsg) {
+	event := msg.Mouse()
+	direction := map[tea.MouseButton]int{tea.MouseWheelUp: -1, tea.MouseWheelDown: 1}[event.Button]
+	_, pressed := msg.(tea.MouseClickMsg)
+	h, inHelp := m.top().(*help)
+	switch {
+	case inHelp:
+		h.top += direction * wheelLines
+	case !slices.Contains(m.scopes(), scopeBoard):
+	case direction != 0 && m.layout.list.Contains(event.X, event.Y):
+		m.list.move(direction)
+	case direction != 0 && m.layout.side.Contains(event.X, event.Y):
+		m.wheelSide(direction)
+	case !pressed || event.Button != tea.MouseLeft:
+	case m.layout.list.Inside().Contains(event.X, event.Y):
+		m.clickRow(event.Y - m.layout.list.Inside().Y)
+	case m.layout.side.Contains(event.X, event.Y) && event.Y == m.layout.side.Y:
+		m.clickTab(event.X - m.layout.side.X - paint.TitleIndent)
+	}
+}
+
+func (m *model) wheelSide(direction int) {
+	switch side := m.top().(type) {
+	case *queueTab:
+		side.move(m, direction)
+	case *scrollback:
+		if side.scroll(m, direction*wheelLines); direction > 0 && side.back == 0 {
+			m.close(side)
+		}
+	default:
+		if v := m.selectedView(); v != nil && direction < 0 {
+			m.scrollBack(v, wheelLines)
+		}
+	}
+}
+
+func (m *model) clickRow(y int) {
+	lines := m.list.visible(m.layout.list.Inside().Height)
+	if y >= len(lines) || lines[y].row == nil {
+		return
+	}
+	r, last := lines[y].row, m.clicked
+	m.notice, m.clicked = notice{}, click{r.id, m.now}
+	m.closeSide()
+	m.list.selectRow(r)
+	if last.row == r.id && m.now.Sub(last.at) < doubleClickTime {
+		m.keys.named(scopeRow, "attach").run(m)
+	}
+}
+
+func (m *model) clickTab(x int) {
+	tabs, _ := m.tabs()
+	for _, t := range tabs {
+		width := m.theme.Width(t.label())
+		if x >= 0 && x < width {
+			m.showTab(t)
+		}
+		x -= width + m.theme.Width(tabGap)
+	}
+}

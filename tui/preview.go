@@ -1,0 +1,119 @@
+package tui
+
+import (
+	"context"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/x/ansi"
+
+	"muster/board"
+	"muster/host/protocol"
+	"muster/tui/paint"
+)
+
+// preview is the screen of the one session that is being watched.
+type preview struct {
+	of     watched
+	cancel context.CancelFunc
+	screen protocol.Screen
+	// known is set once the host, or its last screen, has been heard from.
+	known bool
+}
+
+// watched is a session at one stage of its life. Each stage is watched afresh,
+// because a host that is launching may not answer yet.
+type watched struct {
+	session board.SessionID
+	life    board.Life
+}
+
+// followSelection watches the session that is in sight, and only that.
+func (m *model) followSelection() {
+	var want watched
+	v := m.selectedView()
+	inSight := v != nil && m.layout.side.Height > 0
+	if inSight && !m.lent() {
+		want = watched{v.SessionID(), v.Session.Life}
+	}
+	if v != nil && (inSight || m.lent()) && m.list.selected.unread {
+		m.memory.see(v)
+		m.listView(v.ID)
+	}
+
+	p := &m.preview
+	if want == p.of {
+		return
+	}
+	if p.cancel != nil {
+		p.cancel()
+	}
+	if want.session != p.of.session {
+		*p = preview{}
+	}
+	if p.of = want; want == (watched{}) {
+		return
+	}
+	ctx, cancel := context.WithCancel(m.ctx)
+	p.cancel = cancel
+	m.start(func() tea.Msg {
+		for screen := range m.world.Session(want.session).Watch(ctx) {
+			m.world.Send(outcome(func(*model) {
+				if ctx.Err() == nil {
+					p.screen, p.known = screen, true
+				}
+			}))
+		}
+		return nil
+	})
+}
+
+func (p *preview) draw(m *model, box *paint.Box, width, height int) block {
+	t, used := m.theme, usedRows(p.screen.Rows)
+	ended := p.of.life == board.Over
+	if used == 0 && (p.known || p.of.life == board.Launching) && (ended || !p.screen.Cursor.Visible) {
+		note := "Nothing on its screen yet."
+		if ended {
+			note = "The session left no screen."
+		}
+		return block{lines: t.Centre([]string{t.Faint.Paint(note)}, width, height)}
+	}
+	if ended {
+		box.Position = t.Faint.Paint("last screen")
+	}
+	left, top := crop(p.screen, used, width, height)
+	var b block
+	for _, row := range p.screen.Rows[top:min(top+height, len(p.screen.Rows))] {
+		b.lines = append(b.lines, t.Window(row, left, width))
+	}
+	if c := p.screen.Cursor; c.Visible && !ended {
+		b.cursor = &tea.Position{X: c.X - left, Y: c.Y - top}
+	}
+	return b
+}
+
+// usedRows counts the rows down to the last that has text.
+func usedRows(rows []string) int {
+	n := len(rows)
+	for n > 0 && strings.TrimSpace(ansi.Strip(rows[n-1])) == "" {
+		n--
+	}
+	return n
+}
+
+// crop chooses the corner of a screen's window: the end of its text, moved as
+// far as it takes to show the cursor. A hidden cursor says nothing about where
+// to look.
+func crop(screen protocol.Screen, used, width, height int) (left, top int) {
+	c := screen.Cursor
+	if !c.Visible {
+		return 0, max(used-height, 0)
+	}
+	if top = max(used, c.Y+1) - height; c.Y < top {
+		top = c.Y - height/2
+	}
+	if c.X >= width {
+		left = min(c.X-width*3/4, screen.Size.Cols-width)
+	}
+	return max(left, 0), clamp(top, 0, len(screen.Rows)-height)
+}

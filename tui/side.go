@@ -1,0 +1,126 @@
+package tui
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"muster/board"
+	"muster/internal/home"
+	"muster/tui/paint"
+)
+
+// sideMode is a mode that lives in the side pane, in place of the preview.
+type sideMode interface {
+	mode
+	// tab is the name of the tab that it belongs to.
+	tab() tabName
+	// draw may change the border of the pane.
+	draw(m *model, box *paint.Box, width, height int) block
+}
+
+type tabName string
+
+const (
+	tabScreen tabName = "Screen"
+	tabQueue  tabName = "Queue"
+)
+
+// tab is a page of the side pane.
+type tab struct {
+	name  tabName
+	count int
+	// open returns the mode that shows it. The first tab of a row needs none.
+	open func() sideMode
+}
+
+func (t tab) label() string {
+	if t.count == 0 {
+		return string(t.name)
+	}
+	return string(t.name) + " " + strconv.Itoa(t.count)
+}
+
+const tabGap = " │ "
+
+// tabs returns those of the selected row, and which one is in front.
+func (m *model) tabs() (tabs []tab, front int) {
+	if v := m.selectedView(); v != nil {
+		tabs = []tab{
+			{name: tabScreen},
+			{name: tabQueue, count: m.list.selected.queued, open: func() sideMode { return m.newQueueTab(v) }},
+		}
+	}
+	if side, ok := find[sideMode](m); ok {
+		front = max(slices.IndexFunc(tabs, func(t tab) bool { return t.name == side.tab() }), 0)
+	}
+	return tabs, front
+}
+
+func (m *model) turnTab(by int) {
+	tabs, front := m.tabs()
+	switch {
+	case len(tabs) == 0:
+	case m.layout.side.Height == 0 && !m.zoomed:
+		m.zoom()
+	default:
+		m.showTab(tabs[(front+by+len(tabs))%len(tabs)])
+	}
+}
+
+func (m *model) showTab(t tab) {
+	if m.closeSide(); t.open != nil {
+		m.open(t.open())
+	}
+}
+
+func (m *model) closeSide() {
+	if side, ok := find[sideMode](m); ok {
+		m.close(side)
+	}
+}
+
+func (m *model) drawSide(area paint.Rect) block {
+	t, r, inside := m.theme, m.list.selected, area.Inside()
+	tabs, front := m.tabs()
+	labels := make([]string, len(tabs))
+	for i, tab := range tabs {
+		if labels[i] = t.Faint.Paint(tab.label()); i == front {
+			labels[i] = (t.Accent + t.Strong).Paint(tab.label())
+		}
+	}
+	about := slices.DeleteFunc([]string{r.agent, home.Abbreviate(r.dir), r.branch}, func(s string) bool { return s == "" })
+	box := paint.Box{
+		Title:    strings.Join(labels, t.Line.Paint(tabGap)),
+		Subtitle: t.Strong.Paint(board.Plain(r.name)) + t.Faint.Paint(" · "+board.Plain(strings.Join(about, " · "))),
+		Status:   m.status(r),
+	}
+	var content block
+	if side, ok := find[sideMode](m); ok {
+		if m.top() == side {
+			box.Ink = t.Accent
+		}
+		content = side.draw(m, &box, inside.Width, inside.Height)
+	} else {
+		content.lines = m.preview.draw(m, &box, inside.Width, inside.Height).lines
+	}
+	if content.cursor != nil {
+		content.cursor.X++
+		content.cursor.Y++
+	}
+	return block{t.Frame(box, content.lines, area.Width, area.Height), content.cursor}
+}
+
+// status spells out what a row has room only to abbreviate.
+func (m *model) status(r *row) string {
+	t := m.theme
+	sign, ink := r.state.look(t)
+	status := ink.Paint(sign + " " + r.state.words())
+	if r.degraded {
+		status += t.Alert.Paint(" " + markDegraded + " " + board.Plain(m.selectedView().Session.Status.Degraded))
+	}
+	if r.summary != "" {
+		status += t.Faint.Paint(" · " + r.says())
+	}
+	return status
+}

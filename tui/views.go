@@ -1,0 +1,221 @@
+package tui
+
+import (
+	"fmt"
+	"strings"
+
+	"muster/board"
+	"muster/tui/field"
+)
+
+// listAll derives every row.
+func (m *model) listAll() {
+	views := m.state.Views()
+	all := make(rows, len(views))
+	for i, v := range views {
+		all[i] = m.viewRow(v)
+	}
+	m.list.reset(all)
+}
+
+func (m *model) listView(id board.ViewID) {
+	if v := m.state.View(id); v != nil {
+		m.list.put(m.viewRow(v))
+	}
+}
+
+func (m *model) viewRow(v *board.View) *row {
+	derived := m.state.Row(v)
+	r := &row{
+		id: v.ID, group: groupOf(derived.State), pinned: v.Pinned, created: v.Created, serial: int64(v.ID),
+		state: rowState(derived.State), name: v.Name, summary: derived.Summary, agent: v.Program.Agent,
+		dir: v.Dir, branch: v.Branch, since: v.Since, queued: derived.Queued, paused: derived.Paused,
+		degraded: v.Session.Running() && v.Session.Status.Degraded != "",
+	}
+	if v.Archived {
+		r.group = groupArchived
+	}
+	hadTurn := v.Reply != "" || v.Session.Offers > 0
+	finished := derived.State == board.StateIdle && hadTurn || v.Session.Ending == board.EndExited
+	r.unread = r.group == groupIdle && finished && v.Since.After(m.memory.Seen[v.ID])
+	return r
+}
+
+func groupOf(state board.ViewState) group {
+	switch state {
+	case board.StateNeedsInput, board.StateFailed:
+		return groupNeedsYou
+	case board.StateStarting, board.StateWorking:
+		return groupWorking
+	case board.StateHeld:
+		return groupHeld
+	case board.StateDone:
+		return groupDone
+	}
+	return groupIdle
+}
+
+// selectedView returns the selected row's view, or nil.
+func (m *model) selectedView() *board.View {
+	if m.list.selected == nil {
+		return nil
+	}
+	id, _ := m.list.selected.id.(board.ViewID)
+	return m.state.View(id)
+}
+
+// nameOf returns a view's name, fit to be drawn.
+func (m *model) nameOf(id board.ViewID) string {
+	if v := m.state.View(id); v != nil {
+		return board.Plain(v.Name)
+	}
+	return id.String()
+}
+
+func (m *model) nextNeeding() {
+	if r := m.list.nextNeeding(); r != nil {
+		m.list.selectRow(r)
+	} else {
+		m.tell("nothing needs you")
+	}
+}
+
+func (m *model) toggleDone(v *board.View) {
+	m.toggleVerdict(v, board.VerdictDone, board.Done{View: v.ID})
+}
+func (m *model) toggleHold(v *board.View) {
+	m.toggleVerdict(v, board.VerdictHeld, board.Hold{View: v.ID})
+}
+
+func (m *model) toggleVerdict(v *board.View, verdict board.Verdict, give board.Command) {
+	if v.Verdict == verdict {
+		m.do(board.Reopen{View: v.ID}, "reopened "+v.Name)
+		return
+	}
+	m.do(give, fmt.Sprintf("marked %s %s%s", v.Name, verdict, m.pausing(v)))
+}
+
+// pausing is the end of a sentence about an act that pauses a view's queue.
+func (m *model) pausing(v *board.View) string {
+	if row := m.state.Row(v); row.Queued > row.Paused {
+		return "; its follow-ups are paused until you release them"
+	}
+	return ""
+}
+
+func (m *model) togglePin(v *board.View) {
+	if v.Pinned {
+		m.do(board.Unpin{View: v.ID}, "")
+	} else {
+		m.do(board.Pin{View: v.ID}, "")
+	}
+}
+
+func (m *model) interrupt(v *board.View) {
+	if m.state.Row(v).AtRest && !busy(v) {
+		m.complain("%s has no turn to interrupt", v.Name)
+		return
+	}
+	m.do(board.Interrupt{View: v.ID}, "interrupted "+v.Name+m.pausing(v))
+}
+
+func busy(v *board.View) bool {
+	return v.Session.Running() && (v.Session.InTurn() || v.Session.Status.Gate == board.GateTurn)
+}
+
+// heldUp reports whether a release would let a follow-up through.
+func (m *model) heldUp(v *board.View) bool {
+	row := m.state.Row(v)
+	return row.Paused > 0 || row.Queued > 0 && v.Session.Running() && v.Session.Status.Gate == board.GateDraft
+}
+
+func (m *model) release(v *board.View) {
+	release := func() { m.do(board.Release{View: v.ID}, "released the queue of "+v.Name) }
+	switch {
+	case v.Session.Running() && v.Session.Status.Gate == board.GateDraft:
+		m.confirm("Release the queue of "+v.Name+"?", "If there is a draft in its input box, the next follow-up is typed after it.", release)
+	case m.heldUp(v):
+		release()
+	default:
+		m.complain("%s has no paused follow-ups", v.Name)
+	}
+}
+
+func (m *model) resume(v *board.View) {
+	if v.Session.Running() {
+		m.complain("%s is already running", v.Name)
+		return
+	}
+	resume := func() {
+		m.ask(func() (board.Result, error) { return m.world.Resume(m.ctx, v.ID) }, m.report("resuming "+v.Name))
+	}
+	if v.Program.Agent == board.AgentCommand {
+		m.confirm("Run "+v.Name+" again?", "Its command starts afresh: "+strings.Join(v.Program.Argv, " "), resume)
+		return
+	}
+	resume()
+}
+
+func (m *model) stop(v *board.View) {
+	if !v.Session.Running() && m.state.Row(v).AtRest {
+		m.complain("%s is not running", v.Name)
+		return
+	}
+	m.confirm("Stop "+v.Name+"?", m.stakes(v), func() { m.do(board.Stop{View: v.ID}, "stopped "+v.Name) })
+}
+
+func (m *model) toggleArchive(v *board.View) {
+	archive := func() {
+		m.do(board.Archive{View: v.ID}, "archived "+v.Name+"; the filter state:archived finds it")
+	}
+	switch stakes := m.stakes(v); {
+	case v.Archived:
+		m.do(board.Unarchive{View: v.ID}, v.Name+" is back on the board")
+	case stakes == "":
+		archive()
+	default:
+		m.confirm("Archive "+v.Name+"?", stakes, archive)
+	}
+}
+
+// stakes says what ending a view's session would cost, if anything.
+func (m *model) stakes(v *board.View) string {
+	var costs []string
+	switch {
+	case !v.Session.Running():
+	case !v.Program.Resumes:
+		costs = append(costs, "Its program and whatever that started will end, and cannot carry on later.")
+	case busy(v):
+		costs = append(costs, "The running turn will be cut off. The conversation is kept.")
+	default:
+		costs = append(costs, "The agent and whatever it started will end. The conversation is kept.")
+	}
+	if row := m.state.Row(v); row.Queued > 0 {
+		costs = append(costs, count(row.Queued, "follow-up")+" will be left unsent in its queue.")
+	}
+	return strings.Join(costs, " ")
+}
+
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}
+
+func (m *model) rename(v *board.View) {
+	m.open(&prompt{title: "Rename " + board.Plain(v.Name), line: field.NewLine(v.Name), accept: func(p *prompt) {
+		name := p.line.Value()
+		m.close(p)
+		m.ask(
+			func() (board.Result, error) { return m.world.Do(m.ctx, board.Rename{View: v.ID, Name: name}) },
+			func(_ board.Result, err error) {
+				if err != nil {
+					m.complain("not renamed: %v", err)
+					if m.top() == nil {
+						m.open(p)
+					}
+				}
+			})
+	}})
+}
