@@ -147,7 +147,8 @@ func (tx *tx) observeStatus(v *View, r Record) {
 // observeDelivery follows a message through the host's account of its offer.
 func (tx *tx) observeDelivery(v *View, r Record) {
 	m := tx.state.messages[r.Ticket.Message]
-	if m == nil || m.View != v.ID || m.Finished {
+	// Of all that a host can say, only a receipt settles an unknown message.
+	if m == nil || m.View != v.ID || m.Finished || m.Stage == Unknown && r.Kind != RecordConfirmed {
 		return
 	}
 	// A late receipt for an earlier attempt still shows that the text arrived.
