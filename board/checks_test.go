@@ -22,6 +22,7 @@ var facts = map[string]func(w *world, l line) string{
 
 	"row":          func(w *world, l line) string { return words(w.row(l).State, w.row(l).Reason) },
 	"summary":      func(w *world, l line) string { return w.row(l).Summary },
+	"would_wait":   func(w *world, l line) string { return w.state.WouldWait(w.state.View(l.view)) },
 	"name":         func(w *world, l line) string { return w.state.View(l.view).Name },
 	"revision":     func(w *world, l line) string { return words(w.state.View(l.view).Revision) },
 	"conversation": func(w *world, l line) string { return w.state.View(l.view).Conversation.ID },
@@ -55,7 +56,7 @@ func (w *world) check(l line) error {
 		l.view = 1
 	}
 	got := cmp.Or(lookUp(l, facts, l.verb)(w, l), "none")
-	isExcerpt := l.text != "" && slices.Contains([]string{"summary", "text", "why"}, l.verb)
+	isExcerpt := l.text != "" && slices.Contains([]string{"summary", "text", "why", "would_wait"}, l.verb)
 	if got == cmp.Or(l.text, want) || isExcerpt && strings.Contains(got, l.text) {
 		return nil
 	}
@@ -111,10 +112,10 @@ func describeEffect(effect board.Effect) string {
 }
 
 func describeOrder(o board.Order) string {
-	if o.Ticket.Message == 0 {
-		return words(o.Kind, o.Session)
+	text := words(o.Kind, cmp.Or(o.Ticket.Message.String(), o.Session.String()))
+	if o.Force {
+		text += " by force"
 	}
-	text := words(o.Kind, o.Ticket.Message)
 	if o.Ticket.Attempt > 1 {
 		text = words(text, "attempt", o.Ticket.Attempt)
 	}

@@ -2,6 +2,7 @@ package board_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -99,6 +100,24 @@ func TestLooksLikeCommand(t *testing.T) {
 	} {
 		if got := board.LooksLikeCommand(text); got != want {
 			t.Errorf("%q: got %v", text, got)
+		}
+	}
+}
+
+func TestReached(t *testing.T) {
+	stages := []board.Stage{board.Queued, board.Accepted, board.Applied, board.Confirmed, board.Unknown}
+	for record, want := range map[string]string{
+		"declined m1":      "queued",
+		"accepted m1":      "queued, accepted",
+		"applied m1":       "queued, accepted, applied",
+		"applied m1 final": "queued, accepted, applied, confirmed",
+		"confirmed m1":     "queued, accepted, applied, confirmed",
+		"unknown m1":       "queued, unknown",
+	} {
+		m := worldAfter("given idle", `send "one"`, "host "+record).state.Message(1)
+		reached := slices.DeleteFunc(slices.Clone(stages), func(stage board.Stage) bool { return !m.Reached(stage) })
+		if got := list(reached, func(stage board.Stage) string { return string(stage) }); got != want {
+			t.Errorf("after %s: reached %s, want %s", record, got, want)
 		}
 	}
 }
