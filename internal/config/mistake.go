@@ -1,6 +1,7 @@
 package config
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"reflect"
@@ -33,15 +34,29 @@ func explain(data []byte, err error) *mistake {
 		line, _ := first.Position()
 		return unknownKey(line, first.Key())
 	}
-	m := &mistake{line: 1, problem: strings.TrimPrefix(err.Error(), "toml: ")}
+	m := &mistake{problem: strings.TrimPrefix(err.Error(), "toml: ")}
 	if decode, ok := errors.AsType[*toml.DecodeError](err); ok {
 		m.line, _ = decode.Position()
-		m.key = keyAt(data, m.line)
+	} else {
+		m.line = firstLineWith(data, err)
 	}
+	m.key = keyAt(data, m.line)
 	if want, depth := typeAt(m.key); depth > 0 && strings.HasPrefix(m.problem, "cannot ") {
 		m.problem = "it should be " + describe(want)
 	}
 	return m
+}
+
+// firstLineWith places an error for which the decoder gives no position.
+func firstLineWith(data []byte, err error) int {
+	line, end := 0, 0
+	for text := range bytes.Lines(data) {
+		line, end = line+1, end+len(text)
+		if got := toml.Unmarshal(data[:end], new(Config)); got != nil && got.Error() == err.Error() {
+			return line
+		}
+	}
+	return 1
 }
 
 func unknownKey(line int, key []string) *mistake {
