@@ -1,0 +1,125 @@
+package keys
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// split feeds chunks to a splitter and then gives up waiting.
+func split(chunks ...string) []Piece {
+	var s Splitter
+	var pieces []Piece
+	for _, chunk := range chunks {
+		pieces = append(pieces, s.Split([]byte(chunk))...)
+	}
+	return append(pieces, s.Flush()...)
+}
+
+// meanings gives each byte the kind of its piece, so it does not matter how text is divided.
+func meanings(pieces []Piece) (data []byte, kinds []Kind) {
+	for _, piece := range pieces {
+		data = append(data, piece.Bytes...)
+		kinds = append(kinds, slices.Repeat([]Kind{piece.Kind}, len(piece.Bytes))...)
+	}
+	return data, kinds
+}
+
+var singleKeys = map[Kind][]string{
+	Text:   {"hello 日本", "\x1b[97u", "\x1b[97;2u", "\x1b[97:65;2;65u", "\x1b[27;2;65~"},
+	Enter:  {"\r", "\x1b[13u", "\x1b[13;129u", "\x1b[57414u"},
+	Escape: {"\x1b", "\x1b[27u", "\x1b[27;1:1u"},
+	CtrlC:  {"\x03", "\x1b[99;5u", "\x1b[27;5;99~"},
+	CtrlU:  {"\x15", "\x1b[117;5u"},
+	Detach: {"\x11", "\x1c", "\x1b[113;5u", "\x1b[92;5u", "\x1b[113;69:1u", "\x1b[27;5;113~"},
+	Other: {
+		"\n", "\t", "\x7f", "\x1b[A", "\x1bOP", "\x1b[Z", "\x1b[3~", "\x1bb", "\x1b\r",
+		"\x1b[13;2u", "\x1b[27;2;13~", "\x1b[113;7u", "\x1b[127u", "\x1b[", "\x1b]",
+	},
+	Report: {
+		"\x1b[I", "\x1b[O", "\x1b[<0;10;5M", "\x1b[<0;10;5m", "\x1b[M !\x11", "\x1b[12;40R", "\x1b[?62;22c", "\x1b[?1u",
+		"\x1b[?2026;2$y", "\x1b]11;rgb:0/0/0\a", "\x1b]52;c;AA\x1b\\", "\x1bP>|xterm\x1b\\", "\x1b_Gi=1;OK\x1b\\",
+		"\x1b[113;5:3u", "\x1b[1;1:3A", "\x1b[57441;2u",
+	},
+}
+
+func TestKinds(t *testing.T) {
+	for want, inputs := range singleKeys {
+		for _, input := range inputs {
+			if got := split(input); len(got) != 1 || got[0].Kind != want || string(got[0].Bytes) != input {
+				t.Errorf("%q: got %v, want one piece of kind %d", input, got, want)
+			}
+		}
+	}
+}
+
+func TestEscapeDoesNotSwallowDetachOrAnotherEscape(t *testing.T) {
+	for input, want := range map[string][]Kind{"\x1b\x11": {Escape, Detach}, "\x1b\x1b": {Escape, Escape}} {
+		if _, got := meanings(split(input)); !slices.Equal(got, want) {
+			t.Errorf("%q: got %v, want %v", input, got, want)
+		}
+	}
+}
+
+func TestAPasteInPiecesIsOnePaste(t *testing.T) {
+	const paste = pasteStart + "one\r\r\x11two\x1b[113;5u\x1b[20" + pasteEnd
+	want := append(slices.Repeat([]Kind{Pasted}, len(paste)), Detach)
+	for cut := len(pasteStart); cut <= len(paste); cut++ {
+		var s Splitter
+		pieces := s.Split([]byte(paste[:cut]))
+		pieces = append(pieces, s.Flush()...) // however long the rest takes
+		pieces = append(pieces, s.Split([]byte(paste[cut:]+"\x11"))...)
+		if _, got := meanings(pieces); !slices.Equal(got, want) {
+			t.Errorf("cut at %d: got %v", cut, got)
+		}
+	}
+}
+
+func TestAnEndlessSequenceIsPassedOn(t *testing.T) {
+	var s Splitter
+	s.Split([]byte("\x1b]52;c;"))
+	if data, _ := meanings(s.Split(bytes.Repeat([]byte("A"), maxSequence))); len(data) <= maxSequence || s.Pending() != 0 {
+		t.Errorf("%d bytes were passed on and %d are held", len(data), s.Pending())
+	}
+}
+
+// FuzzSplitter checks that no byte is lost, or changes its meaning with where the stream is cut.
+func FuzzSplitter(f *testing.F) {
+	for _, inputs := range singleKeys {
+		f.Add(strings.Join(inputs, ""))
+	}
+	f.Add("a" + pasteStart + "\x11\x1b[201" + pasteEnd + "\x1b")
+	f.Fuzz(func(t *testing.T, input string) {
+		const endPaste = pasteEnd + pasteEnd // the first may finish some other sequence
+		input = input[:min(len(input), 1<<10)] + endPaste
+		var bytewise []string
+		for i := range len(input) {
+			bytewise = append(bytewise, input[i:i+1])
+		}
+		data, want := meanings(split(input))
+		cutData, got := meanings(split(bytewise...))
+		if string(data) != input || string(cutData) != input || !slices.Equal(got, want) {
+			t.Fatalf("whole: %q %v\nbytewise: %q %v", data, want, cutData, got)
+		}
+	})
+}
+
+func TestEncode(t *testing.T) {
+	for modes, keys := range map[Modes]map[string]string{
+		{}: {
+			"Enter": "\r", "Escape": "\x1b", "BSpace": "\x7f", "Space": " ", "BTab": "\x1b[Z", "S-Tab": "\x1b[Z",
+			"Up": "\x1b[A", "C-Left": "\x1b[1;5D", "F1": "\x1bOP", "F5": "\x1b[15~", "S-PgUp": "\x1b[5;2~",
+			"C-c": "\x03", "C-\\": "\x1c", "C-Space": "\x00", "M-x": "\x1bx", "C-M-a": "\x1b\x01", "S-é": "É", "S-Enter": "\r",
+			"y": "y", "enter": "enter", "C-": "C-", "C-section": "C-section", "": "",
+		},
+		{AppCursor: true}: {"Up": "\x1bOA", "Home": "\x1bOH", "S-Up": "\x1b[1;2A"},
+		{Extended: true}:  {"Enter": "\r", "S-Enter": "\x1b[13;2u", "M-Enter": "\x1b\r", "C-c": "\x03"},
+	} {
+		for name, want := range keys {
+			if got := Encode(name, modes); got != want {
+				t.Errorf("%q with %+v: got %q, want %q", name, modes, got, want)
+			}
+		}
+	}
+}

@@ -1,0 +1,154 @@
+package config
+
+import (
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"muster/board"
+)
+
+func load(t *testing.T, text string) (Config, error) {
+	t.Chdir(t.TempDir())
+	if err := os.WriteFile("config.toml", []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return Load("config.toml")
+}
+
+// encodings are a file as different editors would save it.
+func encodings(text string) []string {
+	crlf := strings.ReplaceAll(text, "\n", "\r\n")
+	return []string{text, crlf, "\ufeff" + text, "\ufeff" + crlf}
+}
+
+func TestNoFileIsNeeded(t *testing.T) {
+	got, err := Load(filepath.Join(t.TempDir(), "config.toml"))
+	if err != nil || !reflect.DeepEqual(got, Default()) || got.Policy() != board.DefaultPolicy() {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}
+
+func TestSettingsReplaceOnlyTheirOwnDefaults(t *testing.T) {
+	const text = `default_agent = "mine"
+[agents.mine]
+command = ["my-agent", "--tui"]
+[queue]
+pause_on_question = true
+[sessions]
+park_after = "0"
+max_idle = 5
+[timing]
+retry_backoff = "1m30s"
+`
+	want := board.DefaultPolicy()
+	want.PauseOnQuestion, want.ParkAfter, want.MaxIdleSessions, want.RetryBackoff = true, 0, 5, 90*time.Second
+	for _, file := range encodings(text) {
+		got, err := load(t, file)
+		if err != nil || got.Policy() != want || !slices.Equal(got.Command(got.DefaultAgent, nil), []string{"my-agent", "--tui"}) {
+			t.Errorf("%.30q: got %+v, %v", file, got, err)
+		}
+	}
+}
+
+func TestAMistakeNamesItsLineAndKey(t *testing.T) {
+	for text, want := range map[string]string{
+		"# mine\ndefualt_agent = 'claude'\n":            `2: defualt_agent: unknown key; did you mean "default_agent"?`,
+		"[timing]\n\nstall_afer = '1m'\n":               `3: timing.stall_afer: unknown key; did you mean "stall_after"?`,
+		"\n[session]\nmax_idle = 1\n":                   `2: session: unknown key; did you mean "sessions"?`,
+		"[agents.mine]\ncomand = ['x']\n":               `2: agents.mine.comand: unknown key; did you mean "command"?`,
+		"[agents.mine]\ncommand = 'x --y'\n":            `2: agents.mine.command: it should be a list`,
+		"[sessions]\nmax_idle = 'many'\n":               `2: sessions.max_idle: it should be a whole number`,
+		"[queue]\npause_on_question = 'yes'\n":          `2: queue.pause_on_question: it should be true or false`,
+		"[sessions]\nmax_idle = -1\n":                   `2: sessions.max_idle: it cannot be negative`,
+		"[timing]\nquiet = 'soon'\n":                    `2: timing.quiet: "soon" is not a length of time`,
+		"[timing]\nquiet = 5\n":                         `2: timing.quiet: "5" is not a length of time`,
+		"[timing]\nquiet = '0s'\n":                      `2: timing.quiet: it must be longer than zero`,
+		"\ndefault_agent = claude\n":                    `2: default_agent: `,
+		"\ndefault_agent = 'clod'\n":                    `2: default_agent: there is no agent "clod"; the agents are claude`,
+		"\n[agents.mine]\nresume = ['x']\n":             `2: agents.mine.command: a program is needed`,
+		"[agents.claude]\nresume = ['claude', '-c']\n":  `2: agents.claude.resume: only a custom agent`,
+		"[agents.command]\ncommand = ['x']\n":           `1: agents.command: that name is reserved`,
+		"[sessions]\nmax_idle = 1\nmax_idle = 2\n":      `3: sessions.max_idle: `,
+		"[queue]\n[sessions]\nmax_idle = 1\n[queue]\n":  `4: queue: `,
+		"[queue]\npause_on_question = true\n[timing\n ": `3: `,
+	} {
+		for _, file := range encodings(text) {
+			got, err := load(t, file)
+			if err == nil || !strings.HasPrefix(err.Error(), "config.toml:"+want) || !reflect.DeepEqual(got, Default()) {
+				t.Errorf("%q:\n got %v\nwant config.toml:%s", file, err, want)
+				break
+			}
+		}
+	}
+}
+
+func TestUTF16IsNamed(t *testing.T) {
+	if _, err := load(t, "\xff\xfe#\x00"); err == nil || !strings.Contains(err.Error(), "UTF-16") {
+		t.Errorf("got %v", err)
+	}
+}
+
+// install makes a home whose bin holds programs, and returns an environment with that as its PATH.
+func install(t *testing.T, programs ...string) (bin string, env []string) {
+	user := t.TempDir()
+	t.Setenv("HOME", user)
+	bin = filepath.Join(user, "bin")
+	if err := os.Mkdir(bin, 0o700); err != nil {
+		t.Fatal(err)
+	}
+	for _, program := range programs {
+		if err := os.WriteFile(filepath.Join(bin, program), nil, 0o700); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return bin, []string{"PATH=" + bin}
+}
+
+func TestProgram(t *testing.T) {
+	bin, env := install(t, "codex", "mine", "make")
+	mine := filepath.Join(bin, "mine")
+	c := Config{Agents: map[string]Agent{
+		"mine":  {Command: []string{"~/bin/mine", "~/x"}, Resume: []string{"~/bin/mine", "-c"}},
+		"plain": {Command: []string{"mine"}},
+	}}
+	for _, test := range []struct {
+		choice Choice
+		want   board.Program
+	}{
+		{Choice{}, board.Program{Agent: "codex", Argv: []string{"codex"}, Resumes: true}},
+		{Choice{Agent: "codex", Model: "m"}, board.Program{Agent: "codex", Argv: []string{"codex"}, Model: "m", Resumes: true}},
+		{Choice{Args: []string{"make", "all"}}, board.Program{Agent: board.AgentCommand, Argv: []string{"make", "all"}}},
+		{Choice{Agent: "shell"}, board.Program{Agent: board.AgentShell, Argv: []string{"/bin/sh"}}},
+		{Choice{Agent: "plain"}, board.Program{Agent: "plain", Argv: []string{"mine"}}},
+		{
+			Choice{Agent: "mine", Args: []string{"-v"}},
+			board.Program{Agent: "mine", Argv: []string{mine, "~/x", "-v"}, ResumeArgv: []string{mine, "-c", "-v"}, Resumes: true},
+		},
+	} {
+		if got, err := c.Program(test.choice, "/", env); err != nil || !reflect.DeepEqual(got, test.want) {
+			t.Errorf("%+v: got %+v, %v", test.choice, got, err)
+		}
+	}
+	for want, choice := range map[string]Choice{
+		`there is no agent "clod"`: {Agent: "clod"},
+		`"claude" was not found`:   {Agent: "claude"},
+		"only built-in agents":     {Agent: "mine", Model: "m"},
+	} {
+		if _, err := c.Program(choice, "/", env); board.CodeOf(err) != board.Invalid || !strings.Contains(err.Error(), want) {
+			t.Errorf("%+v: got %v, want %s", choice, err, want)
+		}
+	}
+}
+
+func TestWithNoAgentTheDefaultIsThePersonsShell(t *testing.T) {
+	_, env := install(t, "fish")
+	got, err := Default().Program(Choice{}, "/", append(env, "SHELL=fish"))
+	if err != nil || got.Agent != board.AgentShell || got.Argv[0] != "fish" {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}
