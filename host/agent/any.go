@@ -39,7 +39,7 @@ func (*anyCommand) Submit(k Keyboard, in Input) error {
 	if k.Pastes() {
 		text = paste(text)
 	}
-	return k.Type(text + "\r")
+	return k.Type(text + enter)
 }
 
 func (*anyCommand) Interrupt(k Keyboard) error { return k.Type("\x03") }

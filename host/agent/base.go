@@ -50,6 +50,6 @@ func (b *Base) Status(r Report) []Signal {
 func (*Base) Title(string) []Signal      { return nil }
 func (*Base) Hook([]byte) []Signal       { return nil }
 func (*Base) Box(*vt.Terminal) Box       { return BoxUnknown }
-func (*Base) Interrupt(k Keyboard) error { return k.Type("\x1b") }
+func (*Base) Interrupt(k Keyboard) error { return k.Type(escape) }
 
 func (*Base) Holds(string, int64, string) (bool, error) { return false, errors.ErrUnsupported }

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"muster/board"
 	"muster/host/vt"
@@ -15,6 +16,9 @@ import (
 type claude struct {
 	Base
 	hooks hookReader
+	dir   string // of Claude's own files
+	// inDialog is read while interrupting, beside the other methods.
+	inDialog atomic.Bool
 }
 
 // claudeSettings is the part of a settings file that muster reads or writes.
@@ -28,14 +32,20 @@ type claudeSettings struct {
 
 // claudeNesting marks the tools of another Claude Code. A session that
 // inherited it would take itself for a subprocess and keep no transcript.
-var claudeNesting = []string{"CLAUDECODE", "CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_CHILD_SESSION", "CLAUDE_CODE_SESSION_ID"}
+var claudeNesting = []string{
+	"CLAUDECODE", "CLAUDE_PID", "CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_SESSION_ID", "CLAUDE_CODE_SESSION_ATTENDED",
+	"CLAUDE_CODE_CHILD_SESSION", "CLAUDE_CODE_CHILD_NOTES_DIR", "CLAUDE_CODE_MESSAGING_SOCKET", "CLAUDE_CODE_MESSAGING_TOKEN",
+}
 
 func (a *claude) Start(l Launch) (Command, error) {
+	a.dir = claudeDir(l.Env)
 	argv := l.Program.Argv
+	sessionFlags := []string{"--resume", "-r", "--continue", "-c", "--session-id", "--fork-session", "--from-pr"}
 	if claudePrompts.stored(l.Conversation.Transcript) {
 		a.hooks.current = l.Conversation
-		argv = withoutFlags(argv, "--resume", "-r", "--continue", "--session-id", "--fork-session")
-		argv = append(argv, "--resume", l.Conversation.ID)
+		argv = append(withoutFlags(argv, sessionFlags...), "--resume", l.Conversation.ID)
+	} else if !hasFlag(argv, sessionFlags...) {
+		argv = append(slices.Clip(argv), "--session-id", a.hooks.assign())
 	}
 	settings, err := claudeLaunchSettings(l)
 	return Command{
@@ -47,9 +57,11 @@ func (a *claude) Start(l Launch) (Command, error) {
 	}, err
 }
 
+func claudeDir(env []string) string { return agentHome(env, "CLAUDE_CONFIG_DIR", ".claude") }
+
 // claudeLaunchSettings writes this launch's settings, and returns the flag for them.
 func claudeLaunchSettings(l Launch) ([]string, error) {
-	settings := claudeSettings{Hooks: newHookTable(shellCommand(l.Hook),
+	settings := claudeSettings{Hooks: newHookTable(commandHook{Command: shellCommand(l.Hook)},
 		hookSessionStart, hookPrompt, hookBeforeTool, hookAfterTool, hookPermission, hookStop, hookStopFailure)}
 	if hasFlag(l.Program.Argv, "--settings") {
 		// Only the last --settings counts, so the hooks go beside the person's as a plugin.
@@ -61,7 +73,7 @@ func claudeLaunchSettings(l Launch) ([]string, error) {
 	}
 	if l.Program.Access == board.AccessWrite {
 		settings.Permissions.Allow = []string{"Edit(./**)"}
-		literal := strings.NewReplacer(`\`, `\\`, `(`, `\(`, `)`, `\)`, `*`, `\\*`)
+		literal := strings.NewReplacer(`\`, `\\`, `(`, `\(`, `)`, `\)`)
 		for _, command := range simpleCommands(l.Program) {
 			settings.Permissions.Allow = append(settings.Permissions.Allow, "Bash("+literal.Replace(command)+")")
 		}
@@ -75,7 +87,7 @@ func claudeAccess(l Launch) []string {
 	case board.AccessRead:
 		return []string{"--tools", "Read,Grep,Glob", "--strict-mcp-config", "--permission-mode", "dontAsk"}
 	case board.AccessWrite:
-		own, _ := os.ReadFile(filepath.Join(agentHome(l.Env, "CLAUDE_CONFIG_DIR", ".claude"), "settings.json"))
+		own, _ := os.ReadFile(filepath.Join(claudeDir(l.Env), "settings.json"))
 		stricter := slices.Contains([]string{"default", "manual", "plan", "dontAsk"}, decode[claudeSettings](own).Permissions.DefaultMode)
 		if stricter && !hasFlag(l.Program.Argv, "--permission-mode", "--dangerously-skip-permissions") {
 			return []string{"--permission-mode", "acceptEdits"}
@@ -86,6 +98,13 @@ func claudeAccess(l Launch) []string {
 
 func (*claude) Traits() Traits {
 	return Traits{Evidence: board.EvidenceStatus, Hooks: true, Boxed: true}
+}
+
+func (a *claude) Status(r Report) []Signal {
+	if r.ID == "" {
+		a.inDialog.Store(r.State == ReportedBlocked)
+	}
+	return append(a.hooks.locate(a.dir, "projects/*/"+a.hooks.current.ID+".jsonl"), a.Base.Status(r)...)
 }
 
 func (a *claude) Hook(payload []byte) []Signal { return a.hooks.read(decode[hookPayload](payload)) }
@@ -132,7 +151,20 @@ func (*claude) Submit(k Keyboard, in Input) error {
 	if len(pieces) > claudeMaxPastes {
 		pieces = []string{text}
 	}
-	return k.Type(pasteAll(pieces) + "\r")
+	return k.Type(pasteAll(pieces) + enter)
+}
+
+// Interrupt has a space in the box meanwhile. Into an empty box, Claude takes
+// back a prompt that has no answer yet, where it would stand as a draft.
+func (a *claude) Interrupt(k Keyboard) error {
+	if a.inDialog.Load() {
+		return k.Type(escape)
+	}
+	if err := typeApart(k, paste(" "), escape); err != nil {
+		return err
+	}
+	k.Pause(3 * keyGap) // for the turn to end
+	return k.Type(backspace)
 }
 
 func (*claude) Holds(transcript string, offset int64, text string) (bool, error) {

@@ -27,15 +27,16 @@ type codex struct {
 }
 
 func (a *codex) Start(l Launch) (Command, error) {
-	// Without --no-daemon, a turn goes on in a shared server after its session is stopped.
-	argv := append(withoutFlags(l.Program.Argv, "--no-daemon"), "--no-daemon")
+	argv := slices.DeleteFunc(slices.Clone(l.Program.Argv), func(arg string) bool { return arg == "--no-daemon" })
 	if codexPrompts.stored(l.Conversation.Transcript) {
 		a.hooks.current = l.Conversation
 		if own := slices.IndexFunc(argv, func(arg string) bool { return arg == "resume" || arg == "fork" }); own > 0 {
-			argv = append(argv[:own], "--no-daemon")
+			argv = argv[:own]
 		}
 		argv = append(withoutFlags(argv, "--cd", "-C"), "resume", l.Conversation.ID, "--cd", l.Dir)
 	}
+	// In its shared server, a turn would go on after the session was stopped.
+	argv = append(argv, "--no-daemon")
 	if l.Program.Model != "" {
 		argv = append(withoutFlags(argv, "--model", "-m"), "--model", l.Program.Model)
 	}
@@ -163,7 +164,7 @@ func (*codex) Submit(k Keyboard, in Input) error {
 	if !in.Command && strings.ContainsAny(text[:1], "/!") {
 		text = " " + text
 	}
-	return k.Type(pasteAll(splitImage(text)) + "\r")
+	return k.Type(pasteAll(splitImage(text)) + enter)
 }
 
 func (*codex) Holds(transcript string, offset int64, text string) (bool, error) {

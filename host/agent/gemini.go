@@ -1,8 +1,6 @@
 package agent
 
 import (
-	"crypto/rand"
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -28,18 +26,13 @@ func (a *gemini) Start(l Launch) (Command, error) {
 	a.dir, a.hasHooks = geminiDir(l.Env), geminiSetup.Done(l.Env)
 	argv := l.Program.Argv
 	sessionFlags := []string{"--resume", "-r", "--session-id", "--session-file"}
-	a.hooks.current = l.Conversation
-	switch transcript := a.transcript(); {
-	case geminiPrompts.stored(transcript):
-		a.read = fileSize(transcript)
+	if geminiPrompts.stored(l.Conversation.Transcript) {
+		a.hooks.current, a.read = l.Conversation, fileSize(l.Conversation.Transcript)
 		argv = append(withoutFlags(argv, append(sessionFlags, "--prompt-interactive", "-i")...), "--resume", l.Conversation.ID)
-	case hasFlag(argv, sessionFlags...):
-		a.hooks.current = board.Conversation{}
-	default:
-		a.hooks.current = board.Conversation{ID: newUUID()}
-		argv = append(slices.Clip(argv), "--session-id", a.hooks.current.ID)
+	} else if !hasFlag(argv, sessionFlags...) {
+		argv = append(slices.Clip(argv), "--session-id", a.hooks.assign())
 	}
-	argv, err := geminiAccess(append(argv, option("--model", l.Program.Model)...), l)
+	argv, err := geminiAccess(slices.Concat(argv, option("--model", l.Program.Model)), l)
 	hook := filepath.Join(l.Scratch, "hook.sh")
 	if err == nil {
 		err = writeFile(hook, []byte("exec "+shellCommand(l.Hook)+"\n"))
@@ -49,54 +42,6 @@ func (a *gemini) Start(l Launch) (Command, error) {
 		Env:   []string{geminiHookVariable + "=" + hook},
 		Unset: []string{"CI", "GITHUB_ACTIONS", "GEMINI_CLI"}, // the first two force headless mode
 	}, err
-}
-
-func newUUID() string {
-	var b [16]byte
-	_, _ = rand.Read(b[:]) // it never fails
-	b[6], b[8] = b[6]&0x0f|0x40, b[8]&0x3f|0x80
-	return fmt.Sprintf("%x-%x-%x-%x-%x", b[:4], b[4:6], b[6:8], b[8:10], b[10:])
-}
-
-// geminiReadPolicy leaves the tools that only look. The person's own rules
-// come before the first two, and after the last.
-const geminiReadPolicy = `[[rule]]
-toolName = "*"
-decision = "deny"
-priority = 1
-
-[[rule]]
-toolName = ["read_file", "read_many_files", "list_directory", "glob", "grep_search"]
-decision = "allow"
-priority = 2
-
-[[rule]]
-toolName = ["run_shell_command", "write_file", "replace"]
-decision = "deny"
-priority = 999
-`
-
-func geminiAccess(argv []string, l Launch) ([]string, error) {
-	var policy string
-	switch l.Program.Access {
-	case board.AccessRead:
-		policy = geminiReadPolicy
-	case board.AccessWrite:
-		if !hasFlag(argv, "--approval-mode", "--yolo", "-y") {
-			argv = append(argv, "--approval-mode", "auto_edit")
-		}
-		if allowed := simpleCommands(l.Program); allowed != nil {
-			policy = fmt.Sprintf("[[rule]]\ntoolName = \"run_shell_command\"\ncommandPrefix = %s\ndecision = \"allow\"\npriority = 1\n", encode(allowed))
-		}
-	}
-	if policy == "" {
-		return argv, nil
-	}
-	if !hasFlag(argv, "--policy") { // which replaces the person's own folder
-		argv = append(argv, "--policy", filepath.Join(geminiDir(l.Env), "policies"))
-	}
-	path := filepath.Join(l.Scratch, "policy.toml")
-	return append(argv, "--policy", path), writeFile(path, []byte(policy))
 }
 
 // geminiEnterRepeats allows for an Enter that came too soon after the paste,
@@ -144,25 +89,12 @@ func (a *gemini) Title(title string) []Signal {
 	}
 	was := a.phase
 	a.phase = state.Phase
-	var signals []Signal
-	if a.transcript() != "" && !a.hasHooks {
-		signals = append(signals, Conversation(a.hooks.current))
-	}
+	shortID, _, _ := strings.Cut(a.hooks.current.ID, "-")
+	signals := a.hooks.locate(a.dir, "tmp/*/chats/session-*-"+shortID+".jsonl")
 	if state.Phase == Ready && (was == Working || was == Blocked) {
 		return append(signals, a.endOfTurn()...)
 	}
 	return append(signals, state)
-}
-
-// transcript is the conversation's file, which is named for the start of its id.
-func (a *gemini) transcript() string {
-	const namedFor = 8
-	if c := &a.hooks.current; len(c.ID) >= namedFor && fileSize(c.Transcript) == 0 {
-		if found, _ := filepath.Glob(filepath.Join(a.dir, "tmp", "*", "chats", "session-*-"+c.ID[:namedFor]+".jsonl")); found != nil {
-			c.Transcript = found[0]
-		}
-	}
-	return a.hooks.current.Transcript
 }
 
 type geminiRecord struct {
@@ -175,13 +107,15 @@ type geminiRecord struct {
 // all, the title is all that there is to go by.
 func (a *gemini) endOfTurn() []Signal {
 	state, reply := State{Evidence: board.EvidenceTitle, Phase: Done}, ""
-	transcript := a.transcript()
+	transcript := a.hooks.current.Transcript
 	_ = readLines(transcript, a.read, func(line []byte) bool { // unreadable is as good as silent
 		switch record := decode[geminiRecord](line); {
 		case record.Type == "gemini" && record.ToolCalls == nil:
 			state.Phase, reply = Done, string(record.Content)
 		case record.Type == "error":
 			state.Phase, state.Failure = Failed, Classify(string(record.Content))
+		case record.Type == "user" && strings.HasPrefix(string(record.Content), "I ran the following shell command"):
+			state.Phase = Done
 		case record.Type == "gemini", record.Type == "user", record.Type == "info" && record.Content == "Request cancelled.":
 			state.Phase = Ready
 		}
@@ -194,24 +128,40 @@ func (a *gemini) endOfTurn() []Signal {
 	return []Signal{state}
 }
 
-var geminiEmptyBox = lazily(`^[│ ]*[>*] {2,3}(type your message|press 'esc' for normal mode)`)
+var (
+	geminiPrompt      = lazily(`^[│ ]{1,2}[>*!] `)
+	geminiPlaceholder = lazily(`^[│ ]{1,2}[>*] {2,3}(type your message|press 'esc' for normal mode)`)
+)
 
-// Box looks for the placeholder. Under a dialog the cursor is at the margin.
+// Box looks for the placeholder, and else for a prompt sign below the last rule.
+// Gemini draws its own cursor, and none while the terminal is out of focus.
 func (*gemini) Box(t *vt.Terminal) Box {
-	if slices.ContainsFunc(t.Text(), geminiEmptyBox().MatchString) {
-		return BoxEmpty
+	box := BoxHidden
+	ruled := false
+	for y, row := range t.Text() {
+		switch {
+		case geminiPlaceholder().MatchString(row):
+			return BoxEmpty
+		case isRule(t, y):
+			ruled, box = true, BoxHidden
+		case ruled && geminiPrompt().MatchString(row):
+			box = BoxText
+		}
 	}
 	if t.Cursor().X > 0 {
 		return BoxText
 	}
-	return BoxHidden
+	return box
 }
 
 func (*gemini) Submit(k Keyboard, in Input) error {
-	if in.Command {
-		return typeCommand(k, in.Text)
+	switch command, isShell := strings.CutPrefix(in.Text, "!"); {
+	case in.Command && isShell: // a key turns shell mode on, and off again
+		return typeApart(k, "!", paste(command), enter, "!")
+	case in.Command:
+		return typeApart(k, paste(closed(in.Text)), enter)
 	}
-	return pasteThenEnter(k, labelled(in.Text, slashCommand, exitWord))
+	return typeApart(k, paste(closed(labelled(in.Text, slashCommand, exitWord))), enter)
 }
 
 func (*gemini) Holds(transcript string, offset int64, text string) (bool, error) {

@@ -47,7 +47,7 @@ func geminiExtension() map[string][]byte {
 	return map[string][]byte{
 		"gemini-extension.json": []byte(`{"name":"muster","version":"1.0.0"}`),
 		"hooks/hooks.json": encode(map[string]hookTable{
-			"hooks": newHookTable(geminiHookCommand, hookSessionStart, geminiHookPrompt, geminiHookBeforeTool),
+			"hooks": newHookTable(commandHook{Name: "muster", Command: geminiHookCommand}, hookSessionStart, geminiHookPrompt, geminiHookBeforeTool),
 		}),
 	}
 }

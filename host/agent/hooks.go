@@ -2,6 +2,11 @@ package agent
 
 import (
 	"cmp"
+	"crypto/rand"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
 	"strings"
 
 	"muster/board"
@@ -33,14 +38,17 @@ type hookGroup struct {
 }
 
 type commandHook struct {
-	Type    string `json:"type"`
+	Type string `json:"type"`
+	// Name is shown in place of the command while it runs, by Gemini CLI.
+	Name    string `json:"name,omitempty"`
 	Command string `json:"command"`
 }
 
-func newHookTable(command string, events ...hookEvent) hookTable {
+func newHookTable(hook commandHook, events ...hookEvent) hookTable {
+	hook.Type = "command"
 	table := hookTable{}
 	for _, event := range events {
-		table[event] = []hookGroup{{Hooks: []commandHook{{Type: "command", Command: command}}}}
+		table[event] = []hookGroup{{Hooks: []commandHook{hook}}}
 	}
 	return table
 }
@@ -95,14 +103,37 @@ func hooked(phase Phase) State { return State{Evidence: board.EvidenceHooks, Pha
 // hookReader reads command hooks, and keeps track of the conversation.
 type hookReader struct{ current board.Conversation }
 
-// conversation takes in the one that a hook names. On resuming, agents name a
-// transcript that they never write, so one that exists is not given up for it.
+// conversation takes in the one that a hook names. As they resume, agents name a
+// transcript that they will not write to.
 func (h *hookReader) conversation(p hookPayload) Conversation {
-	misnamed := p.Session == h.current.ID && fileSize(p.Transcript) == 0 && fileSize(h.current.Transcript) > 0
+	misnamed := p.Event == hookSessionStart && p.Session == h.current.ID && h.current.Transcript != ""
 	if p.Subagent == "" && !misnamed {
 		h.current = board.Conversation{ID: p.Session, Transcript: p.Transcript}
 	}
 	return Conversation(h.current)
+}
+
+// assign chooses the id of a new conversation, so that it is known without hooks.
+func (h *hookReader) assign() (id string) {
+	var b [16]byte
+	_, _ = rand.Read(b[:])                      // it never fails
+	b[6], b[8] = b[6]&0x0f|0x40, b[8]&0x3f|0x80 // a version 4 UUID
+	h.current = board.Conversation{ID: fmt.Sprintf("%x-%x-%x-%x-%x", b[:4], b[4:6], b[6:8], b[8:10], b[10:])}
+	return h.current.ID
+}
+
+// locate looks for the transcript where no hook has named it. The pattern is
+// relative to dir.
+func (h *hookReader) locate(dir, pattern string) []Signal {
+	if h.current.ID == "" || h.current.Transcript != "" {
+		return nil
+	}
+	found, _ := fs.Glob(os.DirFS(dir), pattern) // an id is no pattern
+	if found == nil {
+		return nil
+	}
+	h.current.Transcript = filepath.Join(dir, found[0])
+	return []Signal{Assigned(h.current)}
 }
 
 // read gives the meaning of the hooks of Claude Code and Codex. The start of a

@@ -104,17 +104,13 @@ func (*opencode) Box(t *vt.Terminal) Box {
 }
 
 func (*opencode) Submit(k Keyboard, in Input) error {
-	if in.Command {
-		return typeCommand(k, in.Text)
+	switch command, isShell := strings.CutPrefix(in.Text, "!"); {
+	case in.Command && isShell: // which only a key begins
+		return typeApart(k, "!", paste(command), enter)
+	case in.Command: // its own commands run only from the menu that this opens
+		return typeApart(k, paste(strings.TrimSpace(in.Text)), enter)
 	}
-	return k.Type(pasteAll(splitImage(closed(labelled(in.Text, slashCommand, exitWord)))) + "\r")
+	return k.Type(pasteAll(splitImage(closed(labelled(in.Text, slashCommand, exitWord)))) + enter)
 }
 
-// Interrupt presses Escape twice, far enough apart to be two keys.
-func (*opencode) Interrupt(k Keyboard) error {
-	if err := k.Type("\x1b"); err != nil {
-		return err
-	}
-	k.Pause(keyGap)
-	return k.Type("\x1b")
-}
+func (*opencode) Interrupt(k Keyboard) error { return typeApart(k, escape, escape) }

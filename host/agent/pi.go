@@ -79,11 +79,11 @@ const piChannelTimeout = 10 * time.Second
 // Submit types only commands, and text that the extension is not there to take.
 func (a *pi) Submit(k Keyboard, in Input) error {
 	if in.Command {
-		return k.Type(paste(closed(in.Text)) + "\r")
+		return k.Type(paste(closed(in.Text)) + enter)
 	}
 	channel, err := net.DialUnix("unix", nil, &net.UnixAddr{Name: a.socket})
 	if err != nil {
-		return k.Type(paste(closed(labelled(in.Text, slashCommand, shellEscape))) + "\r")
+		return k.Type(paste(closed(labelled(in.Text, slashCommand, shellEscape))) + enter)
 	}
 	defer channel.Close()
 	if err := handOver(channel, in.Text); err != nil {

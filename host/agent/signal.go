@@ -3,8 +3,8 @@ package agent
 import "muster/board"
 
 // Signal is something that an adapter has understood: a [State], [Receipt],
-// [Conversation], [Progress] or [Reply]. Give a reply before the state that
-// ends its turn.
+// [Conversation], [Assigned], [Progress] or [Reply]. Give a reply before the
+// state that ends its turn.
 type Signal interface{ signal() }
 
 // State is what the program is doing, by one source of evidence.
@@ -40,6 +40,10 @@ type Receipt struct{ Text string }
 // every hook signal, it also shows that hooks work.
 type Conversation board.Conversation
 
+// Assigned is the conversation that the adapter chose at launch. It says
+// nothing about hooks.
+type Assigned board.Conversation
+
 // Progress is a sign of life in a turn, with a line about it if there is one.
 type Progress struct{ Detail string }
 
@@ -49,5 +53,6 @@ type Reply struct{ Text string }
 func (State) signal()        {}
 func (Receipt) signal()      {}
 func (Conversation) signal() {}
+func (Assigned) signal()     {}
 func (Progress) signal()     {}
 func (Reply) signal()        {}

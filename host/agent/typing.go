@@ -10,6 +10,12 @@ import (
 // whatever white space came first.
 const textLabel = "Message: "
 
+const (
+	enter     = "\r"
+	escape    = "\x1b"
+	backspace = "\x7f"
+)
+
 func paste(text string) string { return PasteStart + text + PasteEnd }
 
 // slashCommand is a first word with one slash, unlike a path such as /etc/hosts.
@@ -59,25 +65,17 @@ func splitImage(text string) []string {
 // pasteAll is each piece as a paste of its own.
 func pasteAll(pieces []string) string { return paste(strings.Join(pieces, PasteEnd+PasteStart)) }
 
-// keyGap parts a key from a paste, for agents that go by timing.
+// keyGap parts keys from each other and from a paste, for agents that go by timing.
 const keyGap = 150 * time.Millisecond
 
-func pasteThenEnter(k Keyboard, text string) error {
-	if err := k.Type(paste(closed(text))); err != nil {
-		return err
-	}
-	k.Pause(keyGap)
-	return k.Type("\r")
-}
-
-// typeCommand is for agents that take a leading "!" only as a key.
-func typeCommand(k Keyboard, text string) error {
-	command, isShell := strings.CutPrefix(text, "!")
-	if isShell {
-		if err := k.Type("!"); err != nil {
+func typeApart(k Keyboard, keys ...string) error {
+	for i, key := range keys {
+		if i > 0 {
+			k.Pause(keyGap)
+		}
+		if err := k.Type(key); err != nil {
 			return err
 		}
-		k.Pause(keyGap)
 	}
-	return pasteThenEnter(k, command)
+	return nil
 }

@@ -51,15 +51,21 @@ func (m *Machine) Signal(now time.Time, signals ...agent.Signal) {
 			m.onReceipt(s.Text)
 		case agent.Conversation:
 			m.observed.hooked = true
-			if c := board.Conversation(s); c.ID != "" && c != m.Conversation {
-				m.Conversation = c
-				m.record(board.Record{Kind: board.RecordConversation, Conversation: c})
-			}
+			m.onConversation(board.Conversation(s))
+		case agent.Assigned:
+			m.onConversation(board.Conversation(s))
 		case agent.Progress:
 			m.progress(s.Detail)
 		case agent.Reply:
 			m.record(board.Record{Kind: board.RecordReply, Text: board.Tail(s.Text, board.MaxReplyBytes)})
 		}
+	}
+}
+
+func (m *Machine) onConversation(c board.Conversation) {
+	if c.ID != "" && c != m.Conversation {
+		m.Conversation = c
+		m.record(board.Record{Kind: board.RecordConversation, Conversation: c})
 	}
 }
 
@@ -202,7 +208,7 @@ func (m *Machine) degraded() string {
 	case worse(o.evidence, m.Traits.Evidence) && (o.turns > 0 || m.byOutput()):
 		return "no " + string(m.Traits.Evidence) + " reports; going by " + string(o.evidence)
 	case m.Traits.Hooks && !o.hooked && o.turns > 0:
-		return "its hooks are silent, so there are no replies and no conversation to resume"
+		return "its hooks are silent, so there are no replies and a resume may miss the conversation"
 	}
 	return ""
 }

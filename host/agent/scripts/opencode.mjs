@@ -10,7 +10,7 @@ const nested = process.env.MUSTER_OPENCODE_PID !== String(process.pid);
 // opencode may set the plugin up more than once, so its state is the module's.
 const prompts = new Map(); // text by message id, until opencode has stored it
 const dialogs = new Map(); // what to report, by request id
-let turn; // { id, error } of the session that is working
+let turn; // { id, prompted, error } of the session that is working
 let started = false;
 let handled = Promise.resolve();
 
@@ -21,7 +21,7 @@ export const Muster = async ({ client }) => {
   async function begin(id, prompt) {
     const { data } = await client.session.get({ path: { id } });
     if (data?.parentID) return; // a subagent
-    turn = { id };
+    turn = { id, prompted: prompt !== undefined };
     await (prompt === undefined ? tell("PostToolUse") : tell("UserPromptSubmit", { prompt }));
   }
 
@@ -32,7 +32,7 @@ export const Muster = async ({ client }) => {
     const error = info?.error ?? turn.error;
     if (error && error.name !== "MessageAbortedError") {
       await tell("StopFailure", { error: [error.name, error.data?.statusCode, error.data?.message].filter(Boolean).join(" ") });
-    } else if (!error && info?.finish && info.finish !== "tool-calls") {
+    } else if (!error && (info?.finish ? info.finish !== "tool-calls" : !turn.prompted)) {
       await tell("Stop", { last_assistant_message: textOf(parts) });
     } else {
       await tell("Interrupt");
