@@ -1,6 +1,7 @@
 package delivery
 
 import (
+	"bytes"
 	"time"
 
 	"muster/board"
@@ -20,13 +21,16 @@ type draft struct {
 	// typed is set if that included text, and unechoed until the program has
 	// written anything since.
 	typed, unechoed bool
+	// slash is set if the text began like a command, which may start no turn.
+	slash bool
 	// stirred is when a key or a resize last gave the program cause to redraw.
 	stirred time.Time
 
 	// submitted is when Enter was pressed on it, and byPerson by whom.
 	submitted time.Time
 	byPerson  bool
-	// enterLast is set while no key has followed that Enter.
+	// enterLast is set while no other key has followed the first Enter that
+	// has not been acknowledged.
 	enterLast bool
 	// prompted is when the person last submitted a prompt that was taken.
 	prompted time.Time
@@ -39,6 +43,9 @@ type draft struct {
 	stale bool
 	// overruled is set when the person has said that the text in the box is no draft.
 	overruled bool
+	// leftover is set while muster's last message still stands at the prompt
+	// of a program with no known box.
+	leftover bool
 	// resting is the prompt as it looked with nothing typed.
 	resting *Prompt
 }
@@ -48,7 +55,7 @@ func (m *Machine) Keys(now time.Time, source board.Source, pieces []keys.Piece) 
 	defer m.step(now)()
 	for _, piece := range pieces {
 		if piece.Kind != keys.Report {
-			m.onKey(piece.Kind, source == board.SourceUser)
+			m.onKey(piece, source == board.SourceUser)
 		}
 	}
 }
@@ -59,8 +66,8 @@ func (m *Machine) Resized(now time.Time) { m.draft.stirred = now }
 // echoing reports whether output now would be the echo of a key.
 func (m *Machine) echoing() bool { return m.now.Sub(m.draft.stirred) < m.Timing.Settle }
 
-func (m *Machine) onKey(kind keys.Kind, byPerson bool) {
-	d := &m.draft
+func (m *Machine) onKey(piece keys.Piece, byPerson bool) {
+	d, kind := &m.draft, piece.Kind
 	interrupts := kind == keys.CtrlC || kind == keys.Escape && !m.byOutput()
 	if interrupts && byPerson && m.turn.open {
 		m.turn.escaped = m.now
@@ -75,12 +82,14 @@ func (m *Machine) onKey(kind keys.Kind, byPerson bool) {
 	if m.flight != nil {
 		m.flight.touched = true
 	}
-	hadDraft := d.possible
-	d.stirred, d.overruled, d.enterLast = m.now, false, kind == keys.Enter
+	hadDraft := d.possible || d.box == agent.BoxText || d.leftover
+	d.stirred, d.overruled = m.now, false
+	d.enterLast = kind == keys.Enter && (d.submitted.IsZero() || d.enterLast)
 	m.suspectDraft()
 	lineByLine := m.byOutput() || m.observed.evidence == "" && !m.known()
 	switch {
 	case kind == keys.Text || kind == keys.Pasted:
+		d.slash = d.slash || !d.typed && bytes.HasPrefix(piece.Bytes, []byte("/"))
 		d.typed, d.unechoed = true, true
 	case kind == keys.Enter && hadDraft:
 		d.submitted, d.byPerson = m.now, byPerson
@@ -124,7 +133,8 @@ func (m *Machine) suspectDraft() {
 }
 
 func (m *Machine) clearDraft() {
-	m.draft.possible, m.draft.typed, m.draft.unechoed = false, false, false
+	d := &m.draft
+	d.possible, d.typed, d.unechoed, d.slash = false, false, false, false
 }
 
 // release is the person's word that there was no draft at a moment.
@@ -158,7 +168,9 @@ func (m *Machine) look() {
 	if d.stale = false; seen.Box != agent.BoxUnknown {
 		d.box = seen.Box
 	}
-	switch settled := d.since.Add(m.Timing.Settle); {
+	d.leftover = d.box == agent.BoxUnknown && !m.byOutput() && m.flight.standsAt(seen.Prompt, d.resting)
+	switch settled := m.settledAt(); {
+	case d.leftover:
 	case !d.possible:
 		d.resting = &seen.Prompt
 	case m.now.Before(settled):
@@ -166,6 +178,17 @@ func (m *Machine) look() {
 	case !d.unechoed && d.seenEmpty(seen):
 		m.clearDraft()
 	}
+}
+
+// settledAt is when an empty box will mean that there is no draft. After an
+// Enter it may instead mean a turn that has not been reported yet.
+func (m *Machine) settledAt() time.Time {
+	d := m.draft
+	settled := d.since.Add(m.Timing.Settle)
+	if due := d.submitted.Add(m.Timing.ReceiptTimeout); !d.slash && due.After(settled) {
+		return due
+	}
+	return settled
 }
 
 func (d *draft) seenEmpty(seen Look) bool {
@@ -188,7 +211,7 @@ func (m *Machine) inputGate() board.Gate {
 		return board.GateMenu
 	case d.box == agent.BoxUnknown && (m.Traits.NeedsBox || m.known() && m.byOutput()):
 		return board.GateMenu
-	case d.possible, d.box == agent.BoxText && !d.overruled:
+	case d.possible, (d.box == agent.BoxText || d.leftover) && !d.overruled:
 		return board.GateDraft
 	}
 	return board.GateOpen

@@ -1,12 +1,17 @@
 package delivery
 
 import (
+	"strings"
 	"time"
 
 	"muster/board"
 	"muster/host/agent"
 	"muster/internal/crash"
 )
+
+// atOnce multiplies the settling time into how soon work must follow a write to
+// be clearly its result.
+const atOnce = 4
 
 // flight is a message that has been accepted.
 type flight struct {
@@ -20,7 +25,9 @@ type flight struct {
 	received bool
 	// touched is set once a key has followed it, and turnOver once a turn has.
 	touched, turnOver bool
-	enters            int
+	// shadowed is set if the message before it is in doubt, and may yet begin a turn.
+	shadowed bool
+	enters   int
 }
 
 // pending reports whether the message still has the program's input to itself.
@@ -38,6 +45,16 @@ func (f *flight) isEchoedBy(receipt string) bool {
 	const distinctive = 24 // bytes
 	loose := !f.touched || len(f.input.Text) >= distinctive
 	return agent.Echoes(receipt, f.input.Text) && (loose || agent.Echoes(f.input.Text, receipt))
+}
+
+// standsAt reports whether a changed prompt line ends as the message does.
+func (f *flight) standsAt(prompt Prompt, resting *Prompt) bool {
+	if f == nil || resting != nil && *resting == prompt {
+		return false
+	}
+	const enough = 16 // bytes; a longer line may have wrapped
+	text := strings.TrimSpace(f.input.Text)
+	return strings.HasSuffix(prompt.Line, board.Tail(text[strings.LastIndexByte(text, '\n')+1:], enough))
 }
 
 // Order carries out an order from the coordinator. Any may come twice, or late.
@@ -102,7 +119,8 @@ func (m *Machine) accept(ticket board.Ticket, input agent.Input) error {
 		return err
 	}
 	crash.At(crash.AfterAccept)
-	m.flight = &flight{ticket: ticket, input: input, mark: accepted.Mark, outcome: accepted}
+	shadowed := m.flight.doubted() && !m.flight.turnOver && m.flight.ticket.Message != ticket.Message
+	m.flight = &flight{ticket: ticket, input: input, mark: accepted.Mark, outcome: accepted, shadowed: shadowed}
 	m.draft.submitted, m.draft.overruled = time.Time{}, false
 	m.port.Submit(input)
 	return nil
@@ -159,6 +177,9 @@ func (m *Machine) workIsReceipt() bool {
 	}
 	unclaimed := f.awaitsReceipt() || f.doubted() && !f.touched
 	if !unclaimed || m.observed.hooked || m.byOutput() || f.input.Command {
+		return false
+	}
+	if f.shadowed && m.now.Sub(f.outcome.At) > atOnce*m.Timing.Settle {
 		return false
 	}
 	m.receive()
