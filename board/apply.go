@@ -2,6 +2,7 @@ package board
 
 import (
 	"errors"
+	"slices"
 	"time"
 )
 
@@ -83,8 +84,8 @@ type Outcome struct {
 // Undo takes the outcome back out of the state, because it could not be
 // stored. Later outcomes must be undone first.
 func (o *Outcome) Undo() {
-	for i := len(o.undo) - 1; i >= 0; i-- {
-		o.undo[i]()
+	for _, undo := range slices.Backward(o.undo) {
+		undo()
 	}
 	o.undo = nil
 }

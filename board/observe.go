@@ -31,11 +31,12 @@ func (c Observe) apply(tx *tx) error {
 	return nil
 }
 
-// observeProgress closes a retry episode: a turn that has got as far as a tool
-// has had an answer from the provider.
+// observeProgress closes a retry episode when a turn moves from one step to
+// another. A first step proves nothing: it may be named before the provider answers.
 func observeProgress(v *View, step string) {
+	last := v.Session.Progress
 	v.Session.Progress = step
-	if step != "" && v.Session.InTurn() && v.Failure.Kind == "" {
+	if last != "" && step != last && v.Session.InTurn() && v.Failure.Kind == "" {
 		v.Recovery.Retries, v.Recovery.LimitWaits = 0, 0
 	}
 }

@@ -81,7 +81,7 @@ func applyAndAudit(state, mirror *board.State, r board.Request) (board.Outcome, 
 	before := snapshot(state)
 	first := state.Apply(r)
 	if first.Result.Refusal != nil && (snapshot(state) != before || !first.Changes.Empty() || len(first.Effects) > 0) {
-		return first, fmt.Errorf("the refusal %q changed something", first.Result.Refusal)
+		return first, fmt.Errorf("the refusal %q changed something", first.Result.Refusal.Message)
 	}
 	if first.Undo(); snapshot(state) != before {
 		return first, fmt.Errorf("undo left\n%s\nnot\n%s", snapshot(state), before)
