@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -118,4 +119,26 @@ func BenchmarkResize(b *testing.B) {
 			term.Resize(80+i%2*40, benchRows)
 		}
 	})
+}
+
+// BenchmarkHostile times the sequences that do the most work for their length.
+func BenchmarkHostile(b *testing.B) {
+	for name, input := range map[string]string{
+		"repeat":           "x\x1b[65535b",
+		"inserted repeat":  "\x1b[4hx\x1b[65535b",
+		"coloured scroll":  "\x1b[44m\x1b[65535S",
+		"column shift":     "\x1b#8\x1b[ A",
+		"alternate screen": "\x1b[44m\x1b[?1049h\x1b[?1049l",
+		"many modes":       "\x1b[44m\x1b[?" + strings.Repeat("1049;", maxParams-1) + "1049h",
+		"endless OSC":      "\x1b]52;c;" + strings.Repeat("A", 2*MaxString),
+	} {
+		for _, size := range [][2]int{{benchCols, benchRows}, {MaxCols, MaxRows}} {
+			b.Run(fmt.Sprintf("%s/%dx%d", name, size[0], size[1]), func(b *testing.B) {
+				term := New(size[0], size[1], Options{History: benchHistory})
+				for b.Loop() {
+					feed(term, input)
+				}
+			})
+		}
+	}
 }

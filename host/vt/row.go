@@ -91,8 +91,9 @@ func (r *row) erase(from, to int, fill Style) {
 		return
 	}
 	cells := r.claim(from, to)
-	for i := range cells {
-		cells[i] = cell{style: fill}
+	n := copy(cells, []cell{{style: fill}})
+	for n < len(cells) {
+		n += copy(cells[n:], cells[:n])
 	}
 }
 
