@@ -29,7 +29,7 @@ const (
 )
 
 const (
-	maxFormWidth = 84
+	formWidth    = 84
 	maxTaskLines = 10
 	labelWidth   = 12
 	// A session begins at the size of the preview, so that all of it shows,
@@ -187,7 +187,7 @@ func (f *form) submit(m *model) {
 }
 
 func (f *form) float(m *model, room paint.Rect) block {
-	t, width := m.theme, min(room.Width-2, maxFormWidth)
+	t, width := m.theme, floatWidth(formWidth, room)
 	valueWidth := max(width-2*dockInset-labelWidth, 1)
 	spare := room.Height - 2 - int(fieldCount) // lines, after the border and the other fields
 

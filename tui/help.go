@@ -29,7 +29,8 @@ func (*help) scopes() []scope { return []scope{scopeHelp} }
 func (h *help) float(m *model, room paint.Rect) block {
 	t := m.theme
 	across := clamp((room.Width-2)/helpColumnWidth, 1, 3)
-	width := min(helpColumnWidth, room.Width-2)
+	whole := floatWidth(across*helpColumnWidth+2, room)
+	width := (whole - 2) / across
 	lines := inColumns(t, h.sections(m, width), across, width)
 
 	height := clamp(room.Height-2, 1, len(lines))
@@ -38,7 +39,7 @@ func (h *help) float(m *model, room paint.Rect) block {
 	if below := len(lines) - height - h.top; below > 0 {
 		box.Position = t.Faint.Paint(fmt.Sprintf("↓ %d more", below))
 	}
-	return block{lines: t.Frame(box, lines[h.top:], across*width+2, height+2)}
+	return block{lines: t.Frame(box, lines[h.top:], whole, height+2)}
 }
 
 func (h *help) sections(m *model, width int) [][]string {

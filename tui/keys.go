@@ -69,11 +69,11 @@ func boardKeys() keyTable {
 		return len(blocked) > 1 || len(blocked) == 1 && blocked[0] != m.list.selected
 	}
 	hidden := func(m *model) bool { return m.list.selected != nil && m.layout.side.Height == 0 }
-	shown := func(m *model) bool { return m.list.selected != nil && !hidden(m) }
+	selected := func(m *model) bool { return m.list.selected != nil }
 	return within(scopeBoard,
 		bind("n", "new", "start a new session", (*model).openForm).offer(13, nil),
 		bind("tab", "next", "next row that needs you, then unread ones", (*model).nextNeeding).offer(5, needed),
-		bind("]", "queue", "next tab of the side pane", turn(1)).offer(22, shown),
+		bind("]", "queue", "next tab of the side pane", turn(1)).offer(22, selected),
 		bind("[", "previous tab", "previous tab", turn(-1)),
 		bind("z", "screen", "zoom: the side pane fills the terminal", (*model).zoom).offer(14, hidden),
 		bind("?", "help", "show the keys", (*model).openHelp),

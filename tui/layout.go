@@ -62,7 +62,7 @@ func (m *model) listWidth() int { return min(m.size.Cols*21/50, maxListWidth) }
 
 func (m *model) split(body paint.Rect) (list, side paint.Rect) {
 	list, side = body, body
-	_, inSide := find[sideMode](m)
+	md, inSide := find[sideMode](m)
 	switch {
 	case m.list.selected == nil:
 		return body, paint.Rect{}
@@ -73,7 +73,7 @@ func (m *model) split(body paint.Rect) (list, side paint.Rect) {
 		side.X, side.Width = list.Width, body.Width-list.Width
 	case m.size.Rows >= stackedFrom && body.Height >= 2*minListHeight:
 		most := body.Height / 2
-		if inSide {
+		if inSide && md.tab() == tabScreen {
 			most = minListHeight
 		}
 		list.Height = clamp(m.list.height()+2, minListHeight, most)
@@ -93,6 +93,16 @@ func (m *model) sideRoom() paint.Rect {
 		room.Width -= m.listWidth()
 	}
 	return room
+}
+
+// floatWidth is the width of a box that floats in a room. It takes all of the
+// room rather than leave slivers of the panes at its sides.
+func floatWidth(wanted int, room paint.Rect) int {
+	const sliver = 10
+	if room.Width-wanted < 2*sliver {
+		return room.Width
+	}
+	return wanted
 }
 
 func (m *model) zoom() { m.zoomed = !m.zoomed }
@@ -124,7 +134,10 @@ func (m *model) View() tea.View {
 		side.lines = nil
 	}
 	lines := slices.Concat(l.header, list, side.lines, l.dock.lines, l.footer)
-	m.theme.Overlay(lines, l.float.lines, l.floatArea)
+	if len(l.float.lines) > 0 {
+		m.theme.Fade(lines[l.body.Y : len(lines)-len(l.footer)])
+		m.theme.Overlay(lines, l.float.lines, l.floatArea)
+	}
 	place(side.cursor, l.side.X, l.side.Y)
 	place(l.dock.cursor, 0, l.body.Y+l.body.Height)
 	place(l.float.cursor, l.floatArea.X, l.floatArea.Y)
@@ -151,7 +164,8 @@ func (m *model) header() []string {
 	if slices.Contains(m.scopes(), scopeBoard) {
 		help = " " + m.hint(m.keys.first(scopeBoard, "help"), "help") + " "
 	}
-	lines := []string{t.Spread(" "+(t.Accent+t.Strong).Paint("muster")+"   "+strings.Join(counts, t.Line.Paint(" · ")), help, width)}
+	title := " " + (t.Accent + t.Strong).Paint("muster") + "   "
+	lines := []string{t.Spread(title+t.Join(counts, width-t.Width(title+help)), help, width)}
 	if m.offline != nil {
 		warning := "Offline: " + board.Plain(m.offline.Error()) + ". Sessions go on; rows may be out of date."
 		for _, line := range t.Wrap(warning, width-2, maxNoticeLines) {
@@ -179,13 +193,9 @@ func (m *model) footer() []string {
 		}
 		return lines
 	}
-	line, gap := "", " "
+	var hints []string
 	for _, b := range m.keys.offered(m) {
-		longer := line + gap + m.hint(b.keys[0], b.name)
-		if t.Width(longer) >= width {
-			break
-		}
-		line, gap = longer, t.Line.Paint(" · ")
+		hints = append(hints, m.hint(b.keys[0], b.name))
 	}
-	return []string{t.Fit(line, width)}
+	return []string{t.Fit(" "+t.Join(hints, width-2), width)}
 }

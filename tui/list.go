@@ -92,6 +92,8 @@ type list struct {
 	shown    rows
 	filter   filter
 	selected *row
+	// visited is the last row that was gone to because it needed the person.
+	visited rowID
 	// top is the first line in sight.
 	top int
 
@@ -193,19 +195,23 @@ func (l *list) selectRow(r *row) {
 
 func (l *list) move(by int) { l.selectAt(l.position() + by) }
 
-// nextNeeding returns the row after the selection among those that need the
-// person, blocked ones before unread ones, or nil.
-func (l *list) nextNeeding() *row {
+// visitNext selects the next of the rows that need the person, blocked ones
+// before unread ones, and reports whether there was one.
+func (l *list) visitNext() bool {
 	round := slices.Clone(l.shown.of(groupNeedsYou))
 	for _, r := range l.shown.of(groupIdle) {
-		if r.unread {
+		// Being visited has made a row read, but the round goes on from it.
+		if r.unread || r == l.selected && r.id == l.visited {
 			round = append(round, r)
 		}
 	}
 	if len(round) == 0 {
-		return nil
+		return false
 	}
-	return round[(slices.Index(round, l.selected)+1)%len(round)]
+	next := round[(slices.Index(round, l.selected)+1)%len(round)]
+	l.selectRow(next)
+	l.visited = next.id
+	return next.unread || next.group == groupNeedsYou
 }
 
 // line is a row, or the heading of a group if it has none.

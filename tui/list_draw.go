@@ -122,7 +122,7 @@ func (m *model) measure(visible []line, width int) columns {
 			c.place = max(c.place, m.theme.Width(m.place(line.row, width)))
 		}
 	}
-	c.name, c.place = min(c.name, maxNameWidth, width/3), min(c.place, maxPlaceWidth, width/4)
+	c.name, c.place = min(c.name, maxNameWidth, width*3/10), min(c.place, maxPlaceWidth, width/4)
 	return c
 }
 

@@ -92,7 +92,9 @@ func (m *model) input(msg tea.Msg) {
 	m.notice = notice{}
 	var bound *binding
 	if key, ok := msg.(tea.KeyPressMsg); ok {
-		bound = m.keys.lookUp(m.scopes(), key.String())
+		if bound = m.keys.lookUp(m.scopes(), key.String()); key.String() == "ctrl+c" {
+			m.held = nil // a way out, however long the wait
+		}
 	}
 	typist, types := m.top().(typist)
 	paste, pasted := msg.(tea.PasteMsg)
@@ -116,12 +118,13 @@ func (m *model) input(msg tea.Msg) {
 func (m *model) holding() bool { return m.form.starting && m.isOpen(m.form) }
 
 func (m *model) replayHeld() {
-	if m.holding() {
+	if m.holding() || len(m.held) == 0 {
 		return
 	}
 	held := m.held
 	m.held = nil
 	for _, msg := range held {
 		m.input(msg)
+		m.tellModes()
 	}
 }

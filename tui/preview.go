@@ -33,7 +33,7 @@ func (m *model) followSelection() {
 	var want watched
 	v := m.selectedView()
 	inSight := v != nil && m.layout.side.Height > 0
-	if inSight && !m.lent() {
+	if inSight && !m.lent() && v.ID != m.inside {
 		want = watched{v.SessionID(), v.Session.Life}
 	}
 	if v != nil && (inSight || m.lent()) && m.list.selected.unread {
@@ -71,11 +71,17 @@ func (m *model) followSelection() {
 func (p *preview) draw(m *model, box *paint.Box, width, height int) block {
 	t, used := m.theme, usedRows(p.screen.Rows)
 	ended := p.of.life == board.Over
-	if used == 0 && (p.known || p.of.life == board.Launching) && (ended || !p.screen.Cursor.Visible) {
-		note := "Nothing on its screen yet."
-		if ended {
-			note = "The session left no screen."
-		}
+	var note string
+	switch {
+	case m.list.selected.id == rowID(m.inside):
+		note = "This board is running in it."
+	case used > 0 || !p.known:
+	case ended:
+		note = "The session left no screen."
+	case !p.screen.Cursor.Visible:
+		note = "Nothing on its screen yet."
+	}
+	if note != "" {
 		return block{lines: t.Centre([]string{t.Faint.Paint(note)}, width, height)}
 	}
 	if ended {

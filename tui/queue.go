@@ -183,7 +183,9 @@ func (q *queueTab) describe(m *model, message *board.Message, position int) (str
 	case message.Stage == board.Unknown:
 		sign, ink, note = "?", t.Alert, "may not have arrived: "+why
 	case message.Stage == board.Dropped:
-		sign, note = "✗", "dropped: "+strings.TrimPrefix(why, "dropped ")
+		if sign, note = "✗", why; !strings.HasPrefix(why, "dropped") {
+			note = "dropped: " + why
+		}
 	case message.Finished:
 		sign, ink = "✓", t.Good
 	case message.InFlight():

@@ -58,12 +58,7 @@ func (m *model) tabs() (tabs []tab, front int) {
 }
 
 func (m *model) turnTab(by int) {
-	tabs, front := m.tabs()
-	switch {
-	case len(tabs) == 0:
-	case m.layout.side.Height == 0 && !m.zoomed:
-		m.zoom()
-	default:
+	if tabs, front := m.tabs(); len(tabs) > 0 {
 		m.showTab(tabs[(front+by+len(tabs))%len(tabs)])
 	}
 }

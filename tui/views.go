@@ -73,9 +73,7 @@ func (m *model) nameOf(id board.ViewID) string {
 }
 
 func (m *model) nextNeeding() {
-	if r := m.list.nextNeeding(); r != nil {
-		m.list.selectRow(r)
-	} else {
+	if !m.list.visitNext() {
 		m.tell("nothing needs you")
 	}
 }

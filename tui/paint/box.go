@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"charm.land/lipgloss/v2"
+	"github.com/charmbracelet/x/ansi"
 )
 
 // Rect is an area of the screen, in cells from its top left corner.
@@ -65,6 +66,13 @@ func (t *Theme) Frame(box Box, lines []string, width, height int) []string {
 		framed = append(framed, side+t.Fit(line, inner)+side)
 	}
 	return append(framed, edge(border.BottomLeft, box.Status, box.Position, border.BottomRight))
+}
+
+// Fade makes lines recede behind something that is about to be drawn over them.
+func (t *Theme) Fade(lines []string) {
+	for i, line := range lines {
+		lines[i] = t.Line.Paint(ansi.Strip(line))
+	}
 }
 
 // Overlay draws top over the full-width lines of base, at an area.

@@ -36,6 +36,18 @@ func (t *Theme) Spread(left, right string, width int) string {
 	return t.Fit(left, width-t.Width(right)) + right
 }
 
+// Join puts dots between as many of the first parts as fit whole.
+func (t *Theme) Join(parts []string, width int) string {
+	var line, gap string
+	for _, part := range parts {
+		if width -= t.Width(gap + part); width < 0 {
+			break
+		}
+		line, gap = line+gap+part, t.Line.Paint(" · ")
+	}
+	return line
+}
+
 // Window returns exactly width cells of a styled line, from a column on. Half
 // of a wide character becomes a space.
 func (t *Theme) Window(line string, from, width int) string {

@@ -1,0 +1,66 @@
+package tui
+
+import (
+	"testing"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"muster/board"
+	"muster/coordinator/api"
+)
+
+const benchViews = 10_000
+
+// stillWorld has a clock and nothing else: a benchmark runs no commands.
+type stillWorld struct{ world }
+
+func (stillWorld) Now() time.Time     { return time.Now() }
+func (stillWorld) SetAlarm(time.Time) {}
+
+func benchBoard(b *testing.B, changes board.Changes) *model {
+	m := newModel(b.Context(), stillWorld{}, board.NewState(changes), setting{size: board.Size{Cols: 200, Rows: 50}})
+	m.Init()
+	return m
+}
+
+// frames times one message from its arrival to the finished frame.
+func frames(b *testing.B, setUp []string, next func(i int) tea.Msg) {
+	m := benchBoard(b, crowd(benchViews).Changes)
+	for _, key := range setUp {
+		m.Update(keyPress(key))
+	}
+	screen := shellScreen()
+	for i := 0; b.Loop(); i++ {
+		m.Update(next(i))
+		m.preview.screen = screen
+		m.View()
+	}
+}
+
+func cycle(names ...string) func(int) tea.Msg {
+	keys := make([]tea.Msg, len(names))
+	for i, name := range names {
+		keys[i] = keyPress(name)
+	}
+	return func(i int) tea.Msg { return keys[i%len(keys)] }
+}
+
+func BenchmarkFirstFrame(b *testing.B) {
+	changes := crowd(benchViews).Changes
+	for b.Loop() {
+		benchBoard(b, changes).View()
+	}
+}
+
+func BenchmarkMove(b *testing.B)        { frames(b, nil, cycle("j", "G", "k", "g")) }
+func BenchmarkNextNeeding(b *testing.B) { frames(b, nil, cycle("tab")) }
+func BenchmarkCompose(b *testing.B)     { frames(b, []string{"space"}, cycle("a", "backspace")) }
+func BenchmarkFilter(b *testing.B)      { frames(b, []string{"/", "t"}, cycle("a", "backspace")) }
+
+func BenchmarkRowChangesGroup(b *testing.B) {
+	frames(b, nil, func(i int) tea.Msg {
+		v := view(benchViews/2, "moving", "/src/api", 0, []func(*board.View){asks, rests}[i%2])
+		return api.Update{Changes: board.Changes{Views: []*board.View{v}}}
+	})
+}

@@ -1,0 +1,131 @@
+package tui
+
+import (
+	"fmt"
+	"image/color"
+	"regexp"
+	"strings"
+	"testing"
+
+	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/colorprofile"
+
+	"muster/board"
+	"muster/coordinator/api"
+)
+
+// shots are the screens that are kept in testdata, and checked at every size.
+var shots = []struct {
+	name  string
+	stage func() scene
+	act   func(*harness)
+}{
+	{"empty", nothing, func(*harness) {}},
+	{"list", busyDay, func(*harness) {}},
+	{"composer", busyDay, func(h *harness) {
+		h.press("space")
+		h.write("/compact 日本語")
+		h.press("ctrl+j")
+		h.write("and go on")
+	}},
+	{"form", busyDay, func(h *harness) { h.press("n"); h.write("add a CSV export") }},
+	{"queue", busyDay, func(h *harness) { h.pick(working); h.press("]") }},
+	{"answering", busyDay, func(h *harness) { h.press("i") }},
+	{"history", busyDay, func(h *harness) { h.pick(shell); h.press("f"); h.write("error"); h.press("enter") }},
+	{"question", busyDay, func(h *harness) { h.pick(hostile); h.press("s") }},
+	{"filter", busyDay, func(h *harness) { h.press("/"); h.write("state:work,need api") }},
+	{"offline", busyDay, func(h *harness) { h.send(api.Update{Offline: api.ErrShutDown}) }},
+	{"refusal", busyDay, func(h *harness) { h.pick(japanese); h.press("d") }},
+	{"help", busyDay, func(h *harness) { h.press("?") }},
+}
+
+func TestScreens(t *testing.T) {
+	for _, size := range []board.Size{{Cols: 60, Rows: 15}, {Cols: 80, Rows: 24}, {Cols: 200, Rows: 50}} {
+		var all strings.Builder
+		for _, shot := range shots {
+			play(t, size.Cols, size.Rows, shot.stage, func(h *harness) {
+				shot.act(h)
+				if all.WriteString("== " + shot.name); h.View().Cursor != nil {
+					fmt.Fprintf(&all, ", cursor at %v", h.View().Cursor.Position)
+				}
+				for line := range strings.SplitSeq(h.screen(), "\n") {
+					all.WriteString("\n" + strings.TrimRight(line, " "))
+				}
+				all.WriteString("\n")
+			})
+		}
+		golden(t, fmt.Sprintf("testdata/%dx%d.txt", size.Cols, size.Rows), all.String())
+	}
+}
+
+var styles = regexp.MustCompile(`\x1b\[[0-9;:]*m`)
+
+func TestEveryScreenFillsAnyTerminalExactlyAndHoldsOnlyTextAndStyles(t *testing.T) {
+	for _, shot := range shots {
+		play(t, 80, 24, shot.stage, func(h *harness) {
+			shot.act(h)
+			for _, cols := range []int{1, 29, 30, 45, 60, 61, 109, 110, 333} {
+				for _, rows := range []int{1, 10, 11, 15, 19, 20, 70} {
+					h.send(tea.WindowSizeMsg{Width: cols, Height: rows})
+					if problem := h.flaw(); problem != "" {
+						h.t.Fatalf("%s at %dx%d: %s\n%s", shot.name, cols, rows, problem, h.screen())
+					}
+				}
+			}
+		})
+	}
+}
+
+// flaw says what is wrong with the frame, if anything.
+func (h *harness) flaw() string {
+	view := h.View()
+	text := styles.ReplaceAllString(view.Content, "")
+	if text != board.Printable(text) || strings.Contains(text, "\t") {
+		return "a control character got through"
+	}
+	if h.tooSmall() {
+		return ""
+	}
+	lines := strings.Split(text, "\n")
+	if len(lines) != h.size.Rows {
+		return fmt.Sprintf("%d lines", len(lines))
+	}
+	for y, line := range lines {
+		if width := h.theme.Width(line); width != h.size.Cols {
+			return fmt.Sprintf("line %d is %d wide", y, width)
+		}
+	}
+	if c := view.Cursor; c != nil && (c.X < 0 || c.X >= h.size.Cols || c.Y < 0 || c.Y >= h.size.Rows) {
+		return fmt.Sprintf("the cursor is at %v", c.Position)
+	}
+	return ""
+}
+
+func TestTheThemeFollowsTheTerminal(t *testing.T) {
+	play(t, 80, 24, busyDay, func(h *harness) {
+		dark, text := h.View().Content, h.screen()
+		h.send(tea.BackgroundColorMsg{Color: color.White})
+		if h.View().Content == dark || h.screen() != text {
+			t.Error("a light background must change the colours, and only those")
+		}
+		if h.colors.Background != "rgb:ffff/ffff/ffff" {
+			t.Errorf("sessions would be told of the background %q", h.colors.Background)
+		}
+		h.send(tea.ColorProfileMsg{Profile: colorprofile.ANSI})
+		if strings.Contains(h.View().Content, "8;5;") {
+			t.Error("a terminal with sixteen colours got others")
+		}
+	})
+}
+
+func TestNoStateIsToldByColourAlone(t *testing.T) {
+	play(t, 80, 24, nothing, func(h *harness) {
+		meanings := map[string]string{}
+		for _, entry := range legend(h.theme) {
+			if other, taken := meanings[entry.sign]; taken {
+				t.Errorf("%s means both %q and %q", entry.sign, other, entry.means)
+			}
+			meanings[entry.sign] = entry.means
+		}
+	})
+}
