@@ -10,6 +10,9 @@ import (
 const (
 	minHistoryChunk = 1 << 10
 	maxHistoryChunk = 32 << 10
+	// maxSpareChunks is enough that steady output allocates nothing, although
+	// chunks do not empty and fill in strict turns.
+	maxSpareChunks = 8
 	// maxHistoryBytes bounds a history whose rows are dense with styles and
 	// links: beyond it, fewer rows are kept than were asked for.
 	maxHistoryBytes = 32 << 20
@@ -23,7 +26,7 @@ type history struct {
 	chunks [][]byte
 	start  int    // of the oldest record, in chunks[0]
 	newest record // nil if there is none
-	spare  []byte
+	spare  [][]byte
 	buf    []byte
 }
 
@@ -58,10 +61,7 @@ func (h *history) push(r row, s *symbols) {
 func (h *history) add(r record) {
 	last := len(h.chunks) - 1
 	if last < 0 || len(r) > cap(h.chunks[last])-len(h.chunks[last]) {
-		if cap(h.spare) < len(r) {
-			h.spare = make([]byte, 0, max(len(r), clamp(h.bytes, minHistoryChunk, maxHistoryChunk)))
-		}
-		h.chunks, h.spare = append(h.chunks, h.spare), nil
+		h.chunks = append(h.chunks, h.emptyChunk(len(r)))
 		last++
 	}
 	end := len(h.chunks[last])
@@ -74,13 +74,28 @@ func (h *history) add(r record) {
 	}
 }
 
+// emptyChunk returns a chunk with room for at least n bytes.
+func (h *history) emptyChunk(n int) (chunk []byte) {
+	if last := len(h.spare) - 1; last >= 0 {
+		chunk = h.spare[last]
+		h.spare = slices.Delete(h.spare, last, last+1)
+	}
+	if cap(chunk) < n {
+		chunk = make([]byte, 0, max(n, clamp(h.bytes, minHistoryChunk, maxHistoryChunk)))
+	}
+	return chunk
+}
+
 func (h *history) dropOldest() {
 	chunk := h.chunks[0]
 	n := len(firstRecord(chunk[h.start:]))
 	h.count--
 	h.bytes -= n
 	if h.start += n; h.start == len(chunk) {
-		h.chunks, h.start, h.spare = slices.Delete(h.chunks, 0, 1), 0, chunk[:0]
+		h.chunks, h.start = slices.Delete(h.chunks, 0, 1), 0
+		if len(h.spare) < maxSpareChunks {
+			h.spare = append(h.spare, chunk[:0])
+		}
 	}
 	if h.count == 0 {
 		h.newest = nil
