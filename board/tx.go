@@ -63,9 +63,11 @@ func (tx *tx) message(id MessageID) (*View, *Message, error) {
 	return v, m, err
 }
 
-// fence stops anyone but the person from acting on a view that has a verdict.
-func (tx *tx) fence(v *View) error {
-	if v.Verdict != "" && tx.Source != SourceUser {
+func (tx *tx) fence(v *View) error { return v.Fence(tx.Source) }
+
+// Fence stops anyone but the person from acting on a view that has a verdict.
+func (v *View) Fence(source Source) error {
+	if v.Verdict != "" && source != SourceUser {
 		return Refuse(ManualFence, "%s was marked %s; only the person can reopen it", v.Name, v.Verdict)
 	}
 	return nil
