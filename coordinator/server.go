@@ -73,7 +73,7 @@ func (c *coordinator) stream(conn *wire.Conn, request api.Request, send func(api
 	if request.Op == api.OpEvents {
 		err = c.events(ctx, request, send)
 	} else {
-		err = c.subscribe(ctx, request.View, send)
+		err = c.subscribe(ctx, request.View, request.From, send)
 	}
 	if err != nil && ctx.Err() == nil {
 		_ = send(api.Failed(err)) // the connection closes either way

@@ -69,7 +69,9 @@ func (s *subscriber) share(changes board.Changes) board.Changes {
 	return share
 }
 
-func (c *coordinator) snapshot(view board.ViewID) (snapshot board.Changes, err error) {
+// snapshot always has the view that the client runs in, which decides who it
+// speaks for.
+func (c *coordinator) snapshot(view, from board.ViewID) (snapshot board.Changes, err error) {
 	if view == 0 {
 		snapshot.Views = c.state.Views()
 	} else if v := c.state.View(view); v != nil {
@@ -80,16 +82,19 @@ func (c *coordinator) snapshot(view board.ViewID) (snapshot board.Changes, err e
 	for _, v := range snapshot.Views {
 		snapshot.Messages = append(snapshot.Messages, c.state.Queue(v.ID)...)
 	}
+	if own := c.state.View(from); own != nil && !slices.Contains(snapshot.Views, own) {
+		snapshot.Views = append(snapshot.Views, own)
+	}
 	return snapshot, nil
 }
 
 // subscribe sends a snapshot and then each change, until the client goes.
-func (c *coordinator) subscribe(ctx context.Context, view board.ViewID, send func(api.Response) error) error {
+func (c *coordinator) subscribe(ctx context.Context, view, from board.ViewID, send func(api.Response) error) error {
 	for {
 		s := &subscriber{view: view, updates: make(chan board.Changes, maxBacklog)}
 		var snapshot board.Changes
 		err := c.read(func() (err error) {
-			if snapshot, err = c.snapshot(view); err == nil {
+			if snapshot, err = c.snapshot(view, from); err == nil {
 				c.subscribers[s] = true
 			}
 			return err
