@@ -1,0 +1,93 @@
+package cli
+
+import (
+	"errors"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"muster/board"
+	"muster/internal/config"
+	"muster/internal/home"
+)
+
+func (*app) completionCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "completion SHELL", Short: "Print the completion script for bash, zsh or fish",
+		Long: "Print the completion script for bash, zsh or fish. It completes commands, flags,\nviews, messages and agents.",
+		Example: `  source <(muster completion bash)
+  muster completion zsh > "${fpath[1]}/_muster"
+  muster completion fish > ~/.config/fish/completions/muster.fish`,
+		Args: asInUse, ValidArgs: []string{"bash", "zsh", "fish"},
+		RunE: func(cmd *cobra.Command, args []string) error {
+			switch root := cmd.Root(); args[0] {
+			case "bash":
+				return ran(root.GenBashCompletionV2(os.Stdout, true))
+			case "zsh":
+				return ran(root.GenZshCompletion(os.Stdout))
+			case "fish":
+				return ran(root.GenFishCompletion(os.Stdout, true))
+			}
+			return errors.New("the shells are bash, zsh and fish")
+		},
+	}
+}
+
+func completeFlag(cmd *cobra.Command, flag string, complete cobra.CompletionFunc) {
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag, complete))
+}
+
+// completeFirst offers choices for a command's first argument, and for any other
+// that repeats it. A failure offers none: a shell has nowhere to show it.
+func (a *app) completeFirst(cmd *cobra.Command, args []string, choose func(*board.State, *board.View) []string) (choices []string, _ cobra.ShellCompDirective) {
+	if repeats := len(strings.Fields(cmd.Use)) == 2 && strings.HasSuffix(cmd.Use, "..."); len(args) == 0 || repeats {
+		_ = a.inHome(func(home.Home) error {
+			if !a.used() {
+				return nil
+			}
+			state, err := a.wholeBoard(cmd.Context())
+			if err != nil {
+				return err
+			}
+			for _, v := range state.Views() {
+				choices = append(choices, choose(state, v)...)
+			}
+			return nil
+		})
+	}
+	return choices, cobra.ShellCompDirectiveNoFileComp
+}
+
+// completeViews offers names, and ids where a name would not do or one is begun.
+func (a *app) completeViews(cmd *cobra.Command, args []string, begun string) ([]string, cobra.ShellCompDirective) {
+	return a.completeFirst(cmd, args, func(state *board.State, v *board.View) []string {
+		about := string(state.Row(v).State) + ", " + v.Program.Agent
+		switch named, _ := state.Find(v.Name); {
+		case v.Archived != (cmd.Name() == "unarchive"):
+		case named == v && strings.HasPrefix(v.Name, begun):
+			return []string{cobra.CompletionWithDesc(v.Name, about)}
+		case strings.HasPrefix(v.ID.String(), begun):
+			return []string{cobra.CompletionWithDesc(v.ID.String(), v.Name+", "+about)}
+		}
+		return nil
+	})
+}
+
+func (a *app) completeMessages(cmd *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
+	return a.completeFirst(cmd, args, func(state *board.State, v *board.View) (choices []string) {
+		for _, m := range state.Queue(v.ID) {
+			choices = append(choices, cobra.CompletionWithDesc(m.ID.String(), v.Name+": "+board.Summarize(m.Text)))
+		}
+		return choices
+	})
+}
+
+func (a *app) completeAgents(*cobra.Command, []string, string) (choices []string, _ cobra.ShellCompDirective) {
+	_ = a.inHome(func(h home.Home) error { // without a home there are no choices
+		settings, err := config.Load(h.Config)
+		choices = settings.Installed(os.Environ())
+		return err
+	})
+	return choices, cobra.ShellCompDirectiveNoFileComp
+}

@@ -1,0 +1,151 @@
+package cli
+
+import (
+	"bufio"
+	"encoding/json"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+	"golang.org/x/term"
+
+	"muster/board"
+)
+
+// output is a command's standard output, for a script or for a person.
+type output struct {
+	json   bool
+	stdout *bufio.Writer
+	// width is the terminal's, or zero if the output goes elsewhere.
+	width   int
+	colored bool
+}
+
+func newOutput() output {
+	width, _, _ := term.GetSize(int(os.Stdout.Fd())) // zero unless it is a terminal
+	colored := width > 0 && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+	return output{stdout: bufio.NewWriter(os.Stdout), width: width, colored: colored}
+}
+
+// emit prints the value under --json, and otherwise has forPeople print.
+func (o *output) emit(value any, forPeople func()) error {
+	if o.json {
+		encoder := json.NewEncoder(o.stdout)
+		encoder.SetEscapeHTML(false)
+		if err := encoder.Encode(value); err != nil {
+			return err
+		}
+	} else {
+		forPeople()
+	}
+	return o.stdout.Flush()
+}
+
+// list keeps an empty list from being printed as null.
+func list[T any](values []T) []T { return append([]T{}, values...) }
+
+func (o *output) println(words ...any) { fmt.Fprintln(o.stdout, words...) }
+
+// printID prints a new id at once, so that it is known whatever happens next.
+func (o *output) printID(id fmt.Stringer) error {
+	if !o.json {
+		o.println(id)
+	}
+	return o.stdout.Flush()
+}
+
+// watched reports whether a person is reading the output as it comes.
+func (o *output) watched() bool { return o.width > 0 && !o.json }
+
+// hint tells a person something that a script has no use for.
+func (o *output) hint(text string) {
+	if o.watched() {
+		o.println(o.paint(faint, board.Plain(text)))
+	}
+}
+
+// style is the parameter of an SGR sequence.
+type style string
+
+const (
+	plain  style = ""
+	bold   style = "1"
+	faint  style = "2"
+	red    style = "31"
+	green  style = "32"
+	yellow style = "33"
+	cyan   style = "36"
+)
+
+func (o *output) paint(s style, text string) string {
+	if !o.colored || s == plain || text == "" {
+		return text
+	}
+	return "\x1b[" + string(s) + "m" + text + "\x1b[m"
+}
+
+// cell makes any text fit for a table: one line that cannot act on a terminal.
+func (o *output) cell(s style, text any) string { return o.paint(s, board.Plain(fmt.Sprint(text))) }
+
+// table prints rows of cells under a header, cut to the terminal's width.
+func (o *output) table(header string, rows [][]string) {
+	var titles []string
+	for title := range strings.FieldsSeq(header) {
+		titles = append(titles, o.paint(faint, title))
+	}
+	for _, line := range align(append([][]string{titles}, rows...)) {
+		if o.width > 0 {
+			line = ansi.Truncate(line, o.width, "…")
+		}
+		o.println(line)
+	}
+}
+
+// field is a named value. One without a value is not printed.
+type field struct{ name, value string }
+
+func (o *output) fields(fields ...field) {
+	var rows [][]string
+	for _, f := range fields {
+		if f.value != "" {
+			rows = append(rows, []string{o.paint(faint, f.name), f.value})
+		}
+	}
+	o.columns(rows)
+}
+
+// columns prints rows of cells in full.
+func (o *output) columns(rows [][]string) {
+	for _, line := range align(rows) {
+		o.println(line)
+	}
+}
+
+// align pads by width on the screen, which text/tabwriter does not know.
+func align(rows [][]string) []string {
+	const gap = 2
+	widths := map[int]int{}
+	for _, row := range rows {
+		for i, cell := range row {
+			widths[i] = max(widths[i], ansi.StringWidth(cell))
+		}
+	}
+	lines := make([]string, len(rows))
+	for y, row := range rows {
+		var line strings.Builder
+		for i, cell := range row {
+			line.WriteString(cell + strings.Repeat(" ", widths[i]+gap-ansi.StringWidth(cell)))
+		}
+		lines[y] = strings.TrimRight(line.String(), " ")
+	}
+	return lines
+}
+
+// count is a number with its noun.
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(n, " ", noun)
+}

@@ -1,0 +1,94 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"muster/board"
+	"muster/coordinator/api"
+)
+
+func (a *app) sendCommand() *cobra.Command {
+	var send board.Send
+	var stages []board.Stage
+	var limit time.Duration
+	cmd := &cobra.Command{
+		Use: "send VIEW TEXT", Short: "Queue a follow-up, and print its id",
+		Long: `Queue a follow-up of up to 1 MiB, and print its id once it is stored. A TEXT of
+"-" is read from standard input. The follow-up is typed when no turn, dialog or
+draft is in the way, and it reopens a view that was done or held.
+
+With --wait, the command fails if the message becomes unknown or is dropped. For
+a program that gives no receipts, applied counts as confirmed.`,
+		Example: `  muster send fix-login "Then update the changelog"
+  git diff | muster send v7 - --id review-1 --wait confirmed --timeout 5m
+  muster send v7 --command /compact`,
+		Args: asInUse, ValidArgsFunction: a.completeViews,
+		RunE: a.run(func(ctx context.Context, args []string) (err error) {
+			if send.Text, err = readText(args[1]); err != nil {
+				return err
+			}
+			if send.View, err = a.viewID(ctx, args[0]); err != nil {
+				return err
+			}
+			return a.send(ctx, send, stages, limit)
+		}),
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&send.Key, "id", "", "your own `KEY` for the message; the same key again is the same message")
+	flags.BoolVar(&send.Now, "now", false, "go first, and interrupt the running turn")
+	flags.BoolVar(&send.Command, "command", false, "let a leading / or ! act as the agent's command")
+	choiceFlag(cmd, &stages, "wait", []board.Stage{board.Queued, board.Accepted, board.Applied, board.Confirmed}, "wait for this `STAGE`")
+	timeoutFlag(cmd, &limit)
+	return cmd
+}
+
+func (a *app) send(ctx context.Context, send board.Send, stages []board.Stage, limit time.Duration) error {
+	sent, err := a.client.Do(ctx, send)
+	if err != nil {
+		return err
+	}
+	if err := a.printID(sent.Message); err != nil || len(stages) == 0 && !a.json && !a.watched() {
+		return err
+	}
+	message, err := a.awaitMessage(ctx, sent, stages, limit)
+	if err != nil {
+		return err
+	}
+	return a.emit(message, func() {
+		if message.Stage == board.Queued && message.Reason != "" {
+			a.hint("waits: " + message.Reason)
+		}
+	})
+}
+
+// awaitMessage describes a command's message once it has reached all the stages.
+func (a *app) awaitMessage(ctx context.Context, of board.Result, stages []board.Stage, limit time.Duration) (m api.Message, err error) {
+	_, err = a.await(ctx, of.View, limit, func(state *board.State, _ *board.View) (bool, error) {
+		stored := state.Message(of.Message)
+		if stored == nil {
+			return false, fmt.Errorf("%s is finished and no longer kept", of.Message)
+		}
+		m = api.MessageOf(state, stored)
+		for _, stage := range stages {
+			switch {
+			case stored.Reached(stage):
+			case m.Stage == board.Unknown || m.Stage == board.Dropped:
+				return false, fmt.Errorf("%s was not %s; %s", m.ID, stage, standing(m))
+			default:
+				return false, nil
+			}
+		}
+		return true, nil
+	}, func(*board.State) string { return standing(m) })
+	return m, err
+}
+
+// standing says where a message stands, and why.
+func standing(m api.Message) string {
+	return strings.TrimSuffix(fmt.Sprintf("%s is %s: %s", m.ID, m.Stage, m.Reason), ": ")
+}

@@ -1,0 +1,125 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"muster/board"
+	"muster/coordinator/api"
+)
+
+// verb is a command that does one thing to each of several views.
+type verb struct {
+	name, past, short, long string
+	suggestFor              []string
+
+	do func(context.Context, board.ViewID) (board.Result, error)
+	// settle, if set, waits for what do began.
+	settle func(context.Context, board.ViewID) (*board.State, error)
+}
+
+func (a *app) verbCommands() (commands []*cobra.Command) {
+	for _, v := range []verb{{
+		name: "interrupt", past: "interrupted", short: "End the running turn, and pause the queue",
+		do: a.sends(func(id board.ViewID) board.Command { return board.Interrupt{View: id} }),
+	}, {
+		name: "done", past: "done", short: "Mark views done",
+		long: "They stay done until you reopen them, send a follow-up or\nsubmit a prompt while attached. Refused during a turn, a dialog or a delivery.",
+		do:   a.sends(func(id board.ViewID) board.Command { return board.Done{View: id} }),
+	}, {
+		name: "hold", past: "held", short: "Set views aside for later",
+		long: "The rules are those of done.",
+		do:   a.sends(func(id board.ViewID) board.Command { return board.Hold{View: id} }),
+	}, {
+		name: "reopen", past: "reopened", short: "Undo done or hold",
+		long: "Paused messages stay paused.",
+		do:   a.sends(func(id board.ViewID) board.Command { return board.Reopen{View: id} }),
+	}, {
+		name: "stop", past: "stopped", short: "End sessions, and pause their queues", suggestFor: []string{"kill"},
+		long: "The command returns once the agents and\ntheir tools have ended. The views and their conversations stay.",
+		do:   a.sends(stop), settle: a.awaitSettled,
+	}, {
+		name: "resume", past: "resumed", short: "Start ended sessions again",
+		long: "An agent carries on its conversation, and a plain\ncommand is run afresh. The new session gets this command's environment.",
+		do:   func(ctx context.Context, id board.ViewID) (board.Result, error) { return a.client.Resume(ctx, id) }, settle: a.awaitStarted,
+	}, {
+		name: "archive", past: "archived", short: "Stop views, and take them off the board", suggestFor: []string{"rm", "delete"},
+		do: a.sends(func(id board.ViewID) board.Command { return board.Archive{View: id} }), settle: a.awaitSettled,
+	}, {
+		name: "unarchive", past: "unarchived", short: "Put archived views back on the board",
+		do: a.sends(func(id board.ViewID) board.Command { return board.Unarchive{View: id} }),
+	}, {
+		name: "pin", past: "pinned", short: "Keep views first in their group, and never park them",
+		do: a.sends(func(id board.ViewID) board.Command { return board.Pin{View: id} }),
+	}, {
+		name: "unpin", past: "unpinned", short: "Undo pin",
+		do: a.sends(func(id board.ViewID) board.Command { return board.Unpin{View: id} }),
+	}} {
+		commands = append(commands, a.verbCommand(v))
+	}
+	return commands
+}
+
+func stop(id board.ViewID) board.Command { return board.Stop{View: id} }
+
+// sends is the do of a verb that is one of the board's commands.
+func (a *app) sends(command func(board.ViewID) board.Command) func(context.Context, board.ViewID) (board.Result, error) {
+	return func(ctx context.Context, id board.ViewID) (board.Result, error) { return a.client.Do(ctx, command(id)) }
+}
+
+func (a *app) verbCommand(v verb) *cobra.Command {
+	cmd := &cobra.Command{
+		Use: v.name + " VIEW...", Short: v.short, SuggestFor: v.suggestFor,
+		Args: asInUse, ValidArgsFunction: a.completeViews,
+		RunE: a.run(func(ctx context.Context, refs []string) error {
+			views, failed := a.apply(ctx, v, refs)
+			return emitEach(&a.output, views, failed, func(view api.View) { a.printDone(view, v.past) })
+		}),
+	}
+	if v.long != "" {
+		cmd.Long = v.short + ". " + v.long
+	}
+	return cmd
+}
+
+// apply begins with every view before it waits for any.
+func (a *app) apply(ctx context.Context, v verb, refs []string) ([]api.View, failures) {
+	begun, refused := each(refs, func(ref string) (board.ViewID, error) {
+		id, err := a.viewID(ctx, ref)
+		if err == nil {
+			_, err = v.do(ctx, id)
+		}
+		return id, err
+	})
+	views, unsettled := each(begun, func(id board.ViewID) (api.View, error) {
+		if v.settle != nil {
+			if _, err := v.settle(ctx, id); err != nil {
+				return api.View{}, err
+			}
+		}
+		return a.client.Show(ctx, id.String())
+	})
+	return views, append(refused, unsettled...)
+}
+
+func (o *output) printDone(v api.View, past string) {
+	if v.Paused > 0 && !v.Archived {
+		past += "; " + count(v.Paused, "message") + " paused until: muster queue release " + v.ID.String()
+	}
+	o.println(o.cell(faint, v.ID), o.cell(bold, v.Name), past)
+}
+
+func (a *app) renameCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "rename VIEW NAME", Short: "Give a view another name", Args: asInUse, ValidArgsFunction: a.completeViews,
+		RunE: a.run(func(ctx context.Context, args []string) error {
+			rename := a.sends(func(id board.ViewID) board.Command { return board.Rename{View: id, Name: args[1]} })
+			views, failed := a.apply(ctx, verb{do: rename}, args[:1])
+			if len(failed) > 0 {
+				return failed
+			}
+			return a.emit(views[0], func() { a.println(views[0].ID, "is now", a.cell(bold, views[0].Name)) })
+		}),
+	}
+}

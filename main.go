@@ -1,0 +1,21 @@
+// Command muster is a terminal board for many coding agents.
+package main
+
+import (
+	"os"
+
+	"muster/cli"
+	"muster/coordinator"
+	"muster/host"
+	"muster/tui"
+)
+
+func main() {
+	os.Exit(cli.Main(os.Args[1:], cli.Parts{
+		Board:         tui.Run,
+		Coordinator:   coordinator.Main,
+		CheckDatabase: coordinator.CheckDatabase,
+		Host:          host.Main,
+		Hook:          host.Hook,
+	}))
+}
