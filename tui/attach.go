@@ -3,6 +3,7 @@ package tui
 import (
 	"context"
 	"errors"
+	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -52,12 +53,12 @@ func (*attaching) scopes() []scope { return []scope{scopeSession} }
 // closed keeps as a draft the text that never reached a session.
 func (a *attaching) closed(m *model) {
 	a.cancel()
-	var text string
+	var text strings.Builder
 	for _, key := range a.early {
-		text += key.Text + key.Paste
+		text.WriteString(key.Text + key.Paste)
 	}
-	if text != "" {
-		m.restoreDraft(a.view, draft{Text: text})
+	if text.Len() > 0 {
+		m.restoreDraft(a.view, draft{Text: text.String()})
 	}
 }
 

@@ -120,7 +120,7 @@ func TestFollowUpsGoInOrderAndQuittingWaitsForThem(t *testing.T) {
 	play(t, 80, 24, busyDay, func(h *harness) {
 		release := h.hold()
 		var want []board.Command
-		for _, text := range strings.Fields("a b c d e f g h") {
+		for text := range strings.FieldsSeq("a b c d e f g h") {
 			h.press("space " + text + " enter")
 			want = append(want, board.Send{View: asking, Text: text})
 		}

@@ -127,7 +127,7 @@ func (f *form) completeDir(m *model) {
 			known[i] = board.Plain(home.Abbreviate(dir))
 		}
 		slices.Sort(known)
-		paths := append(known, slices.Sorted(slices.Values(m.world.Directories(typed)))...)
+		paths := slices.Concat(known, slices.Sorted(slices.Values(m.world.Directories(typed))))
 		return outcome(func(*model) {
 			if line.Value() == typed {
 				line.Suggest(paths)
