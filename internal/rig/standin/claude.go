@@ -42,11 +42,11 @@ func toolHook(event, command string) hook {
 	return h
 }
 
-func newClaude(settings, resume string, hooks bool) (*claude, error) {
+func newClaude(settings, resume, fresh string, hooks bool) (*claude, error) {
 	project := strings.ReplaceAll(must(os.Getwd()), "/", "-")
 	c := &claude{id: resume, projects: filepath.Join(os.Getenv("HOME"), ".claude", "projects", project)}
 	if resume == "" {
-		c.id = rand.Text()
+		c.id = fresh
 	} else if _, err := os.Stat(c.transcript()); err != nil {
 		return nil, fmt.Errorf("no conversation found: %w", err)
 	}

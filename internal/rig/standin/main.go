@@ -7,6 +7,7 @@
 package main
 
 import (
+	"crypto/rand"
 	"flag"
 	"fmt"
 	"os"
@@ -31,6 +32,7 @@ func main() {
 	version := flag.Bool("version", false, "print the version")
 	settings := flag.String("settings", "", "Claude Code's settings `file`")
 	resume := flag.String("resume", "", "the `conversation` to carry on")
+	fresh := flag.String("session-id", rand.Text(), "the name of a new `conversation`")
 	flag.Bool("continue", false, "the generic dialect's resume")
 	flag.String("model", "", "only logged")
 	flag.String("effort", "", "only logged")
@@ -46,7 +48,7 @@ func main() {
 	a := &agent{dir: script.Dir(os.Getenv(script.EnvDir)), view: os.Getenv("MUSTER_VIEW")}
 	opening := must(a.dir.Load()).Opening
 	if *settings != "" {
-		a.claude = must(newClaude(*settings, *resume, !opening.NoHooks))
+		a.claude = must(newClaude(*settings, *resume, *fresh, !opening.NoHooks))
 	}
 	a.log(script.Entry{Kind: script.Started, Text: strings.Join(os.Args[1:], " ")})
 	if opening.Die != "" {
