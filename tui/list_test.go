@@ -66,6 +66,13 @@ func TestAnUpdateDerivesOnlyItsOwnRow(t *testing.T) {
 	})
 }
 
+func TestARowCountsAMessageThatHasGone(t *testing.T) {
+	play(t, 80, 24, busyDay, func(h *harness) {
+		h.publish(board.Changes{Forgotten: []board.MessageID{2}})
+		h.see("+1")
+	})
+}
+
 func TestTabVisitsBlockedRowsAndThenUnreadOnes(t *testing.T) {
 	play(t, 200, 50, busyDay, func(h *harness) {
 		h.pick(shell)

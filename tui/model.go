@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"image/color"
+	"maps"
+	"slices"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
@@ -138,16 +140,26 @@ func (m *model) merge(update api.Update) {
 	if m.offline = update.Offline; m.offline != nil {
 		return
 	}
-	m.state = update.Onto(m.state)
 	if update.Snapshot {
+		m.state = update.Onto(m.state)
 		m.listAll()
 		return
 	}
+	touched := map[board.ViewID]bool{}
 	for _, v := range update.Changes.Views {
-		m.listView(v.ID)
+		touched[v.ID] = true
 	}
 	for _, message := range update.Changes.Messages {
-		m.listView(message.View)
+		touched[message.View] = true
+	}
+	for _, id := range update.Changes.Forgotten {
+		if message := m.state.Message(id); message != nil {
+			touched[message.View] = true
+		}
+	}
+	m.state = update.Onto(m.state)
+	for _, id := range slices.Sorted(maps.Keys(touched)) {
+		m.listView(id)
 	}
 }
 
