@@ -39,17 +39,17 @@ var claudeNesting = []string{
 
 func (a *claude) Start(l Launch) (Command, error) {
 	a.dir = claudeDir(l.Env)
-	argv := l.Program.Argv
+	argv := slices.Clone(l.Program.Argv)
 	sessionFlags := []string{"--resume", "-r", "--continue", "-c", "--session-id", "--fork-session", "--from-pr"}
 	if claudePrompts.stored(l.Conversation.Transcript) {
 		a.hooks.current = l.Conversation
 		argv = append(withoutFlags(argv, sessionFlags...), "--resume", l.Conversation.ID)
 	} else if !hasFlag(argv, sessionFlags...) {
-		argv = append(slices.Clip(argv), "--session-id", a.hooks.assign())
+		argv = append(argv, "--session-id", a.hooks.assign())
 	}
 	settings, err := claudeLaunchSettings(l)
 	return Command{
-		Argv: slices.Concat(argv, option("--model", l.Program.Model), option("--effort", l.Program.Effort), claudeAccess(l), settings),
+		Argv: slices.Concat(claudeAccess(argv, l), option("--model", l.Program.Model), option("--effort", l.Program.Effort), settings),
 		// Its own agent view, one arrow key away, would move the conversation
 		// to a daemon that muster can neither see into nor stop.
 		Env:   []string{"CLAUDE_CODE_DISABLE_AGENT_VIEW=1"},
@@ -82,18 +82,20 @@ func claudeLaunchSettings(l Launch) ([]string, error) {
 	return []string{"--settings", path}, writeFile(path, encode(settings))
 }
 
-func claudeAccess(l Launch) []string {
+// claudeAccess adds the permission mode. A writer keeps one that allows more.
+func claudeAccess(argv []string, l Launch) []string {
+	modeFlags := []string{"--permission-mode", "--dangerously-skip-permissions"}
 	switch l.Program.Access {
 	case board.AccessRead:
-		return []string{"--tools", "Read,Grep,Glob", "--strict-mcp-config", "--permission-mode", "dontAsk"}
+		return append(withoutFlags(argv, modeFlags...), "--tools", "Read,Grep,Glob", "--strict-mcp-config", "--permission-mode", "dontAsk")
 	case board.AccessWrite:
 		own, _ := os.ReadFile(filepath.Join(claudeDir(l.Env), "settings.json"))
 		stricter := slices.Contains([]string{"default", "manual", "plan", "dontAsk"}, decode[claudeSettings](own).Permissions.DefaultMode)
-		if stricter && !hasFlag(l.Program.Argv, "--permission-mode", "--dangerously-skip-permissions") {
-			return []string{"--permission-mode", "acceptEdits"}
+		if stricter && !hasFlag(argv, modeFlags...) {
+			return append(argv, "--permission-mode", "acceptEdits")
 		}
 	}
-	return nil
+	return argv
 }
 
 func (*claude) Traits() Traits {

@@ -36,10 +36,7 @@ func (a *codex) Start(l Launch) (Command, error) {
 		argv = append(withoutFlags(argv, "--cd", "-C"), "resume", l.Conversation.ID, "--cd", l.Dir)
 	}
 	// In its shared server, a turn would go on after the session was stopped.
-	argv = append(argv, "--no-daemon")
-	if l.Program.Model != "" {
-		argv = append(withoutFlags(argv, "--model", "-m"), "--model", l.Program.Model)
-	}
+	argv = withModel(append(argv, "--no-daemon"), l.Program.Model)
 	if l.Program.Effort != "" {
 		argv = append(argv, "-c", "model_reasoning_effort="+string(encode(l.Program.Effort)))
 	}

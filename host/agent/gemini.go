@@ -24,15 +24,15 @@ type gemini struct {
 
 func (a *gemini) Start(l Launch) (Command, error) {
 	a.dir, a.hasHooks = geminiDir(l.Env), geminiSetup.Done(l.Env)
-	argv := l.Program.Argv
+	argv := slices.Clone(l.Program.Argv)
 	sessionFlags := []string{"--resume", "-r", "--session-id", "--session-file"}
 	if geminiPrompts.stored(l.Conversation.Transcript) {
 		a.hooks.current, a.read = l.Conversation, fileSize(l.Conversation.Transcript)
 		argv = append(withoutFlags(argv, append(sessionFlags, "--prompt-interactive", "-i")...), "--resume", l.Conversation.ID)
 	} else if !hasFlag(argv, sessionFlags...) {
-		argv = append(slices.Clip(argv), "--session-id", a.hooks.assign())
+		argv = append(argv, "--session-id", a.hooks.assign())
 	}
-	argv, err := geminiAccess(slices.Concat(argv, option("--model", l.Program.Model)), l)
+	argv, err := geminiAccess(withModel(argv, l.Program.Model), l)
 	hook := filepath.Join(l.Scratch, "hook.sh")
 	if err == nil {
 		err = writeFile(hook, []byte("exec "+shellCommand(l.Hook)+"\n"))

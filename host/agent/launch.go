@@ -20,6 +20,14 @@ func option(flag, value string) []string {
 	return []string{flag, value}
 }
 
+// withModel is for agents that refuse to be told a model twice.
+func withModel(argv []string, model string) []string {
+	if model == "" {
+		return argv
+	}
+	return append(withoutFlags(argv, "--model", "-m"), "--model", model)
+}
+
 // hasFlag reports whether the person passed one of the flags.
 func hasFlag(argv []string, flags ...string) bool {
 	return slices.ContainsFunc(argv[1:], func(arg string) bool { return isFlag(arg, flags) })

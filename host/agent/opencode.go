@@ -36,7 +36,7 @@ func (*opencode) Start(l Launch) (Command, error) {
 	}
 	config, err := withPlugin(home.Getenv(l.Env, opencodeConfig), plugin)
 	return Command{
-		Argv:  slices.Concat(argv, option("--model", l.Program.Model)),
+		Argv:  withModel(argv, l.Program.Model),
 		Env:   append(opencodeAccess(l.Program), opencodeConfig+"="+config),
 		Unset: []string{"MUSTER_OPENCODE_PID"},
 	}, err
