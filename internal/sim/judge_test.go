@@ -83,8 +83,7 @@ func (j *judge) pasted(h *host, text string) {
 		j.violate("%s was typed into a dialog", text)
 	case p.box != "":
 		j.violate("%s was typed over the draft %s", text, p.box)
-	case p.working && !j.faults.hosts && j.unknown == 0:
-		// After a receipt that is overdue, nothing can show that a turn is running.
+	case p.working && !p.hidingTurn():
 		j.violate("%s was typed into a running turn", text)
 	}
 	j.pasting[h.id] = text

@@ -20,6 +20,14 @@ type program struct {
 	box, prompt            string
 	// turn rises whenever a turn ends, which cancels what it had planned.
 	turn int
+	// unreported is when a turn began that it has said nothing of yet.
+	unreported time.Time
+}
+
+// hidingTurn reports whether it has kept a turn to itself for longer than
+// muster waits, after which nothing can show that one is running.
+func (p *program) hidingTurn() bool {
+	return !p.unreported.IsZero() && p.now.Sub(p.unreported) > timing.ReceiptTimeout-time.Second
 }
 
 func (p *program) look() delivery.Look {
@@ -35,7 +43,7 @@ func (p *program) look() delivery.Look {
 }
 
 func (p *program) report(state agent.State) {
-	state.Evidence = board.EvidenceStatus
+	state.Evidence, p.unreported = board.EvidenceStatus, time.Time{}
 	p.machine.Signal(p.now, state)
 	p.machine.Output(p.now)
 }
@@ -78,7 +86,7 @@ func (p *program) key(kind keys.Kind, text string) {
 // take begins a turn with what is in the box. Saying so may take long.
 func (p *program) take() {
 	prompt := p.box
-	p.prompt, p.box, p.working = prompt, "", true
+	p.prompt, p.box, p.working, p.unreported = prompt, "", true, p.now
 	p.judge.submitted(p.host, prompt)
 	delay := p.upTo(50 * time.Millisecond)
 	if p.faults.hosts && p.chance(5) {
