@@ -1,0 +1,118 @@
+package e2e
+
+import (
+	"fmt"
+	"strings"
+	"syscall"
+	"testing"
+
+	"muster/board"
+	"muster/host/vt"
+	"muster/internal/rig"
+	"muster/internal/rig/script"
+)
+
+func TestBoardKeysTypedBeforeTheHandoverReachTheSession(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	view := r.Idle(rig.Claude)
+	b := openBoard(r, 80, 24, "IDLE")
+
+	// On the board these would mark it done, pin it, archive it and quit. One
+	// key to a write spreads them over every moment of the handover.
+	var want []string
+	for round := range 5 {
+		text := fmt.Sprintf("dpxyq %d %s", round, strings.Repeat("dpq.", 12)+"end")
+		b.Type("\r" + text[:5])
+		for _, key := range text[5:] {
+			b.Type(string(key))
+		}
+		b.AwaitGone("Sessions")
+		b.AwaitText(text)
+		b.Press("Enter")
+		want = append(want, text)
+		r.AwaitPrompts(view, want...)
+		b.Press("C-q")
+		b.AwaitText("Sessions", "IDLE")
+	}
+	if v := r.View(view); v.State == board.StateDone || v.Pinned || v.Archived {
+		t.Errorf("a key acted on the board: %+v", v)
+	}
+
+	// No reader is left behind to steal the next key.
+	b.Type("p")
+	b.AwaitText("★")
+}
+
+func TestBoardDetachKeyBeforeTheHandover(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	view := r.Idle(rig.Claude)
+	b := openBoard(r, 80, 24, "IDLE")
+	b.Type("\rhello\r\x11")
+	r.AwaitPrompts(view, "hello")
+	b.AwaitText("? help", "> hello")
+	b.Type("p")
+	b.AwaitText("★")
+}
+
+func TestBoardLeavesTheTerminalAsItWas(t *testing.T) {
+	t.Parallel()
+	for name, leave := range map[string]func(*rig.Terminal) error{
+		"q":       func(b *rig.Terminal) error { b.Type("q"); return nil },
+		"SIGTERM": func(b *rig.Terminal) error { return b.Cmd.Process.Signal(syscall.SIGTERM) },
+		"SIGTERM while attached": func(b *rig.Terminal) error {
+			b.Press("Enter")
+			b.Await("the session's modes", func(screen *vt.Terminal) bool { return screen.Modes().Focus })
+			return b.Cmd.Process.Signal(syscall.SIGTERM)
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			r := rig.New(t)
+			r.Idle(rig.Claude)
+			b := openBoard(r, 80, 24, "IDLE")
+			onBoard := b.Modes()
+
+			b.Press("Enter")
+			b.Await("the session's modes", func(screen *vt.Terminal) bool { return screen.Modes().Focus })
+			b.Resize(100, 30)
+			b.AwaitText("stand-in 100x30")
+			b.Press(`C-\`)
+			b.Await("the board's modes, at the new size", func(screen *vt.Terminal) bool {
+				modes := screen.Modes()
+				modes.Graphemes = onBoard.Graphemes // agreed a moment after the first frame
+				return modes == onBoard && strings.Contains(screen.Text()[29], "enter attach")
+			})
+
+			r.Check(leave(b))
+			if code := b.Exit(); code != 0 || !b.Cooked() || b.Modes() != (vt.Modes{}) {
+				t.Errorf("exit %d, cooked: %v, modes: %+v", code, b.Cooked(), b.Modes())
+			}
+		})
+	}
+}
+
+func TestBoardComesBackWhenTheAttachedSessionEnds(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	r.Must("new", "--name", "once", "--", "sh", "-c", "echo waiting; read line")
+	b := openBoard(r, 80, 24, "waiting")
+	b.Press("Enter")
+	b.AwaitGone("Sessions")
+	b.Press("Enter")
+	b.AwaitText("■ once", "last screen")
+	b.Press("Enter")
+	b.AwaitText("resume it to run its command again")
+}
+
+func TestBoardAttachResumesAStoppedAgent(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	view := r.Idle(rig.Generic)
+	r.Must("stop", view)
+	b := openBoard(r, 90, 24, "■")
+	b.Press("Enter")
+	b.AwaitText("stand-in 90x24")
+	r.AwaitLog(view, script.Started, 2)
+}
