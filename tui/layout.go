@@ -55,6 +55,7 @@ func (m *model) arrange() {
 	m.layout = l
 	if l.list.Height > 0 {
 		m.list.scroll(l.list.Inside().Height)
+		m.list.spaced = l.side.X > 0 && m.list.height()+int(groupCount) <= l.list.Inside().Height
 	}
 }
 

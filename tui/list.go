@@ -96,6 +96,8 @@ type list struct {
 	visited rowID
 	// top is the first line in sight.
 	top int
+	// spaced puts a blank line between groups, when there is room to spare.
+	spaced bool
 
 	// dirs counts the rows on the board by directory.
 	dirs map[string]int
@@ -214,10 +216,11 @@ func (l *list) visitNext() bool {
 	return next.unread || next.group == groupNeedsYou
 }
 
-// line is a row, or the heading of a group if it has none.
+// line is a row, the heading of a group, or blank.
 type line struct {
-	row   *row
-	group group
+	row     *row
+	heading bool
+	group   group
 }
 
 // height counts the rows shown and their headings.
@@ -250,11 +253,14 @@ func (l *list) visible(height int) []line {
 		if len(members) == 0 {
 			continue
 		}
+		if l.spaced && len(lines) > 0 {
+			lines = append(lines, line{})
+		}
 		for i := skip; i <= len(members) && len(lines) < height; i++ {
 			if i == 0 {
-				lines = append(lines, line{group: g})
+				lines = append(lines, line{heading: true, group: g})
 			} else {
-				lines = append(lines, line{members[i-1], g})
+				lines = append(lines, line{row: members[i-1]})
 			}
 		}
 		skip = max(skip-len(members)-1, 0)

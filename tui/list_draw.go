@@ -62,7 +62,6 @@ const (
 	// A list has room for each row's place from this width, and for its
 	// branch too from that.
 	placeFrom, branchFrom = 56, 76
-	ageWidth              = 4
 )
 
 // columns are the widths that the rows in sight share.
@@ -88,10 +87,10 @@ func (m *model) drawList(area paint.Rect) []string {
 	for i, line := range visible {
 		if line.row != nil {
 			lines[i] = m.drawRow(line.row, widths)
-			continue
+		} else if line.heading {
+			title := (line.group.ink(t) + t.Strong).Paint(strings.ToUpper(line.group.title()))
+			lines[i] = " " + title + " " + t.Faint.Paint(strconv.Itoa(len(l.shown.of(line.group))))
 		}
-		title := (line.group.ink(t) + t.Strong).Paint(strings.ToUpper(line.group.title()))
-		lines[i] = " " + title + " " + t.Faint.Paint(strconv.Itoa(len(l.shown.of(line.group))))
 	}
 	return t.Frame(box, lines, area.Width, area.Height)
 }
@@ -152,9 +151,9 @@ func (m *model) drawRow(r *row, c columns) string {
 
 	right := m.marks(r)
 	if c.place > 0 {
-		right += "  " + t.Faint.Paint(t.Fit(m.place(r, c.total), c.place))
+		right += "  " + t.Faint.Paint(t.Fit(m.place(r, c.total), c.place)) + " "
 	}
-	right += t.Faint.Paint(fmt.Sprintf(" %*s ", ageWidth-1, age(m.now.Sub(r.since))))
+	right += t.Faint.Paint(fmt.Sprintf(" %3s ", age(m.now.Sub(r.since))))
 
 	summary := t.Cut(r.says(), c.total-t.Width(left)-t.Width(right))
 	switch {

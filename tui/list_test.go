@@ -154,17 +154,18 @@ func TestTheSelectedRowOutstaysTheFilterUntilItIsLeft(t *testing.T) {
 func TestMouse(t *testing.T) {
 	play(t, 200, 50, busyDay, func(h *harness) {
 		click := func(x, y int) { h.send(tea.MouseClickMsg{X: x, Y: y, Button: tea.MouseLeft}) }
-		click(10, 6)
+		click(10, 7)
 		h.wantSelected(working)
-		click(10, 5) // a heading
+		click(10, 6) // a heading
+		click(10, 5) // the gap above it
 		click(10, 40)
 		h.wantSelected(working)
 		h.send(tea.MouseWheelMsg{X: 10, Y: 10, Button: tea.MouseWheelDown})
 		h.wantSelected(japanese)
 
-		click(h.layout.side.X+len("╭─ Screen │ Q")-6, 1)
+		click(h.layout.side.X+h.theme.Width("╭─ Screen │ "), 1)
 		h.see("No follow-ups.")
-		click(10, 10)
+		click(10, 12)
 		h.send(tea.MouseWheelMsg{X: 150, Y: 10, Button: tea.MouseWheelUp})
 		h.see("line 197 of 200")
 		h.send(tea.MouseWheelMsg{X: 150, Y: 10, Button: tea.MouseWheelDown})

@@ -75,6 +75,9 @@ func (t *typing) draw(m *model, box *paint.Box, width, height int) block {
 		says = " answering " + m.nameOf(t.session.View) + " "
 	}
 	box.Ink, box.Status = m.theme.Alert, m.theme.Match.Paint(says)
+	if m.preview.screen.Size.Cols > width {
+		box.Position = m.theme.Faint.Paint("cropped; attach to see it all")
+	}
 	return b
 }
 

@@ -20,8 +20,12 @@ func (r Rect) Inside() Rect {
 	return Rect{r.X + 1, r.Y + 1, max(r.Width-2, 0), max(r.Height-2, 0)}
 }
 
-// TitleIndent is the column of a box at which its title begins.
-const TitleIndent = 3
+const (
+	// TitleIndent is the column of a box at which its title begins.
+	TitleIndent = 3
+	// LabelMargins is what the two labels of an edge need around them.
+	LabelMargins = 8
+)
 
 // Box is a border with text set into it. Where room is short, Title wins over
 // Subtitle and Position over Status.
@@ -41,10 +45,9 @@ func (t *Theme) Frame(box Box, lines []string, width, height int) []string {
 	if box.Ink == "" {
 		box.Ink = t.Line
 	}
-	const margins = 8 // around two labels
 	border, inner := lipgloss.RoundedBorder(), width-2
-	box.Subtitle = t.Cut(box.Subtitle, inner-margins-t.Width(box.Title))
-	box.Status = t.Cut(box.Status, inner-margins-t.Width(box.Position))
+	box.Subtitle = t.Cut(box.Subtitle, inner-LabelMargins-t.Width(box.Title))
+	box.Status = t.Cut(box.Status, inner-LabelMargins-t.Width(box.Position))
 
 	edge := func(start, left, right, end string) string {
 		if left != "" {
