@@ -1,19 +1,13 @@
 package agent
 
-import (
-	"errors"
-
-	"muster/board"
-)
+import "muster/board"
 
 // Stored reports whether the agent has stored a text since it was accepted at
 // a mark. The conversation may have moved to another transcript meanwhile, or
-// been given its first. Without any it returns [errors.ErrUnsupported].
+// been given its first. An agent that keeps transcripts but has named none has
+// stored nothing that a resume could bring back.
 func Stored(adapter Adapter, mark board.Mark, now board.Conversation, text string) (found bool, err error) {
-	err = errors.ErrUnsupported
-	if mark.Transcript != "" {
-		found, err = adapter.Holds(mark.Transcript, mark.Offset, text)
-	}
+	found, err = adapter.Holds(mark.Transcript, mark.Offset, text)
 	if !found && now.Transcript != "" && now.Transcript != mark.Transcript {
 		return adapter.Holds(now.Transcript, 0, text)
 	}

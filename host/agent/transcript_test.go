@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"errors"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -68,6 +69,14 @@ func TestResumeNeedsAStoredPrompt(t *testing.T) {
 		appendLines(t, l.Conversation.Transcript, lines.prompt)
 		if _, c := start(t, l); !strings.Contains(strings.Join(c.Argv, " "), "old-id") {
 			t.Errorf("%s starts afresh: %q", name, c.Argv)
+		}
+	}
+}
+
+func TestStoredWithNoTranscriptNamed(t *testing.T) {
+	for name, want := range map[string]error{"codex": nil, "opencode": errors.ErrUnsupported} {
+		if found, err := Stored(New(name), board.Mark{}, board.Conversation{}, "word"); found || !errors.Is(err, want) {
+			t.Errorf("%s: got %v, %v", name, found, err)
 		}
 	}
 }
