@@ -2,17 +2,20 @@ package agent
 
 import (
 	"cmp"
+	"context"
 	"crypto/sha256"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/pelletier/go-toml/v2"
 
 	"muster/board"
 	"muster/host/vt"
+	"muster/internal/home"
 )
 
 // codex is OpenAI's Codex CLI. Its state comes from OSC 7501, and receipts,
@@ -130,11 +133,24 @@ type codexRecord struct {
 	}
 }
 
+// codexWriteLag bounds the wait for the end of a turn to reach the transcript.
+// It is usually there within milliseconds of the report.
+const codexWriteLag = time.Second
+
 // turnError reads what ended the turn from the transcript, as no hook tells.
 func (a *codex) turnError() (message string) {
-	_ = readLines(a.hooks.current.Transcript, a.turnStart, func(line []byte) bool { // unreadable is as good as silent
-		message = cmp.Or(decode[codexRecord](line).Payload.Error.Message, message)
-		return true
+	transcript := a.hooks.current.Transcript
+	if transcript == "" {
+		return ""
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), codexWriteLag)
+	defer cancel()
+	_ = home.AwaitFile(ctx, transcript, func() bool { // the failure stands, with or without its message
+		err := readLines(transcript, a.turnStart, func(line []byte) bool {
+			message = cmp.Or(decode[codexRecord](line).Payload.Error.Message, message)
+			return true
+		})
+		return message != "" || err != nil
 	})
 	return message
 }
