@@ -190,7 +190,7 @@ func (s *Server) record(r Request) {
 	s.requests = append(s.requests, r)
 	history := sha256.Sum256([]byte(r.Conversation))
 	for i, prompt := range r.Prompts {
-		history = sha256.Sum256(append(history[:], prompt...))
+		history = sha256.Sum256(append(history[:], strings.TrimSpace(prompt)...)) // Claude Code ends an unanswered one with a line break
 		if i >= r.answered && !s.seen[history] {
 			s.seen[history] = true
 			s.prompts = append(s.prompts, prompt)
