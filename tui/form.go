@@ -177,7 +177,7 @@ func (f *form) submit(m *model) {
 			m.complain("not started: %v", err)
 			return
 		}
-		m.tell("started; %s attaches, and %s brings you back", m.keys.first(scopeRow, "attach"), m.keys.first(scopeSession, "detach"))
+		m.tell("started; %s attaches, and %s brings you back", m.keys.first(scopeRow, "attach"), m.keys.first(scopeSession, "back to the board"))
 		f.setAside(m)
 		m.memory.addText(start.Prompt)
 		f.text.Set("")

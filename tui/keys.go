@@ -85,7 +85,7 @@ func writingKeys() keyTable {
 	couldRun := func(m *model) bool { return m.top().(*composer).couldRun(m) }
 	return slices.Concat(
 		within(scopeSession,
-			bind(`ctrl+q ctrl+\`, "detach", "detach: go back to the board", (*model).closeTop).offer(1, nil),
+			bind(`ctrl+q ctrl+\`, "back to the board", "detach: go back to the board", (*model).closeTop).offer(1, nil),
 		),
 		within(scopeComposer,
 			bind("enter", "queue", "queue it", in((*composer).queue)).offer(1, nil),

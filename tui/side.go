@@ -99,7 +99,7 @@ func (m *model) drawSide(area paint.Rect) block {
 	} else {
 		content.lines = m.preview.draw(m, &box, inside.Width, inside.Height).lines
 		// Once attached there is nowhere to say how to leave.
-		way := m.keys.first(scopeRow, "attach") + " attaches, " + m.keys.first(scopeSession, "detach") + " detaches"
+		way := m.keys.first(scopeRow, "attach") + " attaches, " + m.keys.first(scopeSession, "back to the board") + " detaches"
 		if m.top() == nil && m.preview.of.life == board.Live && t.Width(box.Status+way)+paint.LabelMargins <= inside.Width {
 			box.Position = t.Faint.Paint(way)
 		}
