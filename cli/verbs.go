@@ -104,10 +104,13 @@ func (a *app) apply(ctx context.Context, v verb, refs []string) ([]api.View, fai
 }
 
 func (o *output) printDone(v api.View, past string) {
-	if v.Paused > 0 && !v.Archived {
-		past += "; " + count(v.Paused, "message") + " paused until: muster queue release " + v.ID.String()
+	if v.Paused > 0 {
+		past += "; " + count(v.Paused, "message") + " paused"
 	}
 	o.println(o.cell(faint, v.ID), o.cell(bold, v.Name), past)
+	if v.Paused > 0 && !v.Archived && v.State != board.StateDone && v.State != board.StateHeld {
+		o.hint("To deliver what is paused: muster queue release " + v.ID.String())
+	}
 }
 
 func (a *app) renameCommand() *cobra.Command {

@@ -40,6 +40,12 @@ func Binary() string { return filepath.Join(programs, "bin", "muster") }
 // Standin returns the path of the stand-in agent.
 func Standin() string { return filepath.Join(programs, "bin", "standin") }
 
+// Race reports whether the tests, and so the programs, have the race detector.
+func Race() bool {
+	info, ok := debug.ReadBuildInfo()
+	return ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
+}
+
 // prepare runs inside the first test rather than in [Main], because only then
 // does go test note which files a cached result depends on.
 var prepare = sync.OnceValue(func() error {
@@ -69,7 +75,7 @@ func dependOn(root string) error {
 // times, so tests run copies.
 func build(root string) error {
 	flags := []string{"build", "-buildvcs=false", "-tags=crashpoints"}
-	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+	if Race() {
 		flags = append(flags, "-race")
 	}
 	cache, err := os.UserCacheDir()

@@ -1,0 +1,166 @@
+package e2e
+
+import (
+	"flag"
+	"os"
+	"path/filepath"
+	"reflect"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"muster/board"
+	"muster/coordinator/api"
+	"muster/internal/rig"
+	"muster/internal/rig/script"
+)
+
+func TestMain(m *testing.M) {
+	// These tests mostly wait, so more can run than there are cores.
+	if err := flag.Set("test.parallel", strconv.Itoa(3*runtime.GOMAXPROCS(0))); err != nil {
+		panic(err)
+	}
+	rig.Main(m)
+}
+
+// aWhile outlasts the rig's quiet, settle and back-off times several times over.
+const aWhile = 800 * time.Millisecond
+
+func parallelRig(t *testing.T) *rig.Rig {
+	t.Parallel()
+	return rig.New(t)
+}
+
+func inBothDialects(t *testing.T, test func(r *rig.Rig, agent string)) {
+	t.Parallel()
+	for _, agent := range []string{rig.Claude, rig.Generic} {
+		t.Run(agent, func(t *testing.T) { test(parallelRig(t), agent) })
+	}
+}
+
+func expect[T any](r *rig.Rig, what string, got, want T) {
+	r.T.Helper()
+	if !reflect.DeepEqual(got, want) {
+		r.T.Fatalf("%s: got %#v, want %#v", what, got, want)
+	}
+}
+
+func expectIn(r *rig.Rig, what, got, part string) {
+	r.T.Helper()
+	if !strings.Contains(got, part) {
+		r.T.Fatalf("%s: got %q, want %q in it", what, got, part)
+	}
+}
+
+func expectRefusal(r *rig.Rig, code board.Code, args ...string) {
+	r.T.Helper()
+	if result := r.Run(args...); result.Code != 3 || !strings.Contains(result.Stderr, "("+string(code)+")") {
+		r.T.Fatalf("muster %s was not refused as %s: %s", args, code, result)
+	}
+}
+
+// expectNo fails if the stand-in has logged any of the kinds.
+func expectNo(r *rig.Rig, view string, kinds ...script.Kind) {
+	r.T.Helper()
+	for _, e := range r.Log(view, kinds...) {
+		r.T.Fatalf("the agent logged %s %q", e.Kind, e.Text)
+	}
+}
+
+// longTask is a prompt whose turn lasts until the test releases [finish].
+const (
+	longTask             = "a long task"
+	finish   script.Gate = "finish"
+)
+
+// midTurn starts an agent on [longTask], and returns once muster has its receipt.
+func midTurn(r *rig.Rig, agent string, more ...script.Turn) (view string) {
+	r.T.Helper()
+	r.Script(append(more, script.Turn{Match: longTask, Hold: finish})...)
+	view = r.Must("new", "--agent", agent)
+	r.Must("send", view, longTask, "--wait", "confirmed")
+	r.AwaitLog(view, script.Held, 1)
+	return view
+}
+
+// converse sends a message, and waits for its turn to end.
+func converse(r *rig.Rig, view, text string) api.View {
+	r.T.Helper()
+	r.Must("send", view, text, "--wait", "confirmed")
+	return r.AwaitState(view, board.StateIdle)
+}
+
+// drains waits for the queue to empty, when the agent must have had exactly
+// these prompts, none of them during a turn.
+func drains(r *rig.Rig, view string, prompts ...string) api.View {
+	r.T.Helper()
+	r.AwaitPrompts(view, prompts...)
+	idle := r.AwaitState(view, board.StateIdle)
+	r.AwaitPrompts(view, prompts...)
+	expectNo(r, view, script.Steered)
+	return idle
+}
+
+// waitsBecause shows that a message stays queued, with the reason, and that
+// nothing of it is typed.
+func waitsBecause(r *rig.Rig, view, message, reason string) {
+	r.T.Helper()
+	m := r.AwaitMessage(view, message, "waits because "+reason, func(m api.Message) bool { return strings.Contains(m.Reason, reason) })
+	r.Stays(aWhile, "nothing of "+message+" is typed", func() bool { return !strings.Contains(r.Received(view), m.Text) })
+	expect(r, "stage", r.Message(view, message).Stage, board.Queued)
+}
+
+// attachTo returns a terminal once it shows the stand-in.
+func attachTo(r *rig.Rig, view string) *rig.Terminal {
+	r.T.Helper()
+	terminal := r.Terminal(80, 24, "attach", view)
+	terminal.AwaitText("stand-in 80x24")
+	return terminal
+}
+
+func detachFrom(r *rig.Rig, terminal *rig.Terminal) {
+	r.T.Helper()
+	terminal.Press("C-q")
+	expect(r, "exit code after a detach", terminal.Exit(), 0)
+}
+
+func awaitEvent(r *rig.Rig, view string, kind board.Kind, refused board.Code) {
+	r.T.Helper()
+	r.Await("the event "+string(kind)+" "+string(refused), func() bool {
+		return slices.ContainsFunc(r.Events(view), func(e board.Event) bool { return e.Kind == kind && e.Refused == refused })
+	})
+}
+
+// trailOf is the kinds of a message's events.
+func trailOf(r *rig.Rig, view, message string) string {
+	var kinds []string
+	for _, e := range r.Events(view) {
+		if e.Message.String() == message {
+			kinds = append(kinds, string(e.Kind))
+		}
+	}
+	return strings.Join(kinds, " ")
+}
+
+// putFile and fileText work in the directory where sessions run.
+func putFile(r *rig.Rig, name, text string) string {
+	r.T.Helper()
+	path := filepath.Join(r.Dir, name)
+	r.Check(os.WriteFile(path, []byte(text), 0o600))
+	return path
+}
+
+func fileText(r *rig.Rig, name string) string {
+	data, _ := os.ReadFile(filepath.Join(r.Dir, name)) // a file that is not there yet is empty
+	return string(data)
+}
+
+// pidIn waits for a tool to write its pid.
+func pidIn(r *rig.Rig, name string) (pid int) {
+	r.T.Helper()
+	r.Await("a pid in "+name, func() bool { pid, _ = strconv.Atoi(strings.TrimSpace(fileText(r, name))); return pid != 0 })
+	return pid
+}
