@@ -2,6 +2,7 @@ package tui
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	tea "charm.land/bubbletea/v2"
@@ -161,6 +162,31 @@ func TestCrop(t *testing.T) {
 			t.Errorf("%s: the window is at %d,%d, want %d,%d", c.name, left, top, c.left, c.top)
 		}
 	}
+}
+
+func TestAShortPaneShowsWhatWasSaidAboveAnInputBoxAtTheBottom(t *testing.T) {
+	play(t, 80, 24, func() scene {
+		s, rows := busyDay(), make([]string, 40)
+		rows[1], rows[3], rows[38], rows[39] = "> the question", "The reply.", "❯ ", "a status line"
+		s.screens[shell] = protocol.Screen{Rows: rows, Cursor: protocol.Cursor{X: 2, Y: 38, Visible: true}}
+		return s
+	}, func(h *harness) {
+		h.pick(shell)
+		h.see("> the question", "The reply.", "a status line")
+		h.press("i")
+		if line := strings.Split(h.screen(), "\n")[h.View().Cursor.Y]; !strings.Contains(line, "❯") {
+			t.Errorf("the cursor is on %q", line)
+		}
+	})
+}
+
+func TestTheSidePaneSaysWhyTheQueueWaits(t *testing.T) {
+	play(t, 80, 24, busyDay, func(h *harness) {
+		h.press("space a enter")
+		h.see("queue waits: a dialog is open")
+		h.pick(held)
+		h.see("queue paused: the view was marked held")
+	})
 }
 
 func TestScrollingAndSearchingAHistory(t *testing.T) {

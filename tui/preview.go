@@ -2,6 +2,7 @@ package tui
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
@@ -87,12 +88,13 @@ func (p *preview) draw(m *model, box *paint.Box, width, height int) block {
 	if ended {
 		box.Position = t.Faint.Paint("last screen")
 	}
-	left, top := crop(p.screen, used, width, height)
+	screen := squeeze(p.screen, used, height)
+	left, top := crop(screen, usedRows(screen.Rows), width, height)
 	var b block
-	for _, row := range p.screen.Rows[top:min(top+height, len(p.screen.Rows))] {
+	for _, row := range screen.Rows[top:min(top+height, len(screen.Rows))] {
 		b.lines = append(b.lines, t.Window(row, left, width))
 	}
-	if c := p.screen.Cursor; c.Visible && !ended {
+	if c := screen.Cursor; c.Visible && !ended {
 		b.cursor = &tea.Position{X: c.X - left, Y: c.Y - top}
 	}
 	return b
@@ -101,10 +103,28 @@ func (p *preview) draw(m *model, box *paint.Box, width, height int) block {
 // usedRows counts the rows down to the last that has text.
 func usedRows(rows []string) int {
 	n := len(rows)
-	for n > 0 && strings.TrimSpace(ansi.Strip(rows[n-1])) == "" {
+	for n > 0 && blank(rows[n-1]) {
 		n--
 	}
 	return n
+}
+
+func blank(row string) bool { return strings.TrimSpace(ansi.Strip(row)) == "" }
+
+// squeeze shortens the gaps in a screen that is too tall. An agent keeps its
+// input box at the bottom, and a short pane would show that and nothing it said.
+func squeeze(screen protocol.Screen, used, height int) protocol.Screen {
+	rows, cursor := screen.Rows, screen.Cursor
+	screen.Rows = slices.Clone(rows)
+	for y, excess := used-1, used-height; y > 0 && excess > 0; y-- {
+		if blank(rows[y]) && blank(rows[y-1]) && (y != cursor.Y || !cursor.Visible) {
+			screen.Rows, excess = slices.Delete(screen.Rows, y, y+1), excess-1
+			if y < cursor.Y {
+				screen.Cursor.Y--
+			}
+		}
+	}
+	return screen
 }
 
 // crop chooses the corner of a screen's window: the end of its text, moved as

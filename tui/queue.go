@@ -149,7 +149,7 @@ func (q *queueTab) draw(m *model, box *paint.Box, width, height int) block {
 func (q *queueTab) drawMessage(m *model, message *board.Message, position int, selected bool, width, height int) []string {
 	const indent = 5
 	t := m.theme
-	sign, ink, note := q.describe(m, message, position)
+	sign, ink, note := describe(t, q.source(m), message, position)
 	text := []string{t.Cut(board.Summarize(message.Text), width-indent-1)}
 	pointer := " "
 	if selected {
@@ -176,8 +176,8 @@ func (q *queueTab) drawMessage(m *model, message *board.Message, position int, s
 }
 
 // describe returns a message's sign, and a note on where it stands.
-func (q *queueTab) describe(m *model, message *board.Message, position int) (string, paint.Ink, string) {
-	t, why := m.theme, board.Plain(q.source(m).Why(message))
+func describe(t *paint.Theme, state *board.State, message *board.Message, position int) (string, paint.Ink, string) {
+	why := board.Plain(state.Why(message))
 	sign, ink, note := strconv.Itoa(position), t.Faint, stageWords(message)
 	switch {
 	case message.Stage == board.Unknown:

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -98,17 +99,28 @@ func (m *model) drawSide(area paint.Rect) block {
 		content = side.draw(m, &box, inside.Width, inside.Height)
 	} else {
 		content.lines = m.preview.draw(m, &box, inside.Width, inside.Height).lines
-		// Once attached there is nowhere to say how to leave.
-		way := m.keys.first(scopeRow, "attach") + " attaches, " + m.keys.first(scopeSession, "back to the board") + " detaches"
-		if m.top() == nil && m.preview.of.life == board.Live && t.Width(box.Status+way)+paint.LabelMargins <= inside.Width {
-			box.Position = t.Faint.Paint(way)
-		}
+		box.Position = cmp.Or(m.aside(inside.Width-t.Width(box.Status)-paint.LabelMargins), box.Position)
 	}
 	if content.cursor != nil {
 		content.cursor.X++
 		content.cursor.Y++
 	}
 	return block{t.Frame(box, content.lines, area.Width, area.Height), content.cursor}
+}
+
+// aside says why the queue waits. Otherwise, given room, it says how to detach,
+// since an attached terminal has nowhere to say that.
+func (m *model) aside(room int) string {
+	t, v := m.theme, m.selectedView()
+	if queue := m.state.Queue(v.ID); len(queue) > 0 && queue[0].Waiting() {
+		_, ink, note := describe(t, m.state, queue[0], 1)
+		return ink.Paint(t.Cut("queue "+note, max(room, m.layout.side.Width*2/3)))
+	}
+	way := m.keys.first(scopeRow, "attach") + " attaches, " + m.keys.first(scopeSession, "back to the board") + " detaches"
+	if m.top() != nil || v.Session.Life != board.Live || t.Width(way) > room {
+		return ""
+	}
+	return t.Faint.Paint(way)
 }
 
 // status spells out what a row has room only to abbreviate.
