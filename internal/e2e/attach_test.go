@@ -110,7 +110,7 @@ func TestVimSurvivesADetachAndAResize(t *testing.T) {
 	r := parallelRig(t)
 	view := r.Must("new", "--", r.Need("vim"), "-u", "NONE", "-i", "NONE", "-n", "-N", "notes.txt")
 	first := r.Terminal(80, 24, "attach", view)
-	first.AwaitText("notes.txt")
+	first.AwaitText("\n~\n")
 	first.Type("ifirst line\rsecond line")
 	first.AwaitText("second line", "-- INSERT --")
 	detachFrom(r, first)

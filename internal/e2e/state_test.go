@@ -4,7 +4,6 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"syscall"
 	"testing"
 
 	"muster/board"
@@ -280,7 +279,7 @@ func TestNewerMusterReplacesTheCoordinatorUnderAnOpenBoard(t *testing.T) {
 func TestFrozenCoordinatorIsReportedNotWaitedForEver(t *testing.T) {
 	r := parallelRig(t)
 	coordinator := r.Status().CoordinatorPID
-	r.Check(syscall.Kill(coordinator, syscall.SIGSTOP))
+	r.Freeze(coordinator)
 	defer r.Kill(coordinator)
 	result := r.Run("ls")
 	expect(r, "exit code", result.Code, 4)

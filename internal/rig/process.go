@@ -35,12 +35,23 @@ func Alive(pid int) bool {
 // Kill is kill -9 of one of the rig's processes, and waits for its end.
 func (r *Rig) Kill(pid int) {
 	r.T.Helper()
+	r.signal(pid, syscall.SIGKILL)
+	r.AwaitExit(pid)
+}
+
+// Freeze makes one of the rig's processes hang. The test must go on to kill it.
+func (r *Rig) Freeze(pid int) {
+	r.T.Helper()
+	r.signal(pid, syscall.SIGSTOP)
+}
+
+func (r *Rig) signal(pid int, signal syscall.Signal) {
+	r.T.Helper()
 	p, _ := proc.Identify(pid)
 	if !slices.Contains(r.Processes(), p) {
 		r.T.Fatalf("pid %d is not running in this test", pid)
 	}
-	proc.Signal(p, syscall.SIGKILL)
-	r.AwaitExit(pid)
+	proc.Signal(p, signal)
 }
 
 // AwaitExit waits until the processes have ended.
@@ -110,6 +121,7 @@ func (r *Rig) cleanUp() {
 			within(Patience, r.killAll)
 		}
 	}
+	os.RemoveAll(r.Home.Run) // which is elsewhere if the home's path is long
 	if races := readAll(filepath.Join(r.Root, "race.*")); races != "" {
 		r.T.Error(races)
 	}
