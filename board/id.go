@@ -12,6 +12,15 @@ type ViewID int64
 // MessageID names a message, and is written "m12". Zero is no message.
 type MessageID int64
 
+// ItemID names a WorkItem, and is written "w4". Zero is no item.
+type ItemID int64
+
+// RunID names a Run, and is written "r9". Zero is no Run.
+type RunID int64
+
+// ActionID names an Action within its item. A plan chooses it.
+type ActionID string
+
 // Instance numbers the sessions of one view, from 1.
 type Instance int
 
@@ -44,6 +53,14 @@ func (id *ViewID) UnmarshalText(text []byte) error { return parseID("v", string(
 func (id MessageID) String() string                   { return formatID("m", id) }
 func (id MessageID) MarshalText() ([]byte, error)     { return []byte(id.String()), nil }
 func (id *MessageID) UnmarshalText(text []byte) error { return parseID("m", string(text), id) }
+
+func (id ItemID) String() string                   { return formatID("w", id) }
+func (id ItemID) MarshalText() ([]byte, error)     { return []byte(id.String()), nil }
+func (id *ItemID) UnmarshalText(text []byte) error { return parseID("w", string(text), id) }
+
+func (id RunID) String() string                   { return formatID("r", id) }
+func (id RunID) MarshalText() ([]byte, error)     { return []byte(id.String()), nil }
+func (id *RunID) UnmarshalText(text []byte) error { return parseID("r", string(text), id) }
 
 func formatID[ID ~int64](prefix string, id ID) string {
 	if id == 0 {

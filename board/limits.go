@@ -29,3 +29,36 @@ const (
 	MaxRetries    = 3   // "continue" messages after transient provider errors
 	MaxLimitWaits = 400 // tries while a usage limit lasts: over a week of half hours
 )
+
+// Limits on a WorkItem. Past one, the command or report is refused.
+const (
+	MaxTitleLength     = 200       // characters
+	MaxContractBytes   = 256 << 10 // title, goal, criteria and checks together
+	MaxCriteria        = 64
+	MaxChecks          = 32 // and as many setup commands
+	MaxAttachments     = 10
+	MaxAttachmentBytes = 10 << 20
+	MaxReportBytes     = 64 << 10
+	MaxFindings        = 64 // in one report
+	MaxPlanActions     = 16
+	MaxActions         = 64 // that plans add in an item's life
+	MaxGuided          = 8  // Actions in one decision
+	MaxRemarkBytes     = 64 << 10
+	MaxRemarks         = 1000 // in an item's conversation
+)
+
+// Limits on what a Run is told, and on what is kept of a command's output.
+const (
+	MaxBriefBytes       = 64 << 10
+	MaxDiffBytes        = 64 << 10 // read for a brief; the reviewer has git for the rest
+	MaxCheckOutputBytes = 16 << 10 // its start and its end
+)
+
+// Limits on what muster tries for a WorkItem before it asks the person.
+const (
+	MaxAttempts       = 2 // Runs of one generation of an Action
+	MaxReviewAttempts = 3
+	MaxCorrections    = 2 // of one Run's report; a lead gets one
+	MaxRecoveries     = 2 // lead turns after failed Actions
+	MaxMergeTries     = 5 // while the base keeps moving
+)

@@ -1,0 +1,101 @@
+package board
+
+import "time"
+
+// Action is one node of an item's graph.
+type Action struct {
+	ID        ActionID     `json:"id"`
+	Kind      ActionKind   `json:"kind"`
+	Objective string       `json:"objective,omitempty"`
+	DependsOn []ActionID   `json:"depends_on,omitempty"`
+	Status    ActionStatus `json:"status"`
+	// Generation rises whenever what the Action asks for changes.
+	Generation int `json:"generation"`
+	// Epoch is that of its latest claim, and Attempts counts its failed Runs.
+	Epoch    int `json:"epoch,omitempty"`
+	Attempts int `json:"attempts,omitempty"`
+
+	// Revises is set if it answers the gate, rather than the contract or a plan.
+	Revises bool `json:"revises,omitempty"`
+	// Apart is set if it writes in a worktree of its own, beside other Actions.
+	Apart bool `json:"apart,omitempty"`
+	// Merges is a commit to merge before it starts, conflicts and all.
+	Merges string `json:"merges,omitempty"`
+	// Guidance is what the person and the lead have added, oldest first.
+	Guidance []string `json:"guidance,omitempty"`
+
+	// Result is the summary of its success, the cause of its failure, or the
+	// question that blocks it.
+	Result string `json:"result,omitempty"`
+	// Commit is what it made, or what it judged.
+	Commit string  `json:"commit,omitempty"`
+	Checks []Check `json:"checks,omitempty"`
+}
+
+// ActionKind says who does an Action: an agent, or muster itself.
+type ActionKind string
+
+const (
+	ActionPlan      ActionKind = "plan"
+	ActionResearch  ActionKind = "research"
+	ActionImplement ActionKind = "implement"
+	ActionIntegrate ActionKind = "integrate"
+	ActionVerify    ActionKind = "verify"
+	ActionReview    ActionKind = "review"
+)
+
+// Gate reports whether the kind is one that muster appends and no model can touch.
+func (k ActionKind) Gate() bool {
+	return k == ActionIntegrate || k == ActionVerify || k == ActionReview
+}
+
+// ActionStatus is how far an Action has come.
+type ActionStatus string
+
+const (
+	ActionPending   ActionStatus = "pending"
+	ActionRunning   ActionStatus = "running"
+	ActionSucceeded ActionStatus = "succeeded"
+	ActionFailed    ActionStatus = "failed"
+	ActionBlocked   ActionStatus = "blocked"
+	ActionReplaced  ActionStatus = "replaced"
+	ActionCancelled ActionStatus = "cancelled"
+)
+
+// Finished reports whether the Action will not run again.
+func (a *Action) Finished() bool {
+	return a.Status == ActionSucceeded || a.Status == ActionReplaced || a.Status == ActionCancelled
+}
+
+// Check is the result of one check command.
+type Check struct {
+	Command  string        `json:"command"`
+	Exit     int           `json:"exit"`
+	TimedOut bool          `json:"timed_out,omitempty"`
+	Took     time.Duration `json:"took"`
+	Output   string        `json:"output,omitempty"`
+}
+
+// Passed reports whether the command ran to its end and exited 0.
+func (c Check) Passed() bool { return c.Exit == 0 && !c.TimedOut }
+
+// CannotStart reports whether the shell could not run the command at all,
+// which is the environment's fault and not the work's.
+func (c Check) CannotStart() bool { return c.Exit == 126 || c.Exit == 127 }
+
+// Finding is one remark of a review.
+type Finding struct {
+	Criterion string   `json:"criterion"`
+	Severity  Severity `json:"severity"`
+	Note      string   `json:"note"`
+	// Run is the review that made it. The person's own have none.
+	Run RunID `json:"run,omitempty"`
+}
+
+// Severity says whether a finding stands in the way of a merge.
+type Severity string
+
+const (
+	Blocking Severity = "blocking"
+	Advisory Severity = "advisory"
+)

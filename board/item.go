@@ -1,0 +1,255 @@
+package board
+
+import (
+	"slices"
+	"time"
+)
+
+// Item is a WorkItem: a result that the person asks for, and all that has been
+// done towards it.
+type Item struct {
+	ID       ItemID    `json:"id"`
+	Revision int64     `json:"revision"`
+	Created  time.Time `json:"created"`
+	// Since is when the phase last changed.
+	Since    time.Time `json:"since"`
+	Archived bool      `json:"archived,omitempty"`
+
+	Contract
+	Place     Place    `json:"place"`
+	Risk      Risk     `json:"risk"`
+	Workflow  Workflow `json:"workflow"`
+	Priority  int      `json:"priority,omitempty"`
+	After     []ItemID `json:"after,omitempty"`
+	AutoMerge bool     `json:"auto_merge,omitempty"`
+	Recipe    Recipe   `json:"recipe,omitzero"`
+
+	// Environment names the approver's stored environment, and Staff the agents
+	// that can be started in it.
+	Environment string `json:"environment,omitempty"`
+	Staff       Staff  `json:"staff,omitempty"`
+	// Reviewer is reserved, at high risk, before anything is written.
+	Reviewer Identity `json:"reviewer,omitzero"`
+
+	Phase Phase `json:"phase"`
+	// Question is what the person is asked while the item is escalated, or
+	// why its merge was refused.
+	Question string `json:"question,omitempty"`
+	// Waiting says why nothing more can be claimed just now.
+	Waiting string `json:"waiting,omitempty"`
+	// Head is the last commit of the item's branch, once it has one.
+	Head string `json:"head,omitempty"`
+	// Epoch rises with every claim, and so tells each from all before it.
+	Epoch   int     `json:"epoch,omitempty"`
+	Spent   Spent   `json:"spent,omitzero"`
+	Merging Merging `json:"merging,omitzero"`
+	Cleanup Cleanup `json:"cleanup,omitzero"`
+
+	// These only ever grow. The gate is at the end of the Actions.
+	Actions      []*Action `json:"actions,omitempty"`
+	Runs         []*Run    `json:"runs,omitempty"`
+	Findings     []Finding `json:"findings,omitempty"`
+	Conversation []Remark  `json:"conversation,omitempty"`
+	Plans        []Plan    `json:"plans,omitempty"`
+}
+
+// Contract is what the person asked for.
+type Contract struct {
+	Title    string   `json:"title"`
+	Goal     string   `json:"goal,omitempty"`
+	Criteria []string `json:"criteria,omitempty"`
+	// Checks are shell commands that must all exit 0.
+	Checks []string `json:"checks,omitempty"`
+	// Attachments are the paths of muster's own copies.
+	Attachments []string `json:"attachments,omitempty"`
+}
+
+// Place is where work happens.
+type Place struct {
+	// Dir is the directory that the person named.
+	Dir string `json:"dir"`
+	// Repo is the top of the checkout that Dir is in. Outside git it is empty,
+	// as is the rest, and work is done in Dir itself.
+	Repo string `json:"repo,omitempty"`
+	// Git is the directory that all of the repository's worktrees share.
+	Git  string `json:"git,omitempty"`
+	Base string `json:"base,omitempty"`
+	// Branch and Worktree are muster's own.
+	Branch   string `json:"branch,omitempty"`
+	Worktree string `json:"worktree,omitempty"`
+}
+
+// Isolated reports whether work happens away from the person's own files.
+func (p Place) Isolated() bool { return p.Repo != "" }
+
+// Recipe is what a repository's .muster.toml says about new worktrees.
+type Recipe struct {
+	Setup []string `json:"setup,omitempty"`
+	// Copy names ignored files, relative to the repository, to copy in.
+	Copy []string `json:"copy,omitempty"`
+	// Checks are the default for an item that names none.
+	Checks []string `json:"checks,omitempty"`
+}
+
+// Cleanup follows the removal of the worktrees and branches that muster made.
+type Cleanup struct {
+	Due bool `json:"due,omitempty"`
+	// Kept says what was left because removing it would lose work, and where.
+	Kept string `json:"kept,omitempty"`
+}
+
+// Risk decides how much a review counts, and who may give it.
+type Risk string
+
+const (
+	RiskLow    Risk = "low"
+	RiskMedium Risk = "medium"
+	RiskHigh   Risk = "high"
+)
+
+// Risks lists them all.
+var Risks = []Risk{RiskLow, RiskMedium, RiskHigh}
+
+// Workflow is the shape of an item's graph.
+type Workflow string
+
+const (
+	Oneshot  Workflow = "oneshot"  // implement, verify
+	Reviewed Workflow = "reviewed" // and review
+	Planned  Workflow = "planned"  // plan first, and integrate
+)
+
+// Workflows lists them in the order of promotion.
+var Workflows = []Workflow{Oneshot, Reviewed, Planned}
+
+// Phase is the one word for where an item stands.
+type Phase string
+
+const (
+	PhaseDraft        Phase = "draft"
+	PhaseReady        Phase = "ready"
+	PhasePlanning     Phase = "planning"
+	PhaseImplementing Phase = "implementing"
+	PhaseVerifying    Phase = "verifying"
+	PhaseJudging      Phase = "judging"
+	PhaseRevising     Phase = "revising"
+	PhaseAccepted     Phase = "accepted"
+	PhaseEscalated    Phase = "escalated"
+	PhaseDone         Phase = "done"
+	PhaseCancelled    Phase = "cancelled"
+)
+
+// Phases lists them all.
+var Phases = []Phase{
+	PhaseDraft, PhaseReady, PhasePlanning, PhaseImplementing, PhaseVerifying, PhaseJudging,
+	PhaseRevising, PhaseAccepted, PhaseEscalated, PhaseDone, PhaseCancelled,
+}
+
+// Over reports whether nothing more will be done. It is fenced like a verdict.
+func (p Phase) Over() bool { return p == PhaseDone || p == PhaseCancelled }
+
+// Active reports whether muster is to go on by itself.
+func (p Phase) Active() bool { return p != PhaseDraft && p != PhaseEscalated && !p.Over() }
+
+// Spent counts what has been tried since the person last approved.
+type Spent struct {
+	Runs       int `json:"runs,omitempty"`
+	Revisions  int `json:"revisions,omitempty"`
+	Recoveries int `json:"recoveries,omitempty"`
+	// Rejection identifies the gate's last rejection: its reasons and the tree.
+	Rejection string `json:"rejection,omitempty"`
+}
+
+// Merging is how far an accepted item is on its way to the base.
+type Merging struct {
+	Step  MergeStep `json:"step,omitempty"`
+	Epoch int       `json:"epoch,omitempty"`
+	Tries int       `json:"tries,omitempty"`
+	// Commit has passed the checks, and is to take the place of Base.
+	Base   string `json:"base,omitempty"`
+	Commit string `json:"commit,omitempty"`
+}
+
+// MergeStep is a step of [Merging]. The zero value is no merge.
+type MergeStep string
+
+const (
+	MergeQueued  MergeStep = "queued"
+	MergeStaging MergeStep = "staging" // being merged and checked in a scratch worktree
+	MergeLanding MergeStep = "landing" // the base is being moved, which nothing may interrupt
+	MergeLanded  MergeStep = "landed"
+)
+
+// Remark is one entry in an item's conversation.
+type Remark struct {
+	Author Speaker   `json:"author"`
+	Text   string    `json:"text"`
+	At     time.Time `json:"at"`
+	// Unanswered is set on the person's remark until its turn is over.
+	Unanswered bool `json:"unanswered,omitempty"`
+	// Effect says, plainly, what a lead's decision changed.
+	Effect string `json:"effect,omitempty"`
+}
+
+// Speaker is the author of a [Remark].
+type Speaker string
+
+const (
+	SpeakerUser   Speaker = "user"
+	SpeakerLead   Speaker = "lead"
+	SpeakerMuster Speaker = "system"
+)
+
+// Plan is one revision of an item's graph or contract, kept for the audit.
+type Plan struct {
+	At time.Time `json:"at"`
+	// Run proposed it. Without one, the person or muster did.
+	Run     RunID    `json:"run,omitempty"`
+	Reason  string   `json:"reason"`
+	Changes []string `json:"changes"`
+}
+
+// Action returns the Action with an id, or nil.
+func (it *Item) Action(id ActionID) *Action {
+	return find(it.Actions, func(a *Action) bool { return a.ID == id })
+}
+
+// Run returns the Run with an id, or nil.
+func (it *Item) Run(id RunID) *Run { return find(it.Runs, func(r *Run) bool { return r.ID == id }) }
+
+// LastRun returns an Action's latest Run, or nil.
+func (it *Item) LastRun(id ActionID) *Run {
+	for _, r := range slices.Backward(it.Runs) {
+		if r.Action == id {
+			return r
+		}
+	}
+	return nil
+}
+
+// clone copies all that a command may change in place.
+func (it *Item) clone() *Item {
+	clone := *it
+	clone.Actions, clone.Runs = cloneEach(it.Actions), cloneEach(it.Runs)
+	clone.Conversation = slices.Clone(it.Conversation)
+	return &clone
+}
+
+func cloneEach[T any](rows []*T) []*T {
+	clones := slices.Clone(rows)
+	for i, row := range rows {
+		clone := *row
+		clones[i] = &clone
+	}
+	return clones
+}
+
+func find[T any](rows []*T, matches func(*T) bool) *T {
+	if i := slices.IndexFunc(rows, matches); i >= 0 {
+		return rows[i]
+	}
+	return nil
+}
+
+// with appends to a copy, because an earlier version of the row shares the list.
+func with[T any](list []T, more ...T) []T { return slices.Concat(list, more) }
