@@ -17,11 +17,13 @@ const (
 	crashedPrompt = "the prompt"
 )
 
-// A coordinator's death costs nothing. These are the events that the message gets.
+// A coordinator's death costs nothing. These are patterns of the message's
+// events. An offer that may have been lost is asked about, and is made again
+// only once the host has declined it.
 var coordinatorCrashes = map[crash.Point]string{
-	crash.BeforeStoreCommit:   cleanTrail, // the sender asks the next coordinator
+	crash.BeforeStoreCommit:   "send (declined )?accepted applied confirmed", // sent again, perhaps before the host is reached
 	crash.AfterStoreCommit:    "send declined accepted applied confirmed",
-	crash.BeforeOffer:         "send declined accepted applied confirmed", // asked about, and only then offered again
+	crash.BeforeOffer:         "send declined accepted applied confirmed",
 	crash.AfterOffer:          cleanTrail,
 	crash.BeforeAckCommit:     cleanTrail,
 	crash.AfterAckCommit:      cleanTrail,
@@ -83,7 +85,9 @@ func TestCoordinatorCrash(t *testing.T) {
 			r.AwaitExit(coordinator)
 
 			expect(r, "agent", drains(r, view, "hello", crashedPrompt, "the next").AgentPID, before.AgentPID)
-			expect(r, "trail", trailOf(r, view, message), trail)
+			if got := trailOf(r, view, message); !regexp.MustCompile("^" + trail + "$").MatchString(got) {
+				t.Errorf("the trail is %q, want %q", got, trail)
+			}
 			expect(r, "messages", len(r.Queue(view)), 3)
 		})
 	}

@@ -1,6 +1,7 @@
 package rig
 
 import (
+	"context"
 	"os"
 	"os/exec"
 	"strconv"
@@ -19,8 +20,8 @@ import (
 
 const (
 	terminalHistory = 2000
-	// maxAnswers bounds the answers to queries that wait to be read.
-	maxAnswers = 256
+	// maxPendingInput bounds the keys and answers that wait to be read.
+	maxPendingInput = 4096
 )
 
 // Terminal is a person's terminal with a program in it. It draws what the
@@ -29,6 +30,8 @@ type Terminal struct {
 	*Job
 	pty, tty *os.File
 	cooked   term.State
+	// input keeps keys and answers in the order that they arose, as a terminal does.
+	input chan string
 
 	mu      sync.Mutex
 	screen  *vt.Terminal
@@ -45,7 +48,7 @@ func (r *Rig) Terminal(cols, rows int, args ...string) *Terminal {
 // TerminalFor starts any command in a terminal, after any preparation of that.
 func (r *Rig) TerminalFor(cmd *exec.Cmd, cols, rows int, prepare ...func(*vt.Terminal)) *Terminal {
 	r.T.Helper()
-	t := &Terminal{changed: make(chan struct{})}
+	t := &Terminal{changed: make(chan struct{}), input: make(chan string, maxPendingInput)}
 	var err error
 	t.pty, t.tty, err = pty.Open()
 	r.Check(err)
@@ -54,17 +57,12 @@ func (r *Rig) TerminalFor(cmd *exec.Cmd, cols, rows int, prepare ...func(*vt.Ter
 	r.Check(err)
 	t.cooked = *cooked
 
-	answers := make(chan string, maxAnswers)
-	t.screen = vt.New(cols, rows, vt.Options{History: terminalHistory, Reply: func(answer []byte) { answers <- string(answer) }})
+	t.screen = vt.New(cols, rows, vt.Options{History: terminalHistory, Reply: func(answer []byte) { t.Type(string(answer)) }})
 	for _, step := range prepare {
 		step(t.screen)
 	}
-	go func() { defer close(answers); t.draw() }()
-	go func() {
-		for answer := range answers {
-			_, _ = t.pty.WriteString(answer) // the program may have gone
-		}
-	}()
+	go t.draw()
+	go t.send(r.T.Context())
 	r.T.Cleanup(func() {
 		if r.T.Failed() {
 			r.T.Logf("the terminal of %s:\n%s", cmd, t.Text())
@@ -76,6 +74,17 @@ func (r *Rig) TerminalFor(cmd *exec.Cmd, cols, rows int, prepare ...func(*vt.Ter
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: true}
 	t.Job = r.Start(cmd)
 	return t
+}
+
+func (t *Terminal) send(ctx context.Context) {
+	for {
+		select {
+		case text := <-t.input:
+			_, _ = t.pty.WriteString(text) // the program may have gone
+		case <-ctx.Done():
+			return
+		}
+	}
 }
 
 func (t *Terminal) draw() {
@@ -130,15 +139,10 @@ func (t *Terminal) Cooked() bool {
 }
 
 // Type sends bytes as they are.
-func (t *Terminal) Type(text string) {
-	t.rig.T.Helper()
-	_, err := t.pty.WriteString(text)
-	t.rig.Check(err)
-}
+func (t *Terminal) Type(text string) { t.input <- text }
 
 // Press sends keys that are named as in tmux: Enter, Escape, C-q, Down.
 func (t *Terminal) Press(names ...string) {
-	t.rig.T.Helper()
 	for _, name := range names {
 		modes := t.Modes()
 		key := keys.Encode(name, keys.Modes{AppCursor: modes.AppCursor, Extended: modes.KittyFlags != 0})
@@ -151,7 +155,6 @@ func (t *Terminal) Press(names ...string) {
 
 // Paste sends text, in brackets if the program has asked for them.
 func (t *Terminal) Paste(text string) {
-	t.rig.T.Helper()
 	if t.Modes().BracketedPaste {
 		text = agent.PasteStart + text + agent.PasteEnd
 	}
