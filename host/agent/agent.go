@@ -78,14 +78,15 @@ type Traits struct {
 	Evidence board.Evidence
 	// Hooks is whether the program should send a [Receipt] for each prompt.
 	Hooks bool
-	// Boxed is whether Box can find the input box. If it never does, the gate
-	// goes by keystrokes alone, unless NeedsBox.
+	// Boxed is whether Box can find the input box. If a turn goes by and it
+	// never has, the gate goes by keystrokes alone, unless NeedsBox.
 	Boxed bool
-	// NeedsBox keeps the gate shut until the box is seen, for programs whose
+	// NeedsBox keeps the gate shut until the box is seen to stay, for programs whose
 	// start-up dialogs show in no other way.
 	NeedsBox bool
-	// EnterRepeats is how often Enter may be pressed again while a submitted
-	// text still sits in the box, with no receipt and no dialog.
+	// EnterRepeats is how often Enter may be pressed while a submitted text is
+	// seen in the box, with no receipt and no dialog. Submit may leave the
+	// first one to this as well, unless the input is a command.
 	EnterRepeats int
 }
 

@@ -46,7 +46,7 @@ func (a *gemini) Start(l Launch) (Command, error) {
 
 // geminiEnterRepeats allows for an Enter that came too soon after the paste,
 // which Gemini takes for a new line.
-const geminiEnterRepeats = 5
+const geminiEnterRepeats = 7
 
 func (a *gemini) Traits() Traits {
 	return Traits{Evidence: board.EvidenceTitle, Hooks: a.hasHooks, Boxed: true, NeedsBox: true, EnterRepeats: geminiEnterRepeats}
@@ -154,6 +154,11 @@ func (*gemini) Box(t *vt.Terminal) Box {
 	return box
 }
 
+// commandOrPath covers a paste of nothing but paths, which Gemini would rewrite.
+var commandOrPath = lazily(`^\s*['"]?/`)
+
+// Submit leaves the Enter until the text shows in the box. Any dialog that
+// Gemini has not announced would take it for a yes.
 func (*gemini) Submit(k Keyboard, in Input) error {
 	switch command, isShell := strings.CutPrefix(in.Text, "!"); {
 	case in.Command && isShell: // a key turns shell mode on, and off again
@@ -161,7 +166,7 @@ func (*gemini) Submit(k Keyboard, in Input) error {
 	case in.Command:
 		return typeApart(k, paste(closed(in.Text)), enter)
 	}
-	return typeApart(k, paste(closed(labelled(in.Text, slashCommand, exitWord))), enter)
+	return k.Type(paste(closed(labelled(in.Text, commandOrPath, exitWord))))
 }
 
 func (*gemini) Holds(transcript string, offset int64, text string) (bool, error) {

@@ -34,7 +34,7 @@ func geminiAccess(argv []string, l Launch) ([]string, error) {
 		if !hasFlag(argv, "--approval-mode", "--yolo", "-y") {
 			argv = append(argv, "--approval-mode", "auto_edit")
 		}
-		if allowed := simpleCommands(l.Program); allowed != nil {
+		if allowed := simpleCommands(l.Program); len(allowed) > 0 {
 			policy = fmt.Sprintf("[[rule]]\ntoolName = \"run_shell_command\"\ncommandPrefix = %s\ndecision = \"allow\"\npriority = 1\n", encode(allowed))
 		}
 	}

@@ -61,20 +61,24 @@ func shellCommand(argv []string) string {
 	return strings.Join(words, " ")
 }
 
+// simpleCommand is words, quoted or not, with no other shell syntax.
+var simpleCommand = lazily(`(?:'[^']*'|"[^"\\$\x60]*"|[^'"\\\x60()#&;|\n])+`)
+
 // simpleCommands is what a writer may run without asking. Agents judge each
-// part of "a && b" by itself, so those are listed too. A line with quotes or
-// other shell syntax is not taken apart.
+// part of "a && b" by itself, so those are listed too.
 func simpleCommands(p board.Program) []string {
 	if p.Access != board.AccessWrite {
 		return nil
 	}
 	commands := slices.Clone(p.Allowed)
 	for _, line := range p.Allowed {
-		if parts := strings.Split(line, " && "); len(parts) > 1 && !strings.ContainsAny(line, "'\"`\\(#") {
-			commands = append(commands, parts...)
+		if parts := simpleCommand().FindAllString(line, -1); len(parts) > 1 && strings.Join(parts, "&&") == line {
+			for _, part := range parts {
+				commands = append(commands, strings.TrimSpace(part))
+			}
 		}
 	}
-	return commands
+	return slices.DeleteFunc(commands, func(command string) bool { return command == "" }) // which is a prefix of any
 }
 
 // agentHome is where an agent keeps its files: the directory that variable

@@ -61,12 +61,12 @@ func TestReaderLosesThePersonsBypass(t *testing.T) {
 }
 
 func TestSimpleCommands(t *testing.T) {
-	program := board.Program{Allowed: []string{"make && make test", `echo "a && rm b"`}}
+	program := board.Program{Allowed: []string{`make && test "a && b"`, `echo "a && rm b"`, `echo \" && rm b`, `(a && b)`}}
 	if got := simpleCommands(program); got != nil {
 		t.Errorf("%q is allowed to a program that is no writer", got)
 	}
 	program.Access = board.AccessWrite
-	if got, want := simpleCommands(program), append(program.Allowed, "make", "make test"); !slices.Equal(got, want) {
+	if got, want := simpleCommands(program), append(program.Allowed, "make", `test "a && b"`); !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -24,7 +24,8 @@ func TestSubmit(t *testing.T) {
 		{"codex", Input{Text: "!ls", Command: true}, "[!ls ]\r"},
 		{"pi", Input{Text: " !ls"}, "[Message:  !ls ]\r"}, // its extension is not listening
 		{"pi", Input{Text: "/new", Command: true}, "[/new ]\r"},
-		{"gemini", Input{Text: "/clear"}, "[Message: /clear ]~\r"},
+		{"gemini", Input{Text: "/clear"}, "[Message: /clear ]"},
+		{"gemini", Input{Text: "/a/b.go"}, "[Message: /a/b.go ]"},
 		{"gemini", Input{Text: "!ls", Command: true}, "!~[ls]~\r~!"},
 		{"opencode", Input{Text: "ask @b"}, "[ask @b ]\r"},
 		{"opencode", Input{Text: ":q"}, "[Message: :q ]\r"},

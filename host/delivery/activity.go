@@ -207,6 +207,8 @@ func (m *Machine) degraded() string {
 		return ""
 	case worse(o.evidence, m.Traits.Evidence) && (o.turns > 0 || m.byOutput()):
 		return "no " + string(m.Traits.Evidence) + " reports; going by " + string(o.evidence)
+	case m.boxLost():
+		return "its input box is not recognised, so a menu left open may go unnoticed"
 	case m.Traits.Hooks && !o.hooked && o.turns > 0:
 		return "its hooks are silent, so there are no replies and a resume may miss the conversation"
 	}

@@ -39,6 +39,10 @@ type draft struct {
 	lookAt time.Time
 	// box is what was last seen; it stays unknown for a program that has none.
 	box agent.Box
+	// found is set once the box itself has been seen, and appeared is when it
+	// last came into view.
+	found    bool
+	appeared time.Time
 	// stale is set while box is from before the program came to rest.
 	stale bool
 	// overruled is set when the person has said that the text in the box is no draft.
@@ -165,8 +169,8 @@ func (m *Machine) look() {
 		return
 	}
 	seen := m.port.Look()
-	if d.stale = false; seen.Box != agent.BoxUnknown {
-		d.box = seen.Box
+	if m.noteBox(seen.Box); d.stale {
+		return
 	}
 	d.leftover = d.box == agent.BoxUnknown && !m.byOutput() && m.flight.standsAt(seen.Prompt, d.resting)
 	switch settled := m.settledAt(); {
@@ -192,7 +196,7 @@ func (m *Machine) settledAt() time.Time {
 }
 
 func (d *draft) seenEmpty(seen Look) bool {
-	if d.box != agent.BoxUnknown {
+	if d.found {
 		return seen.Box == agent.BoxEmpty
 	}
 	// A blank line is also what follows a line break in a draft.
@@ -207,7 +211,7 @@ func (m *Machine) inputGate() board.Gate {
 		return board.GateTurn
 	case d.stale:
 		return board.GateStarting
-	case d.box == agent.BoxHidden:
+	case d.box == agent.BoxHidden && !m.boxLost():
 		return board.GateMenu
 	case d.box == agent.BoxUnknown && (m.Traits.NeedsBox || m.known() && m.byOutput()):
 		return board.GateMenu

@@ -234,11 +234,11 @@ func (m *Machine) enterAgainAt() time.Time {
 	if !f.awaitsReceipt() || !f.written || f.touched || f.enters >= m.Traits.EnterRepeats {
 		return time.Time{}
 	}
-	return f.outcome.At.Add(m.Timing.Settle << (f.enters + 1))
+	return f.outcome.At.Add(m.Timing.Settle / 2 << f.enters)
 }
 
-// enterAgain repeats the Enter alone, for a program that takes a quick one for
-// part of the paste. Anything but the text in an idle box could be a dialog.
+// enterAgain presses Enter alone, for a program that takes a quick one for part
+// of the paste. Anything but the text in an idle box could be a dialog.
 func (m *Machine) enterAgain() {
 	m.flight.enters++
 	if m.observed.activity == board.ActivityIdle && !m.turn.open && m.port.Look().Box == agent.BoxText {

@@ -14,7 +14,11 @@ import (
 )
 
 func TestFirstPrompt(t *testing.T) {
-	reply := strings.Repeat("A line of a long reply.\n", 200) + "```json\n{\"outcome\":\"success\"}\n```"
+	var prose strings.Builder
+	for i := range 200 {
+		fmt.Fprintf(&prose, "Step %d of a long reply is %x.\n", i, i*i*i)
+	}
+	reply := prose.String() + "```json\n{\"outcome\":\"success\"}\n```"
 	forEach(t, agents, func(t *testing.T, s *session) {
 		s.model.On("say hello", model.Say(reply))
 		s.start("say hello")
