@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"reflect"
 	"strings"
 	"time"
 
@@ -100,26 +101,40 @@ func (c Config) Policy() board.Policy {
 // names the file, the line and the key.
 func Load(path string) (Config, error) {
 	config := Default()
-	data, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return config, nil
-	}
+	err := Decode(path, &config, func() ([]string, string) {
+		config.DefaultAgent = strings.TrimSpace(config.DefaultAgent)
+		if m := config.check(); m != nil {
+			return m.key, m.problem
+		}
+		return nil, ""
+	})
 	if err != nil {
-		return config, err
-	}
-	if bytes.HasPrefix(data, []byte("\xff\xfe")) || bytes.HasPrefix(data, []byte("\xfe\xff")) {
-		return config, fmt.Errorf("%s:1: the file is UTF-16; save it as UTF-8", path)
-	}
-	data = bytes.TrimPrefix(data, []byte("\ufeff"))
-	if err := toml.NewDecoder(bytes.NewReader(data)).DisallowUnknownFields().Decode(&config); err != nil {
-		return Default(), explain(data, err).in(path)
-	}
-	config.DefaultAgent = strings.TrimSpace(config.DefaultAgent)
-	if m := config.check(); m != nil {
-		m.line = lineOf(data, m.key)
-		return Default(), m.in(path)
+		return Default(), err
 	}
 	return config, nil
+}
+
+// Decode reads any TOML file as [Load] does. Once it is decoded, check may name
+// a key and its problem.
+func Decode[T any](path string, into *T, check func() (key []string, problem string)) error {
+	data, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	if bytes.HasPrefix(data, []byte("\xff\xfe")) || bytes.HasPrefix(data, []byte("\xfe\xff")) {
+		return fmt.Errorf("%s:1: the file is UTF-16; save it as UTF-8", path)
+	}
+	data = bytes.TrimPrefix(data, []byte("\ufeff"))
+	if err := toml.NewDecoder(bytes.NewReader(data)).DisallowUnknownFields().Decode(into); err != nil {
+		return explain(reflect.TypeFor[T](), data, err).in(path)
+	}
+	if key, problem := check(); problem != "" {
+		return (&mistake{line: lineOf(data, key), key: key, problem: problem}).in(path)
+	}
+	return nil
 }
 
 // check finds the mistakes that are well-formed TOML.

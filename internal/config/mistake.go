@@ -28,39 +28,39 @@ func (m *mistake) in(path string) error {
 }
 
 // explain turns the decoder's error into words about the file.
-func explain(data []byte, err error) *mistake {
+func explain(root reflect.Type, data []byte, err error) *mistake {
 	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
 		first := unknown.Errors[0]
 		line, _ := first.Position()
-		return unknownKey(line, first.Key())
+		return unknownKey(root, line, first.Key())
 	}
 	m := &mistake{problem: strings.TrimPrefix(err.Error(), "toml: ")}
 	if decode, ok := errors.AsType[*toml.DecodeError](err); ok {
 		m.line, _ = decode.Position()
 	} else {
-		m.line = firstLineWith(data, err)
+		m.line = firstLineWith(root, data, err)
 	}
 	m.key = keyAt(data, m.line)
-	if want, depth := typeAt(m.key); depth > 0 && strings.HasPrefix(m.problem, "cannot ") {
+	if want, depth := typeAt(root, m.key); depth > 0 && strings.HasPrefix(m.problem, "cannot ") {
 		m.problem = "it should be " + describe(want)
 	}
 	return m
 }
 
 // firstLineWith places an error for which the decoder gives no position.
-func firstLineWith(data []byte, err error) int {
+func firstLineWith(root reflect.Type, data []byte, err error) int {
 	line, end := 0, 0
 	for text := range bytes.Lines(data) {
 		line, end = line+1, end+len(text)
-		if got := toml.Unmarshal(data[:end], new(Config)); got != nil && got.Error() == err.Error() {
+		if got := toml.Unmarshal(data[:end], reflect.New(root).Interface()); got != nil && got.Error() == err.Error() {
 			return line
 		}
 	}
 	return 1
 }
 
-func unknownKey(line int, key []string) *mistake {
-	table, depth := typeAt(key)
+func unknownKey(root reflect.Type, line int, key []string) *mistake {
+	table, depth := typeAt(root, key)
 	if depth == len(key) || table.Kind() != reflect.Struct {
 		return &mistake{line: line, key: key, problem: "unknown key"}
 	}
@@ -77,10 +77,9 @@ func nearest(word string, known []string) string {
 	})
 }
 
-// typeAt follows a key through [Config], and returns the type that it reached
+// typeAt follows a key through a file's type, and returns the type that it reached
 // and how many of the key's parts that took.
-func typeAt(key []string) (reflect.Type, int) {
-	at := reflect.TypeFor[Config]()
+func typeAt(at reflect.Type, key []string) (reflect.Type, int) {
 	for depth, part := range key {
 		next := at
 		switch at.Kind() {
