@@ -1,15 +1,23 @@
 // Package git runs the git program. Names and text reach it as arguments or
-// standard input, never through a shell.
+// standard input, never through a shell, and never where they could be options.
+//
+// A cancelled context keeps a command from starting, but one that has started
+// runs to its end, so that it leaves no lock and no half-written file.
 package git
 
 import (
-	"bytes"
 	"context"
+	"errors"
 	"fmt"
+	"io"
+	"os"
 	"os/exec"
+	"slices"
 	"strings"
+	"syscall"
 	"time"
 
+	"muster/internal/clip"
 	"muster/internal/home"
 	"muster/internal/proc"
 )
@@ -17,30 +25,162 @@ import (
 // Timeout bounds one git command, hooks included.
 const Timeout = 10 * time.Minute
 
+const (
+	maxOutputBytes    = 64 << 20 // of an answer, such as a list of files
+	maxComplaintBytes = 8 << 10
+	// lingerLimit is the wait for a git that was told to stop, and for whatever
+	// a hook left holding its output.
+	lingerLimit = 2 * time.Second
+)
+
+// ErrNotInstalled is the error of every command where there is no git.
+var ErrNotInstalled = errors.New("git is not installed, or not on the PATH")
+
 // Repo is a directory, and the environment of the person for whom git runs there.
 type Repo struct {
 	Dir string
 	Env []string
+
+	settings []string
+	index    string
+	timeout  time.Duration // instead of Timeout
 }
 
-// Branch returns the branch that is checked out, or "" if none is.
-func (r Repo) Branch(ctx context.Context) string {
-	branch, _ := r.run(ctx, "symbolic-ref", "--quiet", "--short", "HEAD") // fails outside a repository too
-	return branch
+// At returns the same person's git in another directory.
+func (r Repo) At(dir string) Repo { return Repo{Dir: dir, Env: r.Env} }
+
+// Excluding makes a file take the place of the person's [Repo.ExcludesFile].
+func (r Repo) Excluding(file string) Repo { return r.with("core.excludesFile=" + file) }
+
+func (r Repo) with(setting string) Repo {
+	r.settings = slices.Concat(r.settings, []string{setting})
+	return r
 }
 
-func (r Repo) run(ctx context.Context, args ...string) (string, error) {
+// Environ returns env without what would point git at another repository, or
+// change how it reads paths.
+func Environ(env []string) []string {
+	return home.Unsetenv(env,
+		"GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_NAMESPACE",
+		"GIT_OBJECT_DIRECTORY", "GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_QUARANTINE_PATH", "GIT_IMPLICIT_WORK_TREE",
+		"GIT_CONFIG", "GIT_CONFIG_PARAMETERS", "GIT_GRAFT_FILE", "GIT_SHALLOW_FILE", "GIT_REFLOG_ACTION",
+		"GIT_LITERAL_PATHSPECS", "GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS",
+		"GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE", "GIT_DIFF_OPTS", "GIT_EXTERNAL_DIFF", "GPG_TTY")
+}
+
+// unattended keeps git from asking, and from leaving anything running.
+var (
+	unattendedEnv = []string{
+		"GIT_TERMINAL_PROMPT=0", "GIT_ASKPASS=", "SSH_ASKPASS_REQUIRE=never", "GCM_INTERACTIVE=never",
+		"GIT_EDITOR=:", "GIT_OPTIONAL_LOCKS=0", "LANGUAGE=en",
+	}
+	unattendedSettings = []string{
+		"gc.auto=0", "maintenance.auto=false", "core.fsmonitor=false", "rerere.enabled=false",
+		"submodule.recurse=false", "core.quotePath=false", "diff.relative=false", "color.ui=false",
+	}
+)
+
+// failure is a git command that ran and did not succeed.
+type failure struct {
+	verb, complaint string
+	exit            int
+}
+
+func (f *failure) Error() string {
+	if f.complaint == "" {
+		return fmt.Sprintf("git %s failed with exit status %d", f.verb, f.exit)
+	}
+	return fmt.Sprintf("git %s: %s", f.verb, f.complaint)
+}
+
+// answeredNo reports whether err is exit status 1, which a query uses for "no".
+func answeredNo(err error) bool {
+	f, ok := errors.AsType[*failure](err)
+	return ok && f.exit == 1
+}
+
+// stream runs a command, and copies its output to stdout.
+func (r Repo) stream(ctx context.Context, stdin string, stdout io.Writer, args ...string) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
 	program, err := proc.LookPath("git", "/", home.Getenv(r.Env, "PATH"))
 	if err != nil {
+		return ErrNotInstalled
+	}
+	if _, err := os.Stat(r.Dir); err != nil {
+		return fmt.Errorf("cannot run git: %w", err)
+	}
+	limit := Timeout
+	if r.timeout > 0 {
+		limit = r.timeout
+	}
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), limit)
+	defer cancel()
+
+	var options []string
+	for _, setting := range slices.Concat(unattendedSettings, r.settings) {
+		options = append(options, "-c", setting)
+	}
+	stderr := clip.Ends(maxComplaintBytes)
+	cmd := exec.CommandContext(ctx, program, append(options, args...)...)
+	cmd.Dir, cmd.Env = r.Dir, append(Environ(r.Env), unattendedEnv...)
+	if r.index != "" {
+		cmd.Env = append(cmd.Env, "GIT_INDEX_FILE="+r.index)
+	}
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(stdin), stdout, stderr
+	cmd.SysProcAttr, cmd.WaitDelay = &syscall.SysProcAttr{Setsid: true}, lingerLimit
+	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGTERM) } // git then drops its locks
+
+	err = cmd.Run()
+	complaint := strings.TrimPrefix(strings.TrimSpace(stderr.String()), "fatal: ")
+	switch {
+	case cmd.ProcessState == nil:
+		return fmt.Errorf("cannot run git: %w", err)
+	case cmd.ProcessState.Success():
+		return nil
+	case ctx.Err() != nil:
+		_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) // there may be no hook left
+		return errors.New(strings.TrimSpace(fmt.Sprintf("git %s, or a hook of it, did not finish in %s\n%s", args[0], limit, complaint)))
+	}
+	return &failure{verb: args[0], complaint: complaint, exit: cmd.ProcessState.ExitCode()}
+}
+
+// feed runs a command on some input, and returns its answer.
+func (r Repo) feed(ctx context.Context, stdin string, args ...string) (string, error) {
+	stdout := clip.Start(maxOutputBytes)
+	if err := r.stream(ctx, stdin, stdout, args...); err != nil {
 		return "", err
 	}
-	ctx, cancel := context.WithTimeout(ctx, Timeout)
-	defer cancel()
-	var stdout, stderr bytes.Buffer
-	cmd := exec.CommandContext(ctx, program, args...)
-	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = r.Dir, r.Env, &stdout, &stderr
-	if err := cmd.Run(); err != nil {
-		return "", fmt.Errorf("git %s: %w: %s", args[0], err, strings.TrimSpace(stderr.String()))
+	answer, whole := stdout.Whole()
+	if !whole {
+		return "", fmt.Errorf("git %s printed more than %d MiB", args[0], maxOutputBytes>>20)
 	}
-	return strings.TrimSuffix(stdout.String(), "\n"), nil
+	return strings.TrimSuffix(answer, "\n"), nil
 }
+
+func (r Repo) ask(ctx context.Context, args ...string) (string, error) {
+	return r.feed(ctx, "", args...)
+}
+
+// lookUp is ask for a query that may have no answer, which is then "".
+func (r Repo) lookUp(ctx context.Context, args ...string) (string, error) {
+	answer, err := r.ask(ctx, args...)
+	if answeredNo(err) {
+		return "", nil
+	}
+	return answer, err
+}
+
+// list is ask for a query whose answers each end in NUL.
+func (r Repo) list(ctx context.Context, args ...string) ([]string, error) {
+	answer, err := r.ask(ctx, args...)
+	return strings.FieldsFunc(answer, func(r rune) bool { return r == 0 }), err
+}
+
+func (r Repo) do(ctx context.Context, args ...string) error {
+	return r.stream(ctx, "", io.Discard, args...)
+}
+
+// endOfOptions makes git take what follows as revisions, whatever they look like.
+const endOfOptions = "--end-of-options"

@@ -1,0 +1,119 @@
+package git
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+	"strings"
+)
+
+const heads = "refs/heads/"
+
+// Branch returns the branch that is checked out, or "" if none is.
+func (r Repo) Branch(ctx context.Context) string {
+	ref, _ := r.ask(ctx, "symbolic-ref", "--quiet", "HEAD") // fails outside a repository too
+	return strings.TrimPrefix(ref, heads)
+}
+
+// Tip returns a branch's commit, or "" if there is no such branch.
+func (r Repo) Tip(ctx context.Context, branch string) (string, error) {
+	// Unlike rev-parse, this does not take "main~1" for a branch.
+	answer, err := r.ask(ctx, "for-each-ref", "--format=%(objectname) %(refname)", "--", heads+branch)
+	for line := range strings.SplitSeq(answer, "\n") {
+		if commit, ref, _ := strings.Cut(line, " "); ref == heads+branch {
+			return commit, nil
+		}
+	}
+	return "", err
+}
+
+// Head returns the commit that is checked out.
+func (r Repo) Head(ctx context.Context) (string, error) { return r.Resolve(ctx, "HEAD") }
+
+// Resolve returns the commit that a revision names.
+func (r Repo) Resolve(ctx context.Context, revision string) (string, error) {
+	return r.peel(ctx, revision, "commit")
+}
+
+// Tree returns a commit's tree.
+func (r Repo) Tree(ctx context.Context, commit string) (string, error) {
+	return r.peel(ctx, commit, "tree")
+}
+
+func (r Repo) peel(ctx context.Context, revision, kind string) (string, error) {
+	id, err := r.ask(ctx, "rev-parse", "--quiet", "--verify", endOfOptions, revision+"^{"+kind+"}")
+	if answeredNo(err) {
+		return "", fmt.Errorf("there is no commit %s in %s", revision, r.Dir)
+	}
+	return id, err
+}
+
+// File returns a file's content in a commit.
+func (r Repo) File(ctx context.Context, commit, path string) (string, error) {
+	return r.ask(ctx, "cat-file", "blob", endOfOptions, commit+":"+path)
+}
+
+// Contains reports whether a commit is in another's history, or is that one.
+func (r Repo) Contains(ctx context.Context, history, commit string) (bool, error) {
+	err := r.do(ctx, "merge-base", "--is-ancestor", endOfOptions, commit, history)
+	if answeredNo(err) {
+		return false, nil
+	}
+	return err == nil, err
+}
+
+// MergeBase returns the last commit that base shares with a merge of the others.
+func (r Repo) MergeBase(ctx context.Context, base string, others ...string) (string, error) {
+	commit, err := r.ask(ctx, append([]string{"merge-base", endOfOptions, base}, others...)...)
+	if answeredNo(err) {
+		return "", fmt.Errorf("%s and %s have no history in common", base, others[0])
+	}
+	return commit, err
+}
+
+// Touching lists, oldest first, the commits after from and up to to that change
+// any of some paths. Past the limit it leaves out the oldest.
+func (r Repo) Touching(ctx context.Context, from, to string, paths []string, limit int) ([]string, error) {
+	args := []string{"rev-list", "--reverse", "--max-count=" + strconv.Itoa(limit), endOfOptions, from + ".." + to, "--"}
+	answer, err := r.ask(ctx, append(args, literal(paths)...)...)
+	return strings.Fields(answer), err
+}
+
+func literal(paths []string) []string {
+	specs := make([]string, len(paths))
+	for i, path := range paths {
+		specs[i] = ":(literal)" + path
+	}
+	return specs
+}
+
+// MergedTree returns the tree that merging two commits would give, or "" if
+// they conflict or git, before 2.38, cannot tell.
+func (r Repo) MergedTree(ctx context.Context, ours, theirs string) string {
+	tree, _ := r.ask(ctx, "merge-tree", "--write-tree", endOfOptions, ours, theirs) // both cases are errors
+	return tree
+}
+
+// CheckBranchName refuses what cannot be a branch's name.
+func (r Repo) CheckBranchName(ctx context.Context, branch string) error {
+	err := r.do(ctx, "check-ref-format", heads+branch)
+	if answeredNo(err) || strings.HasPrefix(branch, "-") {
+		return fmt.Errorf("%q cannot be the name of a branch", branch)
+	}
+	return err
+}
+
+// MoveBranch moves a branch only if it is at from, where "" is no branch.
+func (r Repo) MoveBranch(ctx context.Context, branch, from, to, reason string) error {
+	return r.do(ctx, "update-ref", "-m", reason, "--", heads+branch, to, from)
+}
+
+// DeleteBranch deletes a branch only if it is at a commit.
+func (r Repo) DeleteBranch(ctx context.Context, branch, at string) error {
+	return r.do(ctx, "update-ref", "-d", "--", heads+branch, at)
+}
+
+// Attach points HEAD at a branch, and changes no file.
+func (r Repo) Attach(ctx context.Context, branch string) error {
+	return r.do(ctx, "symbolic-ref", "HEAD", heads+branch)
+}

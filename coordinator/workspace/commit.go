@@ -1,0 +1,96 @@
+package workspace
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// leftovers is the message for changes that no Run's report describes.
+const leftovers = "Commit the changes left in the worktree"
+
+// conflict is a merge that was left for someone to resolve.
+type conflict struct {
+	ours, theirs string
+	files        []string
+}
+
+func (c conflict) writeTo(n note) error {
+	return n.write(append([]string{c.ours, c.theirs}, c.files...)...)
+}
+
+// leftConflict returns the merge that muster left unfinished, or else any other
+// that is. By now it may have been staged, committed or aborted.
+func (t *worktree) leftConflict(ctx context.Context) (conflict, error) {
+	c := conflict{ours: "HEAD", theirs: t.own.Merging()}
+	noted, err := t.notes.conflict().read()
+	if err != nil {
+		return c, err
+	}
+	if len(noted) > 2 {
+		c = conflict{ours: noted[0], theirs: noted[1], files: noted[2:]}
+	}
+	unmerged, err := t.git.Unmerged(ctx)
+	c.files = append(c.files, without(unmerged, c.files)...)
+	return c, err
+}
+
+var conflictMarker = regexp.MustCompile(`(?m)^(<{7,}|>{7,}|\|{7,})([ \r].*)?$`)
+
+// unresolved narrows a conflict down to the files that still have markers.
+func (t *worktree) unresolved(ctx context.Context, c conflict) conflict {
+	c.files = slices.DeleteFunc(slices.Clone(c.files), func(file string) bool {
+		data, _ := os.ReadFile(filepath.Join(t.Path, file)) // deleting it is a resolution
+		markers := conflictMarker.FindAllString(string(data), -1)
+		if len(markers) == 0 {
+			return true
+		}
+		// Some files have such lines of their own. A side may lack the file.
+		ours, _ := t.git.File(ctx, c.ours, file)
+		theirs, _ := t.git.File(ctx, c.theirs, file)
+		innocent := conflictMarker.FindAllString(ours+"\n"+theirs, -1)
+		return !slices.ContainsFunc(markers, func(marker string) bool { return !slices.Contains(innocent, marker) })
+	})
+	return c
+}
+
+// commitWork commits whatever is uncommitted, and so concludes an unfinished
+// merge. It commits nothing while a conflict is unresolved, and returns that.
+func (t *worktree) commitWork(ctx context.Context, message string) (conflict, error) {
+	left, err := t.leftConflict(ctx)
+	if err != nil {
+		return left, err
+	}
+	if left = t.unresolved(ctx, left); len(left.files) > 0 {
+		return left, nil
+	}
+	if err := t.stageWork(ctx); err != nil {
+		return conflict{}, err
+	}
+	staged, err := t.git.Staged(ctx)
+	if err != nil {
+		return conflict{}, err
+	}
+	if len(staged) > 0 || t.own.Merging() != "" {
+		if strings.TrimSpace(message) == "" {
+			message = leftovers
+		}
+		if err := t.git.Commit(ctx, message); err != nil {
+			return conflict{}, fmt.Errorf("the changes in %s could not be committed, and are still there: %w", t.Path, err)
+		}
+	}
+	return conflict{}, t.notes.conflict().remove()
+}
+
+// commitLeftovers is commitWork for a task that has no way to yield a conflict.
+func (t *worktree) commitLeftovers(ctx context.Context) error {
+	left, err := t.commitWork(ctx, leftovers)
+	if err == nil && len(left.files) > 0 {
+		return fmt.Errorf("%s has unresolved conflicts in %s", t.Path, named(left.files))
+	}
+	return err
+}

@@ -1,0 +1,74 @@
+package workspace
+
+import (
+	"context"
+	"path/filepath"
+
+	"muster/board"
+	"muster/coordinator/git"
+)
+
+// MaxDiffBytes bounds what [Diff] returns.
+const MaxDiffBytes = 2 << 20
+
+// Diff returns, as a unified diff, all that has changed in the worktree around
+// dir since it left the place's base, or else since its last commit. Files that
+// are not committed or not tracked count too. If the worktree is gone, it
+// returns the changes of the place's branch.
+func Diff(ctx context.Context, place board.Place, dir string, env []string) (string, error) {
+	repo := git.Repo{Dir: dir, Env: env}
+	if !place.Isolated() {
+		return "", board.Refuse(board.Invalid, "%s is not in a git repository, so there is no diff", place.Dir)
+	}
+	if !exists(dir) || dir == place.Worktree && !exists(filepath.Join(dir, ".git")) {
+		return newRepository(repo, place).diffOfBranch(ctx)
+	}
+	layout, err := repo.Layout(ctx)
+	if err != nil {
+		return "", err
+	}
+	own := git.Dir(layout.Own)
+	repo = repo.At(layout.Top)
+	if excludes := notesIn(own).excludes(); exists(excludes) {
+		repo = repo.Excluding(excludes)
+	}
+	from := "HEAD"
+	if place.Base != "" {
+		sides := []string{"HEAD"}
+		if theirs := own.Merging(); theirs != "" { // its changes are in the files already
+			sides = append(sides, theirs)
+		}
+		if from, err = (repository{repo, place}).fork(ctx, sides...); err != nil {
+			return "", err
+		}
+	}
+	return repo.DiffFiles(ctx, own, from, MaxDiffBytes)
+}
+
+func (r repository) diffOfBranch(ctx context.Context) (string, error) {
+	tip, owned, err := r.branch(ctx, r.place.Branch, r.place.Worktree)
+	if err != nil {
+		return "", err
+	}
+	if tip == "" || !owned {
+		return "", board.Refuse(board.NotFound, "there is no worktree or branch to show: work has not begun, or they have been removed")
+	}
+	return r.diffFromBase(ctx, tip, false, MaxDiffBytes)
+}
+
+func (r repository) diffFromBase(ctx context.Context, commit string, summary bool, limit int) (string, error) {
+	fork, err := r.fork(ctx, commit)
+	if err != nil {
+		return "", err
+	}
+	return r.Diff(ctx, fork, commit, summary, limit)
+}
+
+// fork returns the last commit of the base that a merge of some commits has.
+func (r repository) fork(ctx context.Context, commits ...string) (string, error) {
+	base, err := r.base(ctx)
+	if err != nil {
+		return "", err
+	}
+	return r.MergeBase(ctx, base, commits...)
+}

@@ -1,0 +1,207 @@
+package workspace
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"syscall"
+
+	"muster/board"
+	"muster/coordinator/git"
+	"muster/internal/home"
+)
+
+// repository makes and removes the worktrees and branches of a place.
+type repository struct {
+	git.Repo
+	place board.Place
+}
+
+func newRepository(person git.Repo, place board.Place) repository {
+	if !exists(place.Repo) && exists(place.Git) { // it was itself a worktree
+		return repository{person.At(place.Git), place}
+	}
+	return repository{person.At(place.Repo), place}
+}
+
+// exclusively runs f while no other job changes what the place's worktrees share.
+func (w *worker) exclusively(ctx context.Context, place board.Place, f func(repository) error) error {
+	return w.repositories.hold(ctx, repositoryOf(place), func() error { return f(newRepository(w.git, place)) })
+}
+
+func (r repository) shared() git.Dir { return git.Dir(r.place.Git) }
+
+// base returns the base branch's commit.
+func (r repository) base(ctx context.Context) (string, error) {
+	commit, err := r.Tip(ctx, r.place.Base)
+	if err == nil && commit == "" {
+		err = fmt.Errorf("the base branch %q is no longer in %s", r.place.Base, r.place.Repo)
+	}
+	return commit, err
+}
+
+// A branch is muster's if its section of the configuration names its worktree.
+func section(branch string) string  { return "branch." + branch }
+func ownerKey(branch string) string { return section(branch) + ".muster" }
+
+// branch returns a branch's commit, if it exists, and whether the name belongs
+// to the worktree at a path.
+func (r repository) branch(ctx context.Context, name, path string) (tip string, owned bool, err error) {
+	if name == "" {
+		return "", false, nil
+	}
+	owner, err := r.Setting(ctx, ownerKey(name))
+	if err != nil {
+		return "", false, err
+	}
+	tip, err = r.Tip(ctx, name)
+	return tip, owner != "" && owner == path, err
+}
+
+// start returns the commit at which a new workspace starts.
+func (r repository) start(ctx context.Context, ws board.Workspace) (string, error) {
+	if ws.From != "" {
+		return r.Resolve(ctx, ws.From)
+	}
+	tip, owned, err := r.branch(ctx, r.place.Branch, r.place.Worktree)
+	if err != nil || owned && tip != "" {
+		return tip, err
+	}
+	return r.base(ctx)
+}
+
+// claim makes a workspace's branch, unless muster already has.
+func (r repository) claim(ctx context.Context, ws board.Workspace) error {
+	if err := r.CheckBranchName(ctx, ws.Branch); err != nil {
+		return err
+	}
+	tip, owned, err := r.branch(ctx, ws.Branch, ws.Path)
+	switch {
+	case err != nil || tip != "" && owned:
+		return err
+	case tip != "":
+		return fmt.Errorf("the branch %q already exists in %s, and muster did not make it for this work; rename or delete it", ws.Branch, r.place.Repo)
+	}
+	from, err := r.start(ctx, ws)
+	if err != nil {
+		return err
+	}
+	if err := r.Set(ctx, ownerKey(ws.Branch), ws.Path); err != nil {
+		return err
+	}
+	if err := r.MoveBranch(ctx, ws.Branch, "", from, "muster: created"); err != nil {
+		return errors.Join(err, r.RemoveSection(context.WithoutCancel(ctx), section(ws.Branch)))
+	}
+	return nil
+}
+
+// disposable is the note, beside a worktree, that nothing in it is anyone's
+// work: it is a throwaway, or has not been made to the end.
+func disposable(path string) note { return note(path + ".disposable") }
+
+// scrap removes the worktree at a path if it is disposable. It does not ask
+// git, which cannot remove one that is half made or half removed.
+func (r repository) scrap(path string) error {
+	if !disposable(path).exists() {
+		return nil
+	}
+	if os.RemoveAll(path) != nil { // tools leave directories that are read-only
+		_ = filepath.WalkDir(path, func(name string, entry fs.DirEntry, _ error) error {
+			if entry != nil && entry.IsDir() {
+				_ = os.Chmod(name, home.DirMode) // the removal says what is still wrong
+			}
+			return nil
+		})
+		if err := os.RemoveAll(path); err != nil {
+			return err
+		}
+	}
+	if err := os.RemoveAll(string(r.shared().Of(path))); err != nil {
+		return err
+	}
+	return disposable(path).remove()
+}
+
+// existing returns the git directory of muster's worktree at a path, or "" if
+// the path is free. Anything else there is an error.
+func (r repository) existing(ctx context.Context, path string) (git.Dir, error) {
+	if err := r.scrap(path); err != nil {
+		return "", err
+	}
+	own := r.shared().Of(path)
+	ours := own != "" && exists(string(notesIn(own)))
+	switch err := syscall.Rmdir(path); { // an empty directory is as good as none
+	case unlessMissing(err) == nil && ours:
+		return "", r.RemoveWorktree(ctx, path, false)
+	case unlessMissing(err) == nil:
+		return "", nil
+	case !ours:
+		return "", fmt.Errorf("%s is not a worktree that muster made for %s", path, r.place.Repo)
+	}
+	// Without this link, git would take the files for those of a repository around them.
+	if link := filepath.Join(path, ".git"); !exists(link) {
+		return own, home.Write(link, []byte("gitdir: "+own+"\n"))
+	}
+	return own, nil
+}
+
+// ensure returns the git directory of a workspace's worktree, which it makes if
+// need be. A throwaway is always made anew.
+func (r repository) ensure(ctx context.Context, ws board.Workspace) (git.Dir, error) {
+	if !filepath.IsAbs(ws.Path) {
+		return "", fmt.Errorf("%q cannot be the path of a worktree", ws.Path)
+	}
+	own, err := r.existing(ctx, ws.Path)
+	switch {
+	case err != nil:
+		return "", err
+	case own != "" && ws.Branch == "":
+		return "", fmt.Errorf("%s holds work, and cannot be a scratch worktree", ws.Path)
+	case own != "":
+		return own, notesIn(own).removing().remove()
+	}
+	if err := os.MkdirAll(filepath.Dir(ws.Path), home.DirMode); err != nil {
+		return "", err
+	}
+	if err := disposable(ws.Path).write(); err != nil {
+		return "", err
+	}
+	if own, err = r.add(ctx, ws); err != nil {
+		return "", errors.Join(err, r.scrap(ws.Path))
+	}
+	if ws.Branch == "" {
+		return own, nil
+	}
+	return own, disposable(ws.Path).remove()
+}
+
+func (r repository) add(ctx context.Context, ws board.Workspace) (git.Dir, error) {
+	if err := r.checkOut(ctx, ws); err != nil {
+		return "", err
+	}
+	own := r.shared().Of(ws.Path)
+	if own == "" {
+		return "", fmt.Errorf("%s no longer belongs to the repository %s", r.place.Repo, r.place.Git)
+	}
+	if err := os.Mkdir(string(notesIn(own)), home.DirMode); err != nil {
+		return "", err
+	}
+	return own, notesIn(own).before().write() // whatever a checkout hook has left is an artefact
+}
+
+func (r repository) checkOut(ctx context.Context, ws board.Workspace) error {
+	if ws.Branch != "" {
+		if err := r.claim(ctx, ws); err != nil {
+			return err
+		}
+		return r.AddWorktree(ctx, ws.Path, ws.Branch)
+	}
+	from, err := r.start(ctx, ws)
+	if err != nil {
+		return err
+	}
+	return r.AddDetachedWorktree(ctx, ws.Path, from)
+}

@@ -1,0 +1,125 @@
+// Package workspace does the board's jobs: it makes and removes worktrees, runs
+// setup and check commands, commits, and merges.
+//
+// Any job may be cut off and run again. So before each step that cannot simply
+// be repeated, a note goes into the worktree's git directory, from which the
+// next job finishes or undoes it.
+package workspace
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"muster/board"
+	"muster/coordinator/git"
+	"muster/internal/home"
+	"muster/internal/proc"
+)
+
+// The variables that mark a job's processes, so that they can be found.
+const (
+	envGit     = "MUSTER_GIT_OF"     // git and its hooks, with the home
+	envCommand = "MUSTER_COMMAND_OF" // setup and checks, with the home
+	envFamily  = "MUSTER_COMMAND"    // all that one command has started
+)
+
+const (
+	// stopGrace is the time between asking a process to stop and killing it.
+	stopGrace = 2 * time.Second
+	// orphanPatience is how long a dead coordinator's git may go on.
+	orphanPatience = 10 * time.Second
+)
+
+// Runner does the jobs of one home. It is safe for concurrent use.
+type Runner struct {
+	home     home.Home
+	patience time.Duration
+	// swept is closed once nothing that a dead coordinator started is running.
+	swept chan struct{}
+	sweep sync.Once
+
+	owners       locks[owner]
+	repositories locks[string] // for what a repository's worktrees share
+	checks       locks[string]
+}
+
+type owner struct {
+	item board.ItemID
+	view board.ViewID
+}
+
+// NewRunner returns the runner of a home. Only that home's coordinator may
+// have one, because it ends the processes of any other.
+func NewRunner(h home.Home) *Runner {
+	return &Runner{home: h, patience: orphanPatience, swept: make(chan struct{})}
+}
+
+// Run does a job in a person's environment. Cancelling ctx kills a command but
+// lets git finish, and what is then yielded means nothing.
+func (r *Runner) Run(ctx context.Context, job board.Job, env []string, checkTimeout time.Duration) board.Yield {
+	r.sweep.Do(func() { go r.endOrphans() })
+	select {
+	case <-r.swept:
+	case <-ctx.Done():
+		return board.Yield{Fault: ctx.Err().Error()}
+	}
+	env = home.Unsetenv(git.Environ(env),
+		home.EnvView, home.EnvInstance, home.EnvSocket, "MUSTER_ROLE", envGit, envCommand, envFamily)
+	w := &worker{
+		Runner: r,
+		git:    git.Repo{Env: slices.Concat(env, []string{r.marker(envGit)})},
+		shell:  shell{env: slices.Concat(env, []string{r.marker(envCommand)}), timeout: checkTimeout},
+	}
+	var yield board.Yield
+	err := r.owners.hold(ctx, owner{job.Key.Item, job.Key.View}, func() (err error) {
+		yield, err = w.do(ctx, job.Task)
+		return err
+	})
+	if err != nil {
+		return board.Yield{Fault: err.Error()}
+	}
+	return yield
+}
+
+func (r *Runner) marker(variable string) string { return variable + "=" + r.home.Dir }
+
+func (r *Runner) endOrphans() {
+	defer close(r.swept)
+	proc.End(r.marker(envCommand), board.Process{}, stopGrace)
+	proc.AwaitExit(r.patience, proc.Family(r.marker(envGit), board.Process{})...)
+	proc.End(r.marker(envGit), board.Process{}, stopGrace)
+}
+
+// worker does one job.
+type worker struct {
+	*Runner
+	git   git.Repo
+	shell shell
+}
+
+func (w *worker) do(ctx context.Context, task board.Task) (board.Yield, error) {
+	switch task := task.(type) {
+	case board.Prepare:
+		return w.prepare(ctx, task)
+	case board.Collect:
+		return w.collect(ctx, task)
+	case board.Integrate:
+		return w.integrate(ctx, task)
+	case board.Verify:
+		return w.verify(ctx, task)
+	case board.StageMerge:
+		return w.stage(ctx, task)
+	case board.Land:
+		return w.land(ctx, task)
+	case board.Tidy:
+		return w.tidy(ctx, task), nil
+	}
+	return board.Yield{}, fmt.Errorf("there is no such task as %T", task)
+}
+
+// repositoryOf is what the jobs of a place take turns on.
+func repositoryOf(place board.Place) string { return cmp.Or(place.Git, place.Dir) }

@@ -1,0 +1,124 @@
+package workspace
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"muster/board"
+	"muster/coordinator/git"
+	"muster/internal/home"
+)
+
+// staleLockAge is when a lock in muster's own worktree counts as left by a git that was killed.
+const staleLockAge = 5 * time.Second
+
+// worktree is a workspace that exists.
+type worktree struct {
+	board.Workspace
+	shell shell
+	// git does not see the artefacts.
+	git   git.Repo
+	own   git.Dir
+	notes notes
+}
+
+func (w *worker) worktree(ws board.Workspace, own git.Dir) *worktree {
+	notes := notesIn(own)
+	return &worktree{Workspace: ws, shell: w.shell, git: w.git.At(ws.Path).Excluding(notes.excludes()), own: own, notes: notes}
+}
+
+// open returns a workspace's worktree, with all put right that an earlier job
+// left when it was cut off.
+func (w *worker) open(ctx context.Context, ws board.Workspace) (*worktree, error) {
+	var own git.Dir
+	err := w.exclusively(ctx, ws.Place, func(r repository) (err error) {
+		own, err = r.ensure(ctx, ws)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	t := w.worktree(ws, own)
+	for _, step := range []func(context.Context) error{t.breakLocks, t.recordArtefacts, t.undoCutMerge, t.returnToBranch} {
+		if err := step(ctx); err != nil {
+			return nil, err
+		}
+	}
+	return t, os.MkdirAll(ws.Dir, home.DirMode) // git has no empty directories
+}
+
+// discard throws a throwaway worktree away.
+func (w *worker) discard(ctx context.Context, ws board.Workspace) error {
+	return w.exclusively(ctx, ws.Place, func(r repository) error { return r.scrap(ws.Path) })
+}
+
+// breakLocks removes the locks of a git that was killed, perhaps with its agent.
+func (t *worktree) breakLocks(ctx context.Context) error {
+	for _, lock := range []string{
+		filepath.Join(string(t.own), "index.lock"),
+		filepath.Join(string(t.own), "HEAD.lock"),
+		filepath.Join(t.Place.Git, "refs", "heads", t.Branch+".lock"),
+	} {
+		found, err := os.Stat(lock)
+		if err != nil {
+			continue
+		}
+		select {
+		case <-time.After(min(staleLockAge-time.Since(found.ModTime()), staleLockAge)):
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+		if now, err := os.Stat(lock); err == nil && now.ModTime().Equal(found.ModTime()) {
+			if err := unlessMissing(os.Remove(lock)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// returnToBranch follows an agent that has switched to a branch of its own, or
+// to none, provided that this loses no commit.
+func (t *worktree) returnToBranch(ctx context.Context) error {
+	if operation, _ := t.own.Operation(); operation != "" {
+		return fmt.Errorf("%s is in the middle of a %s; finish or abort it", t.Path, operation)
+	}
+	if t.git.Branch(ctx) == t.Branch {
+		return nil
+	}
+	head, err := t.git.Head(ctx)
+	if err != nil {
+		return err
+	}
+	tip, owned, err := repository{t.git, t.Place}.branch(ctx, t.Branch, t.Path)
+	if err != nil {
+		return err
+	}
+	astray := fmt.Errorf("%s is no longer on its branch %q; switch it back", t.Path, t.Branch)
+	if !owned || tip == "" {
+		return astray
+	}
+	ahead, err := t.git.Contains(ctx, head, tip)
+	if err != nil {
+		return err
+	}
+	if elsewhere, err := t.git.Checkouts(ctx, t.Branch); err != nil || !ahead || len(elsewhere) > 0 {
+		return astray
+	}
+	if err := t.git.MoveBranch(ctx, t.Branch, tip, head, "muster: followed the worktree"); err != nil {
+		return err
+	}
+	return t.git.Attach(ctx, t.Branch)
+}
+
+// position yields the worktree's Commit and Tree.
+func (t *worktree) position(ctx context.Context) (yield board.Yield, err error) {
+	if yield.Commit, err = t.git.Head(ctx); err != nil {
+		return yield, err
+	}
+	yield.Tree, err = t.git.Tree(ctx, yield.Commit)
+	return yield, err
+}
