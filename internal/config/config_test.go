@@ -138,6 +138,7 @@ func TestProgram(t *testing.T) {
 		`there is no agent "clod"`: {Agent: "clod"},
 		`"claude" was not found`:   {Agent: "claude"},
 		"only built-in agents":     {Agent: "mine", Model: "m"},
+		"gemini takes no effort":   {Agent: "gemini", Effort: "low"},
 	} {
 		if _, err := c.Program(choice, "/", env); board.CodeOf(err) != board.Invalid || !strings.Contains(err.Error(), want) {
 			t.Errorf("%+v: got %v, want %s", choice, err, want)

@@ -38,10 +38,13 @@ func (c Config) Program(choice Choice, dir string, env []string) (board.Program,
 	if resume := c.Agents[program.Agent].Resume; len(resume) > 0 {
 		program.ResumeArgv = slices.Concat(expand(resume), choice.Args)
 	}
-	_, builtin := agent.Find(program.Agent)
+	known, builtin := agent.Find(program.Agent)
 	program.Resumes = builtin || program.ResumeArgv != nil
 	if !builtin && choice.Model+choice.Effort != "" {
 		return program, board.Refuse(board.Invalid, "only built-in agents take a model or effort; pass your program's own flags after --")
+	}
+	if known.NoEffort && choice.Effort != "" {
+		return program, board.Refuse(board.Invalid, "%s takes no effort at launch; set it in its own settings", known.Name)
 	}
 	if _, err := proc.LookPath(program.Argv[0], dir, home.Getenv(env, "PATH")); err != nil {
 		return program, board.Refuse(board.Invalid, "%s", err)
