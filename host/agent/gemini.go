@@ -64,7 +64,7 @@ func (a *gemini) Hook(payload []byte) []Signal {
 	signals := []Signal{a.hooks.conversation(p)}
 	switch p.Event {
 	case geminiHookPrompt:
-		return append(signals, Receipt{p.Prompt})
+		return append(signals, Receipt{unescapeAt(p.Prompt)})
 	case geminiHookBeforeTool:
 		a.dialog = p.Input.dialog(p.Tool)
 		return append(signals, Progress{p.Input.describe(p.Tool)})
@@ -157,6 +157,10 @@ func (*gemini) Box(t *vt.Terminal) Box {
 // commandOrPath covers a paste of nothing but paths, which Gemini would rewrite.
 var commandOrPath = lazily(`^\s*['"]?/`)
 
+// escapeAt keeps Gemini from replacing "@word" with any file that has the word in its name.
+func escapeAt(text string) string   { return strings.ReplaceAll(text, "@", `\@`) }
+func unescapeAt(text string) string { return strings.ReplaceAll(text, `\@`, "@") }
+
 // Submit leaves the Enter until the text shows in the box. Any dialog that
 // Gemini has not announced would take it for a yes.
 func (*gemini) Submit(k Keyboard, in Input) error {
@@ -166,7 +170,7 @@ func (*gemini) Submit(k Keyboard, in Input) error {
 	case in.Command:
 		return typeApart(k, paste(closed(in.Text)), enter)
 	}
-	return k.Type(paste(closed(labelled(in.Text, commandOrPath, exitWord))))
+	return k.Type(paste(closed(labelled(escapeAt(in.Text), commandOrPath, exitWord))))
 }
 
 func (*gemini) Holds(transcript string, offset int64, text string) (bool, error) {
@@ -178,5 +182,5 @@ var geminiPrompts promptReader = func(line []byte) string {
 	if record.Type != "user" {
 		return ""
 	}
-	return record.Content.unless("<session_context>")
+	return unescapeAt(record.Content.unless("<session_context>"))
 }

@@ -64,3 +64,14 @@ func TestGeminiSetup(t *testing.T) {
 		}
 	}
 }
+
+func TestGeminiReceiptsUndoTheEscapeOfAt(t *testing.T) {
+	const text = `ask me@host about \@this`
+	var k typed
+	if err := New("gemini").Submit(&k, Input{Text: text}); err != nil || k.String() != `[ask me\@host about \\@this ]` {
+		t.Fatalf("typed %q, %v", k.String(), err)
+	}
+	prompt := encode(strings.Trim(k.String(), "[ ]"))
+	wantSignals(t, New("gemini").Hook([]byte(`{"hook_event_name":"BeforeAgent","session_id":"s","prompt":`+string(prompt)+`}`)),
+		Conversation{ID: "s"}, Receipt{text})
+}

@@ -26,6 +26,8 @@ type realAgent struct {
 	// menu and clear are the commands that pick a model and start a new
 	// conversation, and menuShows is a text of that menu.
 	menu, menuShows, clear string
+	// dialogShows is a text of its permission dialog.
+	dialogShows string
 	// escapes is how often the person presses Escape to interrupt.
 	escapes int
 	// distrust makes the agent ask whether it may work in the project, and
@@ -42,6 +44,7 @@ var agents = []*realAgent{claude, codex, pi, gemini, opencode}
 var claude = &realAgent{
 	name: "claude", source: board.EvidenceStatus, settings: ".claude/settings.json",
 	model: "claude-sonnet-4-6", menu: "/model", menuShows: "Select model", clear: "/clear", escapes: 1,
+	dialogShows: "Do you want to proceed?",
 	logIn: func(w *world) {
 		w.Setenv("ANTHROPIC_BASE_URL", w.model.URL)
 		w.Setenv("ANTHROPIC_AUTH_TOKEN", "dummy")
@@ -60,6 +63,7 @@ const claudeOnboarded = `"hasCompletedOnboarding":true,"hasSeenAutoDefaultNudge"
 var codex = &realAgent{
 	name: "codex", source: board.EvidenceStatus, settings: ".codex/config.toml",
 	model: "other-model", menu: "/model", menuShows: "Select Model", clear: "/clear", escapes: 1,
+	dialogShows: "Yes, proceed",
 	logIn: func(w *world) {
 		w.Setenv("SCRIPTED_KEY", "dummy")
 		w.writeHome(".codex/config.toml", codexConfig(w)+"[projects.\"{dir}\"]\ntrust_level = \"trusted\"\n")
@@ -92,6 +96,7 @@ trusted_hash = "sha256:%x"
 var pi = &realAgent{
 	name: "pi", source: board.EvidenceStatus, settings: ".pi/agent/extensions/own.js",
 	model: "scripted/other-model", noEffort: true, menu: "/model", menuShows: "Enter to select", clear: "/new", escapes: 1,
+	dialogShows: "Allow?",
 	logIn: func(w *world) {
 		w.Setenv("PI_OFFLINE", "1")
 		w.writeHome(".pi/agent/models.json", `{"providers":{"scripted":{"baseUrl":"{model}","api":"anthropic-messages","apiKey":"dummy",
@@ -113,6 +118,7 @@ var pi = &realAgent{
 var gemini = &realAgent{
 	name: "gemini", source: board.EvidenceTitle, settings: ".gemini/settings.json",
 	model: "gemini-2.5-pro", noEffort: true, menu: "/model", menuShows: "Select Model", clear: "/clear", escapes: 1,
+	dialogShows: "Allow once",
 	logIn: func(w *world) {
 		logInToGemini(w)
 		builtin, _ := agent.Find("gemini")
@@ -136,6 +142,7 @@ func logInToGemini(w *world) {
 var opencode = &realAgent{
 	name: "opencode", source: board.EvidenceHooks, settings: ".config/opencode/plugins/own.js",
 	model: "scripted/other-model", menu: "/models", menuShows: "Select model", clear: "/new", escapes: 2,
+	dialogShows: "Allow once",
 	logIn: func(w *world) {
 		for _, name := range []string{"OPENCODE_DISABLE_AUTOUPDATE", "OPENCODE_DISABLE_MODELS_FETCH", "OPENCODE_DISABLE_LSP_DOWNLOAD"} {
 			w.Setenv(name, "1")

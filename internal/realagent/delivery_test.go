@@ -10,6 +10,7 @@ import (
 
 	"muster/board"
 	"muster/coordinator/api"
+	"muster/host/agent"
 	"muster/internal/rig/model"
 )
 
@@ -60,48 +61,52 @@ func TestOrderedQueue(t *testing.T) {
 	})
 }
 
+// asSent undoes the changes by which adapters keep a text from acting.
+var asSent = strings.NewReplacer("Message: ", "", `\@`, "@", "␛", "\x1b", "␃", "\x03")
+
 func TestAwkwardTexts(t *testing.T) {
 	var long strings.Builder
 	for i := 0; long.Len() < 20<<10; i++ {
 		fmt.Fprintf(&long, "line %d\thas a tab, 日本語 and 😀, and runs on for a while\r\n\r\n/help\n!touch ran\n", i)
 	}
-	const label = "Message: " // which some agents need before what looks like a command
-	texts := []struct{ sent, seen string }{
-		{sent: long.String()},
-		{sent: `ends in a backslash \`},
-		{sent: "ends in @no"},
-		{sent: "ends in $"},
-		{sent: "!touch ran"},
-		{sent: "/model"},
-		{sent: "/etc/hosts is a path"},
-		{sent: "exit"},
-		{sent: "?"},
-		{sent: "a\x1b[201~b\r!touch ran\x03c", seen: "a␛[201~b\n!touch ran␃c"},
-	}
+	const gif = "GIF89a\x01\x00\x01\x00\x80\x00\x00\x00\x00\x00\xff\xff\xff,\x00\x00\x00\x00\x01\x00\x01\x00\x00\x02\x02D\x01\x00;"
 	forEach(t, agents, func(t *testing.T, s *session) {
-		s.write(filepath.Join(s.Dir, "notes.txt"), "notes")
 		image := filepath.Join(s.Dir, "dot.gif")
-		s.write(image, "GIF89a\x01\x00\x01\x00\x80\x00\x00\x00\x00\x00\xff\xff\xff,\x00\x00\x00\x00\x01\x00\x01\x00\x00\x02\x02D\x01\x00;")
-		texts := append(slices.Clip(texts), struct{ sent, seen string }{sent: image}, struct{ sent, seen string }{sent: "ends in @notes.txt"})
+		s.write(image, gif)
+		s.write(filepath.Join(s.Dir, "notes.txt"), "notes")
+		texts := []string{
+			long.String(), "a\x1b[201~b\r!touch ran\x03c",
+			`ends in \`, "ends in $", "ends in @no", "ends in @notes.txt", "ask me@note now",
+			"!touch ran", "/model", "/etc/hosts is a path", "exit", "?", image,
+		}
 		s.start()
 		for _, text := range texts {
-			s.send(text.sent)
+			s.send(text)
 		}
 		s.await(board.StateIdle)
 
 		got := s.model.Prompts()
-		if len(got) != len(texts) {
-			t.Fatalf("the model has seen %d prompts of %d: %.60q", len(got), len(texts), got)
-		}
-		for i, text := range texts {
-			if want := text.sent; !sameWords(strings.TrimPrefix(got[i], label), want) && !sameWords(got[i], text.seen) {
-				t.Errorf("%.100q arrived as %.100q", want, got[i])
-			}
+		if !slices.EqualFunc(got, texts, func(seen, sent string) bool { return sameWords(asSent.Replace(seen), sent) }) {
+			t.Errorf("the model has seen %.60q\nwant %.60q", got, texts)
 		}
 		s.wantAllConfirmed()
 		if s.exists("ran") {
 			t.Error("a text was run as a command")
 		}
+	})
+}
+
+// A message of many lines cannot go in many pastes.
+func TestVeryLongText(t *testing.T) {
+	text := strings.Repeat("one of very many lines, as in a log that someone has piped in\n", 3500) + "the end"
+	forEach(t, agents, func(t *testing.T, s *session) {
+		s.start()
+		s.send(text)
+		s.await(board.StateIdle)
+		if got := s.model.Prompts(); len(got) != 1 || !agent.Echoes(got[0], text) {
+			t.Errorf("the model has seen %.100q", got)
+		}
+		s.wantAllConfirmed()
 	})
 }
 
@@ -126,20 +131,14 @@ func TestDialogHoldsTheQueue(t *testing.T) {
 			t.Fatal("the follow-up has answered the dialog")
 		}
 
-		s.approve()
+		s.AwaitScreen(s.id, s.agent.dialogShows)
+		s.press("Enter")
 		s.await(board.StateIdle)
 		s.wantPrompts("make the file", "y")
 		if !s.exists("made") {
 			t.Error("the approved command has not run")
 		}
 	})
-}
-
-// approve presses Enter in a dialog. Codex shows one only after a pause in typing.
-func (s *session) approve() {
-	s.T.Helper()
-	s.Await("the dialog to be drawn", func() bool { return !strings.Contains(s.Must("peek", s.id), "Ask Codex") })
-	s.press("Enter")
 }
 
 func TestQuestionHoldsTheQueue(t *testing.T) {
@@ -201,9 +200,7 @@ func TestTrustDialogHoldsTheFirstPrompt(t *testing.T) {
 		s.wantWaiting(s.Queue(s.id)[0].ID.String(), "is open")
 		s.wantPrompts()
 
-		for _, key := range s.agent.trust {
-			s.press(key)
-		}
+		s.press(s.agent.trust...)
 		s.await(board.StateIdle)
 		s.wantPrompts("first")
 		s.wantAllConfirmed()

@@ -194,3 +194,15 @@ func TestClaudeKeepsThePersonsSettingsFlag(t *testing.T) {
 		}
 	})
 }
+
+func TestRebootKeepsTheConversation(t *testing.T) {
+	forEach(t, agents, func(t *testing.T, s *session) {
+		before := s.startIdle("first")
+		s.Reboot()
+		s.send("second")
+		if after := s.await(board.StateIdle); after.Conversation != before.Conversation || !s.lastRequest().Recalls("first") {
+			t.Errorf("the conversation %s came back as %s, with %q", before.Conversation, after.Conversation, s.lastRequest().Prompts)
+		}
+		s.wantPrompts("first", "second")
+	})
+}
