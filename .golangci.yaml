@@ -41,7 +41,7 @@ linters:
         board-is-pure:
           files: ["**/board/*.go", "!$test"]
           list-mode: strict
-          allow: [bytes, cmp, encoding/json, errors, fmt, iter, maps, path, reflect, regexp, slices, strconv, strings, time, unicode, crypto/sha256, encoding/hex, embed, text/template]
+          allow: [bytes, cmp, encoding/json, errors, fmt, iter, maps, path, reflect, regexp, sync, slices, strconv, strings, time, unicode, crypto/sha256, encoding/hex, embed, text/template]
         only-the-coordinator-stores:
           files: ["!**/coordinator/**", "!**/store/**", "!**/internal/bench/**"]
           deny:

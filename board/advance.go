@@ -95,6 +95,9 @@ func (tx *tx) offer(v *View) {
 		m.Offer = Offer{Instance: v.Session.Instance, Serial: v.Session.Offers, At: tx.Now}
 	})
 	head = tx.state.messages[head.ID]
+	if head.Purpose == "" {
+		tx.voidReport(v, tx.Now)
+	}
 	tx.instruct(v, Order{Kind: OrderOffer, Ticket: head.Ticket(), Text: head.Text, Command: head.Command})
 }
 

@@ -33,7 +33,7 @@ type Request struct {
 	// From is the view in whose session the command was issued, if any. A
 	// person's command from inside an agent's session is the agent's.
 	From ViewID
-	// Revision, if set, is the revision of the view that the sender assumes.
+	// Revision, if set, is the revision of the view or item that the sender assumes.
 	Revision int64
 	Now      time.Time
 	Policy   Policy
@@ -44,6 +44,7 @@ type Request struct {
 type Result struct {
 	View    ViewID    `json:"view,omitempty"`
 	Message MessageID `json:"message,omitempty"`
+	Item    ItemID    `json:"item,omitempty"`
 	Refusal *Refusal  `json:"refusal,omitempty"`
 }
 

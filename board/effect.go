@@ -29,6 +29,10 @@ type Sweep struct {
 // ForgetEnvironment removes a stored environment.
 type ForgetEnvironment struct{ Name string }
 
+// ForgetAttachments removes muster's copies of an item's attachments.
+type ForgetAttachments struct{ Paths []string }
+
+func (ForgetAttachments) effect() {}
 func (Follow) effect()            {}
 func (Instruct) effect()          {}
 func (Sweep) effect()             {}

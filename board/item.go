@@ -16,13 +16,9 @@ type Item struct {
 	Archived bool      `json:"archived,omitempty"`
 
 	Contract
-	Place     Place    `json:"place"`
-	Risk      Risk     `json:"risk"`
-	Workflow  Workflow `json:"workflow"`
-	Priority  int      `json:"priority,omitempty"`
-	After     []ItemID `json:"after,omitempty"`
-	AutoMerge bool     `json:"auto_merge,omitempty"`
-	Recipe    Recipe   `json:"recipe,omitzero"`
+	Terms
+	Place  Place  `json:"place"`
+	Recipe Recipe `json:"recipe,omitzero"`
 
 	// Environment names the approver's stored environment, and Staff the agents
 	// that can be started in it.

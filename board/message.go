@@ -8,6 +8,8 @@ type Message struct {
 	View   ViewID    `json:"view"`
 	Author Source    `json:"author"`
 	Text   string    `json:"text"`
+	// Purpose is set on muster's own messages.
+	Purpose Purpose `json:"purpose,omitempty"`
 	// Key is the sender's own name for the message, unique within the view.
 	Key string `json:"key,omitempty"`
 	// Command lets a leading "/" or "!" act.
@@ -35,6 +37,15 @@ type Message struct {
 	// Mark is where the agent's transcript ended when the message was accepted.
 	Mark Mark `json:"mark,omitzero"`
 }
+
+// Purpose is why muster itself wrote a message.
+type Purpose string
+
+const (
+	PurposeContinue   Purpose = "continue" // after a turn was cut off
+	PurposeBrief      Purpose = "brief"
+	PurposeCorrection Purpose = "correction" // of a Run's report
+)
 
 // Stage is how far a message has come.
 type Stage string

@@ -75,6 +75,7 @@ func (tx *tx) observe(v *View, r Record) {
 			s.InterruptAt = never
 		}
 		tx.takeOver(v)
+		tx.voidReport(v, r.At)
 		event.Source = SourceUser
 		tx.logFenced(v, event)
 		return
@@ -180,7 +181,7 @@ func (tx *tx) observeDelivery(v *View, r Record) {
 // withdraw takes back an offer that the host never accepted.
 func (tx *tx) withdraw(m *Message) {
 	tx.update(m, func(m *Message) { m.Offer = Offer{} })
-	if m.Paused && m.Author == SourceSystem {
+	if m.Paused && m.Purpose == PurposeContinue {
 		tx.drop(m, m.Note)
 	}
 }

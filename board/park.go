@@ -9,7 +9,7 @@ import (
 // board can tell. The host has the last word: only it sees background work.
 func (s *State) mayPark(v *View) bool {
 	status := v.Session.Status
-	return v.Session.Life == Live && v.Program.Resumes && !v.Pinned && len(s.queues[v.ID]) == 0 &&
+	return v.Session.Life == Live && v.Program.Resumes && v.Run == 0 && !v.Pinned && len(s.queues[v.ID]) == 0 &&
 		status.Gate == GateOpen && !status.Attached && v.Failure.Kind == ""
 }
 

@@ -22,6 +22,16 @@ type Policy struct {
 	MaxIdleSessions int
 	// PauseOnQuestion pauses the queue when a reply ends in a question.
 	PauseOnQuestion bool
+
+	// MaxRuns bounds the Runs that work at once, and MaxRunsOf those of one agent.
+	MaxRuns   int
+	MaxRunsOf map[string]int
+	// MaxRevisions bounds an item's revisions in one workflow, and RunBudget
+	// its Runs between two approvals.
+	MaxRevisions int
+	RunBudget    int
+	// Promote lets work that does not converge move to the next workflow.
+	Promote bool
 }
 
 // DefaultPolicy is the policy of an empty configuration.
@@ -33,6 +43,10 @@ func DefaultPolicy() Policy {
 		RetryBackoff:   10 * time.Second,
 		LimitRetry:     30 * time.Minute,
 		ParkAfter:      2 * time.Hour,
+		MaxRuns:        4,
+		MaxRevisions:   3,
+		RunBudget:      40,
+		Promote:        true,
 	}
 }
 

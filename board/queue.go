@@ -65,7 +65,7 @@ func (c Send) apply(tx *tx) error {
 	if err := tx.fence(v); err != nil {
 		return err
 	}
-	if err := onBoard(v); err != nil {
+	if err := tx.takesInput(v); err != nil {
 		return err
 	}
 	if len(c.Key) > MaxKeyBytes {
@@ -137,7 +137,7 @@ func (tx *tx) enqueue(v *View, m *Message) {
 		m.Rank = queue[len(queue)-1].Rank + 1
 	}
 	tx.putMessage(m)
-	if m.Urgent || m.Author == SourceSystem {
+	if m.Urgent || m.Purpose == PurposeContinue {
 		ahead := 0
 		for i, other := range queue {
 			if other.Urgent && other.Waiting() {
@@ -202,11 +202,14 @@ func (c Edit) apply(tx *tx) error {
 	if err != nil {
 		return err
 	}
+	if m.Purpose == PurposeBrief {
+		return Refuse(Invalid, "a Run's brief is frozen; send a follow-up instead")
+	}
 	if err := tx.roomForText(v, c.Text, m.ID); err != nil {
 		return err
 	}
 	tx.update(m, func(m *Message) {
-		m.Text, m.Author = c.Text, tx.Source
+		m.Text, m.Author, m.Purpose = c.Text, tx.Source, ""
 		m.Command = m.Command && LooksLikeCommand(c.Text)
 	})
 	tx.log(Event{Message: m.ID})
@@ -251,7 +254,7 @@ func (c Resend) apply(tx *tx) error {
 	if err := tx.personOnly(v, "resend a message"); err != nil {
 		return err
 	}
-	if err := cmp.Or(needsReopening(v), tx.roomToWake(v)); err != nil {
+	if err := cmp.Or(tx.needsReopening(v), tx.roomToWake(v)); err != nil {
 		return err
 	}
 	if m.Stage != Unknown {
@@ -274,7 +277,7 @@ func (c Release) apply(tx *tx) error {
 	if err := tx.personOnly(v, "release a queue"); err != nil {
 		return err
 	}
-	if err := cmp.Or(needsReopening(v), tx.roomToWake(v)); err != nil {
+	if err := cmp.Or(tx.needsReopening(v), tx.roomToWake(v)); err != nil {
 		return err
 	}
 	// An interrupt both pauses the queue and may put the prompt back in the

@@ -42,7 +42,7 @@ func (Swept) Kind() Kind     { return "swept" }
 func (c Recover) apply(tx *tx) error {
 	v, err := tx.view(c.View)
 	switch {
-	case err != nil:
+	case err != nil || v.preparing():
 	case v.Session.Hosted():
 		tx.start(Follow{View: v})
 	case v.Session.Life == Sweeping:
@@ -134,7 +134,7 @@ func (c Swept) apply(tx *tx) error {
 	switch {
 	case s.Ending == EndStopped || s.Ending == EndParked || v.Verdict != "":
 	case !tx.restart(v, cutOff && s.InterruptAt.IsZero()):
-		tx.pause(v, tx.Now, "the session ended")
+		tx.pause(v, tx.Now, sessionEnded)
 	}
 	return nil
 }
@@ -147,10 +147,10 @@ func (tx *tx) settleDoubt(m *Message, search Search) (cutOff bool) {
 		tx.confirm(m)
 		tx.log(Event{Kind: Kind(RecordConfirmed), Message: m.ID, Detail: "found in the transcript"})
 		return true
-	case m.Stage == Unknown && m.Author == SourceSystem:
+	case m.Stage == Unknown && m.Purpose == PurposeContinue:
 		tx.drop(m, "superseded")
 		return true
-	case search == SearchMissing && m.Stage == Confirmed && m.Author != SourceSystem:
+	case search == SearchMissing && m.Stage == Confirmed && m.Purpose != PurposeContinue:
 		tx.doubt(m, "the agent died before it had stored the prompt")
 		tx.log(Event{Kind: Kind(RecordUnknown), Message: m.ID})
 	}

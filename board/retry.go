@@ -11,7 +11,7 @@ const (
 
 func (tx *tx) endTurn(v *View, failure Failure) {
 	interrupted := !v.Session.InterruptAt.IsZero()
-	v.Session.Prompt, v.Session.InterruptAt = 0, never
+	v.Session.Prompt, v.Session.InterruptAt, v.Session.Interrupted = 0, never, interrupted
 	failure.Message = Summarize(failure.Message)
 	v.Failure = failure
 	switch {
@@ -56,14 +56,14 @@ func (tx *tx) retry(v *View) bool {
 // sayContinue puts one "continue" at the front of the queue.
 func (tx *tx) sayContinue(v *View, text string, at time.Time) {
 	tx.cancelContinue(v, "superseded")
-	m := &Message{Author: SourceSystem, Text: text, NotBefore: at}
+	m := &Message{Author: SourceSystem, Purpose: PurposeContinue, Text: text, NotBefore: at}
 	tx.enqueue(v, m)
 	tx.log(Event{Kind: "continue", Source: SourceSystem, Message: m.ID})
 }
 
 func (tx *tx) cancelContinue(v *View, why string) {
 	for _, m := range tx.state.Queue(v.ID) {
-		if m.Author == SourceSystem && m.Waiting() {
+		if m.Purpose == PurposeContinue && m.Waiting() {
 			tx.drop(m, why)
 		}
 	}
@@ -73,7 +73,7 @@ func (tx *tx) cancelContinue(v *View, why string) {
 func (tx *tx) takeOver(v *View) {
 	v.Recovery = Recovery{}
 	for _, m := range tx.state.Queue(v.ID) {
-		if m.Author == SourceSystem && m.Waiting() && m.NotBefore.After(tx.Now) {
+		if m.Purpose == PurposeContinue && m.Waiting() && m.NotBefore.After(tx.Now) {
 			tx.drop(m, "superseded by the person's message")
 		}
 	}

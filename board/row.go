@@ -48,7 +48,8 @@ type Row struct {
 	Summary string
 	// Queued counts unfinished messages, and Paused those among them that are.
 	Queued, Paused int
-	// AtRest is set when nothing will happen until somebody acts.
+	// AtRest is set when no message is in flight or waiting, paused ones aside,
+	// and the session is not in the middle of ending.
 	AtRest bool
 }
 
@@ -75,7 +76,7 @@ func rowOf(v *View, head *Message) Row {
 		return needsInput(cmp.Or(status.Dialog, ReasonQuestion), cmp.Or(status.Detail, "a dialog is open"))
 	case head != nil && head.Stage == Unknown && session.Life != Sweeping:
 		return needsInput(ReasonDelivery, "a follow-up may not have arrived: resend or drop it")
-	case head != nil && head.Author == SourceSystem && head.Waiting() && v.Failure.Kind != "" && !session.HeldLong:
+	case head != nil && head.Purpose == PurposeContinue && head.Waiting() && v.Failure.Kind != "" && !session.HeldLong:
 		return retryRow(v, head)
 	case session.Life == Over:
 		return endedRow(v, head)
@@ -83,6 +84,8 @@ func rowOf(v *View, head *Message) Row {
 		return endingRow(v)
 	case session.HeldLong:
 		return needsInput(ReasonDelivery, "a follow-up is waiting: "+waitsFor(v))
+	case v.preparing():
+		return Row{State: StateStarting, Summary: "making its worktree"}
 	case status.Activity == ActivityStarting:
 		return Row{State: StateStarting}
 	case status.Stalled:
@@ -180,7 +183,7 @@ func (s *State) Why(m *Message) string {
 		return "paused: " + m.Note
 	case head != nil && head.Stage == Unknown:
 		return head.ID.String() + " may not have arrived: resend or drop it"
-	case head != nil && head.Author == SourceSystem && v.Failure.Kind != "":
+	case head != nil && head.Purpose == PurposeContinue && v.Failure.Kind != "":
 		return "waiting to retry at " + clock(head.NotBefore)
 	}
 	return cmp.Or(waitsFor(v), "an earlier follow-up goes first")
@@ -189,7 +192,7 @@ func (s *State) Why(m *Message) string {
 // WouldWait says why a message sent to a view now would wait, or "" if it
 // would go straight in.
 func (s *State) WouldWait(v *View) string {
-	if head := s.head(v.ID); head != nil && head.Author != SourceSystem {
+	if head := s.head(v.ID); head != nil && head.Purpose != PurposeContinue {
 		return s.Why(&Message{View: v.ID, Stage: Queued})
 	}
 	return waitsFor(v)

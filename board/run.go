@@ -12,6 +12,8 @@ type Run struct {
 	Generation int      `json:"generation,omitempty"`
 	Epoch      int      `json:"epoch"`
 	Program    Program  `json:"program"`
+	// Apart is its Action's, as it was at the claim.
+	Apart bool `json:"apart,omitempty"`
 
 	Status RunStatus `json:"status"`
 	// Ending is the status that a closing Run will have, and Note says why.

@@ -25,6 +25,9 @@ type Session struct {
 	ReleaseAt   time.Time `json:"release_at,omitzero"`
 	ParkAt      time.Time `json:"park_at,omitzero"`
 
+	// Interrupted is set if the last turn was cut short on purpose.
+	Interrupted bool `json:"interrupted,omitempty"`
+
 	// HeldSince is when an unattended draft or menu began to hold a message.
 	HeldSince time.Time `json:"held_since,omitzero"`
 	// HeldLong is set once that has lasted [Policy.DraftPatience].

@@ -1,5 +1,11 @@
 package board
 
+// Why a queue is paused when its session has gone.
+const (
+	sessionStopped = "the session was stopped"
+	sessionEnded   = "the session ended"
+)
+
 // Stop ends a view's session and pauses its queue.
 type Stop struct {
 	View ViewID `json:"view"`
@@ -30,12 +36,15 @@ func (c Stop) apply(tx *tx) error {
 		return err
 	}
 	tx.log(Event{})
-	tx.stop(v, "the session was stopped")
+	tx.stop(v, sessionStopped)
 	return nil
 }
 
 func (tx *tx) stop(v *View, why string) {
 	s := &v.Session
+	if v.preparing() {
+		tx.start(Follow{View: v}) // which finds that there never was a host
+	}
 	if s.Running() {
 		s.Life = Stopping
 	}
@@ -55,7 +64,7 @@ func (c Resume) apply(tx *tx) error {
 	if err := tx.fence(v); err != nil {
 		return err
 	}
-	if err := onBoard(v); err != nil || v.Session.Running() {
+	if err := tx.takesInput(v); err != nil || v.Session.Running() {
 		return err
 	}
 	if tx.Source != SourceUser && v.Program.Plain() {
@@ -134,5 +143,7 @@ func (tx *tx) launch(v *View) {
 	}
 	v.Failure, v.Recovery.RestartAt, v.Since = Failure{}, never, tx.Now
 	tx.log(Event{Kind: "launch", Source: SourceSystem, Subject: v.ID.String(), Detail: v.SessionID().String()})
-	tx.start(Follow{View: v})
+	if !v.preparing() {
+		tx.start(Follow{View: v})
+	}
 }

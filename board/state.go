@@ -18,11 +18,15 @@ type State struct {
 	messages map[MessageID]*Message
 	queues   map[ViewID][]MessageID // unfinished messages, by rank
 	finished map[ViewID][]MessageID // by id
+	items    map[ItemID]*Item
+	desk     *Desk
 	results  map[CommandID]Result
 	answered []CommandID // the keys of results, oldest first
 
 	lastView    ViewID
 	lastMessage MessageID
+	lastItem    ItemID
+	lastRun     RunID
 }
 
 // Changes are rows as they now stand. A whole state is the changes from nothing.
@@ -31,6 +35,9 @@ type Changes struct {
 	Messages []*Message `json:"messages,omitempty"`
 	// Forgotten messages have passed their retention.
 	Forgotten []MessageID `json:"forgotten,omitempty"`
+	Items     []*Item     `json:"items,omitempty"`
+	Desk      *Desk       `json:"desk,omitempty"`
+	Briefs    []Brief     `json:"-"`
 	Answers   []Answer    `json:"-"`
 }
 
@@ -41,13 +48,18 @@ type Answer struct {
 }
 
 // Empty reports whether a subscriber would see no change.
-func (c Changes) Empty() bool { return len(c.Views)+len(c.Messages)+len(c.Forgotten) == 0 }
+func (c Changes) Empty() bool {
+	return len(c.Views)+len(c.Messages)+len(c.Forgotten)+len(c.Items) == 0 && c.Desk == nil
+}
 
 // Add appends later changes.
 func (c *Changes) Add(later Changes) {
 	c.Views = append(c.Views, later.Views...)
 	c.Messages = append(c.Messages, later.Messages...)
 	c.Forgotten = append(c.Forgotten, later.Forgotten...)
+	c.Items = append(c.Items, later.Items...)
+	c.Desk = cmp.Or(later.Desk, c.Desk)
+	c.Briefs = append(c.Briefs, later.Briefs...)
 	c.Answers = append(c.Answers, later.Answers...)
 }
 
@@ -58,6 +70,8 @@ func NewState(c Changes) *State {
 		messages: make(map[MessageID]*Message, len(c.Messages)),
 		queues:   map[ViewID][]MessageID{},
 		finished: map[ViewID][]MessageID{},
+		items:    make(map[ItemID]*Item, len(c.Items)),
+		desk:     &Desk{},
 		results:  make(map[CommandID]Result, len(c.Answers)),
 	}
 	s.Merge(c)
@@ -76,6 +90,13 @@ func (s *State) Merge(c Changes) {
 	for _, id := range c.Forgotten {
 		s.removeMessage(id)
 	}
+	for _, it := range c.Items {
+		s.items[it.ID], s.lastItem = it, max(s.lastItem, it.ID)
+		if len(it.Runs) > 0 {
+			s.lastRun = max(s.lastRun, it.Runs[len(it.Runs)-1].ID)
+		}
+	}
+	s.desk = cmp.Or(c.Desk, s.desk)
 	for _, answer := range c.Answers {
 		s.remember(answer)
 	}
@@ -91,6 +112,35 @@ func (s *State) Message(id MessageID) *Message { return s.messages[id] }
 func (s *State) Views() []*View {
 	return slices.SortedFunc(maps.Values(s.views), func(a, b *View) int { return cmp.Compare(a.ID, b.ID) })
 }
+
+// Item returns a WorkItem, or nil.
+func (s *State) Item(id ItemID) *Item { return s.items[id] }
+
+// FindItem returns a WorkItem, or refuses its id.
+func (s *State) FindItem(id ItemID) (*Item, error) {
+	if s.items[id] == nil {
+		return nil, Refuse(NotFound, "there is no WorkItem %s", id)
+	}
+	return s.items[id], nil
+}
+
+// ViewsOf returns the views of an item's Runs, oldest first.
+func (s *State) ViewsOf(it *Item) (views []*View) {
+	for _, r := range it.Runs {
+		if v := s.views[r.View]; v != nil {
+			views = append(views, v)
+		}
+	}
+	return views
+}
+
+// Items returns every WorkItem, archived ones too, oldest first.
+func (s *State) Items() []*Item {
+	return slices.SortedFunc(maps.Values(s.items), func(a, b *Item) int { return cmp.Compare(a.ID, b.ID) })
+}
+
+// Desk returns what holds for all work.
+func (s *State) Desk() *Desk { return s.desk }
 
 // Queue returns a view's unfinished messages in order.
 func (s *State) Queue(view ViewID) []*Message { return s.lookUp(s.queues[view]) }

@@ -18,6 +18,10 @@ type tx struct {
 	before   map[ViewID]*View   // nil for a new view
 	requeued map[ViewID]bool    // views whose messages changed
 	written  map[MessageID]bool // messages that changed
+
+	items []openItem // in the order they were opened
+	// reschedule is set when a claim may have become possible.
+	reschedule bool
 }
 
 func begin(s *State, r Request) *tx {
@@ -137,12 +141,16 @@ func (tx *tx) log(e Event) {
 
 func (tx *tx) start(effect Effect) { tx.Effects = append(tx.Effects, effect) }
 
-// finish lets every opened view take its next step, and lists what changed.
+// finish lets every opened view and item take its next step, and lists what changed.
 func (tx *tx) finish() {
-	for i := 0; i < len(tx.opened); i++ { // a step may open another view
-		tx.advance(tx.state.views[tx.opened[i]])
+	for again := true; again; {
+		for i := 0; i < len(tx.opened); i++ { // a step may open another view
+			tx.advance(tx.state.views[tx.opened[i]])
+		}
+		again = tx.advanceWork()
 	}
 	tx.Passing = len(tx.Events) == 0
+	tx.closeItems()
 	for _, id := range tx.opened {
 		tx.closeView(id)
 	}
@@ -154,19 +162,27 @@ func (tx *tx) finish() {
 	slices.SortFunc(tx.Changes.Messages, func(a, b *Message) int { return cmp.Compare(a.ID, b.ID) })
 }
 
+// changed reports whether anything that is stored of an opened view has changed.
+func (tx *tx) changed(id ViewID) bool {
+	old := tx.before[id]
+	if old == nil || tx.requeued[id] {
+		return true
+	}
+	stored := *tx.state.views[id]
+	stored.Session.Progress = old.Session.Progress
+	return !reflect.DeepEqual(&stored, old)
+}
+
 func (tx *tx) closeView(id ViewID) {
 	v, old := tx.state.views[id], tx.before[id]
+	if !tx.changed(id) {
+		if v.Session.Progress != old.Session.Progress {
+			tx.Changes.Views = append(tx.Changes.Views, v)
+		}
+		return
+	}
 	if tx.requeued[id] {
 		tx.forgetOldMessages(id)
-	} else if old != nil {
-		stored := *v
-		stored.Session.Progress = old.Session.Progress
-		if reflect.DeepEqual(&stored, old) {
-			if v.Session.Progress != old.Session.Progress {
-				tx.Changes.Views = append(tx.Changes.Views, v)
-			}
-			return
-		}
 	}
 	v.Revision++
 	tx.Passing = false

@@ -30,6 +30,9 @@ func (tx *tx) giveVerdict(id ViewID, verdict Verdict) error {
 	if err := tx.personOnly(v, "give a verdict"); err != nil || v.Verdict == verdict {
 		return err
 	}
+	if err := tx.leftToItsRun(v); err != nil {
+		return err
+	}
 	if doing := tx.busyWith(v); doing != "" {
 		return Refuse(Busy, "%s %s; wait, or interrupt it first", v.Name, doing)
 	}
@@ -78,9 +81,9 @@ func (tx *tx) liftVerdict(v *View) {
 
 // needsReopening refuses what would deliver a message under a verdict without
 // being one of the acts that lift it.
-func needsReopening(v *View) error {
+func (tx *tx) needsReopening(v *View) error {
 	if v.Verdict != "" {
 		return Refuse(ManualFence, "%s is marked %s; reopen it first", v.Name, v.Verdict)
 	}
-	return onBoard(v)
+	return tx.takesInput(v)
 }

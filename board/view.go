@@ -31,6 +31,19 @@ type View struct {
 	Recovery Recovery `json:"recovery,omitzero"`
 	Session  Session  `json:"session"`
 
+	// A Run's view has its Item, Run and Role. Continues is set if its first
+	// session carries on an earlier Run's conversation.
+	Item      ItemID `json:"item,omitempty"`
+	Run       RunID  `json:"run,omitempty"`
+	Role      Role   `json:"role,omitempty"`
+	Continues bool   `json:"continues,omitempty"`
+	// Place is set if the view has a worktree of its own, and Prepared while
+	// that exists.
+	Place    Place   `json:"place,omitzero"`
+	Recipe   Recipe  `json:"recipe,omitzero"`
+	Prepared bool    `json:"prepared,omitempty"`
+	Cleanup  Cleanup `json:"cleanup,omitzero"`
+
 	// Since is when the view last changed between working, waiting and resting.
 	Since time.Time `json:"since"`
 }

@@ -15,6 +15,8 @@ type Create struct {
 	Program     Program
 	Size        Size
 	Environment string
+	// Site is set if the view is to have a worktree of its own.
+	Site Site
 	// Prompt, if any, is the view's first message.
 	Prompt string
 }
@@ -75,18 +77,25 @@ func (c Create) apply(tx *tx) error {
 	if err := tx.roomForSession(); err != nil {
 		return err
 	}
-	v := &View{
-		ID: tx.state.lastView + 1, Name: name, Dir: c.Dir, Branch: c.Branch, Program: c.Program,
-		Size: size, Environment: c.Environment, Created: tx.Now,
+	v := &View{Name: name, Dir: c.Dir, Branch: c.Branch, Program: c.Program, Size: size, Environment: c.Environment}
+	if c.Site.Place.Isolated() {
+		if err := tx.giveWorktree(v, c.Site); err != nil {
+			return err
+		}
 	}
-	tx.putView(v)
+	tx.addView(v)
 	tx.subject, tx.Result.View = v.ID.String(), v.ID
-	tx.log(Event{Detail: c.Program.Agent})
-	tx.launch(v)
 	if c.Prompt == "" {
 		return nil
 	}
 	return Send{View: v.ID, Text: c.Prompt}.apply(tx)
+}
+
+func (tx *tx) addView(v *View) {
+	v.ID, v.Created = tx.state.lastView+1, tx.Now
+	tx.putView(v)
+	tx.log(Event{Kind: Create{}.Kind(), Subject: v.ID.String(), Detail: v.Program.Agent})
+	tx.launch(v)
 }
 
 // freeName numbers a name that is already on the board.
@@ -97,8 +106,13 @@ func (tx *tx) freeName(name string) string {
 			taken[v.Name] = true
 		}
 	}
+	return numbered(name, func(name string) bool { return taken[name] || looksLikeID.MatchString(name) })
+}
+
+// numbered returns the first of name, name-2, name-3 and so on that is not taken.
+func numbered(name string, taken func(string) bool) string {
 	free := name
-	for n := 2; taken[free] || looksLikeID.MatchString(free); n++ {
+	for n := 2; taken(free); n++ {
 		free = name + "-" + strconv.Itoa(n)
 	}
 	return free
@@ -151,11 +165,18 @@ func (c Archive) apply(tx *tx) error {
 	if err := tx.fence(v); err != nil {
 		return err
 	}
+	if err := tx.leftToItsRun(v); err != nil {
+		return err
+	}
 	tx.log(Event{})
-	v.Archived = true
+	tx.archive(v)
+	return nil
+}
+
+func (tx *tx) archive(v *View) {
+	v.Archived, v.Cleanup.Due = true, v.Place.Worktree != ""
 	tx.stop(v, "the view was archived")
 	tx.replaceEnvironment(v, "")
-	return nil
 }
 
 func (c Unarchive) apply(tx *tx) error {
@@ -166,6 +187,9 @@ func (c Unarchive) apply(tx *tx) error {
 	if err := tx.fence(v); err != nil || !v.Archived {
 		return err
 	}
+	if v.Cleanup.Due {
+		return Refuse(Busy, "%s's worktree is still being cleared up", v.Name)
+	}
 	tx.log(Event{})
 	v.Archived = false
 	tx.replaceEnvironment(v, c.Environment)
@@ -173,13 +197,20 @@ func (c Unarchive) apply(tx *tx) error {
 }
 
 func (tx *tx) replaceEnvironment(v *View, name string) {
+	if v.Item != 0 {
+		return // it has its item's
+	}
 	if v.Environment != "" && v.Environment != name {
 		tx.start(ForgetEnvironment{Name: v.Environment})
 	}
 	v.Environment = name
 }
 
-func onBoard(v *View) error {
+// takesInput refuses a view that is off the board, or whose Run is over.
+func (tx *tx) takesInput(v *View) error {
+	if r := tx.state.RunOf(v); r != nil && r.Status != RunRunning {
+		return Refuse(StaleRun, "%s was the session of %s, which has ended; talk to %s instead", v.Name, r.ID, v.Item)
+	}
 	if v.Archived {
 		return Refuse(Invalid, "%s is archived; unarchive it first", v.Name)
 	}

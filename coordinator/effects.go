@@ -25,6 +25,8 @@ func (c *coordinator) carryOut(effect board.Effect) {
 		delete(c.links, effect.Session)
 		grace := c.settings.config.Timing.StopGrace.Duration
 		c.work(func() { c.sweep(effect, grace) })
+	case board.ForgetAttachments:
+		c.work(func() { c.forgetAttachments(effect.Paths) })
 	case board.ForgetEnvironment:
 		if err := c.home.RemoveEnvironment(effect.Name); err != nil {
 			slog.Warn("cannot remove an environment", "error", err)

@@ -47,6 +47,7 @@ type coordinator struct {
 	schedule    schedule
 	subscribers map[*subscriber]bool
 	links       map[board.SessionID]*link
+	jobs        jobs
 	// logged is closed, and replaced, by each commit that adds events.
 	logged chan struct{}
 }
@@ -73,6 +74,7 @@ func newCoordinator(ctx context.Context, h home.Home, db *store.Store) (*coordin
 		calls: make(chan call, maxBatch), reads: make(chan func()),
 		settings: newSettings(h.Config), schedule: schedule{due: map[board.Command]time.Time{}},
 		subscribers: map[*subscriber]bool{}, links: map[board.SessionID]*link{}, logged: make(chan struct{}),
+		jobs: newJobs(h),
 	}
 	c.life, c.stop = context.WithCancelCause(ctx)
 	return c, nil
@@ -112,6 +114,7 @@ func (c *coordinator) run() {
 	c.takeUp()
 	alarm := time.NewTimer(idleExit)
 	defer alarm.Stop()
+	defer c.jobs.inhibitor.hold(false)
 	for {
 		c.setAlarm(alarm)
 		var batch []call
@@ -128,7 +131,7 @@ func (c *coordinator) run() {
 			return
 		}
 		if c.settings.refresh() {
-			c.schedule.plan(c.state, c.settings.policy, board.Changes{Views: c.state.Views()})
+			c.reconsider()
 		}
 		for _, command := range c.schedule.take(time.Now()) {
 			batch = append(batch, call{request: own(command)})
@@ -183,6 +186,7 @@ func (c *coordinator) decide(batch []call) {
 	}
 	c.publish(shown, len(events) > 0)
 	c.schedule.plan(c.state, c.settings.policy, shown)
+	c.reconcileJobs(shown)
 }
 
 func (c *coordinator) commit(changes board.Changes, events []board.Event) error {

@@ -4,6 +4,7 @@ import (
 	"os"
 	"slices"
 
+	"muster/board"
 	"muster/coordinator/api"
 	"muster/internal/build"
 )
@@ -48,6 +49,7 @@ func (c *coordinator) queue(ref string, all bool) ([]api.Message, error) {
 
 func (c *coordinator) status() api.Status {
 	status := api.Status{Version: build.Version(), CoordinatorPID: os.Getpid(), Database: c.home.Database(), Config: c.home.Config}
+	status.WorkPaused = c.state.Desk().Paused
 	for _, v := range c.state.Views() {
 		if !v.Archived {
 			status.Views++
@@ -57,4 +59,44 @@ func (c *coordinator) status() api.Status {
 		}
 	}
 	return status
+}
+
+func (c *coordinator) items(only board.ItemID, all bool) (items []api.Item, err error) {
+	if only != 0 {
+		it, err := c.state.FindItem(only)
+		if err != nil {
+			return nil, err
+		}
+		return []api.Item{api.ItemOf(c.state, it)}, nil
+	}
+	for _, it := range c.state.Items() {
+		if all || !it.Archived {
+			items = append(items, api.ItemOf(c.state, it))
+		}
+	}
+	return items, nil
+}
+
+// subjects lists what the events of a view, or of an item and its Runs, are about.
+func (c *coordinator) subjects(ref string) ([]string, error) {
+	var id board.ItemID
+	if id.UnmarshalText([]byte(ref)) != nil {
+		v, err := c.state.Find(ref)
+		if err != nil {
+			return nil, err
+		}
+		return []string{v.ID.String()}, nil
+	}
+	if id == 0 {
+		return nil, nil
+	}
+	it, err := c.state.FindItem(id)
+	if err != nil {
+		return nil, err
+	}
+	subjects := []string{id.String()}
+	for _, v := range c.state.ViewsOf(it) {
+		subjects = append(subjects, v.ID.String())
+	}
+	return subjects, nil
 }

@@ -35,6 +35,12 @@ func (c *coordinator) command(request api.Request) (board.Result, error) {
 		}
 	case board.Unarchive:
 		return c.askWithEnvironment(request, func(name string) board.Command { command.Environment = name; return command })
+	case board.Approve:
+		return c.askWithMeans(request, command.Item, func(means board.Means) board.Command { command.Means = means; return command })
+	case board.Say:
+		return c.askWithMeans(request, command.Item, func(means board.Means) board.Command { command.Means = means; return command })
+	case board.HandIn:
+		return c.handIn(request, command)
 	}
 	return c.ask(request, command)
 }
@@ -52,11 +58,20 @@ func (c *coordinator) start(request api.Request) (board.Result, error) {
 	if err != nil {
 		return board.Result{}, err
 	}
+	var site board.Site
+	if start.Worktree {
+		if site, err = c.survey(start.Dir, start.Base, request.Env); err != nil {
+			return board.Result{}, err
+		}
+		if !site.Place.Isolated() {
+			return board.Result{}, board.Refuse(board.Invalid, "%s is not in a git repository, so it cannot have a worktree", start.Dir)
+		}
+	}
 	branch := git.Repo{Dir: start.Dir, Env: request.Env}.Branch(c.life)
 	return c.askWithEnvironment(request, func(environment string) board.Command {
 		return board.Create{
 			Name: start.Name, Dir: start.Dir, Branch: branch, Program: program,
-			Size: start.Size, Environment: environment, Prompt: start.Prompt,
+			Size: start.Size, Environment: environment, Prompt: start.Prompt, Site: site,
 		}
 	})
 }
@@ -84,7 +99,8 @@ func (c *coordinator) askWithEnvironment(request api.Request, command func(name 
 	}
 	result, err := c.ask(request, command(name))
 	_ = c.read(func() error { // if this one is stopping, the next coordinator tidies up
-		if v := c.state.View(result.View); v == nil || v.Environment != name {
+		v, it := c.state.View(result.View), c.state.Item(result.Item)
+		if (v == nil || v.Environment != name) && (it == nil || it.Environment != name) {
 			c.carryOut(board.ForgetEnvironment{Name: name})
 		}
 		return nil
@@ -96,7 +112,10 @@ func (c *coordinator) askWithEnvironment(request api.Request, command func(name 
 func (c *coordinator) forgetUnusedEnvironments() {
 	used := map[string]bool{}
 	for _, v := range c.state.Views() {
-		used[v.Environment] = true
+		used[v.Environment] = used[v.Environment] || v.Item == 0
+	}
+	for _, it := range c.state.Items() {
+		used[it.Environment] = true
 	}
 	files, err := os.ReadDir(c.home.Environments())
 	for _, file := range files {

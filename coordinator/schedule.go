@@ -54,7 +54,17 @@ func (c *coordinator) takeUp() {
 			c.schedule.set(board.Recover{View: v.ID}, time.Now())
 		}
 	}
-	c.schedule.plan(c.state, c.settings.policy, board.Changes{Views: views})
+	c.reconsider()
+	c.reconcileJobs(board.Changes{Views: views, Items: c.state.Items()})
+}
+
+// reconsider looks again at all that depends on the configuration.
+func (c *coordinator) reconsider() {
+	c.schedule.plan(c.state, c.settings.policy, board.Changes{Views: c.state.Views()})
+	if items := c.state.Items(); len(items) > 0 {
+		settings := c.settings.config
+		c.work(func() { c.restaff(settings, items) })
+	}
 }
 
 // setAlarm arranges for the loop's next waking, if it needs one.

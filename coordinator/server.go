@@ -73,7 +73,7 @@ func (c *coordinator) stream(conn *wire.Conn, request api.Request, send func(api
 	if request.Op == api.OpEvents {
 		err = c.events(ctx, request, send)
 	} else {
-		err = c.subscribe(ctx, request.View, request.From, send)
+		err = c.subscribe(ctx, interest{request.View, request.Item}, request.From, send)
 	}
 	if err != nil && ctx.Err() == nil {
 		_ = send(api.Failed(err)) // the connection closes either way
@@ -99,6 +99,12 @@ func (c *coordinator) respond(request api.Request) (response api.Response, err e
 		response.Result, err = c.command(request)
 	case api.OpStart:
 		response.Result, err = c.start(request)
+	case api.OpAddItem:
+		response.Result, err = c.addItem(request)
+	case api.OpItems:
+		err = c.read(func() (err error) { response.Items, err = c.items(request.Item, request.All); return err })
+	case api.OpBrief:
+		response.Brief, err = c.store.Brief(request.Run)
 	case api.OpList:
 		err = c.read(func() error { response.Views = c.list(request.All); return nil })
 	case api.OpShow:

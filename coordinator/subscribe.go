@@ -16,9 +16,20 @@ const (
 	eventsPage = 2000
 )
 
-// subscriber is one client's interest in the whole board, or in one view.
-type subscriber struct {
+// interest is in one view, in one item and its Runs' views, or else in everything.
+type interest struct {
 	view board.ViewID
+	item board.ItemID
+}
+
+func (i interest) inView(v *board.View) bool {
+	return i == interest{} || i.view == v.ID || i.item != 0 && i.item == v.Item
+}
+
+func (i interest) inItem(it *board.Item) bool { return i == interest{} || i.item == it.ID }
+
+type subscriber struct {
+	interest
 	// updates is closed when the subscriber has fallen behind.
 	updates chan board.Changes
 }
@@ -30,7 +41,7 @@ func (c *coordinator) publish(changes board.Changes, logged bool) {
 		c.logged = make(chan struct{})
 	}
 	for s := range c.subscribers {
-		share := s.share(changes)
+		share := s.share(c.state, changes)
 		if share.Empty() {
 			continue
 		}
@@ -43,27 +54,27 @@ func (c *coordinator) publish(changes board.Changes, logged bool) {
 	}
 }
 
-// share picks the changes that a subscriber is to see. To the whole board's, a
-// message that finishes is one that is gone.
-func (s *subscriber) share(changes board.Changes) board.Changes {
-	share := board.Changes{Forgotten: slices.Clone(changes.Forgotten)}
+// share picks the changes that a subscriber is to see. Only one view's gets
+// finished messages; to any other, a message that finishes is gone.
+func (i interest) share(state *board.State, changes board.Changes) board.Changes {
+	share := board.Changes{Forgotten: slices.Clone(changes.Forgotten), Desk: changes.Desk}
 	for _, v := range changes.Views {
-		if s.view == 0 || s.view == v.ID {
+		if i.inView(v) {
 			share.Views = append(share.Views, v)
 		}
 	}
-	finished := map[board.MessageID]bool{}
-	for _, m := range changes.Messages {
-		if s.view == 0 {
-			finished[m.ID] = m.Finished // its last version counts: a doubt can reopen it
-		}
-		if s.view == 0 && !m.Finished || s.view == m.View {
-			share.Messages = append(share.Messages, m)
+	for _, it := range changes.Items {
+		if i.inItem(it) && state.Item(it.ID) == it {
+			share.Items = append(share.Items, it)
 		}
 	}
-	for id, gone := range finished {
-		if gone {
-			share.Forgotten = append(share.Forgotten, id)
+	for _, m := range changes.Messages {
+		switch {
+		case !i.inView(state.View(m.View)) || state.Message(m.ID) != m: // a later version follows
+		case m.Finished && i.view == 0:
+			share.Forgotten = append(share.Forgotten, m.ID)
+		default:
+			share.Messages = append(share.Messages, m)
 		}
 	}
 	return share
@@ -71,30 +82,37 @@ func (s *subscriber) share(changes board.Changes) board.Changes {
 
 // snapshot always has the view that the client runs in, which decides who it
 // speaks for.
-func (c *coordinator) snapshot(view, from board.ViewID) (snapshot board.Changes, err error) {
-	if view == 0 {
-		snapshot.Views = c.state.Views()
-	} else if v := c.state.View(view); v != nil {
-		snapshot.Views, snapshot.Messages = []*board.View{v}, c.state.Finished(view)
-	} else {
-		return snapshot, board.Refuse(board.NotFound, "there is no view %s", view)
+func (i interest) snapshot(state *board.State, from board.ViewID) (snapshot board.Changes, err error) {
+	switch snapshot.Desk = state.Desk(); {
+	case i.item != 0:
+		it, err := state.FindItem(i.item)
+		if err != nil {
+			return snapshot, err
+		}
+		snapshot.Items, snapshot.Views = []*board.Item{it}, state.ViewsOf(it)
+	case i.view == 0:
+		snapshot.Items, snapshot.Views = state.Items(), state.Views()
+	case state.View(i.view) == nil:
+		return snapshot, board.Refuse(board.NotFound, "there is no view %s", i.view)
+	default:
+		snapshot.Views, snapshot.Messages = []*board.View{state.View(i.view)}, state.Finished(i.view)
 	}
 	for _, v := range snapshot.Views {
-		snapshot.Messages = append(snapshot.Messages, c.state.Queue(v.ID)...)
+		snapshot.Messages = append(snapshot.Messages, state.Queue(v.ID)...)
 	}
-	if own := c.state.View(from); own != nil && !slices.Contains(snapshot.Views, own) {
+	if own := state.View(from); own != nil && !slices.Contains(snapshot.Views, own) {
 		snapshot.Views = append(snapshot.Views, own)
 	}
 	return snapshot, nil
 }
 
 // subscribe sends a snapshot and then each change, until the client goes.
-func (c *coordinator) subscribe(ctx context.Context, view, from board.ViewID, send func(api.Response) error) error {
+func (c *coordinator) subscribe(ctx context.Context, in interest, from board.ViewID, send func(api.Response) error) error {
 	for {
-		s := &subscriber{view: view, updates: make(chan board.Changes, maxBacklog)}
+		s := &subscriber{interest: in, updates: make(chan board.Changes, maxBacklog)}
 		var snapshot board.Changes
 		err := c.read(func() (err error) {
-			if snapshot, err = c.snapshot(view, from); err == nil {
+			if snapshot, err = in.snapshot(c.state, from); err == nil {
 				c.subscribers[s] = true
 			}
 			return err
@@ -133,14 +151,9 @@ func (c *coordinator) events(ctx context.Context, request api.Request, send func
 	for after := request.After; ; {
 		var subjects []string
 		var logged <-chan struct{}
-		err := c.read(func() error {
-			if logged = c.logged; request.Ref == "" {
-				return nil
-			}
-			v, err := c.state.Find(request.Ref)
-			if err == nil {
-				subjects = []string{v.ID.String()}
-			}
+		err := c.read(func() (err error) {
+			logged = c.logged
+			subjects, err = c.subjects(request.Ref)
 			return err
 		})
 		if err != nil {

@@ -23,7 +23,7 @@ var inherited = []string{
 	"TMUX", "TMUX_PANE", "STY", "WINDOW", "ZELLIJ", "ZELLIJ_SESSION_NAME", "ZELLIJ_PANE_ID",
 	"TERM_PROGRAM", "TERM_PROGRAM_VERSION", "TERM_SESSION_ID", "TERMCAP", "ITERM_SESSION_ID", "LC_TERMINAL",
 	"KITTY_WINDOW_ID", "KITTY_PID", "WEZTERM_PANE", "VTE_VERSION", "WT_SESSION", "COLUMNS", "LINES",
-	"MUSTER_ROLE",
+	home.EnvRole,
 }
 
 const sshAgentVariable = "SSH_AUTH_SOCK"
@@ -70,7 +70,7 @@ func (s *session) command() (*exec.Cmd, error) {
 	}
 	command, err := s.adapter.Start(agent.Launch{
 		Program: launch.Program, Dir: launch.Dir, Env: env,
-		Again: s.id.Instance > 1, Conversation: launch.Conversation,
+		Again: launch.Again, Conversation: launch.Conversation,
 		Scratch: s.paths.Scratch(), Socket: s.paths.SideChannel(), Hook: []string{s.home.Binary(), "hook"},
 	})
 	if err != nil {
@@ -100,7 +100,10 @@ func (s *session) environment() ([]string, error) {
 	if s.pointSSHAgent(home.Getenv(env, sshAgentVariable)) {
 		env = append(env, sshAgentVariable+"="+s.paths.SSHAgent())
 	}
-	return append(env, s.launch.Env...), nil
+	if s.launch.Role != "" {
+		env = append(env, home.EnvRole+"="+string(s.launch.Role))
+	}
+	return env, nil
 }
 
 // pointSSHAgent aims the session's link at an SSH agent's socket, which changes

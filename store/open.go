@@ -11,6 +11,7 @@ import (
 
 	"github.com/mattn/go-sqlite3"
 
+	"muster/board"
 	"muster/internal/home"
 )
 
@@ -46,7 +47,10 @@ func open(path string, migrations fs.FS) (*Store, error) {
 	}
 	file.Close()
 
-	s := &Store{writer: connect(path, forWriting, 1), reader: connect(path, forReading, maxReaders), prepared: map[string]*sql.Stmt{}}
+	s := &Store{
+		writer: connect(path, forWriting, 1), reader: connect(path, forReading, maxReaders),
+		prepared: map[string]*sql.Stmt{}, items: map[board.ItemID]*board.Item{},
+	}
 	if version > 0 && version < len(steps) {
 		err = s.backUp(fmt.Sprintf("%s.v%d.backup", path, version))
 	}

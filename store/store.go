@@ -18,6 +18,8 @@ type Store struct {
 	// statements by their text.
 	prepared  map[string]*sql.Stmt
 	lastEvent int64
+	// items are as they are stored, so that only their changed parts are written.
+	items map[board.ItemID]*board.Item
 	// unpruned counts the commits since old rows were last deleted.
 	unpruned int
 }
@@ -36,6 +38,9 @@ func (s *Store) Load() (all board.Changes, err error) {
 	if all.Messages, err = messages.read(s.writer, ""); err != nil {
 		return all, err
 	}
+	if all.Items, all.Desk, err = s.loadWork(); err != nil {
+		return all, err
+	}
 	remembered, err := answers.read(s.writer, "ORDER BY seq")
 	all.Answers = values(remembered)
 	return all, err
@@ -50,6 +55,7 @@ func (s *Store) Commit(changes board.Changes, log []board.Event) error {
 	for _, id := range changes.Forgotten {
 		w.exec("DELETE FROM messages WHERE id = ?", id)
 	}
+	w.putWork(changes)
 	for _, answer := range changes.Answers {
 		put(w, answers, &answer)
 	}
@@ -68,6 +74,9 @@ func (s *Store) Commit(changes board.Changes, log []board.Event) error {
 		return fmt.Errorf("cannot write to the database: %w", w.err)
 	}
 	s.lastEvent = last
+	for _, it := range changes.Items {
+		s.items[it.ID] = it
+	}
 	return nil
 }
 

@@ -4,7 +4,7 @@ import "muster/board"
 
 var views = table[board.View]{"views", 1, func(v *board.View) []column {
 	p, s := &v.Program, &v.Session
-	return []column{
+	return append([]column{
 		{"id", &v.ID}, {"revision", &v.Revision}, {"name", &v.Name}, {"dir", &v.Dir}, {"branch", &v.Branch},
 		{"cols", &v.Size.Cols}, {"rows", &v.Size.Rows}, {"created", moment{&v.Created}}, {"since", moment{&v.Since}},
 		{"pinned", &v.Pinned}, {"archived", &v.Archived}, {"environment", &v.Environment},
@@ -26,9 +26,18 @@ var views = table[board.View]{"views", 1, func(v *board.View) []column {
 		{"offers", &s.Offers}, {"prompt", &s.Prompt}, {"interrupt_at", moment{&s.InterruptAt}},
 		{"release_at", moment{&s.ReleaseAt}}, {"park_at", moment{&s.ParkAt}},
 		{"held_since", moment{&s.HeldSince}}, {"held_long", &s.HeldLong},
-		{"ending", &s.Ending}, {"end_note", &s.EndNote}, {"again", &s.Again},
-	}
+		{"ending", &s.Ending}, {"end_note", &s.EndNote}, {"again", &s.Again}, {"interrupted", &s.Interrupted},
+
+		{"item", &v.Item}, {"run", &v.Run}, {"role", &v.Role}, {"continues", &v.Continues}, {"prepared", &v.Prepared},
+	}, siteColumns(&v.Place, &v.Recipe, &v.Cleanup)...)
 }}
+
+func siteColumns(p *board.Place, recipe *board.Recipe, cleanup *board.Cleanup) []column {
+	return []column{
+		{"place_dir", &p.Dir}, {"repo", &p.Repo}, {"git", &p.Git}, {"base", &p.Base}, {"own_branch", &p.Branch},
+		{"worktree", &p.Worktree}, {"recipe", document{recipe}}, {"cleanup_due", &cleanup.Due}, {"kept", &cleanup.Kept},
+	}
+}
 
 var messages = table[board.Message]{"messages", 1, func(m *board.Message) []column {
 	return []column{
@@ -37,14 +46,14 @@ var messages = table[board.Message]{"messages", 1, func(m *board.Message) []colu
 		{"finished", &m.Finished}, {"paused", &m.Paused}, {"note", &m.Note}, {"not_before", moment{&m.NotBefore}},
 		{"attempt", &m.Attempt}, {"offer_instance", &m.Offer.Instance}, {"offer_serial", &m.Offer.Serial},
 		{"offer_at", moment{&m.Offer.At}}, {"mark_transcript", &m.Mark.Transcript}, {"mark_offset", &m.Mark.Offset},
-		{"text", &m.Text},
+		{"purpose", &m.Purpose}, {"text", &m.Text},
 	}
 }}
 
 var answers = table[board.Answer]{"answers", 0, func(a *board.Answer) []column {
 	return []column{
 		{"command", &a.Command}, {"view", &a.Result.View}, {"message", &a.Result.Message},
-		{"refusal", document{&a.Result.Refusal}},
+		{"item", &a.Result.Item}, {"refusal", document{&a.Result.Refusal}},
 	}
 }}
 

@@ -86,35 +86,48 @@ func (c *connection) exchange(ctx context.Context, request Request) (response Re
 // that [board.Resume] starts gets the environment that the view has stored.
 func (c *Client) Do(ctx context.Context, command board.Command) (board.Result, error) {
 	var env []string
-	if _, needsOne := command.(board.Unarchive); needsOne {
+	switch command.(type) {
+	case board.Unarchive, board.Approve, board.Say:
 		env = os.Environ()
 	}
-	return c.do(ctx, command, env)
+	return c.do(ctx, command, Request{Env: env})
+}
+
+// DoAt is [Client.Do] for a command that assumes a revision of its view or item.
+func (c *Client) DoAt(ctx context.Context, revision int64, command board.Command) (board.Result, error) {
+	return c.do(ctx, command, Request{Revision: revision, Env: os.Environ()})
 }
 
 // Resume is [board.Resume] with this process's environment.
 func (c *Client) Resume(ctx context.Context, view board.ViewID) (board.Result, error) {
-	return c.do(ctx, board.Resume{View: view}, os.Environ())
+	return c.do(ctx, board.Resume{View: view}, Request{Env: os.Environ()})
 }
 
-func (c *Client) do(ctx context.Context, command board.Command, env []string) (board.Result, error) {
-	// JSON would quietly repair bad UTF-8, and an oversized frame gets no answer.
-	switch command := command.(type) {
-	case board.Send:
-		if err := board.CheckText(command.Text); err != nil {
-			return board.Result{}, err
-		}
-	case board.Edit:
-		if err := board.CheckText(command.Text); err != nil {
-			return board.Result{}, err
-		}
+func (c *Client) do(ctx context.Context, command board.Command, request Request) (board.Result, error) {
+	if err := checkText(command); err != nil {
+		return board.Result{}, err
 	}
 	body, err := json.Marshal(command)
 	if err != nil {
 		return board.Result{}, err
 	}
-	response, err := c.call(ctx, Request{Op: OpCommand, ID: newID(), Kind: command.Kind(), Command: body, Env: env})
+	request.Op, request.ID, request.Kind, request.Command = OpCommand, newID(), command.Kind(), body
+	response, err := c.call(ctx, request)
 	return response.Result, err
+}
+
+// checkText refuses here what would not reach the rules as it is: JSON quietly
+// repairs bad UTF-8, and an oversized frame gets no answer.
+func checkText(command board.Command) error {
+	switch command := command.(type) {
+	case board.Send:
+		return board.CheckText(command.Text)
+	case board.Edit:
+		return board.CheckText(command.Text)
+	case board.Say:
+		return board.CheckText(command.Text)
+	}
+	return nil
 }
 
 func newID() board.CommandID { return board.CommandID(rand.Text()) }
@@ -127,11 +140,19 @@ func (c *Client) Start(ctx context.Context, start Start) (result board.Result, e
 			return result, err
 		}
 	}
-	if start.Dir, err = filepath.Abs(home.ExpandTilde(start.Dir)); err != nil {
-		return result, board.Refuse(board.Invalid, "the working directory is gone; name another")
+	if start.Dir, err = absolute(start.Dir); err != nil {
+		return result, err
 	}
 	response, err := c.call(ctx, Request{Op: OpStart, ID: newID(), Start: start, Env: os.Environ()})
 	return response.Result, err
+}
+
+func absolute(path string) (string, error) {
+	path, err := filepath.Abs(home.ExpandTilde(path))
+	if err != nil {
+		return "", board.Refuse(board.Invalid, "the working directory is gone; name another")
+	}
+	return path, nil
 }
 
 // List returns the views on the board, or all of them.

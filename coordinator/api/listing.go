@@ -34,6 +34,9 @@ type View struct {
 	Model        string          `json:"model,omitempty"`
 	Effort       string          `json:"effort,omitempty"`
 
+	// Kept says what archiving left of its worktree, because it would have been lost.
+	Kept string `json:"kept,omitempty"`
+
 	// Only show gives these.
 	Command []string `json:"command,omitempty"`
 	Reply   string   `json:"reply,omitempty"`
@@ -49,6 +52,7 @@ func ViewOf(state *board.State, v *board.View) View {
 		ID: v.ID, Name: v.Name, Agent: v.Program.Agent, Dir: v.Dir, Branch: v.Branch,
 		State: row.State, Reason: row.Reason, Summary: row.Summary, Queued: row.Queued, Paused: row.Paused,
 		Conversation: v.Conversation.ID, HostPID: session.HostPID, AgentPID: session.AgentPID,
+		WorkItem: v.Item.String(), Kept: v.Cleanup.Kept,
 		Pinned: v.Pinned, Archived: v.Archived, Revision: v.Revision, Instance: session.Instance,
 		Created: v.Created, Since: v.Since,
 		StateSource: session.Status.Evidence, Degraded: session.Status.Degraded,

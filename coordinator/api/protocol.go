@@ -35,12 +35,15 @@ type Op string
 
 // Each op uses the fields of [Request] that its comment names.
 const (
-	OpCommand   Op = "command"   // ID, From, Revision, Kind, Command; Env for resume and unarchive
+	OpCommand   Op = "command"   // ID, From, Revision, Kind, Command; Env for those that may start a session
 	OpStart     Op = "start"     // ID, From, Start, Env
 	OpList      Op = "list"      // All
 	OpShow      Op = "show"      // Ref
 	OpQueue     Op = "queue"     // Ref, All
-	OpSubscribe Op = "subscribe" // View, or none for the whole board
+	OpAddItem   Op = "add_item"  // ID, From, Draft, Env
+	OpItems     Op = "items"     // Item, or else All
+	OpBrief     Op = "brief"     // Run
+	OpSubscribe Op = "subscribe" // View or Item, or neither for the whole board
 	OpEvents    Op = "events"    // Ref, After, Follow
 	OpStatus    Op = "status"
 	OpShutdown  Op = "shutdown" // Replace, if a newer coordinator is about to start
@@ -58,6 +61,9 @@ type Request struct {
 	Env      []string        `json:"env,omitempty"`
 	Ref      string          `json:"ref,omitempty"`
 	View     board.ViewID    `json:"view,omitempty"`
+	Item     board.ItemID    `json:"item,omitempty"`
+	Run      board.RunID     `json:"run,omitempty"`
+	Draft    Draft           `json:"draft,omitzero"`
 	All      bool            `json:"all,omitempty"`
 	After    int64           `json:"after,omitempty"`
 	Follow   bool            `json:"follow,omitempty"`
@@ -72,6 +78,19 @@ type Start struct {
 	Dir    string     `json:"dir"`
 	Size   board.Size `json:"size,omitzero"`
 	Prompt string     `json:"prompt,omitempty"`
+	// Worktree gives it a branch and worktree of its own, from Base or else the
+	// branch that is checked out.
+	Worktree bool   `json:"worktree,omitempty"`
+	Base     string `json:"base,omitempty"`
+}
+
+// Draft asks for a new WorkItem. Its attachments name the files to copy in.
+type Draft struct {
+	board.Contract
+	board.Terms
+	// Dir and the attachments are absolute by the time they are sent.
+	Dir  string `json:"dir"`
+	Base string `json:"base,omitempty"`
 }
 
 // Response answers a request.
@@ -81,6 +100,8 @@ type Response struct {
 	Error    string        `json:"error,omitempty"`
 	Views    []View        `json:"views,omitempty"`
 	Messages []Message     `json:"messages,omitempty"`
+	Items    []Item        `json:"items,omitempty"`
+	Brief    string        `json:"brief,omitempty"`
 	Update   Update        `json:"update,omitzero"`
 	Events   []board.Event `json:"events,omitempty"`
 	// More is set while further pages of events will follow.
@@ -131,6 +152,7 @@ type Status struct {
 	Config         string `json:"config"`
 	Views          int    `json:"views"`
 	Sessions       int    `json:"sessions"`
+	WorkPaused     bool   `json:"work_paused"`
 }
 
 // commands are those that a client may send. What hosts observe and what
@@ -142,6 +164,11 @@ var commands = []decoder{
 	decoderFor[board.Stop](), decoderFor[board.Resume](), decoderFor[board.Interrupt](),
 	decoderFor[board.Archive](), decoderFor[board.Unarchive](),
 	decoderFor[board.Pin](), decoderFor[board.Unpin](), decoderFor[board.Rename](),
+
+	decoderFor[board.EditItem](), decoderFor[board.Approve](), decoderFor[board.Retry](), decoderFor[board.Say](),
+	decoderFor[board.Merge](), decoderFor[board.Object](), decoderFor[board.Cancel](), decoderFor[board.Complete](),
+	decoderFor[board.ArchiveItem](), decoderFor[board.HandIn](),
+	decoderFor[board.PauseWork](), decoderFor[board.ResumeWork](), decoderFor[board.AcceptRecipe](),
 }
 
 type decoder struct {

@@ -20,14 +20,17 @@ var errLost = errors.New("lost the coordinator; starting it again")
 
 // Subscribe yields a snapshot and then every change, until ctx ends. With a
 // view it covers that view alone, finished messages included; with none, every
-// view and its unfinished messages.
+// view and its unfinished messages, and every WorkItem.
 //
 // It outlives the coordinator: one that dies is started again, and one that
 // was shut down is waited for. Each time, an update says so in Offline.
 func (c *Client) Subscribe(ctx context.Context, view board.ViewID) iter.Seq[Update] {
+	return c.subscribe(ctx, Request{Op: OpSubscribe, View: view})
+}
+
+func (c *Client) subscribe(ctx context.Context, request Request) iter.Seq[Update] {
 	return func(yield func(Update) bool) {
-		request := func() Request { return Request{Op: OpSubscribe, View: view} }
-		for response, err := range c.stream(ctx, request) {
+		for response, err := range c.stream(ctx, func() Request { return request }) {
 			update := response.Update
 			if update.Offline = err; !yield(update) {
 				return
@@ -39,8 +42,18 @@ func (c *Client) Subscribe(ctx context.Context, view board.ViewID) iter.Seq[Upda
 // Await watches a view until done reports true or fails, and returns the state
 // as it then stood. It fails if the coordinator is shut down.
 func (c *Client) Await(ctx context.Context, view board.ViewID, done func(*board.State, *board.View) (bool, error)) (*board.State, error) {
+	return await(ctx, c.Subscribe(ctx, view), func(state *board.State) (bool, error) { return done(state, state.View(view)) })
+}
+
+// AwaitItem is [Client.Await] for a WorkItem, whose Runs' views come with it.
+func (c *Client) AwaitItem(ctx context.Context, item board.ItemID, done func(*board.State, *board.Item) (bool, error)) (*board.State, error) {
+	updates := c.subscribe(ctx, Request{Op: OpSubscribe, Item: item})
+	return await(ctx, updates, func(state *board.State) (bool, error) { return done(state, state.Item(item)) })
+}
+
+func await(ctx context.Context, updates iter.Seq[Update], done func(*board.State) (bool, error)) (*board.State, error) {
 	var state *board.State
-	for update := range c.Subscribe(ctx, view) {
+	for update := range updates {
 		if errors.Is(update.Offline, errLost) {
 			continue
 		}
@@ -48,7 +61,7 @@ func (c *Client) Await(ctx context.Context, view board.ViewID, done func(*board.
 			return state, update.Offline
 		}
 		state = update.Onto(state)
-		if ok, err := done(state, state.View(view)); ok || err != nil {
+		if ok, err := done(state); ok || err != nil {
 			return state, err
 		}
 	}
@@ -80,7 +93,7 @@ func (c *Client) Wake(ctx context.Context, view board.ViewID) (board.SessionID, 
 	return session, err
 }
 
-// Events yields the audit trail of a view, or of everything if ref is empty.
+// Events yields the audit trail of a view or WorkItem, or of everything if ref is empty.
 // With follow it goes on until ctx ends.
 func (c *Client) Events(ctx context.Context, ref string, follow bool) iter.Seq2[board.Event, error] {
 	return func(yield func(board.Event, error) bool) {

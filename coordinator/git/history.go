@@ -27,6 +27,12 @@ func (r Repo) Tip(ctx context.Context, branch string) (string, error) {
 	return "", err
 }
 
+// Branches lists the branches whose names are under a prefix such as "muster/".
+func (r Repo) Branches(ctx context.Context, prefix string) ([]string, error) {
+	names, err := r.ask(ctx, "for-each-ref", "--format=%(refname:lstrip=2)", "--", heads+prefix)
+	return strings.Fields(names), err
+}
+
 // Head returns the commit that is checked out.
 func (r Repo) Head(ctx context.Context) (string, error) { return r.Resolve(ctx, "HEAD") }
 

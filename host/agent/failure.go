@@ -40,16 +40,6 @@ func httpStatus(codes string) string {
 	return `(?:^|[\s(\[]|"(?:code|status)":)(?:` + codes + `)(?:$|[\s)\]}:;]|[.,](?:\D|$))`
 }
 
-var secrets = []struct {
-	pattern func() *regexp.Regexp
-	with    string
-}{
-	{lazily(`\b(bearer|basic)\s+[\w.~+/=-]*[\d._=-][\w.~+/=-]*`), "$1 [removed]"},
-	{lazily(`(key|token|secret|password|authorization)(["']?\s*[=:]\s*["']?)[\w.~+/=*-]{8,}`), "$1$2[removed]"},
-	{lazily(`\b(sk-|gh[opsu]_|xox[abp]-|ya29\.|(?-i:AIza|AKIA|eyJ))[\w.*-]{8,}`), "[removed]"},
-	{lazily(`://[^\s/@]+@`), "://[removed]@"},
-}
-
 // Classify makes a failure of a provider's error message, with secrets removed.
 func Classify(message string) board.Failure { return classify(message, time.Now()) }
 
@@ -66,9 +56,6 @@ func classify(message string, now time.Time) board.Failure {
 	if failure.Kind == board.FailureTransient || failure.Kind == board.FailureLimit {
 		failure.Until = statedTime(message, now)
 	}
-	for _, s := range secrets {
-		message = s.pattern().ReplaceAllString(message, s.with)
-	}
-	failure.Message = oneLine(message, maxFailureRunes)
+	failure.Message = oneLine(board.Redact(message), maxFailureRunes)
 	return failure
 }

@@ -145,9 +145,11 @@ type Launch struct {
 	Dir          string             `json:"dir"`
 	Size         board.Size         `json:"size"`
 	Conversation board.Conversation `json:"conversation,omitzero"`
-	// Environment names the stored environment, and Env is laid over it.
-	Environment string   `json:"environment"`
-	Env         []string `json:"env,omitempty"`
+	// Again is set if the program is to carry on from an earlier session.
+	Again bool       `json:"again,omitempty"`
+	Role  board.Role `json:"role,omitempty"`
+	// Environment names the stored environment.
+	Environment string `json:"environment"`
 }
 
 // The descriptors that a new host inherits. The coordinator takes the lock and

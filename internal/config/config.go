@@ -24,6 +24,7 @@ type Config struct {
 	Queue        Queue            `toml:"queue"`
 	Sessions     Sessions         `toml:"sessions"`
 	Timing       Timing           `toml:"timing"`
+	Work         Work             `toml:"work"`
 }
 
 // Agent defines a custom agent, or changes how a built-in one is started.
@@ -32,6 +33,8 @@ type Agent struct {
 	// Resume carries on the last conversation. Without it, only the person
 	// restarts a custom agent.
 	Resume []string `toml:"resume"`
+	// MaxRuns bounds its Runs that work at once. Zero is no bound of its own.
+	MaxRuns int `toml:"max_runs"`
 }
 
 // Queue holds the settings for follow-ups.
@@ -67,6 +70,10 @@ func Default() Config {
 	policy := board.DefaultPolicy()
 	return Config{
 		Sessions: Sessions{ParkAfter: Duration{policy.ParkAfter}},
+		Work: Work{
+			MaxRuns: policy.MaxRuns, MaxRevisions: policy.MaxRevisions, RunBudget: policy.RunBudget,
+			Promote: policy.Promote, CheckTimeout: Period{30 * time.Minute},
+		},
 		Timing: Timing{
 			OfferTimeout:   Period{policy.OfferTimeout},
 			DraftPatience:  Period{policy.DraftPatience},
@@ -94,6 +101,11 @@ func (c Config) Policy() board.Policy {
 		ParkAfter:       c.Sessions.ParkAfter.Duration,
 		MaxIdleSessions: c.Sessions.MaxIdle,
 		PauseOnQuestion: c.Queue.PauseOnQuestion,
+		MaxRuns:         c.Work.MaxRuns,
+		MaxRunsOf:       c.maxRunsOf(),
+		MaxRevisions:    c.Work.MaxRevisions,
+		RunBudget:       c.Work.RunBudget,
+		Promote:         c.Work.Promote,
 	}
 }
 
@@ -158,7 +170,7 @@ func (c Config) check() *mistake {
 	if c.Sessions.MaxIdle < 0 {
 		return &mistake{key: []string{"sessions", "max_idle"}, problem: "it cannot be negative"}
 	}
-	return nil
+	return c.checkWork()
 }
 
 // Duration is a length of time such as "30s". Zero turns its setting off.

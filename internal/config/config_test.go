@@ -28,7 +28,7 @@ func encodings(text string) []string {
 
 func TestNoFileIsNeeded(t *testing.T) {
 	got, err := Load(filepath.Join(t.TempDir(), "config.toml"))
-	if err != nil || !reflect.DeepEqual(got, Default()) || got.Policy() != board.DefaultPolicy() {
+	if err != nil || !reflect.DeepEqual(got, Default()) || !reflect.DeepEqual(got.Policy(), board.DefaultPolicy()) {
 		t.Errorf("got %+v, %v", got, err)
 	}
 }
@@ -49,7 +49,7 @@ retry_backoff = "1m30s"
 	want.PauseOnQuestion, want.ParkAfter, want.MaxIdleSessions, want.RetryBackoff = true, 0, 5, 90*time.Second
 	for _, file := range encodings(text) {
 		got, err := load(t, file)
-		if err != nil || got.Policy() != want || !slices.Equal(got.Command(got.DefaultAgent, nil), []string{"my-agent", "--tui"}) {
+		if err != nil || !reflect.DeepEqual(got.Policy(), want) || !slices.Equal(got.Command(got.DefaultAgent, nil), []string{"my-agent", "--tui"}) {
 			t.Errorf("%.30q: got %+v, %v", file, got, err)
 		}
 	}

@@ -14,6 +14,8 @@ import (
 const (
 	EnvHome = "MUSTER_HOME"
 	EnvView = "MUSTER_VIEW"
+	// EnvRole is set only in the session of a Run.
+	EnvRole = "MUSTER_ROLE"
 	// EnvInstance marks every process of a session, so that its orphans can be
 	// found. Its value also names the home.
 	EnvInstance = "MUSTER_INSTANCE"

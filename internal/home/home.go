@@ -107,6 +107,8 @@ func (h Home) Bin() string          { return filepath.Join(h.Dir, "bin") }
 func (h Home) Binary() string       { return filepath.Join(h.Bin(), "muster") }
 func (h Home) Environments() string { return filepath.Join(h.Dir, "env") }
 func (h Home) Sessions() string     { return filepath.Join(h.Dir, "sessions") }
+func (h Home) Worktrees() string    { return filepath.Join(h.Dir, "worktrees") }
+func (h Home) Attachments() string  { return filepath.Join(h.Dir, "attachments") }
 func (h Home) Socket() string       { return filepath.Join(h.Run, "coordinator") }
 
 // Session holds the paths of one session.

@@ -36,6 +36,24 @@ CREATE TABLE views (
     retries         INTEGER NOT NULL,
     limit_waits     INTEGER NOT NULL,
 
+    -- Of a Run's view.
+    item            INTEGER NOT NULL,
+    run             INTEGER NOT NULL,
+    role            TEXT    NOT NULL,
+    continues       INTEGER NOT NULL,
+
+    -- Of a view with a worktree of its own.
+    place_dir       TEXT    NOT NULL,
+    repo            TEXT    NOT NULL,
+    git             TEXT    NOT NULL,
+    base            TEXT    NOT NULL,
+    own_branch      TEXT    NOT NULL,
+    worktree        TEXT    NOT NULL,
+    recipe          TEXT,
+    cleanup_due     INTEGER NOT NULL,
+    kept            TEXT    NOT NULL,
+    prepared        INTEGER NOT NULL,
+
     -- The latest session.
     instance        INTEGER NOT NULL CHECK (instance > 0),
     life            TEXT    NOT NULL CHECK (life IN ('launching', 'live', 'stopping', 'sweeping', 'over')),
@@ -55,6 +73,7 @@ CREATE TABLE views (
     interrupt_at    INTEGER,
     release_at      INTEGER,
     park_at         INTEGER,
+    interrupted     INTEGER NOT NULL,
     held_since      INTEGER,
     held_long       INTEGER NOT NULL,
     ending          TEXT    NOT NULL,
@@ -66,6 +85,7 @@ CREATE TABLE messages (
     id              INTEGER PRIMARY KEY,
     view            INTEGER NOT NULL REFERENCES views,
     author          TEXT    NOT NULL CHECK (author IN ('user', 'agent', 'system')),
+    purpose         TEXT    NOT NULL CHECK (purpose IN ('', 'continue', 'brief', 'correction')),
     key             TEXT    NOT NULL,
     command         INTEGER NOT NULL,
     urgent          INTEGER NOT NULL,
@@ -92,6 +112,7 @@ CREATE TABLE answers (
     command         TEXT    NOT NULL,
     view            INTEGER NOT NULL,
     message         INTEGER NOT NULL,
+    item            INTEGER NOT NULL,
     refusal         TEXT
 ) STRICT;
 

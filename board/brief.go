@@ -1,0 +1,131 @@
+package board
+
+import (
+	"embed"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"text/template"
+	"unicode/utf8"
+)
+
+//go:embed prompts/*.tmpl
+var promptFiles embed.FS
+
+var prompts = sync.OnceValue(func() *template.Template {
+	return template.Must(template.ParseFS(promptFiles, "prompts/*.tmpl"))
+})
+
+// briefing is what the templates see. Everything of unbounded size goes through
+// its methods, which keep to Room.
+type briefing struct {
+	*Item
+	Run      *Run
+	Action   *Action
+	Prepared Yield
+	// Told are the follow-ups that earlier Runs of the Action were given.
+	Told []string
+	// Room is how many bytes one long text may take.
+	Room int
+}
+
+// brief gives each long text less room, until all of them fit.
+func (s *State) brief(it *Item, r *Run, prepared Yield, earlier []*View) string {
+	b := briefing{Item: it, Run: r, Action: it.Action(r.Action), Prepared: prepared}
+	for _, v := range earlier {
+		for _, m := range slices.Concat(s.Finished(v.ID), s.Queue(v.ID)) {
+			if m.Purpose == "" && (m.Reached(Applied) || m.Stage == Unknown) {
+				b.Told = append(b.Told, m.Text)
+			}
+		}
+	}
+	for b.Room = MaxBriefBytes; ; b.Room = b.Room * 3 / 4 {
+		if text := render(string(r.Role), b); len(text) <= MaxBriefBytes || b.Room == 0 {
+			return clip(text, MaxBriefBytes)
+		}
+	}
+}
+
+func correction(role Role, problem string) string {
+	return render("correction", problem) + "\n\n" + render(string(role)+" report", briefing{Run: &Run{}})
+}
+
+func render(name string, data any) string {
+	var text strings.Builder
+	if err := prompts().ExecuteTemplate(&text, name, data); err != nil {
+		panic(err) // the templates are part of the program
+	}
+	return strings.ToValidUTF8(strings.TrimSpace(text.String()), "\uFFFD")
+}
+
+// clip keeps the start and the end of a text, and says what it left out.
+func clip(text string, room int) string {
+	const notice = 48 // bytes, at most
+	if len(text) <= max(room, notice) {
+		return text
+	}
+	keep := max(room-notice, 0)
+	end := keep * 3 / 4
+	for end > 0 && !utf8.RuneStart(text[end]) {
+		end--
+	}
+	tail := Tail(text, keep/4)
+	return fmt.Sprintf("%s\n[… %d bytes left out …]\n%s", text[:end], len(text)-end-len(tail), tail)
+}
+
+// Long fits a text that the Run must know well.
+func (b briefing) Long(text string) string { return clip(strings.TrimSpace(text), b.Room) }
+
+// Short fits one of many texts.
+func (b briefing) Short(text string) string { return clip(strings.TrimSpace(text), b.Room/8) }
+
+// List fits texts as one bulleted list.
+func (b briefing) List(texts []string) string {
+	items := make([]string, len(texts))
+	for i, text := range texts {
+		items[i] = "- " + strings.ReplaceAll(strings.TrimSpace(text), "\n", "\n  ")
+	}
+	return b.Long(strings.Join(items, "\n"))
+}
+
+// recent is the end of a list, and how much came before it.
+type recent[T any] struct {
+	Omitted int
+	Shown   []T
+}
+
+func lastOf[T any](list []T, room int) recent[T] {
+	const bytesEach, atLeast = 1024, 4
+	omitted := max(len(list)-max(room/bytesEach, atLeast), 0)
+	return recent[T]{omitted, list[omitted:]}
+}
+
+// Results are the completed Actions.
+func (b briefing) Results() recent[*Action] {
+	return lastOf(slices.DeleteFunc(b.work(), func(a *Action) bool { return a.Status != ActionSucceeded }), b.Room)
+}
+
+// Unfinished Actions are always all shown.
+func (b briefing) Unfinished() []*Action {
+	return slices.DeleteFunc(slices.Clone(b.Actions), (*Action).Finished)
+}
+
+// Others are the unfinished Actions that the Run should leave alone.
+func (b briefing) Others() []*Action {
+	return slices.DeleteFunc(b.Unfinished(), func(a *Action) bool { return a == b.Action || a.Kind != ActionImplement })
+}
+
+// Talk is the conversation, up to the remark that is to be answered.
+func (b briefing) Talk() recent[Remark] {
+	return lastOf(slices.DeleteFunc(slices.Clone(b.Conversation), func(r Remark) bool { return r.Unanswered }), b.Room)
+}
+
+// Remark is what the lead is to answer.
+func (b briefing) Remark() string { return b.Conversation[b.Run.Turn.Remark-1].Text }
+
+// Earlier are the findings so far.
+func (b briefing) Earlier() recent[Finding] { return lastOf(b.Findings, b.Room) }
+
+// Verified is the Action that ran the checks, or nil.
+func (b briefing) Verified() *Action { return b.Item.Action(ActionID(ActionVerify)) }

@@ -1,0 +1,241 @@
+package board
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+)
+
+// load is what all work is using at one moment.
+type load struct {
+	runs     int
+	runsOf   map[string]int
+	sessions int
+	// limited agents are waiting out a usage limit.
+	limited map[string]bool
+	// writing holds the directories outside git that are in use, and merging the
+	// repositories that have a merge under way.
+	writing, merging map[string]bool
+}
+
+func (s *State) load(items []*Item) *load {
+	l := &load{runsOf: map[string]int{}, limited: map[string]bool{}, writing: map[string]bool{}, merging: map[string]bool{}}
+	for _, v := range s.views {
+		if v.Session.Hosted() {
+			l.sessions++
+		}
+		if v.Failure.Kind == FailureLimit && s.head(v.ID) != nil {
+			l.limited[v.Program.Agent] = true
+		}
+	}
+	for _, it := range items {
+		for _, r := range it.Runs {
+			if r.Live() {
+				l.add(it, r, s.NeedsPerson(r) == "")
+			}
+		}
+		if verify := it.Action(ActionID(ActionVerify)); verify != nil && verify.Status == ActionRunning && !it.Place.Isolated() {
+			l.writing[it.Place.Dir] = true
+		}
+		if step := it.Merging.Step; step == MergeStaging || step == MergeLanding {
+			l.merging[it.Place.Git] = true
+		}
+	}
+	return l
+}
+
+func (l *load) add(it *Item, r *Run, working bool) {
+	if working && r.Turn.Remark == 0 {
+		l.runs++
+		l.runsOf[r.Program.Agent]++
+	}
+	if r.View == 0 {
+		l.sessions++
+	}
+	if r.Role == RoleImplement && !it.Place.Isolated() {
+		l.writing[it.Place.Dir] = true
+	}
+}
+
+// schedule makes every claim that is possible, by priority and then age. An
+// item that cannot go on says why, and holds up no other.
+func (tx *tx) schedule() {
+	var items []*Item
+	for _, it := range tx.state.items {
+		if !it.Archived && (!it.Phase.Over() || find(it.Runs, (*Run).Live) != nil) {
+			items = append(items, it)
+		}
+	}
+	if len(items) == 0 {
+		return
+	}
+	slices.SortFunc(items, func(a, b *Item) int { return cmp.Or(cmp.Compare(b.Priority, a.Priority), cmp.Compare(a.ID, b.ID)) })
+	l := tx.state.load(items)
+	for _, it := range items {
+		claim, waiting := tx.nextClaim(it, l)
+		for claim != nil {
+			it = tx.openItem(it.ID)
+			claim(it)
+			claim, waiting = tx.nextClaim(it, l)
+		}
+		if waiting != it.Waiting {
+			tx.openItem(it.ID).Waiting = waiting
+		}
+	}
+}
+
+// claim is a step for an item that has been opened. Finding one changes nothing.
+type claim func(*Item)
+
+func (tx *tx) nextClaim(it *Item, l *load) (c claim, waiting string) {
+	if it.Phase.Over() || it.Thinking() != nil {
+		return nil, ""
+	}
+	if remark := it.unanswered(); remark != 0 {
+		return tx.claimTurn(it, l, Turn{Remark: remark})
+	}
+	if !it.Phase.Active() {
+		return nil, ""
+	}
+	if it.Phase == PhaseAccepted {
+		return tx.claimMerge(it, l)
+	}
+	if waiting = cmp.Or(tx.held(it), it.understaffed()); waiting != "" {
+		return nil, waiting
+	}
+	if a := find(it.Actions, func(a *Action) bool { return a.Status == ActionFailed }); a != nil {
+		return tx.claimTurn(it, l, Turn{Recovers: a.ID})
+	}
+	for _, a := range it.Actions {
+		if it.ready(a) {
+			c, why := tx.claimAction(it, a, l)
+			if c != nil {
+				return c, ""
+			}
+			waiting = cmp.Or(waiting, why)
+		}
+	}
+	return nil, waiting
+}
+
+func (tx *tx) held(it *Item) string {
+	if tx.state.desk.Paused {
+		return "work is paused"
+	}
+	for _, id := range it.After {
+		switch tx.state.items[id].Phase {
+		case PhaseDone:
+		case PhaseCancelled:
+			return fmt.Sprintf("comes after %s, which was cancelled; edit that away", id)
+		default:
+			return "comes after " + id.String()
+		}
+	}
+	return ""
+}
+
+// ready reports whether an Action has all that it depends on, and its workspace
+// to itself. An earlier Run's session is known to be dead once that Run has ended.
+func (it *Item) ready(a *Action) bool {
+	if a.Status != ActionPending || slices.ContainsFunc(a.DependsOn, func(id ActionID) bool { return it.Action(id).Status != ActionSucceeded }) {
+		return false
+	}
+	return find(it.Runs, func(r *Run) bool {
+		// Work that is done apart starts from the item's branch, so it waits too.
+		inTheWay := r.Role == RoleImplement && !r.Apart && a.Kind == ActionImplement
+		return r.Live() && (r.Action == a.ID || a.Kind.Gate() || inTheWay)
+	}) == nil
+}
+
+func (tx *tx) claimAction(it *Item, a *Action, l *load) (claim, string) {
+	id, phase := a.ID, a.phase()
+	if (a.Kind == ActionImplement || a.Kind == ActionVerify) && l.writing[it.Place.Dir] {
+		return nil, "other work is using " + it.Place.Dir + ", which is not in git"
+	}
+	take := func(it *Item) *Action {
+		a := it.Action(id)
+		it.Epoch++
+		a.Status, a.Epoch = ActionRunning, it.Epoch
+		tx.enter(it, phase)
+		return a
+	}
+	if a.Kind == ActionIntegrate || a.Kind == ActionVerify {
+		return func(it *Item) {
+			tx.note(it, "claim", "%s, epoch %d", id, take(it).Epoch)
+			l.writing[it.Place.Dir] = !it.Place.Isolated() && a.Kind == ActionVerify
+		}, ""
+	}
+	return tx.claimRun(it, Role(a.Kind), l, func(it *Item) *Run {
+		a := take(it)
+		return &Run{Action: a.ID, Generation: a.Generation, Apart: a.Apart}
+	})
+}
+
+func (a *Action) phase() Phase {
+	switch {
+	case a.Kind == ActionPlan:
+		return PhasePlanning
+	case a.Kind == ActionVerify:
+		return PhaseVerifying
+	case a.Kind == ActionReview:
+		return PhaseJudging
+	case a.Revises:
+		return PhaseRevising
+	case a.Kind == ActionIntegrate && a.Commit != "":
+		return PhaseVerifying // it is only being passed again
+	}
+	return PhaseImplementing
+}
+
+// claimRun claims a Run that counts against the budget and the limits.
+func (tx *tx) claimRun(it *Item, role Role, l *load, describe func(*Item) *Run) (claim, string) {
+	if budget := tx.Policy.RunBudget; it.Spent.Runs >= budget {
+		return func(it *Item) {
+			tx.escalate(it, "It has used its budget of %d Runs. Approve it again to give it as many more?", budget)
+		}, ""
+	}
+	program, waiting := tx.pick(it.candidates(role), l)
+	if waiting != "" {
+		return nil, waiting
+	}
+	return func(it *Item) {
+		it.Spent.Runs++
+		it.Reviewer, _ = it.reserveReviewer()
+		tx.addRun(it, describe(it), role, program, l)
+	}, ""
+}
+
+// addRun stores a Run and its epoch before anything is started.
+func (tx *tx) addRun(it *Item, r *Run, role Role, program Program, l *load) {
+	program.Access = AccessRead
+	if role == RoleImplement {
+		program.Access, program.Allowed = AccessWrite, it.Checks
+	}
+	r.ID, r.Role, r.Program, r.Epoch = tx.newRunID(), role, program, it.Epoch
+	r.Status, r.Started = RunPreparing, tx.Now
+	it.Runs = append(it.Runs, r)
+	l.add(it, r, true)
+	tx.note(it, "claim", "%s: %s by %s, epoch %d", r.ID, r.Label(), program.Identity(), r.Epoch)
+}
+
+// Label names what a Run is for.
+func (r *Run) Label() string { return cmp.Or(string(r.Action), string(r.Role)) }
+
+// pick returns the first candidate that has room, or why none has.
+func (tx *tx) pick(candidates []Program, l *load) (Program, string) {
+	if l.runs >= tx.Policy.MaxRuns || l.sessions >= MaxSessions {
+		return Program{}, "waiting for a free slot"
+	}
+	waiting := "no agent can take it"
+	for _, p := range candidates {
+		switch limit, has := tx.Policy.MaxRunsOf[p.Agent]; {
+		case l.limited[p.Agent]:
+			waiting = p.Agent + " is at its usage limit"
+		case has && l.runsOf[p.Agent] >= limit:
+			waiting = "waiting for a free slot of " + p.Agent
+		default:
+			return p, ""
+		}
+	}
+	return Program{}, waiting
+}

@@ -1,0 +1,233 @@
+package board
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+// AddItem drafts a WorkItem. Nothing runs until it is approved.
+type AddItem struct {
+	Contract
+	Terms
+	Site Site
+}
+
+// Terms say how and when a contract is to be met. The zero value is the default.
+type Terms struct {
+	Risk      Risk     `json:"risk,omitempty"`
+	Workflow  Workflow `json:"workflow,omitempty"`
+	Priority  int      `json:"priority,omitempty"`
+	After     []ItemID `json:"after,omitempty"`
+	AutoMerge bool     `json:"auto_merge,omitempty"`
+}
+
+// EditItem changes the fields that are set. On an item that is under way, Runs
+// that were told the old contract are replaced and an acceptance is void.
+type EditItem struct {
+	Item      ItemID    `json:"item"`
+	Title     *string   `json:"title,omitempty"`
+	Goal      *string   `json:"goal,omitempty"`
+	Criteria  *[]string `json:"criteria,omitempty"`
+	Checks    *[]string `json:"checks,omitempty"`
+	Risk      *Risk     `json:"risk,omitempty"`
+	Workflow  *Workflow `json:"workflow,omitempty"`
+	Priority  *int      `json:"priority,omitempty"`
+	After     *[]ItemID `json:"after,omitempty"`
+	AutoMerge *bool     `json:"auto_merge,omitempty"`
+}
+
+func (AddItem) Kind() Kind  { return "work_add" }
+func (EditItem) Kind() Kind { return "work_edit" }
+
+func (c AddItem) apply(tx *tx) error {
+	it := &Item{
+		ID: tx.state.lastItem + 1, Created: tx.Now, Since: tx.Now, Phase: PhaseDraft,
+		Contract: c.Contract, Terms: c.Terms, Place: c.Site.Place, Recipe: c.Site.Recipe,
+	}
+	if len(it.Checks) == 0 {
+		it.Checks = c.Site.Recipe.Checks
+	} else {
+		it.Recipe.Checks = nil
+	}
+	it.Risk, it.Workflow = cmp.Or(it.Risk, RiskMedium), cmp.Or(it.Workflow, Reviewed)
+	if err := tx.checkItem(it); err != nil {
+		return err
+	}
+	if it.Place.Isolated() {
+		it.Place = c.Site.placeFor(it.ID.String(), it.Title)
+	}
+	tx.putItem(it)
+	tx.subject, tx.Result.Item = it.ID.String(), it.ID
+	tx.log(Event{Detail: Summarize(it.Title)})
+	return nil
+}
+
+func (tx *tx) checkItem(it *Item) error {
+	switch {
+	case !slices.Contains(Risks, it.Risk):
+		return Refuse(Invalid, "the risk must be low, medium or high, not %q", it.Risk)
+	case !slices.Contains(Workflows, it.Workflow):
+		return Refuse(Invalid, "the workflow must be oneshot, reviewed or planned, not %q", it.Workflow)
+	case len(it.Recipe.Setup) > MaxChecks:
+		return Refuse(TooLarge, "there can be at most %d setup commands", MaxChecks)
+	}
+	if it.Workflow == Oneshot && it.Risk != RiskLow {
+		it.Workflow = Reviewed
+	}
+	for _, id := range it.After {
+		if _, err := tx.state.FindItem(id); err != nil {
+			return err
+		}
+		if tx.state.comesAfter(id, it.ID, map[ItemID]bool{}) {
+			return Refuse(Invalid, "%s cannot come after %s: that would be a cycle", it.ID, id)
+		}
+	}
+	return it.Check()
+}
+
+// comesAfter reports whether one item is, or waits for, another.
+func (s *State) comesAfter(id, other ItemID, seen map[ItemID]bool) bool {
+	if id == other || seen[id] {
+		return id == other
+	}
+	seen[id] = true
+	return slices.ContainsFunc(s.items[id].After, func(next ItemID) bool { return s.comesAfter(next, other, seen) })
+}
+
+// Check refuses what cannot be a contract.
+func (c Contract) Check() error {
+	lists := slices.Concat(c.Criteria, c.Checks)
+	whole := c.Title + c.Goal + strings.Join(lists, "")
+	switch {
+	case Plain(c.Title) == "":
+		return Refuse(Invalid, "the title is empty")
+	case utf8.RuneCountInString(c.Title) > MaxTitleLength:
+		return Refuse(TooLarge, "a title can have at most %d characters; put the rest in the goal", MaxTitleLength)
+	case len(whole) > MaxContractBytes:
+		return Refuse(TooLarge, "the goal, criteria and checks can have at most %d KiB together; attach the rest", MaxContractBytes>>10)
+	case len(c.Criteria) > MaxCriteria || len(c.Checks) > MaxChecks:
+		return Refuse(TooLarge, "there can be at most %d criteria and %d checks", MaxCriteria, MaxChecks)
+	case len(c.Attachments) > MaxAttachments:
+		return Refuse(TooLarge, "there can be at most %d attachments", MaxAttachments)
+	case slices.ContainsFunc(lists, blank):
+		return Refuse(Invalid, "a criterion or check is empty")
+	case !utf8.ValidString(whole) || strings.Contains(whole, "\x00"):
+		return Refuse(Invalid, "the text is not valid UTF-8")
+	}
+	return nil
+}
+
+func blank(text string) bool { return strings.TrimSpace(text) == "" }
+
+func (c EditItem) apply(tx *tx) error {
+	it, err := tx.item(c.Item)
+	if err == nil && it.Phase != PhaseDraft {
+		it, err = tx.personsItem(c.Item, "change approved work")
+	}
+	if err != nil {
+		return err
+	}
+	if err := it.notLanding(); err != nil {
+		return err
+	}
+	old := *it
+	set(&it.Title, c.Title)
+	set(&it.Goal, c.Goal)
+	set(&it.Criteria, c.Criteria)
+	set(&it.Checks, c.Checks)
+	set(&it.Risk, c.Risk)
+	set(&it.Workflow, c.Workflow)
+	set(&it.Priority, c.Priority)
+	set(&it.After, c.After)
+	set(&it.AutoMerge, c.AutoMerge)
+	if it.Workflow != old.Workflow && it.begun() {
+		return Refuse(Invalid, "%s has begun, so its workflow is settled; ask its lead to replan", it.ID)
+	}
+	if err := tx.checkItem(it); err != nil {
+		return err
+	}
+	tx.log(Event{})
+	if changes := it.differences(&old); it.Phase != PhaseDraft && len(changes) > 0 {
+		tx.audit(it, 0, "edited by the person", with(changes, tx.followContract(it, &old)...))
+	}
+	return nil
+}
+
+func set[T any](field, value *T) {
+	if value != nil {
+		*field = *value
+	}
+}
+
+// begun reports whether any Action has been claimed.
+func (it *Item) begun() bool {
+	return find(it.Actions, func(a *Action) bool { return a.Epoch != 0 }) != nil
+}
+
+// differences names the changes to what is asked and to how it is judged.
+func (it *Item) differences(old *Item) (changes []string) {
+	for _, field := range []struct {
+		name string
+		same bool
+	}{
+		{"title", it.Title == old.Title}, {"goal", it.Goal == old.Goal},
+		{"criteria", slices.Equal(it.Criteria, old.Criteria)}, {"checks", slices.Equal(it.Checks, old.Checks)},
+		{"risk", it.Risk == old.Risk}, {"workflow", it.Workflow == old.Workflow},
+	} {
+		if !field.same {
+			changes = append(changes, "changed the "+field.name)
+		}
+	}
+	return changes
+}
+
+// asksTheSame reports whether work towards one contract meets the other too.
+// With no goal, the title is the goal.
+func (c Contract) asksTheSame(old Contract) bool {
+	return cmp.Or(c.Goal, c.Title) == cmp.Or(old.Goal, old.Title) && slices.Equal(c.Criteria, old.Criteria)
+}
+
+// followContract brings the graph into line with a changed contract.
+func (tx *tx) followContract(it, old *Item) (changes []string) {
+	if it.Workflow != old.Workflow && !it.begun() {
+		changes = tx.replaceUnfinished(it, nil, "the workflow changed")
+		tx.beginGraph(it)
+	}
+	sameAsk := it.asksTheSame(old.Contract)
+	if sameAsk && slices.Equal(it.Checks, old.Checks) && it.Risk == old.Risk {
+		return changes
+	}
+	if !sameAsk {
+		changes = append(changes, tx.restartUnfinished(it)...)
+	}
+	tx.resetGate(it)
+	return changes
+}
+
+// restartUnfinished has a changed contract worked on afresh, by a revision if
+// nothing else is left to write.
+func (tx *tx) restartUnfinished(it *Item) (changes []string) {
+	const why = "the contract changed"
+	writes := false
+	for _, a := range it.Actions {
+		if !a.Finished() && !a.Kind.Gate() {
+			writes = writes || a.Kind != ActionResearch
+			if a.Epoch != 0 {
+				tx.regenerate(it, a, why)
+				changes = append(changes, "restarted "+string(a.ID))
+			}
+		}
+	}
+	if !writes {
+		a := it.addRevision("revise", "The goal or the criteria have changed. Bring the work into line with them as they now stand.")
+		changes = append(changes, "added "+string(a.ID))
+	}
+	return changes
+}
+
+func (tx *tx) audit(it *Item, by RunID, reason string, changes []string) {
+	it.Plans = with(it.Plans, Plan{At: tx.Now, Run: by, Reason: Summarize(reason), Changes: changes})
+	tx.note(it, "plan", "%s: %s", reason, strings.Join(changes, ", "))
+}

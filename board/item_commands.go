@@ -1,0 +1,205 @@
+package board
+
+import "fmt"
+
+// Means are what an item's Runs are started with. The coordinator finds them in
+// the environment of the person who asks.
+type Means struct {
+	Environment string `json:"-"`
+	Staff       Staff  `json:"-"`
+}
+
+// Approve sets an item going, or going again, and resets every counter.
+type Approve struct {
+	Item ItemID `json:"item"`
+	Means
+}
+
+// Retry runs an Action again, with an answer or an instruction if there is one.
+type Retry struct {
+	Item   ItemID   `json:"item"`
+	Action ActionID `json:"action"`
+	Text   string   `json:"text,omitempty"`
+}
+
+// Cancel is the person's verdict that an item is not wanted. Its branch stays.
+type Cancel struct {
+	Item ItemID `json:"item"`
+}
+
+// Complete is the person's verdict that an item is done, with no merge by muster.
+type Complete struct {
+	Item ItemID `json:"item"`
+}
+
+// ArchiveItem takes an item that is at rest off the board, with its Runs' views.
+// One that was not over is cancelled.
+type ArchiveItem struct {
+	Item ItemID `json:"item"`
+}
+
+// Restaff tells an item which agents a changed configuration gives it.
+type Restaff struct {
+	Item ItemID
+	Means
+}
+
+func (Approve) Kind() Kind     { return "work_approve" }
+func (Retry) Kind() Kind       { return "work_retry" }
+func (Cancel) Kind() Kind      { return "work_cancel" }
+func (Complete) Kind() Kind    { return "work_done" }
+func (ArchiveItem) Kind() Kind { return "work_archive" }
+func (Restaff) Kind() Kind     { return "restaff" }
+
+func (c Approve) apply(tx *tx) error {
+	it, err := tx.personsItem(c.Item, "approve work")
+	if err != nil {
+		return err
+	}
+	if it.Phase == PhaseDraft && !tx.state.desk.Accepts(it.Recipe, it.Place) {
+		return it.Recipe.Unaccepted()
+	}
+	tx.log(Event{})
+	tx.provide(it, c.Means)
+	if len(it.Actions) == 0 {
+		tx.beginGraph(it)
+	}
+	for _, a := range it.Actions {
+		if a.Attempts = 0; a.Status == ActionFailed || a.Status == ActionBlocked {
+			a.Status = ActionPending
+		}
+	}
+	it.Spent = Spent{}
+	if !it.Phase.Active() {
+		tx.enter(it, PhaseReady)
+	}
+	return nil
+}
+
+func (tx *tx) provide(it *Item, means Means) {
+	if it.Environment != "" && it.Environment != means.Environment {
+		tx.start(ForgetEnvironment{Name: it.Environment})
+	}
+	it.Environment, it.Staff = means.Environment, means.Staff
+	for _, r := range it.Runs {
+		if r.Status == RunRunning {
+			tx.open(r.View).Environment = it.Environment
+		}
+	}
+}
+
+// goOn sets an escalated item going again, because the person has answered.
+func (tx *tx) goOn(it *Item) {
+	if it.Phase == PhaseEscalated {
+		it.Spent = Spent{}
+		tx.enter(it, PhaseReady)
+	}
+}
+
+func (c Restaff) apply(tx *tx) error {
+	it, err := tx.item(c.Item)
+	if err == nil && it.Environment == c.Environment && !it.Phase.Over() {
+		it.Staff = c.Staff
+	}
+	return err
+}
+
+func (c Retry) apply(tx *tx) error {
+	it, err := tx.personsItem(c.Item, "retry an Action")
+	if err != nil {
+		return err
+	}
+	a := it.Action(c.Action)
+	switch {
+	case a == nil:
+		return Refuse(NotFound, "%s has no Action %q", it.ID, c.Action)
+	case a.Finished():
+		return Refuse(Invalid, "%s is already %s", a.ID, a.Status)
+	case a.Status == ActionRunning:
+		return Refuse(Busy, "%s is running; send its session a follow-up, or talk to %s", a.ID, it.ID)
+	case len(c.Text) > MaxRemarkBytes:
+		return Refuse(TooLarge, "the text is longer than the limit of %d KiB", MaxRemarkBytes>>10)
+	}
+	tx.log(Event{Detail: string(a.ID)})
+	if !blank(c.Text) {
+		guidance := c.Text
+		if a.Status == ActionBlocked {
+			guidance = fmt.Sprintf("You asked: %s\nThe answer: %s", a.Result, c.Text)
+		}
+		a.Guidance = with(a.Guidance, guidance)
+		tx.remark(it, Remark{Author: SpeakerUser, Text: c.Text, Effect: "retried " + string(a.ID)})
+		tx.regenerate(it, a, "")
+	}
+	a.Status, a.Attempts = ActionPending, 0
+	tx.goOn(it)
+	return nil
+}
+
+func (c Cancel) apply(tx *tx) error   { return tx.judge(c.Item, PhaseCancelled) }
+func (c Complete) apply(tx *tx) error { return tx.judge(c.Item, PhaseDone) }
+
+func (tx *tx) judge(id ItemID, verdict Phase) error {
+	if it, err := tx.item(id); err != nil || it.Phase == verdict && tx.Source == SourceUser {
+		return err
+	}
+	it, err := tx.personsItem(id, "give a verdict")
+	if err != nil {
+		return err
+	}
+	if err := it.notLanding(); err != nil {
+		return err
+	}
+	tx.log(Event{})
+	it.Merging = Merging{}
+	tx.end(it, verdict)
+	return nil
+}
+
+// end stops everything. What a Run has written is still committed to its branch.
+func (tx *tx) end(it *Item, phase Phase) {
+	why := "the item is " + string(phase)
+	tx.enter(it, phase)
+	for _, r := range it.Runs {
+		tx.close(it, r, RunCancelled, why)
+	}
+	for _, a := range it.Actions {
+		if !a.Finished() {
+			a.Status = ActionCancelled
+			tx.dropFollowUps(it, a, why)
+		}
+	}
+	unanswered := false
+	for i := range it.Conversation {
+		unanswered, it.Conversation[i].Unanswered = unanswered || it.Conversation[i].Unanswered, false
+	}
+	if unanswered {
+		tx.remark(it, Remark{Author: SpeakerMuster, Text: "The lead will not answer: " + why + "."})
+	}
+}
+
+func (c ArchiveItem) apply(tx *tx) error {
+	it, err := tx.item(c.Item)
+	if err != nil {
+		return err
+	}
+	if tx.Source != SourceUser {
+		_, err := tx.personsItem(c.Item, "archive work")
+		return err
+	}
+	atWork := it.Merging.Step != "" && it.Merging.Step != MergeLanded || find(it.Runs, (*Run).Live) != nil ||
+		find(it.Actions, func(a *Action) bool { return a.Status == ActionRunning }) != nil
+	if atWork {
+		return Refuse(Busy, "%s is still at work; cancel it first, and wait for its Runs to end", it.ID)
+	}
+	tx.log(Event{})
+	if !it.Phase.Over() {
+		tx.end(it, PhaseCancelled)
+	}
+	it.Archived, it.Cleanup.Due = true, it.Place.Isolated() && it.Epoch != 0
+	for _, v := range tx.state.ViewsOf(it) {
+		tx.archive(tx.open(v.ID))
+	}
+	tx.provide(it, Means{})
+	tx.start(ForgetAttachments{Paths: it.Attachments})
+	return nil
+}

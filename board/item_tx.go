@@ -1,0 +1,162 @@
+package board
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+)
+
+// openItem is an item that a command may change.
+type openItem struct {
+	*Item
+	before *Item // nil for a new one
+}
+
+// item opens the item that the command is about, behind the first two guards.
+func (tx *tx) item(id ItemID) (*Item, error) {
+	it, err := tx.state.FindItem(id)
+	if err != nil {
+		return nil, err
+	}
+	tx.subject, tx.Result.Item = id.String(), id
+	if tx.Revision != 0 && tx.Revision != it.Revision {
+		return nil, Refuse(RevisionConflict, "%s has changed since revision %d", id, tx.Revision)
+	}
+	return tx.openItem(id), nil
+}
+
+// personsItem opens an item for something that only the person may do, and
+// only until it is over.
+func (tx *tx) personsItem(id ItemID, what string) (*Item, error) {
+	it, err := tx.item(id)
+	switch {
+	case err != nil:
+		return nil, err
+	case it.Phase.Over():
+		return nil, Refuse(ManualFence, "%s is %s", id, it.Phase)
+	case tx.Source != SourceUser:
+		return nil, Refuse(Forbidden, "only the person can %s, and not from inside an agent's session", what)
+	}
+	return it, nil
+}
+
+func (it *Item) notLanding() error {
+	if it.Merging.Step == MergeLanding {
+		return Refuse(Busy, "%s is being merged into %s at this moment", it.ID, it.Place.Base)
+	}
+	return nil
+}
+
+// openItem returns a copy of an item that may be changed until the command ends.
+func (tx *tx) openItem(id ItemID) *Item {
+	if !slices.ContainsFunc(tx.items, func(o openItem) bool { return o.ID == id }) {
+		tx.putItem(tx.state.items[id].clone())
+	}
+	return tx.state.items[id]
+}
+
+func (tx *tx) putItem(it *Item) {
+	state, old, last := tx.state, tx.state.items[it.ID], tx.state.lastItem
+	tx.items, tx.reschedule = append(tx.items, openItem{it, old}), true
+	state.items[it.ID], state.lastItem = it, max(last, it.ID)
+	tx.undo = append(tx.undo, func() {
+		state.items[it.ID], state.lastItem = old, last
+		if old == nil {
+			delete(state.items, it.ID)
+		}
+	})
+}
+
+func (tx *tx) newRunID() RunID {
+	state := tx.state
+	state.lastRun++
+	tx.undo = append(tx.undo, func() { state.lastRun-- })
+	return state.lastRun
+}
+
+func (tx *tx) changeDesk(change func(*Desk)) {
+	state, old, desk := tx.state, tx.state.desk, *tx.state.desk
+	change(&desk)
+	state.desk, tx.Changes.Desk, tx.reschedule = &desk, &desk, true
+	tx.undo = append(tx.undo, func() { state.desk = old })
+}
+
+// advanceWork lets items follow their views and makes new claims. It reports
+// whether anything happened, which always leaves an event.
+func (tx *tx) advanceWork() bool {
+	events := len(tx.Events)
+	for _, id := range tx.opened {
+		v, old := tx.state.views[id], tx.before[id]
+		switch {
+		case v.Item != 0 && tx.changed(id):
+			tx.openItem(v.Item)
+		case old != nil && (old.Failure != v.Failure || old.Session.Life != v.Session.Life):
+			tx.reschedule = true // an agent's limit has lifted, or a session's place is free
+		}
+	}
+	for i := 0; i < len(tx.items); i++ {
+		tx.advanceItem(tx.items[i].Item)
+	}
+	if tx.reschedule {
+		tx.schedule()
+	}
+	return len(tx.Events) > events
+}
+
+func (tx *tx) closeItems() {
+	for _, o := range tx.items {
+		if !reflect.DeepEqual(o.Item, o.before) {
+			o.Revision++
+			tx.Passing = false
+			tx.Changes.Items = append(tx.Changes.Items, o.Item)
+		}
+	}
+}
+
+// note logs something that muster did for an item.
+func (tx *tx) note(it *Item, kind Kind, format string, args ...any) {
+	tx.log(Event{Kind: kind, Source: SourceSystem, Subject: it.ID.String(), Detail: Summarize(fmt.Sprintf(format, args...))})
+}
+
+func (tx *tx) enter(it *Item, phase Phase) {
+	if it.Phase != phase {
+		it.Phase, it.Since, it.Question, it.Waiting = phase, tx.Now, "", ""
+		tx.note(it, "phase", "%s", phase)
+	}
+}
+
+// escalate puts a question to the person. Runs that are under way go on.
+func (tx *tx) escalate(it *Item, format string, args ...any) {
+	if it.Phase.Active() {
+		question := Redact(fmt.Sprintf(format, args...))
+		tx.askPerson(it, question)
+		tx.remark(it, Remark{Author: SpeakerMuster, Text: question})
+	}
+}
+
+func (tx *tx) askPerson(it *Item, question string) {
+	tx.enter(it, PhaseEscalated)
+	it.Question, it.Merging = question, Merging{}
+	tx.note(it, "escalated", "%s", question)
+}
+
+func (tx *tx) remark(it *Item, r Remark) {
+	r.At = tx.Now
+	it.Conversation = append(it.Conversation, r)
+}
+
+// RunOf returns the Run whose session a view is, or nil.
+func (s *State) RunOf(v *View) *Run {
+	if it := s.items[v.Item]; it != nil {
+		return it.Run(v.Run)
+	}
+	return nil
+}
+
+// leftToItsRun refuses what would take a view away from under its Run.
+func (tx *tx) leftToItsRun(v *View) error {
+	if r := tx.state.RunOf(v); r != nil && r.Live() {
+		return Refuse(Busy, "%s is working for %s; cancel that, or stop this attempt", v.Name, v.Item)
+	}
+	return nil
+}

@@ -1,0 +1,121 @@
+package board
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+)
+
+// apartMark joins an item's branch and the id of an Action that has its own.
+const apartMark = "--"
+
+// Jobs lists those that an item is waiting for.
+func (s *State) Jobs(it *Item) (jobs []Job) {
+	add := func(epoch int, task Task) {
+		jobs = append(jobs, Job{Key: JobKey{Item: it.ID, Kind: task.Kind(), Epoch: epoch}, Task: task, Environment: it.Environment})
+	}
+	for _, r := range it.Runs {
+		switch v := s.views[r.View]; {
+		case r.Status == RunPreparing:
+			add(r.Epoch, Prepare{Workspace: it.workspace(r), Merges: it.merges(r), Attachments: it.Attachments, Diff: r.Role != RoleImplement})
+		case r.Status == RunClosing && (v == nil || v.Session.Life == Over):
+			add(r.Epoch, Collect{Workspace: it.workspace(r), Message: it.commitMessage(r)})
+		}
+	}
+	for _, a := range it.Actions {
+		switch {
+		case a.Status != ActionRunning:
+		case a.Kind == ActionIntegrate:
+			add(a.Epoch, Integrate{Workspace: it.own(), Commits: it.commitsApart(func(*Action) bool { return true })})
+		case a.Kind == ActionVerify:
+			add(a.Epoch, Verify{Workspace: it.own(), Checks: it.Checks})
+		}
+	}
+	switch m := it.Merging; m.Step {
+	case MergeStaging:
+		scratch := it.beside("merge", "")
+		scratch.From = ""
+		add(m.Epoch, StageMerge{Workspace: scratch, Head: it.Head, Message: "Merge " + Plain(it.Title), Checks: it.Checks})
+	case MergeLanding:
+		add(m.Epoch, Land{Place: it.Place, Base: m.Base, Commit: m.Commit})
+	}
+	if it.Cleanup.Due && len(jobs) == 0 && find(it.Runs, (*Run).Live) == nil {
+		add(it.Epoch, Tidy{Workspaces: it.workspaces()})
+	}
+	return jobs
+}
+
+func (it *Item) own() Workspace {
+	w := it.Place.Workspace()
+	w.Recipe = it.Recipe
+	return w
+}
+
+// beside returns another worktree of the item, which starts at its last commit.
+func (it *Item) beside(name, branch string) Workspace {
+	w := it.Place.at(path.Join(path.Dir(it.Place.Worktree), name), branch)
+	w.From, w.Recipe = it.Head, it.Recipe
+	return w
+}
+
+func (it *Item) workspace(r *Run) Workspace {
+	switch {
+	case r.Role != RoleImplement:
+		w := it.beside(r.ID.String(), "")
+		w.Recipe = Recipe{}
+		return w
+	case r.Apart:
+		return it.beside("action-"+string(r.Action), it.Place.Branch+apartMark+string(r.Action))
+	}
+	return it.own()
+}
+
+// workspaces lists all that may be left of an item. Readers clear up their own.
+func (it *Item) workspaces() (all []Workspace) {
+	for _, r := range it.Runs {
+		if w := it.workspace(r); r.Apart && !slices.ContainsFunc(all, func(other Workspace) bool { return other.Path == w.Path }) {
+			all = append(all, w)
+		}
+	}
+	return append(all, it.beside("merge", ""), it.own())
+}
+
+// merges lists the commits that a writer builds on and may not have yet.
+func (it *Item) merges(r *Run) []string {
+	a := it.Action(r.Action)
+	switch {
+	case r.Role != RoleImplement:
+		return nil
+	case a.Merges != "":
+		return []string{a.Merges}
+	}
+	graph := dependencies{}
+	for _, a := range it.Actions {
+		graph[a.ID] = a.DependsOn
+	}
+	before := graph.before(a.ID)
+	return it.commitsApart(func(other *Action) bool { return before[other.ID] })
+}
+
+func (it *Item) commitsApart(wanted func(*Action) bool) (commits []string) {
+	for _, a := range it.Actions {
+		if a.Apart && a.Status == ActionSucceeded && wanted(a) {
+			commits = append(commits, a.Commit)
+		}
+	}
+	return commits
+}
+
+func (it *Item) commitMessage(r *Run) string {
+	subject, body := Plain(it.Title), ""
+	if r.Action != ActionID(ActionImplement) {
+		subject += " (" + r.Label() + ")"
+	}
+	if r.Ending == RunSucceeded {
+		body = Printable(r.Note)
+	} else {
+		body = fmt.Sprintf("Unfinished: the Run was %s.", r.Ending)
+	}
+	return subject + "\n\n" + strings.TrimSpace(body) + "\n"
+}

@@ -1,0 +1,261 @@
+package board
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Say stores the person's message to an item's lead. Its means are used only if
+// the item has none yet.
+type Say struct {
+	Item ItemID `json:"item"`
+	Text string `json:"text"`
+	Means
+}
+
+func (Say) Kind() Kind { return "work_say" }
+
+func (c Say) apply(tx *tx) error {
+	it, err := tx.personsItem(c.Item, "talk to a lead")
+	if err != nil {
+		return err
+	}
+	switch err := CheckText(c.Text); {
+	case err != nil:
+		return err
+	case len(c.Text) > MaxRemarkBytes:
+		return Refuse(TooLarge, "the text is longer than the limit of %d KiB", MaxRemarkBytes>>10)
+	case len(it.Conversation) >= MaxRemarks:
+		return Refuse(TooLarge, "%s's conversation has reached the limit of %d messages", it.ID, MaxRemarks)
+	}
+	if it.Environment == "" {
+		tx.provide(it, c.Means)
+	}
+	tx.log(Event{})
+	tx.remark(it, Remark{Author: SpeakerUser, Text: c.Text, Unanswered: true})
+	return nil
+}
+
+// Thinking returns the lead's Run, while it has a turn.
+func (it *Item) Thinking() *Run {
+	return find(it.Runs, func(r *Run) bool { return r.Role == RoleLead && r.Live() })
+}
+
+// unanswered counts, from 1, to the first remark that still needs a turn.
+func (it *Item) unanswered() int {
+	return slices.IndexFunc(it.Conversation, func(r Remark) bool { return r.Unanswered }) + 1
+}
+
+// claimTurn claims a Run of the lead. One that the person asked for counts
+// against no limit but that on sessions.
+func (tx *tx) claimTurn(it *Item, l *load, turn Turn) (claim, string) {
+	if last := it.LastRun(""); last != nil && last.Status == RunReplaced {
+		turn.Again = last.Turn.Remark == turn.Remark && last.Turn.Recovers == turn.Recovers
+	}
+	describe := func(it *Item) *Run {
+		it.Epoch++
+		return &Run{Turn: turn}
+	}
+	leads := it.Staff[RoleLead]
+	switch {
+	case turn.Remark == 0:
+		return tx.claimRun(it, RoleLead, l, describe)
+	case len(leads) == 0:
+		return func(it *Item) { tx.turnFailed(it, turn, "no agent for the lead role is installed") }, ""
+	case l.sessions >= MaxSessions:
+		return nil, "waiting for a free slot"
+	}
+	usable := max(slices.IndexFunc(leads, func(p Program) bool { return !l.limited[p.Agent] }), 0)
+	return func(it *Item) { tx.addRun(it, describe(it), RoleLead, leads[usable], l) }, ""
+}
+
+// outline identifies all that a decision may rest on.
+func (it *Item) outline() string {
+	parts := []any{it.Contract, it.Risk, it.Workflow, it.Merging.Step == MergeLanding}
+	for _, a := range it.Actions {
+		parts = append(parts, a.ID, a.Status, a.Generation, a.Epoch)
+	}
+	return fingerprint(parts...)
+}
+
+// checkDecision holds a decision against the graph only while that is as the
+// lead saw it. Otherwise the decision is stale, which is no fault of the lead's.
+func (it *Item) checkDecision(turn Turn, report *Report) error {
+	d := report.Decision
+	switch {
+	case blank(report.Reply):
+		return Refuse(Invalid, `"reply" is empty`)
+	case !slices.Contains([]DecisionKind{DecideAnswer, DecideGuide, DecideReplan, DecideAsk}, d.Kind):
+		return Refuse(Invalid, `the decision's "kind" must be "answer", "guide", "replan" or "ask"`)
+	case d.Kind == DecideAnswer && turn.Recovers != "":
+		return Refuse(Invalid, "a recovery must guide %q, replan or ask", turn.Recovers)
+	case d.Kind == DecideAsk && blank(d.Question):
+		return Refuse(Invalid, `to ask, give a "question"`)
+	case d.Kind == DecideGuide && (len(d.Guidance) == 0 || len(d.Guidance) > MaxGuided):
+		return Refuse(Invalid, `"guidance" must name 1 to %d actions`, MaxGuided)
+	case turn.Saw != it.outline():
+		return nil
+	case d.Kind == DecideGuide:
+		return it.checkGuidance(turn, d.Guidance)
+	case d.Kind == DecideReplan:
+		return it.checkReplan(turn, d)
+	}
+	return nil
+}
+
+func (it *Item) checkGuidance(turn Turn, guidance []Guidance) error {
+	for i, g := range guidance {
+		switch a := it.Action(g.Action); {
+		case a == nil:
+			return Refuse(Invalid, "there is no action %.50q", g.Action)
+		case a.Kind.Gate():
+			return Refuse(Invalid, "%q is part of the gate, which cannot be guided", a.ID)
+		case a.Finished():
+			return Refuse(Invalid, "%q is already %s; replan to add an action after it", a.ID, a.Status)
+		case turn.Recovers != "" && a.ID != turn.Recovers:
+			return Refuse(Invalid, "a recovery may guide only %q", turn.Recovers)
+		case blank(g.Instruction) || slices.ContainsFunc(guidance[:i], func(other Guidance) bool { return other.Action == a.ID }):
+			return Refuse(Invalid, `%q needs exactly one "instruction"`, a.ID)
+		}
+	}
+	return nil
+}
+
+func (it *Item) checkReplan(turn Turn, d Decision) error {
+	if err := it.notLanding(); err != nil {
+		return err
+	}
+	amended := it.amended(d.Contract)
+	if turn.Recovers != "" && (amended.Title != it.Title || !amended.asksTheSame(it.Contract)) {
+		return Refuse(Invalid, "a recovery may not change the contract")
+	}
+	for _, p := range d.Actions {
+		switch a := it.Action(p.ID); {
+		case ActionKind(p.ID).Gate():
+			return Refuse(Invalid, "%q is part of the gate, which muster adds itself", p.ID)
+		case a != nil && a.Finished():
+			return Refuse(Invalid, "%q is already %s and cannot be changed; leave it out, or use a new id", a.ID, a.Status)
+		}
+	}
+	return cmp.Or(amended.Check(), it.checkProposals(d.Actions))
+}
+
+func (c Contract) amended(a Amendment) Contract {
+	c.Title, c.Goal = cmp.Or(a.Title, c.Title), cmp.Or(a.Goal, c.Goal)
+	if a.Criteria != nil {
+		c.Criteria = a.Criteria
+	}
+	return c
+}
+
+// endLeadTurn applies a decision only to the item that the lead saw. An answer
+// always lands.
+func (tx *tx) endLeadTurn(it *Item, r *Run) {
+	const stale = "the item changed while it was deciding"
+	switch {
+	case r.Status == RunCancelled:
+	case r.Status != RunSucceeded:
+		tx.turnFailed(it, r.Turn, r.Note)
+	case r.Report.Decision.Kind == DecideAnswer || r.Turn.Saw == it.outline() && it.checkDecision(r.Turn, r.Report) == nil:
+		tx.decide(it, r)
+	case !r.Turn.Again:
+		r.Status, r.Note = RunReplaced, stale
+		tx.log(Event{Kind: "decision", Source: SourceAgent, Subject: it.ID.String(), Detail: r.ID.String(), Refused: RevisionConflict})
+	default:
+		r.Status, r.Note = RunFailed, stale+", twice"
+		tx.remark(it, Remark{Author: SpeakerLead, Text: r.Report.Reply, Effect: "not applied"})
+		tx.turnFailed(it, r.Turn, r.Note)
+	}
+}
+
+// turnFailed ends a turn that decided nothing. It is never tried again unasked.
+func (tx *tx) turnFailed(it *Item, turn Turn, why string) {
+	tx.note(it, "turn_failed", "%s", why)
+	if a := it.Action(turn.Recovers); a != nil {
+		if a.Status == ActionFailed {
+			tx.askAbout(it, a, "the lead could not recover it: "+why)
+		}
+		return
+	}
+	it.Conversation[turn.Remark-1].Unanswered = false
+	tx.remark(it, Remark{Author: SpeakerMuster, Text: "The lead could not answer, and nothing has changed: " + why + ". Do you want to say it again?"})
+}
+
+func (tx *tx) decide(it *Item, r *Run) {
+	d, reply := r.Report.Decision, Remark{Author: SpeakerLead, Text: r.Report.Reply}
+	tx.log(Event{Kind: "decision", Source: SourceAgent, Subject: it.ID.String(), Detail: r.ID.String() + " " + string(d.Kind)})
+	var changes []string
+	switch d.Kind {
+	case DecideGuide:
+		changes = tx.guide(it, d.Guidance)
+	case DecideReplan:
+		changes = tx.replan(it, d)
+	case DecideAsk:
+		if reply.Effect = "asked you a question"; !strings.Contains(reply.Text, d.Question) {
+			reply.Text += "\n\n" + d.Question
+		}
+		if it.Phase != PhaseDraft && it.notLanding() == nil {
+			tx.askPerson(it, d.Question)
+		}
+	}
+	if d.Kind == DecideGuide || d.Kind == DecideReplan {
+		reply.Effect = cmp.Or(strings.Join(changes, ", "), "changed nothing")
+		tx.audit(it, r.ID, cmp.Or(d.Reason, string(d.Kind)), changes)
+	}
+	if r.Turn.Remark == 0 {
+		it.Spent.Recoveries++
+	} else {
+		it.Conversation[r.Turn.Remark-1].Unanswered = false
+		if len(changes) > 0 || d.Kind != DecideAsk && it.awaitsOnlyAnAnswer(r) {
+			tx.goOn(it)
+		}
+	}
+	tx.remark(it, reply)
+}
+
+// awaitsOnlyAnAnswer reports whether nothing but the lead's own last question
+// holds an item up.
+func (it *Item) awaitsOnlyAnAnswer(answering *Run) bool {
+	if find(it.Actions, func(a *Action) bool { return a.Status == ActionFailed || a.Status == ActionBlocked }) != nil {
+		return false
+	}
+	return find(it.Runs, func(r *Run) bool {
+		asked := r.Status == RunSucceeded && r.Role == RoleLead && r.Report.Decision.Question == it.Question
+		return asked && it.Question != "" && !it.Conversation[answering.Turn.Remark-1].At.Before(r.Ended)
+	}) != nil
+}
+
+func (tx *tx) guide(it *Item, guidance []Guidance) (changes []string) {
+	for _, g := range guidance {
+		a := it.Action(g.Action)
+		change := "guided %s"
+		if a.Status == ActionRunning {
+			change = "stopped and guided %s"
+		}
+		a.Guidance = with(a.Guidance, g.Instruction)
+		tx.regenerate(it, a, "the lead gave it new guidance")
+		changes = append(changes, fmt.Sprintf(change, a.ID))
+	}
+	return changes
+}
+
+func (tx *tx) replan(it *Item, d Decision) []string {
+	const why = "the lead replanned"
+	old := *it
+	it.Contract = it.amended(d.Contract)
+	changes := it.differences(&old)
+	sameAsk := it.asksTheSame(old.Contract)
+	if sameAsk && len(d.Actions) == 0 && find(it.work(), func(a *Action) bool { return !a.Finished() }) == nil {
+		return changes // an acceptance stands
+	}
+	changes = append(changes, tx.adopt(it, d.Actions, why)...)
+	for _, a := range it.work() {
+		if !sameAsk && a.Status == ActionRunning {
+			tx.regenerate(it, a, why)
+			changes = append(changes, "restarted "+string(a.ID))
+		}
+	}
+	return changes
+}

@@ -1,0 +1,67 @@
+package board
+
+import (
+	"fmt"
+	"slices"
+)
+
+// understaffed says which role the item needs and has no agent for, if any.
+func (it *Item) understaffed() string {
+	for _, a := range it.Actions {
+		roles := []Role{Role(a.Kind)}
+		if a.Kind == ActionPlan {
+			roles = append(roles, RoleImplement)
+		}
+		for _, role := range roles {
+			if !a.Finished() && slices.Contains(Roles, role) && len(it.Staff[role]) == 0 {
+				return fmt.Sprintf("no agent for the %s role is installed; install or configure one, and approve again", role)
+			}
+		}
+	}
+	if _, ok := it.reserveReviewer(); !ok {
+		return "high risk needs a reviewer that is another agent or model than the implementer, and there is none; add one to [work.roles]"
+	}
+	return ""
+}
+
+// independent reports whether a reviewer differs from every Run that wrote.
+func (it *Item) independent(reviewer Identity) bool {
+	return find(it.Runs, func(r *Run) bool { return r.Role == RoleImplement && !reviewer.differs(r.Program.Identity()) }) == nil
+}
+
+// reserveReviewer returns the reviewer that an item of high risk keeps from
+// writing: the one that it has, or the best that leaves the best implementer.
+func (it *Item) reserveReviewer() (Identity, bool) {
+	if it.Risk != RiskHigh {
+		return Identity{}, true
+	}
+	var best Identity
+	for _, writer := range it.Staff[RoleImplement] {
+		for _, p := range it.Staff[RoleReview] {
+			reviewer := p.Identity()
+			if reviewer.differs(writer.Identity()) && it.independent(reviewer) && (best == Identity{} || reviewer == it.Reviewer) {
+				best = reviewer
+			}
+		}
+	}
+	return best, best != Identity{}
+}
+
+// candidates lists the programs that may fill a role now, best first.
+func (it *Item) candidates(role Role) []Program {
+	staff := it.Staff[role]
+	reserved, _ := it.reserveReviewer()
+	fit := slices.DeleteFunc(slices.Clone(staff), func(p Program) bool {
+		switch {
+		case role == RoleImplement && it.Risk == RiskHigh:
+			return !p.Identity().differs(reserved)
+		case role == RoleReview && it.Risk != RiskLow:
+			return !it.independent(p.Identity())
+		}
+		return false
+	})
+	if len(fit) == 0 && it.Risk != RiskHigh {
+		return staff // another conversation is the most that can be had
+	}
+	return fit
+}

@@ -1,0 +1,97 @@
+package board
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+)
+
+// BranchPrefix begins the name of every branch that muster makes.
+const BranchPrefix = "muster/"
+
+// Site is what the coordinator has found out about a directory.
+type Site struct {
+	// Place has neither Branch nor Worktree yet.
+	Place  Place
+	Recipe Recipe
+	// Root is the directory for all worktrees, and Branches are those that exist.
+	Root     string
+	Branches []string
+}
+
+// placeFor gives a view or an item a worktree, and a safe branch name of any title.
+func (s Site) placeFor(id, title string) Place {
+	const maxLength = 40
+	words := strings.FieldsFunc(strings.ToLower(id+" "+title), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
+	branch := BranchPrefix + strings.TrimRight(shorten(strings.Join(words, "-"), maxLength, ""), "-")
+	s.Place.Worktree = path.Join(s.Root, id, "tree")
+	s.Place.Branch = numbered(branch, func(name string) bool {
+		return slices.ContainsFunc(s.Branches, func(taken string) bool {
+			return taken == name || strings.HasPrefix(taken, name+apartMark) || strings.HasPrefix(taken, name+"/")
+		})
+	})
+	return s.Place
+}
+
+// Workspace returns the place's own worktree.
+func (p Place) Workspace() Workspace { return p.at(p.Worktree, p.Branch) }
+
+func (p Place) at(worktree, branch string) Workspace {
+	if !p.Isolated() {
+		return Workspace{Place: p, Path: p.Dir, Dir: p.Dir}
+	}
+	return Workspace{Place: p, Path: worktree, Dir: path.Join(worktree, strings.TrimPrefix(p.Dir, p.Repo)), Branch: branch}
+}
+
+// giveWorktree moves a view that is about to be added into a worktree of its own.
+func (tx *tx) giveWorktree(v *View, site Site) error {
+	if !tx.state.desk.Accepts(site.Recipe, site.Place) && len(site.Recipe.Setup) > 0 {
+		return site.Recipe.Unaccepted()
+	}
+	v.Place, v.Recipe = site.placeFor((tx.state.lastView+1).String(), v.Name), site.Recipe
+	v.Dir, v.Branch = v.Place.Workspace().Dir, v.Place.Branch
+	return nil
+}
+
+// preparing reports whether a session is waiting for its worktree.
+func (v *View) preparing() bool {
+	return v.Session.Life == Launching && v.Place.Isolated() && !v.Prepared
+}
+
+// ViewJobs lists those that a view is waiting for.
+func (s *State) ViewJobs(v *View) []Job {
+	var task Task
+	w := v.Place.Workspace()
+	switch w.Recipe = v.Recipe; {
+	case v.preparing():
+		task = Prepare{Workspace: w}
+	case v.Cleanup.Due && v.Session.Life == Over:
+		task = Tidy{Workspaces: []Workspace{w}}
+	default:
+		return nil
+	}
+	return []Job{{Key: JobKey{View: v.ID, Kind: task.Kind(), Epoch: int(v.Session.Instance)}, Task: task, Environment: v.Environment}}
+}
+
+func (tx *tx) finishForView(key JobKey, y Yield) error {
+	v, err := tx.view(key.View)
+	if err != nil {
+		return err
+	}
+	_, err = tx.finished(tx.state.ViewJobs(v), key, y)
+	switch s := &v.Session; {
+	case err != nil:
+	case !v.preparing():
+		v.Cleanup, v.Prepared = y.cleanup(), false
+	case y.Fault != "":
+		s.Life, s.Ending, s.EndNote = Over, EndUnborn, Summarize(y.Fault)
+		tx.pause(v, tx.Now, sessionEnded)
+	default:
+		v.Prepared, v.Cleanup = true, Cleanup{}
+		tx.start(Follow{View: v})
+	}
+	return err
+}
+
+func (y Yield) cleanup() Cleanup { return Cleanup{Kept: cmp.Or(y.Fault, y.Kept)} }

@@ -1,0 +1,132 @@
+package board
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+)
+
+// Finished gives the yield of a job. One that is no longer wanted changes nothing.
+type Finished struct {
+	Key   JobKey
+	Yield Yield
+}
+
+func (Finished) Kind() Kind { return "job" }
+
+func (c Finished) apply(tx *tx) error {
+	y := c.Yield.redacted()
+	if c.Key.View != 0 {
+		return tx.finishForView(c.Key, y)
+	}
+	it, err := tx.item(c.Key.Item)
+	if err != nil {
+		return err
+	}
+	task, err := tx.finished(tx.state.Jobs(it), c.Key, y)
+	r := find(it.Runs, func(r *Run) bool { return r.Epoch == c.Key.Epoch })
+	switch task.(type) {
+	case Prepare:
+		tx.prepared(it, r, y)
+	case Collect:
+		tx.collected(it, r, y)
+	case Integrate:
+		tx.integrated(it, it.Action(ActionID(ActionIntegrate)), y)
+	case Verify:
+		tx.verified(it, it.Action(ActionID(ActionVerify)), y)
+	case StageMerge:
+		tx.staged(it, y)
+	case Land:
+		tx.landed(it, y)
+	case Tidy:
+		it.Cleanup = y.cleanup()
+	}
+	return err
+}
+
+// finished returns the task of a job that is among those still wanted.
+func (tx *tx) finished(wanted []Job, key JobKey, y Yield) (Task, error) {
+	i := slices.IndexFunc(wanted, func(job Job) bool { return job.Key == key })
+	if i < 0 {
+		return nil, Refuse(StaleRun, "that %s is no longer wanted", key.Kind)
+	}
+	tx.log(Event{Kind: key.Kind, Detail: Summarize(cmp.Or(y.Fault, y.Kept, y.Commit))})
+	return wanted[i].Task, nil
+}
+
+// redacted also makes a fault of a check that could not start.
+func (y Yield) redacted() Yield {
+	y.Fault, y.Checks = Redact(y.Fault), slices.Clone(y.Checks)
+	for i := range y.Checks {
+		c := &y.Checks[i]
+		if c.Output = Redact(Printable(c.Output)); c.CannotStart() && !c.TimedOut {
+			y.Fault = cmp.Or(y.Fault, c.Verdict())
+		}
+	}
+	return y
+}
+
+func (tx *tx) prepared(it *Item, r *Run, y Yield) {
+	if y.Fault != "" {
+		r.Hopeless = true
+		tx.close(it, r, RunFailed, y.Fault)
+		return
+	}
+	if r.Role == RoleImplement && !r.Apart {
+		it.Head = y.Commit
+	}
+	tx.launchRun(it, r, y)
+}
+
+func (tx *tx) collected(it *Item, r *Run, y Yield) {
+	writer := r.Role == RoleImplement
+	switch counts := r.Ending != RunReplaced && r.Ending != RunCancelled; {
+	case !writer || !counts || r.Hopeless:
+	case y.Fault != "":
+		r.Ending, r.Hopeless, r.Note = RunFailed, true, "its work could not be committed, and is still in "+it.workspace(r).Path+": "+y.Fault
+	case len(y.Conflicts) > 0 && r.Ending == RunSucceeded:
+		r.Ending, r.Note = RunFailed, "conflict markers are left in "+commaList(y.Conflicts)
+	}
+	if writer && !r.Apart {
+		it.Head = cmp.Or(y.Commit, it.Head)
+	}
+	tx.endRun(it, r, y.Commit)
+}
+
+func (tx *tx) integrated(it *Item, a *Action, y Yield) {
+	if y.Fault != "" {
+		a.Status, a.Result = ActionFailed, y.Fault
+		return
+	}
+	it.Head, a.Status = cmp.Or(y.Commit, it.Head), ActionSucceeded
+	if len(y.Conflicts) == 0 {
+		a.Commit, a.Result = it.Head, ""
+		return
+	}
+	a.Result = "conflicts in " + Summarize(commaList(y.Conflicts))
+	resolve := it.addRevision("resolve", "Two Actions that ran side by side changed the same lines. Resolve the conflicts so that the intent of both is kept.")
+	resolve.Merges = y.Other
+	tx.resetGate(it)
+}
+
+func (tx *tx) verified(it *Item, a *Action, y Yield) {
+	it.Head = cmp.Or(y.Commit, it.Head)
+	a.Status, a.Commit, a.Checks, a.Result = ActionSucceeded, y.Commit, y.Checks, checked(y.Checks)
+	if y.Fault != "" {
+		a.Status, a.Result = ActionFailed, y.Fault
+		return
+	}
+	tx.judgeChecks(it, y, "")
+}
+
+// checked never says of no checks that they passed.
+func checked(checks []Check) string {
+	switch n := len(checks); {
+	case n == 0:
+		return "unchecked"
+	case n == 1 || !checks[n-1].Passed():
+		return checks[n-1].Verdict()
+	default:
+		return fmt.Sprintf("%d checks passed", n)
+	}
+}

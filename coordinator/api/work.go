@@ -1,0 +1,156 @@
+package api
+
+import (
+	"context"
+	"os"
+	"slices"
+	"time"
+
+	"muster/board"
+)
+
+// Item is a WorkItem as commands print it. Scripts depend on these names.
+type Item struct {
+	ID          board.ItemID   `json:"id"`
+	Title       string         `json:"title"`
+	Goal        string         `json:"goal"`
+	Criteria    []string       `json:"criteria"`
+	Checks      []string       `json:"checks"`
+	Attachments []string       `json:"attachments"`
+	Phase       board.Phase    `json:"phase"`
+	Standing    board.Standing `json:"standing"`
+	Reason      string         `json:"reason"`
+	Summary     string         `json:"summary"`
+	Workflow    board.Workflow `json:"workflow"`
+	Risk        board.Risk     `json:"risk"`
+	Priority    int            `json:"priority"`
+	After       []board.ItemID `json:"after"`
+	Merge       bool           `json:"merge"`
+	Dir         string         `json:"dir"`
+	Isolated    bool           `json:"isolated"`
+	Base        string         `json:"base"`
+	Branch      string         `json:"branch"`
+	Worktree    string         `json:"worktree"`
+	Commit      string         `json:"commit"`
+	Thinking    bool           `json:"thinking"`
+	Archived    bool           `json:"archived"`
+	Revision    int64          `json:"revision"`
+	Created     time.Time      `json:"created"`
+	Since       time.Time      `json:"since"`
+
+	Actions      []Action        `json:"actions"`
+	Runs         []Run           `json:"runs"`
+	Findings     []board.Finding `json:"findings"`
+	Conversation []board.Remark  `json:"conversation"`
+	Plans        []board.Plan    `json:"plans"`
+}
+
+// Action is an Action as commands print it.
+type Action struct {
+	ID         board.ActionID     `json:"id"`
+	Kind       board.ActionKind   `json:"kind"`
+	Status     board.ActionStatus `json:"status"`
+	Generation int                `json:"generation"`
+	DependsOn  []board.ActionID   `json:"depends_on"`
+	Objective  string             `json:"objective"`
+	Summary    string             `json:"summary"`
+	Guidance   []string           `json:"guidance,omitempty"`
+	Result     string             `json:"result,omitempty"`
+	Commit     string             `json:"commit,omitempty"`
+	Checks     []board.Check      `json:"checks,omitempty"`
+}
+
+// Run is a Run as commands print it.
+type Run struct {
+	ID         board.RunID     `json:"id"`
+	Action     board.ActionID  `json:"action"`
+	View       board.ViewID    `json:"view"`
+	Agent      string          `json:"agent"`
+	Model      string          `json:"model,omitempty"`
+	Role       board.Role      `json:"role"`
+	Epoch      int             `json:"epoch"`
+	Generation int             `json:"generation"`
+	Status     board.RunStatus `json:"status"`
+	Note       string          `json:"note,omitempty"`
+	BriefSHA   string          `json:"brief_sha256,omitempty"`
+	Report     *board.Report   `json:"report,omitempty"`
+	Started    time.Time       `json:"started"`
+	Ended      time.Time       `json:"ended,omitzero"`
+}
+
+// ItemOf describes a WorkItem. Its lists are never null.
+func ItemOf(state *board.State, it *board.Item) Item {
+	row := state.ItemRow(it)
+	item := Item{
+		ID: it.ID, Title: it.Title, Goal: it.Goal, Criteria: list(it.Criteria), Checks: list(it.Checks),
+		Attachments: list(it.Attachments), Phase: it.Phase, Standing: row.Standing, Reason: row.Reason, Summary: row.Summary,
+		Workflow: it.Workflow, Risk: it.Risk, Priority: it.Priority, After: list(it.After), Merge: it.AutoMerge,
+		Dir: it.Place.Dir, Isolated: it.Place.Isolated(), Base: it.Place.Base, Branch: it.Place.Branch,
+		Worktree: it.Place.Worktree, Commit: it.Head, Thinking: it.Thinking() != nil,
+		Archived: it.Archived, Revision: it.Revision, Created: it.Created, Since: it.Since,
+		Actions: []Action{}, Runs: []Run{}, Findings: list(it.Findings), Conversation: list(it.Conversation), Plans: list(it.Plans),
+	}
+	for _, a := range it.Actions {
+		item.Actions = append(item.Actions, Action{
+			ID: a.ID, Kind: a.Kind, Status: a.Status, Generation: a.Generation, DependsOn: list(a.DependsOn), Objective: a.Objective,
+			Summary: state.ActionSummary(it, a), Guidance: a.Guidance, Result: a.Result, Commit: a.Commit, Checks: a.Checks,
+		})
+	}
+	for _, r := range it.Runs {
+		item.Runs = append(item.Runs, Run{
+			ID: r.ID, Action: r.Action, View: r.View, Agent: r.Program.Agent, Model: r.Program.Model, Role: r.Role,
+			Epoch: r.Epoch, Generation: r.Generation, Status: r.Status, Note: r.Note, BriefSHA: r.BriefSHA,
+			Report: r.Report, Started: r.Started, Ended: r.Ended,
+		})
+	}
+	return item
+}
+
+func list[T any](values []T) []T {
+	if values == nil {
+		return []T{}
+	}
+	return values
+}
+
+// AddItem drafts a WorkItem. An empty Dir is the working directory.
+func (c *Client) AddItem(ctx context.Context, draft Draft) (result board.Result, err error) {
+	if err := draft.Check(); err != nil {
+		return result, err
+	}
+	if draft.Dir, err = absolute(draft.Dir); err != nil {
+		return result, err
+	}
+	draft.Attachments = slices.Clone(draft.Attachments)
+	for i, path := range draft.Attachments {
+		if draft.Attachments[i], err = absolute(path); err != nil {
+			return result, err
+		}
+	}
+	response, err := c.call(ctx, Request{Op: OpAddItem, ID: newID(), Draft: draft, Env: os.Environ()})
+	return response.Result, err
+}
+
+// Items returns the WorkItems on the board, or all of them.
+func (c *Client) Items(ctx context.Context, all bool) ([]Item, error) {
+	response, err := c.call(ctx, Request{Op: OpItems, All: all})
+	return response.Items, err
+}
+
+// Item returns one WorkItem.
+func (c *Client) Item(ctx context.Context, id board.ItemID) (Item, error) {
+	if id == 0 {
+		return Item{}, board.Refuse(board.NotFound, "no WorkItem was named")
+	}
+	response, err := c.call(ctx, Request{Op: OpItems, Item: id})
+	if err != nil {
+		return Item{}, err
+	}
+	return response.Items[0], nil
+}
+
+// Brief returns all that a Run was told.
+func (c *Client) Brief(ctx context.Context, run board.RunID) (string, error) {
+	response, err := c.call(ctx, Request{Op: OpBrief, Run: run})
+	return response.Brief, err
+}

@@ -1,0 +1,67 @@
+package coordinator
+
+import (
+	"errors"
+	"io/fs"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+
+	"muster/board"
+	"muster/internal/home"
+)
+
+// copyAttachments copies files into a directory of their own, all or none.
+func (c *coordinator) copyAttachments(files []string) (copies []string, err error) {
+	if len(files) == 0 {
+		return nil, nil
+	}
+	if err := os.MkdirAll(c.home.Attachments(), home.DirMode); err != nil {
+		return nil, err
+	}
+	dir, err := os.MkdirTemp(c.home.Attachments(), "")
+	if err != nil {
+		return nil, err
+	}
+	for _, file := range files {
+		target := filepath.Join(dir, filepath.Base(file))
+		for n := 2; slices.Contains(copies, target); n++ {
+			target = filepath.Join(dir, strconv.Itoa(n)+"-"+filepath.Base(file))
+		}
+		data, err := readAttachment(file)
+		if err == nil {
+			err = home.WriteDurably(target, data)
+		}
+		if err != nil {
+			os.RemoveAll(dir)
+			return nil, err
+		}
+		copies = append(copies, target)
+	}
+	return copies, nil
+}
+
+func readAttachment(file string) ([]byte, error) {
+	switch info, err := os.Stat(file); {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, board.Refuse(board.Invalid, "the attachment %q does not exist", file)
+	case err != nil:
+		return nil, board.Refuse(board.Invalid, "%s", err)
+	case !info.Mode().IsRegular():
+		return nil, board.Refuse(board.Invalid, "the attachment %q is not a file", file)
+	case info.Size() > board.MaxAttachmentBytes:
+		return nil, board.Refuse(board.TooLarge, "the attachment %q is larger than the limit of %d MiB", file, board.MaxAttachmentBytes>>20)
+	}
+	return os.ReadFile(file)
+}
+
+func (c *coordinator) forgetAttachments(copies []string) {
+	if len(copies) == 0 || filepath.Dir(filepath.Dir(copies[0])) != c.home.Attachments() {
+		return
+	}
+	if err := os.RemoveAll(filepath.Dir(copies[0])); err != nil {
+		slog.Warn("cannot remove attachments", "error", err)
+	}
+}

@@ -1,0 +1,125 @@
+package coordinator
+
+import (
+	"context"
+	"os"
+	"slices"
+	"strings"
+
+	"muster/board"
+	"muster/coordinator/workspace"
+	"muster/internal/home"
+)
+
+// jobs keeps the running jobs equal to those that the state calls for.
+type jobs struct {
+	runner  *workspace.Runner
+	running map[owner]map[board.JobKey]*worker
+	// working holds the items that are at work.
+	working   map[board.ItemID]bool
+	inhibitor inhibitor
+}
+
+// owner is an item, or else a view.
+type owner struct {
+	item board.ItemID
+	view board.ViewID
+}
+
+type worker struct{ cancel context.CancelFunc }
+
+func newJobs(h home.Home) jobs {
+	return jobs{runner: workspace.NewRunner(h), running: map[owner]map[board.JobKey]*worker{}, working: map[board.ItemID]bool{}}
+}
+
+func (c *coordinator) reconcileJobs(changes board.Changes) {
+	for _, v := range changes.Views {
+		if v.Item != 0 {
+			c.reconcile(owner{item: v.Item})
+		} else if v.Place.Isolated() {
+			c.reconcile(owner{view: v.ID})
+		}
+	}
+	for _, it := range changes.Items {
+		c.reconcile(owner{item: it.ID})
+		if delete(c.jobs.working, it.ID); c.state.ItemRow(it).Standing == board.StandingWorking {
+			c.jobs.working[it.ID] = true
+		}
+	}
+	c.jobs.inhibitor.hold(len(c.jobs.working) > 0)
+}
+
+func (c *coordinator) reconcile(o owner) {
+	var wanted []board.Job
+	if o.item != 0 {
+		wanted = c.state.Jobs(c.state.Item(o.item))
+	} else {
+		wanted = c.state.ViewJobs(c.state.View(o.view))
+	}
+	was, now := c.jobs.running[o], map[board.JobKey]*worker{}
+	for _, job := range wanted {
+		if now[job.Key] = was[job.Key]; now[job.Key] == nil {
+			now[job.Key] = c.startJob(o, job)
+		}
+	}
+	for key, w := range was {
+		if now[key] == nil {
+			w.cancel()
+		}
+	}
+	if c.jobs.running[o] = now; len(now) == 0 {
+		delete(c.jobs.running, o)
+	}
+}
+
+func (c *coordinator) startJob(o owner, job board.Job) *worker {
+	ctx, cancel := context.WithCancel(c.life)
+	w, timeout := &worker{cancel}, c.settings.config.Work.CheckTimeout.Duration
+	// Read now, before a later approval can replace it. Clearing up after
+	// something archived has none, and needs only git.
+	env, err := os.Environ(), error(nil)
+	if job.Environment != "" {
+		env, err = c.home.LoadEnvironment(job.Environment)
+	}
+	c.work(func() {
+		defer cancel()
+		yield := board.Yield{Fault: "the stored environment cannot be read; approve it again"}
+		if err == nil {
+			yield = withoutSecrets(c.jobs.runner.Run(ctx, job, env, timeout), env)
+		}
+		if ctx.Err() != nil {
+			return
+		}
+		_ = c.tell(board.Finished{Key: job.Key, Yield: yield}) // refused if it is no longer wanted
+		_ = c.read(func() error {                              // the same job may be wanted once more
+			if c.jobs.running[o][job.Key] == w {
+				delete(c.jobs.running[o], job.Key)
+				c.reconcile(o)
+			}
+			return nil
+		})
+	})
+	return w
+}
+
+// withoutSecrets removes the values of the environment's credentials, which no
+// pattern could know, from what commands have printed.
+func withoutSecrets(y board.Yield, env []string) board.Yield {
+	const shortestSecret = 8
+	var pairs []string
+	for _, entry := range env {
+		name, value, _ := strings.Cut(entry, "=")
+		secret := slices.ContainsFunc([]string{"KEY", "TOKEN", "SECRET", "PASSWORD"}, func(word string) bool {
+			return strings.Contains(strings.ToUpper(name), word)
+		})
+		if secret && len(value) >= shortestSecret && !strings.HasPrefix(value, "/") {
+			pairs = append(pairs, value, "[removed]")
+		}
+	}
+	replacer := strings.NewReplacer(pairs...)
+	y.Fault = replacer.Replace(y.Fault)
+	for i := range y.Checks {
+		y.Checks[i].Output = replacer.Replace(y.Checks[i].Output)
+	}
+	return y
+}

@@ -1,0 +1,88 @@
+package coordinator
+
+import (
+	"reflect"
+
+	"muster/board"
+	"muster/coordinator/api"
+	"muster/coordinator/git"
+	"muster/coordinator/workspace"
+	"muster/internal/config"
+)
+
+// survey finds out what the rules need to know of a directory.
+func (c *coordinator) survey(dir, base string, env []string) (site board.Site, err error) {
+	site.Root = c.home.Worktrees()
+	if err := checkDirectory(dir); err != nil {
+		return site, err
+	}
+	if site.Place, err = workspace.Locate(c.life, dir, base, env); err != nil {
+		return site, err
+	}
+	if site.Recipe, err = workspace.ReadRecipe(site.Place); err == nil && site.Place.Isolated() {
+		site.Branches, err = git.Repo{Dir: site.Place.Repo, Env: env}.Branches(c.life, board.BranchPrefix)
+	}
+	return site, err
+}
+
+func (c *coordinator) addItem(request api.Request) (board.Result, error) {
+	draft := request.Draft
+	if err := draft.Check(); err != nil {
+		return board.Result{}, err
+	}
+	site, err := c.survey(draft.Dir, draft.Base, request.Env)
+	if err != nil {
+		return board.Result{}, err
+	}
+	if draft.Attachments, err = c.copyAttachments(draft.Attachments); err != nil {
+		return board.Result{}, err
+	}
+	result, err := c.ask(request, board.AddItem{Contract: draft.Contract, Terms: draft.Terms, Site: site})
+	_ = c.read(func() error { // if this one is stopping, the copies are only left over
+		if it := c.state.Item(result.Item); it == nil || !reflect.DeepEqual(it.Attachments, draft.Attachments) {
+			c.carryOut(board.ForgetAttachments{Paths: draft.Attachments})
+		}
+		return nil
+	})
+	return result, err
+}
+
+// askWithMeans finds the agents that the request's environment can start.
+func (c *coordinator) askWithMeans(request api.Request, item board.ItemID, command func(board.Means) board.Command) (board.Result, error) {
+	settings, err := config.Load(c.home.Config)
+	if err != nil {
+		return board.Result{}, err
+	}
+	var it *board.Item
+	if err := c.read(func() (err error) { it, err = c.state.FindItem(item); return err }); err != nil {
+		return board.Result{}, err
+	}
+	staff := settings.Staff(it.Place.Dir, request.Env)
+	return c.askWithEnvironment(request, func(name string) board.Command {
+		return command(board.Means{Environment: name, Staff: staff})
+	})
+}
+
+// restaff gives items the agents that the configuration now names, and then
+// has claims looked for, because the limits may have changed too.
+func (c *coordinator) restaff(settings config.Config, items []*board.Item) {
+	for _, it := range items {
+		if it.Phase.Over() || it.Environment == "" {
+			continue
+		}
+		env, err := c.home.LoadEnvironment(it.Environment)
+		if staff := settings.Staff(it.Place.Dir, env); err == nil && !reflect.DeepEqual(staff, it.Staff) {
+			_ = c.tell(board.Restaff{Item: it.ID, Means: board.Means{Environment: it.Environment, Staff: staff}}) // never refused
+		}
+	}
+	_ = c.tell(board.Reconsider{}) // never refused
+}
+
+// handIn keeps what was wrong with a refused report, for the correction to quote.
+func (c *coordinator) handIn(request api.Request, report board.HandIn) (board.Result, error) {
+	result, err := c.ask(request, report)
+	if code := board.CodeOf(result.Err()); code == board.Invalid || code == board.TooLarge {
+		_, _ = c.do(own(board.Misreport{View: request.From, Problem: result.Refusal.Message})) // the agent is told either way
+	}
+	return result, err
+}

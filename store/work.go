@@ -1,0 +1,158 @@
+package store
+
+import (
+	"database/sql"
+	"errors"
+	"reflect"
+
+	"muster/board"
+)
+
+var items = table[board.Item]{"items", 1, func(it *board.Item) []column {
+	spent, m := &it.Spent, &it.Merging
+	return append([]column{
+		{"id", &it.ID}, {"revision", &it.Revision}, {"created", moment{&it.Created}}, {"since", moment{&it.Since}},
+		{"archived", &it.Archived},
+
+		{"title", &it.Title}, {"goal", &it.Goal}, {"criteria", document{&it.Criteria}}, {"checks", document{&it.Checks}},
+		{"attachments", document{&it.Attachments}}, {"risk", &it.Risk}, {"workflow", &it.Workflow},
+		{"priority", &it.Priority}, {"after", document{&it.After}}, {"auto_merge", &it.AutoMerge},
+
+		{"environment", &it.Environment}, {"staff", document{&it.Staff}},
+		{"reviewer", &it.Reviewer.Agent}, {"reviewer_model", &it.Reviewer.Model},
+
+		{"phase", &it.Phase}, {"question", &it.Question}, {"waiting", &it.Waiting}, {"head", &it.Head}, {"epoch", &it.Epoch},
+		{"spent_runs", &spent.Runs}, {"revisions", &spent.Revisions}, {"recoveries", &spent.Recoveries},
+		{"rejection", &spent.Rejection}, {"merge_step", &m.Step}, {"merge_epoch", &m.Epoch}, {"merge_tries", &m.Tries},
+		{"merge_base", &m.Base}, {"merge_commit", &m.Commit},
+	}, siteColumns(&it.Place, &it.Recipe, &it.Cleanup)...)
+}}
+
+var actions = partsOf("actions", func(a *board.Action) []column {
+	return []column{
+		{"id", &a.ID}, {"kind", &a.Kind}, {"status", &a.Status}, {"generation", &a.Generation}, {"epoch", &a.Epoch},
+		{"attempts", &a.Attempts}, {"revises", &a.Revises}, {"apart", &a.Apart}, {"merges", &a.Merges},
+		{"commit", &a.Commit}, {"depends_on", document{&a.DependsOn}}, {"objective", &a.Objective},
+		{"guidance", document{&a.Guidance}}, {"result", &a.Result}, {"checks", document{&a.Checks}},
+	}
+})
+
+var runs = partsOf("runs", func(r *board.Run) []column {
+	return []column{
+		{"id", &r.ID}, {"role", &r.Role}, {"action", &r.Action}, {"generation", &r.Generation}, {"epoch", &r.Epoch},
+		{"program", document{&r.Program}}, {"apart", &r.Apart}, {"status", &r.Status}, {"ending", &r.Ending},
+		{"hopeless", &r.Hopeless}, {"started", moment{&r.Started}}, {"ended", moment{&r.Ended}}, {"view", &r.View},
+		{"commit", &r.Commit}, {"tree", &r.Tree}, {"brief_sha", &r.BriefSHA}, {"brief", &r.Brief},
+		{"reported", moment{&r.Reported}}, {"problem", &r.Problem}, {"corrections", &r.Corrections},
+		{"answers", &r.Turn.Remark}, {"recovers", &r.Turn.Recovers}, {"saw", &r.Turn.Saw}, {"again", &r.Turn.Again},
+		{"note", &r.Note}, {"report", document{&r.Report}},
+	}
+})
+
+var findings = partsOf("findings", func(f *board.Finding) []column {
+	return []column{{"run", &f.Run}, {"severity", &f.Severity}, {"criterion", &f.Criterion}, {"note", &f.Note}}
+})
+
+var remarks = partsOf("remarks", func(r *board.Remark) []column {
+	return []column{{"author", &r.Author}, {"at", moment{&r.At}}, {"unanswered", &r.Unanswered}, {"effect", &r.Effect}, {"text", &r.Text}}
+})
+
+var plans = partsOf("plans", func(p *board.Plan) []column {
+	return []column{{"at", moment{&p.At}}, {"run", &p.Run}, {"reason", &p.Reason}, {"changes", document{&p.Changes}}}
+})
+
+var briefs = table[board.Brief]{"briefs", 0, func(b *board.Brief) []column {
+	return []column{{"run", &b.Run}, {"text", &b.Text}}
+}}
+
+var desk = table[board.Desk]{"desk", 1, func(d *board.Desk) []column {
+	return []column{{"id", new(1)}, {"paused", &d.Paused}, {"accepted", document{&d.Accepted}}}
+}}
+
+// part is one element of one of an item's lists.
+type part[T any] struct {
+	item     board.ItemID
+	position int
+	value    T
+}
+
+func partsOf[T any](name string, columns func(*T) []column) table[part[T]] {
+	return table[part[T]]{name, 2, func(p *part[T]) []column {
+		return append([]column{{"item", &p.item}, {"position", &p.position}}, columns(&p.value)...)
+	}}
+}
+
+// putParts writes the elements that differ from those stored. No list shrinks.
+func putParts[T any](w *write, t table[part[T]], item board.ItemID, stored, list []T) {
+	for i, value := range list {
+		if i >= len(stored) || !reflect.DeepEqual(value, stored[i]) {
+			put(w, t, &part[T]{item, i, value})
+		}
+	}
+}
+
+func (w *write) putWork(changes board.Changes) {
+	for _, it := range latest(changes.Items, func(it *board.Item) board.ItemID { return it.ID }) {
+		stored := w.store.items[it.ID]
+		if stored == nil {
+			stored = &board.Item{}
+		}
+		put(w, items, it)
+		putParts(w, actions, it.ID, values(stored.Actions), values(it.Actions))
+		putParts(w, runs, it.ID, values(stored.Runs), values(it.Runs))
+		putParts(w, findings, it.ID, stored.Findings, it.Findings)
+		putParts(w, remarks, it.ID, stored.Conversation, it.Conversation)
+		putParts(w, plans, it.ID, stored.Plans, it.Plans)
+	}
+	for _, brief := range changes.Briefs {
+		put(w, briefs, &brief)
+	}
+	if changes.Desk != nil {
+		put(w, desk, changes.Desk)
+	}
+}
+
+func loadParts[T any](s *Store, t table[part[T]], add func(*board.Item, *T)) error {
+	parts, err := t.read(s.writer, "ORDER BY item, position")
+	for _, p := range parts {
+		add(s.items[p.item], &p.value)
+	}
+	return err
+}
+
+func (s *Store) loadWork() ([]*board.Item, *board.Desk, error) {
+	all, err := items.read(s.writer, "")
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, it := range all {
+		s.items[it.ID] = it
+	}
+	desks, err := desk.read(s.writer, "")
+	if err == nil && len(desks) == 0 {
+		err = sql.ErrNoRows
+	}
+	err = errors.Join(err,
+		loadParts(s, actions, func(it *board.Item, a *board.Action) { it.Actions = append(it.Actions, a) }),
+		loadParts(s, runs, func(it *board.Item, r *board.Run) { it.Runs = append(it.Runs, r) }),
+		loadParts(s, findings, func(it *board.Item, f *board.Finding) { it.Findings = append(it.Findings, *f) }),
+		loadParts(s, remarks, func(it *board.Item, r *board.Remark) { it.Conversation = append(it.Conversation, *r) }),
+		loadParts(s, plans, func(it *board.Item, p *board.Plan) { it.Plans = append(it.Plans, *p) }),
+	)
+	if err != nil {
+		return nil, nil, err
+	}
+	return all, desks[0], nil
+}
+
+// Brief returns all that a Run was told.
+func (s *Store) Brief(run board.RunID) (string, error) {
+	found, err := briefs.read(s.reader, "WHERE run = ?", run)
+	if err != nil {
+		return "", err
+	}
+	if len(found) == 0 {
+		return "", board.Refuse(board.NotFound, "there is no Run %s that has been given a brief", run)
+	}
+	return found[0].Text, nil
+}
