@@ -8,6 +8,7 @@ import (
 	"muster/board"
 	"muster/host/keys"
 	"muster/host/protocol"
+	"muster/host/vt"
 )
 
 // MaxViewerBacklog bounds the output that waits for one attached terminal. A
@@ -46,7 +47,7 @@ func (s *session) attach(conn *protocol.Conn, request protocol.Request) {
 	admitted := s.admit(func(now time.Time) {
 		s.pointSSHAgent(request.SSHAgent)
 		s.resize(now, v.size)
-		snapshot = s.screen.term.Snapshot()
+		snapshot = s.paint((*vt.Terminal).Snapshot)
 		s.screen.viewers = append(s.screen.viewers, v)
 		s.machine.Attached(now, true)
 	})
@@ -63,6 +64,13 @@ func (s *session) attach(conn *protocol.Conn, request protocol.Request) {
 	if conn.Write(protocol.FrameOutput, snapshot) == nil {
 		s.show(conn, v)
 	}
+}
+
+// paint returns what the emulator has for a real terminal, or a reset if it fails.
+func (s *session) paint(render func(*vt.Terminal) []byte) (output []byte) {
+	defer s.surviveEmulator()
+	output = []byte(vt.Reset)
+	return render(s.screen.term)
 }
 
 // detach gives the size back to the terminal that attached last, if one is left.
@@ -88,10 +96,10 @@ func (s *session) show(conn *protocol.Conn, v *terminal) {
 		}
 		s.mu.Lock()
 		if output, v.backlog = v.backlog, output[:0]; v.behind {
-			output, v.behind = s.screen.term.Repaint(), false
+			output, v.behind = s.paint((*vt.Terminal).Repaint), false
 		}
 		if v.leaving || s.hasEnded() {
-			farewell = append([]byte{}, s.screen.term.Leave()...)
+			farewell = append([]byte{}, s.paint((*vt.Terminal).Leave)...)
 		}
 		s.mu.Unlock()
 		if len(output) > 0 && conn.Write(protocol.FrameOutput, output) != nil {
@@ -104,6 +112,12 @@ func (s *session) show(conn *protocol.Conn, v *terminal) {
 // listen takes a terminal's input until it leaves.
 func (s *session) listen(conn *protocol.Conn, v *terminal) {
 	var splitter keys.Splitter
+	// In a paste that never ends, the program would take every key and message for more of it.
+	defer s.do(func(now time.Time) {
+		if end := splitter.Close(); end != nil {
+			s.typeRaw(now, board.SourceUser, end, []keys.Piece{{Kind: keys.Pasted, Bytes: end}})
+		}
+	})
 	for {
 		kind, payload, err := conn.Read()
 		switch {

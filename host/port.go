@@ -46,10 +46,11 @@ func (s *session) Append(r board.Record) {
 	}
 }
 
-func (s *session) Look() delivery.Look {
+func (s *session) Look() (look delivery.Look) {
+	defer s.surviveEmulator()
 	term := s.screen.term
 	cursor := term.Cursor()
-	look := delivery.Look{Prompt: delivery.Prompt{Line: term.Line(cursor.Y), Column: cursor.X}}
+	look.Prompt = delivery.Prompt{Line: term.Line(cursor.Y), Column: cursor.X}
 	if !term.Modes().Synchronized {
 		look.Box = s.adapter.Box(term)
 	}

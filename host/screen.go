@@ -133,8 +133,8 @@ func (s *session) emulate(output []byte) {
 	}
 }
 
-// surviveEmulator trades the screen for the session. The program is made to
-// draw again by a change of size and back.
+// surviveEmulator is deferred by whatever writes or reads the emulator's cells. It trades the
+// screen for the session. The program is made to draw again by a change of size and back.
 func (s *session) surviveEmulator() {
 	problem := recover()
 	if problem == nil {
@@ -182,6 +182,7 @@ func (s *session) resize(now time.Time, size board.Size) {
 func (s *session) picture(history bool) protocol.Screen {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	defer s.surviveEmulator()
 	term := s.screen.term
 	picture := protocol.Screen{Size: s.screen.size(), Rows: term.Styled(), Cursor: protocol.Cursor(term.Cursor())}
 	if history {

@@ -85,6 +85,15 @@ func (s *Splitter) Flush() []Piece {
 	return []Piece{piece}
 }
 
+// Close returns what ends a paste that the stream has left open, if it has.
+func (s *Splitter) Close() []byte {
+	if !s.pasting {
+		return nil
+	}
+	*s = Splitter{}
+	return []byte(pasteEnd)
+}
+
 // next measures the piece at the start of p. Zero means that it is unfinished.
 func (s *Splitter) next(p []byte) (Kind, int) {
 	if s.pasting {
@@ -159,6 +168,10 @@ func encoded(codeField, modifierField string) Kind {
 	const shift, ctrl, locks = 1, 4, 64 | 128
 	const firstModifierKey, lastModifierKey, keypadEnter = 57441, 57454, 57414
 	code, modifiers := firstNumber(codeField), (firstNumber(modifierField)-1)&^locks
+	// On a layout that is not Latin, a shortcut goes by the key's place.
+	if codes := strings.Split(codeField, ":"); modifiers == ctrl && code > '~' && len(codes) == 3 {
+		code = firstNumber(codes[2])
+	}
 	switch {
 	case code >= firstModifierKey && code <= lastModifierKey:
 		return Report

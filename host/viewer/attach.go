@@ -38,8 +38,6 @@ var ErrNoTerminal = errors.New("this needs a terminal")
 // Terminal is a real terminal.
 type Terminal struct {
 	In, Out *os.File
-	// Typed is input that was read before the attach, and belongs to the session.
-	Typed []byte
 }
 
 // Check returns [ErrNoTerminal] unless both files are terminals.
@@ -112,7 +110,7 @@ func (a *attachment) run(input cancelreader.CancelReader) error {
 		}
 	}()
 
-	for staying := a.forward(a.splitter.Split(a.terminal.Typed)); staying; {
+	for staying := true; staying; {
 		select {
 		case <-shown:
 			return ErrEnded
