@@ -66,7 +66,7 @@ func describe(page *strings.Builder, cmd *cobra.Command) {
 		page.WriteString("\n| Flag | Meaning |\n|---|---|\n")
 		flags.VisitAll(func(f *pflag.Flag) {
 			value, usage := pflag.UnquoteUsage(f)
-			fmt.Fprintf(page, "| `%s` | %s |\n", strings.TrimSpace("--"+f.Name+" "+value), asCode(usage))
+			fmt.Fprintf(page, "| `%s` | %s |\n", strings.TrimSpace("--"+f.Name+" "+value), asCode(strings.ReplaceAll(usage, "\n", " ")))
 		})
 	}
 	if cmd.Example != "" {

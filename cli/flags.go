@@ -10,10 +10,14 @@ import (
 	"strings"
 	"time"
 
+	"github.com/charmbracelet/x/ansi"
 	"github.com/spf13/cobra"
 
 	"muster/board"
 )
+
+// flagHelpWidth is what a flag's name leaves of 80 columns.
+const flagHelpWidth = 52
 
 // parsed is a flag that checks its own value, so a wrong one is wrong usage.
 type parsed func(string) error
@@ -36,7 +40,7 @@ func choiceFlag[T ~string](cmd *cobra.Command, chosen *[]T, name string, choices
 			*chosen = append(*chosen, T(word))
 		}
 		return nil
-	}), name, usage+": "+strings.Join(words, ", "))
+	}), name, ansi.Wrap(usage+": "+strings.Join(words, ", "), flagHelpWidth, ""))
 	completeFlag(cmd, name, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp))
 }
 
@@ -54,7 +58,7 @@ func timeoutFlag(cmd *cobra.Command, limit *time.Duration) {
 }
 
 func sizeFlag(cmd *cobra.Command, size *board.Size) {
-	usage := fmt.Sprintf("the terminal's `COLSxROWS` until somebody attaches (default %dx%d)", board.DefaultSize.Cols, board.DefaultSize.Rows)
+	usage := fmt.Sprintf("`COLSxROWS` until somebody attaches (default %dx%d)", board.DefaultSize.Cols, board.DefaultSize.Rows)
 	cmd.Flags().Var(parsed(func(text string) error {
 		cols, rows, _ := strings.Cut(strings.ToLower(strings.TrimSpace(text)), "x")
 		var colsErr, rowsErr error

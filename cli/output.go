@@ -115,9 +115,15 @@ func (o *output) fields(fields ...field) {
 	o.columns(rows)
 }
 
-// columns prints rows of cells in full.
+// columns prints rows of cells in full. On a terminal the last cell wraps in its column.
 func (o *output) columns(rows [][]string) {
-	for _, line := range align(rows) {
+	const narrowest = 20
+	for y, line := range align(rows) {
+		last := rows[y][len(rows[y])-1]
+		start := strings.TrimSuffix(line, last)
+		if indent := ansi.StringWidth(start); o.width-indent >= narrowest {
+			line = start + strings.ReplaceAll(ansi.Wrap(last, o.width-indent, ""), "\n", "\n"+strings.Repeat(" ", indent))
+		}
 		o.println(line)
 	}
 }

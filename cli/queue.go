@@ -65,7 +65,8 @@ func (o *output) printMessages(messages []api.Message) {
 
 func (a *app) editCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "edit MESSAGE TEXT", Short: `Replace the text of a queued message; "-" reads it from standard input`,
+		Use: "edit MESSAGE TEXT", Short: "Replace the text of a queued message",
+		Long: `Replace the text of a queued message. A TEXT of "-" is read from standard input.`,
 		Args: asInUse, ValidArgsFunction: a.completeMessages,
 		RunE: a.run(func(ctx context.Context, args []string) error {
 			text, err := readText(args[1])

@@ -39,7 +39,7 @@ a program that gives no receipts, applied counts as confirmed.`,
 		}),
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&send.Key, "id", "", "your own `KEY` for the message; the same key again is the same message")
+	flags.StringVar(&send.Key, "id", "", "a `KEY` of yours; a repeat of it is the same message")
 	flags.BoolVar(&send.Now, "now", false, "go first, and interrupt the running turn")
 	flags.BoolVar(&send.Command, "command", false, "let a leading / or ! act as the agent's command")
 	choiceFlag(cmd, &stages, "wait", []board.Stage{board.Queued, board.Accepted, board.Applied, board.Confirmed}, "wait for this `STAGE`")

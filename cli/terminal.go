@@ -74,9 +74,9 @@ func (o *output) printRows(rows []string) {
 func (a *app) attachCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "attach VIEW", Short: "Give this terminal to a session",
-		Long: `Give this terminal to a session, until you detach with ctrl+q or ctrl+\. An agent
-that is parked or stopped is resumed first. Several terminals can be attached at
-once.`,
+		Long: `Give this terminal to a session, until you detach with ctrl+q or ctrl+\. An
+agent that is parked or stopped is resumed first. Several terminals can be
+attached at once.`,
 		Args: asInUse, ValidArgsFunction: a.completeViews,
 		RunE: a.run(func(ctx context.Context, args []string) error {
 			view, err := a.client.Show(ctx, args[0])

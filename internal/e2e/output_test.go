@@ -25,7 +25,7 @@ func TestAgentsTextCannotActOnTheTerminal(t *testing.T) {
 	}
 }
 
-func TestListFitsTheTerminalAndAlignsWideNames(t *testing.T) {
+func TestOutputFitsTheTerminalAndAlignsWideNames(t *testing.T) {
 	r := parallelRig(t)
 	r.Script(script.Turn{Reply: strings.Repeat("a long reply ", 20)})
 	r.Idle(rig.Claude, "--name", "日本語", "hello")
@@ -35,6 +35,9 @@ func TestListFitsTheTerminalAndAlignsWideNames(t *testing.T) {
 	terminal.Exit()
 	terminal.AwaitText("v1  日本語  claude", "…\nv2  sixsix  claude")
 	expectIn(r, "output", terminal.Output(), "\x1b[1m")
+
+	terminal = r.Terminal(60, 40, "show", "v1")
+	terminal.AwaitText("summary       a long reply", "\n              ")
 
 	r.Setenv("NO_COLOR", "1")
 	terminal = r.Terminal(60, 10, "ls")

@@ -71,6 +71,12 @@ func TestAgentCannotActForThePerson(t *testing.T) {
 	expectNo(r, asking, script.Approved, script.Interrupted)
 }
 
+func TestAgentCannotAttach(t *testing.T) {
+	r := parallelRig(t)
+	r.Set("agents.nosy.command", []string{"muster", "attach", r.Idle(rig.Claude)})
+	r.AwaitScreen(r.Must("new", "--agent", "nosy"), "(forbidden)")
+}
+
 func TestCommandInAPlainShellIsThePersons(t *testing.T) {
 	r := parallelRig(t)
 	view := r.Idle(rig.Claude)
