@@ -113,11 +113,11 @@ func waitsBecause(r *rig.Rig, view, message, reason string) {
 	expect(r, "stage", r.Message(view, message).Stage, board.Queued)
 }
 
-// attachTo returns a terminal once it shows the stand-in.
+// attachTo returns a terminal once it shows the stand-in, ready for keys.
 func attachTo(r *rig.Rig, view string) *rig.Terminal {
 	r.T.Helper()
 	terminal := r.Terminal(80, 24, "attach", view)
-	terminal.AwaitText("stand-in 80x24")
+	terminal.AwaitText("The stand-in is ready.", "stand-in 80x24")
 	return terminal
 }
 
