@@ -76,6 +76,7 @@ type Outcome struct {
 	Changes Changes
 	Events  []Event
 	Effects []Effect
+	Notices []Notice
 	// Passing changes are shown but need not be stored.
 	Passing bool
 

@@ -2,7 +2,6 @@ package board
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -178,7 +177,7 @@ func sideBySide(proposals []Proposal) bool {
 }
 
 // An Action's id becomes part of a branch name and a path.
-var actionID = regexp.MustCompile(`^[a-z0-9][a-z0-9_-]*$`)
+var actionID = lazily(`^[a-z0-9][a-z0-9_-]*$`)
 
 const maxActionID = 40
 
@@ -191,7 +190,7 @@ func (it *Item) checkProposals(proposals []Proposal) error {
 	graph, added := dependenciesOf(proposals), 0
 	for i, p := range proposals {
 		switch {
-		case !actionID.MatchString(string(p.ID)) || len(p.ID) > maxActionID:
+		case !actionID().MatchString(string(p.ID)) || len(p.ID) > maxActionID:
 			return Refuse(Invalid, "the id %.50q must be 1 to %d of a-z, 0-9, - and _", p.ID, maxActionID)
 		case slices.ContainsFunc(proposals[:i], func(other Proposal) bool { return other.ID == p.ID }):
 			return Refuse(Invalid, "the id %q is used twice", p.ID)

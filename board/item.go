@@ -41,6 +41,10 @@ type Item struct {
 	Merging Merging `json:"merging,omitzero"`
 	Cleanup Cleanup `json:"cleanup,omitzero"`
 
+	Alert Alert `json:"alert,omitzero"`
+	// Reference is the pull request that was opened for it.
+	Reference string `json:"reference,omitempty"`
+
 	// These only ever grow. The gate is at the end of the Actions.
 	Actions      []*Action `json:"actions,omitempty"`
 	Runs         []*Run    `json:"runs,omitempty"`

@@ -186,7 +186,7 @@ func (c ArchiveItem) apply(tx *tx) error {
 		_, err := tx.personsItem(c.Item, "archive work")
 		return err
 	}
-	atWork := it.Merging.Step != "" && it.Merging.Step != MergeLanded || find(it.Runs, (*Run).Live) != nil ||
+	atWork := it.Merging.UnderWay() || find(it.Runs, (*Run).Live) != nil ||
 		find(it.Actions, func(a *Action) bool { return a.Status == ActionRunning }) != nil
 	if atWork {
 		return Refuse(Busy, "%s is still at work; cancel it first, and wait for its Runs to end", it.ID)

@@ -58,9 +58,11 @@ func (tx *tx) observe(v *View, r Record) {
 		}
 		return
 	case RecordConversation:
+		v.Forks = v.Forks && r.Conversation.ID == v.Conversation.ID
 		v.Conversation, event.Detail = r.Conversation, r.Conversation.ID
 	case RecordReply:
 		v.Reply = Tail(r.Text, MaxReplyBytes)
+		v.noteReferences(v.Reply)
 		return
 	case RecordTurnEnded:
 		event.Detail = string(r.Failure.Kind)
@@ -128,6 +130,9 @@ func (tx *tx) observeStatus(v *View, r Record) {
 	s.Status.Detail = Summarize(r.Status.Detail)
 	if s.InTurn() && !wasInTurn {
 		v.Failure, v.Reply = Failure{}, ""
+	}
+	if s.Status.Attached {
+		v.Unread = false
 	}
 	if !s.InTurn() {
 		s.Progress = ""

@@ -80,6 +80,7 @@ func (c Send) apply(tx *tx) error {
 	}
 	m := &Message{Author: tx.Source, Text: c.Text, Key: c.Key, Command: c.Command, Urgent: c.Now}
 	tx.enqueue(v, m)
+	v.noteReferences(c.Text)
 	tx.Result.Message = m.ID
 	tx.log(Event{Kind: c.Kind(), Message: m.ID})
 	return nil

@@ -1,30 +1,21 @@
 package board
 
-import (
-	"regexp"
-	"sync"
-)
+import "regexp"
 
-type secret struct {
-	pattern *regexp.Regexp
+var secrets = []struct {
+	pattern func() *regexp.Regexp
 	with    string
+}{
+	{lazily(`(?i)\b(bearer|basic)\s+[\w.~+/=-]*[\d._=-][\w.~+/=-]*`), "$1 [removed]"},
+	{lazily(`(?i)(key|token|secret|password|authorization)(["']?\s*[=:]\s*["']?)[\w.~+/=*-]{8,}`), "$1$2[removed]"},
+	{lazily(`(?i)\b(sk-|gh[opsu]_|xox[abp]-|ya29\.|(?-i:AIza|AKIA|eyJ))[\w.*-]{8,}`), "[removed]"},
+	{lazily(`(?i)://[^\s/@]+@`), "://[removed]@"},
 }
-
-// secrets are compiled on first use: every hook pays for what is done at start.
-var secrets = sync.OnceValue(func() []secret {
-	pattern := func(text string) *regexp.Regexp { return regexp.MustCompile("(?i)" + text) }
-	return []secret{
-		{pattern(`\b(bearer|basic)\s+[\w.~+/=-]*[\d._=-][\w.~+/=-]*`), "$1 [removed]"},
-		{pattern(`(key|token|secret|password|authorization)(["']?\s*[=:]\s*["']?)[\w.~+/=*-]{8,}`), "$1$2[removed]"},
-		{pattern(`\b(sk-|gh[opsu]_|xox[abp]-|ya29\.|(?-i:AIza|AKIA|eyJ))[\w.*-]{8,}`), "[removed]"},
-		{pattern(`://[^\s/@]+@`), "://[removed]@"},
-	}
-})
 
 // Redact removes what looks like a credential from a diagnostic.
 func Redact(text string) string {
-	for _, s := range secrets() {
-		text = s.pattern.ReplaceAllString(text, s.with)
+	for _, s := range secrets {
+		text = s.pattern().ReplaceAllString(text, s.with)
 	}
 	return text
 }

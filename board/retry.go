@@ -17,6 +17,10 @@ func (tx *tx) endTurn(v *View, failure Failure) {
 	switch {
 	case failure.Kind == "":
 		v.Recovery = Recovery{}
+		v.Unread = !interrupted && !v.Session.Status.Attached && !v.Program.Plain() && v.Verdict == ""
+		if v.Planning != "" && !interrupted {
+			v.Planning = PlanProposed
+		}
 		tx.cancelContinue(v, "the agent carried on without it")
 		if tx.Policy.PauseOnQuestion && asks(v.Reply) {
 			tx.pause(v, tx.Now, "the agent asked a question")
@@ -71,7 +75,7 @@ func (tx *tx) cancelContinue(v *View, why string) {
 
 // takeOver ends muster's own attempts, because the person has spoken.
 func (tx *tx) takeOver(v *View) {
-	v.Recovery = Recovery{}
+	v.Recovery, v.Unread = Recovery{}, false
 	for _, m := range tx.state.Queue(v.ID) {
 		if m.Purpose == PurposeContinue && m.Waiting() && m.NotBefore.After(tx.Now) {
 			tx.drop(m, "superseded by the person's message")

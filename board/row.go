@@ -57,6 +57,9 @@ type Row struct {
 func (s *State) Row(v *View) Row {
 	head := s.head(v.ID)
 	row := rowOf(v, head)
+	if v.Merging.UnderWay() && row.State != StateNeedsInput {
+		row.Summary = "merging into " + v.Place.Base
+	}
 	row.AtRest = head == nil && v.Session.Life != Stopping && v.Session.Life != Sweeping
 	for _, id := range s.queues[v.ID] {
 		row.Queued++
@@ -81,7 +84,7 @@ func rowOf(v *View, head *Message) Row {
 	case session.Life == Over:
 		return endedRow(v, head)
 	case !session.Running():
-		return endingRow(v)
+		return endingRow(v, head)
 	case session.HeldLong:
 		return needsInput(ReasonDelivery, "a follow-up is waiting: "+waitsFor(v))
 	case v.preparing():
@@ -105,6 +108,9 @@ func needsInput(reason Reason, summary string) Row {
 }
 
 func idleRow(v *View) Row {
+	if v.Planning == PlanProposed {
+		return needsInput(ReasonPlan, "approve the plan, or send changes")
+	}
 	if asks(v.Reply) {
 		return Row{State: StateIdle, Reason: ReasonAsked, Summary: Summarize(lastLine(v.Reply))}
 	}
@@ -125,8 +131,10 @@ func retryRow(v *View, next *Message) Row {
 func clock(t time.Time) string { return t.Local().Format("15:04") }
 
 // endingRow keeps a view in its place for the moment that its session takes to end.
-func endingRow(v *View) Row {
+func endingRow(v *View, head *Message) Row {
 	switch session := v.Session; {
+	case session.Ending == EndParked && head != nil:
+		return Row{State: StateStarting, Summary: "resuming"}
 	case session.Ending == EndParked:
 		return idleRow(v)
 	case session.InTurn():

@@ -15,7 +15,7 @@ func (tx *tx) launchRun(it *Item, r *Run, prepared Yield) {
 		r.Turn.Saw = it.outline()
 	}
 	v := &View{
-		Name: tx.freeName(it.ID.String() + "-" + r.Label()), Dir: w.Dir, Branch: w.Branch, Program: r.Program, Size: DefaultSize,
+		Name: tx.state.freeName(it.ID.String() + "-" + r.Label()), Dir: w.Dir, Branch: w.Branch, Program: r.Program, Size: DefaultSize,
 		Environment: it.Environment, Item: it.ID, Run: r.ID, Role: r.Role,
 	}
 	if last := tx.conversationFor(it, r, w); last != nil {

@@ -41,6 +41,12 @@ func (c Stop) apply(tx *tx) error {
 }
 
 func (tx *tx) stop(v *View, why string) {
+	tx.endSession(v, EndStopped)
+	v.Failure, v.Recovery = Failure{}, Recovery{}
+	tx.pause(v, tx.Now, why)
+}
+
+func (tx *tx) endSession(v *View, ending Ending) {
 	s := &v.Session
 	if v.preparing() {
 		tx.start(Follow{View: v}) // which finds that there never was a host
@@ -51,9 +57,7 @@ func (tx *tx) stop(v *View, why string) {
 	if s.Hosted() {
 		tx.instruct(v, Order{Kind: OrderStop})
 	}
-	s.Ending, s.EndNote, s.Again = EndStopped, "", false
-	v.Failure, v.Recovery = Failure{}, Recovery{}
-	tx.pause(v, tx.Now, why)
+	s.Ending, s.EndNote, s.Again = ending, "", false
 }
 
 func (c Resume) apply(tx *tx) error {

@@ -6,17 +6,23 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 )
 
-var escapeSequence = regexp.MustCompile(`\x1b(\[[0-?]*[ -/]*[@-~]|[\]PX^_][^\x07\x1b]*(\x07|\x1b\\)?|[ -/]*[0-~])`)
+// lazily compiles a pattern on first use: every hook pays for what is done at start.
+func lazily(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
+
+var escapeSequence = lazily(`\x1b(\[[0-?]*[ -/]*[@-~]|[\]PX^_][^\x07\x1b]*(\x07|\x1b\\)?|[ -/]*[0-~])`)
 
 // Printable removes escape sequences and whatever else could act on a
 // terminal. Line feeds and tabs stay.
 func Printable(text string) string {
 	if strings.Contains(text, "\x1b") {
-		text = escapeSequence.ReplaceAllString(text, "")
+		text = escapeSequence().ReplaceAllString(text, "")
 	}
 	return strings.Map(func(r rune) rune {
 		if r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
@@ -66,11 +72,11 @@ func asks(reply string) bool {
 	return strings.HasSuffix(reply, "?") || strings.HasSuffix(reply, "？")
 }
 
-var command = regexp.MustCompile(`^(/[\pL\d_:-]+(\s|$)|!)`)
+var command = lazily(`^(/[\pL\d_:-]+(\s|$)|!)`)
 
 // LooksLikeCommand reports whether an agent would run text rather than read
 // it, were it typed as it stands.
-func LooksLikeCommand(text string) bool { return command.MatchString(text) }
+func LooksLikeCommand(text string) bool { return command().MatchString(text) }
 
 var fillerWords = []string{"a", "an", "the", "please", "to", "of", "in", "on", "for", "and", "can", "could", "you", "i", "my", "this", "that"}
 

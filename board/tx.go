@@ -149,6 +149,7 @@ func (tx *tx) finish() {
 		}
 		again = tx.advanceWork()
 	}
+	tx.raiseAlerts()
 	tx.Passing = len(tx.Events) == 0
 	tx.closeItems()
 	for _, id := range tx.opened {

@@ -38,7 +38,7 @@ func (tx *tx) giveVerdict(id ViewID, verdict Verdict) error {
 	}
 	tx.log(Event{})
 	v.Verdict, v.VerdictAt, v.Since = verdict, tx.Now, tx.Now
-	v.Session.Again = false
+	v.Session.Again, v.Unread = false, false
 	v.Recovery = Recovery{}
 	tx.pause(v, tx.Now, "the view was marked "+string(verdict))
 	return nil

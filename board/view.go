@@ -32,17 +32,31 @@ type View struct {
 	Session  Session  `json:"session"`
 
 	// A Run's view has its Item, Run and Role. Continues is set if its first
-	// session carries on an earlier Run's conversation.
+	// session carries on an earlier conversation.
 	Item      ItemID `json:"item,omitempty"`
 	Run       RunID  `json:"run,omitempty"`
 	Role      Role   `json:"role,omitempty"`
 	Continues bool   `json:"continues,omitempty"`
+	// Forks is set while Conversation is still another's, which the next session
+	// is to copy.
+	Forks    bool     `json:"forks,omitempty"`
+	Planning Planning `json:"planning,omitempty"`
+
+	// Unread is set when a turn has ended with nobody attached.
+	Unread bool  `json:"unread,omitempty"`
+	Alert  Alert `json:"alert,omitzero"`
+	// Reference is the issue or pull request that was last named.
+	Reference string `json:"reference,omitempty"`
+
 	// Place is set if the view has a worktree of its own, and Prepared while
 	// that exists.
 	Place    Place   `json:"place,omitzero"`
 	Recipe   Recipe  `json:"recipe,omitzero"`
 	Prepared bool    `json:"prepared,omitempty"`
 	Cleanup  Cleanup `json:"cleanup,omitzero"`
+	Merging  Merging `json:"merging,omitzero"`
+	// MergeRefused says why the last merge did not land.
+	MergeRefused string `json:"merge_refused,omitempty"`
 
 	// Since is when the view last changed between working, waiting and resting.
 	Since time.Time `json:"since"`
@@ -92,6 +106,10 @@ const (
 
 // Plain reports whether the program is a shell or command rather than an agent.
 func (p Program) Plain() bool { return p.Agent == AgentShell || p.Agent == AgentCommand }
+
+// builtin reports whether the program has an adapter of its own: only those
+// resume with no command for it.
+func (p Program) builtin() bool { return p.Resumes && p.ResumeArgv == nil }
 
 // Size is a terminal's size in cells.
 type Size struct {

@@ -1,26 +1,5 @@
 package board
 
-import (
-	"cmp"
-	"regexp"
-	"strconv"
-	"unicode/utf8"
-)
-
-// Create makes a view and starts its first session.
-type Create struct {
-	Name        string
-	Dir         string
-	Branch      string
-	Program     Program
-	Size        Size
-	Environment string
-	// Site is set if the view is to have a worktree of its own.
-	Site Site
-	// Prompt, if any, is the view's first message.
-	Prompt string
-}
-
 // Rename gives a view another name.
 type Rename struct {
 	View ViewID `json:"view"`
@@ -49,88 +28,11 @@ type Unarchive struct {
 	Environment string `json:"-"`
 }
 
-func (Create) Kind() Kind    { return "new" }
 func (Rename) Kind() Kind    { return "rename" }
 func (Pin) Kind() Kind       { return "pin" }
 func (Unpin) Kind() Kind     { return "unpin" }
 func (Archive) Kind() Kind   { return "archive" }
 func (Unarchive) Kind() Kind { return "unarchive" }
-
-func (c Create) apply(tx *tx) error {
-	size := cmp.Or(c.Size, DefaultSize)
-	if size.Cols < 1 || size.Rows < 1 {
-		return Refuse(Invalid, "a terminal cannot be %dx%d", size.Cols, size.Rows)
-	}
-	if size.Cols > MaxCols || size.Rows > MaxRows {
-		return Refuse(TooLarge, "a terminal can be at most %dx%d", MaxCols, MaxRows)
-	}
-	if len(c.Program.Argv) == 0 {
-		return Refuse(Invalid, "there is no program to run")
-	}
-	if c.Name == "" {
-		c.Name = tx.freeName(suggestName(c))
-	}
-	name, err := checkName(c.Name)
-	if err != nil {
-		return err
-	}
-	if err := tx.roomForSession(); err != nil {
-		return err
-	}
-	v := &View{Name: name, Dir: c.Dir, Branch: c.Branch, Program: c.Program, Size: size, Environment: c.Environment}
-	if c.Site.Place.Isolated() {
-		if err := tx.giveWorktree(v, c.Site); err != nil {
-			return err
-		}
-	}
-	tx.addView(v)
-	tx.subject, tx.Result.View = v.ID.String(), v.ID
-	if c.Prompt == "" {
-		return nil
-	}
-	return Send{View: v.ID, Text: c.Prompt}.apply(tx)
-}
-
-func (tx *tx) addView(v *View) {
-	v.ID, v.Created = tx.state.lastView+1, tx.Now
-	tx.putView(v)
-	tx.log(Event{Kind: Create{}.Kind(), Subject: v.ID.String(), Detail: v.Program.Agent})
-	tx.launch(v)
-}
-
-// freeName numbers a name that is already on the board.
-func (tx *tx) freeName(name string) string {
-	taken := map[string]bool{}
-	for _, v := range tx.state.views {
-		if !v.Archived && len(v.Name) >= len(name) && v.Name[:len(name)] == name {
-			taken[v.Name] = true
-		}
-	}
-	return numbered(name, func(name string) bool { return taken[name] || looksLikeID.MatchString(name) })
-}
-
-// numbered returns the first of name, name-2, name-3 and so on that is not taken.
-func numbered(name string, taken func(string) bool) string {
-	free := name
-	for n := 2; taken(free); n++ {
-		free = name + "-" + strconv.Itoa(n)
-	}
-	return free
-}
-
-var looksLikeID = regexp.MustCompile(`^[vw][0-9]+$`)
-
-func checkName(name string) (string, error) {
-	switch name = Plain(name); {
-	case name == "":
-		return "", Refuse(Invalid, "the name is empty")
-	case utf8.RuneCountInString(name) > MaxNameLength:
-		return "", Refuse(TooLarge, "a name can have at most %d characters", MaxNameLength)
-	case looksLikeID.MatchString(name):
-		return "", Refuse(Invalid, "%q would be mistaken for an id", name)
-	}
-	return name, nil
-}
 
 func (c Rename) apply(tx *tx) error {
 	v, err := tx.view(c.View)
@@ -168,13 +70,22 @@ func (c Archive) apply(tx *tx) error {
 	if err := tx.leftToItsRun(v); err != nil {
 		return err
 	}
+	if v.Merging.UnderWay() {
+		return Refuse(Busy, "%s is being merged", v.Name)
+	}
 	tx.log(Event{})
 	tx.archive(v)
 	return nil
 }
 
 func (tx *tx) archive(v *View) {
-	v.Archived, v.Cleanup.Due = true, v.Place.Worktree != ""
+	v.Archived, v.Unread = true, false
+	if v.Place.Isolated() {
+		v.Cleanup = Cleanup{Due: true}
+		if guest := tx.state.guestIn(v.Place.Worktree); guest != nil {
+			v.Cleanup = Cleanup{Kept: "kept " + v.Place.Worktree + ", where " + guest.Name + " still works"}
+		}
+	}
 	tx.stop(v, "the view was archived")
 	tx.replaceEnvironment(v, "")
 }

@@ -62,16 +62,19 @@ func (v *View) preparing() bool {
 // ViewJobs lists those that a view is waiting for.
 func (s *State) ViewJobs(v *View) []Job {
 	var task Task
+	epoch := int(v.Session.Instance)
 	w := v.Place.Workspace()
 	switch w.Recipe = v.Recipe; {
 	case v.preparing():
 		task = Prepare{Workspace: w}
+	case v.Merging.UnderWay():
+		task, epoch = v.mergeTask(w), v.Merging.Epoch
 	case v.Cleanup.Due && v.Session.Life == Over:
 		task = Tidy{Workspaces: []Workspace{w}}
 	default:
 		return nil
 	}
-	return []Job{{Key: JobKey{View: v.ID, Kind: task.Kind(), Epoch: int(v.Session.Instance)}, Task: task, Environment: v.Environment}}
+	return []Job{{Key: JobKey{View: v.ID, Kind: task.Kind(), Epoch: epoch}, Task: task, Environment: v.Environment}}
 }
 
 func (tx *tx) finishForView(key JobKey, y Yield) error {
@@ -82,6 +85,8 @@ func (tx *tx) finishForView(key JobKey, y Yield) error {
 	_, err = tx.finished(tx.state.ViewJobs(v), key, y)
 	switch s := &v.Session; {
 	case err != nil:
+	case v.Merging.UnderWay():
+		tx.advanceMerge(v, y)
 	case !v.preparing():
 		v.Cleanup, v.Prepared = y.cleanup(), false
 	case y.Fault != "":
@@ -95,3 +100,8 @@ func (tx *tx) finishForView(key JobKey, y Yield) error {
 }
 
 func (y Yield) cleanup() Cleanup { return Cleanup{Kept: cmp.Or(y.Fault, y.Kept)} }
+
+// guestIn returns a view on the board whose session runs in a directory, or nil.
+func (s *State) guestIn(dir string) *View {
+	return find(s.Views(), func(v *View) bool { return !v.Archived && strings.HasPrefix(v.Dir+"/", dir+"/") })
+}

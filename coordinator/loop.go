@@ -48,6 +48,8 @@ type coordinator struct {
 	subscribers map[*subscriber]bool
 	links       map[board.SessionID]*link
 	jobs        jobs
+	// notices has a slot for each notification that is on its way.
+	notices chan struct{}
 	// logged is closed, and replaced, by each commit that adds events.
 	logged chan struct{}
 }
@@ -74,7 +76,7 @@ func newCoordinator(ctx context.Context, h home.Home, db *store.Store) (*coordin
 		calls: make(chan call, maxBatch), reads: make(chan func()),
 		settings: newSettings(h.Config), schedule: schedule{due: map[board.Command]time.Time{}},
 		subscribers: map[*subscriber]bool{}, links: map[board.SessionID]*link{}, logged: make(chan struct{}),
-		jobs: newJobs(h),
+		jobs: newJobs(h), notices: make(chan struct{}, maxNotices),
 	}
 	c.life, c.stop = context.WithCancelCause(ctx)
 	return c, nil
@@ -179,6 +181,9 @@ func (c *coordinator) decide(batch []call) {
 	for i, call := range batch {
 		for _, effect := range outcomes[i].Effects {
 			c.carryOut(effect)
+		}
+		for _, notice := range outcomes[i].Notices {
+			c.notify(notice)
 		}
 		if call.answer != nil {
 			call.answer <- answer{result: outcomes[i].Result}

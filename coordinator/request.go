@@ -47,33 +47,32 @@ func (c *coordinator) command(request api.Request) (board.Result, error) {
 
 func (c *coordinator) start(request api.Request) (board.Result, error) {
 	start := request.Start
-	if err := checkDirectory(start.Dir); err != nil {
+	create := board.Create{Name: start.Name, Dir: start.Dir, Size: start.Size, Conversation: start.Adopt, Prompt: start.Prompt}
+	var err error
+	if start.Fork != 0 {
+		err = c.read(func() error { return create.ForkOf(c.state, start.Fork) })
+	} else if err = checkDirectory(start.Dir); err == nil {
+		create.Program, err = c.program(start, request.Env)
+	}
+	if err == nil && start.Worktree {
+		create.Site, err = c.survey(create.Dir, start.Base, request.Env)
+		if err == nil && !create.Site.Place.Isolated() {
+			err = board.Refuse(board.Invalid, "%s is not in a git repository, so it cannot have a worktree", create.Dir)
+		}
+	}
+	if err != nil {
 		return board.Result{}, err
 	}
+	create.Branch = git.Repo{Dir: create.Dir, Env: request.Env}.Branch(c.life)
+	return c.askWithEnvironment(request, func(name string) board.Command { create.Environment = name; return create })
+}
+
+func (c *coordinator) program(start api.Start, env []string) (board.Program, error) {
 	settings, err := config.Load(c.home.Config)
 	if err != nil {
-		return board.Result{}, err
+		return board.Program{}, err
 	}
-	program, err := settings.Program(start.Choice, start.Dir, request.Env)
-	if err != nil {
-		return board.Result{}, err
-	}
-	var site board.Site
-	if start.Worktree {
-		if site, err = c.survey(start.Dir, start.Base, request.Env); err != nil {
-			return board.Result{}, err
-		}
-		if !site.Place.Isolated() {
-			return board.Result{}, board.Refuse(board.Invalid, "%s is not in a git repository, so it cannot have a worktree", start.Dir)
-		}
-	}
-	branch := git.Repo{Dir: start.Dir, Env: request.Env}.Branch(c.life)
-	return c.askWithEnvironment(request, func(environment string) board.Command {
-		return board.Create{
-			Name: start.Name, Dir: start.Dir, Branch: branch, Program: program,
-			Size: start.Size, Environment: environment, Prompt: start.Prompt, Site: site,
-		}
-	})
+	return settings.Program(start.Choice, start.Dir, env)
 }
 
 func checkDirectory(dir string) error {

@@ -70,7 +70,7 @@ func (s *session) command() (*exec.Cmd, error) {
 	}
 	command, err := s.adapter.Start(agent.Launch{
 		Program: launch.Program, Dir: launch.Dir, Env: env,
-		Again: launch.Again, Conversation: launch.Conversation,
+		Again: launch.Again, Fork: launch.Fork, Conversation: launch.Conversation,
 		Scratch: s.paths.Scratch(), Socket: s.paths.SideChannel(), Hook: []string{s.home.Binary(), "hook"},
 	})
 	if err != nil {

@@ -29,13 +29,16 @@ var views = table[board.View]{"views", 1, func(v *board.View) []column {
 		{"ending", &s.Ending}, {"end_note", &s.EndNote}, {"again", &s.Again}, {"interrupted", &s.Interrupted},
 
 		{"item", &v.Item}, {"run", &v.Run}, {"role", &v.Role}, {"continues", &v.Continues}, {"prepared", &v.Prepared},
-	}, siteColumns(&v.Place, &v.Recipe, &v.Cleanup)...)
+		{"forks", &v.Forks}, {"planning", &v.Planning}, {"unread", &v.Unread}, {"merge_refused", &v.MergeRefused},
+		{"occasion", &v.Alert.Occasion}, {"alert", &v.Alert.Text}, {"reference", &v.Reference},
+	}, siteColumns(&v.Place, &v.Recipe, &v.Merging, &v.Cleanup)...)
 }}
 
-func siteColumns(p *board.Place, recipe *board.Recipe, cleanup *board.Cleanup) []column {
+func siteColumns(p *board.Place, recipe *board.Recipe, m *board.Merging, cleanup *board.Cleanup) []column {
 	return []column{
 		{"place_dir", &p.Dir}, {"repo", &p.Repo}, {"git", &p.Git}, {"base", &p.Base}, {"own_branch", &p.Branch},
 		{"worktree", &p.Worktree}, {"recipe", document{recipe}}, {"cleanup_due", &cleanup.Due}, {"kept", &cleanup.Kept},
+		{"merge_step", &m.Step}, {"merge_epoch", &m.Epoch}, {"merge_tries", &m.Tries}, {"merge_base", &m.Base}, {"merge_commit", &m.Commit},
 	}
 }
 

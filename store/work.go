@@ -9,7 +9,7 @@ import (
 )
 
 var items = table[board.Item]{"items", 1, func(it *board.Item) []column {
-	spent, m := &it.Spent, &it.Merging
+	spent := &it.Spent
 	return append([]column{
 		{"id", &it.ID}, {"revision", &it.Revision}, {"created", moment{&it.Created}}, {"since", moment{&it.Since}},
 		{"archived", &it.Archived},
@@ -23,9 +23,8 @@ var items = table[board.Item]{"items", 1, func(it *board.Item) []column {
 
 		{"phase", &it.Phase}, {"question", &it.Question}, {"waiting", &it.Waiting}, {"head", &it.Head}, {"epoch", &it.Epoch},
 		{"spent_runs", &spent.Runs}, {"revisions", &spent.Revisions}, {"recoveries", &spent.Recoveries},
-		{"rejection", &spent.Rejection}, {"merge_step", &m.Step}, {"merge_epoch", &m.Epoch}, {"merge_tries", &m.Tries},
-		{"merge_base", &m.Base}, {"merge_commit", &m.Commit},
-	}, siteColumns(&it.Place, &it.Recipe, &it.Cleanup)...)
+		{"rejection", &spent.Rejection}, {"occasion", &it.Alert.Occasion}, {"alert", &it.Alert.Text}, {"reference", &it.Reference},
+	}, siteColumns(&it.Place, &it.Recipe, &it.Merging, &it.Cleanup)...)
 }}
 
 var actions = partsOf("actions", func(a *board.Action) []column {

@@ -126,6 +126,8 @@ func checkText(command board.Command) error {
 		return board.CheckText(command.Text)
 	case board.Say:
 		return board.CheckText(command.Text)
+	case board.AskPlan:
+		return board.CheckText(command.Task)
 	}
 	return nil
 }

@@ -31,6 +31,9 @@ type View struct {
 	StateSource  board.Evidence  `json:"state_source"`
 	Degraded     string          `json:"degraded,omitempty"`
 	Parked       bool            `json:"parked,omitempty"`
+	Unread       bool            `json:"unread"`
+	Planning     bool            `json:"planning,omitempty"`
+	Reference    string          `json:"reference,omitempty"`
 	Model        string          `json:"model,omitempty"`
 	Effort       string          `json:"effort,omitempty"`
 
@@ -52,7 +55,7 @@ func ViewOf(state *board.State, v *board.View) View {
 		ID: v.ID, Name: v.Name, Agent: v.Program.Agent, Dir: v.Dir, Branch: v.Branch,
 		State: row.State, Reason: row.Reason, Summary: row.Summary, Queued: row.Queued, Paused: row.Paused,
 		Conversation: v.Conversation.ID, HostPID: session.HostPID, AgentPID: session.AgentPID,
-		WorkItem: v.Item.String(), Kept: v.Cleanup.Kept,
+		WorkItem: v.Item.String(), Kept: v.Cleanup.Kept, Unread: v.Unread, Reference: v.Reference, Planning: v.Planning != "",
 		Pinned: v.Pinned, Archived: v.Archived, Revision: v.Revision, Instance: session.Instance,
 		Created: v.Created, Since: v.Since,
 		StateSource: session.Status.Evidence, Degraded: session.Status.Degraded,

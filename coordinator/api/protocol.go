@@ -82,6 +82,10 @@ type Start struct {
 	// branch that is checked out.
 	Worktree bool   `json:"worktree,omitempty"`
 	Base     string `json:"base,omitempty"`
+	// Fork is the view whose agent, directory and conversation it is to copy.
+	Fork board.ViewID `json:"fork,omitempty"`
+	// Adopt is a conversation of the chosen agent's that it is to carry on.
+	Adopt board.Conversation `json:"adopt,omitzero"`
 }
 
 // Draft asks for a new WorkItem. Its attachments name the files to copy in.
@@ -163,7 +167,8 @@ var commands = []decoder{
 	decoderFor[board.Done](), decoderFor[board.Hold](), decoderFor[board.Reopen](),
 	decoderFor[board.Stop](), decoderFor[board.Resume](), decoderFor[board.Interrupt](),
 	decoderFor[board.Archive](), decoderFor[board.Unarchive](),
-	decoderFor[board.Pin](), decoderFor[board.Unpin](), decoderFor[board.Rename](),
+	decoderFor[board.Pin](), decoderFor[board.Unpin](), decoderFor[board.Rename](), decoderFor[board.Seen](),
+	decoderFor[board.AskPlan](), decoderFor[board.ApprovePlan](), decoderFor[board.MergeView](), decoderFor[board.Refer](),
 
 	decoderFor[board.EditItem](), decoderFor[board.Approve](), decoderFor[board.Retry](), decoderFor[board.Say](),
 	decoderFor[board.Merge](), decoderFor[board.Object](), decoderFor[board.Cancel](), decoderFor[board.Complete](),

@@ -32,6 +32,7 @@ type Item struct {
 	Branch      string         `json:"branch"`
 	Worktree    string         `json:"worktree"`
 	Commit      string         `json:"commit"`
+	Reference   string         `json:"reference,omitempty"`
 	Thinking    bool           `json:"thinking"`
 	Archived    bool           `json:"archived"`
 	Revision    int64          `json:"revision"`
@@ -86,7 +87,7 @@ func ItemOf(state *board.State, it *board.Item) Item {
 		Attachments: list(it.Attachments), Phase: it.Phase, Standing: row.Standing, Reason: row.Reason, Summary: row.Summary,
 		Workflow: it.Workflow, Risk: it.Risk, Priority: it.Priority, After: list(it.After), Merge: it.AutoMerge,
 		Dir: it.Place.Dir, Isolated: it.Place.Isolated(), Base: it.Place.Base, Branch: it.Place.Branch,
-		Worktree: it.Place.Worktree, Commit: it.Head, Thinking: it.Thinking() != nil,
+		Worktree: it.Place.Worktree, Commit: it.Head, Reference: it.Reference, Thinking: it.Thinking() != nil,
 		Archived: it.Archived, Revision: it.Revision, Created: it.Created, Since: it.Since,
 		Actions: []Action{}, Runs: []Run{}, Findings: list(it.Findings), Conversation: list(it.Conversation), Plans: list(it.Plans),
 	}

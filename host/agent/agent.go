@@ -52,6 +52,9 @@ type Launch struct {
 	// Conversation is the one to carry on. If the agent has not stored it yet,
 	// the adapter starts afresh.
 	Conversation board.Conversation
+	// Fork asks for a new conversation that begins as a copy of that one, which
+	// must stay as it is. An adapter that cannot make one fails to start.
+	Fork bool
 	// Scratch is an owner-only directory that lasts as long as the session.
 	Scratch string
 	// Socket is a free path, short enough to bind, for a side channel.

@@ -146,8 +146,10 @@ type Launch struct {
 	Size         board.Size         `json:"size"`
 	Conversation board.Conversation `json:"conversation,omitzero"`
 	// Again is set if the program is to carry on from an earlier session.
-	Again bool       `json:"again,omitempty"`
-	Role  board.Role `json:"role,omitempty"`
+	Again bool `json:"again,omitempty"`
+	// Fork is set if it is to copy the conversation rather than add to it.
+	Fork bool       `json:"fork,omitempty"`
+	Role board.Role `json:"role,omitempty"`
 	// Environment names the stored environment.
 	Environment string `json:"environment"`
 }

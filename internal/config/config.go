@@ -25,6 +25,7 @@ type Config struct {
 	Sessions     Sessions         `toml:"sessions"`
 	Timing       Timing           `toml:"timing"`
 	Work         Work             `toml:"work"`
+	Notify       Notify           `toml:"notify"`
 }
 
 // Agent defines a custom agent, or changes how a built-in one is started.
@@ -70,6 +71,7 @@ func Default() Config {
 	policy := board.DefaultPolicy()
 	return Config{
 		Sessions: Sessions{ParkAfter: Duration{policy.ParkAfter}},
+		Notify:   Notify{Terminal: RingBell, Desktop: true},
 		Work: Work{
 			MaxRuns: policy.MaxRuns, MaxRevisions: policy.MaxRevisions, RunBudget: policy.RunBudget,
 			Promote: policy.Promote, CheckTimeout: Period{30 * time.Minute},

@@ -36,6 +36,13 @@ CREATE TABLE views (
     retries         INTEGER NOT NULL,
     limit_waits     INTEGER NOT NULL,
 
+    forks           INTEGER NOT NULL,
+    planning        TEXT    NOT NULL CHECK (planning IN ('', 'asked', 'proposed')),
+    unread          INTEGER NOT NULL,
+    occasion        TEXT    NOT NULL,
+    alert           TEXT    NOT NULL,
+    reference       TEXT    NOT NULL,
+
     -- Of a Run's view.
     item            INTEGER NOT NULL,
     run             INTEGER NOT NULL,
@@ -53,6 +60,12 @@ CREATE TABLE views (
     cleanup_due     INTEGER NOT NULL,
     kept            TEXT    NOT NULL,
     prepared        INTEGER NOT NULL,
+    merge_step      TEXT    NOT NULL CHECK (merge_step IN ('', 'queued', 'staging', 'landing', 'landed')),
+    merge_epoch     INTEGER NOT NULL,
+    merge_tries     INTEGER NOT NULL,
+    merge_base      TEXT    NOT NULL,
+    merge_commit    TEXT    NOT NULL,
+    merge_refused   TEXT    NOT NULL,
 
     -- The latest session.
     instance        INTEGER NOT NULL CHECK (instance > 0),

@@ -1,0 +1,159 @@
+package board
+
+import (
+	"cmp"
+	"slices"
+)
+
+// Alert is why a view or an item wants the person's attention. It is stored, so
+// that each occasion is announced once however often muster restarts.
+type Alert struct {
+	Occasion Occasion `json:"occasion"`
+	Text     string   `json:"text,omitempty"`
+}
+
+// Occasion is a kind of [Alert]. The zero value is none.
+type Occasion string
+
+const (
+	OccasionNeedsYou Occasion = "needs_you"
+	OccasionFinished Occasion = "finished" // a turn that nobody watched
+	OccasionReady    Occasion = "ready"    // to merge
+	OccasionMerged   Occasion = "merged"
+)
+
+// Notice tells the person of an alert, wherever they are. Unlike an effect, it is
+// not repeated if it is lost.
+type Notice struct {
+	Alert
+	// Subject is the id of the view or item, and Name what it is called.
+	Subject, Name string
+	Environment   string
+}
+
+// Seen says that the person has looked at a view's last turn.
+type Seen struct {
+	View ViewID `json:"view"`
+}
+
+func (Seen) Kind() Kind { return "seen" }
+
+func (c Seen) apply(tx *tx) error {
+	v, err := tx.view(c.View)
+	if err == nil && tx.Source == SourceUser {
+		v.Unread = false
+	}
+	return err
+}
+
+func (s *State) viewAlert(v *View) Alert {
+	switch row := s.Row(v); {
+	case v.Archived || v.Item != 0: // its item speaks for it
+	case row.State == StateNeedsInput || row.State == StateFailed:
+		return Alert{OccasionNeedsYou, cmp.Or(row.Summary, string(row.State))}
+	case v.Unread && row.AtRest && (row.State == StateIdle || row.State == StateStopped):
+		return Alert{OccasionFinished, cmp.Or(row.Summary, "finished")}
+	}
+	return Alert{}
+}
+
+func (s *State) itemAlert(it *Item) Alert {
+	switch row := s.ItemRow(it); {
+	case it.Merging.Step == MergeLanded && it.AutoMerge:
+		return Alert{OccasionMerged, row.Summary}
+	case it.Thinking() != nil && row.Standing != StandingNeedsYou:
+		return it.Alert // talking about it makes no new occasion
+	case row.Standing != StandingNeedsYou:
+		return Alert{}
+	case it.Phase == PhaseAccepted && it.Question == "" && row.Blocked == 0:
+		return Alert{OccasionReady, row.Summary}
+	default:
+		return Alert{OccasionNeedsYou, row.Summary}
+	}
+}
+
+// raiseAlerts announces what is new, unless the person is there or caused it.
+func (tx *tx) raiseAlerts() {
+	for _, id := range tx.opened {
+		v := tx.state.views[id]
+		if alert := tx.state.viewAlert(v); v.Alert.becomes(alert) && !v.Session.Status.Attached {
+			tx.notify(Notice{alert, v.ID.String(), v.Name, v.Environment})
+		}
+	}
+	for _, it := range tx.items {
+		if alert := tx.state.itemAlert(it.Item); it.Alert.becomes(alert) {
+			tx.notify(Notice{alert, it.ID.String(), Plain(it.Title), it.Environment})
+		}
+	}
+}
+
+// becomes takes on an alert, and reports whether that is a new occasion. Another
+// dialog is; other words for the same finished turn are not.
+func (a *Alert) becomes(next Alert) bool {
+	old := *a
+	*a = next
+	return next.Occasion != "" && (next.Occasion != old.Occasion || next.Occasion == OccasionNeedsYou && next.Text != old.Text)
+}
+
+func (tx *tx) notify(n Notice) {
+	if tx.Source != SourceUser {
+		tx.Notices = append(tx.Notices, n)
+	}
+}
+
+// Refer records the pull request that was opened for a view or an item.
+type Refer struct {
+	View ViewID `json:"view,omitempty"`
+	Item ItemID `json:"item,omitempty"`
+	URL  string `json:"url"`
+}
+
+func (Refer) Kind() Kind { return "pull_request" }
+
+func (c Refer) apply(tx *tx) error {
+	url := Summarize(c.URL)
+	if c.Item != 0 {
+		it, err := tx.item(c.Item)
+		if err != nil {
+			return err
+		}
+		it.Reference = url
+	} else {
+		v, err := tx.view(c.View)
+		if err != nil {
+			return err
+		}
+		v.Reference = url
+	}
+	tx.log(Event{Detail: url})
+	return nil
+}
+
+var reference = lazily(`https?://[\w.:-]+(?:/[\w.-]+){2,6}?/(?:pull|issues|merge_requests)/\d{1,9}\b|(?:^|[\s(])((?:[\w.-]+/[\w.-]+)?#[1-9]\d{0,4})\b`)
+
+// References lists the issues and pull requests that a text names, the most
+// recently named last.
+func References(text string) (found []string) {
+	for _, match := range reference().FindAllStringSubmatch(text, -1) {
+		name := cmp.Or(match[1], match[0])
+		found = append(slices.DeleteFunc(found, func(earlier string) bool { return earlier == name }), name)
+	}
+	return found
+}
+
+var referenceNumber = lazily(`\d+$`)
+
+// ShortReference is a reference as a row has room for it: "#12".
+func ShortReference(reference string) string {
+	if number := referenceNumber().FindString(reference); number != "" {
+		return "#" + number
+	}
+	return ""
+}
+
+func (v *View) noteReferences(text string) {
+	const searched = 8 << 10 // bytes, at its end
+	if found := References(Tail(text, searched)); len(found) > 0 {
+		v.Reference = Summarize(found[len(found)-1])
+	}
+}

@@ -1,0 +1,78 @@
+package board
+
+import "cmp"
+
+// AskPlan asks a view's agent for a plan and nothing more. Until [ApprovePlan],
+// follow-ups are changes to the plan, and a built-in agent cannot write.
+type AskPlan struct {
+	View ViewID `json:"view"`
+	Task string `json:"task"`
+}
+
+// ApprovePlan gives the agent its own mode back, and has it carry out its plan.
+type ApprovePlan struct {
+	View ViewID `json:"view"`
+}
+
+func (AskPlan) Kind() Kind     { return "plan" }
+func (ApprovePlan) Kind() Kind { return "approve" }
+
+// Planning is how far a view is with a plan. The zero value is not planning.
+type Planning string
+
+const (
+	PlanAsked    Planning = "asked"
+	PlanProposed Planning = "proposed"
+)
+
+func (c AskPlan) apply(tx *tx) error {
+	v, err := tx.view(c.View)
+	if err != nil {
+		return err
+	}
+	if err := cmp.Or(tx.fence(v), tx.leftToItsRun(v), CheckText(c.Task)); err != nil {
+		return err
+	}
+	if v.Program.Plain() {
+		return Refuse(Invalid, "%s runs no agent, so it cannot plan", v.Name)
+	}
+	tx.log(Event{})
+	return tx.changeMode(v, PlanAsked, AccessRead, render("plan first", c.Task))
+}
+
+func (c ApprovePlan) apply(tx *tx) error {
+	v, err := tx.view(c.View)
+	if err != nil {
+		return err
+	}
+	if err := tx.personOnly(v, "approve a plan"); err != nil {
+		return err
+	}
+	if v.Planning == "" {
+		return Refuse(Invalid, "%s has no plan to approve", v.Name)
+	}
+	tx.log(Event{})
+	return tx.changeMode(v, "", "", render("plan approved", nil))
+}
+
+// changeMode sends a message under other access. An agent takes that only at its
+// start, so its session is ended and resumed as if it had been parked.
+func (tx *tx) changeMode(v *View, planning Planning, access Access, text string) error {
+	s := &v.Session
+	restarts := v.Program.builtin() && v.Program.Access != access
+	switch doing := tx.busyWith(v); {
+	case doing != "":
+		return Refuse(Busy, "%s %s; wait, or interrupt it first", v.Name, doing)
+	case tx.state.head(v.ID) != nil:
+		return Refuse(Busy, "%s has follow-ups waiting; let them go first, or drop them", v.Name)
+	case restarts && s.Running() && (s.Status.Attached || s.Status.Gate == GateDraft):
+		return Refuse(WouldLoseWork, "%s must restart to change its mode; detach, and clear its input box, first", v.Name)
+	}
+	if v.Planning = planning; restarts {
+		v.Program.Access = access
+	}
+	if restarts && s.Running() {
+		tx.endSession(v, EndParked)
+	}
+	return Send{View: v.ID, Text: text}.apply(tx)
+}
