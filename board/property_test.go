@@ -89,7 +89,8 @@ func applyAndAudit(state, mirror *board.State, r board.Request) (board.Outcome, 
 
 	outcome := state.Apply(r)
 	again := board.Outcome{
-		Result: outcome.Result, Changes: outcome.Changes, Events: outcome.Events, Effects: outcome.Effects, Passing: outcome.Passing,
+		Result: outcome.Result, Changes: outcome.Changes, Events: outcome.Events, Effects: outcome.Effects,
+		Notices: outcome.Notices, Passing: outcome.Passing,
 	}
 	if !reflect.DeepEqual(again, first) {
 		return outcome, fmt.Errorf("after undo the outcome is\n%+v\nnot\n%+v", again, first)
