@@ -46,7 +46,8 @@ type Turn struct {
 	// Times is how often the turn is played for one view; zero is always.
 	Times int
 
-	// HoldReceipt delays any sign that the prompt was taken.
+	// Lag and HoldReceipt delay any sign that the prompt was taken.
+	Lag         time.Duration
 	HoldReceipt Gate
 	// NoReceipt stores the prompt, and then acts as if there had been none.
 	NoReceipt bool

@@ -53,7 +53,7 @@ func (a *agent) plays(turn script.Turn) (n int) {
 
 // play reports false if the turn was interrupted.
 func (a *agent) play(prompt string, turn script.Turn) bool {
-	if !a.work(a.gate(turn.HoldReceipt)) {
+	if !a.work(after(turn.Lag)) || !a.work(a.gate(turn.HoldReceipt)) {
 		return false
 	}
 	if turn.NoReceipt {
