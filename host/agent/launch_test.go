@@ -66,7 +66,7 @@ func TestSimpleCommands(t *testing.T) {
 		t.Errorf("%q is allowed to a program that is no writer", got)
 	}
 	program.Access = board.AccessWrite
-	if got, want := simpleCommands(program), append(program.Allowed, "make", `test "a && b"`); !slices.Equal(got, want) {
+	if got, want := simpleCommands(program), append(slices.Clone(program.Allowed), "make", `test "a && b"`); !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
