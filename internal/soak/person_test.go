@@ -36,6 +36,10 @@ func (p *person) run(errands []errand) error {
 		if e.victim == coordinator || e.victim == host {
 			p.killSoon(e, p.view)
 		}
+		if e.point != "" {
+			p.Arm(e.point)
+			p.count(armed)
+		}
 		if err := p.send(e); err != nil {
 			return err
 		}

@@ -20,7 +20,7 @@ var (
 	onlySeed = flag.Uint64("seed", 0, "the seed; a new one by default")
 	sessions = flag.Int("sessions", 20, "how many sessions, half of each dialect")
 	messages = flag.Int("messages", 2000, "how many messages in all")
-	kills    = flag.Int("kills", 200, "how many kills must hit; twice as many are tried")
+	kills    = flag.Int("kills", 200, "how many kills must hit, crash points aside")
 )
 
 func TestMain(m *testing.M) { rig.Main(m) }
@@ -52,7 +52,7 @@ func soak(t *testing.T, seed uint64, victims ...victim) map[figure]int {
 
 	began := time.Now()
 	var busy sync.WaitGroup
-	for i, errands := range plan(seed, *sessions, *messages, 2**kills, victims) {
+	for i, errands := range plan(seed, *sessions, *messages, *kills, victims) {
 		busy.Go(func() {
 			if err := people[i].run(errands); err != nil {
 				t.Error(err)

@@ -1,8 +1,6 @@
 package soak
 
 import (
-	"bytes"
-	"os"
 	"path/filepath"
 	"sync"
 	"syscall"
@@ -16,14 +14,8 @@ import (
 	"muster/internal/rig"
 )
 
-const (
-	// blindFuse is how long after a send begins a kill may come. A delivery is so
-	// short that few of those meet one, so others come within aimedFuse of an accept.
-	blindFuse  = 250 * time.Millisecond
-	aimedFuse  = 4 * time.Millisecond
-	aimRecheck = time.Millisecond
-	maxAim     = 2 * time.Second
-)
+// maxFuse is how long after a send begins a coordinator or host may be killed.
+const maxFuse = 250 * time.Millisecond
 
 // figure names something that a run counts.
 type figure string
@@ -31,6 +23,7 @@ type figure string
 const (
 	acknowledgedMessages figure = "messages acknowledged"
 	failedCommands       figure = "sends that failed and were repeated"
+	armed                figure = "crash points armed"
 	doubts               figure = "times unknown"
 	resent               figure = "unknown, not there and resent"
 	dropped              figure = "unknown, there and dropped"
@@ -63,44 +56,20 @@ func (e errand) after(window time.Duration) time.Duration {
 // killSoon kills the coordinator or the view's host, if there is one just then.
 // Both are known by pid and start time, from the files of this run's own home.
 func (s *storm) killSoon(e errand, view string) {
-	s.fuses.Go(func() {
-		if e.aimed {
-			s.awaitAccept(view)
-			<-time.After(e.after(aimedFuse))
-		} else {
-			<-time.After(e.after(blindFuse))
-		}
-		target, _ := api.Owner(s.Home)
-		if e.victim == host {
-			started, _ := journal.Started(s.session(view))
-			target = started.Host
-		}
-		s.kill(e.victim, target)
-	})
-}
-
-// session finds a view's files. Each session's replace those of the one before.
-func (s *storm) session(view string) (session home.Session) {
-	if dirs, _ := filepath.Glob(filepath.Join(s.Home.Sessions(), view+".*")); len(dirs) > 0 {
-		session.Dir = dirs[0]
-	}
-	return session
-}
-
-// awaitAccept returns as the view's host takes a message, or if it takes none for a while.
-func (s *storm) awaitAccept(view string) {
-	accepts := func() int {
-		records, _ := os.ReadFile(s.session(view).Journal()) // between sessions there is none
-		return bytes.Count(records, []byte(board.RecordAccepted))
-	}
-	deadline := time.Now().Add(maxAim)
-	for last := accepts(); time.Now().Before(deadline); <-time.After(aimRecheck) {
-		now := accepts()
-		if now > last {
+	s.fuses.Add(1)
+	time.AfterFunc(e.after(maxFuse), func() {
+		defer s.fuses.Done()
+		if e.victim == coordinator {
+			owner, _ := api.Owner(s.Home)
+			s.kill(coordinator, owner)
 			return
 		}
-		last = now
-	}
+		sessions, _ := filepath.Glob(filepath.Join(s.Home.Sessions(), view+".*")) // the pattern is well formed
+		for _, dir := range sessions {
+			started, _ := journal.Started(home.Session{Dir: dir})
+			s.kill(host, started.Host)
+		}
+	})
 }
 
 // kill counts a process once, however long it takes to die.
