@@ -77,7 +77,8 @@ func (m *Machine) WillReport() { m.observed.willReport = true }
 func (m *Machine) Cleared(now time.Time) {
 	defer m.step(now)()
 	if !m.known() && m.observed.evidence == board.EvidenceStatus {
-		m.fallBack()
+		m.observed.evidence = board.EvidenceOutput
+		m.workUnreported()
 	}
 }
 
@@ -88,14 +89,10 @@ func (m *Machine) isShell() bool { return m.Traits.Evidence == board.EvidenceOut
 
 func (m *Machine) byOutput() bool { return m.observed.evidence == board.EvidenceOutput }
 
-func (m *Machine) fallBack() {
-	m.observed.evidence, m.observed.unjudged = board.EvidenceOutput, true
-	m.enter(agent.State{Phase: agent.Working})
-}
-
 func (m *Machine) onState(s agent.State) {
 	o := &m.observed
 	if worse(s.Evidence, o.evidence) {
+		m.rumourOfEnd(s)
 		return
 	}
 	o.evidence, o.byJob = s.Evidence, m.isShell() && m.port.JobRunning()

@@ -1,6 +1,7 @@
 package delivery
 
 import (
+	"cmp"
 	"time"
 
 	"muster/board"
@@ -17,9 +18,11 @@ type turn struct {
 	open bool
 	// expectedBy is set while a prompt has been taken but no work reported.
 	expectedBy time.Time
-	progress   time.Time
-	detail     string
-	stalled    bool
+	// rumour is how a worse source of evidence says that such a turn has ended.
+	rumour   agent.State
+	progress time.Time
+	detail   string
+	stalled  bool
 	// escaped is when the person last pressed a key that interrupts, and
 	// answered when they last pressed one in a dialog.
 	escaped, answered time.Time
@@ -52,7 +55,17 @@ func (m *Machine) beginTurn() {
 	}
 }
 
-func (m *Machine) turnNeverCame() { m.endTurn(agent.State{Phase: agent.Ready}, m.observed.activity) }
+// rumourOfEnd cuts short the wait for a turn to be reported. Claude Code reports
+// only what it draws, so a turn that ends within a frame shows in hooks alone.
+func (m *Machine) rumourOfEnd(s agent.State) {
+	if t := &m.turn; !t.expectedBy.IsZero() && (s.Phase == agent.Done || s.Phase == agent.Failed) {
+		t.rumour, t.expectedBy = s, m.now.Add(atOnce*m.Timing.Settle)
+	}
+}
+
+func (m *Machine) turnNeverCame() {
+	m.endTurn(cmp.Or(m.turn.rumour, agent.State{Phase: agent.Ready}), m.observed.activity)
+}
 
 // endTurn records an interrupt before the gate can open, so that the queue is
 // paused before anything in it is offered.

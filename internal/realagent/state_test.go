@@ -168,14 +168,22 @@ func TestWithoutHooks(t *testing.T) {
 		w.writeHome(claude.settings, `{"disableAllHooks":true,"permissions":{"defaultMode":"default"}}`)
 	}
 	forEach(t, []*realAgent{&bareClaude, &bareGemini}, func(t *testing.T, s *session) {
-		s.start("first")
-		s.send("second")
+		// A turn that ends within one frame goes unreported, so each of these lasts.
+		lasting := func(prompt string) {
+			gate := s.hold(prompt)
+			s.AwaitStage(s.id, s.send(prompt), board.Confirmed)
+			s.awaitModel(gate)
+			gate.Release()
+		}
+		s.start()
+		lasting("first")
+		lasting("second")
 		if v := s.await(board.StateIdle); s.agent == &bareClaude && v.Degraded == "" {
 			t.Error("the row does not say that hooks are silent")
 		}
 		s.Must("stop", s.id)
 		s.await(board.StateStopped)
-		s.send("third")
+		lasting("third")
 		s.await(board.StateIdle)
 		s.wantPrompts("first", "second", "third")
 		s.wantAllConfirmed()
