@@ -24,7 +24,7 @@ var mutants = []struct{ name, file, guard, without, caught string }{
 	},
 	{
 		"there is no manual-completion fence", "board/tx.go",
-		`if v.Verdict != "" && tx.Source != SourceUser {`, "if false {",
+		`if v.Verdict != "" && source != SourceUser {`, "if false {",
 		"verdict",
 	},
 }
