@@ -87,7 +87,7 @@ func (m *Machine) onKey(piece keys.Piece, byPerson bool) {
 		m.flight.touched = true
 	}
 	hadDraft := d.possible || d.box == agent.BoxText || d.leftover
-	d.stirred, d.overruled = m.now, false
+	d.stirred = m.now
 	d.enterLast = kind == keys.Enter && (d.submitted.IsZero() || d.enterLast)
 	m.suspectDraft()
 	lineByLine := m.byOutput() || m.observed.evidence == "" && !m.known()
@@ -132,7 +132,7 @@ func (m *Machine) acknowledgeSubmit() {
 }
 
 func (m *Machine) suspectDraft() {
-	m.draft.possible, m.draft.since = true, m.now
+	m.draft.possible, m.draft.since, m.draft.overruled = true, m.now, false
 	m.draft.lookAt = m.now.Add(m.Timing.Settle)
 }
 
@@ -141,12 +141,25 @@ func (m *Machine) clearDraft() {
 	d.possible, d.typed, d.unechoed, d.slash = false, false, false, false
 }
 
-// release is the person's word that there was no draft at a moment.
+// release is the person's word that there was no draft at a moment. It does not
+// say that the last one began no turn.
 func (m *Machine) release(order board.Order) {
-	if !m.draft.stirred.After(order.At) {
-		m.clearDraft()
-		m.draft.overruled = order.Force
+	if m.draft.since.After(order.At) {
+		return
 	}
+	if due := m.turnDueAt(); due.After(m.now) {
+		m.expectTurn(due)
+	}
+	m.clearDraft()
+	m.draft.overruled = order.Force
+}
+
+// turnDueAt is until when an Enter on a draft may yet turn out to have begun a turn.
+func (m *Machine) turnDueAt() time.Time {
+	if d := m.draft; d.possible && !d.slash && !d.submitted.IsZero() {
+		return d.submitted.Add(m.Timing.ReceiptTimeout)
+	}
+	return time.Time{}
 }
 
 func (m *Machine) lookSoon() {
@@ -187,9 +200,8 @@ func (m *Machine) look() {
 // settledAt is when an empty box will mean that there is no draft. After an
 // Enter it may instead mean a turn that has not been reported yet.
 func (m *Machine) settledAt() time.Time {
-	d := m.draft
-	settled := d.since.Add(m.Timing.Settle)
-	if due := d.submitted.Add(m.Timing.ReceiptTimeout); !d.slash && due.After(settled) {
+	settled := m.draft.since.Add(m.Timing.Settle)
+	if due := m.turnDueAt(); due.After(settled) {
 		return due
 	}
 	return settled

@@ -30,6 +30,9 @@ type flight struct {
 	enters   int
 }
 
+// unconfirmed reports whether a receipt would still tell something.
+func (f *flight) unconfirmed() bool { return f.awaitsReceipt() || f.doubted() }
+
 // pending reports whether the message still has the program's input to itself.
 func (f *flight) pending() bool { return f != nil && (!f.written || f.awaitsReceipt()) }
 
@@ -158,9 +161,9 @@ func (m *Machine) Written(now time.Time, err error) {
 // onReceipt takes the program's word that it has a prompt, whoever sent it.
 func (m *Machine) onReceipt(text string) {
 	f := m.flight
-	ours := (f.awaitsReceipt() || f.doubted()) && f.isEchoedBy(text)
+	ours := f.unconfirmed() && f.isEchoedBy(text)
 	if ours && !f.turnOver || !ours && !m.draft.submitted.IsZero() {
-		m.expectTurn()
+		m.expectTurn(m.now.Add(m.Timing.ReceiptTimeout))
 	}
 	m.acknowledgeSubmit()
 	if m.progress(""); ours {
@@ -224,7 +227,7 @@ func (m *Machine) receiptOverdue() {
 // searchTranscript confirms a message that the agent has stored without a word.
 func (m *Machine) searchTranscript() {
 	f := m.flight
-	if (f.awaitsReceipt() || f.doubted()) && f.written && m.port.Stored(f.mark, m.Conversation, f.input.Text) {
+	if f.unconfirmed() && f.written && m.port.Stored(f.mark, m.Conversation, f.input.Text) {
 		m.receive()
 	}
 }

@@ -125,15 +125,7 @@ func (m *Machine) Closing(now time.Time) {
 func (m *Machine) Tick(now time.Time) { m.step(now)() }
 
 // Deadline returns when the machine next needs a tick, or zero if it does not.
-func (m *Machine) Deadline() time.Time {
-	var first time.Time
-	for _, t := range m.timers() {
-		if !t.at.IsZero() && (first.IsZero() || t.at.Before(first)) {
-			first = t.at
-		}
-	}
-	return first
-}
+func (m *Machine) Deadline() time.Time { return m.nextTimer().at }
 
 // timer is something that the machine will do at a time, unless that is zero.
 // Doing it moves or clears the time.
@@ -142,18 +134,23 @@ type timer struct {
 	do func(*Machine)
 }
 
-func (m *Machine) timers() (timers [6]timer) {
+func (m *Machine) nextTimer() (first timer) {
 	if m.closing {
-		return timers
+		return first
 	}
-	return [...]timer{
+	for _, t := range [...]timer{
 		{m.quietAt(), (*Machine).onQuiet},
 		{m.draft.lookAt, (*Machine).look},
 		{m.enterAgainAt(), (*Machine).enterAgain},
 		{m.receiptDueAt(), (*Machine).receiptOverdue},
 		{m.turn.expectedBy, (*Machine).turnNeverCame},
 		{m.stallAt(), (*Machine).stall},
+	} {
+		if !t.at.IsZero() && (first.at.IsZero() || t.at.Before(first.at)) {
+			first = t
+		}
 	}
+	return first
 }
 
 // step begins an event, and returns what ends it: the timers that are due run,
@@ -164,14 +161,8 @@ func (m *Machine) step(now time.Time) func() {
 }
 
 func (m *Machine) finish() {
-	for again := true; again; {
-		again = false
-		for _, t := range m.timers() {
-			if again = !t.at.IsZero() && !t.at.After(m.now); again {
-				t.do(m)
-				break
-			}
-		}
+	for t := m.nextTimer(); !t.at.IsZero() && !t.at.After(m.now); t = m.nextTimer() {
+		t.do(m)
 	}
 	m.interruptIfAsked()
 	m.publish()

@@ -39,9 +39,9 @@ type interruption struct {
 	force   bool
 }
 
-func (m *Machine) expectTurn() {
+func (m *Machine) expectTurn(by time.Time) {
 	if !m.turn.open {
-		m.turn = turn{open: true, expectedBy: m.now.Add(m.Timing.ReceiptTimeout), progress: m.now}
+		m.turn = turn{open: true, expectedBy: by, progress: m.now}
 	}
 }
 

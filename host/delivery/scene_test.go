@@ -1,0 +1,270 @@
+package delivery
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"muster/board"
+	"muster/host/agent"
+	"muster/host/keys"
+)
+
+// A scene is a program and a script. Each line of the script has events, which
+// [stage.act] lists, and after "=>" all that the machine does about them, in
+// order. A gate in brackets is the gate changing.
+type scene struct {
+	name    string
+	program program
+	script  string
+}
+
+// program is a kind of program, and the events that come before the script.
+type program struct {
+	traits  agent.Traits
+	plain   bool
+	opening string
+}
+
+var (
+	// hooked has everything: status reports, receipts and a known input box.
+	hooked = program{
+		traits:  agent.Traits{Evidence: board.EvidenceStatus, Hooks: true, Boxed: true},
+		opening: "hook; status ready; box empty; wait 1s",
+	}
+	// wary has dialogs that only its screen shows, and may miss an Enter.
+	wary = program{
+		traits:  agent.Traits{Evidence: board.EvidenceTitle, Boxed: true, NeedsBox: true, EnterRepeats: 3},
+		opening: "title ready; box empty; wait 2s",
+	}
+	// reporter has status reports and nothing else.
+	reporter = program{traits: agent.Traits{Evidence: board.EvidenceStatus}, opening: "status ready; line >; wait 1s"}
+	shell    = program{traits: agent.Traits{Evidence: board.EvidenceOutput}, plain: true, opening: "line $; wait 1s"}
+)
+
+func (p program) starting() program { p.opening = ""; return p }
+
+func (p program) after(events string) program { p.opening += "; " + events; return p }
+
+var timing = Timing{
+	ReceiptTimeout: 45 * time.Second, StartGrace: 4 * time.Second,
+	Quiet: 600 * time.Millisecond, Settle: 500 * time.Millisecond, StallAfter: 10 * time.Minute,
+}
+
+func play(t *testing.T, scenes []scene) {
+	for _, scene := range scenes {
+		t.Run(scene.name, func(t *testing.T) {
+			s := &stage{t: t, now: time.Unix(0, 0), gate: board.GateStarting, facts: map[fact]bool{}}
+			s.machine = New(s.now, s, Setup{Traits: scene.program.traits, Plain: scene.program.plain, Timing: timing})
+			s.run(scene.program.opening)
+			for line := range strings.Lines(scene.script) {
+				events, want, _ := strings.Cut(line, "=>")
+				if got := s.run(events); got != strings.TrimSpace(want) {
+					t.Fatalf("%s\ngot => %s", strings.TrimSpace(line), got)
+				}
+			}
+		})
+	}
+}
+
+// fact is something about the session that a script can set and unset.
+type fact string
+
+const (
+	job        fact = "job"        // a child of the program has the terminal
+	background fact = "background" // the agent has work running
+	stored     fact = "stored"     // the transcript has the message
+	diskFull   fact = "disk-full"
+	tooLong    fact = "too-long"
+)
+
+var (
+	phases  = map[string]agent.Phase{"ready": agent.Ready, "working": agent.Working, "blocked": agent.Blocked, "done": agent.Done, "failed": agent.Failed}
+	sources = map[string]board.Evidence{"status": board.EvidenceStatus, "hooks": board.EvidenceHooks, "title": board.EvidenceTitle}
+	boxes   = map[string]agent.Box{"empty": agent.BoxEmpty, "text": agent.BoxText, "hidden": agent.BoxHidden}
+)
+
+// stage is a machine's [Port], and its clock.
+type stage struct {
+	t       *testing.T
+	machine *Machine
+	now     time.Time
+	screen  Look
+	facts   map[fact]bool
+	gate    board.Gate
+	did     []string
+
+	texts  []string // a message's id is its place here
+	serial int
+	order  board.Order
+}
+
+func (s *stage) run(events string) string {
+	s.did = nil
+	for event := range strings.SplitSeq(events, ";") {
+		if verb, rest, _ := strings.Cut(strings.TrimSpace(event), " "); verb != "" {
+			s.pass(time.Millisecond)
+			s.act(verb, rest)
+		}
+	}
+	return strings.Join(s.did, ", ")
+}
+
+func (s *stage) act(verb, rest string) {
+	switch m := s.machine; verb {
+	case "status", "hooks", "title": // a phase, by that source
+		m.Signal(s.now, agent.State{Evidence: sources[verb], Phase: phases[rest]})
+	case "hook":
+		m.Signal(s.now, agent.Conversation{})
+	case "receipt":
+		m.Signal(s.now, agent.Receipt{Text: rest})
+	case "step":
+		m.Signal(s.now, agent.Progress{Detail: rest})
+	case "asks":
+		m.WillReport()
+	case "clears":
+		m.Cleared(s.now)
+	case "box":
+		s.screen.Box = boxes[rest]
+		m.Output(s.now)
+	case "line": // the cursor's
+		s.screen.Prompt = Prompt{Line: rest, Column: len(rest)}
+		m.Output(s.now)
+	case "output":
+		m.Output(s.now)
+	case "keys":
+		m.Keys(s.now, board.SourceUser, pieces(rest))
+	case "agent-keys":
+		m.Keys(s.now, board.SourceAgent, pieces(rest))
+	case "resize":
+		m.Resized(s.now)
+	case "attach", "detach":
+		m.Attached(s.now, verb == "attach")
+	case "written":
+		m.Written(s.now, nil)
+	case "write-fails":
+		m.Written(s.now, errors.New("broken"))
+	case "set", "unset":
+		s.facts[fact(rest)] = verb == "set"
+	case "wait":
+		d, err := time.ParseDuration(rest)
+		if err != nil {
+			s.t.Fatal(err)
+		}
+		s.pass(d)
+	case "show":
+		s.show()
+	case "delay": // an order that does not arrive until "again"
+		verb, rest, _ = strings.Cut(rest, " ")
+		s.order = s.newOrder(verb, rest)
+	case "again":
+		m.Order(s.now, s.order)
+	default:
+		order := s.newOrder(verb, rest)
+		if order.Kind != board.OrderQuery && s.order.Kind == "" {
+			s.order = order
+		}
+		m.Order(s.now, order)
+	}
+}
+
+// newOrder makes what the coordinator would. "again" repeats a scene's delayed
+// order, or else its first.
+func (s *stage) newOrder(verb, rest string) board.Order {
+	order := board.Order{Kind: board.OrderKind(verb), At: s.now, Force: rest == "forced", Ticket: board.Ticket{Serial: s.serial}}
+	switch verb {
+	case "interrupt", "release", "park", "stop":
+		return order
+	case "offer", "command", "resend":
+		s.serial++
+		order.Kind = board.OrderOffer
+	case "query":
+	default:
+		s.t.Fatalf("there is no event %q", verb)
+	}
+	if !slices.Contains(s.texts, rest) {
+		s.texts = append(s.texts, rest)
+	}
+	order.Text, order.Command = rest, verb == "command"
+	order.Ticket = board.Ticket{Message: board.MessageID(slices.Index(s.texts, rest) + 1), Attempt: 1, Serial: s.serial}
+	if verb == "resend" {
+		order.Ticket.Attempt++
+	}
+	return order
+}
+
+// pieces reads keys as tmux names them, and "Focus" as a terminal's report.
+func pieces(names string) (all []keys.Piece) {
+	for name := range strings.FieldsSeq(strings.ReplaceAll(names, "Focus", "\x1b[I")) {
+		var splitter keys.Splitter
+		all = slices.Concat(all, splitter.Split([]byte(keys.Encode(name, keys.Modes{}))), splitter.Flush())
+	}
+	return all
+}
+
+// pass ticks only at the machine's own deadlines, as a host does.
+func (s *stage) pass(d time.Duration) {
+	s.now = s.now.Add(d)
+	for at := s.machine.Deadline(); !at.IsZero() && !at.After(s.now); at = s.machine.Deadline() {
+		s.machine.Tick(at)
+	}
+}
+
+func (s *stage) show() {
+	status := s.machine.Status()
+	s.note(strings.TrimSuffix(fmt.Sprintf("%s by %s", status.Activity, status.Evidence), " by "))
+	if status.Stalled {
+		s.note("stalled")
+	}
+	if status.Degraded != "" {
+		s.note(strconv.Quote(strings.Join(strings.Fields(status.Degraded)[:4], " ")))
+	}
+	if s.machine.Deadline().IsZero() {
+		s.note("no timer")
+	}
+}
+
+func (s *stage) note(what string) { s.did = append(s.did, what) }
+
+func (s *stage) Append(r board.Record) {
+	switch {
+	case r.Kind == board.RecordStatus:
+		if r.Status.Gate != s.gate {
+			s.gate = r.Status.Gate
+			s.note("[" + string(s.gate) + "]")
+		}
+	case r.Final:
+		s.note(string(r.Kind) + " for good")
+	default:
+		s.note(string(r.Kind))
+	}
+}
+
+func (s *stage) Commit(r board.Record) error {
+	if s.facts[diskFull] {
+		return errors.New("no space")
+	}
+	s.note(string(r.Kind) + " durably")
+	return nil
+}
+
+func (s *stage) Fits(string) error {
+	if s.facts[tooLong] {
+		return errors.New("too long")
+	}
+	return nil
+}
+
+func (s *stage) Look() Look                                         { return s.screen }
+func (s *stage) JobRunning() bool                                   { return s.facts[job] }
+func (s *stage) Background() bool                                   { return s.facts[background] }
+func (s *stage) Mark(board.Conversation) board.Mark                 { return board.Mark{} }
+func (s *stage) Stored(board.Mark, board.Conversation, string) bool { return s.facts[stored] }
+func (s *stage) Submit(in agent.Input)                              { s.note("TYPE " + in.Text) }
+func (s *stage) PressEnter()                                        { s.note("ENTER") }
+func (s *stage) Interrupt()                                         { s.note("INTERRUPT") }
+func (s *stage) Stop(ending board.Ending)                           { s.note("STOP " + string(ending)) }
