@@ -60,7 +60,7 @@ func (c ApprovePlan) apply(tx *tx) error {
 func (tx *tx) changeMode(v *View, planning Planning, access Access, text string) error {
 	s := &v.Session
 	restarts := v.Program.builtin() && v.Program.Access != access
-	switch doing := tx.busyWith(v); {
+	switch doing := tx.state.busyWith(v); {
 	case doing != "":
 		return Refuse(Busy, "%s %s; wait, or interrupt it first", v.Name, doing)
 	case tx.state.head(v.ID) != nil:

@@ -98,7 +98,7 @@ func (c Interrupt) apply(tx *tx) error {
 		return Refuse(Forbidden, "%s has a dialog open, which only the person can answer", v.Name)
 	}
 	tx.log(Event{})
-	if v.Session.Running() && tx.busyWith(v) != "" && v.Session.Status.Activity != ActivityGreeting {
+	if v.Session.Running() && tx.state.busyWith(v) != "" && v.Session.Status.Activity != ActivityGreeting {
 		tx.interrupt(v)
 	}
 	tx.pause(v, tx.Now, "the turn was interrupted")

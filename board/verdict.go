@@ -33,7 +33,7 @@ func (tx *tx) giveVerdict(id ViewID, verdict Verdict) error {
 	if err := tx.leftToItsRun(v); err != nil {
 		return err
 	}
-	if doing := tx.busyWith(v); doing != "" {
+	if doing := tx.state.busyWith(v); doing != "" {
 		return Refuse(Busy, "%s %s; wait, or interrupt it first", v.Name, doing)
 	}
 	tx.log(Event{})
@@ -45,8 +45,8 @@ func (tx *tx) giveVerdict(id ViewID, verdict Verdict) error {
 }
 
 // busyWith says what keeps a view from taking a verdict, if anything does.
-func (tx *tx) busyWith(v *View) string {
-	head, status := tx.state.head(v.ID), v.Session.Status
+func (s *State) busyWith(v *View) string {
+	head, status := s.head(v.ID), v.Session.Status
 	switch {
 	case head != nil && head.InFlight():
 		return "is being sent a follow-up"

@@ -23,13 +23,13 @@ func (c MergeView) apply(tx *tx) error {
 	if err := tx.personOnly(v, "merge"); err != nil || v.Merging.UnderWay() {
 		return err
 	}
-	switch doing := tx.busyWith(v); {
+	switch disturbed := tx.state.Undisturbed(v); {
 	case v.Item != 0:
 		return Refuse(Invalid, "%s works for %s; merge that", v.Name, v.Item)
 	case !v.Prepared || v.Archived:
 		return Refuse(Invalid, "%s has no worktree of its own, so there is nothing to merge", v.Name)
-	case doing != "":
-		return Refuse(Busy, "%s %s; wait, or interrupt it first", v.Name, doing)
+	case disturbed != nil:
+		return disturbed
 	case !tx.state.desk.Accepts(v.Recipe, v.Place):
 		return v.Recipe.Unaccepted()
 	}

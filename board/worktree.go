@@ -103,5 +103,42 @@ func (y Yield) cleanup() Cleanup { return Cleanup{Kept: cmp.Or(y.Fault, y.Kept)}
 
 // guestIn returns a view on the board whose session runs in a directory, or nil.
 func (s *State) guestIn(dir string) *View {
-	return find(s.Views(), func(v *View) bool { return !v.Archived && strings.HasPrefix(v.Dir+"/", dir+"/") })
+	return find(s.Views(), func(v *View) bool { return !v.Archived && v.runsIn(dir) })
+}
+
+func (v *View) runsIn(dir string) bool { return dir != "" && strings.HasPrefix(v.Dir+"/", dir+"/") }
+
+// ItemAround returns the item that a view works for, or in whose worktree it runs, or nil.
+func (s *State) ItemAround(v *View) *Item {
+	return find(s.Items(), func(it *Item) bool { return it.ID == v.Item || v.runsIn(it.Place.Worktree) })
+}
+
+// PlaceOf returns the place of the worktree of muster's that a view runs in: its
+// own, its item's or, for a fork, another view's. Anywhere else it has only Dir.
+func (s *State) PlaceOf(v *View) Place {
+	if owner := find(s.Views(), func(owner *View) bool { return v.runsIn(owner.Place.Worktree) }); owner != nil {
+		return owner.Place
+	}
+	if it := s.ItemAround(v); it != nil {
+		return it.Place
+	}
+	return Place{Dir: v.Dir}
+}
+
+// Undisturbed refuses while a view, or an agent beside it, may be changing its
+// files, so that half-done work is not committed.
+func (s *State) Undisturbed(v *View) error {
+	dir := cmp.Or(s.PlaceOf(v).Worktree, v.Dir)
+	for _, other := range s.Views() {
+		if other.ID != v.ID && (other.Program.Plain() || !other.runsIn(dir)) {
+			continue
+		}
+		if other.Merging.UnderWay() {
+			return Refuse(Busy, "%s is being merged; wait for that", other.Name)
+		}
+		if doing := s.busyWith(other); doing != "" {
+			return Refuse(Busy, "%s %s; wait, or interrupt it first", other.Name, doing)
+		}
+	}
+	return nil
 }

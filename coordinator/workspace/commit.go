@@ -86,9 +86,13 @@ func (t *worktree) commitWork(ctx context.Context, message string) (conflict, er
 	return conflict{}, t.notes.conflict().remove()
 }
 
-// commitLeftovers is commitWork for a task that has no way to yield a conflict.
 func (t *worktree) commitLeftovers(ctx context.Context) error {
-	left, err := t.commitWork(ctx, leftovers)
+	return t.commitResolved(ctx, leftovers)
+}
+
+// commitResolved is commitWork for a task that has no way to yield a conflict.
+func (t *worktree) commitResolved(ctx context.Context, message string) error {
+	left, err := t.commitWork(ctx, message)
 	if err == nil && len(left.files) > 0 {
 		return fmt.Errorf("%s has unresolved conflicts in %s", t.Path, named(left.files))
 	}

@@ -1,0 +1,91 @@
+package workspace
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os/exec"
+	"strings"
+	"syscall"
+	"time"
+
+	"muster/board"
+	"muster/coordinator/git"
+	"muster/internal/clip"
+	"muster/internal/home"
+	"muster/internal/proc"
+)
+
+const (
+	hubTimeout        = 2 * time.Minute
+	maxHubOutputBytes = 64 << 10
+	// maxBodyBytes is within what GitHub takes.
+	maxBodyBytes = 60 << 10
+)
+
+// hub is GitHub's gh program, which finds the repository from its directory.
+type hub struct {
+	program, dir string
+	env          []string
+}
+
+func findHub(env []string) (hub, error) {
+	program, err := proc.LookPath("gh", "/", home.Getenv(env, "PATH"))
+	if err != nil {
+		return hub{}, errors.New("a pull request is opened with GitHub's gh, which is not installed, or not on the PATH")
+	}
+	env = home.Unsetenv(git.Environ(env), "GH_FORCE_TTY", "CLICOLOR_FORCE")
+	return hub{program: program, env: append(env, "GH_PROMPT_DISABLED=1", "GH_NO_UPDATE_NOTIFIER=1")}, nil
+}
+
+// find returns the URL of a branch's open pull request, or "".
+func (h hub) find(ctx context.Context, branch string) (string, error) {
+	answer, err := h.run(ctx, "", "pr", "list", "--head="+branch, "--state=open", "--json=url,isCrossRepository")
+	if err != nil {
+		return "", err
+	}
+	var open []struct {
+		URL               string
+		IsCrossRepository bool
+	}
+	if err := json.Unmarshal([]byte(answer), &open); err != nil {
+		return "", fmt.Errorf("gh's list of pull requests cannot be read: %w", err)
+	}
+	for _, request := range open {
+		if !request.IsCrossRepository { // a stranger's fork may have a branch of the same name
+			return board.Plain(request.URL), nil
+		}
+	}
+	return "", nil
+}
+
+func (h hub) create(ctx context.Context, branch, base, title, body string) (string, error) {
+	text := clip.Start(maxBodyBytes)
+	fmt.Fprint(text, board.Printable(body))
+	answer, err := h.run(ctx, text.String(), "pr", "create", "--head="+branch, "--base="+base, "--title="+board.Summarize(title), "--body-file=-")
+	if err != nil {
+		return "", err
+	}
+	url := board.Plain(answer[strings.LastIndexByte(answer, '\n')+1:])
+	if !strings.Contains(url, "://") {
+		return "", fmt.Errorf("gh named no pull request; it said %q", board.Summarize(answer))
+	}
+	return url, nil
+}
+
+func (h hub) run(ctx context.Context, stdin string, args ...string) (string, error) {
+	ctx, cancel := context.WithTimeout(ctx, hubTimeout)
+	defer cancel()
+	stdout, stderr := clip.Start(maxHubOutputBytes), clip.Ends(maxHubOutputBytes)
+	cmd := exec.CommandContext(ctx, h.program, args...)
+	cmd.Dir, cmd.Env = h.dir, h.env
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(stdin), stdout, stderr
+	cmd.SysProcAttr, cmd.WaitDelay = &syscall.SysProcAttr{Setsid: true}, stopGrace // the board has the terminal
+	if err := cmd.Run(); err != nil {
+		complaint := cmp.Or(strings.TrimSpace(stderr.String()), err.Error())
+		return "", fmt.Errorf("gh %s %s failed: %w", args[0], args[1], cmp.Or(ctx.Err(), errors.New(complaint)))
+	}
+	return strings.TrimSpace(stdout.String()), nil
+}

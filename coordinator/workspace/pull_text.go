@@ -1,0 +1,80 @@
+package workspace
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"muster/board"
+)
+
+// PullOfView describes a view's branch by its name and last reply. It refuses
+// while anything may be writing there, so the state must be the whole board's.
+func PullOfView(state *board.State, v *board.View) (Pull, error) {
+	if it := state.ItemAround(v); it != nil {
+		return Pull{}, board.Refuse(board.Invalid, "%s works on %s's branch; open the pull request of that", v.Name, it.ID)
+	}
+	if err := state.Undisturbed(v); err != nil {
+		return Pull{}, err
+	}
+	return Pull{Title: v.Name, Body: v.Reply, place: state.PlaceOf(v), refer: board.Refer{View: v.ID}}, nil
+}
+
+// PullOfItem describes an item's branch by its contract, its Runs' summaries,
+// its checks and its last review. It refuses while the branch may be changing.
+func PullOfItem(it *board.Item) (Pull, error) {
+	changing := func(a *board.Action) bool { return a.Status == board.ActionRunning && a.Kind != board.ActionReview }
+	writing := func(r *board.Run) bool { return r.Live() && r.Role == board.RoleImplement }
+	switch {
+	case !it.Place.Isolated():
+		return Pull{}, board.Refuse(board.Invalid, "%s is not in a git repository, so there is no branch to push", it.ID)
+	case it.Merging.UnderWay() || slices.ContainsFunc(it.Actions, changing) || slices.ContainsFunc(it.Runs, writing):
+		return Pull{}, board.Refuse(board.Busy, "%s is still at work on its branch; wait until it is ready", it.ID)
+	}
+	return Pull{Title: it.Title, Body: itemBody(it), place: it.Place, refer: board.Refer{Item: it.ID}}, nil
+}
+
+func itemBody(it *board.Item) string {
+	var changes, checks []string
+	for _, a := range it.Actions {
+		switch {
+		case a.Kind == board.ActionImplement && a.Status == board.ActionSucceeded:
+			changes, checks = append(changes, a.Result), nil // they were of an earlier commit
+		case len(a.Checks) > 0:
+			checks = nil
+			for _, check := range a.Checks {
+				checks = append(checks, check.Verdict())
+			}
+		}
+	}
+	if len(checks) == 0 {
+		checks = []string{"None has run on these changes."}
+	}
+	return strings.TrimSpace(it.Goal + listed("Criteria", it.Criteria) + listed("Changes", changes) +
+		listed("Checks", checks) + listed("Review", lastReview(it)))
+}
+
+func lastReview(it *board.Item) []string {
+	for _, r := range slices.Backward(it.Runs) {
+		if r.Role != board.RoleReview || r.Status != board.RunSucceeded || r.Report == nil {
+			continue
+		}
+		lines := []string{fmt.Sprintf("By the agent %s, of %.12s: %s", r.Program.Identity(), r.Commit, r.Report.Summary)}
+		for _, f := range r.Report.Findings {
+			lines = append(lines, fmt.Sprintf("**%s**: %s", f.Severity, f.Note))
+		}
+		return lines
+	}
+	return nil
+}
+
+// listed is a Markdown list under a heading, or nothing.
+func listed(heading string, entries []string) (text string) {
+	for _, entry := range entries {
+		text += "\n- " + strings.ReplaceAll(strings.TrimSpace(entry), "\n", "\n  ")
+	}
+	if text == "" {
+		return ""
+	}
+	return "\n\n## " + heading + "\n" + text
+}
