@@ -6,6 +6,12 @@ import (
 	"github.com/charmbracelet/x/ansi"
 )
 
+// tab is what a tab is drawn as.
+const tab = "    "
+
+// Untab replaces the tabs in a text.
+func Untab(text string) string { return strings.ReplaceAll(text, "\t", tab) }
+
 // Spaces returns n spaces, or none if n is negative.
 func Spaces(n int) string { return strings.Repeat(" ", max(n, 0)) }
 
@@ -75,7 +81,7 @@ func (t *Theme) Wrap(text string, width, limit int) []string {
 	if len(text) > enough {
 		text = strings.ToValidUTF8(text[:enough], "") + "…"
 	}
-	lines := strings.Split(t.Method.Wrap(strings.ReplaceAll(text, "\t", "    "), width, ""), "\n")
+	lines := strings.Split(t.Method.Wrap(Untab(text), width, ""), "\n")
 	if len(lines) > limit {
 		lines = lines[:limit]
 		lines[limit-1] = t.Cut(lines[limit-1]+" …", width)

@@ -44,9 +44,12 @@ type Theme struct {
 	Terminal
 
 	Strong, Faint, Line, Accent Ink
+	Italic, Code                Ink
 	Alert, Danger, Busy, Good   Ink
 	// Selected, Match and Banner fill the background.
 	Selected, Match, Banner Ink
+	// Inserted and Deleted go on top of Good and Danger, for the words that changed.
+	Inserted, Deleted Ink
 
 	// FaintStyle is Faint, for components that take a style.
 	FaintStyle lipgloss.Style
@@ -63,13 +66,20 @@ func New(terminal Terminal) *Theme {
 	}
 	faint, line := color(242, 246, 0), color(249, 240, 0)
 	selected := plain.Background(pick(lipgloss.ANSIColor(254), lipgloss.ANSIColor(237)))
+	inserted := plain.Bold(true).Background(pick(lipgloss.ANSIColor(194), lipgloss.ANSIColor(22)))
+	deleted := plain.Bold(true).Background(pick(lipgloss.ANSIColor(224), lipgloss.ANSIColor(52)))
 	if terminal.FewColors {
+		inserted, deleted = plain.Reverse(true), plain.Reverse(true)
 		faint, line, selected = plain.Faint(true), plain.Faint(true), plain.Bold(true)
 	}
 	alert, danger := color(130, 214, lipgloss.Yellow), color(160, 203, lipgloss.Red)
 	return &Theme{
 		Terminal:   terminal,
 		Strong:     ink(plain.Bold(true)),
+		Italic:     ink(plain.Italic(true)),
+		Code:       ink(color(30, 116, lipgloss.Cyan)),
+		Inserted:   ink(inserted),
+		Deleted:    ink(deleted),
 		Faint:      ink(faint),
 		Line:       ink(line),
 		Accent:     ink(color(55, 141, lipgloss.Magenta)),
