@@ -21,6 +21,7 @@ const (
 	CtrlC
 	CtrlU
 	Detach // ctrl+q or ctrl+\
+	Next   // ctrl+]
 )
 
 // Piece is a run of input with one meaning.
@@ -208,6 +209,8 @@ func control(b byte) Kind {
 		return CtrlU
 	case 0x11, 0x1c:
 		return Detach
+	case 0x1d:
+		return Next
 	}
 	return Other
 }

@@ -35,6 +35,9 @@ const (
 // ErrNoTerminal means that input or output is not a terminal.
 var ErrNoTerminal = errors.New("this needs a terminal")
 
+// ErrNext means that the person has left for the next session that needs them.
+var ErrNext = errors.New("on to the next session")
+
 // Terminal is a real terminal.
 type Terminal struct {
 	In, Out *os.File
@@ -94,6 +97,8 @@ type attachment struct {
 	conn     *protocol.Conn
 	splitter keys.Splitter
 	colors   protocol.Colors
+	// left is what the attach returns after a key has ended it.
+	left error
 }
 
 func (a *attachment) run(input cancelreader.CancelReader) error {
@@ -128,7 +133,7 @@ func (a *attachment) run(input cancelreader.CancelReader) error {
 		a.conn.Close()
 	}
 	<-shown
-	return nil
+	return a.left
 }
 
 // patience fires when held input has waited long enough for its rest.
@@ -178,7 +183,10 @@ func (a *attachment) forward(pieces []keys.Piece) (staying bool) {
 	var input []byte
 	staying = true
 	for _, piece := range pieces {
-		if piece.Kind == keys.Detach {
+		if piece.Kind == keys.Next && a.viewer.Hops {
+			a.left = ErrNext
+		}
+		if piece.Kind == keys.Detach || a.left != nil {
 			staying = false
 			break
 		}

@@ -26,6 +26,8 @@ var ErrEnded = errors.New("the session has ended")
 type Viewer struct {
 	Home    home.Home
 	Session board.SessionID
+	// Hops makes ctrl+] end an attach with [ErrNext]. Otherwise it is the session's key.
+	Hops bool
 }
 
 func (v Viewer) open(request protocol.Request) (*protocol.Conn, error) {
