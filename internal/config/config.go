@@ -26,6 +26,8 @@ type Config struct {
 	Timing       Timing           `toml:"timing"`
 	Work         Work             `toml:"work"`
 	Notify       Notify           `toml:"notify"`
+	Board        Board            `toml:"board"`
+	Keys         Keys             `toml:"keys"`
 }
 
 // Agent defines a custom agent, or changes how a built-in one is started.
@@ -72,6 +74,7 @@ func Default() Config {
 	return Config{
 		Sessions: Sessions{ParkAfter: Duration{policy.ParkAfter}},
 		Notify:   Notify{Terminal: RingBell, Desktop: true},
+		Board:    Board{Theme: ThemeAuto},
 		Work: Work{
 			MaxRuns: policy.MaxRuns, MaxRevisions: policy.MaxRevisions, RunBudget: policy.RunBudget,
 			Promote: policy.Promote, CheckTimeout: Period{30 * time.Minute},

@@ -68,7 +68,7 @@ func unknownKey(root reflect.Type, line int, key []string) *mistake {
 	for field := range table.Fields() {
 		known = append(known, field.Tag.Get("toml"))
 	}
-	return &mistake{line: line, key: key[:depth+1], problem: fmt.Sprintf("unknown key; did you mean %q?", nearest(key[depth], known))}
+	return &mistake{line: line, key: key[:depth+1], problem: Unknown("key", key[depth], known)}
 }
 
 func nearest(word string, known []string) string {
