@@ -15,7 +15,7 @@ import (
 func (*app) completionCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "completion SHELL", Short: "Print the completion script for bash, zsh or fish",
-		Long: "Print the completion script for bash, zsh or fish. It completes commands, flags,\nviews, messages and agents.",
+		Long: "Print the completion script for bash, zsh or fish. It completes commands, flags,\nviews, items, messages and agents.",
 		Example: `  source <(muster completion bash)
   muster completion zsh > "${fpath[1]}/_muster"
   muster completion fish > ~/.config/fish/completions/muster.fish`,
@@ -38,22 +38,29 @@ func completeFlag(cmd *cobra.Command, flag string, complete cobra.CompletionFunc
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag, complete))
 }
 
-// completeFirst offers choices for a command's first argument, and for any other
+// completeFirst is [app.completeFrom] with the choices of each view.
+func (a *app) completeFirst(cmd *cobra.Command, args []string, choose func(*board.State, *board.View) []string) ([]string, cobra.ShellCompDirective) {
+	return a.completeFrom(cmd, args, func(state *board.State) (choices []string) {
+		for _, v := range state.Views() {
+			choices = append(choices, choose(state, v)...)
+		}
+		return choices
+	})
+}
+
+// completeFrom offers choices for a command's first argument, and for any other
 // that repeats it. A failure offers none: a shell has nowhere to show it.
-func (a *app) completeFirst(cmd *cobra.Command, args []string, choose func(*board.State, *board.View) []string) (choices []string, _ cobra.ShellCompDirective) {
+func (a *app) completeFrom(cmd *cobra.Command, args []string, choose func(*board.State) []string) (choices []string, _ cobra.ShellCompDirective) {
 	if repeats := len(strings.Fields(cmd.Use)) == 2 && strings.HasSuffix(cmd.Use, "..."); len(args) == 0 || repeats {
 		_ = a.inHome(func(home.Home) error {
 			if !a.used() {
 				return nil
 			}
 			state, err := a.wholeBoard(cmd.Context())
-			if err != nil {
-				return err
+			if err == nil {
+				choices = choose(state)
 			}
-			for _, v := range state.Views() {
-				choices = append(choices, choose(state, v)...)
-			}
-			return nil
+			return err
 		})
 	}
 	return choices, cobra.ShellCompDirectiveNoFileComp

@@ -26,10 +26,12 @@ func (a *app) lsCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.emit(list(views), func() { a.printViews(views) })
+			return a.emit(list(views), func() {
+				a.printViews(slices.DeleteFunc(views, func(v api.View) bool { return v.RunEnded && !all }))
+			})
 		}),
 	}
-	cmd.Flags().BoolVar(&all, "all", false, "include archived views")
+	cmd.Flags().BoolVar(&all, "all", false, "include archived views, and those of ended Runs")
 	return cmd
 }
 

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 
 	"github.com/spf13/cobra"
 
@@ -10,7 +11,7 @@ import (
 
 func (a *app) newCommand() *cobra.Command {
 	var start api.Start
-	var attach bool
+	var attach, accept bool
 	cmd := &cobra.Command{
 		Use:   "new [PROMPT] [-- ARGV...]",
 		Short: "Start a session, and print its view's id",
@@ -28,11 +29,19 @@ agent. Without either, the default agent runs.`,
 			if len(args) > 1 {
 				return tooMany(args[1])
 			}
+			if !start.Worktree && (start.Base != "" || accept) {
+				return errors.New("--base and --accept need --worktree")
+			}
 			return nil
 		},
 		RunE: a.run(func(ctx context.Context, args []string) (err error) {
 			if len(args) > len(start.Args) {
 				if start.Prompt, err = readText(args[0]); err != nil {
+					return err
+				}
+			}
+			if start.Worktree {
+				if err := a.acceptForView(ctx, start, accept); err != nil {
 					return err
 				}
 			}
@@ -45,6 +54,9 @@ agent. Without either, the default agent runs.`,
 	flags.StringVar(&start.Name, "name", "", "the view's `NAME` (default: from the prompt)")
 	flags.StringVar(&start.Model, "model", "", "the `MODEL`, as the agent names it")
 	flags.StringVar(&start.Effort, "effort", "", "the reasoning `EFFORT`, as the agent names it")
+	flags.BoolVar(&start.Worktree, "worktree", false, "run on a new branch, in a git worktree of its own")
+	baseFlag(cmd, &start.Base)
+	acceptFlag(cmd, &accept)
 	sizeFlag(cmd, &start.Size)
 	flags.BoolVar(&attach, "attach", false, "attach this terminal to the session")
 	completeFlag(cmd, "agent", a.completeAgents)
@@ -67,6 +79,11 @@ func (a *app) start(ctx context.Context, start api.Start, attach bool) error {
 	}
 	if err := a.printID(result.View); err != nil {
 		return err
+	}
+	if start.Worktree {
+		if err := a.awaitWorktree(ctx, result.View); err != nil {
+			return err
+		}
 	}
 	state, err := a.awaitStarted(ctx, result.View)
 	if err != nil {

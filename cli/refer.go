@@ -31,10 +31,19 @@ type condition func(*board.State, *board.View) (bool, error)
 // await waits for a condition, which it tries once however short the limit is.
 // When the limit runs out, stands says how things stood.
 func (a *app) await(ctx context.Context, view board.ViewID, limit time.Duration, done condition, stands func(*board.State) string) (*board.State, error) {
+	return awaitWithin(ctx, a.client.Await, view, limit, done, stands)
+}
+
+// watcher follows a view or an item until a condition holds.
+type watcher[ID, T any] = func(context.Context, ID, func(*board.State, T) (bool, error)) (*board.State, error)
+
+func awaitWithin[ID, T any](ctx context.Context, watch watcher[ID, T], id ID, limit time.Duration,
+	done func(*board.State, T) (bool, error), stands func(*board.State) string,
+) (*board.State, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	deadline, timing := time.Now().Add(limit), false
-	state, err := a.client.Await(ctx, view, func(state *board.State, v *board.View) (bool, error) {
+	state, err := watch(ctx, id, func(state *board.State, v T) (bool, error) {
 		if limit != forever && !timing {
 			timing = true
 			time.AfterFunc(time.Until(deadline), cancel)

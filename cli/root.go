@@ -20,7 +20,7 @@ func (a *app) root() *cobra.Command {
 		Long: `A board for many coding agents. Without a command, muster opens the board.
 
 VIEW is an id such as v7, or a name that only one view has. MESSAGE is an id
-such as m12. Durations are written 30s or 2h.`,
+such as m12, and ITEM one such as w4. Durations are written 30s or 2h.`,
 		Args:          noSuchCommand,
 		SilenceErrors: true, SilenceUsage: true,
 		SuggestionsMinimumDistance: 2,
@@ -45,6 +45,7 @@ such as m12. Durations are written 30s or 2h.`,
 	group("Start and look", a.newCommand(), a.lsCommand(), a.showCommand(), a.peekCommand(), a.waitCommand())
 	group("Talk to an agent", a.sendCommand(), a.queueCommand(), a.attachCommand(), a.keysCommand())
 	group("Manage views", append(a.verbCommands(), a.renameCommand())...)
+	group("Hand work over", a.workCommand(), a.reportCommand())
 	group("Manage muster", a.eventsCommand(), a.statusCommand(), a.doctorCommand(), a.shutdownCommand(), a.completionCommand())
 	root.SetHelpCommandGroupID("Manage muster")
 	return root

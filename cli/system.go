@@ -19,9 +19,9 @@ import (
 func (a *app) eventsCommand() *cobra.Command {
 	var follow bool
 	cmd := &cobra.Command{
-		Use: "events [VIEW]", Short: "Print the audit trail", SuggestFor: []string{"log", "logs"},
-		Long: "Print the audit trail of one view, or of all: what happened, on whose word, and\nwhat was refused. With --json it is one object a line.",
-		Args: asInUse, ValidArgsFunction: a.completeViews,
+		Use: "events [VIEW|ITEM]", Short: "Print the audit trail", SuggestFor: []string{"log", "logs"},
+		Long: "Print the audit trail of a view, of an item and its Runs, or of all: what\nhappened, on whose word, and what was refused. With --json it is one object a\nline.",
+		Args: asInUse, ValidArgsFunction: a.completeViewsAndItems,
 		RunE: a.run(func(ctx context.Context, args []string) error {
 			for event, err := range a.client.Events(ctx, strings.Join(args, ""), follow) {
 				if err == nil {

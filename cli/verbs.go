@@ -45,7 +45,8 @@ func (a *app) verbCommands() (commands []*cobra.Command) {
 		do:   func(ctx context.Context, id board.ViewID) (board.Result, error) { return a.client.Resume(ctx, id) }, settle: a.awaitStarted,
 	}, {
 		name: "archive", past: "archived", short: "Stop views, and take them off the board", suggestFor: []string{"rm", "delete"},
-		do: a.sends(func(id board.ViewID) board.Command { return board.Archive{View: id} }), settle: a.awaitSettled,
+		long: "A view's own worktree and branch are\nremoved only if nothing in them would be lost; otherwise the command says so.",
+		do:   a.sends(func(id board.ViewID) board.Command { return board.Archive{View: id} }), settle: a.awaitArchived,
 	}, {
 		name: "unarchive", past: "unarchived", short: "Put archived views back on the board",
 		do: a.sends(func(id board.ViewID) board.Command { return board.Unarchive{View: id} }),
@@ -106,6 +107,9 @@ func (a *app) apply(ctx context.Context, v verb, refs []string) ([]api.View, fai
 func (o *output) printDone(v api.View, past string) {
 	if v.Paused > 0 {
 		past += "; " + count(v.Paused, "message") + " paused"
+	}
+	if v.Archived && v.Kept != "" {
+		past += "; " + board.Plain(v.Kept)
 	}
 	o.println(o.cell(faint, v.ID), o.cell(bold, v.Name), past)
 	if v.Paused > 0 && !v.Archived && v.State != board.StateDone && v.State != board.StateHeld {

@@ -37,6 +37,8 @@ type View struct {
 	Model        string          `json:"model,omitempty"`
 	Effort       string          `json:"effort,omitempty"`
 
+	// RunEnded is set on the view of a Run that is over, which takes no more input.
+	RunEnded bool `json:"run_ended,omitempty"`
 	// Kept says what archiving left of its worktree, because it would have been lost.
 	Kept string `json:"kept,omitempty"`
 
@@ -50,12 +52,12 @@ func (v View) SessionID() board.SessionID { return board.SessionID{View: v.ID, I
 
 // ViewOf describes a view.
 func ViewOf(state *board.State, v *board.View) View {
-	row, session := state.Row(v), v.Session
+	row, session, run := state.Row(v), v.Session, state.RunOf(v)
 	return View{
 		ID: v.ID, Name: v.Name, Agent: v.Program.Agent, Dir: v.Dir, Branch: v.Branch,
 		State: row.State, Reason: row.Reason, Summary: row.Summary, Queued: row.Queued, Paused: row.Paused,
 		Conversation: v.Conversation.ID, HostPID: session.HostPID, AgentPID: session.AgentPID,
-		WorkItem: v.Item.String(), Kept: v.Cleanup.Kept, Unread: v.Unread, Reference: v.Reference, Planning: v.Planning != "",
+		WorkItem: v.Item.String(), RunEnded: run != nil && !run.Live(), Kept: v.Cleanup.Kept, Unread: v.Unread, Reference: v.Reference, Planning: v.Planning != "",
 		Pinned: v.Pinned, Archived: v.Archived, Revision: v.Revision, Instance: session.Instance,
 		Created: v.Created, Since: v.Since,
 		StateSource: session.Status.Evidence, Degraded: session.Status.Degraded,

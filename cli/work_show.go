@@ -1,0 +1,248 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/charmbracelet/x/ansi"
+	"github.com/spf13/cobra"
+
+	"muster/board"
+	"muster/coordinator/api"
+	"muster/internal/home"
+)
+
+// shownOutputLines is how much of a failed check's output is shown. JSON has the rest.
+const shownOutputLines = 20
+
+func (a *app) workShowCommand() *cobra.Command {
+	return a.onItem(&cobra.Command{
+		Use: "show ITEM", Short: "Describe an item",
+		Long: "Describe an item: its contract, Actions, checks, findings, conversation and Runs,\nand every change to its plan.",
+	}, func(ctx context.Context, id board.ItemID, _ []string) error {
+		item, err := a.client.Item(ctx, id)
+		if err != nil {
+			return err
+		}
+		return a.emit(item, func() { a.printItem(item) })
+	})
+}
+
+func (o *output) printItem(it api.Item) {
+	place := home.Abbreviate(it.Dir)
+	if !it.Isolated {
+		place += " (not isolated: it is not in git, so agents write there)"
+	}
+	o.fields(
+		field{"item", it.ID.String() + " " + o.cell(bold, it.Title)},
+		field{"phase", o.phase(it) + " for " + age(time.Since(it.Since))},
+		field{"reason", board.Plain(itemReason(it))},
+		field{"terms", termsText(it)},
+		field{"directory", board.Plain(place)},
+		field{"branch", board.Plain(strings.TrimSuffix(it.Branch+" from "+it.Base, " from "))},
+		field{"worktree", worktreeText(it)},
+		field{"revision", fmt.Sprint(it.Revision)},
+	)
+	o.section("Goal", o.paragraph(it.Goal, 0))
+	o.section("Criteria", o.bullets(it.Criteria))
+	o.section("Attachments", o.bullets(it.Attachments))
+	o.section("Actions", o.actionLines(it.Actions))
+	o.section("Checks", o.checkLines(it))
+	o.section("Findings", o.findingLines(it.Findings))
+	o.section("Conversation", o.conversationLines(it))
+	o.section("Runs", o.runLines(it.Runs))
+	o.section("Plan revisions", o.planLines(it.Plans))
+}
+
+func termsText(it api.Item) string {
+	terms := []string{string(it.Workflow), string(it.Risk) + " risk"}
+	if it.Priority != 0 {
+		terms = append(terms, fmt.Sprint("priority ", it.Priority))
+	}
+	for _, id := range it.After {
+		terms = append(terms, "after "+id.String())
+	}
+	if it.Merge {
+		terms = append(terms, "merges by itself")
+	}
+	return strings.Join(terms, ", ")
+}
+
+// worktreeText names the worktree only while there is one to go to.
+func worktreeText(it api.Item) string {
+	if _, err := os.Stat(it.Worktree); err != nil {
+		return ""
+	}
+	return board.Plain(home.Abbreviate(it.Worktree))
+}
+
+// sectionIndent sets a section's lines off from its title.
+const sectionIndent = "  "
+
+func (o *output) section(title string, lines []string) {
+	if len(lines) > 0 {
+		o.println("\n" + o.paint(bold, title))
+	}
+	for _, line := range lines {
+		if line = strings.TrimRight(sectionIndent+line, " "); o.width > 0 {
+			line = ansi.Truncate(line, o.width, "…")
+		}
+		o.println(line)
+	}
+}
+
+// paragraph makes any text into indented lines of a section.
+func (o *output) paragraph(text string, indent int) (lines []string) {
+	const narrowest = 20
+	text = strings.Trim(strings.ReplaceAll(board.Printable(text), "\t", "    "), "\n")
+	if room := o.width - len(sectionIndent) - indent; room >= narrowest {
+		text = ansi.Wrap(text, room, "")
+	}
+	for line := range strings.Lines(text) {
+		lines = append(lines, strings.Repeat(" ", indent)+strings.TrimSuffix(line, "\n"))
+	}
+	return lines
+}
+
+// labelled is a paragraph that hangs from a label.
+func (o *output) labelled(label, text string) []string {
+	indent := ansi.StringWidth(label) + 1
+	lines := o.paragraph(text, indent)
+	if len(lines) == 0 {
+		return []string{label}
+	}
+	lines[0] = label + lines[0][indent-1:]
+	return lines
+}
+
+func (o *output) bullets(texts []string) (lines []string) {
+	for _, text := range texts {
+		lines = append(lines, o.labelled("-", text)...)
+	}
+	return lines
+}
+
+var actionStyles = map[board.ActionStatus]style{
+	board.ActionRunning: cyan, board.ActionSucceeded: green, board.ActionFailed: red, board.ActionBlocked: yellow,
+	board.ActionReplaced: faint, board.ActionCancelled: faint,
+}
+
+func (o *output) actionLines(actions []api.Action) (lines []string) {
+	var rows [][]string
+	for _, a := range actions {
+		after := ""
+		if len(a.DependsOn) > 0 {
+			after = "after " + strings.Trim(fmt.Sprint(a.DependsOn), "[]")
+		}
+		summary := a.Summary
+		if summary == string(a.Status) || a.Status == board.ActionPending && strings.HasPrefix(summary, "after ") {
+			summary = ""
+		}
+		rows = append(rows, []string{
+			o.cell(bold, a.ID), o.cell(actionStyles[a.Status], a.Status), o.cell(faint, ansi.Truncate(after, maxTextColumn, "…")), summary,
+		})
+	}
+	for i, line := range align(rows) {
+		if lines = append(lines, line); actions[i].Objective != "" {
+			lines = append(lines, sectionIndent+o.cell(faint, board.Summarize(actions[i].Objective)))
+		}
+		for _, guidance := range actions[i].Guidance {
+			lines = append(lines, sectionIndent+o.cell(faint, "guidance: "+board.Summarize(guidance)))
+		}
+	}
+	return lines
+}
+
+// checkLines never lets a result pass for that of work which has changed since.
+func (o *output) checkLines(it api.Item) (lines []string) {
+	if len(it.Checks) == 0 {
+		return []string{o.paint(yellow, "unchecked: there are no check commands")}
+	}
+	var verify api.Action
+	if i := slices.IndexFunc(it.Actions, func(a api.Action) bool { return a.Kind == board.ActionVerify }); i >= 0 {
+		verify = it.Actions[i]
+	}
+	for _, command := range it.Checks {
+		i := slices.IndexFunc(verify.Checks, func(c board.Check) bool { return c.Command == command })
+		if i < 0 {
+			lines = append(lines, o.cell(faint, "`"+command+"` has not run"))
+			continue
+		}
+		check, s := verify.Checks[i], green
+		if !check.Passed() {
+			s = red
+		}
+		line := o.cell(s, check.Verdict())
+		if verify.Commit != "" {
+			line += o.paint(faint, fmt.Sprintf(" on %.8s", verify.Commit))
+		}
+		if verify.Status != board.ActionSucceeded && check.Passed() {
+			line += o.paint(yellow, " (to be run again)")
+		}
+		if lines = append(lines, line); !check.Passed() {
+			output := o.paragraph(check.Output, len(sectionIndent))
+			lines = append(lines, output[max(len(output)-shownOutputLines, 0):]...)
+		}
+	}
+	return lines
+}
+
+var severityStyles = map[board.Severity]style{board.Blocking: red, board.Advisory: faint}
+
+func (o *output) findingLines(findings []board.Finding) (lines []string) {
+	for _, f := range findings {
+		label := o.cell(faint, cmp.Or(f.Run.String(), "you")) + " " + o.cell(severityStyles[f.Severity], f.Severity)
+		lines = append(lines, o.labelled(label, strings.TrimPrefix(f.Criterion+": "+f.Note, ": "))...)
+	}
+	return lines
+}
+
+var speakers = map[board.Speaker]string{board.SpeakerUser: "you   ", board.SpeakerLead: "lead  ", board.SpeakerMuster: "muster"}
+
+func (o *output) conversationLines(it api.Item) (lines []string) {
+	for _, r := range it.Conversation {
+		lines = append(lines, o.labelled(o.paint(faint, speakers[r.Author]), remarkText(r))...)
+	}
+	if it.Thinking {
+		lines = append(lines, o.labelled(o.paint(faint, speakers[board.SpeakerLead]), "is thinking…")...)
+	}
+	return lines
+}
+
+func remarkText(r board.Remark) string {
+	text := strings.TrimSpace(board.Printable(r.Text))
+	if r.Effect != "" {
+		text += "\n→ " + board.Plain(r.Effect)
+	}
+	return text
+}
+
+var runStyles = map[board.RunStatus]style{
+	board.RunPreparing: cyan, board.RunRunning: cyan, board.RunClosing: cyan, board.RunSucceeded: green,
+	board.RunFailed: red, board.RunBlocked: yellow, board.RunReplaced: faint, board.RunCancelled: faint,
+}
+
+func (o *output) runLines(runs []api.Run) []string {
+	var rows [][]string
+	for _, r := range runs {
+		rows = append(rows, []string{
+			o.cell(faint, r.ID), o.cell(plain, cmp.Or(string(r.Action), string(r.Role))), o.cell(faint, r.View),
+			o.cell(plain, board.Identity{Agent: r.Agent, Model: r.Model}), o.cell(runStyles[r.Status], r.Status),
+			o.cell(faint, age(cmp.Or(r.Ended, time.Now()).Sub(r.Started))), board.Summarize(r.Note),
+		})
+	}
+	return align(rows)
+}
+
+func (o *output) planLines(plans []board.Plan) (lines []string) {
+	for i, p := range plans {
+		label := o.paint(faint, strings.TrimSpace(fmt.Sprintf("%d. %s %s", i+1, p.At.Local().Format(time.DateTime), p.Run)))
+		lines = append(lines, o.labelled(label, remarkText(board.Remark{Text: p.Reason, Effect: strings.Join(p.Changes, ", ")}))...)
+	}
+	return lines
+}
