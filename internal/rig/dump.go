@@ -19,6 +19,7 @@ func (r *Rig) dump() string {
 		fmt.Fprintf(&report, "\n== %s\n%s\n", title, clip(strings.TrimRight(body, "\n")))
 	}
 	section("views", r.attempt("ls", "--all"))
+	r.dumpWork(section)
 	section("events", r.attempt("events"))
 	sessions, _ := os.ReadDir(r.Home.Sessions()) // there may be none
 	for _, session := range sessions {

@@ -5,12 +5,16 @@ package script
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"time"
+
+	"muster/board"
 )
 
 // EnvDir is the variable that names the [Dir].
@@ -45,6 +49,10 @@ type Turn struct {
 	Match string
 	// Times is how often the turn is played for one view; zero is always.
 	Times int
+	// Role, if set, is the one that the session's Run must have.
+	Role board.Role
+	// Once is played only once, whichever view asks.
+	Once bool
 
 	// Lag and HoldReceipt delay any sign that the prompt was taken.
 	Lag         time.Duration
@@ -60,9 +68,14 @@ type Turn struct {
 	// Delay and Hold keep the turn running in silence.
 	Delay time.Duration
 	Hold  Gate
+	// Report is a Run's report. The Claude dialect ends its reply with it, and the
+	// generic one pipes it into muster report.
+	Report string
 	// Fail ends the turn with this provider error, and Reply otherwise.
 	Fail  string
 	Reply string
+	// Exit ends the program, with status 0, in place of the turn's end.
+	Exit bool
 }
 
 // DefaultReply ends a turn that has no reply of its own.
@@ -142,6 +155,11 @@ func (d Dir) Open(gate Gate) error { return os.WriteFile(d.path("gate-"+string(g
 func (d Dir) IsOpen(gate Gate) bool {
 	_, err := os.Stat(d.path("gate-" + string(gate)))
 	return gate == "" || err == nil
+}
+
+// Claim reports true the first time that it is asked about a script's nth turn.
+func (d Dir) Claim(n int, turn Turn) bool {
+	return os.Mkdir(d.path(fmt.Sprintf("played-%.8x", sha256.Sum256(fmt.Append(nil, n, turn)))), 0o700) == nil
 }
 
 // Append adds to a view's log.

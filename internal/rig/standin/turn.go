@@ -34,8 +34,9 @@ func (a *agent) submit(text string) {
 
 // turnFor counts plays in the log, so that they last across sessions.
 func (a *agent) turnFor(prompt string) script.Turn {
-	for _, turn := range must(a.dir.Load()).Turns {
-		if strings.Contains(prompt, turn.Match) && (turn.Times == 0 || a.plays(turn) < turn.Times) {
+	for n, turn := range must(a.dir.Load()).Turns {
+		fits := strings.Contains(prompt, turn.Match) && (turn.Role == "" || string(turn.Role) == os.Getenv("MUSTER_ROLE"))
+		if fits && (turn.Times == 0 || a.plays(turn) < turn.Times) && (!turn.Once || a.dir.Claim(n, turn)) {
 			return turn
 		}
 	}
@@ -70,8 +71,26 @@ func (a *agent) play(prompt string, turn script.Turn) bool {
 	if !a.ask(turn.Permission) || !a.run(turn.Run) || !a.work(after(turn.Delay)) || !a.work(a.gate(turn.Hold)) {
 		return false
 	}
+	if turn.Report != "" {
+		turn.Reply += a.handIn(turn.Report)
+	}
+	if turn.Exit {
+		a.exit(0)
+	}
 	a.end(turn)
 	return true
+}
+
+// handIn gives a report in the dialect's way, and returns the end of the reply.
+func (a *agent) handIn(report string) string {
+	if a.claude != nil {
+		return "\n```json\n" + report + "\n```"
+	}
+	tool := exec.Command("muster", "report")
+	tool.Stdin = strings.NewReader(report)
+	output, _ := tool.CombinedOutput() // which says why, if it was refused
+	a.log(script.Entry{Kind: script.Ran, Text: string(output)})
+	return ""
 }
 
 func (a *agent) end(turn script.Turn) {
