@@ -19,6 +19,8 @@ type Create struct {
 	// Conversation, if any, is carried on or, with Fork, copied.
 	Conversation Conversation
 	Fork         bool
+	// Topic, if any, is what that was about, to name the view after.
+	Topic string
 	// Prompt, if any, is the view's first message.
 	Prompt string
 }

@@ -84,7 +84,7 @@ var fillerWords = []string{"a", "an", "the", "please", "to", "of", "in", "on", "
 // its program.
 func suggestName(c Create) string {
 	const maxWords, maxLength = 3, 24
-	words := strings.FieldsFunc(strings.ToLower(Summarize(c.Prompt)), func(r rune) bool {
+	words := strings.FieldsFunc(strings.ToLower(Summarize(cmp.Or(c.Prompt, c.Topic))), func(r rune) bool {
 		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r)
 	})
 	words = slices.DeleteFunc(words, func(word string) bool { return slices.Contains(fillerWords, word) })

@@ -47,7 +47,7 @@ func (c *coordinator) command(request api.Request) (board.Result, error) {
 
 func (c *coordinator) start(request api.Request) (board.Result, error) {
 	start := request.Start
-	create := board.Create{Name: start.Name, Dir: start.Dir, Size: start.Size, Conversation: start.Adopt, Prompt: start.Prompt}
+	create := board.Create{Name: start.Name, Dir: start.Dir, Size: start.Size, Conversation: start.Adopt, Topic: start.Topic, Prompt: start.Prompt}
 	var err error
 	if start.Fork != 0 {
 		err = c.read(func() error { return create.ForkOf(c.state, start.Fork) })

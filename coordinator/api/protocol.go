@@ -86,6 +86,8 @@ type Start struct {
 	Fork board.ViewID `json:"fork,omitempty"`
 	// Adopt is a conversation of the chosen agent's that it is to carry on.
 	Adopt board.Conversation `json:"adopt,omitzero"`
+	// Topic is that conversation's title, after which the view is named by default.
+	Topic string `json:"topic,omitempty"`
 }
 
 // Draft asks for a new WorkItem. Its attachments name the files to copy in.
