@@ -37,6 +37,21 @@ var facts = map[string]func(w *world, l line) string{
 		return ""
 	},
 
+	"because":   func(w *world, _ line) string { return fmt.Sprint(w.last.Result.Err()) },
+	"dir":       func(w *world, l line) string { return words(w.state.View(l.view).Dir, w.state.View(l.view).Branch) },
+	"continues": func(w *world, l line) string { return words(w.state.View(l.view).Continues) },
+	"access": func(w *world, l line) string {
+		p := w.state.View(l.view).Program
+		return words(p.Access, strings.Join(p.Allowed, ", "))
+	},
+	"brief": func(w *world, l line) string { return w.briefs[w.state.View(l.view).Run] },
+	"note":  func(w *world, l line) string { return w.state.RunOf(w.state.View(l.view)).Note },
+	"told": func(w *world, l line) string {
+		finished := w.state.Finished(l.view)
+		return finished[len(finished)-1].Text
+	},
+	"jobs": func(w *world, _ line) string { return list(w.jobs(), describeJob) },
+
 	"queue": func(w *world, l line) string {
 		return list(w.state.Queue(l.view), func(m *board.Message) string { return words(m.ID, stageOf(m)) })
 	},
@@ -46,21 +61,31 @@ var facts = map[string]func(w *world, l line) string{
 }
 
 // check compares a fact with the rest of its line. That may begin with the
-// view or message that the fact is about.
+// item, view or message that the fact is about.
 func (w *world) check(l line) error {
 	want := l.rest(1)
 	subject, rest, _ := strings.Cut(want, " ")
-	if l.verb != "result" && (viewID.MatchString(subject) || l.verb != "queue" && messageID.MatchString(subject)) {
+	if l.verb != "result" && (viewID.MatchString(subject) || itemID.MatchString(subject) || l.verb != "queue" && messageID.MatchString(subject)) {
 		want = rest
 	} else {
 		l.view = 1
 	}
-	got := cmp.Or(lookUp(l, facts, l.verb)(w, l), "none")
-	isExcerpt := l.text != "" && slices.Contains([]string{"summary", "text", "why", "would_wait"}, l.verb)
+	got := cmp.Or(w.fact(l), "none")
+	isExcerpt := l.text != "" && slices.Contains(excerpts, l.verb)
 	if got == cmp.Or(l.text, want) || isExcerpt && strings.Contains(got, l.text) {
 		return nil
 	}
-	return fmt.Errorf("%s\n got %.200s\nwant %s", l.verb, got, want)
+	return fmt.Errorf("%s\n got %.2000s\nwant %s", l.verb, got, want)
+}
+
+// excerpts are the facts that need only contain a line's text.
+var excerpts = []string{"summary", "text", "why", "would_wait", "brief", "told", "question", "shows", "said", "note", "because", "audit"}
+
+func (w *world) fact(l line) string {
+	if fact, ok := itemFacts[l.verb]; ok {
+		return fact(w, w.state.Item(l.item))
+	}
+	return lookUp(l, facts, l.verb)(w, l)
 }
 
 func (w *world) row(l line) board.Row { return w.state.Row(w.state.View(l.view)) }

@@ -100,7 +100,7 @@ func (tx *tx) nextClaim(it *Item, l *load) (c claim, waiting string) {
 	if it.Phase == PhaseAccepted {
 		return tx.claimMerge(it, l)
 	}
-	if waiting = cmp.Or(tx.held(it), it.understaffed()); waiting != "" {
+	if waiting = cmp.Or(tx.state.stuck(it), tx.held(it)); waiting != "" {
 		return nil, waiting
 	}
 	if a := find(it.Actions, func(a *Action) bool { return a.Status == ActionFailed }); a != nil {
@@ -123,15 +123,21 @@ func (tx *tx) held(it *Item) string {
 		return "work is paused"
 	}
 	for _, id := range it.After {
-		switch tx.state.items[id].Phase {
-		case PhaseDone:
-		case PhaseCancelled:
-			return fmt.Sprintf("comes after %s, which was cancelled; edit that away", id)
-		default:
+		if tx.state.items[id].Phase != PhaseDone {
 			return "comes after " + id.String()
 		}
 	}
 	return ""
+}
+
+// stuck says what keeps an approved item from going on until the person acts.
+func (s *State) stuck(it *Item) string {
+	for _, id := range it.After {
+		if s.items[id].Phase == PhaseCancelled {
+			return fmt.Sprintf("comes after %s, which was cancelled; edit that away", id)
+		}
+	}
+	return it.understaffed()
 }
 
 // ready reports whether an Action has all that it depends on, and its workspace
@@ -162,7 +168,9 @@ func (tx *tx) claimAction(it *Item, a *Action, l *load) (claim, string) {
 	if a.Kind == ActionIntegrate || a.Kind == ActionVerify {
 		return func(it *Item) {
 			tx.note(it, "claim", "%s, epoch %d", id, take(it).Epoch)
-			l.writing[it.Place.Dir] = !it.Place.Isolated() && a.Kind == ActionVerify
+			if a.Kind == ActionVerify && !it.Place.Isolated() {
+				l.writing[it.Place.Dir] = true
+			}
 		}, ""
 	}
 	return tx.claimRun(it, Role(a.Kind), l, func(it *Item) *Run {

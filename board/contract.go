@@ -149,6 +149,9 @@ func (c EditItem) apply(tx *tx) error {
 		return err
 	}
 	tx.log(Event{})
+	if it.AutoMerge && !old.AutoMerge && it.Phase == PhaseAccepted {
+		it.queueMerge()
+	}
 	if changes := it.differences(&old); it.Phase != PhaseDraft && len(changes) > 0 {
 		tx.audit(it, 0, "edited by the person", with(changes, tx.followContract(it, &old)...))
 	}

@@ -203,7 +203,10 @@ func (it *Item) checkProposals(proposals []Proposal) error {
 		case it.Action(p.ID) == nil:
 			added++
 		}
-		for _, id := range p.DependsOn {
+		for j, id := range p.DependsOn {
+			if slices.Contains(p.DependsOn[:j], id) {
+				return Refuse(Invalid, "%q depends on %q twice", p.ID, id)
+			}
 			_, proposed := graph[id]
 			if a := it.Action(id); !proposed && (a == nil || a.Status != ActionSucceeded || a.Kind.Gate()) {
 				return Refuse(Invalid, "%q depends on the unknown action %.50q", p.ID, id)

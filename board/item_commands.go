@@ -63,8 +63,13 @@ func (c Approve) apply(tx *tx) error {
 	tx.provide(it, c.Means)
 	if len(it.Actions) == 0 {
 		tx.beginGraph(it)
+	} else if it.Phase == PhaseDraft {
+		tx.resetGate(it) // its lead has planned it, perhaps under other terms
 	}
 	for _, a := range it.Actions {
+		if a.Finished() {
+			continue
+		}
 		if a.Attempts = 0; a.Status == ActionFailed || a.Status == ActionBlocked {
 			a.Status = ActionPending
 		}

@@ -56,8 +56,8 @@ func (s *State) itemRow(it *Item) ItemRow {
 		return it.acceptedRow()
 	case running:
 		return ItemRow{Standing: StandingWorking, Reason: it.Waiting, Summary: it.progress()}
-	case it.understaffed() != "":
-		return ItemRow{Standing: StandingNeedsYou, Reason: it.understaffed()}
+	case s.stuck(it) != "":
+		return ItemRow{Standing: StandingNeedsYou, Reason: s.stuck(it)}
 	}
 	return ItemRow{Standing: StandingWaiting, Reason: it.Waiting, Summary: cmp.Or(it.Waiting, string(it.Phase))}
 }

@@ -90,8 +90,8 @@ func (tx *tx) advanceWork() bool {
 		switch {
 		case v.Item != 0 && tx.changed(id):
 			tx.openItem(v.Item)
-		case old != nil && (old.Failure != v.Failure || old.Session.Life != v.Session.Life):
-			tx.reschedule = true // an agent's limit has lifted, or a session's place is free
+		case old != nil && (old.Failure.Kind == FailureLimit || old.Session.Life != v.Session.Life):
+			tx.reschedule = true // an agent's limit may have lifted, or a session's place is free
 		}
 	}
 	for i := 0; i < len(tx.items); i++ {

@@ -31,10 +31,14 @@ func (c Merge) apply(tx *tx) error {
 		return Refuse(Invalid, "%s is %s; only accepted work can be merged", it.ID, it.Phase)
 	}
 	tx.log(Event{})
+	it.queueMerge()
+	return nil
+}
+
+func (it *Item) queueMerge() {
 	if it.Merging.Step == "" {
 		it.Merging, it.Question = Merging{Step: MergeQueued}, ""
 	}
-	return nil
 }
 
 func (c Object) apply(tx *tx) error {

@@ -100,6 +100,7 @@ func (tx *tx) voidReport(v *View, moment time.Time) {
 	if r := tx.state.RunOf(v); r != nil && r.Status == RunRunning && !r.Reported.After(moment) {
 		r = tx.openItem(v.Item).Run(r.ID)
 		r.Report, r.Reported, r.Problem = nil, never, ""
+		v.Reply = "" // which may end in one
 	}
 }
 
@@ -116,8 +117,8 @@ func (tx *tx) close(it *Item, r *Run, ending RunStatus, note string) {
 		return
 	}
 	v := tx.open(r.View)
-	if v.Session.Running() || v.Session.Again {
-		tx.stop(v, heldForNextRun)
+	if v.Session.Life != Over || v.Session.Again {
+		tx.stop(v, heldForNextRun) // even one that is dying, or it would be resumed
 	} else {
 		tx.pause(v, tx.Now, heldForNextRun)
 	}
@@ -139,11 +140,11 @@ func (tx *tx) follow(it *Item, r *Run) {
 		tx.close(it, r, RunFailed, "its brief was dropped")
 	case s.Life == Over && (head == nil || !v.Program.Resumes):
 		tx.sessionLost(it, r, v)
-	case head != nil || !s.atRest():
+	case head != nil || !s.atRest() || s.Interrupted:
 	case v.Failure.Kind != "":
-		r.Hopeless = true
+		r.Hopeless = v.Failure.Kind != FailureTransient && v.Failure.Kind != FailureOther
 		tx.close(it, r, RunFailed, v.Program.Agent+" failed: "+v.Failure.advice())
-	case len(queue) == 0 && !s.Interrupted:
+	case len(queue) == 0:
 		tx.takeReport(it, r, v)
 	}
 }
@@ -158,8 +159,7 @@ func (s Session) atRest() bool {
 // no result, but a report that it gave before it went still is.
 func (tx *tx) sessionLost(it *Item, r *Run, v *View) {
 	s := v.Session
-	if r.Report != nil && len(tx.state.queues[v.ID]) == 0 && (s.Ending == EndExited || !s.InTurn()) {
-		tx.takeReport(it, r, v)
+	if len(tx.state.queues[v.ID]) == 0 && (s.Ending == EndExited || !s.InTurn()) && tx.closeOnReport(it, r, v) {
 		return
 	}
 	r.Hopeless = s.Ending == EndUnborn

@@ -71,14 +71,18 @@ func (s scenario) play(t *testing.T) {
 	w := newWorld()
 	for _, step := range s.steps {
 		w.last = board.Outcome{}
-		w.do(step.action)
-		for _, verb := range []string{"refused", "effects"} {
+		w.step(step.action)
+		implied := []string{"refused", "effects"}
+		if len(w.state.Items()) > 0 {
+			implied = implied[:1] // the world carries out the effects of Runs
+		}
+		for _, verb := range implied {
 			if !slices.ContainsFunc(step.checks, func(l line) bool { return l.verb == verb }) {
 				step.checks = append(step.checks, parseLine(step.action.place, verb+" none"))
 			}
 		}
 		for _, l := range step.checks {
-			if err := w.check(l); err != nil {
+			if err := w.check(w.resolve(l)); err != nil {
 				t.Errorf("%s: after %s: %v", l.place, step.action.source, err)
 			}
 		}
@@ -93,6 +97,7 @@ type line struct {
 	place, source string
 	verb          string
 
+	item     board.ItemID
 	view     board.ViewID
 	instance board.Instance
 	message  board.MessageID
@@ -104,12 +109,13 @@ type line struct {
 var (
 	token     = regexp.MustCompile(`"(\\.|[^"])*"|\S+`)
 	viewID    = regexp.MustCompile(`^v(\d+)(?:\.(\d+))?$`)
+	itemID    = regexp.MustCompile(`^w(\d+)$`)
 	messageID = regexp.MustCompile(`^m(\d+)$`)
 )
 
 func parseLine(place, source string) line {
 	tokens := token.FindAllString(source, -1)
-	l := line{place: place, source: source, verb: tokens[0], view: 1, options: map[string]string{}}
+	l := line{place: place, source: source, verb: tokens[0], item: 1, view: 1, options: map[string]string{}}
 	for _, word := range tokens[1:] {
 		if word[0] == '"' {
 			text, err := strconv.Unquote(word)
@@ -119,6 +125,8 @@ func parseLine(place, source string) line {
 			l.view, l.instance = board.ViewID(l.number(match[1])), board.Instance(l.number(match[2]))
 		} else if match := messageID.FindStringSubmatch(word); match != nil {
 			l.message = board.MessageID(l.number(match[1]))
+		} else if match := itemID.FindStringSubmatch(word); match != nil {
+			l.item = board.ItemID(l.number(match[1]))
 		} else if key, value, ok := strings.Cut(word, "="); ok {
 			l.options[key] = value
 		} else {

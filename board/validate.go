@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // HandIn is `muster report`: the report of the Run whose session it comes from.
@@ -65,31 +66,38 @@ func (c Misreport) apply(tx *tx) error {
 	return err
 }
 
+// closeOnReport ends a Run that has a valid report, and says whether it had. The
+// one that ends its reply is later than any that it handed in.
+func (tx *tx) closeOnReport(it *Item, r *Run, v *View) bool {
+	switch report, err := it.readReply(r, v.Reply); {
+	case err != nil && r.Report == nil:
+		r.Problem = Summarize(err.Error())
+	case err == nil && report != nil:
+		r.Report, r.Reported, r.Problem = report, tx.Now, ""
+	}
+	if r.Report != nil {
+		tx.close(it, r, r.Report.ending(), cmp.Or(r.Report.Question, r.Report.Summary))
+	}
+	return r.Report != nil
+}
+
 // takeReport ends a Run whose turn is over, or has it correct its report.
 func (tx *tx) takeReport(it *Item, r *Run, v *View) {
-	if text, has := lastBlock(v.Reply); r.Report == nil && has {
-		if report, err := it.readReport(r, text); err != nil {
-			r.Problem = Summarize(err.Error())
-		} else {
-			r.Report, r.Reported, r.Problem = report, tx.Now, ""
-		}
+	if tx.closeOnReport(it, r, v) {
+		return
 	}
 	problem, allowed := cmp.Or(r.Problem, "there was no report"), MaxCorrections
 	if r.Role == RoleLead {
 		allowed = 1
 	}
-	switch {
-	case r.Report != nil:
-		tx.close(it, r, r.Report.ending(), cmp.Or(r.Report.Question, r.Report.Summary))
-	case r.Corrections < allowed:
-		r.Corrections, r.Problem = r.Corrections+1, ""
-		m := &Message{Author: SourceSystem, Purpose: PurposeCorrection, Text: correction(r.Role, problem)}
-		tx.enqueue(tx.open(v.ID), m)
-		tx.note(it, "correction", "%s: %s", r.ID, problem)
-	default:
+	if r.Corrections >= allowed {
 		r.Hopeless = r.Role == RolePlan
 		tx.close(it, r, RunFailed, "it gave no valid report: "+problem)
+		return
 	}
+	r.Corrections, r.Problem = r.Corrections+1, ""
+	tx.enqueue(tx.open(v.ID), &Message{Author: SourceSystem, Purpose: PurposeCorrection, Text: correction(r.Role, problem)})
+	tx.note(it, "correction", "%s: %s", r.ID, problem)
 }
 
 func (r *Report) ending() RunStatus {
@@ -102,21 +110,25 @@ func (r *Report) ending() RunStatus {
 	return RunSucceeded
 }
 
-// lastBlock returns the fenced json block with which a reply ends.
-func lastBlock(reply string) (string, bool) {
+var errLongReport = Refuse(TooLarge, "the report is longer than the limit of %d KiB", MaxReportBytes>>10)
+
+// readReply reads the fenced json block with which a reply ends, if it has one.
+func (it *Item) readReply(r *Run, reply string) (*Report, error) {
 	const opening, closing = "\n```json", "```"
 	body, closed := strings.CutSuffix("\n"+strings.TrimSpace(reply), closing)
-	start := strings.LastIndex(body, opening)
-	if !closed || start < 0 {
-		return "", false
+	switch start := strings.LastIndex(body, opening); {
+	case closed && start >= 0:
+		return it.readReport(r, body[start+len(opening):])
+	case closed && len(reply) > MaxReplyBytes-utf8.UTFMax:
+		return nil, errLongReport // its opening was in the part that is not kept
 	}
-	return body[start+len(opening):], true
+	return nil, nil
 }
 
 // readReport keeps only the fields of the Run's role, so that no other can count.
 func (it *Item) readReport(r *Run, text string) (*Report, error) {
 	if len(text) > MaxReportBytes {
-		return nil, Refuse(TooLarge, "the report is longer than the limit of %d KiB", MaxReportBytes>>10)
+		return nil, errLongReport
 	}
 	var all Report
 	if err := json.Unmarshal([]byte(strings.TrimPrefix(text, "\ufeff")), &all); err != nil {

@@ -10,9 +10,15 @@ import (
 // commands are what a person or an agent can ask for.
 var commands = map[string]func(l line) board.Command{
 	"new": func(l line) board.Command {
+		var site board.Site
+		if l.has("worktree") {
+			site = siteOf(l)
+			l.words = nil
+		}
 		return board.Create{
 			Name: l.options["name"], Dir: "/project", Prompt: l.text, Environment: cmp.Or(l.options["env"], "secrets"),
 			Program: lookUp(l, programs, cmp.Or(l.word(0), "claude")),
+			Site:    site,
 			Size:    board.Size{Cols: l.option("cols"), Rows: l.option("rows")},
 		}
 	},
@@ -74,7 +80,11 @@ func (w *world) host(l line) {
 		l.words = append([]string{"turn_ended"}, l.words[1:]...)
 		ended, idle := w.record(l), w.record(parseLine(l.place, host+"idle"))
 		idle.Seq++
-		w.apply(l, board.SourceSystem, board.Observe{Session: session, Records: []board.Record{ended, idle}})
+		records := []board.Record{ended, idle}
+		if ending := board.Ending(l.options["exited"]); ending != "" {
+			records = append(records, board.Record{Seq: idle.Seq + 1, Kind: board.RecordExited, At: w.now, Ending: ending})
+		}
+		w.apply(l, board.SourceSystem, board.Observe{Session: session, Records: records})
 	case "dies":
 		w.doAll(l, "host_gone "+session.String(), fmt.Sprint("swept ", session, " ", l.word(1)))
 	default:

@@ -28,7 +28,7 @@ func (tx *tx) advanceItem(it *Item) {
 	passed := find(it.Actions, func(a *Action) bool { return !a.Finished() }) == nil
 	if passed && it.Phase.Active() && it.Phase != PhaseAccepted {
 		if tx.enter(it, PhaseAccepted); it.AutoMerge {
-			it.Merging = Merging{Step: MergeQueued}
+			it.queueMerge()
 		}
 	}
 }

@@ -21,6 +21,13 @@ type world struct {
 
 	tickets  map[board.MessageID]board.Ticket // as last offered
 	doubtful map[board.SessionID]board.MessageID
+
+	briefs map[board.RunID]string
+	// slow are the routine things that have to wait for a line of their own.
+	slow map[string]bool
+	// commits counts those made, and idle holds the Runs that change no file.
+	commits int
+	idle    map[board.RunID]bool
 }
 
 func newWorld() *world {
@@ -30,6 +37,9 @@ func newWorld() *world {
 		policy:   board.DefaultPolicy(),
 		tickets:  map[board.MessageID]board.Ticket{},
 		doubtful: map[board.SessionID]board.MessageID{},
+		briefs:   map[board.RunID]string{},
+		slow:     map[string]bool{},
+		idle:     map[board.RunID]bool{},
 	}
 	w.decide = func(r board.Request) board.Outcome { return w.state.Apply(r) }
 	return w
@@ -51,8 +61,18 @@ func (w *world) do(l line) {
 		w.restart()
 	case "repeat":
 		w.repeat(l)
+	case "slow", "quick":
+		for _, routine := range l.words {
+			w.slow[routine] = l.verb == "slow"
+		}
+	case "job":
+		w.finishJob(l)
+	case "replies", "reports", "plans", "decides":
+		w.reply(l)
 	default:
-		if report, ok := reports[l.verb]; ok {
+		if command, ok := workCommands[l.verb]; ok {
+			w.apply(l, board.SourceUser, command(l))
+		} else if report, ok := reports[l.verb]; ok {
 			w.apply(l, board.SourceSystem, report(w, l))
 		} else {
 			w.apply(l, board.SourceUser, lookUp(l, commands, l.verb)(l))
@@ -78,6 +98,9 @@ func (w *world) apply(l line, source board.Source, command board.Command) {
 	}
 	w.last.Events = append(w.last.Events, outcome.Events...)
 	w.last.Effects = append(w.last.Effects, outcome.Effects...)
+	for _, brief := range outcome.Changes.Briefs {
+		w.briefs[brief.Run] = brief.Text
+	}
 	for _, effect := range outcome.Effects {
 		switch e := effect.(type) {
 		case board.Instruct:
@@ -101,6 +124,10 @@ func (w *world) session(l line) board.SessionID {
 }
 
 func (w *world) given(l line) {
+	if l.has("work") || l.has("accepted") {
+		w.givenWork(l)
+		return
+	}
 	w.doAll(l, "new "+l.rest(2))
 	host := fmt.Sprintf("host %s ", w.last.Result.View)
 	w.doAll(l, host+"started", host+"idle", host+l.word(0))
@@ -112,7 +139,7 @@ func (w *world) repeat(l line) {
 	for range l.number(l.word(0)) {
 		l.must(w.last.Result.Err())
 		w.last = board.Outcome{}
-		w.do(action)
+		w.step(action)
 	}
 }
 
@@ -146,6 +173,10 @@ func (w *world) set(l line) {
 		lookUp(l, map[string]func(){
 			"park_after":        func() { p.ParkAfter = l.duration(value) },
 			"max_idle":          func() { p.MaxIdleSessions = l.number(value) },
+			"max_runs":          func() { p.MaxRuns = l.number(value) },
+			"max_claude":        func() { p.MaxRunsOf = map[string]int{"claude": l.number(value)} },
+			"budget":            func() { p.RunBudget = l.number(value) },
+			"promote":           func() { p.Promote = value == "true" },
 			"pause_on_question": func() { p.PauseOnQuestion = value == "true" },
 		}, key)()
 	}
@@ -156,11 +187,12 @@ func (w *world) restart() {
 	for _, v := range w.state.Views() {
 		w.apply(line{}, board.SourceSystem, board.Recover{View: v.ID})
 	}
+	w.apply(line{}, board.SourceSystem, board.Reconsider{})
 }
 
 // rowsOf returns a whole state as its changes from nothing.
 func rowsOf(s *board.State) board.Changes {
-	rows := board.Changes{Views: s.Views()}
+	rows := board.Changes{Views: s.Views(), Items: s.Items(), Desk: s.Desk()}
 	for _, v := range rows.Views {
 		rows.Messages = append(append(rows.Messages, s.Finished(v.ID)...), s.Queue(v.ID)...)
 	}
