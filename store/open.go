@@ -9,7 +9,7 @@ import (
 	"net/url"
 	"os"
 
-	"github.com/mattn/go-sqlite3"
+	_ "github.com/mattn/go-sqlite3" // the driver
 
 	"muster/board"
 	"muster/internal/home"
@@ -87,9 +87,8 @@ func examine(path string, newest int, check string) (version int, err error) {
 	if err = db.QueryRow("PRAGMA user_version").Scan(&version); err == nil && version <= newest {
 		err = db.QueryRow("PRAGMA " + check + "(1)").Scan(&finding)
 	}
-	failure, _ := errors.AsType[sqlite3.Error](err)
 	switch {
-	case failure.Code == sqlite3.ErrCorrupt || failure.Code == sqlite3.ErrNotADB:
+	case isDamage(err):
 		finding = err.Error()
 	case err != nil:
 		return 0, fmt.Errorf("cannot read the database %s: %w", path, err)
