@@ -95,7 +95,7 @@ func run(h home.Home, ready func()) error {
 	if err != nil {
 		return err
 	}
-	go home.Server{Home: h, Path: h.Socket(), Limit: MaxClients, Handle: c.serve, Rebind: rebind}.Serve(c.life, listener)
+	go home.Server{Home: h, Path: h.Socket(), Limit: api.MaxClients, Handle: c.serve, Rebind: rebind}.Serve(c.life, listener)
 	go c.watchHome()
 	go func() { <-terminate; c.goodbye() }()
 

@@ -12,12 +12,8 @@ import (
 	"muster/internal/wire"
 )
 
-const (
-	// MaxClients bounds the open connections. Further ones are closed at once.
-	MaxClients = 2000
-	// helloTimeout is how long a new connection may stay silent.
-	helloTimeout = 10 * time.Second
-)
+// helloTimeout is how long a new connection may stay silent.
+const helloTimeout = 10 * time.Second
 
 // serve answers one client until it hangs up or talks nonsense. Nothing that it
 // does or fails to do can hold up the loop.
@@ -36,11 +32,14 @@ func (c *coordinator) serve(socket net.Conn) {
 	send := func(response api.Response) error { return conn.Send(api.FrameResponse, response) }
 	for {
 		var request api.Request
-		if conn.Receive(api.FrameRequest, &request) != nil {
+		err := conn.Receive(api.FrameRequest, &request)
+		if wire.Nonsense(err) {
+			_ = send(api.Failed(fmt.Errorf("the coordinator cannot read the request: %w", err))) // it hangs up either way
+		}
+		if err != nil {
 			return
 		}
 		var response api.Response
-		var err error
 		switch request.Op {
 		case api.OpSubscribe, api.OpEvents:
 			c.stream(conn, request, send)

@@ -13,6 +13,7 @@ import (
 	"muster/board"
 	"muster/internal/home"
 	"muster/internal/proc"
+	"muster/internal/wire"
 )
 
 const (
@@ -22,6 +23,8 @@ const (
 	// fall silent. Each try has the same id, so at most one acts.
 	maxTries = 5
 )
+
+var errTooLarge = board.Refuse(board.TooLarge, "the request is larger than the limit of %d MiB", wire.MaxRequest>>20)
 
 // Client talks to the coordinator of one home, and starts it when needed. It
 // is safe for concurrent use. A refusal is returned as a [*board.Refusal].
@@ -53,13 +56,20 @@ func (c *Client) call(ctx context.Context, request Request) (response Response, 
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	request.From = c.home.Inside()
+	payload, err := json.Marshal(request)
+	if err != nil {
+		return Response{}, err
+	}
+	if len(payload) > wire.MaxRequest {
+		return Response{}, errTooLarge
+	}
 	for range maxTries {
 		if c.conn == nil {
 			if c.conn, err = connect(ctx, c.home); err != nil {
 				return Response{}, err
 			}
 		}
-		if response, err = c.conn.exchange(ctx, request); err == nil {
+		if response, err = c.conn.exchange(ctx, payload); err == nil {
 			return response, response.err()
 		}
 		c.hangUp()
@@ -70,12 +80,12 @@ func (c *Client) call(ctx context.Context, request Request) (response Response, 
 	return Response{}, fmt.Errorf("lost the coordinator (see %s): %w", c.home.Log(), err)
 }
 
-func (c *connection) exchange(ctx context.Context, request Request) (response Response, err error) {
+func (c *connection) exchange(ctx context.Context, request []byte) (response Response, err error) {
 	defer context.AfterFunc(ctx, func() { c.Close() })()
 	if err := c.SetDeadline(time.Now().Add(callTimeout)); err != nil {
 		return response, err
 	}
-	if err := c.frames.Send(FrameRequest, request); err != nil {
+	if err := c.frames.Write(FrameRequest, request); err != nil {
 		return response, err
 	}
 	err = c.frames.Receive(FrameResponse, &response)
@@ -117,7 +127,7 @@ func (c *Client) do(ctx context.Context, command board.Command, request Request)
 }
 
 // checkText refuses here what would not reach the rules as it is: JSON quietly
-// repairs bad UTF-8, and an oversized frame gets no answer.
+// repairs bad UTF-8.
 func checkText(command board.Command) error {
 	switch command := command.(type) {
 	case board.Send:

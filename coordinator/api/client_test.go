@@ -123,7 +123,7 @@ func TestANewerProtocolIsNotSpoken(t *testing.T) {
 	newer := Hello()
 	newer.Version++
 	s := serve(t, newer)
-	if _, err := s.Status(s.ctx); err == nil || !strings.Contains(err.Error(), "use the newer one") {
+	if _, err := s.Status(s.ctx); err == nil || !strings.Contains(err.Error(), "older than the running coordinator") {
 		t.Errorf("got %v", err)
 	}
 }

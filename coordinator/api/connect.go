@@ -30,6 +30,9 @@ const (
 	maxStartError = 4 << 10
 )
 
+// MaxClients bounds a coordinator's connections. Further ones are turned away at once.
+const MaxClients = 2000
+
 // Ready is what a new coordinator writes to descriptor 3 once it is listening.
 // Anything else there is why it could not start.
 const Ready = "ready"
@@ -82,9 +85,11 @@ func connect(ctx context.Context, h home.Home) (*connection, error) {
 		c.Close()
 	} else if errors.Is(err, os.ErrDeadlineExceeded) {
 		return nil, silent(h, err)
+	} else if errors.Is(err, wire.ErrFull) {
+		return nil, board.Refuse(board.TooLarge, "the coordinator has %d clients, which is the limit; close one first", MaxClients)
 	}
 	if err := h.Create(); err != nil {
-		return nil, fmt.Errorf("cannot make muster's home: %w", err)
+		return nil, fmt.Errorf("cannot use muster's home: %w", err)
 	}
 	return ensure(ctx, h, true)
 }
@@ -117,19 +122,36 @@ func ensure(ctx context.Context, h home.Home, command bool) (*connection, error)
 	defer cancel()
 	lock := flock.New(h.StartLock(), flock.SetPermissions(home.FileMode))
 	if _, err := lock.TryLockContext(ctx, startRecheck); err != nil {
-		return nil, fmt.Errorf("waiting to start the coordinator: %w", err)
+		return nil, fmt.Errorf("cannot start the coordinator: %w", err)
 	}
 	defer lock.Close()
+	if !command {
+		return reach(ctx, h, false)
+	}
+	// An older coordinator stays unless there is room for its successor.
+	installation, err := build.Install(h)
+	if err != nil {
+		return nil, fmt.Errorf("cannot keep a copy of muster in its home: %w", err)
+	}
+	c, err := reach(ctx, h, true)
+	installation.Settle(err == nil)
+	return c, err
+}
 
+// reach does whatever stands between the lock's holder and a coordinator.
+func reach(ctx context.Context, h home.Home, command bool) (*connection, error) {
 	var signalled board.Process
+	started := false // one that was started here is the newest that the home has
 	for ctx.Err() == nil {
 		c, err := dial(h)
 		owner, died := Owner(h)
 		switch {
-		case err == nil && command && outdated(c.hello):
+		case err == nil && command && !started && outdated(c.hello):
 			retire(c, owner)
 		case err == nil:
 			return compatible(c)
+		case errors.Is(err, wire.ErrFull):
+			return nil, err
 		case proc.Alive(owner):
 			if owner != signalled && proc.Signal(owner, proc.Rebind) {
 				signalled = owner
@@ -138,9 +160,10 @@ func ensure(ctx context.Context, h home.Home, command bool) (*connection, error)
 		case !command && !died:
 			return nil, ErrShutDown
 		default:
-			if err := spawn(ctx, h, command); err != nil {
+			if err := spawn(ctx, h); err != nil {
 				return nil, err
 			}
+			started = true
 		}
 	}
 	return nil, silent(h, ctx.Err())
@@ -152,16 +175,20 @@ func silent(h home.Home, cause error) error {
 }
 
 func outdated(theirs wire.Hello) bool {
-	mine := Hello()
-	return theirs.Version < mine.Version || theirs.Version == mine.Version && theirs.Built.Before(mine.Built)
+	return theirs.Version <= Version && build.Stamp{Version: theirs.Release, Time: theirs.Built}.Before(build.Running())
 }
 
 func compatible(c *connection) (*connection, error) {
-	if c.hello.Version > Version {
-		c.Close()
-		return nil, fmt.Errorf("this muster is older than the running coordinator (protocol %d against %d); use the newer one", Version, c.hello.Version)
+	if c.hello.Version == Version {
+		return c, nil
 	}
-	return c, nil
+	c.Close()
+	age := "older"
+	if c.hello.Version < Version {
+		age = "newer"
+	}
+	return nil, fmt.Errorf("this muster is %s than the running coordinator, %s (protocol %d against %d); use that one, or a later release",
+		age, c.hello.Release, Version, c.hello.Version)
 }
 
 // retire asks an older coordinator to make way. Its sessions go on.
@@ -173,12 +200,7 @@ func retire(c *connection, owner board.Process) {
 }
 
 // spawn starts a coordinator from the home's binary, and waits for its word.
-func spawn(ctx context.Context, h home.Home, install bool) error {
-	if install {
-		if err := build.Install(h); err != nil {
-			return fmt.Errorf("cannot keep a copy of muster in its home: %w", err)
-		}
-	}
+func spawn(ctx context.Context, h home.Home) error {
 	word, speak, err := os.Pipe()
 	if err != nil {
 		return err

@@ -21,7 +21,8 @@ const Version = 1
 
 // Hello returns this binary's opening frame.
 func Hello() wire.Hello {
-	return wire.Hello{Protocol: "muster-coordinator", Version: Version, Built: build.Time()}
+	stamp := build.Running()
+	return wire.Hello{Protocol: "muster-coordinator", Version: Version, Release: stamp.Version, Built: stamp.Time}
 }
 
 // The protocol's frames.

@@ -2,14 +2,13 @@
 package build
 
 import (
-	"io"
+	"fmt"
 	"os"
 	"runtime/debug"
-	"strconv"
+	"slices"
+	"strings"
 	"sync"
 	"time"
-
-	"muster/internal/home"
 )
 
 // version is set by the release build.
@@ -26,15 +25,58 @@ func Version() string {
 	return "dev"
 }
 
-// Time is when the running binary was made. Of two binaries the later is the
-// newer, which also orders builds that have no version.
-var Time = sync.OnceValue(func() time.Time {
-	info, err := os.Stat(running())
-	if err != nil {
-		return time.Time{}
+// Stamp tells the newer of two binaries from the older.
+type Stamp struct {
+	Version string
+	// Time is that of the commit that the binary was built from. Packages and
+	// copies set a file's time as they please, so it counts only if there is none.
+	Time time.Time
+}
+
+// Running returns this binary's stamp.
+var Running = sync.OnceValue(func() Stamp {
+	stamp := Stamp{Version: Version()}
+	if info, ok := debug.ReadBuildInfo(); ok {
+		stamp.Time = commitTime(info.Settings)
 	}
-	return info.ModTime()
+	if file, err := os.Stat(running()); err == nil && stamp.Time.IsZero() {
+		stamp.Time = file.ModTime()
+	}
+	return stamp
 })
+
+// commitTime is zero unless the source was a commit and nothing more.
+func commitTime(settings []debug.BuildSetting) (at time.Time) {
+	if !slices.Contains(settings, debug.BuildSetting{Key: "vcs.modified", Value: "false"}) {
+		return at
+	}
+	for _, setting := range settings {
+		if setting.Key == "vcs.time" {
+			at, _ = time.Parse(time.RFC3339, setting.Value) // the zero time says that there is none
+		}
+	}
+	return at
+}
+
+// Before reports whether s is the older. Two releases go by their numbers,
+// because a fix to an old one may be the later commit. Any others go by time.
+func (s Stamp) Before(other Stamp) bool {
+	if a, b := release(s.Version), release(other.Version); a != nil && b != nil {
+		return slices.Compare(a, b) < 0
+	}
+	return s.Time.Before(other.Time)
+}
+
+// release returns the numbers of a version such as 1.4.2, and nil for any other kind.
+func release(version string) []int {
+	const form = "%d.%d.%d"
+	var major, minor, patch int
+	version = strings.TrimPrefix(version, "v")
+	if _, err := fmt.Sscanf(version, form, &major, &minor, &patch); err != nil || version != fmt.Sprintf(form, major, minor, patch) {
+		return nil
+	}
+	return []int{major, minor, patch}
+}
 
 // running is a path to this binary that, on Linux, outlasts its removal.
 func running() string {
@@ -44,49 +86,4 @@ func running() string {
 	}
 	path, _ := os.Executable() // an empty path fails where it is used
 	return path
-}
-
-// Install puts this binary in the home unless a newer one is there. Hosts and
-// hooks run from that copy, so neither `go run` nor an upgrade takes it away.
-func Install(h home.Home) error {
-	if installed, err := os.Stat(h.Binary()); err == nil && !installed.ModTime().Before(Time()) {
-		return nil
-	}
-	staged := h.Binary() + "." + strconv.Itoa(os.Getpid())
-	defer os.Remove(staged)
-	if !link(staged) {
-		if err := copyTo(staged); err != nil {
-			return err
-		}
-	}
-	return os.Rename(staged, h.Binary())
-}
-
-func link(target string) bool {
-	path, err := os.Executable()
-	if err != nil {
-		return false
-	}
-	info, err := os.Lstat(path)
-	return err == nil && info.Mode().IsRegular() && info.ModTime().Equal(Time()) && os.Link(path, target) == nil
-}
-
-func copyTo(target string) error {
-	from, err := os.Open(running())
-	if err != nil {
-		return err
-	}
-	defer from.Close()
-	to, err := os.OpenFile(target, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, home.DirMode)
-	if err != nil {
-		return err
-	}
-	defer to.Close()
-	if _, err := io.Copy(to, from); err != nil {
-		return err
-	}
-	if err := to.Sync(); err != nil {
-		return err
-	}
-	return os.Chtimes(target, Time(), Time())
 }

@@ -132,14 +132,40 @@ func (s Session) Scratch() string     { return filepath.Join(s.Dir, "agent") }
 func (s Session) SideChannel() string { return s.Socket + ".side" }
 func (s Session) SSHAgent() string    { return s.Socket + ".ssh" }
 
-// Create makes the home's directories.
+// Create makes the home's directories, and closes what it finds there to other
+// users. The home's own mode is left alone: it may be a folder with other uses.
 func (h Home) Create() error {
-	for _, dir := range []string{h.Dir, h.Bin(), h.Environments(), h.Sessions()} {
+	dirs := []string{h.Bin(), h.Environments(), h.Sessions(), h.Worktrees(), h.Attachments()}
+	for _, dir := range dirs {
 		if err := os.MkdirAll(dir, DirMode); err != nil {
 			return err
 		}
 	}
+	for _, path := range append(dirs, h.Database(), h.Database()+"-wal", h.Database()+"-shm", h.Log()) {
+		if err := makePrivate(path); err != nil && !os.IsNotExist(err) {
+			return err
+		}
+	}
 	return h.CreateRun()
+}
+
+// makePrivate is for a home that was copied, or restored from a backup.
+func makePrivate(path string) error {
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		return err
+	case !isOwn(info):
+		return fmt.Errorf("%s belongs to another user", path)
+	case info.Mode().Perm()&^DirMode != 0:
+		return os.Chmod(path, info.Mode()&DirMode)
+	}
+	return nil
+}
+
+func isOwn(info os.FileInfo) bool {
+	stat, ok := info.Sys().(*syscall.Stat_t)
+	return ok && int(stat.Uid) == os.Getuid()
 }
 
 // CreateRun makes the socket directory, which cleaners of /tmp may remove.
@@ -159,7 +185,7 @@ func (h Home) CheckRun() error {
 	if err != nil {
 		return err
 	}
-	if stat, ok := info.Sys().(*syscall.Stat_t); !ok || !info.IsDir() || int(stat.Uid) != os.Getuid() {
+	if !info.IsDir() || !isOwn(info) {
 		return fmt.Errorf("%s is not a directory of your own; remove it", h.Run)
 	}
 	return nil

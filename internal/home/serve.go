@@ -7,6 +7,8 @@ import (
 	"net"
 	"os"
 	"time"
+
+	"muster/internal/wire"
 )
 
 // acceptRetry is the pause after a failed accept, as when descriptors have run out.
@@ -16,7 +18,7 @@ const acceptRetry = 100 * time.Millisecond
 type Server struct {
 	Home Home
 	Path string
-	// Limit bounds the open connections. Further ones are closed at once.
+	// Limit bounds the open connections. Further ones are turned away at once.
 	Limit  int
 	Handle func(net.Conn)
 	// Rebind asks for the socket to be bound again, if it has gone.
@@ -60,6 +62,7 @@ func (s Server) accept(listener net.Listener, slots chan struct{}) {
 		case slots <- struct{}{}:
 			go func() { defer func() { <-slots }(); s.Handle(conn) }()
 		default:
+			_ = wire.New(conn, 0).Send(wire.TypeHello, wire.Hello{Full: true}) // a new socket has room for it
 			conn.Close()
 		}
 	}

@@ -33,11 +33,13 @@ func isGreeted(t *testing.T, h Home) bool {
 	must(t, err)
 	t.Cleanup(func() { conn.Close() })
 	must(t, conn.SetDeadline(time.Now().Add(time.Minute)))
-	n, _ := conn.Read(make([]byte, 1))
-	return n == 1
+	first := make([]byte, 1)
+	_, err = conn.Read(first)
+	must(t, err)
+	return first[0] == '!'
 }
 
-func TestConnectionsPastTheLimitAreClosed(t *testing.T) {
+func TestConnectionsPastTheLimitAreTurnedAway(t *testing.T) {
 	h, _ := serve(t, 2)
 	for i, want := range []bool{true, true, false} {
 		if isGreeted(t, h) != want {

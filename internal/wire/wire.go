@@ -8,6 +8,7 @@ package wire
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"encoding/json"
 	"errors"
@@ -34,14 +35,28 @@ const (
 	headerSize = 5
 )
 
-// ErrTooLarge is a frame past the reader's limit. The stream cannot be used further.
-var ErrTooLarge = errors.New("frame is too large")
+var (
+	// ErrTooLarge is a frame past the reader's limit. The stream cannot be used further.
+	ErrTooLarge = errors.New("frame is too large")
+	// ErrMalformed is a frame that does not hold what its type says.
+	ErrMalformed = errors.New("frame is malformed")
+	// ErrFull is a server's word that it has as many connections as it takes.
+	ErrFull = errors.New("too many connections are open")
+)
+
+// Nonsense reports whether the other side is still there, and can be told that
+// what it sent is at fault.
+func Nonsense(err error) bool { return errors.Is(err, ErrTooLarge) || errors.Is(err, ErrMalformed) }
 
 // Hello says who is at one end of a stream.
 type Hello struct {
-	Protocol string    `json:"protocol"`
-	Version  int       `json:"version"`
-	Built    time.Time `json:"built,omitzero"`
+	Protocol string `json:"protocol"`
+	Version  int    `json:"version"`
+	// Release and Built are the binary's version and time.
+	Release string    `json:"release,omitempty"`
+	Built   time.Time `json:"built,omitzero"`
+	// Full is all that a server says as it turns a connection away.
+	Full bool `json:"full,omitempty"`
 }
 
 // Conn is a framed stream. One goroutine may read while any number write.
@@ -60,18 +75,19 @@ func New(stream io.ReadWriter, limit int) *Conn {
 
 // Greet exchanges hellos and returns the other side's.
 func (c *Conn) Greet(mine Hello) (Hello, error) {
-	if err := c.Send(TypeHello, mine); err != nil {
-		return Hello{}, err
-	}
+	unsent := c.Send(TypeHello, mine) // a full server may have hung up, but says so first
 	kind, payload, err := c.read(maxHello)
 	if err != nil {
-		return Hello{}, err
+		return Hello{}, cmp.Or(unsent, err)
 	}
 	var theirs Hello
-	if kind != TypeHello || json.Unmarshal(payload, &theirs) != nil || theirs.Protocol != mine.Protocol {
+	switch greeted := kind == TypeHello && json.Unmarshal(payload, &theirs) == nil; {
+	case greeted && theirs.Full:
+		return Hello{}, ErrFull
+	case !greeted || theirs.Protocol != mine.Protocol:
 		return Hello{}, fmt.Errorf("the other side does not speak %s", mine.Protocol)
 	}
-	return theirs, nil
+	return theirs, unsent
 }
 
 // Write sends one raw frame.
@@ -127,8 +143,12 @@ func (c *Conn) Receive(kind Type, value any) error {
 		if err != nil {
 			return err
 		}
-		if got == kind {
-			return json.Unmarshal(payload, value)
+		if got != kind {
+			continue
 		}
+		if err := json.Unmarshal(payload, value); err != nil {
+			return fmt.Errorf("%w: %w", ErrMalformed, err)
+		}
+		return nil
 	}
 }
