@@ -23,7 +23,14 @@ func (s *session) serve(socket net.Conn) {
 	if socket.SetDeadline(time.Now().Add(protocol.Timeout)) != nil {
 		return
 	}
-	if _, err := conn.Greet(protocol.Hello); err != nil || conn.Receive(protocol.FrameRequest, &request) != nil {
+	if _, err := conn.Greet(protocol.Hello); err != nil {
+		return
+	}
+	if err := conn.Receive(protocol.FrameRequest, &request); err != nil {
+		if wire.Nonsense(err) {
+			refusal := &board.Refusal{Code: board.Invalid, Message: "the host cannot read the request: " + err.Error()}
+			_ = conn.Send(protocol.FrameReply, protocol.Reply{Refusal: refusal}) // it hangs up either way
+		}
 		return
 	}
 	var reply protocol.Reply
