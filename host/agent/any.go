@@ -34,6 +34,15 @@ func (a *anyCommand) Traits() Traits {
 	return Traits{Evidence: board.EvidenceStatus}
 }
 
+// Status takes the message that ends a turn for its reply, as there is no other.
+func (a *anyCommand) Status(r Report) []Signal {
+	signals := a.Base.Status(r)
+	if r.ID == "" && r.State == ReportedDone && r.Message != "" {
+		return append([]Signal{Reply{r.Message}}, signals...)
+	}
+	return signals
+}
+
 func (*anyCommand) Submit(k Keyboard, in Input) error {
 	text := strings.TrimRight(in.Text, "\n")
 	if k.Pastes() {
