@@ -19,14 +19,22 @@ import (
 func (a *app) lsCommand() *cobra.Command {
 	var all bool
 	cmd := &cobra.Command{
-		Use: "ls", Short: "List the views", SuggestFor: []string{"list", "ps"},
-		Args: asInUse, ValidArgsFunction: cobra.NoFileCompletions,
-		RunE: a.run(func(ctx context.Context, _ []string) error {
-			views, err := a.client.List(ctx, all)
+		Use: "ls [WORD]...", Short: "List the views", SuggestFor: []string{"list", "ps"},
+		Long: `List the views. As in the board's filter, each WORD must occur in a view's id,
+name, summary, directory, branch or agent, and one that begins with "state:"
+names states or groups, or the start of them.`,
+		Example: "  muster ls state:needs\n  muster ls codex api state:idle,archived",
+		Args:    asInUse, ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: a.run(func(ctx context.Context, words []string) error {
+			views, err := a.listViews(ctx, words, all)
 			if err != nil {
 				return err
 			}
 			return a.emit(list(views), func() {
+				if len(words) > 0 && len(views) == 0 {
+					a.hint("No view matches.")
+					return
+				}
 				a.printViews(slices.DeleteFunc(views, func(v api.View) bool { return v.RunEnded && !all }))
 			})
 		}),
@@ -48,10 +56,25 @@ func (o *output) printViews(views []api.View) {
 		}
 		rows = append(rows, []string{
 			o.cell(faint, v.ID), o.cell(bold, v.Name), o.cell(plain, v.Agent), o.state(v),
-			o.cell(faint, age(time.Since(v.Since))), queued, o.cell(plain, v.Summary),
+			o.cell(faint, age(time.Since(v.Since))), queued, o.summary(v),
 		})
 	}
 	o.table("ID NAME AGENT STATE FOR QUEUED SUMMARY", rows)
+}
+
+// summary puts first what must not be cut off.
+func (o *output) summary(v api.View) string {
+	var words []string
+	if v.Unread {
+		words = append(words, o.paint(yellow, "[unread]"))
+	}
+	if v.Planning && v.Reason != board.ReasonPlan {
+		words = append(words, o.paint(cyan, "[planning]"))
+	}
+	if short := board.ShortReference(v.Reference); short != "" {
+		words = append(words, o.paint(faint, "["+short+"]"))
+	}
+	return strings.Join(append(words, board.Plain(v.Summary)), " ")
 }
 
 var stateStyles = map[board.ViewState]style{
@@ -107,9 +130,15 @@ var stateSources = map[board.Evidence]string{
 }
 
 func (o *output) printView(v api.View) {
-	name, gate := o.cell(bold, v.Name), ""
+	name, plan, gate := o.cell(bold, v.Name), "", ""
 	if v.Pinned {
 		name += " (pinned)"
+	}
+	if v.Unread {
+		name += " (unread)"
+	}
+	if v.Planning {
+		plan = "not approved yet; follow-ups are changes to it"
 	}
 	if v.StateSource == board.EvidenceOutput {
 		gate = "best effort: the program reports no state, so a follow-up could land in a dialog"
@@ -118,11 +147,13 @@ func (o *output) printView(v api.View) {
 		field{"view", v.ID.String() + " " + name},
 		field{"state", o.state(v) + " for " + age(time.Since(v.Since))},
 		field{"summary", board.Plain(v.Summary)},
+		field{"plan", plan},
 		field{"queue", queueText(v)},
 		field{"agent", board.Plain(v.Agent + " " + v.Model + " " + v.Effort)},
 		field{"command", commandLine(v.Command)},
 		field{"directory", board.Plain(home.Abbreviate(v.Dir))},
 		field{"branch", board.Plain(v.Branch)},
+		field{"reference", board.Plain(v.Reference)},
 		field{"conversation", board.Plain(v.Conversation)},
 		field{"session", sessionText(v)},
 		field{"state source", cmp.Or(stateSources[v.StateSource], "none yet")},

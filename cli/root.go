@@ -42,9 +42,11 @@ such as m12, and ITEM one such as w4. Durations are written 30s or 2h.`,
 			root.AddCommand(cmd)
 		}
 	}
-	group("Start and look", a.newCommand(), a.lsCommand(), a.showCommand(), a.peekCommand(), a.waitCommand())
-	group("Talk to an agent", a.sendCommand(), a.queueCommand(), a.attachCommand(), a.keysCommand())
-	group("Manage views", append(a.verbCommands(), a.renameCommand())...)
+	group("Start and look", a.newCommand(), a.forkCommand(), a.adoptCommand(),
+		a.lsCommand(), a.showCommand(), a.peekCommand(), a.activityCommand(), a.waitCommand())
+	group("Talk to an agent", a.sendCommand(), a.queueCommand(), a.planCommand(), a.approveCommand(), a.attachCommand(), a.keysCommand())
+	group("Review changes", a.diffCommand(), a.commentCommand(), a.shellCommand(), a.mergeCommand(), a.prCommand())
+	group("Manage views", append(a.verbCommands(), a.seenCommand(), a.renameCommand())...)
 	group("Hand work over", a.workCommand(), a.reportCommand())
 	group("Manage muster", a.eventsCommand(), a.statusCommand(), a.doctorCommand(), a.shutdownCommand(), a.completionCommand())
 	root.SetHelpCommandGroupID("Manage muster")

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -16,6 +17,7 @@ func (a *app) sendCommand() *cobra.Command {
 	var send board.Send
 	var stages []board.Stage
 	var limit time.Duration
+	var also []string
 	cmd := &cobra.Command{
 		Use: "send VIEW TEXT", Short: "Queue a follow-up, and print its id",
 		Long: `Queue a follow-up of up to 1 MiB, and print its id once it is stored. A TEXT of
@@ -26,11 +28,15 @@ With --wait, the command fails if the message becomes unknown or is dropped. For
 a program that gives no receipts, applied counts as confirmed.`,
 		Example: `  muster send fix-login "Then update the changelog"
   git diff | muster send v7 - --id review-1 --wait confirmed --timeout 5m
-  muster send v7 --command /compact`,
+  muster send v7 --command /compact
+  muster send v7 "Rebase on main" --also v8 --also v9`,
 		Args: asInUse, ValidArgsFunction: a.completeViews,
 		RunE: a.run(func(ctx context.Context, args []string) (err error) {
 			if send.Text, err = readText(args[1]); err != nil {
 				return err
+			}
+			if len(also) > 0 {
+				return a.sendToEach(ctx, send, append(args[:1:1], also...), stages, limit)
 			}
 			if send.View, err = a.viewID(ctx, args[0]); err != nil {
 				return err
@@ -42,6 +48,10 @@ a program that gives no receipts, applied counts as confirmed.`,
 	flags.StringVar(&send.Key, "id", "", "a `KEY` of yours; a repeat of it is the same message")
 	flags.BoolVar(&send.Now, "now", false, "go first, and interrupt the running turn")
 	flags.BoolVar(&send.Command, "command", false, "let a leading / or ! act as the agent's command")
+	flags.StringArrayVar(&also, "also", nil, "send it to this `VIEW` too; --json is then a list")
+	completeFlag(cmd, "also", func(cmd *cobra.Command, _ []string, begun string) ([]string, cobra.ShellCompDirective) {
+		return a.completeViews(cmd, nil, begun)
+	})
 	choiceFlag(cmd, &stages, "wait", []board.Stage{board.Queued, board.Accepted, board.Applied, board.Confirmed}, "wait for this `STAGE`")
 	timeoutFlag(cmd, &limit)
 	return cmd
@@ -64,6 +74,34 @@ func (a *app) send(ctx context.Context, send board.Send, stages []board.Stage, l
 			a.hint("waits: " + message.Reason)
 		}
 	})
+}
+
+// sendToEach queues one text for several views, and only then waits for any.
+func (a *app) sendToEach(ctx context.Context, send board.Send, refs []string, stages []board.Stage, limit time.Duration) error {
+	named, missing := each(refs, func(ref string) (board.ViewID, error) { return a.viewID(ctx, ref) })
+	var views []board.ViewID
+	for _, view := range named {
+		if !slices.Contains(views, view) {
+			views = append(views, view)
+		}
+	}
+	sent, refused := each(views, func(view board.ViewID) (board.Result, error) {
+		send.View = view
+		result, err := a.client.Do(ctx, send)
+		if err == nil {
+			err = a.printID(result.Message)
+		}
+		return result, err
+	})
+	began := time.Now()
+	messages, unsettled := each(sent, func(result board.Result) (api.Message, error) {
+		left := limit
+		if limit != forever {
+			left = max(limit-time.Since(began).Truncate(time.Second), 0)
+		}
+		return a.awaitMessage(ctx, result, stages, left)
+	})
+	return emitEach(&a.output, messages, slices.Concat(missing, refused, unsettled), func(api.Message) {})
 }
 
 // awaitMessage describes a command's message once it has reached all the stages.

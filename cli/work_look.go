@@ -74,9 +74,7 @@ func (a *app) workDiffCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return a.emit(struct {
-			Diff string `json:"diff"`
-		}{diff}, func() { a.printDiff(diff) })
+		return a.emitDiff(diff)
 	})
 }
 

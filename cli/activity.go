@@ -1,0 +1,76 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"muster/board"
+	"muster/coordinator/api"
+	"muster/host/agent"
+)
+
+func (a *app) activityCommand() *cobra.Command {
+	return a.onView(&cobra.Command{
+		Use: "activity VIEW", Short: "Print what was said and done in a view",
+		Long: `Print what was said and done in a view, from the agent's own transcript: the
+conversation, commands and how they ended, changed files, token use, and the
+issues and pull requests that were named. Without a transcript, it has the
+messages that were sent. With --json it has the view's latest events too.`,
+	}, func(ctx context.Context, id board.ViewID, _ []string) error {
+		activity, err := a.client.Activity(ctx, id)
+		if err != nil {
+			return err
+		}
+		return a.emit(activity, func() { a.printActivity(activity) })
+	})
+}
+
+func (o *output) printActivity(a api.Activity) {
+	switch {
+	case len(a.Entries) == 0:
+		o.hint("Nothing has been said yet.")
+	case a.Partial:
+		o.println(o.paint(faint, "[the beginning is too far back to be read]"))
+	}
+	for i, e := range a.Entries {
+		if i > 0 && (isSpeech(e) || isSpeech(a.Entries[i-1])) {
+			o.println()
+		}
+		o.printEntry(e)
+	}
+	usage := ""
+	if u := a.Usage; u != (agent.Usage{}) {
+		usage = fmt.Sprintf("%d in, %d cached, %d out", u.Input, u.Cached, u.Output)
+	}
+	if len(a.Files)+len(a.References)+len(a.Diagnostics)+len(usage) > 0 {
+		o.println()
+	}
+	o.fields(
+		field{"files", board.Plain(strings.Join(a.Files, ", "))},
+		field{"references", board.Plain(strings.Join(a.References, ", "))},
+		field{"tokens", usage},
+		field{"problems", o.cell(yellow, strings.Join(a.Diagnostics, "; "))},
+	)
+}
+
+func isSpeech(e agent.Entry) bool { return e.Kind == agent.EntryPrompt || e.Kind == agent.EntryReply }
+
+func (o *output) printEntry(e agent.Entry) {
+	text, ending := strings.TrimSpace(board.Printable(e.Text)), o.cell(green, e.Ending)
+	if e.Ending == agent.EndedBadly {
+		ending = o.cell(red, strings.TrimSuffix(string(e.Ending)+": "+e.Detail, ": "))
+	}
+	switch e.Kind {
+	case agent.EntryPrompt:
+		o.println(o.paint(bold, "> "+strings.ReplaceAll(text, "\n", "\n> ")))
+	case agent.EntryCommand:
+		o.println(strings.TrimRight("  "+o.paint(faint, "$")+" "+board.Summarize(text)+"  "+ending, " "))
+	case agent.EntryEdit:
+		o.println(strings.TrimRight("  "+o.paint(faint, "edit")+" "+board.Plain(text)+"  "+ending, " "))
+	default:
+		o.println(text)
+	}
+}
