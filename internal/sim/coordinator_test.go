@@ -25,21 +25,29 @@ type coordinator struct {
 	state     *board.State
 	following map[board.SessionID]bool
 	ticks     map[board.Command]time.Time
+	jobs      map[board.JobKey]*board.Job // those that are running
 }
 
 var policy = func() board.Policy {
 	p := board.DefaultPolicy()
 	p.ParkAfter = 3 * time.Minute
+	p.MaxRuns, p.RunBudget, p.MaxRevisions = 3, 14, 2
 	return p
 }()
 
 func (w *world) startCoordinator() {
 	w.log("the coordinator starts")
-	c := &coordinator{world: w, state: w.disk.load(), following: map[board.SessionID]bool{}, ticks: map[board.Command]time.Time{}}
+	c := &coordinator{
+		world: w, state: w.disk.load(), following: map[board.SessionID]bool{},
+		ticks: map[board.Command]time.Time{}, jobs: map[board.JobKey]*board.Job{},
+	}
 	w.coordinator = c
 	for _, v := range c.state.Views() {
-		c.later(0, func() { c.tell(board.Recover{View: v.ID}, nil) })
+		if v.Session.Life != board.Over || len(c.state.Queue(v.ID)) > 0 {
+			c.later(0, func() { c.tell(board.Recover{View: v.ID}, nil) })
+		}
 	}
+	c.later(0, func() { c.tell(board.Reconsider{}, nil) })
 }
 
 func (c *coordinator) alive() bool { return c.coordinator == c }
@@ -62,7 +70,6 @@ func (c *coordinator) later(d time.Duration, do func()) {
 // do reports false if the sender gets no answer, or an error.
 func (c *coordinator) do(request board.Request) (board.Result, bool) {
 	request.Now, request.Policy = c.now, policy
-	verdicts := c.judge.verdicts(c.state)
 	outcome := c.state.Apply(request)
 	switch {
 	case c.faults.disk && c.chance(2):
@@ -78,7 +85,8 @@ func (c *coordinator) do(request board.Request) (board.Result, bool) {
 	for _, e := range outcome.Events {
 		c.log("event %s %s %s %s %s", e.Subject, e.Kind, e.Message, e.Detail, e.Refused)
 	}
-	c.judge.committed(c.state, request, verdicts, outcome)
+	c.judge.committedWork(c.state, request, outcome)
+	c.judge.committed(c.state, request, outcome)
 	if c.faults.coordinator && c.chance(1) {
 		c.crash()
 		return board.Result{}, false
@@ -86,7 +94,8 @@ func (c *coordinator) do(request board.Request) (board.Result, bool) {
 	for _, effect := range outcome.Effects {
 		c.carryOut(effect)
 	}
-	c.plan()
+	c.plan(outcome)
+	c.runJobs()
 	return outcome.Result, true
 }
 
@@ -99,9 +108,11 @@ func (c *coordinator) tell(command board.Command, then func()) {
 	}
 }
 
-func (c *coordinator) plan() {
-	for _, v := range c.state.Views() {
-		c.tickAt(board.Tick{View: v.ID}, c.state.Deadline(v, policy))
+func (c *coordinator) plan(outcome board.Outcome) {
+	for _, v := range append([]*board.View{c.state.View(outcome.Result.View)}, outcome.Changes.Views...) {
+		if v != nil {
+			c.tickAt(board.Tick{View: v.ID}, c.state.Deadline(v, policy))
+		}
 	}
 }
 

@@ -26,6 +26,7 @@ var timing = delivery.Timing{
 type host struct {
 	*world
 	id      board.SessionID
+	view    *board.View // as it was launched
 	machine *delivery.Machine
 	program *program
 	journal []board.Record
@@ -38,7 +39,8 @@ type host struct {
 }
 
 func (w *world) startHost(v *board.View) *host {
-	h := &host{world: w, id: v.SessionID()}
+	h := &host{world: w, id: v.SessionID(), view: v}
+	w.judge.started(h)
 	hooked := v.Program.Agent == hookedAgent
 	h.program = &program{host: h, hooked: hooked}
 	h.Append(board.Record{Kind: board.RecordStarted, At: w.now})

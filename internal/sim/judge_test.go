@@ -22,6 +22,14 @@ type judge struct {
 	// pasting is the text that muster has typed into each session and not yet submitted.
 	pasting map[board.SessionID]string
 	unknown int
+	// attempts counts how often the person has had each text sent.
+	attempts map[string]int
+
+	// views and items are as last committed.
+	views  map[board.ViewID]*board.View
+	items  map[board.ItemID]*board.Item
+	briefs map[board.RunID]string
+	landed map[board.ItemID]bool
 }
 
 func newJudge(w *world) judge {
@@ -29,33 +37,24 @@ func newJudge(w *world) judge {
 		world: w, acknowledged: map[board.MessageID]string{}, dropped: map[board.MessageID]bool{},
 		messages: map[string]*board.Message{}, received: map[string]int{},
 		mayBePassed: map[board.MessageID]bool{}, pasting: map[board.SessionID]string{},
+		attempts: map[string]int{}, views: map[board.ViewID]*board.View{}, items: map[board.ItemID]*board.Item{},
+		briefs: map[board.RunID]string{}, landed: map[board.ItemID]bool{},
 	}
-}
-
-func (j *judge) verdicts(state *board.State) map[board.ViewID]board.View {
-	before := map[board.ViewID]board.View{}
-	for _, v := range state.Views() {
-		before[v.ID] = *v
-	}
-	return before
 }
 
 // committed checks that only the person has moved a verdict, or started
 // anything under one.
-func (j *judge) committed(state *board.State, request board.Request, before map[board.ViewID]board.View, outcome board.Outcome) {
+func (j *judge) committed(state *board.State, request board.Request, outcome board.Outcome) {
 	for _, m := range outcome.Changes.Messages {
-		j.messages[m.Text] = m
+		j.messages[m.Text], j.attempts[m.Text] = m, max(j.attempts[m.Text], m.Attempt)
 		j.mayBePassed[m.ID] = j.mayBePassed[m.ID] || m.Paused || m.Urgent || m.Attempt > 1 || m.Stage == board.Unknown
 		if m.Stage == board.Unknown {
 			j.unknown++
 		}
 	}
-	if request.Source == board.SourceUser && request.From == 0 {
-		return
-	}
 	for _, v := range outcome.Changes.Views {
-		old := before[v.ID]
-		if old.Verdict == "" || promptedSince(request.Command, old) {
+		old := j.views[v.ID]
+		if j.views[v.ID] = v; old == nil || old.Verdict == "" || byPerson(request) || promptedSince(request.Command, old) {
 			continue
 		}
 		if state.Row(v).State != board.ViewState(old.Verdict) {
@@ -67,7 +66,9 @@ func (j *judge) committed(state *board.State, request board.Request, before map[
 	}
 }
 
-func promptedSince(command board.Command, v board.View) bool {
+func byPerson(r board.Request) bool { return r.Source == board.SourceUser && r.From == 0 }
+
+func promptedSince(command board.Command, v *board.View) bool {
 	observe, _ := command.(board.Observe)
 	return slices.ContainsFunc(observe.Records, func(r board.Record) bool {
 		return r.Kind == board.RecordPrompted && r.At.After(v.VerdictAt)
@@ -96,7 +97,7 @@ func (j *judge) submitted(h *host, prompt string) {
 	if delete(j.pasting, h.id); m == nil || typed != prompt || m.Author == board.SourceSystem {
 		return
 	}
-	if j.received[prompt]++; j.received[prompt] > m.Attempt {
+	if j.received[prompt]++; j.received[prompt] > j.attempts[prompt] {
 		j.violate("%s was submitted twice", prompt)
 	}
 	var skipped []string
@@ -115,7 +116,7 @@ func (j *judge) submitted(h *host, prompt string) {
 func (j *judge) settled() {
 	state := j.disk.load()
 	for _, v := range state.Views() {
-		if row := state.Row(v); !row.AtRest || row.Queued > 0 || v.Session.Running() && v.Session.InTurn() {
+		if row := state.Row(v); v.Item == 0 && (!row.AtRest || row.Queued > 0 || v.Session.Running() && v.Session.InTurn()) {
 			j.violate("%s has not settled: %+v", v.ID, row)
 		}
 	}
@@ -123,6 +124,8 @@ func (j *judge) settled() {
 		switch m := state.Message(id); {
 		case m == nil || m.Text != text:
 			j.violate("%s was acknowledged and is gone", text)
+		case state.View(m.View).Item != 0:
+			j.settledFollowUp(state, j.messages[text])
 		case m.Stage == board.Dropped && !j.dropped[id]:
 			j.violate("%s was dropped, and not by the person", text)
 		case m.Stage != board.Dropped && j.received[text] == 0:

@@ -10,22 +10,32 @@ import (
 )
 
 // mutants each take one guard out of the real code.
-var mutants = []struct{ name, file, guard, without, caught string }{
+var mutants = []struct{ name, test, file, guard, without, caught string }{
 	{
-		"a dead host's accepted message is offered again", "board/recovery.go",
+		"a dead host's accepted message is offered again", "Promises", "board/recovery.go",
 		"case head.Stage == Queued:\n\t\ttx.withdraw(head)",
 		"case true:\n\t\ttx.update(head, func(m *Message) { m.Stage, m.Offer = Queued, Offer{} })",
 		"submitted twice",
 	},
 	{
-		"the gate ignores drafts", "host/delivery/draft.go",
+		"the gate ignores drafts", "Promises", "host/delivery/draft.go",
 		"return board.GateDraft", "return board.GateOpen",
 		"typed over the draft|typed into a running turn",
 	},
 	{
-		"there is no manual-completion fence", "board/tx.go",
+		"there is no manual-completion fence", "Promises", "board/tx.go",
 		`if v.Verdict != "" && source != SourceUser {`, "if false {",
 		"verdict",
+	},
+	{
+		"work is collected before its session is dead", "Work", "board/jobs.go",
+		"(v == nil || v.Session.Life == Over)", `(v == nil || v.Session.Life != Live)`,
+		"still at work in",
+	},
+	{
+		"a revision leaves the gate as it was", "Work", "board/graph.go",
+		"if a.Status != ActionPending {", "if a.Status != ActionPending && kind != ActionVerify {",
+		"without passing its checks",
 	},
 }
 
@@ -36,7 +46,7 @@ func TestTheSimulationCatchesARemovedGuard(t *testing.T) {
 	for _, mutant := range mutants {
 		t.Run(mutant.name, func(t *testing.T) {
 			overlay := mutate(t, mutant.file, mutant.guard, mutant.without)
-			out, err := exec.Command("go", "test", "-vet=off", "-overlay", overlay, "-run", "TestPromisesHoldUnderFaults", ".").CombinedOutput()
+			out, err := exec.Command("go", "test", "-vet=off", "-overlay", overlay, "-run", mutant.test, ".").CombinedOutput()
 			for violation := range strings.SplitSeq(mutant.caught, "|") {
 				if err != nil && strings.Contains(string(out), violation) {
 					return

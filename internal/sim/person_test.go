@@ -2,6 +2,7 @@ package sim
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"time"
 
@@ -27,7 +28,7 @@ func (p *person) askFrom(view board.ViewID, command board.Command, answered func
 	try = func() {
 		if p.coordinator != nil {
 			if result, ok := p.coordinator.do(request); ok {
-				p.log("asked from %q: %s %+v: %v", view, command.Kind(), command, result.Err())
+				p.log("asked from %q: %s %s: %v", view, command.Kind(), asJSON(command), result.Err())
 				if answered != nil && result.Refusal == nil {
 					answered(result)
 				}
@@ -55,10 +56,13 @@ func (p *person) send(from, to board.ViewID, now bool) {
 
 // act does one thing at random.
 func (p *person) act() {
-	if p.coordinator == nil || len(p.coordinator.state.Views()) == 0 {
+	if p.coordinator == nil {
 		return
 	}
-	views := p.coordinator.state.Views()
+	views := slices.DeleteFunc(p.coordinator.state.Views(), p.runIsOver)
+	if len(views) == 0 {
+		return
+	}
 	v := pick(p.world, views)
 	switch roll := p.random.IntN(100); {
 	case roll < 40:
@@ -100,6 +104,8 @@ func (p *person) attend(v *board.View) {
 		h.press(keys.Enter, "")
 	case h != nil && !h.dead && h.program.box != "":
 		h.press(keys.CtrlU, "")
+	case len(queue) == 0 && v.Item != 0 && v.Session.Interrupted:
+		p.send(0, v.ID, false)
 	case len(queue) == 0:
 	case v.Verdict != "":
 		p.ask(board.Reopen{View: v.ID}, nil)

@@ -121,7 +121,7 @@ func (p *program) work() {
 		case p.faults.network && p.chance(10):
 			p.endTurn(agent.State{Phase: agent.Failed, Failure: board.Failure{Kind: board.FailureTransient}})
 		default:
-			p.hook(agent.Reply{Text: "done"})
+			p.hook(agent.Reply{Text: p.finishWork()})
 			p.endTurn(agent.State{Phase: agent.Done})
 		}
 	})

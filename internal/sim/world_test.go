@@ -24,6 +24,7 @@ type world struct {
 
 	coordinator *coordinator // nil while it is down
 	disk        disk
+	git         git
 	hosts       map[board.SessionID]*host
 	// transcripts are the prompts that each view's agent has stored.
 	transcripts map[board.ViewID][]string
@@ -39,7 +40,7 @@ func newWorld(seed uint64, f faults) *world {
 		random: rand.New(rand.NewPCG(seed, 0)), now: time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC), faults: f,
 		hosts: map[board.SessionID]*host{}, transcripts: map[board.ViewID][]string{},
 	}
-	w.person, w.judge = person{world: w}, newJudge(w)
+	w.git, w.person, w.judge = newGit(w), person{world: w}, newJudge(w)
 	w.startCoordinator()
 	return w
 }
