@@ -213,7 +213,9 @@ func replans(actions ...board.Proposal) script.Turn {
 	return decides("Here is a new plan.", board.Decision{Kind: board.DecideReplan, Reason: "The scope changed.", Actions: actions})
 }
 
-func answers(reply string) script.Turn { return decides(reply, board.Decision{Kind: board.DecideAnswer}) }
+func answers(reply string) script.Turn {
+	return decides(reply, board.Decision{Kind: board.DecideAnswer})
+}
 
 func when(match string, turn script.Turn) script.Turn {
 	turn.Match = match

@@ -1,0 +1,48 @@
+package work
+
+import (
+	"encoding/json"
+	"strings"
+	"testing"
+
+	"muster/board"
+	"muster/internal/rig"
+)
+
+func TestWrongUsageAndUnknownIDs(t *testing.T) {
+	w := outsideGit(t, rig.Generic)
+	item := w.Must("work", "add", "Write")
+	for _, line := range []string{
+		"work dance", "work add", "work add a b", "work add a --risk huge", "work add a --workflow agile", "work edit w1",
+		"work wait w1", "work wait w1 --phase soon", "work say w1", "work retry w1", "work merge", "new --base main", "report now",
+	} {
+		w.expectExit(2, strings.Fields(line)...)
+	}
+	for _, line := range []string{"work show w9", "work show v1", "work diff w9", "work approve w9", "work wait w9 --phase done", "work brief r1", "events w9"} {
+		w.expectRefusal(board.NotFound, strings.Fields(line)...)
+	}
+	w.expectRefusal(board.Invalid, "work", "add", " ")
+	w.expectRefusal(board.Invalid, "work", "edit", item, "--goal", "\xff")
+	w.expectRefusal(board.Invalid, "work", "merge", item)
+	w.expectRefusal(board.TooLarge, "work", "add", strings.Repeat("long ", board.MaxTitleLength))
+	expect(w, "items", len(rig.JSON[[]struct{}](w.Rig, "work", "ls")[0]), 1)
+}
+
+func TestAnItemAsScriptsAndShellsSeeIt(t *testing.T) {
+	w := inRepository(t, rig.Generic)
+	expect(w, "no items", w.Must("work", "ls", "--json"), "[]")
+	added := w.Pipe("From\nstdin", "work", "add", "Paint \x1b[31mit", "--goal", "-", "--criterion", "red, not blue", "--workflow", "oneshot", "--json")
+	var fields map[string]json.RawMessage
+	w.Check(json.Unmarshal([]byte(added.Stdout), &fields))
+	for name, want := range map[string]string{
+		"id": `"w1"`, "goal": `"From\nstdin"`, "criteria": `["red, not blue"]`, "phase": `"draft"`, "reason": `""`,
+		"workflow": `"reviewed"`, "risk": `"medium"`, "actions": "[]", "runs": "[]", "findings": "[]", "conversation": "[]",
+	} {
+		expect(w, name, string(fields[name]), want)
+	}
+	w.expectNotIn("what a person is shown", w.Must("work", "show", "w1")+w.Must("work", "ls")+w.Must("events", "w1"), "\x1b")
+	w.expectIn("events", w.Must("events", "w1"), "work_add")
+	for _, line := range []string{"work show", "work cancel w1", "work add x --after", "events"} {
+		w.expectIn("completion of "+line, w.Must(append(strings.Fields("__complete "+line), "")...), "w1\tPaint it, draft")
+	}
+}
