@@ -9,6 +9,11 @@ func TestEvidence(t *testing.T) {
 			hooks working; title ready; show        => [turn], working by hooks
 			status working; hooks done; show        => working by osc7501
 			status done; wait 1s; show              => turn_ended, [open], idle by osc7501, no timer`},
+		{"hooks end a turn that the status never reported", hooked.after("offer a; written; receipt a"), `
+			reply hello; hooks done; wait 1s        => reply
+			wait 2s                                 => turn_ended, [open]`},
+		{"a conversation is recorded when it changes", hooked, `
+			hook one; hook one; hook two            => conversation, conversation`},
 		{"neither silence nor output changes a reported state", hooked, `
 			output; wait 1s; show                   => idle by osc7501, no timer
 			status working; wait 9m; show           => [turn], working by osc7501`},

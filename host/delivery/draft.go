@@ -76,8 +76,7 @@ func (m *Machine) onKey(piece keys.Piece, byPerson bool) {
 	if interrupts && byPerson && m.turn.open {
 		m.turn.escaped = m.now
 	}
-	if m.inDialog() {
-		m.turn.answered = m.now
+	if m.inDialog() && m.dialogTakes(kind) {
 		return
 	}
 	if !d.possible {
@@ -104,6 +103,16 @@ func (m *Machine) onKey(piece keys.Piece, byPerson bool) {
 	case lineByLine && (kind == keys.Enter || kind == keys.CtrlC || kind == keys.CtrlU):
 		m.clearDraft()
 	}
+}
+
+// dialogTakes notes a key in a dialog. Text that closely follows Enter or Escape
+// may find the dialog gone, and land in the input.
+func (m *Machine) dialogTakes(kind keys.Kind) bool {
+	t := &m.turn
+	if t.answered = m.now; kind == keys.Enter || kind == keys.Escape {
+		t.dismissed = m.now
+	}
+	return kind != keys.Text && kind != keys.Pasted || m.now.Sub(t.dismissed) >= m.Timing.Settle
 }
 
 // workUnreported begins the turn of a program that will not say so itself.

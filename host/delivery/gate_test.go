@@ -72,6 +72,9 @@ func TestDrafts(t *testing.T) {
 		{"the answer to a dialog is none", reporter.after("status working; status blocked"), `
 			keys y Enter; status working            => [turn]
 			status done                             => turn_ended, [open]`},
+		{"but text that follows it closely may be", reporter.after("status working; status blocked"), `
+			keys Enter hi; status working           => [turn]
+			line > hi; status done; wait 1h         => turn_ended, [draft]`},
 		{"with no known box, the prompt as it was ends it", reporter, `
 			keys x; line > x; wait 1h               => [draft]
 			keys BSpace; line >; wait 1s            => [open]`},

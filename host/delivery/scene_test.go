@@ -119,11 +119,15 @@ func (s *stage) act(verb, rest string) {
 	case "status", "hooks", "title": // a phase, by that source
 		m.Signal(s.now, agent.State{Evidence: sources[verb], Phase: phases[rest]})
 	case "hook":
-		m.Signal(s.now, agent.Conversation{})
+		m.Signal(s.now, agent.Conversation{ID: rest})
 	case "receipt":
 		m.Signal(s.now, agent.Receipt{Text: rest})
 	case "step":
 		m.Signal(s.now, agent.Progress{Detail: rest})
+	case "reply":
+		m.Signal(s.now, agent.Reply{Text: rest})
+	case "exits":
+		m.Closing(s.now)
 	case "asks":
 		m.WillReport()
 	case "clears":

@@ -23,9 +23,9 @@ type turn struct {
 	progress time.Time
 	detail   string
 	stalled  bool
-	// escaped is when the person last pressed a key that interrupts, and
-	// answered when they last pressed one in a dialog.
-	escaped, answered time.Time
+	// escaped is when the person last pressed a key that interrupts, answered
+	// when they last pressed one in a dialog, and dismissed one that may close it.
+	escaped, answered, dismissed time.Time
 	// cut is set once muster itself has interrupted it.
 	cut bool
 }

@@ -61,6 +61,7 @@ func TestStopping(t *testing.T) {
 		{"not while someone is attached", hooked.after("attach"), `
 			park
 			detach; park                            => STOP parked, [closing]`},
+		{"a program that has exited takes nothing", hooked, `exits; offer a => [closing], declined`},
 		{"a stop waits for nothing", hooked.after("attach; status working; status blocked"), `
 			stop; show                              => STOP stopped, [closing], blocked by osc7501, no timer`},
 	})
