@@ -48,8 +48,8 @@ func (c AddItem) apply(tx *tx) error {
 	}
 	if len(it.Checks) == 0 {
 		it.Checks = c.Site.Recipe.Checks
-	} else {
-		it.Recipe.Checks = nil
+	} else if len(it.Recipe.Setup) == 0 {
+		it.Recipe.Checks = nil // none of it will run; otherwise it is accepted as a whole
 	}
 	it.Risk, it.Workflow = cmp.Or(it.Risk, RiskMedium), cmp.Or(it.Workflow, Reviewed)
 	if err := tx.checkItem(it); err != nil {
