@@ -24,6 +24,9 @@ import (
 // stand-in, and tools has the system's programs.
 var programs string
 
+// root is the module's directory.
+var root string
+
 // Main runs a package's tests. Call it from TestMain.
 func Main(m *testing.M) {
 	var err error
@@ -56,8 +59,8 @@ var prepare = sync.OnceValue(func() error {
 	if err != nil {
 		return fmt.Errorf("go env: %w", err)
 	}
-	root := filepath.Dir(strings.TrimSpace(string(module)))
-	return errors.Join(dependOn(root), build(root), linkTools())
+	root = filepath.Dir(strings.TrimSpace(string(module)))
+	return errors.Join(dependOn(root), build(filepath.Dir(Binary()), nil, "muster", "muster/internal/rig/standin"), linkTools())
 })
 
 // dependOn lists the module's directories, so that any edit runs the tests again.
@@ -73,8 +76,8 @@ func dependOn(root string) error {
 // build keeps the binaries in a cache, where go build links them only after a
 // change. It does touch them each time, and muster tells builds apart by their
 // times, so tests run copies.
-func build(root string) error {
-	flags := []string{"build", "-buildvcs=false", "-tags=crashpoints"}
+func build(into string, flags []string, packages ...string) error {
+	flags = append([]string{"build", "-buildvcs=false", "-tags=crashpoints"}, flags...)
 	if Race() {
 		flags = append(flags, "-race")
 	}
@@ -88,12 +91,18 @@ func build(root string) error {
 		return err
 	}
 	defer lock.Close()
-	cmd := exec.Command("go", append(flags, "-o", cache+"/", ".", "./internal/rig/standin")...)
+	cmd := exec.Command("go", slices.Concat(flags, []string{"-o", cache + "/"}, packages)...)
 	cmd.Dir = root
 	if output, err := cmd.CombinedOutput(); err != nil {
 		return fmt.Errorf("go build: %w\n%s", err, output)
 	}
-	return errors.Join(copyProgram(filepath.Join(cache, "muster"), Binary()), copyProgram(filepath.Join(cache, "standin"), Standin()))
+	for _, pkg := range packages {
+		name := filepath.Base(pkg)
+		if err := copyProgram(filepath.Join(cache, name), filepath.Join(into, name)); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func copyProgram(from, to string) error {

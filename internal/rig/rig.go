@@ -109,6 +109,14 @@ func (r *Rig) NewerBinary() string {
 	return path
 }
 
+// ReleaseBinary builds muster as a release with that version, and returns its path.
+func (r *Rig) ReleaseBinary(version string) string {
+	r.T.Helper()
+	dir := filepath.Join(r.Root, version)
+	r.Check(build(dir, []string{"-ldflags=-s -X muster/internal/build.version=" + version}, "muster"))
+	return filepath.Join(dir, "muster")
+}
+
 // Need skips the test unless a program is installed, and returns its path.
 func (r *Rig) Need(program string) string {
 	r.T.Helper()
