@@ -1,7 +1,9 @@
 package board_test
 
 import (
+	"cmp"
 	"encoding/json"
+	"flag"
 	"fmt"
 	"math/rand/v2"
 	"reflect"
@@ -11,6 +13,8 @@ import (
 
 	"muster/board"
 )
+
+var seeds = flag.Uint64("seeds", 0, "how many random transcripts to play, in place of the default")
 
 // moves are transcript lines in which V and M stand for some view and message.
 // Hosts are not held to what a real one would report.
@@ -45,46 +49,86 @@ func randomMove(random *rand.Rand, w *world) string {
 
 // TestPromisesHoldWhateverHappens plays seeded random transcripts, and prints
 // the one that breaks a promise.
-func TestPromisesHoldWhateverHappens(t *testing.T) {
-	const runs, length = 150, 80
-	for seed := range uint64(runs) {
+func TestPromisesHoldWhateverHappens(t *testing.T) { playAtRandom(t, 150, "given idle", randomMove) }
+
+func playAtRandom(t *testing.T, runs uint64, first string, next func(*rand.Rand, *world) string) {
+	const length = 80
+	for seed := range cmp.Or(*seeds, runs) {
 		random, w := rand.New(rand.NewPCG(seed, 0)), newWorld()
-		mirror := board.NewState(board.Changes{})
+		a := &auditor{state: w.state, mirror: board.NewState(board.Changes{}), handedOut: map[any]string{}}
 		var played []string
-		w.decide = func(r board.Request) board.Outcome {
-			outcome, err := applyAndAudit(w.state, mirror, r)
+		check := func(err error) {
 			if err != nil {
 				t.Fatalf("seed %d: %v\n%s", seed, err, strings.Join(played, "\n"))
 			}
+		}
+		w.decide = func(r board.Request) board.Outcome {
+			outcome, err := a.apply(r)
+			check(err)
 			return outcome
 		}
-		for move := "given idle"; len(played) < length; move = randomMove(random, w) {
+		for move := first; len(played) < length; move = next(random, w) {
 			played, w.last = append(played, move), board.Outcome{}
-			w.do(parseLine("random", move))
+			w.step(parseLine("random", move))
 		}
+		check(a.unaltered())
 	}
 }
 
-// snapshot is all that can be seen of a state. Being text, it would also show
-// a row that was altered in place.
-func snapshot(s *board.State) string {
-	data, err := json.Marshal(rowsOf(s))
+// auditor follows a state as a subscriber does.
+type auditor struct {
+	state, mirror *board.State
+	// handedOut holds every row that was ever published, as it was then.
+	handedOut map[any]string
+}
+
+func asJSON(row any) string {
+	data, err := json.Marshal(row)
 	if err != nil {
 		panic(err)
 	}
 	return string(data)
 }
 
-// applyAndAudit applies a request, undoes it and applies it again, and keeps a
-// subscriber's mirror up to date.
-func applyAndAudit(state, mirror *board.State, r board.Request) (board.Outcome, error) {
-	before := snapshot(state)
+func (a *auditor) handOut(c board.Changes) {
+	for _, v := range c.Views {
+		a.handedOut[v] = asJSON(v)
+	}
+	for _, m := range c.Messages {
+		a.handedOut[m] = asJSON(m)
+	}
+	for _, it := range c.Items {
+		a.handedOut[it] = asJSON(it)
+	}
+}
+
+func (a *auditor) unaltered() error {
+	for row, was := range a.handedOut {
+		if asJSON(row) != was {
+			return fmt.Errorf("a row was altered in place, from\n%s\nto\n%s", was, asJSON(row))
+		}
+	}
+	return nil
+}
+
+// mirrored reports a difference between the state and the subscriber's copy.
+func (a *auditor) mirrored(after string) error {
+	if got, want := rowsOf(a.state), rowsOf(a.mirror); !reflect.DeepEqual(got, want) {
+		return fmt.Errorf("after %s the state is\n%s\nand its changes lead to\n%s", after, asJSON(got), asJSON(want))
+	}
+	return nil
+}
+
+// apply applies a request, undoes it and applies it again.
+func (a *auditor) apply(r board.Request) (board.Outcome, error) {
+	state, mirror := a.state, a.mirror
 	first := state.Apply(r)
-	if first.Result.Refusal != nil && (snapshot(state) != before || !first.Changes.Empty() || len(first.Effects) > 0) {
+	if first.Result.Refusal != nil && (a.mirrored("a refusal") != nil || !first.Changes.Empty() || len(first.Effects) > 0) {
 		return first, fmt.Errorf("the refusal %q changed something", first.Result.Refusal.Message)
 	}
-	if first.Undo(); snapshot(state) != before {
-		return first, fmt.Errorf("undo left\n%s\nnot\n%s", snapshot(state), before)
+	first.Undo()
+	if err := a.mirrored("undo"); err != nil {
+		return first, err
 	}
 
 	outcome := state.Apply(r)
@@ -95,16 +139,10 @@ func applyAndAudit(state, mirror *board.State, r board.Request) (board.Outcome, 
 	if !reflect.DeepEqual(again, first) {
 		return outcome, fmt.Errorf("after undo the outcome is\n%+v\nnot\n%+v", again, first)
 	}
-	if err := auditFence(mirror, state, r, outcome); err != nil {
-		return outcome, err
-	}
-	if err := auditMessages(mirror, state, r, outcome); err != nil {
-		return outcome, err
-	}
-	if mirror.Merge(outcome.Changes); snapshot(mirror) != snapshot(state) {
-		return outcome, fmt.Errorf("the changes lead to\n%s\nnot\n%s", snapshot(mirror), snapshot(state))
-	}
-	return outcome, nil
+	err := cmp.Or(auditFence(mirror, state, r, outcome), auditMessages(mirror, state, r, outcome), auditItems(mirror, state, r, outcome))
+	mirror.Merge(outcome.Changes)
+	a.handOut(outcome.Changes)
+	return outcome, cmp.Or(err, a.mirrored(string(r.Command.Kind())))
 }
 
 // auditFence checks that only the person changes a verdict, or starts anything under one.
@@ -142,7 +180,7 @@ func auditMessages(before, after *board.State, r board.Request, outcome board.Ou
 		case old == nil:
 		case !resent && (m.Attempt != old.Attempt || m.Stage == board.Queued && old.Stage != board.Queued):
 			return fmt.Errorf("%s went from %s back into the queue without a resend", m.ID, old.Stage)
-		case !dropped && m.Stage == board.Dropped && m.Author != board.SourceSystem:
+		case !dropped && m.Stage == board.Dropped && m.Author != board.SourceSystem && after.View(m.View).Item == 0:
 			return fmt.Errorf("%s was dropped unasked", m.ID)
 		}
 	}
