@@ -79,9 +79,6 @@ func (j *Journal) Commit(r board.Record) error {
 	return nil
 }
 
-// Sync makes what has been appended durable.
-func (j *Journal) Sync() error { return j.file.Sync() }
-
 func (j *Journal) add(r board.Record) {
 	j.last++
 	if r.Seq = j.last; r.Seq == 1 {
