@@ -87,12 +87,17 @@ func (tx *tx) raiseAlerts() {
 	}
 }
 
-// becomes takes on an alert, and reports whether that is a new occasion. Another
-// dialog is; other words for the same finished turn are not.
+// becomes takes on an alert, and reports whether that is a new occasion.
 func (a *Alert) becomes(next Alert) bool {
 	old := *a
 	*a = next
-	return next.Occasion != "" && (next.Occasion != old.Occasion || next.Occasion == OccasionNeedsYou && next.Text != old.Text)
+	return next.Follows(old)
+}
+
+// Follows reports whether an alert is a new occasion after another. Another
+// dialog is; other words for the same finished turn are not.
+func (a Alert) Follows(old Alert) bool {
+	return a.Occasion != "" && (a.Occasion != old.Occasion || a.Occasion == OccasionNeedsYou && a.Text != old.Text)
 }
 
 func (tx *tx) notify(n Notice) {
