@@ -15,6 +15,7 @@ import (
 	"muster/board"
 	"muster/coordinator/api"
 	"muster/internal/config"
+	"muster/internal/demo"
 	"muster/internal/home"
 )
 
@@ -77,7 +78,7 @@ func (a *app) role(args []string) func() error {
 			return a.inHome(func(h home.Home) error { return a.Host(h, session) })
 		}
 	}
-	return nil
+	return demo.Role(args)
 }
 
 // inHome finds the home, and runs something there with a client at hand.

@@ -1,0 +1,37 @@
+package cli
+
+import (
+	"errors"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"muster/internal/demo"
+)
+
+func (a *app) demoCommand() *cobra.Command {
+	var pace time.Duration
+	cmd := &cobra.Command{
+		Use: "demo", Short: "Try the board, with scripted agents",
+		Long: `Try the board, with scripted agents in a throwaway home and repository. The rest
+is real: a dialog holds up a queue, and a WorkItem goes through a failed check
+and a blocking review to its merge. It needs git, but no key and no network.
+When it ends, its files and processes are gone.`,
+		Args: asInUse, ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if pace < 0 {
+				return errors.New("--pace cannot be negative")
+			}
+			if err := terminal().Check(); err != nil {
+				return ran(err)
+			}
+			if err := demo.Run(cmd.Context(), pace, a.Board); err != nil {
+				return ran(err)
+			}
+			a.hint("The demo has been cleared away. For your own agents, run: muster")
+			return ran(a.stdout.Flush())
+		},
+	}
+	cmd.Flags().DurationVar(&pace, "pace", demo.DefaultPace, "the `DURATION` of a scripted agent's step")
+	return cmd
+}
