@@ -47,8 +47,8 @@ func (s *State) brief(it *Item, r *Run, prepared Yield, earlier []*View) string 
 	}
 }
 
-func correction(role Role, problem string) string {
-	return render("correction", problem) + "\n\n" + render(string(role)+" report", briefing{Run: &Run{}})
+func correction(r *Run, problem string) string {
+	return render("correction", problem) + "\n\n" + render(string(r.Role)+" report", briefing{Run: r})
 }
 
 func render(name string, data any) string {
@@ -80,13 +80,31 @@ func (b briefing) Long(text string) string { return clip(strings.TrimSpace(text)
 // Short fits one of many texts.
 func (b briefing) Short(text string) string { return clip(strings.TrimSpace(text), b.Room/8) }
 
+// Nested is Short for a text in a list, whose own lines must not pass for entries.
+func (b briefing) Nested(text string) string { return b.Short(indented(text)) }
+
+func indented(text string) string { return strings.ReplaceAll(strings.TrimSpace(text), "\n", "\n  ") }
+
 // List fits texts as one bulleted list.
 func (b briefing) List(texts []string) string {
 	items := make([]string, len(texts))
 	for i, text := range texts {
-		items[i] = "- " + strings.ReplaceAll(strings.TrimSpace(text), "\n", "\n  ")
+		items[i] = "- " + indented(text)
 	}
 	return b.Long(strings.Join(items, "\n"))
+}
+
+// Inline fits several of many texts on one line.
+func (b briefing) Inline(texts []string) string {
+	return b.Short(Plain(strings.Join(texts, " Then: ")))
+}
+
+// Directions are what the person and the lead have told the work that counts.
+func (b briefing) Directions() (all []string) {
+	for _, a := range b.work() {
+		all = append(all, a.Guidance...)
+	}
+	return all
 }
 
 // recent is the end of a list, and how much came before it.

@@ -111,6 +111,10 @@ func (p Program) Plain() bool { return p.Agent == AgentShell || p.Agent == Agent
 // resume with no command for it.
 func (p Program) builtin() bool { return p.Resumes && p.ResumeArgv == nil }
 
+// Builtin reports whether muster knows the agent, and so can read its replies.
+// Only such a one resumes without being told how.
+func (p Program) Builtin() bool { return p.Resumes && len(p.ResumeArgv) == 0 }
+
 // Size is a terminal's size in cells.
 type Size struct {
 	Cols int `json:"cols"`

@@ -63,10 +63,10 @@ func (tx *tx) promote(it *Item, why string) bool {
 	it.Spent.Revisions, it.Spent.Rejection = 0, ""
 	changes := []string{"promoted to " + string(it.Workflow)}
 	if it.Workflow == Planned {
-		objective := "An attempt without a plan did not work out: " + why
+		objective := "Plan another way. An attempt without a plan did not work out: " + why
 		for _, a := range it.work() {
 			if !a.Finished() && a.Revises {
-				objective += "\n\n" + a.Objective
+				objective += "\n\nWhat it had left to do:\n" + a.Objective
 			}
 		}
 		changes = append(changes, tx.replaceUnfinished(it, nil, "the item was promoted")...)
@@ -186,7 +186,7 @@ func (tx *tx) reject(it *Item, r rejection) {
 	case this == last && r.tree != "":
 		why = "a revision changed nothing, and again " + r.why
 	case it.Spent.Revisions >= tx.Policy.MaxRevisions:
-		why = fmt.Sprintf("after %d revisions, %s", it.Spent.Revisions, r.why)
+		why = fmt.Sprintf("after %s, %s", revisions(it.Spent.Revisions), r.why)
 	default:
 		it.Spent.Revisions++
 		return
@@ -194,6 +194,13 @@ func (tx *tx) reject(it *Item, r rejection) {
 	if !tx.promote(it, why) {
 		tx.escalate(it, "It is not converging: %s. How should it go on?", why)
 	}
+}
+
+func revisions(n int) string {
+	if n == 1 {
+		return "1 revision"
+	}
+	return fmt.Sprint(n, " revisions")
 }
 
 // judgeChecks reports whether checks that were run on a tree have all passed.
@@ -207,7 +214,10 @@ func (tx *tx) judgeChecks(it *Item, y Yield, merges string) bool {
 	if merges != "" {
 		r.why = "on top of " + it.Place.Base + ", " + r.why
 	}
-	r.objective = fmt.Sprintf("Make the checks pass: %s. Its output:\n<output>\n%s\n</output>", r.why, c.Output)
+	r.objective = "Make the checks pass: " + r.why + "."
+	if !blank(c.Output) {
+		r.objective += "\n<output>\n" + strings.TrimRight(c.Output, "\n") + "\n</output>"
+	}
 	tx.reject(it, r)
 	return false
 }

@@ -137,7 +137,7 @@ func (o *output) actionLines(actions []api.Action) (lines []string) {
 	for _, a := range actions {
 		after := ""
 		if len(a.DependsOn) > 0 {
-			after = "after " + strings.Trim(fmt.Sprint(a.DependsOn), "[]")
+			after = "after " + strings.ReplaceAll(strings.Trim(fmt.Sprint(a.DependsOn), "[]"), " ", ", ")
 		}
 		summary := a.Summary
 		if summary == string(a.Status) || a.Status == board.ActionPending && strings.HasPrefix(summary, "after ") {
@@ -149,7 +149,8 @@ func (o *output) actionLines(actions []api.Action) (lines []string) {
 	}
 	for i, line := range align(rows) {
 		if lines = append(lines, line); actions[i].Objective != "" {
-			lines = append(lines, sectionIndent+o.cell(faint, board.Summarize(actions[i].Objective)))
+			objective, _, _ := strings.Cut(actions[i].Objective, "\n<output>") // which the checks show
+			lines = append(lines, sectionIndent+o.cell(faint, board.Summarize(objective)))
 		}
 		for _, guidance := range actions[i].Guidance {
 			lines = append(lines, sectionIndent+o.cell(faint, "guidance: "+board.Summarize(guidance)))

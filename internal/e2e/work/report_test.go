@@ -49,6 +49,11 @@ func TestABadReportEarnsACorrectionThatSaysWhy(t *testing.T) {
 		expect(w, "prompts", len(prompts), 3)
 		w.expectIn("the first correction", prompts[1], correction, `"outcome" must be`)
 		w.expectIn("the second correction", prompts[2], correction, "64 KiB")
+		// muster cannot read a custom agent's reply, and a built-in one would have to ask leave to run a command.
+		for _, prompt := range prompts {
+			expect(w, "it is told to run muster report", strings.Contains(prompt, "`muster report`"), it.Runs[0].Agent == rig.Generic)
+			expect(w, "it is told to end its reply with one", strings.Contains(prompt, "End your last reply"), it.Runs[0].Agent == rig.Claude)
+		}
 	})
 }
 
@@ -146,14 +151,16 @@ func TestNoResultCountsAfterACancel(t *testing.T) {
 
 func TestABlockedActionIsAnsweredByRetry(t *testing.T) {
 	w := inRepository(t, rig.Claude)
-	w.Script(when("Use SQLite", implements("touch db")), reports(board.RoleImplement, `{"outcome": "blocked", "question": "Which database?"}`))
-	item := w.quick("Store it")
+	w.Script(when("Use SQLite", implements("touch db")), reviews(),
+		reports(board.RoleImplement, `{"outcome": "blocked", "question": "Which database?"}`))
+	item := w.start("Store it")
 	w.expectIn("reason", w.AwaitPhase(item, board.PhaseEscalated).Reason, "Which database?")
 	w.expectRefusal(board.NotFound, "work", "retry", item, "nothing")
 	w.Must("work", "retry", item, "implement", "Use SQLite")
 	it := w.AwaitPhase(item, board.PhaseAccepted)
-	w.expectRuns(it, "implement blocked", "implement succeeded")
+	w.expectRuns(it, "implement blocked", "implement succeeded", "review succeeded")
 	w.expectIn("brief", w.brief(it.Runs[1]), "You asked: Which database?")
+	w.expectIn("the review's brief", w.brief(it.Runs[2]), "The answer: Use SQLite")
 }
 
 func TestFollowUpsMoveToTheNextAttempt(t *testing.T) {
