@@ -98,6 +98,7 @@ func (k keyboard) Type(keys string) error {
 	if text, submits := strings.CutSuffix(keys, "\r"); submits && crash.Armed(crash.BeforeEnter) {
 		_, _ = io.WriteString(k.pty, text)
 		crash.At(crash.BeforeEnter)
+		keys = "\r" // another host has crashed there first
 	}
 	_, err := io.WriteString(k.pty, keys)
 	return err
