@@ -70,10 +70,10 @@ func (tx *tx) observe(v *View, r Record) {
 		tx.endTurn(v, r.Failure)
 		return
 	case RecordPrompted:
-		if r.At.After(v.VerdictAt) {
+		if Later(r.At, v.VerdictAt, tx.Now) {
 			tx.liftVerdict(v)
 		}
-		if r.At.After(s.InterruptAt) {
+		if Later(r.At, s.InterruptAt, tx.Now) {
 			s.InterruptAt = never
 		}
 		tx.takeOver(v)

@@ -304,7 +304,7 @@ func (c Release) apply(tx *tx) error {
 func (tx *tx) pause(v *View, moment time.Time, why string) {
 	tx.cancelContinue(v, why)
 	for _, m := range tx.state.Queue(v.ID) {
-		if m.Stage == Queued && !m.Paused && (!m.Created.After(moment) || moment.Equal(tx.Now)) {
+		if m.Stage == Queued && !m.Paused && (!Later(m.Created, moment, tx.Now) || moment.Equal(tx.Now)) {
 			tx.update(m, func(m *Message) { m.Paused, m.Urgent, m.Note = true, false, why })
 		}
 	}

@@ -65,7 +65,7 @@ func (c Connected) apply(tx *tx) error {
 		tx.query(v)
 	}
 	if !s.InterruptAt.IsZero() {
-		tx.instruct(v, interruptOrder(v))
+		tx.instruct(v, tx.interruptOrder(v))
 	}
 	if !s.ReleaseAt.IsZero() {
 		tx.instruct(v, Order{Kind: OrderRelease, At: s.ReleaseAt})

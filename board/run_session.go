@@ -97,7 +97,7 @@ func (tx *tx) dropQueue(view ViewID, why string, which func(*Message) bool) {
 
 // voidReport takes back a report from before the person said something more.
 func (tx *tx) voidReport(v *View, moment time.Time) {
-	if r := tx.state.RunOf(v); r != nil && r.Status == RunRunning && !r.Reported.After(moment) {
+	if r := tx.state.RunOf(v); r != nil && r.Status == RunRunning && !Later(r.Reported, moment, tx.Now) {
 		r = tx.openItem(v.Item).Run(r.ID)
 		r.Report, r.Reported, r.Problem = nil, never, ""
 		v.Reply = "" // which may end in one

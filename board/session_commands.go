@@ -107,13 +107,13 @@ func (c Interrupt) apply(tx *tx) error {
 
 func (tx *tx) interrupt(v *View) {
 	v.Session.InterruptAt = tx.Now
-	tx.instruct(v, interruptOrder(v))
+	tx.instruct(v, tx.interruptOrder(v))
 }
 
-func interruptOrder(v *View) Order {
+func (tx *tx) interruptOrder(v *View) Order {
 	s := v.Session
 	// The person saw the dialog only if it was up before they asked.
-	seen := s.Status.Gate == GateDialog && !v.Since.After(s.InterruptAt)
+	seen := s.Status.Gate == GateDialog && !Later(v.Since, s.InterruptAt, tx.Now)
 	return Order{Kind: OrderInterrupt, At: s.InterruptAt, Ticket: Ticket{Serial: s.Offers}, Force: seen}
 }
 

@@ -153,7 +153,7 @@ func (m *Machine) clearDraft() {
 // release is the person's word that there was no draft at a moment. It does not
 // say that the last one began no turn.
 func (m *Machine) release(order board.Order) {
-	if m.draft.since.After(order.At) {
+	if board.Later(m.draft.since, order.At, m.now) {
 		return
 	}
 	if due := m.turnDueAt(); due.After(m.now) {

@@ -120,8 +120,8 @@ func (m *Machine) stall() { m.turn.stalled = true }
 
 // askToInterrupt takes an order once, and only for the turn that it meant.
 func (m *Machine) askToInterrupt(order board.Order) {
-	laterTurn := m.flight != nil && m.flight.ticket.Serial > order.Ticket.Serial || m.draft.prompted.After(order.At)
-	if order.At.After(m.interrupt.at) && !laterTurn {
+	laterTurn := m.flight != nil && m.flight.ticket.Serial > order.Ticket.Serial || board.Later(m.draft.prompted, order.At, m.now)
+	if board.Later(order.At, m.interrupt.at, m.now) && !laterTurn {
 		m.interrupt = interruption{at: order.At, pending: true, force: order.Force}
 	}
 }

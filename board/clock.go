@@ -1,0 +1,14 @@
+package board
+
+import "time"
+
+// Later reports whether a happened after b, where both have happened by now.
+// Processes order their acts by the time of day, which can be set back. A time
+// that lies ahead was taken before that, and so precedes any that does not.
+func Later(a, b, now time.Time) bool {
+	now = now.Round(0) // the time of day alone: a monotonic reading hides the jump
+	if aheadA, aheadB := a.After(now), b.After(now); aheadA != aheadB && !a.IsZero() && !b.IsZero() {
+		return aheadB
+	}
+	return a.After(b)
+}
