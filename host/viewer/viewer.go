@@ -17,6 +17,7 @@ import (
 	"muster/host/journal"
 	"muster/host/protocol"
 	"muster/internal/home"
+	"muster/internal/wire"
 )
 
 // ErrEnded means that the session has no host any more.
@@ -41,7 +42,7 @@ func (v Viewer) open(request protocol.Request) (*protocol.Conn, error) {
 // Peek returns the screen, or the last one if the session has ended.
 func (v Viewer) Peek(history bool) (protocol.Screen, error) {
 	conn, err := v.open(protocol.Request{Op: protocol.OpPeek, History: history})
-	if errors.Is(err, os.ErrDeadlineExceeded) {
+	if errors.Is(err, os.ErrDeadlineExceeded) || errors.Is(err, wire.ErrFull) {
 		return protocol.Screen{}, err
 	}
 	if err != nil {
