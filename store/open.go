@@ -36,16 +36,16 @@ func open(path string, migrations fs.FS) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	version, err := examine(path, len(steps), "quick_check")
-	if err != nil {
-		return nil, err
-	}
-	// SQLite gives its other files the mode of this one.
+	// This comes first: SQLite gives its other files the mode of this one.
 	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE, home.FileMode)
 	if err != nil {
 		return nil, fmt.Errorf("cannot write to the database: %w", err)
 	}
 	file.Close()
+	version, err := examine(path, len(steps), "quick_check")
+	if err != nil {
+		return nil, err
+	}
 
 	s := &Store{
 		writer: connect(path, forWriting, 1), reader: connect(path, forReading, maxReaders),
