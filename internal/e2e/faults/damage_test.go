@@ -1,0 +1,126 @@
+package faults
+
+import (
+	"bytes"
+	"encoding/binary"
+	"os"
+	"testing"
+
+	"muster/board"
+	"muster/host/journal"
+	"muster/internal/home"
+	"muster/internal/rig"
+	"muster/internal/rig/script"
+)
+
+func journalOf(r *rig.Rig, session home.Session) []board.Record {
+	r.T.Helper()
+	records, err := journal.Read(session.Journal())
+	r.Check(err)
+	return records
+}
+
+// A power cut can leave any of these after the last record that reached the disk.
+var tears = map[string]string{
+	"half a line": `1c291ca3 {"seq":99,"kind":"exi`,
+	"zeros":       string(make([]byte, 4096)),
+	"a wrong sum": `00000000 {"seq":99,"kind":"exited"}` + "\n",
+}
+
+func TestTornJournalIsReadUpToTheTear(t *testing.T) {
+	t.Parallel()
+	for name, tear := range tears {
+		t.Run(name, func(t *testing.T) {
+			r := parallelRig(t)
+			r.Script(script.Turn{Match: "first", Hold: "go"})
+			view := r.Idle(rig.Claude)
+			r.Must("send", view, "first", "--wait", "confirmed")
+			r.Must("send", view, "second")
+			session := r.Home.Session(r.View(view).SessionID())
+
+			// Only the journal knows that the turn ended. Without it, the agent
+			// would be told to continue.
+			r.Must("shutdown")
+			r.Release("go")
+			r.Await("the turn's end in the journal", func() bool {
+				records := journalOf(r, session)
+				return records[len(records)-1].Status.Gate == board.GateOpen
+			})
+			r.Reboot()
+			r.Check(os.WriteFile(session.Journal(), append(contents(r, session.Journal()), tear...), home.FileMode))
+
+			r.Status()
+			drains(r, view, "first", "second")
+		})
+	}
+}
+
+// fromANewerMuster raises the user_version in a database's header.
+func fromANewerMuster(database []byte) []byte {
+	const userVersion = 60
+	binary.BigEndian.PutUint32(database[userVersion:], 1000)
+	return database
+}
+
+func TestBadDatabaseIsRefusedAndLeftAloneWhileSessionsGoOn(t *testing.T) {
+	t.Parallel()
+	const page = 4096
+	for name, c := range map[string]struct {
+		spoil func([]byte) []byte
+		says  string
+	}{
+		"newer":       {fromANewerMuster, "from a newer muster"},
+		"cut short":   {func(b []byte) []byte { return b[:len(b)/2] }, "damaged"},
+		"no header":   {func(b []byte) []byte { clear(b[:page]); return b }, "damaged"},
+		"a lost page": {func(b []byte) []byte { clear(b[page : 2*page]); return b }, "damaged"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := parallelRig(t)
+			view := r.Idle(rig.Claude)
+			converse(r, view, "before")
+			agent := r.View(view).AgentPID
+			r.Must("shutdown")
+			sound := contents(r, r.Home.Database())
+			spoilt := c.spoil(bytes.Clone(sound))
+			r.Check(os.WriteFile(r.Home.Database(), spoilt, home.FileMode))
+
+			expectError(t, r.Run("send", view, "refused"), failed, r.Home.Database(), c.says)
+			expect(t, "left alone", bytes.Equal(contents(r, r.Home.Database()), spoilt), true)
+
+			r.Check(os.WriteFile(r.Home.Database(), sound, home.FileMode))
+			r.Must("send", view, "after")
+			drains(r, view, "before", "after")
+			expect(t, "agent", r.View(view).AgentPID, agent)
+		})
+	}
+}
+
+func TestCommandsWorkFromADeletedDirectory(t *testing.T) {
+	r := parallelRig(t)
+	fromNowhere := func(args ...string) rig.Result {
+		cmd := r.Program("sh", append([]string{"-c", `mkdir gone && cd gone && rmdir ../gone && exec muster "$@"`, "sh"}, args...)...)
+		return r.Start(cmd).Wait()
+	}
+	expectError(t, fromNowhere("new", "--agent", rig.Claude), refused, "working directory is gone")
+	expect(t, "new with a directory", fromNowhere("new", "--agent", rig.Claude, "--dir", r.Dir, "one").Code, 0)
+	expect(t, "send", fromNowhere("send", "v1", "two").Code, 0)
+	drains(r, "v1", "one", "two")
+}
+
+func TestViewWhoseDirectoryIsDeletedKeepsItsMessages(t *testing.T) {
+	r := parallelRig(t)
+	dir := r.Mkdir("elsewhere")
+	view := r.Idle(rig.Claude, "--dir", dir)
+	converse(r, view, "before")
+	r.Must("stop", view)
+	r.Check(os.Remove(dir))
+
+	r.Must("send", view, "kept")
+	summary := r.AwaitState(view, board.StateFailed).Summary
+	expectIn(t, "the row", summary, "directory")
+	expectIn(t, "the row", summary, dir)
+
+	r.Mkdir("elsewhere")
+	r.Must("queue", "release", view)
+	drains(r, view, "before", "kept")
+}
