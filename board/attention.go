@@ -51,6 +51,8 @@ func (s *State) viewAlert(v *View) Alert {
 	case v.Archived || v.Item != 0: // its item speaks for it
 	case row.State == StateNeedsInput || row.State == StateFailed:
 		return Alert{OccasionNeedsYou, cmp.Or(row.Summary, string(row.State))}
+	case row.State == StateStarting, v.Unread && v.Alert.Occasion != "" && row.State != StateWorking:
+		return v.Alert // a session that is parked, stopped or resumed brings no news
 	case v.Unread && row.AtRest && (row.State == StateIdle || row.State == StateStopped):
 		return Alert{OccasionFinished, cmp.Or(row.Summary, "finished")}
 	}
@@ -81,10 +83,16 @@ func (tx *tx) raiseAlerts() {
 		}
 	}
 	for _, it := range tx.items {
-		if alert := tx.state.itemAlert(it.Item); it.Alert.becomes(alert) {
+		if alert := tx.state.itemAlert(it.Item); it.Alert.becomes(alert) && !tx.state.watched(it.Item) {
 			tx.notify(Notice{alert, it.ID.String(), Plain(it.Title), it.Environment})
 		}
 	}
+}
+
+// watched reports whether the person is attached to the session that an item waits on.
+func (s *State) watched(it *Item) bool {
+	v := s.views[s.ItemRow(it).Blocked]
+	return v != nil && v.Session.Status.Attached
 }
 
 // becomes takes on an alert, and reports whether that is a new occasion.

@@ -16,7 +16,7 @@ func (tx *tx) endTurn(v *View, failure Failure) {
 	v.Failure = failure
 	switch {
 	case failure.Kind == "":
-		v.Recovery = Recovery{}
+		v.Recovery, v.Alert = Recovery{}, Alert{} // whatever follows is a new occasion
 		v.Unread = !interrupted && !v.Session.Status.Attached && !v.Program.Plain() && v.Verdict == ""
 		if v.Planning != "" && !interrupted {
 			v.Planning = PlanProposed
