@@ -89,16 +89,19 @@ func (tx *tx) takeUp(v *View, conversation Conversation, fork bool) error {
 	case conversation.ID == "":
 		return Refuse(Invalid, "there is no conversation to fork yet")
 	}
-	if owner := tx.state.Owner(conversation); owner != nil && !fork {
-		return Refuse(Invalid, "that conversation is already %s (%s); fork it instead", owner.Name, owner.ID)
+	if err := tx.state.checkUnowned(conversation); err != nil && !fork {
+		return err
 	}
 	v.Conversation, v.Continues, v.Forks = conversation, true, fork
 	return nil
 }
 
-// Owner returns the oldest view on the board that has a conversation, or nil.
-func (s *State) Owner(conversation Conversation) *View {
-	return find(s.Views(), func(v *View) bool { return !v.Archived && !v.Forks && v.Conversation.ID == conversation.ID })
+// checkUnowned refuses a conversation that a view on the board has.
+func (s *State) checkUnowned(conversation Conversation) error {
+	if owner := find(s.Views(), func(v *View) bool { return !v.Archived && !v.Forks && v.Conversation.ID == conversation.ID }); owner != nil {
+		return Refuse(Invalid, "that conversation is already %s (%s); fork it instead", owner.Name, owner.ID)
+	}
+	return nil
 }
 
 func (tx *tx) addView(v *View) {

@@ -101,6 +101,11 @@ func (c Unarchive) apply(tx *tx) error {
 	if v.Cleanup.Due {
 		return Refuse(Busy, "%s's worktree is still being cleared up", v.Name)
 	}
+	if v.Conversation.ID != "" && v.Item == 0 && !v.Forks {
+		if err := tx.state.checkUnowned(v.Conversation); err != nil {
+			return err
+		}
+	}
 	tx.log(Event{})
 	v.Archived = false
 	tx.replaceEnvironment(v, c.Environment)

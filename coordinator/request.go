@@ -50,7 +50,9 @@ func (c *coordinator) start(request api.Request) (board.Result, error) {
 	create := board.Create{Name: start.Name, Dir: start.Dir, Size: start.Size, Conversation: start.Adopt, Topic: start.Topic, Prompt: start.Prompt}
 	var err error
 	if start.Fork != 0 {
-		err = c.read(func() error { return create.ForkOf(c.state, start.Fork) })
+		if err = c.read(func() error { return create.ForkOf(c.state, start.Fork) }); err == nil {
+			err = checkDirectory(create.Dir)
+		}
 	} else if err = checkDirectory(start.Dir); err == nil {
 		create.Program, err = c.program(start, request.Env)
 	}
