@@ -69,6 +69,8 @@ type Integrate struct {
 // checks in order until one fails. It yields Commit, Tree and Checks.
 type Verify struct {
 	Workspace
+	// Message, if any, is that commit's.
+	Message string
 	Checks []string
 }
 

@@ -41,12 +41,23 @@ func (c MergeView) apply(tx *tx) error {
 // UnderWay reports whether a merge has been asked for and has not ended.
 func (m Merging) UnderWay() bool { return m.Step != "" && m.Step != MergeLanded }
 
+// beingChecked reports whether a view's files are being committed and checked for
+// a merge, so that no turn may begin there.
+func (s *State) beingChecked(v *View) bool {
+	for _, owner := range s.views {
+		if owner.Merging.Step == MergeQueued && v.runsIn(owner.Place.Worktree) {
+			return true
+		}
+	}
+	return false
+}
+
 // mergeTask is the next step of a view's merge. Until it lands, Commit is the
 // view's own last commit.
 func (v *View) mergeTask(own Workspace) Task {
 	switch m := v.Merging; m.Step {
 	case MergeQueued:
-		return Verify{Workspace: own, Checks: v.Recipe.Checks}
+		return Verify{Workspace: own, Message: v.Name + "\n\n" + Printable(v.Reply), Checks: v.Recipe.Checks}
 	case MergeStaging:
 		scratch := v.Place.at(path.Join(path.Dir(own.Path), "merge"), "")
 		scratch.Recipe = v.Recipe
@@ -57,6 +68,11 @@ func (v *View) mergeTask(own Workspace) Task {
 }
 
 func (tx *tx) advanceMerge(v *View, y Yield) {
+	for _, guest := range tx.state.Views() {
+		if guest.runsIn(v.Place.Worktree) {
+			tx.open(guest.ID) // its follow-ups may have been waiting
+		}
+	}
 	m, why := &v.Merging, y.Fault
 	if failed := slices.IndexFunc(y.Checks, func(c Check) bool { return !c.Passed() }); failed >= 0 {
 		why = cmp.Or(why, y.Checks[failed].Verdict()+":\n"+y.Checks[failed].Output)

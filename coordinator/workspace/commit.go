@@ -86,10 +86,6 @@ func (t *worktree) commitWork(ctx context.Context, message string) (conflict, er
 	return conflict{}, t.notes.conflict().remove()
 }
 
-func (t *worktree) commitLeftovers(ctx context.Context) error {
-	return t.commitResolved(ctx, leftovers)
-}
-
 // commitResolved is commitWork for a task that has no way to yield a conflict.
 func (t *worktree) commitResolved(ctx context.Context, message string) error {
 	left, err := t.commitWork(ctx, message)

@@ -20,7 +20,7 @@ const (
 
 // merge merges a commit into the worktree, and returns the conflict, if any.
 func (t *worktree) merge(ctx context.Context, commit, message string, then onConflict) (conflict, error) {
-	if err := t.commitLeftovers(ctx); err != nil {
+	if err := t.commitResolved(ctx, leftovers); err != nil {
 		return conflict{}, err
 	}
 	head, err := t.git.Head(ctx)

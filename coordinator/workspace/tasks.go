@@ -121,7 +121,7 @@ func (w *worker) verify(ctx context.Context, task board.Verify) (board.Yield, er
 	if err != nil {
 		return board.Yield{}, err
 	}
-	if err := t.commitLeftovers(ctx); err != nil {
+	if err := t.commitResolved(ctx, task.Message); err != nil {
 		return board.Yield{}, err
 	}
 	return w.judge(ctx, t, task.Checks)
