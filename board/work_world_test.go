@@ -46,7 +46,7 @@ func (w *world) resolve(l line) line {
 func (w *world) routines() {
 	const maxRoutines = 1000
 	last := w.last
-	defer func() { w.last = last }()
+	defer func() { last.Notices = w.last.Notices; w.last = last }()
 	for range maxRoutines {
 		next := w.nextRoutine()
 		if next == nil {
