@@ -38,7 +38,7 @@ func (s *State) ItemRow(it *Item) ItemRow {
 
 func (s *State) itemRow(it *Item) ItemRow {
 	for _, r := range it.Runs {
-		if need := s.NeedsPerson(r); need != "" && it.Phase != PhaseEscalated {
+		if need := s.NeedsPerson(r); need != "" && (it.Phase != PhaseEscalated || r.Role == RoleLead) {
 			return ItemRow{Standing: StandingNeedsYou, Reason: r.Label() + ": " + need, Blocked: r.View}
 		}
 	}

@@ -10,7 +10,7 @@ type Merge struct {
 	Item ItemID `json:"item"`
 }
 
-// Object sends accepted or escalated work back with the person's own findings.
+// Object sends work back with the person's own findings.
 type Object struct {
 	Item     ItemID    `json:"item"`
 	Findings []Finding `json:"findings"`
@@ -51,6 +51,9 @@ func (c Object) apply(tx *tx) error {
 	}
 	if !it.begun() {
 		return Refuse(Invalid, "%s has no work to comment on yet", it.ID)
+	}
+	if find(it.Actions, func(a *Action) bool { return a.Kind == ActionPlan && !a.Finished() }) != nil {
+		return Refuse(Busy, "%s has yet to be planned; wait for that, or talk to its lead", it.ID)
 	}
 	findings, bytes := make([]Finding, len(c.Findings)), 0
 	for i, f := range c.Findings {

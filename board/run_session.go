@@ -59,15 +59,18 @@ func (tx *tx) earlierViews(it *Item, id ActionID) (views []*View) {
 	return views
 }
 
-// heldForNextRun is why the follow-ups of a Run that has ended are paused.
-const heldForNextRun = "its Run ended; it goes to the Action's next one"
+// Why a follow-up to a Run that has ended is paused, or dropped.
+const (
+	heldForNextRun = "its Run ended; it goes to the Action's next one"
+	quotedInBrief  = "its Run ended; it is in the brief of the Action's next one"
+)
 
 // carryFollowUps moves what an earlier Run was never given to the next. One
 // that may have arrived is in the brief, like those that did.
 func (tx *tx) carryFollowUps(from, to *View) {
 	for _, m := range tx.state.Queue(from.ID) {
 		if !m.Waiting() {
-			tx.drop(m, "its Run ended; it is in the brief of "+to.ID.String())
+			tx.drop(m, quotedInBrief)
 			continue
 		}
 		moved := &Message{Author: m.Author, Text: m.Text, Command: m.Command}

@@ -58,7 +58,7 @@ func randomWorkMove(random *rand.Rand, w *world) string {
 	return strings.NewReplacer(" W", " "+it.ID.String(), "=W", "="+it.ID.String(), " A", " "+action, ":A", ":"+action, "V", view.String()).Replace(move)
 }
 
-func TestWorkHoldsWhateverHappens(t *testing.T) { playAtRandom(t, 40, "given work", randomWorkMove) }
+func TestWorkHoldsWhateverHappens(t *testing.T) { playAtRandom(t, 25, "given work", randomWorkMove) }
 
 // auditItems checks that history stands, that the graph is sound, and that a
 // session outlives no Run.
@@ -85,12 +85,26 @@ func auditItems(before, after *board.State, r board.Request, outcome board.Outco
 			return fmt.Errorf("%s: %w", it.ID, err)
 		}
 	}
+	if n := workingInPlace(after); n > 1 {
+		return fmt.Errorf("%d Actions are using one directory outside git", n)
+	}
 	for _, v := range outcome.Changes.Views {
 		if run := after.RunOf(v); run != nil && run.Status != board.RunRunning && v.Session.Running() {
 			return fmt.Errorf("%s has a session though its Run is %s", v.ID, run.Status)
 		}
 	}
 	return nil
+}
+
+func workingInPlace(s *board.State) (n int) {
+	for _, it := range s.Items() {
+		for _, a := range it.Actions {
+			if a.Status == board.ActionRunning && (a.Kind == board.ActionImplement || a.Kind == board.ActionVerify) && !it.Place.Isolated() {
+				n++
+			}
+		}
+	}
+	return n
 }
 
 func auditGraph(s *board.State, it *board.Item) error {

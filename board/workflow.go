@@ -63,14 +63,15 @@ func (tx *tx) promote(it *Item, why string) bool {
 	it.Spent.Revisions, it.Spent.Rejection = 0, ""
 	changes := []string{"promoted to " + string(it.Workflow)}
 	if it.Workflow == Planned {
-		objective := "Plan another way. An attempt without a plan did not work out: " + why
+		plan := &Action{ID: it.freeID(ActionID(ActionPlan)), Kind: ActionPlan}
+		plan.Objective = "Plan another way. An attempt without a plan did not work out: " + why
 		for _, a := range it.work() {
-			if !a.Finished() && a.Revises {
-				objective += "\n\nWhat it had left to do:\n" + a.Objective
+			if plan.Guidance = with(plan.Guidance, a.Guidance...); !a.Finished() && a.Revises {
+				plan.Objective += "\n\nWhat it had left to do:\n" + a.Objective
 			}
 		}
 		changes = append(changes, tx.replaceUnfinished(it, nil, "the item was promoted")...)
-		it.add(&Action{ID: it.freeID(ActionID(ActionPlan)), Kind: ActionPlan, Objective: objective})
+		it.add(plan)
 	}
 	tx.resetGate(it)
 	tx.enter(it, PhaseReady)
