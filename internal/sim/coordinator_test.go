@@ -43,7 +43,7 @@ func (w *world) startCoordinator() {
 	}
 	w.coordinator = c
 	for _, v := range c.state.Views() {
-		if v.Session.Life != board.Over || len(c.state.Queue(v.ID)) > 0 {
+		if v.Session.Life != board.Over || !c.state.Deadline(v, policy).IsZero() {
 			c.later(0, func() { c.tell(board.Recover{View: v.ID}, nil) })
 		}
 	}

@@ -22,8 +22,8 @@ type judge struct {
 	// pasting is the text that muster has typed into each session and not yet submitted.
 	pasting map[board.SessionID]string
 	unknown int
-	// attempts counts how often the person has had each text sent.
-	attempts map[string]int
+	// resends are counted by text, because a follow-up may move to another Run.
+	resends map[string]int
 
 	// views and items are as last committed.
 	views  map[board.ViewID]*board.View
@@ -37,7 +37,7 @@ func newJudge(w *world) judge {
 		world: w, acknowledged: map[board.MessageID]string{}, dropped: map[board.MessageID]bool{},
 		messages: map[string]*board.Message{}, received: map[string]int{},
 		mayBePassed: map[board.MessageID]bool{}, pasting: map[board.SessionID]string{},
-		attempts: map[string]int{}, views: map[board.ViewID]*board.View{}, items: map[board.ItemID]*board.Item{},
+		resends: map[string]int{}, views: map[board.ViewID]*board.View{}, items: map[board.ItemID]*board.Item{},
 		briefs: map[board.RunID]string{}, landed: map[board.ItemID]bool{},
 	}
 }
@@ -46,7 +46,10 @@ func newJudge(w *world) judge {
 // anything under one.
 func (j *judge) committed(state *board.State, request board.Request, outcome board.Outcome) {
 	for _, m := range outcome.Changes.Messages {
-		j.messages[m.Text], j.attempts[m.Text] = m, max(j.attempts[m.Text], m.Attempt)
+		if old := j.messages[m.Text]; old != nil && m.Attempt > old.Attempt {
+			j.resends[m.Text]++
+		}
+		j.messages[m.Text] = m
 		j.mayBePassed[m.ID] = j.mayBePassed[m.ID] || m.Paused || m.Urgent || m.Attempt > 1 || m.Stage == board.Unknown
 		if m.Stage == board.Unknown {
 			j.unknown++
@@ -97,7 +100,7 @@ func (j *judge) submitted(h *host, prompt string) {
 	if delete(j.pasting, h.id); m == nil || typed != prompt || m.Author == board.SourceSystem {
 		return
 	}
-	if j.received[prompt]++; j.received[prompt] > j.attempts[prompt] {
+	if j.received[prompt]++; j.received[prompt] > 1+j.resends[prompt] {
 		j.violate("%s was submitted twice", prompt)
 	}
 	var skipped []string
