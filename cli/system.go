@@ -107,6 +107,9 @@ func (a *app) used() bool {
 
 // stopAll stops the views that have a session, or are about to resume one.
 func (a *app) stopAll(ctx context.Context) (stopped int, err error) {
+	if err := a.client.HoldJobs(ctx); err != nil { // or a stopped Run would be tried again at once
+		return 0, err
+	}
 	state, err := a.wholeBoard(ctx)
 	if err != nil {
 		return 0, err

@@ -18,6 +18,8 @@ type jobs struct {
 	// working holds the items that are at work.
 	working   map[board.ItemID]bool
 	inhibitor inhibitor
+	// holds counts the clients for whose sake no job may run.
+	holds int
 }
 
 // owner is an item, or else a view.
@@ -49,11 +51,23 @@ func (c *coordinator) reconcileJobs(changes board.Changes) {
 	c.jobs.inhibitor.hold(len(c.jobs.working) > 0)
 }
 
+// holdJobs adds to the holds. Every Run begins with a job, so while there is a
+// hold, none takes the place of one that is stopped.
+func (c *coordinator) holdJobs(n int) error {
+	return c.read(func() error {
+		c.jobs.holds += n
+		c.reconcileJobs(board.Changes{Views: c.state.Views(), Items: c.state.Items()})
+		return nil
+	})
+}
+
 func (c *coordinator) reconcile(o owner) {
 	var wanted []board.Job
-	if o.item != 0 {
+	switch {
+	case c.jobs.holds > 0:
+	case o.item != 0:
 		wanted = c.state.Jobs(c.state.Item(o.item))
-	} else {
+	default:
 		wanted = c.state.ViewJobs(c.state.View(o.view))
 	}
 	was, now := c.jobs.running[o], map[board.JobKey]*worker{}

@@ -47,6 +47,9 @@ func (c *coordinator) serve(socket net.Conn) {
 		case api.OpShutdown:
 			c.shutDown(request, send)
 			return
+		case api.OpHoldJobs:
+			err = c.holdJobs(1)
+			defer func() { _ = c.holdJobs(-1) }() // a coordinator that is stopping has no jobs
 		default:
 			response, err = c.respond(request)
 		}

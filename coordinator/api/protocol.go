@@ -47,7 +47,8 @@ const (
 	OpSubscribe Op = "subscribe" // View or Item, or neither for the whole board
 	OpEvents    Op = "events"    // Ref, After, Follow
 	OpStatus    Op = "status"
-	OpShutdown  Op = "shutdown" // Replace, if a newer coordinator is about to start
+	OpHoldJobs  Op = "hold_jobs" // for as long as the connection lasts
+	OpShutdown  Op = "shutdown"  // Replace, if a newer coordinator is about to start
 )
 
 // Request is one question or command.

@@ -150,6 +150,12 @@ func (c *Client) Item(ctx context.Context, id board.ItemID) (Item, error) {
 	return response.Items[0], nil
 }
 
+// HoldJobs keeps new Runs, checks and merges from starting until the client is closed.
+func (c *Client) HoldJobs(ctx context.Context) error {
+	_, err := c.call(ctx, Request{Op: OpHoldJobs})
+	return err
+}
+
 // Brief returns all that a Run was told.
 func (c *Client) Brief(ctx context.Context, run board.RunID) (string, error) {
 	response, err := c.call(ctx, Request{Op: OpBrief, Run: run})

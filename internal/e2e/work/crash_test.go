@@ -156,7 +156,10 @@ func TestShutdownWithSessionsLeavesNoRunBehind(t *testing.T) {
 	w.Script(held("write", implements("touch file")))
 	item := w.quick("Write")
 	w.AwaitHeld(item, "implement", 1)
+	// This one is slow to stop, which leaves time for another attempt to begin.
+	w.AwaitScreen(w.Must("new", "--", "sh", "-c", "trap '' TERM HUP; echo stubborn; while :; do sleep 1; done"), "stubborn")
 	w.Must("shutdown", "--sessions")
+	expect(w, "what another attempt has logged", len(w.Log("v3")), 0)
 	w.Await("every process to end", func() bool { return len(w.Processes()) == 0 })
 	w.Release("write")
 	w.AwaitPhase(item, board.PhaseAccepted)
