@@ -12,7 +12,6 @@ import (
 
 	"muster/board"
 	"muster/coordinator/api"
-	"muster/coordinator/git"
 	"muster/coordinator/workspace"
 )
 
@@ -70,19 +69,12 @@ func (a *app) workDiffCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		diff, err := diffOf(ctx, state.Item(id))
+		diff, err := workspace.DiffOfItem(ctx, state.Item(id), os.Environ())
 		if err != nil {
 			return err
 		}
 		return a.emitDiff(diff)
 	})
-}
-
-func diffOf(ctx context.Context, it *board.Item) (string, error) {
-	if m := it.Merging; m.Step == board.MergeLanded && it.Place.Isolated() {
-		return git.Repo{Dir: it.Place.Repo, Env: os.Environ()}.Diff(ctx, m.Base, m.Commit, false, workspace.MaxDiffBytes)
-	}
-	return workspace.Diff(ctx, it.Place, it.Place.Worktree, os.Environ())
 }
 
 var diffStyles = map[byte]style{'+': green, '-': red, '@': cyan, 'd': bold}

@@ -45,6 +45,14 @@ func Diff(ctx context.Context, place board.Place, dir string, env []string) (str
 	return repo.DiffFiles(ctx, own, from, MaxDiffBytes)
 }
 
+// DiffOfItem returns an item's changes or, after its merge, what that brought in.
+func DiffOfItem(ctx context.Context, it *board.Item, env []string) (string, error) {
+	if m := it.Merging; m.Step == board.MergeLanded && it.Place.Isolated() {
+		return git.Repo{Dir: it.Place.Repo, Env: env}.Diff(ctx, m.Base, m.Commit, false, MaxDiffBytes)
+	}
+	return Diff(ctx, it.Place, it.Place.Worktree, env)
+}
+
 func (r repository) diffOfBranch(ctx context.Context) (string, error) {
 	tip, owned, err := r.branch(ctx, r.place.Branch, r.place.Worktree)
 	if err != nil {
