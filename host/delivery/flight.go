@@ -27,7 +27,9 @@ type flight struct {
 	touched, turnOver bool
 	// shadowed is set if the message before it is in doubt, and may yet begin a turn.
 	shadowed bool
-	enters   int
+	// enters counts the looks for the text, and enteredOn is the cursor's line at the last Enter.
+	enters    int
+	enteredOn *Prompt
 }
 
 // unconfirmed reports whether a receipt would still tell something.
@@ -241,10 +243,15 @@ func (m *Machine) enterAgainAt() time.Time {
 }
 
 // enterAgain presses Enter alone, for a program that takes a quick one for part
-// of the paste. Anything but the text in an idle box could be a dialog.
+// of the paste. Anything but the text in an idle box could be a dialog. An
+// Enter that has not shown yet may still act, and with a second one Gemini CLI
+// submits the text twice.
 func (m *Machine) enterAgain() {
-	m.flight.enters++
-	if m.observed.activity == board.ActivityIdle && !m.turn.open && m.port.Look().Box == agent.BoxText {
+	f, seen := m.flight, m.port.Look()
+	f.enters++
+	unanswered := f.enteredOn != nil && (*f.enteredOn == seen.Prompt || seen.Prompt.Column == 0)
+	if m.observed.activity == board.ActivityIdle && !m.turn.open && seen.Box == agent.BoxText && !unanswered {
+		f.enteredOn = &seen.Prompt
 		m.port.PressEnter()
 	}
 }

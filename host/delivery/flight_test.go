@@ -83,7 +83,10 @@ func TestEnterRepeats(t *testing.T) {
 	play(t, []scene{
 		{"they are bounded", sent, `
 			wait 300ms                              => ENTER
-			wait 1m                                 => ENTER, ENTER, unknown, [draft]`},
+			line 2; wait 300ms; line 3; wait 1s     => ENTER, ENTER
+			line 4; wait 1m                         => unknown, [draft]`},
+		{"none follows one that has not shown", sent, `
+			wait 1m                                 => ENTER, unknown, [draft]`},
 		{"work ends them", sent, `
 			wait 300ms; title working; wait 10s     => ENTER, confirmed, [turn]`},
 		{"so does a key", sent, `
