@@ -17,6 +17,7 @@ type gemini struct {
 	hooks    hookReader
 	hasHooks bool
 	dir      string // of Gemini's own files
+	resuming bool   // until Gemini has loaded the conversation
 	phase    Phase
 	dialog   State // as the hooks have described it
 	read     int64 // how much of the transcript earlier turns account for
@@ -27,7 +28,7 @@ func (a *gemini) Start(l Launch) (Command, error) {
 	argv := slices.Clone(l.Program.Argv)
 	sessionFlags := []string{"--resume", "-r", "--session-id", "--session-file"}
 	if geminiPrompts.stored(l.Conversation.Transcript) {
-		a.hooks.current, a.read = l.Conversation, fileSize(l.Conversation.Transcript)
+		a.hooks.current, a.read, a.resuming = l.Conversation, fileSize(l.Conversation.Transcript), true
 		argv = append(withoutFlags(argv, append(sessionFlags, "--prompt-interactive", "-i")...), "--resume", l.Conversation.ID)
 	} else if !hasFlag(argv, sessionFlags...) {
 		argv = append(argv, "--session-id", a.hooks.assign())
@@ -78,7 +79,7 @@ func (a *gemini) Title(title string) []Signal {
 	case strings.HasPrefix(title, "◇"):
 		state.Phase = Ready
 	case strings.HasPrefix(title, "✦"), strings.HasPrefix(title, "⏲"):
-		state.Phase = Working
+		state.Phase, a.resuming = Working, false
 	case strings.HasPrefix(title, "✋"):
 		state.Phase, state.Dialog, state.Detail = Blocked, board.ReasonPermission, a.dialog.Detail
 		if a.dialog.Dialog == board.ReasonQuestion {
@@ -101,6 +102,19 @@ type geminiRecord struct {
 	Type      string
 	Content   content
 	ToolCalls []struct{}
+	Set       struct{ SessionID string } `json:"$set"`
+}
+
+// loaded reports whether a resumed conversation is back, which Gemini notes in
+// its transcript. A prompt that it takes before then is sent with no history.
+func (a *gemini) loaded() bool {
+	if a.resuming {
+		_ = readLines(a.hooks.current.Transcript, a.read, func(line []byte) bool { // unreadable is as good as silent
+			a.resuming = decode[geminiRecord](line).Set.SessionID == ""
+			return a.resuming
+		})
+	}
+	return !a.resuming
 }
 
 // endOfTurn reads how the turn ended. Where the transcript shows no turn at
@@ -135,7 +149,10 @@ var (
 
 // Box looks for the placeholder, and else for a prompt sign below the last rule.
 // Gemini draws its own cursor, and none while the terminal is out of focus.
-func (*gemini) Box(t *vt.Terminal) Box {
+func (a *gemini) Box(t *vt.Terminal) Box {
+	if !a.loaded() {
+		return BoxHidden
+	}
 	box := BoxHidden
 	ruled := false
 	for y, row := range t.Text() {

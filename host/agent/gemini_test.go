@@ -75,3 +75,19 @@ func TestGeminiReceiptsUndoTheEscapeOfAt(t *testing.T) {
 	wantSignals(t, New("gemini").Hook([]byte(`{"hook_event_name":"BeforeAgent","session_id":"s","prompt":`+string(prompt)+`}`)),
 		Conversation{ID: "s"}, Receipt{text})
 }
+
+func TestGeminiHasNoBoxUntilItsConversationIsBack(t *testing.T) {
+	l := launchOf(t, "gemini")
+	const loaded = `{"$set":{"sessionId":"s"}}`
+	l.Conversation = board.Conversation{ID: "s", Transcript: appendLines(t, inHome(l, "chat"), transcripts["gemini"].prompt, loaded)}
+	adapter, _ := start(t, l)
+	for _, step := range []struct {
+		line string
+		want Box
+	}{{`{"$set":{"summary":"x"}}`, BoxHidden}, {loaded, BoxEmpty}} {
+		appendLines(t, l.Conversation.Transcript, step.line)
+		if got := adapter.Box(screenOf(" > ▯  Type your message")); got != step.want {
+			t.Errorf("after %s the box is %d, want %d", step.line, got, step.want)
+		}
+	}
+}
