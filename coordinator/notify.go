@@ -2,11 +2,11 @@ package coordinator
 
 import (
 	"context"
-	"errors"
 	"log/slog"
 	"os/exec"
 	"slices"
 	"strings"
+	"sync"
 	"syscall"
 	"time"
 
@@ -43,15 +43,21 @@ func (c *coordinator) notify(n board.Notice) {
 		env = append(home.Unsetenv(env, home.EnvView, home.EnvInstance, home.EnvSocket, home.EnvRole),
 			home.EnvHome+"="+c.home.Dir, "MUSTER_SUBJECT="+n.Subject, "MUSTER_NAME="+n.Name,
 			"MUSTER_OCCASION="+string(n.Occasion), "MUSTER_TEXT="+n.Text)
+		var running sync.WaitGroup // side by side, so that one that hangs does not hold up the other
+		run := func(argv []string) {
+			running.Go(func() {
+				if err := c.runNotifier(argv, env); err != nil {
+					slog.Warn("cannot notify", "program", argv[0], "error", err)
+				}
+			})
+		}
 		if argv := settings.Argv(); argv != nil {
-			err = c.runNotifier(argv, env)
+			run(argv)
 		}
 		if argv := desktopNotifier(n, env); settings.Desktop && argv != nil {
-			err = errors.Join(err, c.runNotifier(argv, env))
+			run(argv)
 		}
-		if err != nil {
-			slog.Warn("cannot notify", "error", err)
-		}
+		running.Wait()
 	})
 }
 
