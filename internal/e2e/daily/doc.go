@@ -1,0 +1,3 @@
+// Package daily tests what a person does all day, through the real binary:
+// planning, forking, reviewing, merging, being notified, and the demo.
+package daily
