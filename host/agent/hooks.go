@@ -73,6 +73,7 @@ type toolInput struct {
 	FilePath  string `json:"file_path"`
 	CamelPath string `json:"filePath"`
 	Path      string `json:"path"`
+	Notebook  string `json:"notebook_path"`
 	Pattern   string `json:"pattern"`
 	URL       string `json:"url"`
 	Questions []struct {

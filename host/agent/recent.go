@@ -1,0 +1,65 @@
+package agent
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"muster/board"
+)
+
+// Limits on the search for recent conversations.
+const (
+	maxRecentOpened = 1000    // transcripts, newest first
+	maxOpeningBytes = 1 << 20 // of each, to find its first prompt in
+	maxTitleRunes   = 200
+)
+
+// archive is where an agent keeps its transcripts.
+type archive struct {
+	agent  string
+	format transcriptFormat
+	// pattern finds them, relative to root.
+	root, pattern string
+	// place, if set, fills in what only a transcript's path tells.
+	place func(c *chronicle, transcript string)
+}
+
+// recent is [Historian.Recent]. It opens only the newest transcripts, and reads
+// each no further than its first prompt.
+func (a archive) recent() (recent []Past, err error) {
+	names, err := fs.Glob(os.DirFS(a.root), a.pattern)
+	var files []Past
+	for _, name := range names {
+		path := filepath.Join(a.root, name)
+		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
+			files = append(files, Past{Agent: a.agent, Conversation: board.Conversation{Transcript: path}, At: info.ModTime()})
+		}
+	}
+	slices.SortStableFunc(files, func(a, b Past) int { return b.At.Compare(a.At) })
+	for _, past := range files[:min(len(files), maxRecentOpened)] {
+		if a.describe(&past) && !slices.ContainsFunc(recent, func(newer Past) bool { return newer.ID == past.ID }) {
+			recent = append(recent, past)
+		}
+		if len(recent) == MaxRecent {
+			break
+		}
+	}
+	return recent, err
+}
+
+// describe reads a transcript's opening, and reports whether it is a person's conversation.
+func (a archive) describe(past *Past) bool {
+	c, read := newChronicle(), 0
+	_ = readLines(past.Transcript, 0, func(line []byte) bool { // one that cannot be read has no prompt
+		a.format(c, line)
+		read += len(line)
+		return c.opening == "" && !c.subagent && read < maxOpeningBytes
+	})
+	if a.place != nil {
+		a.place(c, past.Transcript)
+	}
+	past.ID, past.Dir, past.Title = c.id, c.dir, oneLine(c.opening, maxTitleRunes)
+	return !c.subagent && past.ID != "" && filepath.IsAbs(past.Dir) && past.Title != ""
+}
