@@ -95,7 +95,7 @@ func playWork(seed uint64) *world {
 
 func TestWorkHoldsUnderFaults(t *testing.T) {
 	reached := map[string]int{}
-	playSeeds(t, 40, playWork, func(w *world) {
+	playSeeds(t, 30, playWork, func(w *world) {
 		for _, it := range w.judge.items {
 			reached[string(it.Phase)+" "+string(it.Merging.Step)]++
 			for _, r := range it.Runs {

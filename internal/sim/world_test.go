@@ -89,12 +89,12 @@ func (w *world) runFor(d time.Duration) {
 // connection, which lost then stands for.
 func (w *world) transmit(deliver, lost func()) {
 	const usual, late = 2 * time.Millisecond, 30 * time.Second
-	switch {
-	case w.faults.network && w.chance(5):
+	switch roll := w.random.IntN(100); {
+	case w.faults.network && roll < 5:
 		w.after(w.upTo(late), lost)
-	case w.faults.network && w.chance(5):
+	case w.faults.network && roll < 10:
 		w.after(w.upTo(late), deliver)
-	case w.faults.network && w.chance(5):
+	case w.faults.network && roll < 15:
 		w.after(usual, deliver)
 		w.after(w.upTo(late), deliver)
 	default:
