@@ -71,7 +71,7 @@ type Verify struct {
 	Workspace
 	// Message, if any, is that commit's.
 	Message string
-	Checks []string
+	Checks  []string
 }
 
 // StageMerge merges Head onto the base as it is now, in a scratch worktree. It yields
