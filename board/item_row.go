@@ -80,6 +80,10 @@ func (it *Item) acceptedRow() ItemRow {
 	if !it.Place.Isolated() {
 		notes = []string{"ready", "not isolated"}
 	}
+	first := find(it.Runs, func(r *Run) bool { return r.Role == RoleImplement && r.Commit != "" })
+	if first != nil && first.Commit == it.Head {
+		notes = append(notes, "nothing changed")
+	}
 	if len(it.Checks) == 0 {
 		notes = append(notes, checked(nil))
 	}

@@ -167,6 +167,9 @@ func (tx *tx) sessionLost(it *Item, r *Run, v *View) {
 	}
 	r.Hopeless = s.Ending == EndUnborn
 	why := "its session ended before its work did: " + cmp.Or(s.EndNote, string(s.Ending))
+	if s.Ending == EndCrashed {
+		why += "; see `muster peek " + v.ID.String() + "`"
+	}
 	if r.Problem != "" {
 		why += "; its report was refused: " + r.Problem
 	}

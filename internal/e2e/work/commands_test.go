@@ -2,6 +2,7 @@ package work
 
 import (
 	"encoding/json"
+	"os"
 	"strings"
 	"testing"
 
@@ -45,4 +46,13 @@ func TestAnItemAsScriptsAndShellsSeeIt(t *testing.T) {
 	for _, line := range []string{"work show", "work cancel w1", "work add x --after", "events"} {
 		w.expectIn("completion of "+line, w.Must(append(strings.Fields("__complete "+line), "")...), "w1\tPaint it, draft")
 	}
+}
+
+func TestTheSettingsOfWorkInAWindowsFileAndMisspelt(t *testing.T) {
+	w := inRepository(t, rig.Generic)
+	settings := "\ufeff[work]\r\nmax_runs = 2\r\n[work.roles]\r\nimplement = []\r\n"
+	w.Check(os.WriteFile(w.Home.Config, []byte(settings), 0o600))
+	w.expectWaiting(w.quick("Write"), "no agent for the implement role")
+	w.Check(os.WriteFile(w.Home.Config, []byte(strings.Replace(settings, "max_runs", "max_rusn", 1)), 0o600))
+	w.expectIn("the mistake", w.Run("work", "ls").Stderr, "config.toml:2", "max_runs")
 }

@@ -2,6 +2,7 @@ package work
 
 import (
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -95,4 +96,30 @@ func TestAMergeIntoABranchThatIsNotCheckedOut(t *testing.T) {
 	w.AwaitPhase(w.quick("Write", "--base", "release", "--dir", "library", "--check", "test -e code", "--merge"), board.PhaseDone)
 	expect(w, "the change", w.Git("diff", "--name-only", "main", "release"), "library/file")
 	expect(w, "the checkout has it", exists(w.Dir+"/library/file"), false)
+}
+
+func TestWhatThePersonChangesAfterAcceptanceIsNotLost(t *testing.T) {
+	w := inRepository(t, rig.Generic)
+	w.Script(implements("echo work >file"))
+	item := w.quick("Write", "--check", "grep -q work file")
+	it := w.AwaitPhase(item, board.PhaseAccepted)
+	w.Check(os.WriteFile(it.Worktree+"/file", []byte("by hand\n"), 0o600))
+	w.expectIn("work diff", w.Must("work", "diff", item), "+by hand")
+	w.expectIn("work merge", w.Must("work", "merge", item), "Kept", it.Worktree, "uncommitted changes (file)")
+	expect(w, "what was checked and merged", w.Read("file"), "work\n")
+	expect(w, "what was kept", w.Git("-C", it.Worktree, "status", "--short"), "M file")
+}
+
+func TestAnAgentThatCommitsOrSwitchesBranchesLosesNothing(t *testing.T) {
+	w := inRepository(t, rig.Generic)
+	w.Script(implements("git checkout -qb mine; touch one; git add one; git -c user.name=A -c user.email=a@example.com commit -qm One; touch two"))
+	w.AwaitPhase(w.quick("Write", "--merge"), board.PhaseDone)
+	expect(w, "files", w.Git("ls-files"), "README\none\ntwo")
+}
+
+func TestWorkThatChangesNothingSaysSo(t *testing.T) {
+	w := inRepository(t, rig.Generic)
+	w.Script(implements(""))
+	it := w.AwaitPhase(w.quick("Write", "--check", "true"), board.PhaseAccepted)
+	expect(w, "reason", it.Reason, "ready to merge, nothing changed")
 }

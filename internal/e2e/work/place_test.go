@@ -151,5 +151,5 @@ func TestARecipeRunsOnlyOnceItIsAccepted(t *testing.T) {
 	w.expectIn("reason", it.Reason, "the setup command", "no compiler")
 
 	w.Write(".muster.toml", "\nchekcs = ['true']")
-	w.expectIn("work add", w.expectRefusal(board.Invalid, "work", "add", "Write"), ".muster.toml", "2", `"checks"`)
+	w.expectIn("work add", w.expectRefusal(board.Invalid, "work", "add", "Write"), ".muster.toml:2", `"checks"`)
 }

@@ -196,3 +196,39 @@ func TestAnAgentCannotDecideForThePerson(t *testing.T) {
 	expect(w, "refusals", strings.Count(w.Texts(it.Runs[0].View.String(), script.Ran)[0], "(forbidden)"), 6)
 	expect(w, "a report from outside a Run", w.Pipe(success, "report").Code, 3)
 }
+
+func TestThePersonCanInterruptARunAndTypeIntoIt(t *testing.T) {
+	w := inRepository(t, rig.Claude)
+	w.Script(when("Also the docs", implements("touch docs")), held(never, implements("touch file")))
+	item := w.quick("Write")
+	view := w.AwaitHeld(item, "implement", 1).View.String()
+	w.Must("interrupt", view)
+	w.AwaitItem(item, "a word about the interrupt", func(it api.Item) bool { return strings.Contains(it.Reason, "interrupted") })
+	terminal := w.Terminal(80, 24, "attach", view)
+	terminal.AwaitText("stand-in 80x24")
+	terminal.Type("Also the docs\r")
+	it := w.AwaitPhase(item, board.PhaseAccepted)
+	w.expectRuns(it, "implement succeeded")
+	expect(w, "files", w.Git("diff", "--name-only", "main", it.Branch), "docs\nfile")
+}
+
+func TestFolderTrustShowsOnTheItemAndIsNeverAnswered(t *testing.T) {
+	w := inRepository(t, rig.Claude)
+	w.Opening(script.Opening{Trust: true})
+	w.Script(implements("touch file"))
+	item := w.quick("Write")
+	it := w.AwaitItem(item, "the dialog", func(it api.Item) bool { return it.Standing == board.StandingNeedsYou })
+	w.expectIn("reason", it.Reason, "trust")
+	view := it.Runs[0].View.String()
+	expect(w, "what was typed", len(w.Log(view, script.Approved, script.Discarded)), 0)
+	w.Must("keys", view, "Down", "Enter")
+	w.expectRuns(w.AwaitPhase(item, board.PhaseAccepted), "implement succeeded")
+}
+
+func TestAnAgentThatCannotStartEndsInOneQuestion(t *testing.T) {
+	w := inRepository(t, rig.Claude)
+	w.Opening(script.Opening{Die: "please log in"})
+	it := w.AwaitPhase(w.quick("Write"), board.PhaseEscalated)
+	w.expectIn("reason", it.Reason, "exited with status 1", "muster peek v2")
+	w.expectIn("that screen", w.Must("peek", "v2"), "please log in")
+}
