@@ -58,7 +58,12 @@ func TestKeysOnARow(t *testing.T) {
 
 func TestNoKeyBreaksAnyScreen(t *testing.T) {
 	for _, shot := range shots {
-		for _, b := range newKeyTable() {
+		var bound keyTable
+		play(t, 60, 15, shot.stage, func(h *harness) {
+			shot.act(h)
+			bound = slices.DeleteFunc(newKeyTable(), func(b binding) bool { return !slices.Contains(h.scopes(), b.scope) })
+		})
+		for _, b := range bound {
 			play(t, 60, 15, shot.stage, func(h *harness) {
 				shot.act(h)
 				if h.press(b.keys[0]); h.flaw() != "" {

@@ -25,6 +25,9 @@ type attaching struct {
 }
 
 func (m *model) attach(v *board.View) {
+	if m.runEnded(v) {
+		return
+	}
 	a := &attaching{view: v.ID}
 	a.ctx, a.cancel = context.WithCancel(m.ctx)
 	m.closeSide()
@@ -58,7 +61,7 @@ func (a *attaching) closed(m *model) {
 		text.WriteString(key.Text + key.Paste)
 	}
 	if text.Len() > 0 {
-		m.restoreDraft(a.view, draft{Text: text.String()})
+		m.restoreDraft(a.view.String(), draft{Text: text.String()})
 	}
 }
 
@@ -87,9 +90,12 @@ func (a *attaching) handOver(m *model, session board.SessionID) {
 			err = m.world.Attach(session)
 		}
 		return func(m *model) {
-			if errors.Is(err, viewer.ErrEnded) {
+			switch {
+			case errors.Is(err, viewer.ErrNext):
+				m.hop(a.view)
+			case errors.Is(err, viewer.ErrEnded):
 				m.tell("the session of %s has ended", m.nameOf(a.view))
-			} else if err != nil {
+			case err != nil:
 				m.complain("%v", err)
 			}
 		}
@@ -121,13 +127,52 @@ func (m *model) lend(md mode, use func() outcome) {
 	}))
 }
 
+// away is the mode while an editor, a pager or a shell has the terminal.
+type away struct{ use func() outcome }
+
+func (*away) scopes() []scope { return nil }
+
+func (m *model) goAway(use func() outcome) {
+	a := &away{use}
+	m.keepMemory(true)
+	m.open(a)
+	m.lend(a, a.use)
+}
+
+// stepAside is goAway for a program that has nothing to give back.
+func (m *model) stepAside(run func() error) {
+	m.goAway(func() outcome {
+		err := run()
+		return func(m *model) { m.report("")(board.Result{}, err) }
+	})
+}
+
+func (m *model) suspend() { m.stepAside(m.world.Suspend) }
+
+// openShell falls back on the person's own directory where a worktree is gone, or yet to be made.
+func (m *model) openShell() {
+	var dirs []string
+	if v := m.selectedView(); v != nil {
+		dirs = append(dirs, v.Dir)
+	}
+	if it := m.selectedItem(); it != nil {
+		dirs = append(dirs, it.Place.Workspace().Dir)
+	}
+	if dirs == nil {
+		m.complain("there is no row here, and so no directory")
+		return
+	}
+	dirs = append(dirs, m.list.selected.dir)
+	m.stepAside(func() error { return m.world.Shell(dirs...) })
+}
+
 // lent reports whether something else has the terminal, so that nothing on the
 // board is in sight.
 func (m *model) lent() bool {
 	switch top := m.top().(type) {
 	case *attaching:
 		return top.awake()
-	case *editing:
+	case *away:
 		return true
 	}
 	return false

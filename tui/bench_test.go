@@ -10,7 +10,18 @@ import (
 	"muster/coordinator/api"
 )
 
-const benchViews = 10_000
+const benchViews, benchItems = 10_000, 1000
+
+// throng is a crowd of views, and items that each have a Run's view too.
+func throng() board.Changes {
+	changes := crowd(benchViews).Changes
+	for i := range benchItems {
+		it, v := building(board.ItemID(i+1), board.ViewID(benchViews+i+1))
+		it.Created = time.Unix(int64(10*i), 0)
+		changes.Items, changes.Views = append(changes.Items, it), append(changes.Views, v)
+	}
+	return changes
+}
 
 // stillWorld has a clock and nothing else: a benchmark runs no commands.
 type stillWorld struct{ world }
@@ -19,14 +30,14 @@ func (stillWorld) Now() time.Time     { return time.Now() }
 func (stillWorld) SetAlarm(time.Time) {}
 
 func benchBoard(b *testing.B, changes board.Changes) *model {
-	m := newModel(b.Context(), stillWorld{}, board.NewState(changes), setting{size: board.Size{Cols: 200, Rows: 50}})
+	m := newModel(b.Context(), stillWorld{}, board.NewState(changes), setting{size: board.Size{Cols: 200, Rows: 50}, keys: newKeyTable()})
 	m.Init()
 	return m
 }
 
 // frames times one message from its arrival to the finished frame.
 func frames(b *testing.B, setUp []string, next func(i int) tea.Msg) {
-	m := benchBoard(b, crowd(benchViews).Changes)
+	m := benchBoard(b, throng())
 	for _, key := range setUp {
 		m.Update(keyPress(key))
 	}
@@ -47,7 +58,7 @@ func cycle(names ...string) func(int) tea.Msg {
 }
 
 func BenchmarkFirstFrame(b *testing.B) {
-	changes := crowd(benchViews).Changes
+	changes := throng()
 	for b.Loop() {
 		benchBoard(b, changes).View()
 	}
@@ -57,6 +68,12 @@ func BenchmarkMove(b *testing.B)        { frames(b, nil, cycle("j", "G", "k", "g
 func BenchmarkNextNeeding(b *testing.B) { frames(b, nil, cycle("tab")) }
 func BenchmarkCompose(b *testing.B)     { frames(b, []string{"space"}, cycle("a", "backspace")) }
 func BenchmarkFilter(b *testing.B)      { frames(b, []string{"/", "t"}, cycle("a", "backspace")) }
+
+func BenchmarkByRepository(b *testing.B) { frames(b, []string{"o"}, cycle("j", "G", "k", "g")) }
+
+func BenchmarkItems(b *testing.B) {
+	frames(b, []string{"/", "l", "i", "m", "enter"}, cycle("enter", "j", "k", "enter", "j", "k"))
+}
 
 func BenchmarkRowChangesGroup(b *testing.B) {
 	frames(b, nil, func(i int) tea.Msg {

@@ -1,7 +1,6 @@
 package tui
 
 import (
-	"crypto/rand"
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
@@ -24,7 +23,9 @@ type composer struct {
 }
 
 func (m *model) compose(v *board.View) {
-	m.open(&composer{writing: newWriting(m.memory.Drafts[v.ID].Text), view: v.ID})
+	if !m.runEnded(v) {
+		m.open(&composer{writing: newWriting(m.memory.Drafts[v.ID.String()].Text), view: v.ID})
+	}
 }
 
 func (c *composer) scopes() []scope {
@@ -38,10 +39,18 @@ func (c *composer) pen() *writing               { return &c.writing }
 func (c *composer) input(_ *model, msg tea.Msg) { c.text.Input(msg) }
 func (c *composer) flip(*model)                 { c.flipped = !c.flipped }
 
+// draftName is empty for a queued message, which is no draft.
+func (c *composer) draftName() string {
+	if c.editing != nil {
+		return ""
+	}
+	return c.view.String()
+}
+
 // changed keeps the draft, so that there is no moment at which it could be lost.
 func (c *composer) changed(m *model) {
-	if text := c.text.Value(); c.editing == nil && text != m.memory.Drafts[c.view].Text {
-		m.memory.setDraft(c.view, draft{Text: text})
+	if c.editing == nil {
+		m.memory.keepText(c.draftName(), c.text.Value())
 	}
 }
 
@@ -76,20 +85,19 @@ func (c *composer) send(m *model, now bool) {
 	if !c.finish(m) {
 		return
 	}
-	if send.Key = m.memory.Drafts[c.view].Key; send.Key == "" {
-		send.Key = rand.Text()
-	}
-	m.memory.setDraft(c.view, draft{})
+	d := m.takeDraft(c.view.String(), send.Text)
+	send.Key = d.Key
 	did := "queued for "
 	if now {
 		did = "sending now to "
 	}
-	c.submit(m, send, draft{send.Text, send.Key}, did+m.nameOf(c.view))
+	m.submit(c.view.String(), d, send, did+m.nameOf(c.view))
 }
 
 func (c *composer) save(m *model) {
 	if text := c.text.Value(); c.finish(m) {
-		c.submit(m, board.Edit{Message: c.editing.ID, Text: text}, draft{Text: text}, "changed the follow-up")
+		m.keepMemory(true)
+		m.submit(c.view.String(), draft{Text: text}, board.Edit{Message: c.editing.ID, Text: text}, "changed the follow-up")
 	}
 }
 
@@ -101,31 +109,6 @@ func (c *composer) finish(m *model) bool {
 	}
 	m.close(c)
 	return true
-}
-
-// submit sends a command that carries a text, which becomes a draft again if that fails.
-func (c *composer) submit(m *model, command board.Command, d draft, did string) {
-	m.memory.addText(d.Text)
-	m.keepMemory(true)
-	m.ask(func() (board.Result, error) { return m.world.Do(m.ctx, command) }, func(_ board.Result, err error) {
-		if err == nil {
-			m.tell("%s", did)
-			return
-		}
-		m.restoreDraft(c.view, d)
-		m.complain("%v; your text is kept as a draft for %s", err, m.nameOf(c.view))
-	})
-}
-
-// restoreDraft puts a text back ahead of whatever has been written since.
-func (m *model) restoreDraft(view board.ViewID, d draft) {
-	if since := m.memory.Drafts[view].Text; since != "" {
-		d = draft{Text: d.Text + "\n\n" + since}
-	}
-	m.memory.setDraft(view, d)
-	if c, ok := find[*composer](m); ok && c.view == view && c.editing == nil {
-		c.text.Set(d.Text)
-	}
 }
 
 func (c *composer) dock(m *model) block {
@@ -162,6 +145,9 @@ func (c *composer) prospect(m *model) string {
 	var reopens string
 	if v.Verdict != "" {
 		reopens = t.Alert.Paint("reopens it; ")
+	}
+	if v.Planning != "" {
+		reopens += t.Busy.Paint("changes the plan; ")
 	}
 	if why := m.state.WouldWait(v); why != "" {
 		return reopens + t.Alert.Paint("waits: "+board.Plain(why))

@@ -10,8 +10,8 @@ import (
 )
 
 // filter chooses rows. Each of its words must occur in a row's id, name,
-// summary, directory, branch or agent, and one of its states must begin the
-// row's state or group.
+// summary, directory, branch, agent or reference, and one of its states must
+// begin the row's state, phase or group.
 type filter struct {
 	text   string
 	words  []string
@@ -42,13 +42,31 @@ func (f filter) names(state string) bool {
 func (f filter) reaches(r *row) bool { return r.group != groupArchived || f.archive }
 
 func (f filter) passes(r *row) bool {
-	if !f.reaches(r) || len(f.states) > 0 && !f.names(string(r.state)) && !f.names(r.group.title()) {
+	if !f.reaches(r) || len(f.states) > 0 && !f.names(string(r.state)) && !f.names(r.group.title()) && !f.names(r.phase) {
 		return false
 	}
 	if r.text == "" && len(f.words) > 0 {
-		r.text = strings.ToLower(strings.Join([]string{r.id.String(), r.name, r.summary, home.Abbreviate(r.dir), r.branch, r.agent}, " "))
+		r.text = strings.ToLower(strings.Join([]string{r.id.String(), r.name, r.summary, home.Abbreviate(r.dir), r.branch, r.agent, r.reference}, " "))
 	}
-	return !slices.ContainsFunc(f.words, func(word string) bool { return !strings.Contains(r.text, word) })
+	return hasAll(r.text, f.words)
+}
+
+func hasAll(text string, words []string) bool {
+	return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) })
+}
+
+func (m *model) toggleArchiveFilter() {
+	if m.list.filter.archive {
+		m.list.setFilter(filter{})
+	} else {
+		m.list.setFilter(parseFilter("state:" + groupArchived.title()))
+	}
+}
+
+func (m *model) toggleGrouping() {
+	m.memory.ByRepository = !m.memory.ByRepository
+	m.memory.revision++
+	m.listAll()
 }
 
 // editFilter opens a prompt that filters as the person types.

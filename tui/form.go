@@ -12,60 +12,69 @@ import (
 	"muster/coordinator/api"
 	"muster/internal/config"
 	"muster/internal/home"
-	"muster/tui/field"
 	"muster/tui/paint"
 )
 
-// formField is a field of the form, in the order of the Tab key.
-type formField int
+// A session begins at the size of the preview, so that all of it shows, but no
+// smaller than programs expect.
+const minSessionCols, minSessionRows = 60, 24
 
-const (
-	fieldTask formField = iota
-	fieldAgent
-	fieldDir
-	fieldName
-	fieldModel
-	fieldCount
-)
-
-const (
-	formWidth    = 84
-	maxTaskLines = 10
-	labelWidth   = 12
-	// A session begins at the size of the preview, so that all of it shows,
-	// but no smaller than programs expect.
-	minSessionCols, minSessionRows = 60, 24
-)
-
-// form starts a session. There is one, so it remembers the last choices.
+// form starts a session. There is one, so it keeps the last choices.
 type form struct {
-	writing
-	focus  formField
-	agents []string
-	agent  string
-	lines  map[formField]*field.Line
-
-	// starting is set from Enter until the new row is there, and made once
-	// the coordinator has named that row.
-	starting bool
-	made     board.ViewID
+	sheet
+	task, agent, dir, name, model, worktree *entry
 }
 
-func newForm(dir, task string) *form {
-	return &form{writing: newWriting(task), lines: map[formField]*field.Line{
-		fieldDir: field.NewLine(dir), fieldName: field.NewLine(""), fieldModel: field.NewLine(""),
-	}}
+func newForm(dir string, memory *notes) *form {
+	f := &form{
+		task: textEntry("Task", "", 3), agent: choiceEntry("Agent", memory.Agent), dir: dirEntry(dir),
+		name: lineEntry("Name", "taken from the task"), model: lineEntry("Model", "the agent's own default"),
+		worktree: choiceEntry("Worktree", no, no, yes),
+	}
+	f.entries = []*entry{f.task, f.agent, f.dir, f.name, f.model, f.worktree}
+	f.task.set(memory.Task)
+	f.agent.advice, f.agent.edited = "← → choose", f.recallModel
+	f.worktree.advice = "← → a branch and worktree of its own, to merge later"
+	return f
+}
+
+// dirEntry completes the directories of rows and of earlier sessions, and then those on disk.
+func dirEntry(dir string) *entry {
+	e := lineEntry("Directory", "where the board was opened")
+	e.set(dir)
+	e.advice = "→ completes"
+	e.edited = func(m *model) {
+		line, typed := e.line, e.line.Value()
+		recent, listed := m.memory.Dirs, slices.Collect(maps.Keys(m.list.dirs))
+		m.start(func() tea.Msg {
+			for i, dir := range listed {
+				listed[i] = board.Plain(home.Abbreviate(dir))
+			}
+			slices.Sort(listed)
+			paths := slices.Concat(recent, listed, slices.Sorted(slices.Values(m.world.Directories(typed))))
+			return outcome(func(*model) {
+				if line.Value() == typed {
+					line.Suggest(paths)
+				}
+			})
+		})
+	}
+	return e
 }
 
 func (m *model) openForm() {
 	f := m.form
-	f.focus = fieldTask
+	f.focus = 0
 	m.open(f)
 	m.start(func() tea.Msg {
 		agents, err := m.world.Agents()
 		return outcome(func(m *model) {
-			if f.agents = agents; !slices.Contains(agents, f.agent) {
-				f.agent = agents[0]
+			first := f.agent.options == nil
+			if f.agent.options = agents; !slices.Contains(agents, f.agent.chosen) {
+				f.agent.chosen = agents[0]
+			}
+			if first && f.model.value() == "" {
+				f.recallModel(m)
 			}
 			if err != nil {
 				m.complain("%v", err)
@@ -74,185 +83,93 @@ func (m *model) openForm() {
 	})
 }
 
-func (*form) scopes() []scope { return []scope{scopeForm, scopeText} }
-
-func (f *form) pen() *writing {
-	f.focus = fieldTask
-	return &f.writing
-}
-
-func (f *form) next(*model)     { f.focus = (f.focus + 1) % fieldCount }
-func (f *form) previous(*model) { f.focus = (f.focus + fieldCount - 1) % fieldCount }
-
-func (f *form) input(m *model, msg tea.Msg) {
-	switch f.focus {
-	case fieldTask:
-		f.text.Input(msg)
-	case fieldAgent:
-		if key, ok := msg.(tea.KeyPressMsg); ok && len(f.agents) > 0 {
-			by := map[string]int{"left": len(f.agents) - 1, "right": 1, "space": 1}[key.String()]
-			f.agent = f.agents[(slices.Index(f.agents, f.agent)+by)%len(f.agents)]
-		}
-	case fieldDir:
-		f.lines[fieldDir].Input(msg)
-		f.completeDir(m)
-	default:
-		f.lines[f.focus].Input(msg)
+// recallModel gives the chosen agent the model that it last had, and completes its others.
+func (f *form) recallModel(m *model) {
+	models := m.memory.Models[f.agent.chosen]
+	f.model.set("")
+	if f.model.advice = ""; len(models) > 0 {
+		f.model.set(models[0])
+		f.model.line.Suggest(models)
+		f.model.advice = board.Plain(strings.Join(models, " "))
+	}
+	if f.model.advice != "" {
+		f.model.advice = "→ completes: " + f.model.advice
 	}
 }
 
-// textUp and textDown are the arrows in any writer. In the form they also move
-// between fields.
-func textUp(w writer, m *model) {
-	if f, ok := w.(*form); ok && f.focus != fieldTask {
-		f.previous(m)
-		return
-	}
-	w.pen().up(m)
-}
-
-func textDown(w writer, m *model) {
-	f, inForm := w.(*form)
-	if inForm && f.focus != fieldTask || !w.pen().down() && inForm {
-		f.focus = min(f.focus+1, fieldCount-1)
-	}
-}
-
-// completeDir suggests the directories of other rows, and then those on disk.
-func (f *form) completeDir(m *model) {
-	line, known := f.lines[fieldDir], slices.Collect(maps.Keys(m.list.dirs))
-	typed := line.Value()
-	m.start(func() tea.Msg {
-		for i, dir := range known {
-			known[i] = board.Plain(home.Abbreviate(dir))
-		}
-		slices.Sort(known)
-		paths := slices.Concat(known, slices.Sorted(slices.Values(m.world.Directories(typed))))
-		return outcome(func(*model) {
-			if line.Value() == typed {
-				line.Suggest(paths)
-			}
-		})
-	})
-}
+func (*form) scopes() []scope { return []scope{scopeForm, scopeFields, scopeText} }
 
 func (f *form) changed(m *model) {
-	m.memory.setTask(f.text.Value())
-	if r := m.list.byID[f.made]; r != nil {
-		m.close(f)
-		m.list.setFilter(filter{})
-		m.list.selectRow(r)
-	}
+	m.memory.setTask(f.task.value())
+	f.arrive(m, f)
 }
 
 func (f *form) closed(m *model) {
-	f.setAside(m)
-	m.memory.setTask(f.text.Value())
-	if f.made != 0 {
-		f.starting, f.made = false, 0
-	}
+	f.sheet.closed(m)
+	m.memory.setTask(f.task.value())
+}
+
+func (m *model) sessionSize() board.Size {
+	pane := m.sideRoom().Inside()
+	return board.Size{Cols: clamp(pane.Width, minSessionCols, board.MaxCols), Rows: clamp(pane.Height, minSessionRows, board.MaxRows)}
 }
 
 func (f *form) submit(m *model) {
-	value := func(name formField) string { return strings.TrimSpace(f.lines[name].Value()) }
-	pane := m.sideRoom().Inside()
 	start := api.Start{
-		Choice: config.Choice{Agent: f.agent, Model: value(fieldModel)},
-		Name:   value(fieldName), Dir: value(fieldDir), Prompt: f.text.Value(),
-		Size: board.Size{
-			Cols: clamp(pane.Width, minSessionCols, board.MaxCols),
-			Rows: clamp(pane.Height, minSessionRows, board.MaxRows),
-		},
+		Choice: config.Choice{Agent: f.agent.chosen, Model: f.model.value()},
+		Name:   f.name.value(), Dir: f.dir.value(), Prompt: f.task.value(), Size: m.sessionSize(), Worktree: f.worktree.chosen == yes,
 	}
 	if strings.TrimSpace(start.Prompt) == "" {
 		start.Prompt = ""
 	}
-	f.starting = true
+	if !start.Worktree {
+		f.start(m, start)
+		return
+	}
+	f.sent = true
+	m.await(func() tea.Msg {
+		site, _ := m.world.Survey(m.ctx, start.Dir) // the start will say what is wrong with it
+		return outcome(func(m *model) {
+			if len(site.recipe.Setup) == 0 || m.state.Desk().Accepts(site.recipe, site.place) {
+				f.start(m, start)
+				return
+			}
+			f.sent, m.held = false, nil // no key that was typed ahead may answer the question
+			m.accepting(site.recipe, site.place, func() { f.start(m, start) })
+		})
+	})
+}
+
+func (f *form) start(m *model, start api.Start) {
+	f.sent = true
 	m.ask(func() (board.Result, error) { return m.world.Start(m.ctx, start) }, func(result board.Result, err error) {
-		if f.starting = err == nil && m.isOpen(f); f.starting {
-			f.made = result.View
-		}
-		if err != nil {
-			m.held = nil // they were meant for a row that will not come
+		if f.answered(m, f, result.View, err); err != nil {
 			m.complain("not started: %v", err)
 			return
 		}
 		m.tell("started; %s attaches, and %s brings you back", m.keys.first(scopeRow, "attach"), m.keys.first(scopeSession, "back to the board"))
-		f.setAside(m)
+		f.task.text.setAside(m)
+		f.task.set("")
+		f.name.set("")
 		m.memory.addText(start.Prompt)
-		f.text.Set("")
-		f.lines[fieldName] = field.NewLine("")
 		m.memory.setTask("")
+		m.memory.useDir(start.Dir)
+		m.memory.useAgent(start.Agent, start.Model)
+		f.recallModel(m)
 		m.keepMemory(true)
 	})
 }
 
 func (f *form) float(m *model, room paint.Rect) block {
-	t, width := m.theme, floatWidth(formWidth, room)
-	valueWidth := max(width-2*dockInset-labelWidth, 1)
-	spare := room.Height - 2 - int(fieldCount) // lines, after the border and the other fields
-
-	var lines []string
-	var cursor *tea.Position
-	add := func(name formField, label string, values []string, at *tea.Position) {
-		ink := t.Faint
-		if name == f.focus {
-			ink, label = t.Accent+t.Strong, label+" ▸"
-			if at != nil && !f.starting {
-				cursor = &tea.Position{X: dockInset + labelWidth + at.X, Y: 1 + len(lines) + at.Y}
-			}
-		}
-		for _, value := range values {
-			lines = append(lines, " "+ink.Paint(t.Fit(label, labelWidth))+value)
-			label = ""
-		}
+	if f.task.placeholder = "What should it do? (optional)"; f.agent.chosen == board.AgentShell {
+		f.task.placeholder = "A command to run (optional)"
 	}
-	addLine := func(name formField, label, placeholder string) {
-		value, column := f.lines[name].Draw(t, placeholder, valueWidth, name == f.focus)
-		add(name, label, []string{value}, &tea.Position{X: column})
-	}
-
-	placeholder := "What should it do? (optional)"
-	if f.agent == board.AgentShell {
-		placeholder = "A command to run (optional)"
-	}
-	task, at := f.text.Draw(t, placeholder, valueWidth, clamp(spare, 1, 3), min(spare, maxTaskLines))
-	add(fieldTask, "Task", append(task, ""), &at)
-	add(fieldAgent, "Agent", []string{f.drawAgents(t, valueWidth)}, nil)
-	addLine(fieldDir, "Directory", "where the board was opened")
-	addLine(fieldName, "Name", "taken from the task")
-	addLine(fieldModel, "Model", "the agent's own default")
-
-	box := paint.Box{Title: t.Strong.Paint("New session"), Status: t.Faint.Paint(f.advice()), Ink: t.Accent}
-	return block{t.Frame(box, lines, width, len(lines)+2), cursor}
-}
-
-func (f *form) advice() string {
+	status := f.focused().advice
 	switch {
-	case f.starting:
-		return "starting " + board.Plain(cmp.Or(f.agent, "the session")) + "…"
-	case f.focus == fieldAgent && len(f.agents) > 1:
-		return "← → choose"
-	case f.focus == fieldDir:
-		return "→ completes"
-	case len(f.agents) == 1:
-		return "no agent is installed, so this starts your shell"
+	case f.sent:
+		status = "starting " + board.Plain(cmp.Or(f.agent.chosen, "the session")) + "…"
+	case len(f.agent.options) == 1 && (status == "" || f.focused() == f.agent):
+		status = "no agent is installed, so this starts your shell"
 	}
-	return ""
-}
-
-// drawAgents shows the choices, from as far along as keeps the chosen one in sight.
-func (f *form) drawAgents(t *paint.Theme, width int) string {
-	var line string
-	var hidden int
-	for _, name := range f.agents {
-		if name == f.agent {
-			line += t.Accent.Paint("● ") + t.Strong.Paint(board.Plain(name))
-			hidden = max(t.Width(line)-width, 0)
-		} else {
-			line += t.Faint.Paint("○ " + board.Plain(name))
-		}
-		line += "  "
-	}
-	return t.Window(line, hidden, width)
+	return f.frame(m, room, "New session", status, nil)
 }

@@ -6,6 +6,7 @@ import (
 	"flag"
 	"iter"
 	"os"
+	"reflect"
 	"slices"
 	"strings"
 	"sync"
@@ -18,7 +19,11 @@ import (
 
 	"muster/board"
 	"muster/coordinator/api"
+	"muster/coordinator/workspace"
+	"muster/host/agent"
 	"muster/host/protocol"
+	"muster/host/viewer"
+	"muster/internal/config"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden screens and the key table in the docs")
@@ -39,6 +44,13 @@ type fakeWorld struct {
 	watching []board.ViewID
 	attached []board.SessionID
 	kept     notes
+	drafts   []api.Draft
+	// signals are the sequences written outside frames, and shells the directories offered to one.
+	signals, shells []string
+	diff            string
+	site            site
+	// hops is how many attaches end in ctrl+].
+	hops int
 	// fail, if set, is the answer to every request.
 	fail error
 	// gate, if set, holds requests and attaches until it is closed.
@@ -67,7 +79,10 @@ func (w *fakeWorld) Do(_ context.Context, command board.Command) (board.Result, 
 	w.pass()
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.asked = append(w.asked, command); w.fail != nil {
+	if _, seen := command.(board.Seen); !seen {
+		w.asked = append(w.asked, command)
+	}
+	if w.fail != nil {
 		return board.Result{}, w.fail
 	}
 	outcome := w.state.Apply(board.Request{Source: board.SourceUser, Now: time.Now(), Policy: board.DefaultPolicy(), Command: command})
@@ -102,8 +117,43 @@ func (w *fakeWorld) KeepColors(protocol.Colors) error   { return nil }
 
 func (w *fakeWorld) Attach(id board.SessionID) error {
 	w.attached = append(w.attached, id)
-	w.pass()
+	if w.pass(); len(w.attached) <= w.hops {
+		return viewer.ErrNext
+	}
 	return nil
+}
+
+func (w *fakeWorld) AddItem(ctx context.Context, draft api.Draft) (board.Result, error) {
+	w.drafts = append(w.drafts, draft)
+	return w.Do(ctx, board.AddItem{Contract: draft.Contract, Terms: draft.Terms, Site: board.Site{Place: w.site.place, Recipe: w.site.recipe}})
+}
+
+func (w *fakeWorld) Shell(dirs ...string) error {
+	w.shells = dirs
+	return nil
+}
+
+func (w *fakeWorld) Suspend() error                                  { return nil }
+func (w *fakeWorld) Page(context.Context, string, string) error      { return w.fail }
+func (w *fakeWorld) Survey(context.Context, string) (site, error)    { return w.site, nil }
+func (w *fakeWorld) Adoptable(context.Context) ([]agent.Past, error) { return pastConversations(), nil }
+
+func (w *fakeWorld) DiffOfView(context.Context, board.Place, string) (string, error) {
+	return w.diff, nil
+}
+
+func (w *fakeWorld) DiffOfItem(context.Context, *board.Item) (string, error) { return w.diff, nil }
+
+func (w *fakeWorld) Brief(_ context.Context, run board.RunID) (string, error) {
+	return "The brief of " + run.String() + controls, nil
+}
+
+func (w *fakeWorld) Activity(context.Context, board.ViewID) (api.Activity, error) {
+	return someActivity(), nil
+}
+
+func (w *fakeWorld) OpenPull(context.Context, workspace.Pull) (workspace.Opened, error) {
+	return workspace.Opened{URL: "https://example.com/o/r/pull/7"}, w.fail
 }
 
 func (w *fakeWorld) Keep(n notes) error {
@@ -167,9 +217,12 @@ func play(t *testing.T, cols, rows int, stage func() scene, test func(*harness))
 	t.Helper()
 	synctest.Test(t, func(t *testing.T) {
 		s := stage()
-		w := &fakeWorld{messages: make(chan tea.Msg, 1000), state: board.NewState(s.Changes), screens: s.screens}
+		w := &fakeWorld{messages: make(chan tea.Msg, 1000), state: board.NewState(s.Changes), screens: s.screens, diff: someDiff}
+		w.site = site{place: repository("/src/api"), guess: board.Recipe{Checks: []string{"go test ./..."}}}
 		h := &harness{t: t, fake: w}
-		h.model = newModel(t.Context(), w, board.NewState(s.Changes), setting{size: board.Size{Cols: cols, Rows: rows}, dir: "/src/api", memory: s.notes})
+		h.model = newModel(t.Context(), w, board.NewState(s.Changes), setting{
+			size: board.Size{Cols: cols, Rows: rows}, dir: "/src/api", memory: s.notes, keys: newKeyTable(), ring: config.RingBell,
+		})
 		h.run(h.settle())
 		h.drain()
 		test(h)
@@ -190,6 +243,8 @@ func (h *harness) drain() {
 			for _, cmd := range msg {
 				h.run(cmd)
 			}
+		case tea.RawMsg:
+			h.fake.signals = append(h.fake.signals, msg.Msg.(string))
 		case tea.QuitMsg:
 			h.exited = true
 		default:
@@ -275,8 +330,8 @@ func (h *harness) publish(changes board.Changes) {
 	h.send(api.Update{Changes: changes})
 }
 
-func (h *harness) pick(id board.ViewID) {
-	h.send(outcome(func(m *model) { m.list.selectRow(m.list.byID[id]) }))
+func (h *harness) pick(id rowID) {
+	h.send(outcome(func(m *model) { m.list.selectRow(m.list.find(id)) }))
 }
 
 func (h *harness) screen() string { return ansi.Strip(h.View().Content) }
@@ -315,7 +370,7 @@ func (h *harness) wantAsked(want ...board.Command) {
 			got[i] = send
 		}
 	}
-	if !slices.Equal(got, want) {
+	if len(got)+len(want) > 0 && !reflect.DeepEqual(got, want) {
 		h.t.Fatalf("asked for %#v\nwant %#v\n%s", got, want, h.screen())
 	}
 }

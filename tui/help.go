@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"muster/board"
 	"muster/tui/paint"
 )
 
@@ -55,7 +54,7 @@ func (h *help) sections(m *model, width int) [][]string {
 	}
 	var sections [][]string
 	for _, section := range m.keys.sections() {
-		lines := []string{" " + t.Strong.Paint(string(section[0].scope))}
+		lines := []string{" " + t.Strong.Paint(section[0].scope.title)}
 		for _, b := range section {
 			lines = append(lines, entry(t.Accent.Paint(strings.Join(b.keys, " ")), b.help)...)
 		}
@@ -70,28 +69,6 @@ func (h *help) sections(m *model, width int) [][]string {
 		signs = append(signs, entry(s.ink.Paint(s.sign), s.means)...)
 	}
 	return append(sections, signs)
-}
-
-type legendEntry struct {
-	sign  string
-	ink   paint.Ink
-	means string
-}
-
-func legend(t *paint.Theme) []legendEntry {
-	var entries []legendEntry
-	for _, state := range board.ViewStates {
-		sign, ink := rowState(state).look(t)
-		entries = append(entries, legendEntry{sign, ink, rowState(state).words()})
-	}
-	return append(entries,
-		legendEntry{markQueued + "2", t.Busy, "two follow-ups are queued"},
-		legendEntry{markPaused + "2", t.Alert, "two are paused"},
-		legendEntry{markDraft, t.Faint, "you have a draft for it"},
-		legendEntry{markUnread, t.Accent, "a turn finished unseen"},
-		legendEntry{markPinned, t.Alert, "pinned"},
-		legendEntry{markDegraded, t.Alert, "its state comes from a weaker source"},
-	)
 }
 
 // inColumns deals whole sections into columns of about one height.

@@ -10,7 +10,10 @@ import (
 const far = 1 << 30
 
 func newKeyTable() keyTable {
-	return slices.Concat(listKeys(), rowKeys(), boardKeys(), writingKeys(), queueKeys(), historyKeys(), smallKeys())
+	return slices.Concat(
+		listKeys(), sessionKeys(), viewKeys(), itemKeys(), markedKeys(), boardKeys(),
+		writingKeys(), queueKeys(), diffKeys(), pageKeys(), historyKeys(), smallKeys(),
+	)
 }
 
 func listKeys() keyTable {
@@ -28,149 +31,126 @@ func listKeys() keyTable {
 		bind("g home", "top", "first row", move(-far)),
 		bind("G end", "bottom", "last row", move(far)),
 		bind("/", "filter", "filter the list", (*model).editFilter).offer(40, several),
+		bind("v", "select", "select it among several; again to drop it", (*model).toggleMark).offer(46, several),
+		bind("V", "select all", "select every row under its heading", (*model).markSection),
+		bind("o", "group", "group by repository; again by state", (*model).toggleGrouping).offer(60, several),
+		bind("A", "archived", "browse the archive; again to leave it", (*model).toggleArchiveFilter),
 		bind("esc", "back", "undo the zoom, then the filter", (*model).back).offer(4, narrowed),
 	)
 }
 
-func rowKeys() keyTable {
+func sessionKeys() keyTable {
 	type view = *board.View
 	var (
-		onBoard  = ifView(func(_ *model, v view) bool { return !v.Archived })
-		wakes    = ifView(func(_ *model, v view) bool { return !v.Archived && (v.Session.Running() || v.Program.Resumes) })
+		listens  = ifView((*model).listens)
+		wakes    = ifView(func(m *model, v view) bool { return m.listens(v) && (v.Session.Running() || v.Program.Resumes) })
 		running  = ifView(func(_ *model, v view) bool { return v.Session.Running() })
-		ended    = ifView(func(_ *model, v view) bool { return !v.Archived && !v.Session.Running() })
 		asking   = ifView(func(_ *model, v view) bool { return hasDialog(v) })
 		working  = ifView(func(_ *model, v view) bool { return busy(v) })
-		resting  = ifView(func(_ *model, v view) bool { return !v.Archived && v.Verdict == "" && !busy(v) && !hasDialog(v) })
 		anything = ifView(func(*model, view) bool { return true })
 	)
 	return within(scopeRow,
 		bind("enter", "attach", "attach, resuming an agent if need be", onView((*model).attach)).offer(10, wakes),
-		bind("space", "follow-up", "write a follow-up", onView((*model).compose)).offer(11, onBoard),
-		bind("i", "answer", "answer its dialog, or type into it", onView((*model).typeInto)).offer(2, asking),
+		bind("space", "follow-up", "write a follow-up", (*model).followUp).offer(11, listens),
+		bind("i", "answer", "answer its dialog, or type into it", (*model).answer).offer(2, asking),
 		bind("!", "interrupt", "interrupt the turn and pause the queue", onView((*model).interrupt)).offer(21, working),
 		bind("u", "release", "release a paused or held queue", onView((*model).release)).offer(3, ifView((*model).heldUp)),
+		bind("s", "stop", "stop its session", onView((*model).stop)).offer(42, running),
+		bind("b ctrl+u", "history", "scroll back through its history", onView((*model).pageBack)).offer(44, anything),
+		bind("f", "find", "find text in its history", onView((*model).findInHistory)).offer(45, anything),
+	)
+}
+
+func viewKeys() keyTable {
+	type view = *board.View
+	atRest := func(v view) bool { return !v.Archived && !busy(v) && !hasDialog(v) }
+	var (
+		ended    = ifView(func(_ *model, v view) bool { return !v.Archived && !v.Session.Running() })
+		resting  = ifView(func(_ *model, v view) bool { return atRest(v) && v.Verdict == "" })
+		plans    = ifView(func(_ *model, v view) bool { return atRest(v) && !v.Program.Plain() && v.Planning == "" })
+		proposes = ifView(func(_ *model, v view) bool { return atRest(v) && v.Planning == board.PlanProposed })
+		merges   = ifView(func(_ *model, v view) bool { return atRest(v) && v.Prepared && !v.Merging.UnderWay() })
+		talks    = ifView(func(_ *model, v view) bool { return v.Conversation.ID != "" })
+		anything = ifView(func(*model, view) bool { return true })
+	)
+	return within(scopeView,
 		bind("d", "done", "mark it done; again to reopen", onView((*model).toggleDone)).offer(20, resting),
 		bind("h", "hold", "put it on hold; again to reopen", onView((*model).toggleHold)).offer(41, resting),
-		bind("s", "stop", "stop its session", onView((*model).stop)).offer(42, running),
 		bind("R", "resume", "resume it, or run its command again", onView((*model).resume)).offer(12, ended),
 		bind("x", "archive", "archive it; again to bring it back", onView((*model).toggleArchive)).offer(43, anything),
 		bind("p", "pin", "pin it to the top of its group; again to unpin", onView((*model).togglePin)).offer(50, anything),
 		bind("r", "rename", "rename it", onView((*model).rename)).offer(51, anything),
-		bind("b ctrl+u", "history", "scroll back through its history", onView((*model).pageBack)).offer(44, anything),
-		bind("f", "find", "find text in its history", onView((*model).findInHistory)).offer(45, anything),
+		bind("P", "plan", "ask for a plan first; follow-ups change it", onView((*model).askPlan)).offer(47, plans),
+		bind("a", "approve", "approve its plan", onView((*model).approvePlan)).offer(2, proposes),
+		bind("F", "fork", "fork its conversation into a new view", onView((*model).fork)).offer(48, talks),
+		bind("m", "merge", "merge its worktree", onView((*model).mergeView)).offer(3, merges),
+		bind("O", "pull request", "push its branch and open a pull request", onView((*model).pullView)).offer(49, merges),
+	)
+}
+
+func itemKeys() keyTable {
+	type item = *board.Item
+	fold := func(unfolded bool) func(*model) { return onItem(func(m *model, it item) { m.fold(it, unfolded) }) }
+	scroll := func(by int) func(*model) { return func(m *model) { m.scrollFront(by * m.sidePage()) } }
+	var (
+		open      = ifItem(func(it item) bool { return !it.Phase.Over() })
+		begun     = ifItem(func(it item) bool { return len(it.Actions) > 0 })
+		stopped   = ifItem(func(it item) bool { return it.Phase == board.PhaseDraft || it.Phase == board.PhaseEscalated })
+		mergeable = ifItem(func(it item) bool { return it.Phase == board.PhaseAccepted && it.Merging.Step == "" })
+		isStuck   = ifItem(func(it item) bool { return stuck(it) != nil })
+		over      = ifItem(func(it item) bool { return it.Phase.Over() && !it.Archived })
+		blocked   = func(m *model) bool { return m.state.ItemRow(m.selectedItem()).Blocked != 0 }
+		long      = func(m *model) bool { return m.front != nil && len(m.front.lines) > m.layout.side.Inside().Height }
+	)
+	return within(scopeItem,
+		bind("enter", "actions", "unfold its Actions; again to fold them", onItem((*model).toggleFold)).offer(10, begun),
+		bind("right", "unfold", "unfold them", fold(true)),
+		bind("left", "fold", "fold them", fold(false)),
+		bind("space", "talk", "talk to its lead", onItem((*model).talk)).offer(pressing, open),
+		bind("i", "answer", "answer its dialog or its question", onItem((*model).answerItem)).offer(1, blocked),
+		bind("a", "approve", "approve it, or set it going again", onItem((*model).approve)).offer(2, stopped),
+		bind("m", "merge", "merge it", onItem((*model).mergeItem)).offer(1, mergeable),
+		bind("R", "retry", "retry an Action, with an answer", onItem((*model).retry)).offer(1, isStuck),
+		bind("e", "edit", "edit its contract and terms", onItem((*model).editItem)).offer(20, open),
+		bind("c", "cancel", "cancel it", onItem((*model).cancelItem)).offer(23, open),
+		bind("d", "done", "mark it done, without a merge", onItem((*model).completeItem)).offer(41, open),
+		bind("x", "archive", "archive it", onItem((*model).archiveItem)).offer(12, over),
+		bind("O", "pull request", "push its branch and open a pull request", onItem((*model).pullItem)).offer(24, mergeable),
+		bind("J ctrl+d", "scroll", "scroll its overview down", scroll(1)).offer(16, long),
+		bind("K ctrl+u", "scroll up", "scroll it up", scroll(-1)),
+	)
+}
+
+func markedKeys() keyTable {
+	return within(scopeMarked,
+		bind("space", "follow-up", "write one follow-up to them all", (*model).writeToMarked).offer(1, nil),
+		bind("d", "done", "mark them done", (*model).finishMarked).offer(2, nil),
+		bind("x", "archive", "archive them, or bring them back", (*model).archiveMarked).offer(3, nil),
+		bind("esc", "select none", "select none", (*model).unmark).offer(4, nil),
 	)
 }
 
 func boardKeys() keyTable {
 	turn := func(by int) func(*model) { return func(m *model) { m.turnTab(by) } }
 	needed := func(m *model) bool {
-		blocked := m.list.shown.of(groupNeedsYou)
-		return len(blocked) > 1 || len(blocked) == 1 && blocked[0] != m.list.selected
+		blocked := m.list.groups[groupNeedsYou]
+		return blocked > 1 || blocked == 1 && m.list.selected != nil && m.list.selected.group != groupNeedsYou
 	}
 	hidden := func(m *model) bool { return m.list.selected != nil && m.layout.side.Height == 0 }
 	selected := func(m *model) bool { return m.list.selected != nil }
 	return within(scopeBoard,
 		bind("n", "new", "start a new session", (*model).openForm).offer(13, nil),
+		bind("w", "work", "make a new WorkItem", (*model).openWorkForm).offer(14, nil),
+		bind("N", "adopt", "adopt a conversation begun outside muster", (*model).openAdopter),
 		bind("tab", "next", "next row that needs you, then unread ones", (*model).nextNeeding).offer(5, needed),
-		bind("]", "queue", "next tab of the side pane", turn(1)).offer(22, selected),
+		bind("]", "tabs", "next tab of the side pane", turn(1)).offer(22, selected),
 		bind("[", "previous tab", "previous tab", turn(-1)),
-		bind("z", "screen", "zoom: the side pane fills the terminal", (*model).zoom).offer(14, hidden),
+		bind("D", "diff", "go to the Diff tab", (*model).showDiff).offer(15, selected),
+		bind("z", "zoom", "zoom: the side pane fills the terminal", (*model).zoom).offer(12, hidden),
+		bind("t", "shell", "open a shell in the row's directory", (*model).openShell).offer(52, selected),
+		bind("W", "pause", "pause all WorkItems; again to resume", (*model).togglePause),
 		bind("?", "help", "show the keys", (*model).openHelp),
+		bind("ctrl+z", "suspend", "suspend the board", (*model).suspend),
 		bind("q ctrl+c", "quit", "quit; sessions go on", (*model).quit).offer(30, nil),
-	)
-}
-
-func writingKeys() keyTable {
-	couldRun := func(m *model) bool { return m.top().(*composer).couldRun(m) }
-	return slices.Concat(
-		within(scopeSession,
-			bind(`ctrl+q ctrl+\`, "back to the board", "detach: go back to the board", (*model).closeTop).offer(1, nil),
-		),
-		within(scopeComposer,
-			bind("enter", "queue", "queue it", in((*composer).queue)).offer(1, nil),
-			bind("ctrl+s", "send now", "send it now, interrupting the turn", in((*composer).sendNow)).offer(3, nil),
-			bind("ctrl+o", "command or text", "whether a leading / or ! runs as a command", in((*composer).flip)).offer(2, couldRun),
-		),
-		within(scopeForm,
-			bind("enter", "start", "start it", in((*form).submit)).offer(1, nil),
-			bind("tab", "next field", "next field", in((*form).next)).offer(2, nil),
-			bind("shift+tab", "previous field", "previous field", in((*form).previous)),
-		),
-		within(scopeText,
-			bind("ctrl+j shift+enter alt+enter", "newline", "new line", in(newline)).offer(4, nil),
-			bind("ctrl+e", "editor", "open it in $VISUAL or $EDITOR", in(openEditor)).offer(5, nil),
-			bind("up", "history", "line above, then earlier texts", in(textUp)).offer(7, nil),
-			bind("down", "down", "line below, then later texts", in(textDown)),
-			bind("esc ctrl+c", "close", "close; the text is kept", (*model).closeTop).offer(6, nil),
-		),
-	)
-}
-
-func queueKeys() keyTable {
-	move := func(by int) func(*model) { return in(func(q *queueTab, m *model) { q.move(m, by) }) }
-	var (
-		waiting   = ifMessage((*board.Message).Waiting)
-		unknown   = ifMessage(func(message *board.Message) bool { return message.Stage == board.Unknown })
-		droppable = func(m *model) bool { return waiting(m) || unknown(m) }
-	)
-	return slices.Concat(
-		within(scopeQueue,
-			bind("j down", "down", "next follow-up", move(1)),
-			bind("k up", "up", "previous follow-up", move(-1)),
-			bind("e enter", "edit", "edit it", onMessage((*model).editMessage)).offer(3, waiting),
-			bind("K shift+up", "earlier", "move it earlier", onMessage((*model).moveEarlier)).offer(5, waiting),
-			bind("J shift+down", "later", "move it later", onMessage((*model).moveLater)).offer(6, waiting),
-			bind("x d", "drop", "drop it; its text stays in the history", onMessage((*model).dropMessage)).offer(4, droppable),
-			bind("r", "resend", "resend one that may not have arrived", onMessage((*model).resendMessage)).offer(1, unknown),
-			bind("u", "release", "release the queue", onView((*model).release)).offer(2, ifView((*model).heldUp)),
-			bind("space", "add", "write another", onView((*model).compose)).offer(8, nil),
-			bind("esc", "back", "back to the list", (*model).closeTop).offer(7, nil),
-		),
-		within(scopeEdit,
-			bind("enter", "save", "save the change", in((*composer).save)).offer(1, nil),
-		),
-	)
-}
-
-func historyKeys() keyTable {
-	scroll := func(by int) func(*model) { return in(func(s *scrollback, m *model) { s.scroll(m, by) }) }
-	page := func(by int) func(*model) { return func(m *model) { scroll(by * m.sidePage())(m) } }
-	pan := func(by int) func(*model) { return in(func(s *scrollback, m *model) { s.pan(m, by) }) }
-	step := func(by int) func(*model) { return in(func(s *scrollback, m *model) { s.step(m, by) }) }
-	found := func(m *model) bool { return len(m.top().(*scrollback).matches) > 1 }
-	return within(scopeHistory,
-		bind("k up", "up", "a line back", scroll(-1)).offer(5, nil),
-		bind("j down", "down", "a line on", scroll(1)).offer(6, nil),
-		bind("b ctrl+u pgup", "page up", "half a page back", page(-1)).offer(7, nil),
-		bind("ctrl+d pgdown", "page down", "half a page on", page(1)).offer(8, nil),
-		bind("g home", "top", "its beginning", scroll(-far)).offer(9, nil),
-		bind("G end", "bottom", "its end", scroll(far)),
-		bind("h left", "left", "pan left", pan(-1)),
-		bind("l right", "right", "pan right", pan(1)),
-		bind("/ f", "find", "find text", in((*scrollback).ask)).offer(4, nil),
-		bind("n", "earlier match", "earlier match", step(-1)).offer(2, found),
-		bind("N", "later match", "later match", step(1)).offer(3, found),
-		bind("esc q", "back", "back to the live screen", (*model).closeTop).offer(1, nil),
-	)
-}
-
-func smallKeys() keyTable {
-	scroll := func(by int) func(*model) { return in(func(h *help, _ *model) { h.top += by }) }
-	return slices.Concat(
-		within(scopePrompt,
-			bind("enter", "accept", "accept", in((*prompt).enter)).offer(1, nil),
-			bind("esc ctrl+c", "cancel", "cancel", in((*prompt).escape)).offer(2, nil),
-		),
-		within(scopeQuestion,
-			bind("y", "yes", "go ahead", in((*question).yes)).offer(1, nil),
-			bind("n esc ctrl+c", "no", "leave things as they are", (*model).closeTop).offer(2, nil),
-		),
-		within(scopeHelp,
-			bind("j down", "down", "scroll down", scroll(1)).offer(2, nil),
-			bind("k up", "up", "scroll up", scroll(-1)).offer(3, nil),
-			bind("space pgdown", "more", "scroll further", scroll(helpPage)).offer(4, nil),
-			bind("esc ? q ctrl+c", "close", "close", (*model).closeTop).offer(1, nil),
-		),
 	)
 }

@@ -6,13 +6,15 @@ import (
 	"strings"
 	"testing"
 
+	"muster/board"
+	"muster/internal/config"
 	"muster/tui/paint"
 )
 
 func TestNoKeyOrNameIsUsedTwiceInAScope(t *testing.T) {
 	seen := map[[3]string]bool{}
 	claim := func(b binding, kind, text string) {
-		use := [3]string{string(b.scope), kind, text}
+		use := [3]string{b.scope.table, kind, text}
 		if seen[use] {
 			t.Errorf("%q is used twice", use)
 		}
@@ -21,15 +23,56 @@ func TestNoKeyOrNameIsUsedTwiceInAScope(t *testing.T) {
 	for _, b := range newKeyTable() {
 		claim(b, "name", b.name)
 		for _, key := range b.keys {
-			if claim(b, "key", key); keyPress(key).String() != key {
+			if claim(b, "key", key); keyPress(key).String() != key || !isKey(key) {
 				t.Errorf("no key is called %q", key)
 			}
 		}
 	}
 }
 
+func TestTheDefaultKeysWouldPassAsThePersonsOwn(t *testing.T) {
+	table := newKeyTable()
+	for i, b := range table {
+		for _, key := range b.keys {
+			if problem := table.objection(&table[i], key); problem != "" {
+				t.Errorf("%s.%s: %s", b.scope.table, b.setting(), problem)
+			}
+		}
+	}
+}
+
+func TestMistakesInKeys(t *testing.T) {
+	for _, c := range [][4]string{
+		{"lsit", "down", "x", `did you mean "list"`},
+		{"view", "archiv", "X", `did you mean "archive"`},
+		{"view", "done", "ctrl-d", "is not a key"},
+		{"view", "done", "shift+d", "is not a key"},
+		{"view", "done", "", "is not a key"},
+		{"view", "done", "j", "also the key of keys.list.down"},
+		{"follow_up", "send_now", "s", "could no longer be typed"},
+		{"attached", "next", "f5", "cannot be changed"},
+	} {
+		key, problem := newKeyTable().remap(config.Keys{c[0]: {c[1]: {c[2]}}})
+		if strings.Join(key, ".") != c[0]+"."+c[1] || !strings.Contains(problem, c[3]) {
+			t.Errorf("%q: got %q: %q", c, key, problem)
+		}
+	}
+}
+
+func TestKeysCanBeSwappedOrTakenAway(t *testing.T) {
+	play(t, 200, 50, busyDay, func(h *harness) {
+		if _, problem := h.keys.remap(config.Keys{"view": {"done": {"h"}, "hold": {"d"}}, "board": {"help": {}, "new": {}}}); problem != "" {
+			t.Fatal(problem)
+		}
+		h.pick(unread)
+		h.see("h done")
+		h.press("n ? h")
+		h.wantAsked(board.Done{View: unread})
+	})
+}
+
 func TestTheHelpHasEveryKey(t *testing.T) {
-	play(t, 200, 60, nothing, func(h *harness) {
+	play(t, 200, 110, nothing, func(h *harness) {
 		h.press("?")
 		for _, b := range h.keys {
 			if b.scope != scopeHelp {
@@ -50,9 +93,13 @@ func TestTheDocsHaveTheKeyTable(t *testing.T) {
 
 	var tables strings.Builder
 	for _, section := range newKeyTable().sections() {
-		fmt.Fprintf(&tables, "\n### %s\n\n| Key | Does |\n|---|---|\n", section[0].scope)
+		fmt.Fprintf(&tables, "\n### %s\n\n| Key | Does | In `[keys.%s]` |\n|---|---|---|\n", section[0].scope.title, section[0].scope.table)
 		for _, b := range section {
-			fmt.Fprintf(&tables, "| `%s` | %s |\n", strings.Join(b.keys, "` `"), b.help)
+			setting := "`" + b.setting() + "`"
+			if b.scope == scopeSession {
+				setting = "cannot be changed"
+			}
+			fmt.Fprintf(&tables, "| `%s` | %s | %s |\n", strings.Join(b.keys, "` `"), b.help, setting)
 		}
 	}
 	tables.WriteString("\n## Signs\n\n| Sign | Means |\n|---|---|\n")

@@ -8,23 +8,34 @@ import (
 	"muster/board"
 )
 
-// scope is a part of the key table. Its value is its heading in the help.
-type scope string
+// scope is a part of the key table, with its name in the configuration and its
+// heading in the help.
+type scope struct{ table, title string }
 
-const (
-	scopeList     scope = "The list"
-	scopeRow      scope = "The selected session"
-	scopeBoard    scope = "The board"
-	scopeSession  scope = "Attached, or typing into the preview"
-	scopeComposer scope = "A follow-up"
-	scopeForm     scope = "A new session"
-	scopeText     scope = "A follow-up or a task"
-	scopeQueue    scope = "The Queue tab"
-	scopeEdit     scope = "Editing a queued follow-up"
-	scopeHistory  scope = "A session's history"
-	scopePrompt   scope = "Filter, find and rename"
-	scopeQuestion scope = "A question"
-	scopeHelp     scope = "This help"
+var (
+	scopeList     = scope{"list", "The list"}
+	scopeRow      = scope{"session", "A session, or a Run"}
+	scopeView     = scope{"view", "A view"}
+	scopeItem     = scope{"item", "A WorkItem"}
+	scopeMarked   = scope{"several", "Several selected rows"}
+	scopeBoard    = scope{"board", "The board"}
+	scopeSession  = scope{"attached", "Attached, or typing into the preview"}
+	scopeComposer = scope{"follow_up", "A follow-up"}
+	scopeLetter   = scope{"message", "A message, an answer or a comment"}
+	scopeForm     = scope{"new_session", "A new session"}
+	scopeWork     = scope{"new_item", "A new WorkItem"}
+	scopeAmend    = scope{"edit_item", "Editing a WorkItem"}
+	scopeFields   = scope{"form", "Any form"}
+	scopeText     = scope{"text", "Any text"}
+	scopeQueue    = scope{"queue", "The Queue tab"}
+	scopeEdit     = scope{"edit_follow_up", "Editing a queued follow-up"}
+	scopeDiff     = scope{"diff", "The Diff tab"}
+	scopePage     = scope{"page", "The other tabs"}
+	scopeHistory  = scope{"history", "A session's history"}
+	scopePicker   = scope{"adopt", "Adopting a conversation"}
+	scopePrompt   = scope{"prompt", "Filter, find and rename"}
+	scopeQuestion = scope{"question", "A question"}
+	scopeHelp     = scope{"help", "This help"}
 )
 
 // binding is one line of the key table.
@@ -78,19 +89,27 @@ func (t keyTable) named(s scope, name string) *binding {
 }
 
 // first returns the key to mention for an action.
-func (t keyTable) first(s scope, name string) string { return t.named(s, name).keys[0] }
+func (t keyTable) first(s scope, name string) string {
+	if keys := t.named(s, name).keys; len(keys) > 0 {
+		return keys[0]
+	}
+	return "keys." + s.table + "." + t.named(s, name).setting()
+}
 
-// offered returns the bindings for the footer. Inside the side pane, those of
-// the list and its rows give way to the pane's own.
+// pressing is the last rank of a row's keys that a tab's footer has room for.
+const pressing = 3
+
+// offered returns the bindings for the footer. A tab's own keys leave room only
+// for the most pressing of the rest, and those for several rows for none.
 func (t keyTable) offered(m *model) []*binding {
 	var offered []*binding
-	_, inSide := m.top().(sideMode)
 	scopes := m.scopes()
-	if inSide {
-		scopes = scopes[:1]
-	}
+	_, inSide := m.top().(sideMode)
 	for i, b := range t {
-		if b.rank != 0 && slices.Contains(scopes, b.scope) && (b.useful == nil || b.useful(m)) {
+		switch {
+		case b.rank == 0 || len(b.keys) == 0 || !slices.Contains(scopes, b.scope):
+		case b.scope != scopes[0] && (inSide && b.rank > pressing || scopes[0] == scopeMarked):
+		case t.lookUp(scopes, b.keys[0]) == &t[i] && (b.useful == nil || b.useful(m)):
 			offered = append(offered, &t[i])
 		}
 	}
@@ -118,9 +137,12 @@ func in[M any](act func(M, *model)) func(*model) {
 // onView binds an action on the selected view.
 func onView(act func(*model, *board.View)) func(*model) {
 	return func(m *model) {
-		if v := m.selectedView(); v != nil {
+		switch v := m.selectedView(); {
+		case v != nil:
 			act(m, v)
-		} else {
+		case m.list.selected != nil:
+			m.complain("%s has no session", m.list.selected.name)
+		default:
 			m.complain("there is no session here; %s starts one", m.keys.first(scopeBoard, "new"))
 		}
 	}
@@ -131,6 +153,15 @@ func ifView(holds func(*model, *board.View) bool) func(*model) bool {
 		v := m.selectedView()
 		return v != nil && holds(m, v)
 	}
+}
+
+// onItem binds an action in a scope that applies only while there is an item.
+func onItem(act func(*model, *board.Item)) func(*model) {
+	return func(m *model) { act(m, m.selectedItem()) }
+}
+
+func ifItem(holds func(*board.Item) bool) func(*model) bool {
+	return func(m *model) bool { return holds(m.selectedItem()) }
 }
 
 // onMessage binds an action on the message under the Queue tab's cursor.

@@ -1,7 +1,6 @@
 package tui
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -53,9 +52,10 @@ func (m *model) arrange() {
 		l.floatArea = paint.Rect{X: (l.body.Width - width) / 2, Y: l.body.Y + max(l.body.Height-height, 0)/3, Width: width, Height: height}
 	}
 	m.layout = l
+	m.turnFront()
 	if l.list.Height > 0 {
 		m.list.scroll(l.list.Inside().Height)
-		m.list.spaced = l.side.X > 0 && m.list.height()+int(groupCount) <= l.list.Inside().Height
+		m.list.spaced = l.side.X > 0 && m.list.height()+m.list.headings(len(m.list.shown)) <= l.list.Inside().Height
 	}
 }
 
@@ -74,7 +74,7 @@ func (m *model) split(body paint.Rect) (list, side paint.Rect) {
 		side.X, side.Width = list.Width, body.Width-list.Width
 	case m.size.Rows >= stackedFrom && body.Height >= 2*minListHeight:
 		most := body.Height / 2
-		if inSide && md.tab() == tabScreen {
+		if inSide && md.tab() != tabQueue {
 			most = minListHeight
 		}
 		list.Height = clamp(m.list.height()+2, minListHeight, most)
@@ -109,7 +109,7 @@ func floatWidth(wanted int, room paint.Rect) int {
 func (m *model) zoom() { m.zoomed = !m.zoomed }
 
 func (m *model) View() tea.View {
-	view := tea.View{AltScreen: true, MouseMode: tea.MouseModeCellMotion}
+	view := tea.View{AltScreen: true, MouseMode: tea.MouseModeCellMotion, WindowTitle: m.title()}
 	if m.tooSmall() {
 		view.Content = strings.Join(m.theme.Wrap("The terminal is too small for the board.", m.size.Cols, max(m.size.Rows, 1)), "\n")
 		return view
@@ -136,7 +136,7 @@ func (m *model) View() tea.View {
 	}
 	lines := slices.Concat(l.header, list, side.lines, l.dock.lines, l.footer)
 	if len(l.float.lines) > 0 {
-		m.theme.Fade(lines[l.body.Y : len(lines)-len(l.footer)])
+		m.theme.Fade(lines[l.body.Y : l.body.Y+len(list)+len(side.lines)])
 		m.theme.Overlay(lines, l.float.lines, l.floatArea)
 	}
 	place(side.cursor, l.side.X, l.side.Y)
@@ -150,15 +150,16 @@ func (m *model) View() tea.View {
 func (m *model) header() []string {
 	t, width := m.theme, m.size.Cols
 	var counts []string
+	if m.state.Desk().Paused {
+		counts = append(counts, t.Match.Paint(" work paused "))
+	}
 	for g := range groupArchived {
-		n, title, ink := len(m.list.all.of(g)), g.title(), g.ink(t)
+		ink := g.ink(t)
 		if g == groupNeedsYou {
-			if ink += t.Strong; n > 1 {
-				title = "need you"
-			}
+			ink += t.Strong
 		}
-		if n > 0 {
-			counts = append(counts, ink.Paint(fmt.Sprintf("%d %s", n, title)))
+		if n := m.list.groups[g]; n > 0 {
+			counts = append(counts, ink.Paint(g.counted(n)))
 		}
 	}
 	var help string

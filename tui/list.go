@@ -2,118 +2,49 @@ package tui
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
-	"time"
+
+	"muster/board"
 )
-
-// group is a section of the list. They are shown in this order.
-type group int
-
-const (
-	groupNeedsYou group = iota
-	groupWorking
-	groupIdle
-	groupHeld
-	groupDone
-	groupArchived
-	groupCount
-)
-
-// rowID is the id of whatever a row stands for. Its type is the row's kind.
-type rowID = fmt.Stringer
-
-// row is one line of the list, as plain facts. It is replaced, never changed.
-type row struct {
-	id      rowID
-	group   group
-	pinned  bool
-	created time.Time
-	// serial orders rows that were created in the same instant.
-	serial int64
-
-	state          rowState
-	name, summary  string
-	agent          string
-	dir, branch    string
-	since          time.Time
-	queued, paused int
-	unread         bool
-	degraded       bool
-
-	// text caches what the filter searches.
-	text string
-}
-
-func compareRows(a, b *row) int {
-	switch {
-	case a.group != b.group:
-		return cmp.Compare(a.group, b.group)
-	case a.pinned && !b.pinned:
-		return -1
-	case b.pinned && !a.pinned:
-		return 1
-	}
-	return cmp.Or(a.created.Compare(b.created), cmp.Compare(a.serial, b.serial))
-}
-
-// rows are kept sorted, so that one can be found or replaced without a pass
-// over the rest.
-type rows []*row
-
-func (rs rows) index(r *row) (int, bool) { return slices.BinarySearchFunc(rs, r, compareRows) }
-
-func (rs *rows) add(r *row) {
-	at, _ := rs.index(r)
-	*rs = slices.Insert(*rs, at, r)
-}
-
-func (rs *rows) remove(r *row) {
-	if at, ok := rs.index(r); ok {
-		*rs = slices.Delete(*rs, at, at+1)
-	}
-}
-
-// of returns the rows of one group.
-func (rs rows) of(g group) rows {
-	start := func(g group) int {
-		at, _ := slices.BinarySearchFunc(rs, g, func(r *row, g group) int { return cmp.Compare(r.group, g) })
-		return at
-	}
-	return rs[start(g):start(g+1)]
-}
 
 // list is the rows, the filter on them and the selection.
 type list struct {
+	// byID and all have no steps, which are their items' to keep.
 	byID map[rowID]*row
 	all  rows
-	// shown are the rows that pass the filter. The selected one stays among
-	// them when it changes, so that it cannot slip from under the person.
+	// shown are the rows that pass the filter, with their steps. The selected one
+	// stays among them when it changes, so that it cannot slip from under the person.
 	shown    rows
 	filter   filter
 	selected *row
+	// marked are the rows that have been chosen for one key to act on.
+	marked   map[rowID]bool
+	unfolded map[board.ItemID]bool
 	// visited is the last row that was gone to because it needed the person.
 	visited rowID
 	// top is the first line in sight.
 	top int
-	// spaced puts a blank line between groups, when there is room to spare.
+	// spaced puts a blank line between sections, when there is room to spare.
 	spaced bool
 
-	// dirs counts the rows on the board by directory.
-	dirs map[string]int
+	// groups counts the rows by group, and dirs those on the board by directory.
+	groups [groupCount]int
+	dirs   map[string]int
 }
+
+func newList() list { return list{marked: map[rowID]bool{}, unfolded: map[board.ItemID]bool{}} }
 
 // reset replaces every row, and keeps the selection.
 func (l *list) reset(all rows) {
 	slices.SortFunc(all, compareRows)
-	l.all, l.byID, l.dirs = all, make(map[rowID]*row, len(all)), map[string]int{}
+	l.all, l.byID, l.dirs, l.groups = all, make(map[rowID]*row, len(all)), map[string]int{}, [groupCount]int{}
 	for _, r := range all {
 		l.byID[r.id] = r
-		l.countDir(r, 1)
+		l.count(r, 1)
 	}
 	var kept *row
 	if l.selected != nil {
-		kept = l.byID[l.selected.id]
+		kept = l.find(l.selected.id)
 	}
 	l.setFilter(l.filter)
 	if kept != nil && l.filter.reaches(kept) {
@@ -121,8 +52,8 @@ func (l *list) reset(all rows) {
 	}
 }
 
-func (l *list) countDir(r *row, change int) {
-	if r.group == groupArchived {
+func (l *list) count(r *row, change int) {
+	if l.groups[r.group] += change; r.group == groupArchived {
 		return
 	}
 	if l.dirs[r.dir] += change; l.dirs[r.dir] == 0 {
@@ -130,26 +61,51 @@ func (l *list) countDir(r *row, change int) {
 	}
 }
 
+// find returns the row with an id, or nil. For a step that has no row, it
+// returns the item's.
+func (l *list) find(id rowID) *row {
+	r := l.byID[ownerOf(id)]
+	if r == nil {
+		return nil
+	}
+	if at := slices.IndexFunc(r.steps, func(step *row) bool { return step.id == id }); at >= 0 {
+		return r.steps[at]
+	}
+	return r
+}
+
+// ownerOf returns a step's item, and any other id as it is.
+func ownerOf(id rowID) rowID {
+	if step, ok := id.(stepID); ok {
+		return step.item
+	}
+	return id
+}
+
+func (l *list) owner(r *row) *row { return l.byID[ownerOf(r.id)] }
+
 // put adds a row, or replaces the one with its id.
 func (l *list) put(r *row) {
 	at, old := l.position(), l.byID[r.id]
-	wasSelected := old != nil && old == l.selected
+	wasSelected := l.selected != nil && ownerOf(l.selected.id) == r.id
 	if old != nil {
-		l.all.remove(old)
-		l.shown.remove(old)
-		l.countDir(old, -1)
+		l.all.remove(old, nil)
+		l.shown.remove(old, old.steps)
+		l.count(old, -1)
 	}
 	l.byID[r.id] = r
-	l.all.add(r)
-	l.countDir(r, 1)
-	if l.filter.passes(r) || wasSelected && l.filter.reaches(r) {
-		l.shown.add(r)
-		if wasSelected || l.selected == nil {
-			l.selected = r
-		}
-	} else if wasSelected {
+	l.all.add(r, nil)
+	l.count(r, 1)
+	switch {
+	case wasSelected && l.filter.reaches(r):
+		l.shown.add(r, r.steps)
+		l.selected = l.find(l.selected.id)
+	case wasSelected:
 		l.selected = nil
 		l.selectAt(at)
+	case l.filter.passes(r):
+		l.shown.add(r, r.steps)
+		l.selected = cmp.Or(l.selected, r)
 	}
 }
 
@@ -157,13 +113,13 @@ func (l *list) setFilter(f filter) {
 	l.filter, l.shown = f, l.shown[:0]
 	for _, r := range l.all {
 		if f.passes(r) {
-			l.shown = append(l.shown, r)
+			l.shown = append(append(l.shown, r), r.steps...)
 		}
 	}
 	if l.selected != nil {
-		l.selected = l.byID[l.selected.id]
+		l.selected = l.find(l.selected.id)
 	}
-	if l.selected == nil || !f.passes(l.selected) {
+	if l.selected == nil || !f.passes(l.owner(l.selected)) {
 		l.selected = nil
 		l.selectAt(0)
 	}
@@ -186,12 +142,12 @@ func (l *list) selectAt(index int) {
 
 // selectRow selects any row, and shows it even if the filter would not.
 func (l *list) selectRow(r *row) {
-	if l.selected != nil && !l.filter.passes(l.selected) {
-		l.shown.remove(l.selected)
+	if l.selected != nil {
+		if left := l.owner(l.selected); !l.filter.passes(left) {
+			l.shown.remove(left, left.steps)
+		}
 	}
-	if _, ok := l.shown.index(r); !ok {
-		l.shown.add(r)
-	}
+	l.shown.add(l.owner(r), l.owner(r).steps)
 	l.selected = r
 }
 
@@ -200,37 +156,45 @@ func (l *list) move(by int) { l.selectAt(l.position() + by) }
 // visitNext selects the next of the rows that need the person, blocked ones
 // before unread ones, and reports whether there was one.
 func (l *list) visitNext() bool {
-	round := slices.Clone(l.shown.of(groupNeedsYou))
-	for _, r := range l.shown.of(groupIdle) {
+	if l.selected == nil {
+		return false
+	}
+	here := l.owner(l.selected)
+	var blocked, unread rows
+	for _, r := range l.shown {
+		switch {
+		case r.step > 0:
+		case r.group == groupNeedsYou:
+			blocked = append(blocked, r)
 		// Being visited has made a row read, but the round goes on from it.
-		if r.unread || r == l.selected && r.id == l.visited {
-			round = append(round, r)
+		case r.group == groupIdle && (r.unread || r == here && r.id == l.visited):
+			unread = append(unread, r)
 		}
 	}
+	round := slices.Concat(blocked, unread)
 	if len(round) == 0 {
 		return false
 	}
-	next := round[(slices.Index(round, l.selected)+1)%len(round)]
+	next := round[(slices.Index(round, here)+1)%len(round)]
 	l.selectRow(next)
 	l.visited = next.id
 	return next.unread || next.group == groupNeedsYou
 }
 
-// line is a row, the heading of a group, or blank.
+// line is a row, the heading of a section, or blank.
 type line struct {
 	row     *row
-	heading bool
-	group   group
+	heading rows
 }
 
 // height counts the rows shown and their headings.
-func (l *list) height() int { return len(l.shown) + l.headings(groupCount-1) }
+func (l *list) height() int { return len(l.shown) + l.headings(len(l.shown)) }
 
-// headings counts the headings down to that of a group.
-func (l *list) headings(last group) (n int) {
-	for g := range last + 1 {
-		if len(l.shown.of(g)) > 0 {
-			n++
+// headings counts the headings above the row at an index.
+func (l *list) headings(index int) (n int) {
+	for section := range l.shown.sections {
+		if n, index = n+1, index-len(section); index < 0 {
+			break
 		}
 	}
 	return n
@@ -239,7 +203,7 @@ func (l *list) headings(last group) (n int) {
 // scroll keeps the selection and the line above it within height lines.
 func (l *list) scroll(height int) {
 	if l.selected != nil {
-		at := l.position() + l.headings(l.selected.group)
+		at := l.position() + l.headings(l.position())
 		l.top = max(min(l.top, at-1), at-height+1)
 	}
 	l.top = clamp(l.top, 0, l.height()-height)
@@ -248,22 +212,21 @@ func (l *list) scroll(height int) {
 // visible returns the lines in sight.
 func (l *list) visible(height int) []line {
 	lines, skip := make([]line, 0, height), l.top
-	for g := range groupCount {
-		members := l.shown.of(g)
-		if len(members) == 0 {
-			continue
+	for section := range l.shown.sections {
+		if len(lines) >= height {
+			break
 		}
 		if l.spaced && len(lines) > 0 {
 			lines = append(lines, line{})
 		}
-		for i := skip; i <= len(members) && len(lines) < height; i++ {
+		for i := skip; i <= len(section) && len(lines) < height; i++ {
 			if i == 0 {
-				lines = append(lines, line{heading: true, group: g})
+				lines = append(lines, line{heading: section})
 			} else {
-				lines = append(lines, line{row: members[i-1]})
+				lines = append(lines, line{row: section[i-1]})
 			}
 		}
-		skip = max(skip-len(members)-1, 0)
+		skip = max(skip-len(section)-1, 0)
 	}
 	return lines
 }

@@ -8,52 +8,8 @@ import (
 	"time"
 
 	"muster/board"
+	"muster/internal/home"
 	"muster/tui/paint"
-)
-
-// rowState is the word for where a row stands.
-type rowState string
-
-func (g group) title() string {
-	return [...]string{"needs you", "working", "idle", "held", "done", "archived"}[g]
-}
-
-func (g group) ink(t *paint.Theme) paint.Ink {
-	return [...]paint.Ink{t.Alert, t.Busy, t.Faint, t.Faint, t.Good, t.Faint}[g]
-}
-
-// look returns a state's sign and ink. No two states share a sign, so none is
-// told by colour alone.
-func (s rowState) look(t *paint.Theme) (string, paint.Ink) {
-	switch board.ViewState(s) {
-	case board.StateNeedsInput:
-		return "?", t.Alert + t.Strong
-	case board.StateFailed:
-		return "✗", t.Danger
-	case board.StateStarting:
-		return "◌", t.Busy
-	case board.StateWorking:
-		return "●", t.Busy
-	case board.StateIdle:
-		return "○", t.Good
-	case board.StateHeld:
-		return "‖", t.Faint
-	case board.StateDone:
-		return "✓", t.Good
-	}
-	return "■", t.Faint
-}
-
-func (s rowState) words() string { return strings.ReplaceAll(string(s), "_", " ") }
-
-// The marks after a row's summary.
-const (
-	markPinned   = "★"
-	markUnread   = "•"
-	markDraft    = "✎"
-	markDegraded = "~"
-	markQueued   = "+"
-	markPaused   = "‖"
 )
 
 const (
@@ -76,6 +32,9 @@ func (m *model) drawList(area paint.Rect) []string {
 	if l.filter.text != "" {
 		box.Subtitle = t.Alert.Paint("/" + board.Plain(l.filter.text))
 	}
+	if len(l.marked) > 0 {
+		box.Status = (t.Accent + t.Strong).Paint(fmt.Sprintf("%d selected", len(l.marked)))
+	}
 	if len(l.shown) == 0 {
 		return t.Frame(box, t.Centre(m.emptyList(), inside.Width, inside.Height), area.Width, area.Height)
 	}
@@ -87,12 +46,25 @@ func (m *model) drawList(area paint.Rect) []string {
 	for i, line := range visible {
 		if line.row != nil {
 			lines[i] = m.drawRow(line.row, widths)
-		} else if line.heading {
-			title := (line.group.ink(t) + t.Strong).Paint(strings.ToUpper(line.group.title()))
-			lines[i] = " " + title + " " + t.Faint.Paint(strconv.Itoa(len(l.shown.of(line.group))))
+		} else if line.heading != nil {
+			lines[i] = m.drawHeading(line.heading)
 		}
 	}
 	return t.Frame(box, lines, area.Width, area.Height)
+}
+
+func (m *model) drawHeading(section rows) string {
+	t, first, n := m.theme, section[0], 0
+	for _, r := range section {
+		if r.step == 0 {
+			n++
+		}
+	}
+	title := (first.group.ink(t) + t.Strong).Paint(strings.ToUpper(first.group.title()))
+	if first.repo != "" {
+		title = t.Strong.Paint(board.Plain(home.Abbreviate(first.repo)))
+	}
+	return " " + title + " " + t.Faint.Paint(strconv.Itoa(n))
 }
 
 func (m *model) emptyList() []string {
@@ -108,6 +80,7 @@ func (m *model) emptyList() []string {
 		"",
 		teach(scopeBoard, "new", "starts an agent, or your shell"),
 		teach(scopeRow, "follow-up", "then queues a follow-up for it"),
+		teach(scopeBoard, "work", "has a goal built, checked and reviewed"),
 		"",
 		t.Faint.Paint("Sessions go on after you quit the board."),
 	}
@@ -117,7 +90,7 @@ func (m *model) measure(visible []line, width int) columns {
 	c := columns{name: minNameWidth, total: width}
 	for _, line := range visible {
 		if line.row != nil {
-			c.name = max(c.name, m.theme.Width(board.Plain(line.row.name)))
+			c.name = max(c.name, m.theme.Width(line.row.indent()+board.Plain(line.row.name)))
 			c.place = max(c.place, m.theme.Width(m.place(line.row, width)))
 		}
 	}
@@ -128,7 +101,7 @@ func (m *model) measure(visible []line, width int) columns {
 // place names a row's repository if there are several, and its branch if there is room.
 func (m *model) place(r *row, width int) string {
 	var parts []string
-	if width >= placeFrom && len(m.list.dirs) > 1 {
+	if width >= placeFrom && len(m.list.dirs) > 1 && r.repo == "" && r.step == 0 {
 		parts = append(parts, path.Base(r.dir))
 	}
 	if width >= branchFrom && r.branch != "" {
@@ -139,29 +112,35 @@ func (m *model) place(r *row, width int) string {
 
 func (m *model) drawRow(r *row, c columns) string {
 	t, selected := m.theme, r == m.list.selected
-	sign, ink := r.state.look(t)
-	pointer, name := " ", t.Fit(board.Plain(r.name), c.name)
-	if selected {
+	pointer, name := " ", t.Fit(board.Plain(r.name), max(c.name-t.Width(r.indent()), 0))
+	switch marked := m.list.marked[r.id]; {
+	case selected && marked:
+		pointer = t.Match.Paint("▸")
+	case selected:
 		pointer = t.Accent.Paint("▸")
+	case marked:
+		pointer = t.Accent.Paint(markMarked)
 	}
 	if selected || r.unread {
 		name = t.Strong.Paint(name)
 	}
-	left := pointer + ink.Paint(sign) + " " + name + "  "
+	left := pointer + t.Line.Paint(r.indent()) + r.state.sign(t) + " " + name + "  "
 
 	right := m.marks(r)
 	if c.place > 0 {
 		right += "  " + t.Faint.Paint(t.Fit(m.place(r, c.total), c.place)) + " "
 	}
-	right += t.Faint.Paint(fmt.Sprintf(" %3s ", age(m.now.Sub(r.since))))
+	right += t.Faint.Paint(fmt.Sprintf(" %3s ", m.ageOf(r)))
 
 	summary := t.Cut(r.says(), c.total-t.Width(left)-t.Width(right))
 	switch {
 	case r.state == rowState(board.StateFailed):
 		summary = t.Danger.Paint(summary)
-	case r.group == groupNeedsYou:
+	case r.state == stateMergeable:
+		summary = t.Good.Paint(summary)
+	case r.state == rowState(board.StateNeedsInput):
 		summary = t.Alert.Paint(summary)
-	case !r.unread && (r.group != groupWorking || r.summary == ""):
+	case !r.unread && (r.state != rowState(board.StateWorking) || r.summary == ""):
 		summary = t.Faint.Paint(summary)
 	}
 	if selected {
@@ -170,10 +149,26 @@ func (m *model) drawRow(r *row, c columns) string {
 	return t.Spread(left+summary, right, c.total)
 }
 
+// indent is what stands between the margin and a step's sign.
+func (r *row) indent() string {
+	if r.step == 0 {
+		return ""
+	}
+	return "  " + r.twig
+}
+
+// ageOf is empty for a step that no agent has worked on.
+func (m *model) ageOf(r *row) string {
+	if r.since.IsZero() {
+		return ""
+	}
+	return age(m.now.Sub(r.since))
+}
+
 // says returns the row's summary, or its state for want of one.
 func (r *row) says() string {
 	if r.summary == "" {
-		return r.state.words()
+		return r.words()
 	}
 	return board.Plain(r.summary)
 }
@@ -186,9 +181,10 @@ func (m *model) marks(r *row) string {
 			marks.WriteString(" " + ink.Paint(mark))
 		}
 	}
-	view, _ := r.id.(board.ViewID)
+	id := r.id.String()
+	add(r.reference != "", t.Faint, board.ShortReference(r.reference))
 	add(r.degraded, t.Alert, markDegraded)
-	add(m.memory.Drafts[view].Text != "", t.Faint, markDraft)
+	add(m.memory.Drafts[id].Text != "" || m.memory.Comments[id] != nil, t.Faint, markDraft)
 	add(r.queued > r.paused, t.Busy, markQueued+strconv.Itoa(r.queued-r.paused))
 	add(r.paused > 0, t.Alert, markPaused+strconv.Itoa(r.paused))
 	add(r.unread, t.Accent, markUnread)
@@ -232,7 +228,7 @@ func (m *model) nextAgeChange() (next time.Time) {
 		return next
 	}
 	for _, line := range m.list.visible(m.layout.list.Inside().Height) {
-		if line.row != nil {
+		if line.row != nil && !line.row.since.IsZero() {
 			d := max(m.now.Sub(line.row.since), 0)
 			unit, _ := ageUnit(d)
 			next = earliest(next, m.now.Add(unit-d%unit).Truncate(ageBeat).Add(ageBeat))

@@ -88,23 +88,12 @@ func TestTabVisitsBlockedRowsAndThenUnreadOnes(t *testing.T) {
 }
 
 func TestATurnIsUnreadUntilItsScreenHasBeenInSight(t *testing.T) {
-	var kept notes
 	play(t, 60, 15, busyDay, func(h *harness) {
 		if h.pick(unread); !h.list.selected.unread {
 			t.Error("read, though only the list is in sight")
 		}
-		if h.press("z"); h.list.selected.unread {
+		if h.press("z"); h.list.selected.unread || h.fake.state.View(unread).Unread {
 			t.Error("still unread")
-		}
-		h.elapse(2 * keepDelay)
-		kept = h.fake.kept
-	})
-	play(t, 60, 15, func() scene { s := busyDay(); s.notes = kept; return s }, func(h *harness) {
-		if h.list.byID[unread].unread {
-			t.Error("unread again on the next board")
-		}
-		if h.change(unread, replied("Another turn.")); !h.list.byID[unread].unread {
-			t.Error("a new turn is not unread")
 		}
 	})
 }

@@ -7,11 +7,10 @@ import (
 	"time"
 
 	tea "charm.land/bubbletea/v2"
-
-	"muster/board"
 )
 
 const (
+	keptChoices   = 50
 	keptTexts     = 200
 	keptTextBytes = 4 << 20
 	// keepDelay gathers the changes of a burst of typing into one write.
@@ -21,18 +20,24 @@ const (
 // notes are what one board leaves for the next. They are the person's own, and
 // no rule depends on them.
 type notes struct {
-	Drafts map[board.ViewID]draft `json:"drafts,omitempty"`
+	// Drafts and Comments go by what they are about, which is mostly a row's id.
+	Drafts   map[string]draft     `json:"drafts,omitempty"`
+	Comments map[string][]comment `json:"comments,omitempty"`
 	// Task is the draft of the new-session form.
 	Task string `json:"task,omitempty"`
 	// Texts are what was sent or set aside, oldest first.
 	Texts []string `json:"texts,omitempty"`
-	// Seen holds each view's Since as of when its finished turn was looked at.
-	Seen map[board.ViewID]time.Time `json:"seen,omitempty"`
+	// Agent was the last to be started. Dirs, and each agent's Models, have the latest first.
+	Agent  string              `json:"agent,omitempty"`
+	Dirs   []string            `json:"dirs,omitempty"`
+	Models map[string][]string `json:"models,omitempty"`
+
+	ByRepository bool `json:"by_repository,omitempty"`
 
 	revision int
 }
 
-// draft is a follow-up that has not been queued.
+// draft is a text that has not been sent.
 type draft struct {
 	Text string `json:"text"`
 	// Key is that of a try whose answer never came. The same text is sent with
@@ -51,25 +56,35 @@ type memory struct {
 
 func newMemory(n notes) memory {
 	if n.Drafts == nil {
-		n.Drafts = map[board.ViewID]draft{}
+		n.Drafts = map[string]draft{}
 	}
-	if n.Seen == nil {
-		n.Seen = map[board.ViewID]time.Time{}
+	if n.Comments == nil {
+		n.Comments = map[string][]comment{}
+	}
+	if n.Models == nil {
+		n.Models = map[string][]string{}
 	}
 	return memory{notes: n}
 }
 
-func (n *notes) setDraft(view board.ViewID, d draft) {
+func (n *notes) setDraft(about string, d draft) {
 	if strings.TrimSpace(d.Text) == "" {
 		d = draft{}
 	}
-	if n.Drafts[view] == d {
+	if n.Drafts[about] == d {
 		return
 	}
-	if n.Drafts[view] = d; d.Text == "" {
-		delete(n.Drafts, view)
+	if n.Drafts[about] = d; d.Text == "" {
+		delete(n.Drafts, about)
 	}
 	n.revision++
+}
+
+// keepText makes a text a draft. One that has not changed keeps its key.
+func (n *notes) keepText(about, text string) {
+	if text != n.Drafts[about].Text {
+		n.setDraft(about, draft{Text: text})
+	}
 }
 
 func (n *notes) setTask(text string) {
@@ -79,9 +94,19 @@ func (n *notes) setTask(text string) {
 	}
 }
 
-func (n *notes) see(v *board.View) {
-	n.Seen[v.ID] = v.Since
+func (n *notes) useDir(dir string) {
+	n.Dirs = latestFirst(n.Dirs, dir)
 	n.revision++
+}
+
+func (n *notes) useAgent(agent, model string) {
+	n.Agent, n.Models[agent] = agent, latestFirst(n.Models[agent], model)
+	n.revision++
+}
+
+func latestFirst(choices []string, latest string) []string {
+	others := slices.DeleteFunc(slices.Clone(choices), func(choice string) bool { return choice == latest })
+	return append([]string{latest}, others[:min(len(others), keptChoices-1)]...)
 }
 
 // addText makes a text the latest in the history.
@@ -102,7 +127,7 @@ func (n *notes) addText(text string) {
 // snapshot returns a copy that another goroutine may read.
 func (n *notes) snapshot() notes {
 	c := *n
-	c.Drafts, c.Seen = maps.Clone(n.Drafts), maps.Clone(n.Seen)
+	c.Drafts, c.Comments, c.Models = maps.Clone(n.Drafts), maps.Clone(n.Comments), maps.Clone(n.Models)
 	return c
 }
 

@@ -5,6 +5,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"muster/board"
 	"muster/tui/paint"
 )
 
@@ -72,11 +73,27 @@ func find[M any](m *model) (found M, ok bool) {
 	return found, ok
 }
 
+// scopes returns the parts of the key table that apply. Where a mode names
+// scopeRow, those of the selected row's kind take its place.
 func (m *model) scopes() []scope {
+	scopes := []scope{scopeList, scopeRow, scopeBoard}
 	if top := m.top(); top != nil {
-		return top.scopes()
+		scopes = top.scopes()
 	}
-	return []scope{scopeList, scopeRow, scopeBoard}
+	if at := slices.Index(scopes, scopeRow); at >= 0 {
+		switch m.selectedID().(type) {
+		case board.ItemID:
+			scopes[at] = scopeItem
+		case stepID:
+			scopes = slices.Insert(scopes, at+1, scopeItem)
+		default:
+			scopes = slices.Insert(scopes, at+1, scopeView)
+		}
+	}
+	if len(m.list.marked) > 0 && m.top() == nil {
+		scopes = slices.Insert(scopes, 0, scopeMarked)
+	}
+	return scopes
 }
 
 func (m *model) tellModes() {
@@ -107,15 +124,32 @@ func (m *model) input(msg tea.Msg) {
 		bound.run(m)
 	case types:
 		typist.input(m, msg)
-	case pasted && slices.Contains(m.scopes(), scopeRow) && m.selectedView() != nil:
-		m.compose(m.selectedView())
-		m.input(paste)
+	case pasted && slices.Contains(m.scopes(), scopeBoard) && m.list.selected != nil:
+		m.pasteOnList(paste)
+	}
+}
+
+// pasteOnList opens what the selection is written to with.
+func (m *model) pasteOnList(paste tea.PasteMsg) {
+	switch _, it := m.lookUp(m.selectedID()); {
+	case slices.Contains(m.scopes(), scopeMarked):
+		m.writeToMarked()
+	case it != nil:
+		m.talk(it)
+	default:
+		m.followUp()
+	}
+	if typist, ok := m.top().(typist); ok {
+		typist.input(m, paste)
 	}
 }
 
 // holding reports whether keys have to wait: those typed after the form's Enter
 // are meant for the row that it is about to make.
-func (m *model) holding() bool { return m.form.starting && m.isOpen(m.form) }
+func (m *model) holding() bool {
+	form, ok := find[sheeted](m)
+	return ok && form.fields().sent
+}
 
 func (m *model) replayHeld() {
 	if m.holding() || len(m.held) == 0 {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"image/color"
-	"maps"
 	"slices"
 	"time"
 
@@ -15,6 +14,7 @@ import (
 	"muster/board"
 	"muster/coordinator/api"
 	"muster/host/protocol"
+	"muster/internal/config"
 	"muster/tui/paint"
 )
 
@@ -27,6 +27,9 @@ type model struct {
 	keys   keyTable
 	theme  *paint.Theme
 	colors protocol.Colors
+	// background is the one that the person has chosen colours for, if not auto.
+	background config.Theme
+	ring       config.Ring
 
 	state *board.State
 	// offline says why the state may be out of date.
@@ -35,6 +38,11 @@ type model struct {
 
 	list    list
 	preview preview
+	// front is the first tab of a row that has no screen.
+	front *page
+	prose prose
+	// fetches counts what has come from outside the state for a page.
+	fetches int
 	form    *form
 	modes   []mode
 	zoomed  bool
@@ -42,6 +50,12 @@ type model struct {
 	clicked click
 	// held are keys that were typed for a screen that is not there yet.
 	held []tea.Msg
+	// expected is a row to go to once it is there.
+	expected rowID
+	// seen is the view last said to have been seen, and reported the status last
+	// given to the terminal.
+	seen     *board.View
+	reported string
 
 	size   board.Size
 	layout layout
@@ -62,6 +76,9 @@ type setting struct {
 	dir    string
 	inside board.ViewID
 	memory notes
+	keys   keyTable
+	theme  config.Theme
+	ring   config.Ring
 }
 
 // outcome is the message that a command ends with: what to do about its result.
@@ -72,10 +89,12 @@ type alarmMsg struct{}
 
 func newModel(ctx context.Context, w world, state *board.State, s setting) *model {
 	m := &model{
-		ctx: ctx, world: w, inside: s.inside, keys: newKeyTable(), theme: paint.New(paint.Terminal{}),
+		ctx: ctx, world: w, inside: s.inside, keys: s.keys, ring: s.ring,
+		background: s.theme, theme: paint.New(paint.Terminal{Light: s.theme == config.ThemeLight}),
+		list:  newList(),
 		state: state, memory: newMemory(s.memory), size: s.size, now: w.Now(),
 	}
-	m.form = newForm(s.dir, m.memory.Task)
+	m.form = newForm(s.dir, &m.memory.notes)
 	m.listAll()
 	return m
 }
@@ -110,11 +129,13 @@ func (m *model) start(cmd tea.Cmd) { m.started = append(m.started, cmd) }
 // settle brings whatever follows from the model up to date, and returns the
 // commands that were started.
 func (m *model) settle() tea.Cmd {
+	m.goToExpected()
 	m.tellModes()
 	m.replayHeld()
 	m.notice.expire(m.now)
 	m.arrange()
 	m.followSelection()
+	m.reportStanding()
 	m.keepMemory(false)
 	if next := earliest(m.notice.until, m.memory.due, m.nextAgeChange()); !next.Equal(m.alarm) {
 		m.alarm = next
@@ -140,26 +161,33 @@ func (m *model) merge(update api.Update) {
 	if m.offline = update.Offline; m.offline != nil {
 		return
 	}
-	if update.Snapshot {
+	if m.announce(update); update.Snapshot {
 		m.state = update.Onto(m.state)
 		m.listAll()
 		return
 	}
-	touched := map[board.ViewID]bool{}
+	var views []board.ViewID
 	for _, v := range update.Changes.Views {
-		touched[v.ID] = true
+		views = append(views, v.ID)
 	}
 	for _, message := range update.Changes.Messages {
-		touched[message.View] = true
+		views = append(views, message.View)
 	}
 	for _, id := range update.Changes.Forgotten {
 		if message := m.state.Message(id); message != nil {
-			touched[message.View] = true
+			views = append(views, message.View)
 		}
 	}
 	m.state = update.Onto(m.state)
-	for _, id := range slices.Sorted(maps.Keys(touched)) {
-		m.listView(id)
+	var touched []rowID
+	for _, id := range views {
+		touched = append(touched, m.homeOf(id))
+	}
+	for _, it := range update.Changes.Items {
+		touched = append(touched, it.ID)
+	}
+	for _, id := range slices.Compact(touched) {
+		m.relist(id)
 	}
 }
 
@@ -179,7 +207,7 @@ func (m *model) learnTerminal(msg tea.Msg) {
 	case tea.ForegroundColorMsg:
 		m.colors.Foreground = colorReport(msg.Color)
 	case tea.BackgroundColorMsg:
-		terminal.Light = !msg.IsDark()
+		terminal.Light = m.background == config.ThemeLight || m.background != config.ThemeDark && !msg.IsDark()
 		m.colors.Background = colorReport(msg.Color)
 		colors := m.colors
 		m.start(func() tea.Msg { return failure(m.world.KeepColors(colors)) })
@@ -196,48 +224,3 @@ func colorReport(c color.Color) string {
 	r, g, b, _ := c.RGBA()
 	return fmt.Sprintf("rgb:%04x/%04x/%04x", r, g, b)
 }
-
-// ask puts a request to the coordinator, after every earlier one.
-func (m *model) ask(request func() (board.Result, error), answered func(board.Result, error)) {
-	m.unanswered++
-	m.start(m.commands.then(func() tea.Msg {
-		result, err := request()
-		return outcome(func(m *model) {
-			m.unanswered--
-			answered(result, err)
-			if m.quitting = m.quitting && err == nil; m.quitting && m.unanswered == 0 {
-				m.exit()
-			}
-		})
-	}))
-}
-
-// do sends a command, and says either what it did, if anything, or why not.
-func (m *model) do(command board.Command, did string) {
-	m.ask(func() (board.Result, error) { return m.world.Do(m.ctx, command) }, m.report(did))
-}
-
-func (m *model) report(did string) func(board.Result, error) {
-	return func(_ board.Result, err error) {
-		if err != nil {
-			m.complain("%v", err)
-		} else if did != "" {
-			m.tell("%s", did)
-		}
-	}
-}
-
-// quit exits once the person's commands have been answered, or when asked twice.
-func (m *model) quit() {
-	if m.unanswered == 0 || m.quitting {
-		m.exit()
-		return
-	}
-	m.quitting = true
-	m.tell("waiting for the coordinator to answer; %s again quits at once", m.keys.first(scopeBoard, "quit"))
-}
-
-func (m *model) exit() { m.start(m.terminal.then(tea.Quit)) }
-
-// source is who the board's keys speak for.
-func (m *model) source() board.Source { return m.state.SourceFrom(m.inside) }

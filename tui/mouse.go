@@ -40,6 +40,10 @@ func (m *model) mouse(msg tea.MouseMsg) {
 		m.clickRow(event.Y - m.layout.list.Inside().Y)
 	case m.layout.side.Contains(event.X, event.Y) && event.Y == m.layout.side.Y:
 		m.clickTab(event.X - m.layout.side.X - paint.TitleIndent)
+	case m.layout.side.Inside().Contains(event.X, event.Y):
+		if d, ok := m.top().(*diffTab); ok {
+			d.move(d.top + event.Y - m.layout.side.Inside().Y - d.cursor)
+		}
 	}
 }
 
@@ -47,13 +51,17 @@ func (m *model) wheelSide(direction int) {
 	switch side := m.top().(type) {
 	case *queueTab:
 		side.move(m, direction)
+	case *diffTab:
+		side.page(direction * wheelLines)
+	case *page:
+		side.scroll(m, direction*wheelLines)
 	case *scrollback:
 		if side.scroll(m, direction*wheelLines); direction > 0 && side.back == 0 {
 			m.close(side)
 		}
 	default:
-		if v := m.selectedView(); v != nil && direction < 0 {
-			m.scrollBack(v, wheelLines)
+		if m.scrollFront(direction * wheelLines); m.front == nil && direction < 0 {
+			m.scrollBack(m.selectedView(), wheelLines)
 		}
 	}
 }
@@ -68,7 +76,11 @@ func (m *model) clickRow(y int) {
 	m.closeSide()
 	m.list.selectRow(r)
 	if last.row == r.id && m.now.Sub(last.at) < doubleClickTime {
-		m.keys.named(scopeRow, "attach").run(m)
+		if _, it := m.lookUp(r.id); it != nil {
+			m.toggleFold(it)
+		} else {
+			onView((*model).attach)(m)
+		}
 	}
 }
 

@@ -37,9 +37,8 @@ func (m *model) followSelection() {
 	if inSight && !m.lent() && v.ID != m.inside {
 		want = watched{v.SessionID(), v.Session.Life}
 	}
-	if v != nil && (inSight || m.lent()) && m.list.selected.unread {
-		m.memory.see(v)
-		m.listView(v.ID)
+	if v != nil && (inSight || m.lent()) {
+		m.markSeen(v)
 	}
 
 	p := &m.preview
@@ -74,7 +73,7 @@ func (p *preview) draw(m *model, box *paint.Box, width, height int) block {
 	ended := p.of.life == board.Over
 	var note string
 	switch {
-	case m.list.selected.id == rowID(m.inside):
+	case m.inside != 0 && m.selectedView().ID == m.inside:
 		note = "This board is running in it."
 	case used > 0 || !p.known:
 	case ended:

@@ -1,6 +1,8 @@
 package tui
 
 import (
+	"fmt"
+
 	tea "charm.land/bubbletea/v2"
 
 	"muster/board"
@@ -60,21 +62,36 @@ func (p *prompt) dock(m *model) block {
 type question struct {
 	title, stakes string
 	act           func()
+	// top is the first line in sight, and unread counts those below the last.
+	top, unread int
 }
 
 func (m *model) confirm(title, stakes string, act func()) {
-	m.open(&question{board.Plain(title), board.Plain(stakes), act})
+	m.open(&question{title: board.Plain(title), stakes: board.Printable(stakes), act: act})
 }
 
 func (*question) scopes() []scope { return []scope{scopeQuestion} }
 
+// yes turns the page of a long question, which must be seen to its end.
 func (q *question) yes(m *model) {
+	if q.unread > 0 {
+		q.top += q.height(m)
+		return
+	}
 	m.close(q)
 	q.act()
 }
 
+func (*question) height(m *model) int { return max(m.size.Rows/3, 1) }
+
 func (q *question) dock(m *model) block {
-	const maxLines = 4
 	t := m.theme
-	return m.dockBox(paint.Box{Title: (t.Alert + t.Strong).Paint(q.title), Ink: t.Alert}, t.Wrap(q.stakes, m.dockWidth(), maxLines), nil)
+	lines := t.Flow(m.dockWidth(), paint.Span{Text: q.stakes})
+	height := min(q.height(m), len(lines))
+	q.top = clamp(q.top, 0, len(lines)-height)
+	box := paint.Box{Title: (t.Alert + t.Strong).Paint(q.title), Ink: t.Alert}
+	if q.unread = len(lines) - height - q.top; q.unread > 0 {
+		box.Position = t.Alert.Paint(fmt.Sprintf("↓ %d more, which %s shows first", q.unread, m.keys.first(scopeQuestion, "yes")))
+	}
+	return m.dockBox(box, lines[q.top:q.top+height], nil)
 }

@@ -1,5 +1,5 @@
-// Package tui is the board: the full-screen program that lists every view,
-// previews its session and takes the person's keys.
+// Package tui is the board: the full-screen program that lists every view and
+// WorkItem, shows what it is doing and takes the person's keys.
 //
 // There is one Bubble Tea model. Keys reach it through one table (keys.go), a
 // stack of modes says which part of that table applies (mode.go), and whatever
@@ -19,6 +19,7 @@ import (
 	"golang.org/x/term"
 
 	"muster/coordinator/api"
+	"muster/host/agent"
 	"muster/host/viewer"
 	"muster/internal/config"
 	"muster/internal/home"
@@ -35,7 +36,9 @@ func Run(ctx context.Context, h home.Home) error {
 	if err := terminal.Check(); err != nil {
 		return err
 	}
-	if _, err := config.Load(h.Config); err != nil {
+	settings, err := config.Load(h.Config)
+	keys := newKeyTable()
+	if err := cmp.Or(err, config.CheckKeys(h.Config, keys.remap)); err != nil {
 		return err
 	}
 	ctx, stop := signal.NotifyContext(ctx, syscall.SIGTERM, syscall.SIGHUP)
@@ -61,8 +64,9 @@ func Run(ctx context.Context, h home.Home) error {
 	dir, _ := os.Getwd() // without one, the form asks for a directory
 	m := newModel(ctx, w, first.Onto(nil), setting{
 		size: terminal.Size(), dir: home.Abbreviate(dir), inside: h.Inside(), memory: w.recall(),
+		keys: keys, theme: settings.Board.Theme, ring: settings.Notify.Terminal,
 	})
-	err := w.show(ctx, m, updates)
+	err = w.show(ctx, m, updates)
 	stop()
 	w.Close()
 	return errors.Join(err, w.Keep(m.memory.snapshot()))
@@ -77,6 +81,10 @@ func (w *realWorld) show(ctx context.Context, m *model, updates <-chan api.Updat
 		return err
 	}
 	defer func() { _ = term.Restore(w.fd(), w.cooked) }() // a terminal that is gone needs no restoring
+
+	// A terminal that is gone needs no restoring here either.
+	_, _ = w.terminal.Out.WriteString(viewer.SaveTitle)
+	defer func() { _, _ = w.terminal.Out.WriteString(statusReport(agent.ReportedClear, "") + viewer.RestoreTitle) }()
 
 	w.program = tea.NewProgram(m, tea.WithFPS(framesPerSecond))
 	w.alarm = time.AfterFunc(time.Hour, func() { w.Send(alarmMsg{}) })

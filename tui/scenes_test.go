@@ -83,13 +83,15 @@ func busyDay() scene {
 				view(asking, "fix-login", api, 2*time.Minute, asks, func(v *board.View) { v.Branch = "login" }),
 				view(working, "docs-pass", api, 14*time.Second, works("editing README.md")),
 				view(japanese, "日本語のドキュメントを全部更新する作業", web, 6*time.Minute, works("翻訳しています: はじめに.md とその他のファイル")),
-				view(unread, "flaky-test", api, time.Hour, replied("Fixed the race in the watcher; all 212 tests pass.")),
+				view(unread, "flaky-test", api, time.Hour, replied("Fixed the race in the watcher; all 212 tests pass."), func(v *board.View) {
+					v.Unread, v.Reference, v.Conversation.ID = true, "#212", "c4"
+				}),
 				view(hostile, "evil"+controls+"name", "/src/"+controls+"x", 3*time.Hour, works("step"+controls+"two"), func(v *board.View) { v.Branch = controls }),
 				view(failed, "migrate-db", api, 9*time.Minute, func(v *board.View) { v.Failure.Kind = board.FailureAuth }),
 				view(held, "rate-limits", web, 50*time.Hour, func(v *board.View) { v.Verdict = board.VerdictHeld }),
 				view(done, "csv-export", web, 5*time.Hour, replied("Exported."), func(v *board.View) { v.Verdict = board.VerdictDone }),
 				view(shell, "bash", web, 20*time.Minute, func(v *board.View) { v.Program, v.Pinned = program(board.AgentShell), true }),
-				view(exited, "make", api, 40*time.Minute, ends(board.EndExited, "exited"), func(v *board.View) { v.Program = program(board.AgentCommand) }),
+				view(exited, "make", api, 40*time.Minute, ends(board.EndExited, "exited"), func(v *board.View) { v.Program, v.Unread = program(board.AgentCommand), true }),
 				view(archived, "old-spike", api, 900*time.Hour, ends(board.EndStopped, ""), func(v *board.View) { v.Archived = true }),
 			},
 			Messages: []*board.Message{

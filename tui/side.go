@@ -23,8 +23,15 @@ type sideMode interface {
 type tabName string
 
 const (
-	tabScreen tabName = "Screen"
-	tabQueue  tabName = "Queue"
+	tabScreen   tabName = "Screen"
+	tabQueue    tabName = "Queue"
+	tabDiff     tabName = "Diff"
+	tabActivity tabName = "Activity"
+	tabOverview tabName = "Overview"
+	tabTalk     tabName = "Talk"
+	tabChecks   tabName = "Checks"
+	tabDetails  tabName = "Details"
+	tabBrief    tabName = "Brief"
 )
 
 // tab is a page of the side pane.
@@ -46,11 +53,31 @@ const tabGap = " │ "
 
 // tabs returns those of the selected row, and which one is in front.
 func (m *model) tabs() (tabs []tab, front int) {
-	if v := m.selectedView(); v != nil {
+	v, r := m.selectedView(), m.list.selected
+	if r == nil {
+		return nil, 0
+	}
+	var (
+		screen   = tab{name: tabScreen}
+		queue    = tab{tabQueue, r.queued, func() sideMode { return m.newQueueTab(v) }}
+		changes  = tab{tabDiff, len(m.memory.Comments[r.id.String()]), func() sideMode { return m.newDiffTab() }}
+		activity = tab{tabActivity, 0, func() sideMode { return m.activityPage() }}
+	)
+	switch _, it := m.lookUp(r.id); {
+	case it != nil:
 		tabs = []tab{
-			{name: tabScreen},
-			{name: tabQueue, count: m.list.selected.queued, open: func() sideMode { return m.newQueueTab(v) }},
+			{name: tabOverview}, {tabTalk, len(it.Conversation), func() sideMode { return m.talkPage() }}, changes,
+			{tabChecks, 0, func() sideMode { return m.itemPage(tabChecks, func(t *text, it *board.Item) { checks(t, it, true) }) }},
 		}
+	case v == nil:
+		tabs = []tab{{name: tabDetails}}
+	case r.step > 0:
+		tabs = []tab{
+			screen, queue, {tabDetails, 0, func() sideMode { return m.itemPage(tabDetails, m.details) }},
+			{tabBrief, 0, func() sideMode { return m.briefPage() }}, activity,
+		}
+	default:
+		tabs = []tab{screen, queue, changes, activity}
 	}
 	if side, ok := find[sideMode](m); ok {
 		front = max(slices.IndexFunc(tabs, func(t tab) bool { return t.name == side.tab() }), 0)
@@ -67,6 +94,44 @@ func (m *model) turnTab(by int) {
 func (m *model) showTab(t tab) {
 	if m.closeSide(); t.open != nil {
 		m.open(t.open())
+	}
+}
+
+// showTabNamed brings a tab to the front, if the selected row has it.
+func (m *model) showTabNamed(name tabName) {
+	tabs, front := m.tabs()
+	if at := slices.IndexFunc(tabs, func(t tab) bool { return t.name == name }); at >= 0 && at != front {
+		m.showTab(tabs[at])
+	}
+}
+
+// showDiff goes from a step to its item, whose changes they all share.
+func (m *model) showDiff() {
+	if m.list.selected != nil {
+		m.list.selectRow(m.list.owner(m.list.selected))
+		m.showTabNamed(tabDiff)
+	}
+}
+
+// turnFront keeps the first tab of a row that has no screen up to date.
+func (m *model) turnFront() {
+	switch id := m.selectedID(); {
+	case id == nil || m.selectedView() != nil:
+		m.front = nil
+	case m.front != nil && m.front.of == id:
+	case m.list.selected.step > 0:
+		m.front = m.itemPage(tabDetails, m.details)
+	default:
+		m.front = m.itemPage(tabOverview, m.overview)
+	}
+	if m.layout.side.Height > 0 {
+		m.scrollFront(0)
+	}
+}
+
+func (m *model) scrollFront(by int) {
+	if m.front != nil && m.front.of == m.selectedID() {
+		m.front.scroll(m, by)
 	}
 }
 
@@ -97,6 +162,8 @@ func (m *model) drawSide(area paint.Rect) block {
 			box.Ink = t.Accent
 		}
 		content = side.draw(m, &box, inside.Width, inside.Height)
+	} else if m.front != nil {
+		content = m.front.draw(m, &box, inside.Width, inside.Height)
 	} else {
 		content.lines = m.preview.draw(m, &box, inside.Width, inside.Height).lines
 		box.Position = cmp.Or(m.aside(inside.Width-t.Width(box.Status)-paint.LabelMargins), box.Position)
@@ -127,12 +194,12 @@ func (m *model) aside(room int) string {
 func (m *model) status(r *row) string {
 	t := m.theme
 	sign, ink := r.state.look(t)
-	status := ink.Paint(sign + " " + r.state.words())
+	status := ink.Paint(sign + " " + r.words())
 	if r.degraded {
 		status += t.Alert.Paint(" " + markDegraded + " " + board.Plain(m.selectedView().Session.Status.Degraded))
 	}
-	if r.summary != "" {
-		status += t.Faint.Paint(" · " + r.says())
+	if says := strings.TrimLeft(strings.TrimPrefix(r.says(), r.words()), ":, "); says != "" {
+		status += t.Faint.Paint(" · " + says)
 	}
 	return status
 }

@@ -21,12 +21,13 @@ type typing struct {
 
 func (m *model) typeInto(v *board.View) {
 	switch {
+	case m.runEnded(v):
 	case m.inside == v.ID:
 		m.complain("the board is running inside %s", v.Name)
 	case v.Session.Life == board.Launching:
 		m.complain("%s is still starting", v.Name)
 	case v.Session.Life != board.Live:
-		m.complain("%s is not running; %s resumes it", v.Name, m.keys.first(scopeRow, "resume"))
+		m.complain("%s is not running; %s resumes it", v.Name, m.keys.first(scopeView, "resume"))
 	default:
 		m.closeSide()
 		m.open(&typing{session: v.SessionID(), dialog: hasDialog(v)})

@@ -8,74 +8,47 @@ import (
 	"muster/tui/field"
 )
 
-// listAll derives every row.
-func (m *model) listAll() {
-	views := m.state.Views()
-	all := make(rows, len(views))
-	for i, v := range views {
-		all[i] = m.viewRow(v)
-	}
-	m.list.reset(all)
+// listens reports whether a view takes input: it is on the board, and any Run of it is going on.
+func (m *model) listens(v *board.View) bool {
+	run := m.state.RunOf(v)
+	return !v.Archived && (run == nil || run.Status == board.RunRunning)
 }
 
-func (m *model) listView(id board.ViewID) {
-	if v := m.state.View(id); v != nil {
-		m.list.put(m.viewRow(v))
+// runEnded complains if a view is that of a Run that takes no more input.
+func (m *model) runEnded(v *board.View) bool {
+	if v.Item == 0 || m.listens(v) {
+		return false
+	}
+	m.complain("%s has ended; %s scrolls back through it, and %s on %s talks to the lead",
+		v.Run, m.keys.first(scopeRow, "history"), m.keys.first(scopeItem, "talk"), v.Item)
+	return true
+}
+
+// onStuckStep reports whether the selected row is an Action that waits to be retried.
+func (m *model) onStuckStep() bool {
+	step, ok := m.selectedID().(stepID)
+	return ok && step.action != "" && retriable(m.selectedItem().Action(step.action))
+}
+
+// followUp writes to the selected session. What is written to a stuck Action retries it.
+func (m *model) followUp() {
+	if m.onStuckStep() {
+		m.retry(m.selectedItem())
+	} else {
+		onView((*model).compose)(m)
 	}
 }
 
-func (m *model) viewRow(v *board.View) *row {
-	derived := m.state.Row(v)
-	r := &row{
-		id: v.ID, group: groupOf(derived.State), pinned: v.Pinned, created: v.Created, serial: int64(v.ID),
-		state: rowState(derived.State), name: v.Name, summary: derived.Summary, agent: v.Program.Agent,
-		dir: v.Dir, branch: v.Branch, since: v.Since, queued: derived.Queued, paused: derived.Paused,
-		degraded: v.Session.Running() && v.Session.Status.Degraded != "",
+func (m *model) answer() {
+	if m.onStuckStep() {
+		m.retry(m.selectedItem())
+	} else {
+		onView((*model).typeInto)(m)
 	}
-	if v.Archived {
-		r.group = groupArchived
-	}
-	hadTurn := v.Reply != "" || v.Session.Offers > 0
-	finished := derived.State == board.StateIdle && hadTurn || v.Session.Ending == board.EndExited
-	r.unread = r.group == groupIdle && finished && v.Since.After(m.memory.Seen[v.ID])
-	return r
 }
 
-func groupOf(state board.ViewState) group {
-	switch state {
-	case board.StateNeedsInput, board.StateFailed:
-		return groupNeedsYou
-	case board.StateStarting, board.StateWorking:
-		return groupWorking
-	case board.StateHeld:
-		return groupHeld
-	case board.StateDone:
-		return groupDone
-	}
-	return groupIdle
-}
-
-// selectedView returns the selected row's view, or nil.
-func (m *model) selectedView() *board.View {
-	if m.list.selected == nil {
-		return nil
-	}
-	id, _ := m.list.selected.id.(board.ViewID)
-	return m.state.View(id)
-}
-
-// nameOf returns a view's name, fit to be drawn.
-func (m *model) nameOf(id board.ViewID) string {
-	if v := m.state.View(id); v != nil {
-		return board.Plain(v.Name)
-	}
-	return id.String()
-}
-
-func (m *model) nextNeeding() {
-	if !m.list.visitNext() {
-		m.tell("nothing needs you")
-	}
+func (m *model) archived(name string) string {
+	return "archived " + name + "; " + m.keys.first(scopeList, "archived") + " shows the archive"
 }
 
 func (m *model) toggleDone(v *board.View) {
@@ -164,7 +137,7 @@ func (m *model) stop(v *board.View) {
 
 func (m *model) toggleArchive(v *board.View) {
 	archive := func() {
-		m.do(board.Archive{View: v.ID}, "archived "+v.Name+"; the filter state:archived finds it")
+		m.do(board.Archive{View: v.ID}, m.archived(v.Name))
 	}
 	switch stakes := m.stakes(v); {
 	case v.Archived:
@@ -181,6 +154,8 @@ func (m *model) stakes(v *board.View) string {
 	var costs []string
 	switch {
 	case !v.Session.Running():
+	case v.Item != 0:
+		costs = append(costs, "This fails the attempt, and "+v.Item.String()+" may try again. Its files are kept.")
 	case !v.Program.Resumes:
 		costs = append(costs, "Its program and whatever that started will end, and cannot carry on later.")
 	case busy(v):

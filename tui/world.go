@@ -9,7 +9,6 @@ import (
 	"io/fs"
 	"iter"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -20,6 +19,8 @@ import (
 
 	"muster/board"
 	"muster/coordinator/api"
+	"muster/coordinator/workspace"
+	"muster/host/agent"
 	"muster/host/protocol"
 	"muster/host/viewer"
 	"muster/internal/config"
@@ -40,13 +41,26 @@ type world interface {
 	Resume(context.Context, board.ViewID) (board.Result, error)
 	Wake(context.Context, board.ViewID) (board.SessionID, error)
 	Subscribe(context.Context, board.ViewID) iter.Seq[api.Update]
+	AddItem(context.Context, api.Draft) (board.Result, error)
+	Brief(context.Context, board.RunID) (string, error)
+	Activity(context.Context, board.ViewID) (api.Activity, error)
+	Adoptable(context.Context) ([]agent.Past, error)
+
+	Survey(ctx context.Context, dir string) (site, error)
+	DiffOfView(ctx context.Context, place board.Place, dir string) (string, error)
+	DiffOfItem(context.Context, *board.Item) (string, error)
+	OpenPull(context.Context, workspace.Pull) (workspace.Opened, error)
 
 	Session(board.SessionID) session
 	// Lend calls use while the board is off the terminal.
 	Lend(use func()) error
-	// Attach and Edit need the terminal lent.
+	// These need the terminal lent.
 	Attach(board.SessionID) error
 	Edit(text string) (string, error)
+	Page(ctx context.Context, dir, diff string) error
+	// Shell runs in the first of the directories that exists.
+	Shell(dirs ...string) error
+	Suspend() error
 
 	Agents() ([]string, error)
 	// Directories lists the directories that a path being typed could go on to.
@@ -104,35 +118,31 @@ func (w *realWorld) Lend(use func()) error {
 }
 
 func (w *realWorld) Attach(id board.SessionID) error {
-	return viewer.Viewer{Home: w.home, Session: id}.Attach(w.terminal)
+	return viewer.Viewer{Home: w.home, Session: id, Hops: true}.Attach(w.terminal)
 }
 
-func (w *realWorld) Edit(text string) (string, error) {
-	dir, err := os.MkdirTemp("", "muster-")
-	if err != nil {
-		return "", err
+func (w *realWorld) DiffOfView(ctx context.Context, place board.Place, dir string) (string, error) {
+	return workspace.DiffOfView(ctx, place, dir, os.Environ())
+}
+
+func (w *realWorld) DiffOfItem(ctx context.Context, it *board.Item) (string, error) {
+	return workspace.DiffOfItem(ctx, it, os.Environ())
+}
+
+func (w *realWorld) OpenPull(ctx context.Context, pull workspace.Pull) (workspace.Opened, error) {
+	return pull.Open(ctx, w.Client, os.Environ())
+}
+
+func (w *realWorld) Survey(ctx context.Context, dir string) (s site, err error) {
+	if dir, err = filepath.Abs(home.ExpandTilde(dir)); err != nil {
+		return s, err
 	}
-	defer os.RemoveAll(dir)
-	path := filepath.Join(dir, "message.md")
-	if err := os.WriteFile(path, []byte(text), home.FileMode); err != nil {
-		return "", err
+	if s.place, err = workspace.Locate(ctx, dir, "", os.Environ()); err != nil {
+		return s, err
 	}
-	// As in git, the variable is a shell command, and the path its argument.
-	editor := cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR"), "vi")
-	cmd := exec.Command("/bin/sh", "-c", editor+` "$1"`, "sh", path)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = w.terminal.In, w.terminal.Out, w.terminal.Out
-	if err := term.Restore(w.fd(), w.cooked); err != nil {
-		return "", err
-	}
-	failed := cmd.Run()
-	if _, err := term.MakeRaw(w.fd()); err != nil {
-		return "", err
-	}
-	if failed != nil {
-		return "", fmt.Errorf("the editor (%s) failed: %w", editor, failed)
-	}
-	edited, err := os.ReadFile(path)
-	return strings.TrimRight(string(edited), "\r\n"), err
+	s.guess = workspace.Suggest(s.place.Dir)
+	s.recipe, err = workspace.ReadRecipe(s.place)
+	return s, err
 }
 
 func (w *realWorld) Agents() ([]string, error) {

@@ -69,18 +69,11 @@ func (w *writing) setAside(m *model) {
 	w.recalled, w.page = nil, 0
 }
 
-// editing is the mode while the person's editor has the terminal.
-type editing struct{ text string }
-
-func (*editing) scopes() []scope { return nil }
-
 func openEditor(w writer, m *model) {
 	pen := w.pen()
-	e := &editing{pen.text.Value()}
-	m.keepMemory(true)
-	m.open(e)
-	m.lend(e, func() outcome {
-		edited, err := m.world.Edit(e.text)
+	text := pen.text.Value()
+	m.goAway(func() outcome {
+		edited, err := m.world.Edit(text)
 		return func(m *model) {
 			if err != nil {
 				m.complain("%v; the text is unchanged", err)

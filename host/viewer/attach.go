@@ -28,9 +28,10 @@ const (
 	leaveTimeout = 2 * time.Second
 
 	askForColors = "\x1b]10;?\x1b\\\x1b]11;?\x1b\\"
-	// The terminal's own title is kept on its title stack.
-	saveTitle, restoreTitle = "\x1b[22;0t", "\x1b[23;0t"
 )
+
+// SaveTitle and RestoreTitle keep a terminal's own title on its title stack.
+const SaveTitle, RestoreTitle = "\x1b[22;0t", "\x1b[23;0t"
 
 // ErrNoTerminal means that input or output is not a terminal.
 var ErrNoTerminal = errors.New("this needs a terminal")
@@ -163,7 +164,7 @@ func read(input io.Reader, typed chan<- []byte) {
 func (a *attachment) show() {
 	out := a.terminal.Out
 	restore := []byte(vt.Reset)
-	_, err := out.WriteString(saveTitle + askForColors)
+	_, err := out.WriteString(SaveTitle + askForColors)
 	for err == nil {
 		var kind wire.Type
 		var payload []byte
@@ -175,7 +176,7 @@ func (a *attachment) show() {
 			restore, err = payload, io.EOF
 		}
 	}
-	_, _ = out.Write(append(restore, restoreTitle...)) // a terminal that is gone needs no restoring
+	_, _ = out.Write(append(restore, RestoreTitle...)) // a terminal that is gone needs no restoring
 }
 
 // forward sends input to the session, and reports false at a detach key.

@@ -1,0 +1,146 @@
+package tui
+
+import (
+	"encoding/base64"
+	"fmt"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/x/ansi"
+
+	"muster/board"
+	"muster/coordinator/api"
+	"muster/host/agent"
+	"muster/internal/config"
+)
+
+func (m *model) nextNeeding() {
+	if !m.list.visitNext() {
+		m.tell("nothing needs you")
+	}
+}
+
+// hop goes from an attached session to the next one that needs the person. It
+// stays on the board for a row that has no session to attach to.
+func (m *model) hop(from board.ViewID) {
+	before := m.selectedID()
+	if !m.list.visitNext() {
+		m.tell("nothing else needs you")
+		return
+	}
+	v := m.selectedView()
+	if it := m.selectedItem(); it != nil {
+		v = m.goToBlocked(it)
+	}
+	switch {
+	case v != nil && v.ID == from:
+		m.list.selectRow(m.list.find(before))
+		m.tell("nothing else needs you")
+	case v != nil && v.Session.Life == board.Live && v.ID != m.inside:
+		m.attach(v)
+	}
+}
+
+// hopEarly is the key of [model.hop] where the board reads it: in the preview, or
+// before the handover.
+func (m *model) hopEarly() {
+	_, attaching := m.top().(*attaching)
+	m.closeTop()
+	if v := m.selectedView(); attaching && v != nil {
+		m.hop(v.ID)
+	} else {
+		m.nextNeeding()
+	}
+}
+
+// markSeen clears the unread mark of a view that is in sight. It starts no coordinator.
+func (m *model) markSeen(v *board.View) {
+	if !v.Unread || v == m.seen || m.offline != nil {
+		return
+	}
+	m.seen = v
+	m.start(func() tea.Msg {
+		_, _ = m.world.Do(m.ctx, board.Seen{View: v.ID}) // the mark only stays
+		return nil
+	})
+}
+
+// announce tells the person what is new in an update, before it is taken in.
+// Nothing rings while they are attached.
+func (m *model) announce(update api.Update) {
+	var news []string
+	alerted := func(name string, before, after board.Alert) {
+		if after.Follows(before) {
+			news = append(news, board.Plain(name+": "+after.Text))
+		}
+	}
+	for _, v := range update.Changes.Views {
+		old := m.state.View(v.ID)
+		if old == nil {
+			old = &board.View{}
+		}
+		m.tellMerge(v.ID, old.Merging, v.Merging, v.Place.Base, v.MergeRefused)
+		if !v.Session.Status.Attached {
+			alerted(v.Name, old.Alert, v.Alert)
+		}
+	}
+	for _, it := range update.Changes.Items {
+		if old := m.state.Item(it.ID); old != nil {
+			m.tellMerge(it.ID, old.Merging, it.Merging, it.Place.Base, it.Question)
+			alerted(it.Title, old.Alert, it.Alert)
+		}
+	}
+	switch {
+	case len(news) == 0 || m.lent():
+	case m.ring == config.RingBell:
+		m.signal("\a")
+	case m.ring == config.RingOSC:
+		m.signal(ansi.Notify("muster: " + board.Summarize(strings.Join(news, "; "))))
+	}
+}
+
+// signal writes to the terminal what is not part of a frame.
+func (m *model) signal(sequence string) {
+	m.start(m.terminal.then(func() tea.Msg {
+		m.world.Send(tea.RawMsg{Msg: sequence})
+		return nil
+	}))
+}
+
+// standing sums the board up, for a tab or a task bar.
+func (m *model) standing() (state agent.ReportedState, words string) {
+	switch groups := m.list.groups; {
+	case groups[groupNeedsYou] > 0:
+		return agent.ReportedBlocked, groupNeedsYou.counted(groups[groupNeedsYou])
+	case groups[groupWorking] > 0:
+		return agent.ReportedWorking, groupWorking.counted(groups[groupWorking])
+	}
+	return agent.ReportedIdle, ""
+}
+
+func (m *model) title() string {
+	if _, words := m.standing(); words != "" {
+		return "muster: " + words
+	}
+	return "muster"
+}
+
+// reportStanding keeps the terminal's program status up to date. Inside a session
+// it says nothing, or the board would count itself among those that need the person.
+func (m *model) reportStanding() {
+	if m.lent() || m.inside != 0 {
+		m.reported = ""
+		return
+	}
+	if report := statusReport(m.standing()); report != m.reported {
+		m.reported = report
+		m.signal(report)
+	}
+}
+
+func statusReport(state agent.ReportedState, words string) string {
+	if words != "" {
+		words = ":msg=" + base64.StdEncoding.EncodeToString([]byte(words))
+	}
+	return fmt.Sprintf("\x1b]%d;state=%s%s\x1b\\", agent.StatusOSC, state, words)
+}

@@ -1,0 +1,156 @@
+package tui
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"muster/board"
+	"muster/coordinator/api"
+	"muster/host/agent"
+	"muster/internal/config"
+	"muster/internal/home"
+	"muster/tui/field"
+	"muster/tui/paint"
+)
+
+func (m *model) askPlan(v *board.View) {
+	if v.Program.Plain() {
+		m.complain("%s runs no agent, so it cannot plan", v.Name)
+		return
+	}
+	about := v.ID.String() + " plan"
+	m.write(&letter{
+		about: about, title: "Plan first with " + m.theme.Strong.Paint(m.nameOf(v.ID)), placeholder: "What should it plan?",
+		prospect: func() string { return "it is to change nothing until you approve" },
+		send: func(d draft) {
+			m.submit(about, d, board.AskPlan{View: v.ID, Task: d.Text}, "asked "+v.Name+" for a plan")
+		},
+	})
+}
+
+func (m *model) approvePlan(v *board.View) {
+	if v.Planning != board.PlanProposed {
+		m.complain("%s has no plan to approve; %s asks for one", v.Name, m.keys.first(scopeView, "plan"))
+		return
+	}
+	m.do(board.ApprovePlan{View: v.ID}, v.Name+" is carrying out its plan")
+}
+
+func (m *model) fork(v *board.View) {
+	if v.Conversation.ID == "" {
+		m.complain("%s has no conversation to fork", v.Name)
+		return
+	}
+	about := v.ID.String() + " fork"
+	m.write(&letter{
+		about: about, title: "Fork " + m.theme.Strong.Paint(m.nameOf(v.ID)), placeholder: "What should the copy do? (optional)", optional: true,
+		prospect: func() string { return "the two share a directory" },
+		send: func(d draft) {
+			m.startView(api.Start{Fork: v.ID, Prompt: d.Text}, "forked "+v.Name, func() { m.restoreDraft(about, d) })
+		},
+	})
+}
+
+// startView makes a view, and goes to its row.
+func (m *model) startView(start api.Start, did string, failed func()) {
+	start.Size = m.sessionSize()
+	m.ask(func() (board.Result, error) { return m.world.Start(m.ctx, start) }, func(result board.Result, err error) {
+		if m.report(did)(result, err); err != nil {
+			failed()
+		} else {
+			m.expected = result.View
+		}
+	})
+}
+
+// goToExpected selects a new row once it is there, unless the person has gone on
+// to something else.
+func (m *model) goToExpected() {
+	if r := m.list.byID[m.expected]; r != nil {
+		if m.expected = nil; m.top() == nil {
+			m.reveal(r)
+		}
+	}
+}
+
+func (m *model) reveal(r *row) {
+	m.list.setFilter(filter{})
+	m.list.selectRow(r)
+}
+
+const (
+	adopterWidth = 110
+	adopterLines = 14
+)
+
+// adopter picks one of the conversations that were begun outside muster.
+type adopter struct {
+	search *field.Line
+	all    []agent.Past
+	known  bool
+	cursor int
+}
+
+func (m *model) openAdopter() {
+	a := &adopter{search: field.NewLine("")}
+	m.open(a)
+	m.start(func() tea.Msg {
+		all, err := m.world.Adoptable(m.ctx)
+		return outcome(func(m *model) {
+			if a.all, a.known = all, true; err != nil {
+				m.complain("%v", err)
+			}
+		})
+	})
+}
+
+func (*adopter) scopes() []scope { return []scope{scopePicker} }
+
+func (a *adopter) input(_ *model, msg tea.Msg) {
+	a.search.Input(msg)
+	a.cursor = 0
+}
+
+func (a *adopter) matches() []agent.Past {
+	words := strings.Fields(strings.ToLower(a.search.Value()))
+	return slices.DeleteFunc(slices.Clone(a.all), func(past agent.Past) bool {
+		return !hasAll(strings.ToLower(past.Agent+" "+home.Abbreviate(past.Dir)+" "+past.Title), words)
+	})
+}
+
+func (a *adopter) move(by int) { a.cursor = clamp(a.cursor+by, 0, len(a.matches())-1) }
+
+func (a *adopter) adopt(m *model) {
+	matches := a.matches()
+	if len(matches) == 0 {
+		return
+	}
+	past := matches[a.cursor]
+	m.close(a)
+	m.startView(api.Start{Choice: config.Choice{Agent: past.Agent}, Dir: past.Dir, Adopt: past.Conversation}, "adopted "+past.Title, func() {})
+}
+
+func (a *adopter) float(m *model, room paint.Rect) block {
+	t, width := m.theme, floatWidth(adopterWidth, room)
+	inner, matches := width-2, a.matches()
+	search, column := a.search.Draw(t, "type to narrow them down", inner-4, true)
+	lines := []string{t.Accent.Paint(" / ") + search, ""}
+	height := clamp(min(len(a.all), adopterLines), 1, room.Height-2-len(lines))
+	top := max(a.cursor-height+1, 0)
+	for i, past := range matches[top:min(top+height, len(matches))] {
+		about := t.Cut(board.Plain(past.Agent+" · "+home.Abbreviate(past.Dir)), inner/3) + " · " + age(m.now.Sub(past.At))
+		title := cmp.Or(board.Plain(past.Title), board.Plain(past.ID))
+		lines = append(lines, m.pointAt(top+i == a.cursor, t.Spread(" "+title, t.Faint.Paint("  "+about+" "), inner-1)))
+	}
+	switch {
+	case !a.known:
+		lines = append(lines, t.Faint.Paint(" Looking…"))
+	case len(matches) == 0:
+		lines = append(lines, t.Faint.Paint(" No recent conversation is left to adopt."))
+	}
+	box := paint.Box{Title: t.Strong.Paint("Adopt a conversation"), Status: t.Faint.Paint("end it first wherever it is still open"), Ink: t.Accent}
+	return block{t.Frame(box, lines, width, height+4), &tea.Position{X: column + 4, Y: 1}}
+}

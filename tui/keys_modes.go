@@ -1,0 +1,170 @@
+package tui
+
+import (
+	"slices"
+
+	"muster/board"
+)
+
+func writingKeys() keyTable {
+	turn := func(by int) func(*model) { return in(func(s sheeted, _ *model) { s.fields().turn(by) }) }
+	couldRun := func(m *model) bool { return m.top().(*composer).couldRun(m) }
+	return slices.Concat(
+		within(scopeSession,
+			bind(`ctrl+q ctrl+\`, "back to the board", "detach: go back to the board", (*model).closeTop).offer(1, nil),
+			bind("ctrl+]", "next", "go to the next session that needs you", (*model).hopEarly),
+		),
+		within(scopeComposer,
+			bind("enter", "queue", "queue it", in((*composer).queue)).offer(1, nil),
+			bind("ctrl+s", "send now", "send it now, interrupting the turn", in((*composer).sendNow)).offer(3, nil),
+			bind("ctrl+o", "command or text", "whether a leading / or ! runs as a command", in((*composer).flip)).offer(2, couldRun),
+		),
+		within(scopeLetter,
+			bind("enter", "send", "send it", in((*letter).post)).offer(1, nil),
+		),
+		within(scopeForm,
+			bind("enter", "start", "start it", in((*form).submit)).offer(1, nil),
+		),
+		within(scopeWork,
+			bind("enter", "draft", "add it as a draft", in((*workForm).draft)).offer(1, nil),
+			bind("ctrl+s", "approve", "add it, and approve it at once", in((*workForm).approve)).offer(1, nil),
+		),
+		within(scopeAmend,
+			bind("enter", "save", "save the changes", in((*amendment).save)).offer(1, nil),
+		),
+		within(scopeFields,
+			bind("tab", "next field", "next field", turn(1)).offer(2, nil),
+			bind("shift+tab", "previous field", "previous field", turn(-1)),
+		),
+		within(scopeText,
+			bind("ctrl+j shift+enter alt+enter", "newline", "new line", in(newline)).offer(4, nil),
+			bind("ctrl+e", "editor", "open it in $VISUAL or $EDITOR", in(openEditor)).offer(5, nil),
+			bind("up", "history", "line above, then earlier texts", in(textUp)).offer(7, nil),
+			bind("down", "down", "line below, then later texts", in(textDown)),
+			bind("esc ctrl+c", "close", "close; the text is kept", (*model).closeTop).offer(6, nil),
+		),
+	)
+}
+
+func queueKeys() keyTable {
+	move := func(by int) func(*model) { return in(func(q *queueTab, m *model) { q.move(m, by) }) }
+	var (
+		waiting   = ifMessage((*board.Message).Waiting)
+		unknown   = ifMessage(func(message *board.Message) bool { return message.Stage == board.Unknown })
+		droppable = func(m *model) bool { return waiting(m) || unknown(m) }
+	)
+	return slices.Concat(
+		within(scopeQueue,
+			bind("j down", "down", "next follow-up", move(1)),
+			bind("k up", "up", "previous follow-up", move(-1)),
+			bind("e enter", "edit", "edit it", onMessage((*model).editMessage)).offer(3, waiting),
+			bind("K shift+up", "earlier", "move it earlier", onMessage((*model).moveEarlier)).offer(5, waiting),
+			bind("J shift+down", "later", "move it later", onMessage((*model).moveLater)).offer(6, waiting),
+			bind("x d", "drop", "drop it; its text stays in the history", onMessage((*model).dropMessage)).offer(4, droppable),
+			bind("r", "resend", "resend one that may not have arrived", onMessage((*model).resendMessage)).offer(1, unknown),
+			bind("u", "release", "release the queue", onView((*model).release)).offer(2, ifView((*model).heldUp)),
+			bind("space", "add", "write another", (*model).followUp).offer(8, nil),
+			bind("esc", "back", "back to the list", (*model).closeTop).offer(7, nil),
+		),
+		within(scopeEdit,
+			bind("enter", "save", "save the change", in((*composer).save)).offer(1, nil),
+		),
+	)
+}
+
+func diffKeys() keyTable {
+	type tab = *diffTab
+	move := func(by int) func(*model) { return in(func(d tab, _ *model) { d.move(by) }) }
+	page := func(by int) func(*model) { return in(func(d tab, m *model) { d.page(by * m.sidePage()) }) }
+	file := func(by int) func(*model) { return in(func(d tab, _ *model) { d.nextFile(by) }) }
+	pan := func(by int) func(*model) { return in(func(d tab, m *model) { d.pan(m, by) }) }
+	on := func(kinds ...spotKind) func(*model) bool {
+		return func(m *model) bool { return slices.Contains(kinds, m.top().(tab).here().kind) }
+	}
+	commented := func(m *model) bool { return len(m.top().(tab).comments) > 0 }
+	return within(scopeDiff,
+		bind("j down", "down", "next line", move(1)),
+		bind("k up", "up", "previous line", move(-1)),
+		bind("ctrl+d pgdown", "page down", "half a page down", page(1)),
+		bind("ctrl+u pgup", "page up", "half a page up", page(-1)),
+		bind("g home", "files", "the list of files", move(-far)).offer(9, nil),
+		bind("G end", "bottom", "the end", move(far)),
+		bind("n", "next file", "next file", file(1)).offer(5, nil),
+		bind("N", "previous file", "previous file", file(-1)),
+		bind("h left", "left", "pan left", pan(-1)),
+		bind("l right", "right", "pan right", pan(1)),
+		bind("enter", "open", "go to the file; there, fold or unfold it", in(tab.open)).offer(4, on(spotEntry, spotHeader, spotNote)),
+		bind("c", "comment", "comment on the line, or change the comment", in(tab.comment)).offer(2, on(spotCode, spotComment)),
+		bind("x", "remove", "remove the comment", in(tab.uncomment)).offer(2, on(spotComment)),
+		bind("S", "send comments", "send all the comments at once", in(tab.send)).offer(1, commented),
+		bind("o", "pager", "open the diff in your git pager", in(tab.openPager)).offer(6, nil),
+		bind("r", "reload", "read the diff again", in(tab.reload)).offer(10, nil),
+		bind("esc", "back", "back to the list", (*model).closeTop).offer(7, nil),
+	)
+}
+
+func pageKeys() keyTable {
+	scroll := func(by int) func(*model) { return in(func(p *page, m *model) { p.scroll(m, by) }) }
+	leaf := func(by int) func(*model) { return func(m *model) { scroll(by * m.sidePage())(m) } }
+	return within(scopePage,
+		bind("j down", "down", "a line down", scroll(1)).offer(5, nil),
+		bind("k up", "up", "a line up", scroll(-1)).offer(6, nil),
+		bind("ctrl+d pgdown", "page down", "half a page down", leaf(1)),
+		bind("ctrl+u pgup", "page up", "half a page up", leaf(-1)).offer(7, nil),
+		bind("g home", "top", "the beginning", scroll(-far)).offer(8, nil),
+		bind("G end", "bottom", "the end", scroll(far)).offer(9, nil),
+		bind("esc", "back", "back to the list", (*model).closeTop).offer(4, nil),
+	)
+}
+
+func historyKeys() keyTable {
+	scroll := func(by int) func(*model) { return in(func(s *scrollback, m *model) { s.scroll(m, by) }) }
+	page := func(by int) func(*model) { return func(m *model) { scroll(by * m.sidePage())(m) } }
+	pan := func(by int) func(*model) { return in(func(s *scrollback, m *model) { s.pan(m, by) }) }
+	step := func(by int) func(*model) { return in(func(s *scrollback, m *model) { s.step(m, by) }) }
+	found := func(m *model) bool { return len(m.top().(*scrollback).matches) > 1 }
+	return within(scopeHistory,
+		bind("k up", "up", "a line back", scroll(-1)).offer(5, nil),
+		bind("j down", "down", "a line on", scroll(1)).offer(6, nil),
+		bind("b ctrl+u pgup", "page up", "half a page back", page(-1)).offer(7, nil),
+		bind("ctrl+d pgdown", "page down", "half a page on", page(1)).offer(8, nil),
+		bind("g home", "top", "its beginning", scroll(-far)).offer(9, nil),
+		bind("G end", "bottom", "its end", scroll(far)),
+		bind("h left", "left", "pan left", pan(-1)),
+		bind("l right", "right", "pan right", pan(1)),
+		bind("/ f", "find", "find text", in((*scrollback).ask)).offer(4, nil),
+		bind("n", "earlier match", "earlier match", step(-1)).offer(2, found),
+		bind("N", "later match", "later match", step(1)).offer(3, found),
+		bind("esc q", "back", "back to the live screen", (*model).closeTop).offer(1, nil),
+	)
+}
+
+func smallKeys() keyTable {
+	scroll := func(by int) func(*model) { return in(func(h *help, _ *model) { h.top += by }) }
+	read := func(by int) func(*model) { return in(func(q *question, _ *model) { q.top += by }) }
+	pick := func(by int) func(*model) { return in(func(a *adopter, _ *model) { a.move(by) }) }
+	return slices.Concat(
+		within(scopePicker,
+			bind("enter", "adopt", "carry it on in a new view", in((*adopter).adopt)).offer(1, nil),
+			bind("down ctrl+n", "next", "next conversation", pick(1)).offer(2, nil),
+			bind("up ctrl+p", "previous", "previous conversation", pick(-1)).offer(3, nil),
+			bind("esc ctrl+c", "close", "close", (*model).closeTop).offer(4, nil),
+		),
+		within(scopePrompt,
+			bind("enter", "accept", "accept", in((*prompt).enter)).offer(1, nil),
+			bind("esc ctrl+c", "cancel", "cancel", in((*prompt).escape)).offer(2, nil),
+		),
+		within(scopeQuestion,
+			bind("y", "yes", "go ahead", in((*question).yes)).offer(1, nil),
+			bind("n esc ctrl+c", "no", "leave things as they are", (*model).closeTop).offer(2, nil),
+			bind("j down", "down", "scroll a long one down", read(1)),
+			bind("k up", "up", "scroll it up", read(-1)),
+		),
+		within(scopeHelp,
+			bind("j down", "down", "scroll down", scroll(1)).offer(2, nil),
+			bind("k up", "up", "scroll up", scroll(-1)).offer(3, nil),
+			bind("space pgdown", "more", "scroll further", scroll(helpPage)).offer(4, nil),
+			bind("esc ? q ctrl+c", "close", "close", (*model).closeTop).offer(1, nil),
+		),
+	)
+}

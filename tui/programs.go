@@ -1,0 +1,150 @@
+package tui
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"os/signal"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"time"
+
+	"golang.org/x/term"
+
+	"muster/board"
+	"muster/coordinator/git"
+	"muster/internal/home"
+)
+
+const (
+	// A pager that ends sooner than this has not waited to be read.
+	pagerGlance = time.Second
+	// stopPatience is how long a stop may take. Where no shell could continue
+	// the board, the system ignores the signal.
+	stopPatience = time.Second
+)
+
+// cook calls use with the terminal in the modes that the board found it in.
+func (w *realWorld) cook(use func() error) error {
+	if err := term.Restore(w.fd(), w.cooked); err != nil {
+		return err
+	}
+	failed := use()
+	_, err := term.MakeRaw(w.fd())
+	return errors.Join(failed, err)
+}
+
+// command returns a program that has the terminal.
+func (w *realWorld) command(name string, args ...string) *exec.Cmd {
+	cmd := exec.Command(name, args...)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = w.terminal.In, w.terminal.Out, w.terminal.Out
+	return cmd
+}
+
+func (w *realWorld) Edit(text string) (string, error) {
+	dir, err := os.MkdirTemp("", "muster-")
+	if err != nil {
+		return "", err
+	}
+	defer os.RemoveAll(dir)
+	path := filepath.Join(dir, "message.md")
+	if err := os.WriteFile(path, []byte(text), home.FileMode); err != nil {
+		return "", err
+	}
+	// As in git, the variable is a shell command, and the path its argument.
+	editor := cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR"), "vi")
+	if err := w.cook(w.command("/bin/sh", "-c", editor+` "$1"`, "sh", path).Run); err != nil {
+		return "", fmt.Errorf("the editor (%s) failed: %w", editor, err)
+	}
+	edited, err := os.ReadFile(path)
+	return strings.TrimRight(string(edited), "\r\n"), err
+}
+
+func (w *realWorld) Shell(dirs ...string) error {
+	cmd := w.command(cmp.Or(os.Getenv("SHELL"), "/bin/sh"))
+	for _, dir := range dirs {
+		if info, err := os.Stat(dir); err == nil && info.IsDir() {
+			cmd.Dir = dir
+			break
+		}
+	}
+	if cmd.Dir == "" {
+		return fmt.Errorf("the directory %s is gone", dirs[0])
+	}
+	return w.cook(func() error {
+		fmt.Fprintf(w.terminal.Out, "A shell in %s. Exit it to go back to the board.\n", board.Plain(home.Abbreviate(cmd.Dir)))
+		if err := cmd.Start(); err != nil {
+			return err
+		}
+		_ = cmd.Wait() // its status is that of the person's last command
+		return nil
+	})
+}
+
+// Page chooses the pager as git diff would.
+func (w *realWorld) Page(ctx context.Context, dir, diff string) error {
+	setting := func(key string) string {
+		value, _ := git.Repo{Dir: dir, Env: os.Environ()}.Setting(ctx, key) // then the next choice holds
+		if isSwitch := strings.Contains(" true false yes no on off 0 1 ", " "+strings.ToLower(value)+" "); isSwitch {
+			return ""
+		}
+		return value
+	}
+	pager := cmp.Or(os.Getenv("GIT_PAGER"), setting("pager.diff"), setting("core.pager"), os.Getenv("PAGER"), "less")
+	cmd := w.command("/bin/sh", "-c", pager)
+	cmd.Dir, cmd.Stdin = dir, strings.NewReader(coloured(diff))
+	cmd.Env = append(os.Environ(), "LESS="+os.Getenv("LESS")+" -R -+F")
+	return w.cook(func() error {
+		began := time.Now()
+		if err := cmd.Run(); err != nil {
+			return fmt.Errorf("the pager (%s) failed: %w", pager, err)
+		}
+		if time.Since(began) < pagerGlance {
+			fmt.Fprint(w.terminal.Out, "\nPress Enter to go back to the board. ")
+			_, _ = bufio.NewReader(w.terminal.In).ReadString('\n') // the end of input will do too
+		}
+		return nil
+	})
+}
+
+// coloured gives a diff git's default colours, and takes out any other control sequence.
+func coloured(diff string) string {
+	if diff = board.Printable(diff); os.Getenv("NO_COLOR") != "" {
+		return diff
+	}
+	var out strings.Builder
+	var inHeader bool
+	for line := range strings.Lines(diff) {
+		inHeader = strings.HasPrefix(line, "diff ") || inHeader && line[0] != '@'
+		style := map[byte]string{'+': "32", '-': "31", '@': "36"}[line[0]]
+		if inHeader {
+			style = "1"
+		}
+		if style != "" {
+			line = "\x1b[" + style + "m" + strings.TrimSuffix(line, "\n") + "\x1b[m\n"
+		}
+		out.WriteString(line)
+	}
+	return out.String()
+}
+
+func (w *realWorld) Suspend() error {
+	continued := make(chan os.Signal, 1)
+	signal.Notify(continued, syscall.SIGCONT)
+	defer signal.Stop(continued)
+	return w.cook(func() error {
+		if err := syscall.Kill(0, syscall.SIGTSTP); err != nil {
+			return err
+		}
+		select {
+		case <-continued:
+		case <-time.After(stopPatience):
+		}
+		return nil
+	})
+}
