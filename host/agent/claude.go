@@ -38,12 +38,19 @@ var claudeNesting = []string{
 }
 
 func (a *claude) Start(l Launch) (Command, error) {
+	if err := claudePrompts.forkable(l); err != nil {
+		return Command{}, err
+	}
 	a.dir = claudeDir(l.Env)
 	argv := slices.Clone(l.Program.Argv)
 	sessionFlags := []string{"--resume", "-r", "--continue", "-c", "--session-id", "--fork-session", "--from-pr"}
 	if claudePrompts.stored(l.Conversation.Transcript) {
 		a.hooks.current = l.Conversation
 		argv = append(withoutFlags(argv, sessionFlags...), "--resume", l.Conversation.ID)
+		if l.Fork {
+			a.hooks.fork = pendingFork{l.Conversation, claudePrompts}
+			argv = append(argv, "--fork-session", "--session-id", a.hooks.assign())
+		}
 	} else if !hasFlag(argv, sessionFlags...) {
 		argv = append(argv, "--session-id", a.hooks.assign())
 	}

@@ -30,13 +30,20 @@ type codex struct {
 }
 
 func (a *codex) Start(l Launch) (Command, error) {
+	if err := codexPrompts.forkable(l); err != nil {
+		return Command{}, err
+	}
 	argv := slices.DeleteFunc(slices.Clone(l.Program.Argv), func(arg string) bool { return arg == "--no-daemon" })
 	if codexPrompts.stored(l.Conversation.Transcript) {
 		a.hooks.current = l.Conversation
 		if own := slices.IndexFunc(argv, func(arg string) bool { return arg == "resume" || arg == "fork" }); own > 0 {
 			argv = argv[:own]
 		}
-		argv = append(withoutFlags(argv, "--cd", "-C"), "resume", l.Conversation.ID, "--cd", l.Dir)
+		verb := "resume"
+		if l.Fork {
+			verb, a.hooks.fork = "fork", pendingFork{l.Conversation, codexPrompts}
+		}
+		argv = append(withoutFlags(argv, "--cd", "-C"), verb, l.Conversation.ID, "--cd", l.Dir)
 	}
 	// In its shared server, a turn would go on after the session was stopped.
 	argv = withModel(append(argv, "--no-daemon"), l.Program.Model)

@@ -16,20 +16,32 @@ type gemini struct {
 	Base
 	hooks    hookReader
 	hasHooks bool
-	dir      string // of Gemini's own files
-	resuming bool   // until Gemini has loaded the conversation
+	dir      string       // of Gemini's own files
+	resuming bool         // until Gemini has loaded the conversation
+	forking  geminiImport // until the copy is found
 	phase    Phase
 	dialog   State // as the hooks have described it
 	read     int64 // how much of the transcript earlier turns account for
 }
 
 func (a *gemini) Start(l Launch) (Command, error) {
+	if err := geminiPrompts.forkable(l); err != nil {
+		return Command{}, err
+	}
 	a.dir, a.hasHooks = geminiDir(l.Env), geminiSetup.Done(l.Env)
 	argv := slices.Clone(l.Program.Argv)
 	sessionFlags := []string{"--resume", "-r", "--session-id", "--session-file"}
-	if geminiPrompts.stored(l.Conversation.Transcript) {
+	promptFlags := []string{"--prompt-interactive", "-i"}
+	if l.Fork {
+		link, err := newGeminiImport(l)
+		if err != nil {
+			return Command{}, err
+		}
+		a.forking, a.resuming = link, true
+		argv = append(withoutFlags(argv, append(sessionFlags, promptFlags...)...), "--session-file", string(link))
+	} else if geminiPrompts.stored(l.Conversation.Transcript) {
 		a.hooks.current, a.read, a.resuming = l.Conversation, fileSize(l.Conversation.Transcript), true
-		argv = append(withoutFlags(argv, append(sessionFlags, "--prompt-interactive", "-i")...), "--resume", l.Conversation.ID)
+		argv = append(withoutFlags(argv, append(sessionFlags, promptFlags...)...), "--resume", l.Conversation.ID)
 	} else if !hasFlag(argv, sessionFlags...) {
 		argv = append(argv, "--session-id", a.hooks.assign())
 	}
@@ -59,6 +71,7 @@ func (a *gemini) Hook(payload []byte) []Signal {
 	if p.Session == "" {
 		return nil
 	}
+	a.findFork()
 	if p.Session != a.hooks.current.ID {
 		a.read = fileSize(p.Transcript)
 	}
@@ -91,7 +104,7 @@ func (a *gemini) Title(title string) []Signal {
 	was := a.phase
 	a.phase = state.Phase
 	shortID, _, _ := strings.Cut(a.hooks.current.ID, "-")
-	signals := a.hooks.locate(a.dir, "tmp/*/chats/session-*-"+shortID+".jsonl")
+	signals := append(a.hooks.locate(a.dir, "tmp/*/chats/session-*-"+shortID+".jsonl"), a.findFork()...)
 	if state.Phase == Ready && (was == Working || was == Blocked) {
 		return append(signals, a.endOfTurn()...)
 	}

@@ -102,7 +102,10 @@ func (in toolInput) dialog(tool string) State {
 func hooked(phase Phase) State { return State{Evidence: board.EvidenceHooks, Phase: phase} }
 
 // hookReader reads command hooks, and keeps track of the conversation.
-type hookReader struct{ current board.Conversation }
+type hookReader struct {
+	current board.Conversation
+	fork    pendingFork
+}
 
 // conversation takes in the one that a hook names. As they resume, agents name a
 // transcript that they will not write to.
@@ -111,22 +114,26 @@ func (h *hookReader) conversation(p hookPayload) Conversation {
 	if p.Subagent == "" && !misnamed {
 		h.current = board.Conversation{ID: p.Session, Transcript: p.Transcript}
 	}
-	return Conversation(h.current)
+	return Conversation(h.fork.name(h.current))
 }
 
 // assign chooses the id of a new conversation, so that it is known without hooks.
 func (h *hookReader) assign() (id string) {
-	var b [16]byte
-	_, _ = rand.Read(b[:])                      // it never fails
-	b[6], b[8] = b[6]&0x0f|0x40, b[8]&0x3f|0x80 // a version 4 UUID
-	h.current = board.Conversation{ID: fmt.Sprintf("%x-%x-%x-%x-%x", b[:4], b[4:6], b[6:8], b[8:10], b[10:])}
+	h.current = board.Conversation{ID: newUUID()}
 	return h.current.ID
 }
 
-// locate looks for the transcript where no hook has named it. The pattern is
-// relative to dir.
+func newUUID() string {
+	var b [16]byte
+	_, _ = rand.Read(b[:])                      // it never fails
+	b[6], b[8] = b[6]&0x0f|0x40, b[8]&0x3f|0x80 // a version 4 UUID
+	return fmt.Sprintf("%x-%x-%x-%x-%x", b[:4], b[4:6], b[6:8], b[8:10], b[10:])
+}
+
+// locate looks for the transcript where no hook has named it, or a fork is still
+// to be stored. The pattern is relative to dir.
 func (h *hookReader) locate(dir, pattern string) []Signal {
-	if h.current.ID == "" || h.current.Transcript != "" {
+	if h.current.ID == "" || h.current.Transcript != "" && h.fork.prompts == nil {
 		return nil
 	}
 	found, _ := fs.Glob(os.DirFS(dir), pattern) // an id is no pattern
@@ -134,7 +141,7 @@ func (h *hookReader) locate(dir, pattern string) []Signal {
 		return nil
 	}
 	h.current.Transcript = filepath.Join(dir, found[0])
-	return []Signal{Assigned(h.current)}
+	return []Signal{Assigned(h.fork.name(h.current))}
 }
 
 // read gives the meaning of the hooks of Claude Code and Codex. The start of a

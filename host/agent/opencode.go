@@ -29,6 +29,9 @@ func (*opencode) Start(l Launch) (Command, error) {
 	argv := l.Program.Argv
 	if l.Conversation.ID != "" { // the plugin names one only once it is stored
 		argv = append(withoutFlags(argv, "--session", "-s", "--continue", "--fork", "--prompt"), "--session", l.Conversation.ID)
+		if l.Fork {
+			argv = append(argv, "--fork")
+		}
 	}
 	plugin, err := writeScript(l, opencodeScript)
 	if err != nil {

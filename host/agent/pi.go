@@ -24,11 +24,18 @@ type pi struct {
 }
 
 func (a *pi) Start(l Launch) (Command, error) {
+	if err := piPrompts.forkable(l); err != nil {
+		return Command{}, err
+	}
 	a.socket = l.Socket
 	argv := l.Program.Argv
 	if piPrompts.stored(l.Conversation.Transcript) {
 		argv = withoutFlags(argv, "--continue", "--resume", "--session", "--session-id", "--fork")
-		argv = append(argv, "--session", l.Conversation.Transcript)
+		flag := "--session"
+		if l.Fork { // which pi stores at once
+			flag = "--fork"
+		}
+		argv = append(argv, flag, l.Conversation.Transcript)
 	}
 	extension, err := writeScript(l, "pi.mjs")
 	argv = slices.Concat(argv, option("--model", l.Program.Model), option("--thinking", l.Program.Effort), option("--extension", extension))
