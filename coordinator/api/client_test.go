@@ -119,6 +119,14 @@ func TestTheLargestMessageFitsInAFrame(t *testing.T) {
 	}
 }
 
+func TestARequestPastTheFrameLimitIsRefusedUnsent(t *testing.T) {
+	s := serve(t, Hello())
+	_, err := s.Do(s.ctx, board.Rename{View: 1, Name: strings.Repeat("x", wire.MaxRequest)})
+	if board.CodeOf(err) != board.TooLarge || len(s.requests()) > 0 {
+		t.Errorf("got %v after %d requests", err, len(s.requests()))
+	}
+}
+
 func TestANewerProtocolIsNotSpoken(t *testing.T) {
 	newer := Hello()
 	newer.Version++

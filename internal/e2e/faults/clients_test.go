@@ -127,11 +127,14 @@ func TestConnectionsPastTheLimitAreToldSo(t *testing.T) {
 	r := parallelRig(t)
 	view := r.Idle(rig.Claude)
 	coordinator, session := servers(r, view)
-	crowd := func(s server, limit int) (leave func()) {
+	// A host would not wait for ever for a request, so each connection makes a standing one.
+	crowd := func(s server, limit int, request any) (leave func()) {
 		var sockets []net.Conn
 		for range limit {
 			socket := s.dial()
-			if _, err := wire.New(socket, 0).Greet(s.hello); err == nil {
+			conn := wire.New(socket, 0)
+			if _, err := conn.Greet(s.hello); err == nil {
+				r.Check(conn.Send(api.FrameRequest, request))
 				sockets = append(sockets, socket)
 			} else if !errors.Is(err, wire.ErrFull) {
 				t.Fatal(err)
@@ -143,11 +146,11 @@ func TestConnectionsPastTheLimitAreToldSo(t *testing.T) {
 			}
 		}
 	}
-	leave := crowd(session, host.MaxConnections)
+	leave := crowd(session, host.MaxConnections, protocol.Request{Op: protocol.OpWatch})
 	expectError(t, r.Run("peek", view), failed, "too many connections")
 	leave()
 
-	leave = crowd(coordinator, api.MaxClients+10)
+	leave = crowd(coordinator, api.MaxClients+10, api.Request{Op: api.OpStatus})
 	expectError(t, r.Run("ls"), refused, "2000 clients")
 	leave()
 	r.Await("room for a client", func() bool { return r.Run("ls").Code == 0 })
