@@ -41,10 +41,21 @@ func (m *model) mergeView(v *board.View) {
 		m.complain("%s has no worktree of its own, so there is nothing to merge", v.Name)
 		return
 	}
-	stakes := "Everything in its worktree is committed first. " + mergeStakes(v.Recipe.Checks)
+	stakes := "Everything in its worktree is committed first. " + m.mergeStakes(v.ID, v.Recipe.Checks)
 	m.confirm(fmt.Sprintf("Merge %s into %s?", v.Name, v.Place.Base), stakes, func() {
 		m.accepting(v.Recipe, v.Place, func() { m.do(board.MergeView{View: v.ID}, "") })
 	})
+}
+
+func (m *model) mergeStakes(id rowID, checks []string) string {
+	stakes := "It lands only if its checks pass on the base as that is now."
+	if len(checks) == 0 {
+		stakes = "It is unchecked."
+	}
+	if n := len(m.memory.Comments[id.String()]); n > 0 {
+		stakes = "You have " + count(n, "comment") + " on it still unsent. " + stakes
+	}
+	return stakes + " Local changes that are in the way stop the merge, and are never overwritten."
 }
 
 // tellMerge says how a merge has ended, if this change is its end.

@@ -4,7 +4,6 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"slices"
-	"strings"
 
 	"muster/board"
 	"muster/tui/diff"
@@ -99,25 +98,29 @@ func (d *diffTab) send(m *model) {
 	case v != nil:
 		send(followUpOf(v.ID, comments), "queued "+count(len(comments), "comment")+" for "+v.Name)
 	case m.notOver(it):
-		object := board.Object{Item: it.ID}
-		for _, c := range comments {
-			object.Findings = append(object.Findings, board.Finding{Criterion: c.place() + " (`" + c.Code + "`)", Severity: board.Blocking, Note: c.Text})
-		}
+		object := board.CommentOnItem(it.ID, quoted(comments))
 		stakes := count(len(comments), "blocking finding") + " will force a revision, which has to pass the checks and the review again."
 		m.confirm("Send "+m.nameOf(it.ID)+" back?", stakes, func() { send(object, "sent "+it.ID.String()+" back for a revision") })
 	}
 }
 
+// quoted gives each comment its line of code, whose number may have moved since.
+func quoted(comments []comment) []board.Comment {
+	all := make([]board.Comment, len(comments))
+	for i, c := range comments {
+		all[i] = board.Comment{File: c.Path, Line: c.Line, Text: fmt.Sprintf("%s\n> %c %s", c.Text, c.Kind, c.Code)}
+	}
+	return all
+}
+
 // followUpOf has the same key for the same comments, so that they cannot arrive twice.
 func followUpOf(view board.ViewID, comments []comment) board.Send {
-	var text strings.Builder
-	text.WriteString("Please address these comments on your changes.")
-	key := sha256.New()
+	send, key := board.CommentOnView(view, quoted(comments)), sha256.New()
 	for _, c := range comments {
-		fmt.Fprintf(&text, "\n\n%s\n> %s\n%s", c.place(), c.Code, c.Text)
 		key.Write([]byte(c.Key))
 	}
-	return board.Send{View: view, Text: text.String(), Key: fmt.Sprintf("%x", key.Sum(nil))}
+	send.Key = fmt.Sprintf("%x", key.Sum(nil))
+	return send
 }
 
 func (n *notes) addComment(row string, c comment) {

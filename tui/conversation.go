@@ -115,9 +115,9 @@ func (a *adopter) input(_ *model, msg tea.Msg) {
 }
 
 func (a *adopter) matches() []agent.Past {
-	words := strings.Fields(strings.ToLower(a.search.Value()))
+	wanted := board.ParseFilter(a.search.Value())
 	return slices.DeleteFunc(slices.Clone(a.all), func(past agent.Past) bool {
-		return !hasAll(strings.ToLower(past.Agent+" "+home.Abbreviate(past.Dir)+" "+past.Title), words)
+		return !wanted.Finds(strings.ToLower(past.Agent + " " + home.Abbreviate(past.Dir) + " " + past.Title))
 	})
 }
 
@@ -130,7 +130,7 @@ func (a *adopter) adopt(m *model) {
 	}
 	past := matches[a.cursor]
 	m.close(a)
-	m.startView(api.Start{Choice: config.Choice{Agent: past.Agent}, Dir: past.Dir, Adopt: past.Conversation}, "adopted "+past.Title, func() {})
+	m.startView(api.Start{Choice: config.Choice{Agent: past.Agent}, Dir: past.Dir, Adopt: past.Conversation, Topic: past.Title}, "adopted "+past.Title, func() {})
 }
 
 func (a *adopter) float(m *model, room paint.Rect) block {

@@ -1,7 +1,6 @@
 package tui
 
 import (
-	"slices"
 	"strings"
 
 	"muster/board"
@@ -9,50 +8,31 @@ import (
 	"muster/tui/field"
 )
 
-// filter chooses rows. Each of its words must occur in a row's id, name,
-// summary, directory, branch, agent or reference, and one of its states must
-// begin the row's state, phase or group.
+// filter chooses rows by their id, name, summary, directory, branch, agent and
+// reference, and by their state, phase or group.
 type filter struct {
-	text   string
-	words  []string
-	states []string
-	// archive is set when the states ask for archived rows, which are
-	// otherwise never shown.
+	board.Filter
+	text string
+	// archive is set when it asks for archived rows, which are otherwise never shown.
 	archive bool
 }
 
 func parseFilter(text string) filter {
-	f := filter{text: strings.TrimSpace(text)}
-	for word := range strings.FieldsSeq(strings.ToLower(text)) {
-		if states, ok := strings.CutPrefix(word, "state:"); ok {
-			f.states = append(f.states, strings.FieldsFunc(states, func(r rune) bool { return r == ',' })...)
-		} else {
-			f.words = append(f.words, word)
-		}
-	}
-	f.archive = f.names(groupArchived.title())
-	return f
-}
-
-func (f filter) names(state string) bool {
-	return slices.ContainsFunc(f.states, func(prefix string) bool { return strings.HasPrefix(state, prefix) })
+	f := board.ParseFilter(text)
+	return filter{f, strings.TrimSpace(text), f.Names(groupArchived.title())}
 }
 
 // reaches reports whether a row is among those that the filter chooses from.
 func (f filter) reaches(r *row) bool { return r.group != groupArchived || f.archive }
 
 func (f filter) passes(r *row) bool {
-	if !f.reaches(r) || len(f.states) > 0 && !f.names(string(r.state)) && !f.names(r.group.title()) && !f.names(r.phase) {
+	if !f.reaches(r) || !f.Allows(string(r.state), r.group.title(), r.phase) {
 		return false
 	}
-	if r.text == "" && len(f.words) > 0 {
+	if r.text == "" && f.text != "" {
 		r.text = strings.ToLower(strings.Join([]string{r.id.String(), r.name, r.summary, home.Abbreviate(r.dir), r.branch, r.agent, r.reference}, " "))
 	}
-	return hasAll(r.text, f.words)
-}
-
-func hasAll(text string, words []string) bool {
-	return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) })
+	return f.Finds(r.text)
 }
 
 func (m *model) toggleArchiveFilter() {

@@ -16,12 +16,12 @@ const (
 
 // help lists the key table, and what the signs mean.
 type help struct {
-	// first is the scope that the person came from.
-	first scope
+	// first are the scopes that the person came from.
+	first []scope
 	top   int
 }
 
-func (m *model) openHelp() { m.open(&help{first: m.scopes()[0]}) }
+func (m *model) openHelp() { m.open(&help{first: m.scopes()}) }
 
 func (*help) scopes() []scope { return []scope{scopeHelp} }
 
@@ -52,14 +52,16 @@ func (h *help) sections(m *model, width int) [][]string {
 		}
 		return lines
 	}
-	var sections [][]string
+	var first, sections [][]string
 	for _, section := range m.keys.sections() {
 		lines := []string{" " + t.Strong.Paint(section[0].scope.title)}
 		for _, b := range section {
 			lines = append(lines, entry(t.Accent.Paint(strings.Join(b.keys, " ")), b.help)...)
 		}
-		if section[0].scope == h.first {
-			sections = slices.Insert(sections, 0, lines)
+		if section[0].scope == h.first[0] {
+			first = slices.Insert(first, 0, lines)
+		} else if slices.Contains(h.first, section[0].scope) {
+			first = append(first, lines)
 		} else if section[0].scope != scopeHelp {
 			sections = append(sections, lines)
 		}
@@ -68,7 +70,7 @@ func (h *help) sections(m *model, width int) [][]string {
 	for _, s := range legend(t) {
 		signs = append(signs, entry(s.ink.Paint(s.sign), s.means)...)
 	}
-	return append(sections, signs)
+	return append(slices.Concat(first, sections), signs)
 }
 
 // inColumns deals whole sections into columns of about one height.

@@ -221,7 +221,8 @@ func (m *model) conversation(t *text, it *board.Item) {
 func (m *model) details(t *text, it *board.Item) {
 	step := m.selectedID().(stepID)
 	if a := it.Action(step.action); a != nil {
-		t.fact("action", fmt.Sprintf("%s (%s), %s", a.ID, a.Kind, a.Status))
+		t.fact("kind", string(a.Kind))
+		t.fact("status", string(a.Status))
 		for _, before := range a.DependsOn {
 			t.fact("after", string(before))
 		}

@@ -146,18 +146,10 @@ func (m *model) mergeItem(it *board.Item) {
 	case !it.Place.Isolated():
 		m.do(board.Merge{Item: it.ID}, it.ID.String()+" worked in place, so there is nothing to merge")
 	default:
-		m.confirm(fmt.Sprintf("Merge %s into %s?", m.nameOf(it.ID), it.Place.Base), mergeStakes(it.Checks), func() {
+		m.confirm(fmt.Sprintf("Merge %s into %s?", m.nameOf(it.ID), it.Place.Base), m.mergeStakes(it.ID, it.Checks), func() {
 			m.do(board.Merge{Item: it.ID}, "merging "+it.ID.String()+m.whilePaused())
 		})
 	}
-}
-
-func mergeStakes(checks []string) string {
-	const safe = "Local changes that are in the way stop the merge, and are never overwritten."
-	if len(checks) == 0 {
-		return "It is unchecked. " + safe
-	}
-	return "It lands only if its checks pass on the base as that is now. " + safe
 }
 
 // itemStakes says what ending an item would cut off or leave behind, if anything.

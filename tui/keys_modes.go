@@ -99,7 +99,7 @@ func diffKeys() keyTable {
 		bind("S", "send comments", "send all the comments at once", in(tab.send)).offer(1, commented),
 		bind("o", "pager", "open the diff in your git pager", in(tab.openPager)).offer(6, nil),
 		bind("r", "reload", "read the diff again", in(tab.reload)).offer(10, nil),
-		bind("esc", "back", "back to the list", (*model).closeTop).offer(7, nil),
+		bind("esc", "back", "back to the list", (*model).closeTop).offer(4, nil),
 	)
 }
 
