@@ -3,6 +3,7 @@ package work
 import (
 	"encoding/json"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -55,4 +56,19 @@ func TestTheSettingsOfWorkInAWindowsFileAndMisspelt(t *testing.T) {
 	w.expectWaiting(w.quick("Write"), "no agent for the implement role")
 	w.Check(os.WriteFile(w.Home.Config, []byte(strings.Replace(settings, "max_runs", "max_rusn", 1)), 0o600))
 	w.expectIn("the mistake", w.Run("work", "ls").Stderr, "config.toml:2", "max_runs")
+}
+
+func TestWorkShowWrapsInANarrowTerminal(t *testing.T) {
+	w := inRepository(t, rig.Generic)
+	long := strings.Repeat("長い text ", 12)
+	w.Script(implements("touch file"), reviews(board.Finding{Severity: board.Advisory, Note: long + "last-word"}))
+	w.AwaitPhase(w.start("Write", "--goal", long+"goal-end", "--criterion", long+"criterion-end", "--check", "true"), board.PhaseAccepted)
+	terminal := w.Terminal(50, 60, "work", "show", "w1")
+	terminal.AwaitText("ready to merge", "goal-end", "criterion-end", "last-word", "r2  review")
+	_, sections, _ := strings.Cut(terminal.Text(), "\nGoal\n")
+	for line := range strings.Lines(sections) {
+		if title := strings.TrimSpace(line); !slices.Contains([]string{"", "Criteria", "Actions", "Checks", "Findings", "Runs"}, title) {
+			expect(w, "the indent of "+line, strings.HasPrefix(line, "  "), true)
+		}
+	}
 }
