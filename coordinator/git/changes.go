@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 
 	"muster/internal/clip"
 )
@@ -87,7 +88,8 @@ func (r Repo) DiffFiles(ctx context.Context, own Dir, from string, limit int) (s
 	if err := copyIndex(filepath.Join(string(own), "index"), r.index); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return "", err
 	}
-	r = r.with("core.splitIndex=false")
+	// A file that could use up the limit alone counts as binary, and so does not hide the rest.
+	r = r.with("core.splitIndex=false").with("core.bigFileThreshold=" + strconv.Itoa(limit))
 	// A path that cannot be added, such as an empty repository, must not hide the rest.
 	if err := r.do(ctx, "add", "--all", "--intent-to-add", "--ignore-errors"); err != nil && !answeredNo(err) {
 		return "", err
