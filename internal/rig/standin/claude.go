@@ -58,6 +58,12 @@ func newClaude(settings, resume, fresh string, hooks bool) (*claude, error) {
 
 func (c *claude) transcript() string { return filepath.Join(c.projects, c.id+".jsonl") }
 
+func (c *claude) fork(id string) {
+	said := must(os.ReadFile(c.transcript()))
+	c.id = id
+	check(os.WriteFile(c.transcript(), said, 0o600))
+}
+
 func (c *claude) hook(h hook) {
 	if c == nil {
 		return
@@ -86,8 +92,9 @@ func (c *claude) store(role, text string) {
 	defer file.Close()
 	check(json.NewEncoder(file).Encode(struct {
 		Type    string  `json:"type"`
+		Cwd     string  `json:"cwd"`
 		Message message `json:"message"`
-	}{role, message{role, text}}))
+	}{role, must(os.Getwd()), message{role, text}}))
 }
 
 var claudeCommand = regexp.MustCompile(`^(\s*/[^\s/]*(\s|$)|!)`)

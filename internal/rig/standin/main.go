@@ -33,6 +33,7 @@ func main() {
 	settings := flag.String("settings", "", "Claude Code's settings `file`")
 	resume := flag.String("resume", "", "the `conversation` to carry on")
 	fresh := flag.String("session-id", rand.Text(), "the name of a new `conversation`")
+	fork := flag.Bool("fork-session", false, "go on in a copy of the conversation")
 	flag.Bool("continue", false, "the generic dialect's resume")
 	flag.String("model", "", "only logged")
 	flag.String("effort", "", "only logged")
@@ -49,6 +50,9 @@ func main() {
 	opening := must(a.dir.Load()).Opening
 	if *settings != "" {
 		a.claude = must(newClaude(*settings, *resume, *fresh, !opening.NoHooks))
+		if *fork {
+			a.claude.fork(*fresh)
+		}
 	}
 	a.log(script.Entry{Kind: script.Started, Text: strings.Join(os.Args[1:], " ")})
 	if opening.Die != "" {
