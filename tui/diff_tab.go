@@ -137,7 +137,7 @@ func (d *diffTab) addComments(f *diff.File, indexes ...int) {
 func (d *diffTab) noteOn(m *model, f *diff.File) string {
 	switch {
 	case f.Binary:
-		return "A binary file."
+		return "A binary file, or one too large to compare."
 	case len(f.Lines) == 0 && f.Mode != "":
 		return "Its mode is now " + f.Mode + "."
 	case len(f.Lines) == 0:

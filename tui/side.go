@@ -150,7 +150,7 @@ func (m *model) drawSide(area paint.Rect) block {
 			labels[i] = (t.Accent + t.Strong).Paint(tab.label())
 		}
 	}
-	about := slices.DeleteFunc([]string{r.agent, home.Abbreviate(r.dir), r.branch}, func(s string) bool { return s == "" })
+	about := slices.DeleteFunc([]string{r.agent, r.branch, home.Abbreviate(r.dir)}, func(s string) bool { return s == "" })
 	box := paint.Box{
 		Title:    strings.Join(labels, t.Line.Paint(tabGap)),
 		Subtitle: t.Strong.Paint(board.Plain(r.name)) + t.Faint.Paint(" · "+board.Plain(strings.Join(about, " · "))),

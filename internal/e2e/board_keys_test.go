@@ -34,7 +34,7 @@ func TestBoardKeysOnARow(t *testing.T) {
 		{"y", "■ 日本語", func(v api.View) bool { return v.State == board.StateStopped }},
 		{"R", "○ 日本語", func(v api.View) bool { return v.AgentPID != 0 }},
 		{"xy", "No sessions yet", func(v api.View) bool { return v.Archived }},
-		{"/state:archived\r", "ARCHIVED 1", func(v api.View) bool { return v.Archived }},
+		{"A", "ARCHIVED 1", func(v api.View) bool { return v.Archived }},
 		{"x", "IDLE 1", func(v api.View) bool { return !v.Archived }},
 	} {
 		b.Type(step.keys)
