@@ -22,14 +22,18 @@ func populate(ctx context.Context, client *api.Client) error {
 	old := p.start("readme-typos", askTypos, false)
 	p.send(p.start("login-loop", askLogin, true), askChangelog, askSummary)
 	p.do(board.AskPlan{View: p.start("gift-cards", "", false), Task: askGiftCards})
-	p.handOver(board.Contract{
+	export := p.draft(board.Contract{
 		Title: titleExport, Goal: "Accounting wants the orders in a spreadsheet.",
 		Criteria: []string{"One row for each order", "Any product name survives"},
 	}, board.Terms{Workflow: board.Reviewed, AutoMerge: true})
-	p.handOver(board.Contract{
+	total := p.draft(board.Contract{
 		Title: titleTotal, Goal: "Print the sum of all orders.", Criteria: []string{"The sum is in cents"},
 	}, board.Terms{Workflow: board.Oneshot, Risk: board.RiskLow})
+	p.draft(board.Contract{Title: titleCount, Goal: "Print how many orders there are."}, board.Terms{})
+	p.do(board.Approve{Item: export})
+	p.do(board.Approve{Item: total})
 	p.send(p.start("faster-search", askSearch, true), askChangelog)
+	p.start("docs-pass", askDocs, true)
 	p.start("price-rounding", askPrice, true)
 	p.start("old-orders", askArchive, false)
 	p.finish(old)
@@ -63,12 +67,12 @@ func (p *person) send(view board.ViewID, texts ...string) {
 	}
 }
 
-func (p *person) handOver(contract board.Contract, terms board.Terms) {
+func (p *person) draft(contract board.Contract, terms board.Terms) board.ItemID {
 	var result board.Result
 	if contract.Checks = []string{testCommand}; p.err == nil {
 		result, p.err = p.client.AddItem(p.ctx, api.Draft{Contract: contract, Terms: terms})
 	}
-	p.do(board.Approve{Item: result.Item})
+	return result.Item
 }
 
 // finish marks a view done once its turn has ended.

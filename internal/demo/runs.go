@@ -11,6 +11,7 @@ import (
 const (
 	titleExport = "CSV export"
 	titleTotal  = "Daily total"
+	titleCount  = "Order count"
 )
 
 // The export's line that quotes a field, in its three versions.
@@ -38,6 +39,9 @@ func (t *turn) work(role board.Role, brief string) board.Report {
 		t.add("lib/total.sh", "total() {\n  awk -F '\\t' '{ sum += $3 } END { print sum }' orders.tsv\n}")
 		t.add("tests/total.sh", `expect "the total is in cents" "$(total)" 5150`)
 		return board.Report{Outcome: board.OutcomeSuccess, Summary: "Added total, with a test."}
+	case strings.Contains(brief, "# "+titleCount) && !has("lib/count.sh", "count"):
+		t.add("lib/count.sh", "count() {\n  grep -c . orders.tsv\n}")
+		return board.Report{Outcome: board.OutcomeSuccess, Summary: "Added count."}
 	}
 	return board.Report{Outcome: board.OutcomeBlocked, Summary: "This has no script.", Question: onlyAScript}
 }

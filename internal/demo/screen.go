@@ -70,7 +70,7 @@ func (d *dialog) lines(width int) []string {
 }
 
 func (s *session) View() tea.View {
-	width := min(s.width, maxWidth)
+	width := max(min(s.width-1, maxWidth), 1)
 	label := magenta.on("◆ ") + bold.on("scripted agent") + faint.on(" · no model, no network")
 	var foot []string
 	if s.dialog != nil {
@@ -85,7 +85,7 @@ func (s *session) View() tea.View {
 	lines := append([]string{label, ""}, s.lines[len(s.lines)-min(max(s.height-len(foot)-2, 0), len(s.lines)):]...)
 	lines = append(lines, foot...)
 	for i, line := range lines {
-		lines[i] = ansi.Truncate(line, width, "…")
+		lines[i] = " " + ansi.Truncate(line, width, "…")
 	}
 	view := tea.NewView(strings.Join(lines, "\n"))
 	view.AltScreen, view.Cursor = true, tea.NewCursor(ansi.StringWidth(lines[len(lines)-1]), len(lines)-1)

@@ -13,6 +13,7 @@ const (
 	askGiftCards = "Let customers pay with gift cards"
 	askSearch    = "Search is slow on big files. Find out why"
 	askPrice     = "24.00 is shown as 24.0, see #212"
+	askDocs      = "Document the library"
 	askArchive   = "Can we archive old orders?"
 )
 
@@ -25,6 +26,7 @@ func (t *turn) answer(prompt string) string {
 		askTypos: func() string { return "No typos found." },
 		askLogin: t.fixLogin, askChangelog: t.addToChangelog, askSummary: t.sumUp, askGiftCards: t.planGiftCards,
 		"The plan is approved": t.addGiftCards, askSearch: t.speedUpSearch, askPrice: t.fixPrice, askArchive: t.askAboutArchive,
+		askDocs: t.document,
 	} {
 		if strings.Contains(prompt, ask) {
 			return play()
@@ -78,20 +80,29 @@ func (t *turn) addGiftCards() string {
 func (t *turn) speedUpSearch() string {
 	t.read("lib/search.sh")
 	t.run("wc -l orders.tsv")
-	t.linger("reading how search is called", "counting the processes it starts", "trying one grep for the whole file", "comparing the results")
+	t.linger("tracing its callers", "counting processes", "timing a single grep", "comparing results")
 	t.think("It starts two processes for each order. One grep will do.")
 	t.replace("lib/search.sh", `  while read -r order; do echo "$order" | grep -iF -- "$1" | cut -f1; done < orders.tsv`, `  grep -iF -- "$1" orders.tsv | cut -f1`)
 	t.run(testCommand)
 	return "Search now reads the file once."
 }
 
+func (t *turn) document() string {
+	for _, topic := range []string{"login", "price", "search"} {
+		t.read("lib/" + topic + ".sh")
+		t.linger("writing about " + topic)
+		t.add("README.md", "\n## "+topic+"\n\nSee lib/"+topic+".sh.")
+	}
+	return "The README covers the library."
+}
+
 func (t *turn) fixPrice() string {
 	t.replace("lib/price.sh", `  echo "$(($1 / 100)).$(($1 % 100))"`, `  printf '%d.%02d\n' $(($1 / 100)) $(($1 % 100))`)
 	t.run(testCommand)
-	return "Cents always have two digits. Closes #212."
+	return "Fixed the missing zero."
 }
 
 func (t *turn) askAboutArchive() string {
 	t.read("orders.tsv")
-	return "Yes, but orders have no date yet.\nShould I go by order number?"
+	return "Yes, but orders have no date yet.\nGo by order number?"
 }

@@ -17,7 +17,7 @@ import (
 )
 
 // lingerSteps is how many steps' time a slow step takes.
-const lingerSteps = 6
+const lingerSteps = 12
 
 // turn is what a script can do. Its edits and commands are real. Once it has
 // been interrupted, or a step has failed, the remaining steps do nothing.
