@@ -18,7 +18,7 @@ builds:
       - CGO_CFLAGS=-O2
       - >-
         CC={{ if eq .Arch .Runtime.Goarch }}gcc{{ else if eq .Arch "arm64" }}aarch64-linux-gnu-gcc{{ else }}x86_64-linux-gnu-gcc{{ end }}
-    flags: [-trimpath]
+    flags: [-trimpath, -buildvcs=true] # the commit's time orders builds
     ldflags: ["-s -w -X muster/internal/build.version={{ .Version }}"]
     mod_timestamp: "{{ .CommitTimestamp }}"
   - <<: *build
