@@ -1,6 +1,7 @@
 package coordinator
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -51,7 +52,7 @@ func (c *coordinator) start(request api.Request) (board.Result, error) {
 	var err error
 	if start.Fork != 0 {
 		if err = c.read(func() error { return create.ForkOf(c.state, start.Fork) }); err == nil {
-			err = checkDirectory(create.Dir)
+			err = cmp.Or(checkDirectory(create.Dir), checkBegun(create.Conversation))
 		}
 	} else if err = checkDirectory(start.Dir); err == nil {
 		create.Program, err = c.program(start, request.Env)
@@ -87,6 +88,14 @@ func checkDirectory(dir string) error {
 		return board.Refuse(board.Invalid, "%s", err)
 	case !info.IsDir():
 		return board.Refuse(board.Invalid, "%q is not a directory", dir)
+	}
+	return nil
+}
+
+// checkBegun refuses a conversation that has been named, but not yet written to.
+func checkBegun(conversation board.Conversation) error {
+	if _, err := os.Stat(conversation.Transcript); conversation.Transcript != "" && errors.Is(err, fs.ErrNotExist) {
+		return board.Refuse(board.Invalid, "there is no conversation to fork: the agent has no record of one")
 	}
 	return nil
 }
