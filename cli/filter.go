@@ -26,7 +26,7 @@ func (a *app) listViews(ctx context.Context, words []string, all bool) ([]api.Vi
 		if v.Archived {
 			group = archivedGroup
 		}
-		text := strings.Join([]string{v.ID.String(), v.Name, v.Summary, home.Abbreviate(v.Dir), v.Branch, v.Agent}, " ")
+		text := strings.Join([]string{v.ID.String(), v.Name, v.Summary, home.Abbreviate(v.Dir), v.Branch, v.Agent, v.Reference}, " ")
 		return !filter.Allows(state, group) || !filter.Finds(strings.ToLower(text))
 	}), err
 }
