@@ -47,8 +47,10 @@ func newClaude(settings, resume, fresh string, hooks bool) (*claude, error) {
 	c := &claude{id: resume, projects: filepath.Join(os.Getenv("HOME"), ".claude", "projects", project)}
 	if resume == "" {
 		c.id = fresh
-	} else if _, err := os.Stat(c.transcript()); err != nil {
-		return nil, fmt.Errorf("no conversation found: %w", err)
+	} else if found := must(filepath.Glob(filepath.Join(c.projects, "..", "*", resume+".jsonl"))); len(found) > 0 {
+		c.projects = filepath.Dir(found[0]) // it may have begun in another worktree
+	} else {
+		return nil, fmt.Errorf("no conversation found: %s", resume)
 	}
 	if !hooks {
 		return c, nil
