@@ -1,0 +1,118 @@
+package main
+
+import (
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"sync"
+	"time"
+
+	"muster/board"
+	"muster/coordinator/api"
+	"muster/store"
+)
+
+// These measure muster with a long past, which tmux has nothing like.
+
+const (
+	boardCols, boardRows = 200, 50
+	manyViews            = 10_000
+	clients              = 32
+)
+
+func bigBoard(l *lab) []row {
+	const keyGap = 30 * time.Millisecond // as a key repeats
+	m := l.musterWith(manyViews)
+	defer m.close()
+	m.coordinator()
+	var starts, keys []time.Duration
+	for range l.samples(10) {
+		func() {
+			l.pause(time.Second / 2)
+			began := time.Now()
+			t := openTerminal(m.command(), boardCols, boardRows)
+			defer t.close()
+			// A frame is whole once its last row is there.
+			shown := t.await(func() bool { return t.screen.Line(boardRows-1) != "" })
+			starts = append(starts, shown.Sub(began))
+			t.watch(time.Second / 2)
+			for range 30 {
+				before, pressed := t.screen.Styled(), time.Now()
+				t.press("j")
+				shown := t.await(func() bool { return !t.screen.Modes().Synchronized && !slices.Equal(before, t.screen.Styled()) })
+				keys = append(keys, shown.Sub(pressed))
+				t.watch(keyGap)
+			}
+		}()
+	}
+	return []row{
+		under("10,000 views, 1,000 WorkItems: first frame", median(starts), 200*time.Millisecond),
+		under("10,000 views, 1,000 WorkItems: key to frame", median(keys), 5*time.Millisecond),
+	}
+}
+
+// commandsInRun are follow-ups, shared among the views that both sizes of store have.
+const commandsInRun = clients * 200
+
+func nthCommand(n int) board.Command {
+	return board.Send{View: board.ViewID(1 + n%(manyViews/10/2)), Text: "Then update the changelog, step " + strconv.Itoa(n)}
+}
+
+func commands(l *lab) []row {
+	var alone, few, many []float64
+	for range l.samples(7) {
+		alone = append(alone, l.commitEach(manyViews/10))
+		few = append(few, l.commandRate(manyViews/10))
+		many = append(many, l.commandRate(manyViews))
+	}
+	rate := func(rates []float64) string { return fmt.Sprintf("%.0f/s", median(rates)) }
+	return []row{
+		row{measure: "Durable commands, 32 clients", muster: rate(few), beside: "one each " + rate(alone)}.atLeast(2, median(few)/median(alone)),
+		row{measure: "The same with 10x the stored rows", muster: rate(many), beside: "above " + rate(few)}.atLeast(1, median(many)/median(few)),
+	}
+}
+
+func (l *lab) commandRate(views int) float64 {
+	m := l.musterWith(views)
+	defer m.close()
+	m.coordinator()
+	var connected [clients]*api.Client
+	for i := range connected {
+		connected[i] = api.NewClient(m.home)
+		defer connected[i].Close()
+		must(connected[i].Status(l.ctx))
+	}
+	var running sync.WaitGroup
+	var failed [clients]error
+	began := time.Now()
+	for i, client := range connected {
+		running.Go(func() {
+			for n := i; n < commandsInRun && failed[i] == nil; n += clients {
+				_, failed[i] = client.Do(l.ctx, nthCommand(n))
+			}
+		})
+	}
+	running.Wait()
+	check(errors.Join(failed[:]...))
+	return commandsInRun / time.Since(began).Seconds()
+}
+
+// commitEach stores the same commands' rows with a transaction for each. Only
+// the transactions are timed: no client, socket or rule.
+func (l *lab) commitEach(views int) float64 {
+	const count = commandsInRun / 4
+	db := must(store.Open(l.musterWith(views).home.Database()))
+	defer db.Close()
+	state := board.NewState(must(db.Load()))
+	var took time.Duration
+	for n := range count {
+		outcome := state.Apply(board.Request{ID: board.CommandID(rand.Text()), Source: board.SourceUser, Now: time.Now(), Command: nthCommand(n)})
+		check(outcome.Result.Err())
+		began := time.Now()
+		check(db.Commit(outcome.Changes, outcome.Events))
+		took += time.Since(began)
+	}
+	return count / took.Seconds()
+}
