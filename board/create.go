@@ -72,7 +72,9 @@ func (c *Create) ForkOf(s *State, id ViewID) error {
 		return Refuse(NotFound, "there is no view %s", id)
 	}
 	c.Dir, c.Size, c.Program, c.Conversation, c.Fork = v.Dir, cmp.Or(c.Size, v.Size), v.Program, v.Conversation, true
-	c.Program.Access, c.Program.Allowed = "", nil
+	if c.Program.Access != "" {
+		c.Program.Access, c.Program.Allowed = AccessOwn, nil
+	}
 	if c.Name == "" && c.Prompt == "" {
 		c.Name = s.freeName(shorten(v.Name, MaxNameLength/2, "") + "-fork")
 	}

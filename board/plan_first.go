@@ -52,7 +52,7 @@ func (c ApprovePlan) apply(tx *tx) error {
 		return Refuse(Invalid, "%s has no plan to approve", v.Name)
 	}
 	tx.log(Event{})
-	return tx.changeMode(v, "", "", render("plan approved", nil))
+	return tx.changeMode(v, "", AccessOwn, render("plan approved", nil))
 }
 
 // changeMode sends a message under other access. An agent takes that only at its

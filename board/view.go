@@ -96,6 +96,7 @@ type Access string
 const (
 	AccessWrite Access = "write" // at least edit files
 	AccessRead  Access = "read"  // look, and change nothing
+	AccessOwn   Access = "own"   // the person's own again, after AccessRead, which an agent may remember
 )
 
 // The two programs that are not agents.

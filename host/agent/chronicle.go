@@ -6,8 +6,6 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
-
-	"muster/board"
 )
 
 // chronicle gathers what the lines of a transcript say.
@@ -33,18 +31,40 @@ func newChronicle() *chronicle {
 	return &chronicle{calls: map[string]int{}, responses: map[string]Usage{}}
 }
 
-// history is [Historian.History] for a transcript of JSON lines.
-func (format transcriptFormat) history(conversation board.Conversation) (History, error) {
-	info, err := os.Stat(conversation.Transcript)
-	if err != nil {
-		return History{}, err
+// excerpt is a transcript up to an offset, or all of it if that is zero.
+type excerpt struct {
+	path string
+	end  int64
+}
+
+// history is [Historian.History] for transcripts of JSON lines, oldest first.
+func (format transcriptFormat) history(parts ...excerpt) (History, error) {
+	skip := int64(-MaxHistoryBytes)
+	for i, part := range parts {
+		info, err := os.Stat(part.path)
+		if err != nil {
+			return History{}, err
+		}
+		parts[i].end = cmp.Or(part.end, info.Size())
+		skip += parts[i].end
 	}
-	c, offset := newChronicle(), max(info.Size()-MaxHistoryBytes, 0)
-	err = readLines(conversation.Transcript, offset, func(line []byte) bool {
-		format(c, line) // a line that was cut is no JSON, and says nothing
-		return true
-	})
-	return c.history(offset > 0), err
+	c, partial := newChronicle(), skip > 0
+	for _, part := range parts {
+		offset := max(skip, 0)
+		err := readLines(part.path, offset, func(line []byte) bool {
+			if offset >= part.end {
+				return false
+			}
+			format(c, line) // a line that was cut is no JSON, and says nothing
+			offset += int64(len(line)) + 1
+			return true
+		})
+		if err != nil {
+			return History{}, err
+		}
+		skip -= part.end
+	}
+	return c.history(partial), nil
 }
 
 func (c *chronicle) history(partial bool) History {

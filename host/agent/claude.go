@@ -1,7 +1,6 @@
 package agent
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -94,10 +93,13 @@ func claudeAccess(argv []string, l Launch) []string {
 	modeFlags := []string{"--permission-mode", "--dangerously-skip-permissions"}
 	switch l.Program.Access {
 	case board.AccessRead:
-		return append(withoutFlags(argv, modeFlags...), "--tools", "Read,Grep,Glob", "--strict-mcp-config", "--permission-mode", "dontAsk")
+		return append(withoutFlags(argv, modeFlags...), "--tools", "Read,Grep,Glob", "--strict-mcp-config", "--permission-mode", claudeReaderMode)
+	case board.AccessOwn:
+		if !hasFlag(argv, modeFlags...) {
+			return append(argv, claudeOwnMode(l)...)
+		}
 	case board.AccessWrite:
-		own, _ := os.ReadFile(filepath.Join(claudeDir(l.Env), "settings.json"))
-		stricter := slices.Contains([]string{"default", "manual", "plan", "dontAsk"}, decode[claudeSettings](own).Permissions.DefaultMode)
+		stricter := slices.Contains([]string{"default", "manual", "plan", "dontAsk"}, claudeDefaultMode(l.Env))
 		if stricter && !hasFlag(argv, modeFlags...) {
 			return append(argv, "--permission-mode", "acceptEdits")
 		}

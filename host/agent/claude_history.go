@@ -9,7 +9,9 @@ import (
 	"muster/board"
 )
 
-func (*claude) History(c board.Conversation) (History, error) { return claudeFormat.history(c) }
+func (*claude) History(c board.Conversation) (History, error) {
+	return claudeFormat.history(excerpt{path: c.Transcript})
+}
 
 // Recent leaves out subagents, whose transcripts lie a level deeper.
 func (*claude) Recent(env []string) ([]Past, error) {

@@ -5,13 +5,9 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
-
-	"github.com/pelletier/go-toml/v2"
 
 	"muster/board"
 	"muster/host/vt"
@@ -53,20 +49,26 @@ func (a *codex) Start(l Launch) (Command, error) {
 	return Command{Argv: append(codexAccess(argv, l), codexHookFlags(shellCommand(l.Hook))...)}, nil
 }
 
+func codexDir(env []string) string { return agentHome(env, "CODEX_HOME", ".codex") }
+
 // codexAccess adds the sandbox. A writer's commands run in it without asking.
 func codexAccess(argv []string, l Launch) []string {
 	sandboxFlags := []string{"--sandbox", "-s", "--approve-for-me", "--yolo", "--dangerously-bypass-approvals-and-sandbox"}
 	switch l.Program.Access {
 	case board.AccessRead:
 		argv = withoutFlags(argv, append(sandboxFlags, "--ask-for-approval", "-a")...)
-		return append(argv, "--sandbox", "read-only", "--ask-for-approval", "never")
-	case board.AccessWrite:
-		var own struct {
-			Sandbox string `toml:"sandbox_mode"`
+		return append(argv, "--sandbox", codexReaderMode.Sandbox, "--ask-for-approval", codexReaderMode.Approval)
+	case board.AccessOwn:
+		own := codexOwnMode(l)
+		// Every such flag but the first two sets approvals as well.
+		if !hasFlag(argv, append(sandboxFlags[2:], "--ask-for-approval", "-a")...) {
+			argv = append(argv, option("--ask-for-approval", own.Approval)...)
 		}
-		data, _ := os.ReadFile(filepath.Join(agentHome(l.Env, "CODEX_HOME", ".codex"), "config.toml"))
-		_ = toml.Unmarshal(data, &own) // Codex will report a broken file
-		if cmp.Or(own.Sandbox, "read-only") == "read-only" && !hasFlag(argv, sandboxFlags...) {
+		if !hasFlag(argv, sandboxFlags...) {
+			argv = append(argv, option("--sandbox", own.Sandbox)...)
+		}
+	case board.AccessWrite:
+		if cmp.Or(codexDefaultMode(l.Env).Sandbox, "read-only") == "read-only" && !hasFlag(argv, sandboxFlags...) {
 			return append(argv, "--sandbox", "workspace-write")
 		}
 	}

@@ -2,7 +2,10 @@ package agent
 
 import (
 	"cmp"
+	"io/fs"
 	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -10,10 +13,38 @@ import (
 	"muster/board"
 )
 
-func (*codex) History(c board.Conversation) (History, error) { return codexFormat.history(c) }
+// maxForkDepth bounds how many forks of forks are followed back.
+const maxForkDepth = 32
+
+// History begins a fork's with what it has of its original, which it does not copy.
+func (*codex) History(c board.Conversation) (History, error) {
+	parts := []excerpt{{path: c.Transcript}}
+	for range maxForkDepth {
+		base, ok := codexBase(parts[0].path)
+		if !ok {
+			break
+		}
+		parts = slices.Insert(parts, 0, base)
+	}
+	return codexFormat.history(parts...)
+}
+
+// codexBase finds the part of another transcript that this one carries on, if any.
+func codexBase(transcript string) (base excerpt, ok bool) {
+	_ = readLines(transcript, 0, func(line []byte) bool { // one that cannot be read has none
+		if from := decode[codexLine](line).Payload.Base; from.Thread != "" && from.End > 0 {
+			sessions := filepath.Join(transcript, "..", "..", "..", "..")
+			if found, _ := fs.Glob(os.DirFS(sessions), "*/*/*/rollout-*"+from.Thread+".jsonl"); found != nil {
+				base, ok = excerpt{filepath.Join(sessions, found[0]), from.End}, true
+			}
+		}
+		return false
+	})
+	return base, ok
+}
 
 func (*codex) Recent(env []string) ([]Past, error) {
-	return archive{agent: "codex", format: codexFormat, root: agentHome(env, "CODEX_HOME", ".codex"), pattern: "sessions/*/*/*/rollout-*.jsonl"}.recent()
+	return archive{agent: "codex", format: codexFormat, root: codexDir(env), pattern: "sessions/*/*/*/rollout-*.jsonl"}.recent()
 }
 
 type codexLine struct {
@@ -26,7 +57,11 @@ type codexLine struct {
 		Item                                 codexItem
 		Call                                 string `json:"call_id"`
 		Response                             string `json:"response_id"`
-		Usage                                struct {
+		Base                                 struct {
+			Thread string `json:"thread_id"`
+			End    int64  `json:"end_byte_offset"`
+		} `json:"history_base"`
+		Usage struct {
 			Input  int64 `json:"input_tokens"`
 			Cached int64 `json:"cached_input_tokens"`
 			Output int64 `json:"output_tokens"`

@@ -9,7 +9,9 @@ import (
 	"muster/board"
 )
 
-func (*gemini) History(c board.Conversation) (History, error) { return geminiFormat.history(c) }
+func (*gemini) History(c board.Conversation) (History, error) {
+	return geminiFormat.history(excerpt{path: c.Transcript})
+}
 
 // Recent leaves out subagents, whose transcripts lie a level deeper.
 func (*gemini) Recent(env []string) ([]Past, error) {

@@ -5,6 +5,7 @@ import (
 	"io"
 	"net"
 	"slices"
+	"strings"
 	"time"
 
 	"muster/board"
@@ -41,7 +42,9 @@ func (a *pi) Start(l Launch) (Command, error) {
 	argv = slices.Concat(argv, option("--model", l.Program.Model), option("--thinking", l.Program.Effort), option("--extension", extension))
 	// pi asks before no tool, so a writer needs nothing more.
 	if l.Program.Access == board.AccessRead {
-		argv = append(argv, "--tools", "read,grep,find,ls")
+		argv = append(argv, "--tools", strings.Join(piReaderTools, ","))
+	} else if l.Program.Access == board.AccessOwn && !hasFlag(argv, "--tools", "-t", "--no-tools", "-nt", "--no-builtin-tools", "-nbt") {
+		argv = append(argv, piOwnMode(l)...)
 	}
 	return Command{Argv: argv, Env: []string{"PI_PROGRAM_STATUS=1"}}, err
 }

@@ -8,7 +8,9 @@ import (
 	"muster/internal/home"
 )
 
-func (*pi) History(c board.Conversation) (History, error) { return piFormat.history(c) }
+func (*pi) History(c board.Conversation) (History, error) {
+	return piFormat.history(excerpt{path: c.Transcript})
+}
 
 func (*pi) Recent(env []string) ([]Past, error) {
 	sessions := archive{agent: "pi", format: piFormat, root: agentHome(env, "PI_CODING_AGENT_DIR", ".pi/agent"), pattern: "sessions/*/*.jsonl"}

@@ -22,7 +22,7 @@ CREATE TABLE views (
     model           TEXT    NOT NULL,
     effort          TEXT    NOT NULL,
     resumes         INTEGER NOT NULL,
-    access          TEXT    NOT NULL CHECK (access IN ('', 'write', 'read')),
+    access          TEXT    NOT NULL CHECK (access IN ('', 'write', 'read', 'own')),
     allowed         TEXT,
 
     conversation    TEXT    NOT NULL,
