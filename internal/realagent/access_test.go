@@ -8,17 +8,13 @@ import (
 	"muster/board"
 	"muster/host/agent"
 	"muster/internal/home"
+	"muster/internal/rig"
 	"muster/internal/rig/model"
 )
 
-// runAlone runs the command that the adapter builds, in a terminal and without
-// muster, until the model has had the results of all the steps. A dialog would
-// keep it waiting.
-func (s *session) runAlone(access board.Access, allowed []string, steps ...model.Step) {
+// startAlone runs the command that the adapter builds, in a terminal and without muster.
+func (s *session) startAlone(access board.Access, allowed []string, prompt string) *rig.Terminal {
 	s.T.Helper()
-	const prompt = "do the work"
-	gate := model.NewGate()
-	s.model.On(prompt, append(steps, model.Say("Finished.").After(gate))...)
 	argv := []string{s.agent.name, prompt}
 	if s.agent == opencode {
 		argv = slices.Insert(argv, 1, "--prompt")
@@ -30,7 +26,17 @@ func (s *session) runAlone(access board.Access, allowed []string, steps ...model
 	s.Check(err)
 	cmd := s.Program(command.Argv[0], command.Argv[1:]...)
 	cmd.Env = append(home.Unsetenv(cmd.Env, command.Unset...), command.Env...)
-	terminal := s.TerminalFor(cmd, 120, 40)
+	return s.TerminalFor(cmd, 120, 40)
+}
+
+// runAlone runs the agent until the model has had the results of all the steps.
+// A dialog would keep it waiting.
+func (s *session) runAlone(access board.Access, allowed []string, steps ...model.Step) {
+	s.T.Helper()
+	const prompt = "do the work"
+	gate := model.NewGate()
+	s.model.On(prompt, append(steps, model.Say("Finished.").After(gate))...)
+	terminal := s.startAlone(access, allowed, prompt)
 	defer s.Reboot()
 	defer func() {
 		if s.T.Failed() {
