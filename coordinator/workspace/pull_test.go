@@ -136,9 +136,10 @@ func TestTheRealGhTakesOurFlags(t *testing.T) {
 	f := newPulling(t)
 	f.work(f.ws, "echo new > new.txt")
 	f.open(f.ofWorktree())
+	f.env = append(f.env, "GH_NO_UPDATE_NOTIFIER=1", "GH_TELEMETRY=false", "DO_NOT_TRACK=1")
 	help := func(args []string) error {
 		cmd := exec.Command(gh, append(args, "--help")...)
-		cmd.Dir, cmd.Env = f.root, append(f.env, "GH_NO_UPDATE_NOTIFIER=1", "GH_TELEMETRY=false", "DO_NOT_TRACK=1")
+		cmd.Dir, cmd.Env = f.root, f.env
 		return cmd.Run()
 	}
 	for _, call := range []string{"list", "create"} {

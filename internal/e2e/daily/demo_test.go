@@ -22,14 +22,23 @@ type demo struct {
 
 func (w world) startDemo() demo {
 	w.T.Helper()
+	d := w.beginDemo()
+	d.AwaitText("login-loop", "gift-cards", "readme-typos")
+	return d
+}
+
+// beginDemo returns once the demo's first session is on its way.
+func (w world) beginDemo() demo {
+	w.T.Helper()
 	w.Need("git")
 	w.Setenv("TMPDIR", w.Mkdir("tmp"))
 	w.Setenv("SOME_API_KEY", "secret")
 	d := demo{world: w, Terminal: w.Terminal(140, 40, "demo", "--pace", "20ms")}
-	d.AwaitText("login-loop", "gift-cards", "readme-typos")
-	stages, _ := filepath.Glob(w.Root + "/tmp/*")
-	expect(w, "directories", len(stages), 1)
-	d.stage = stages[0]
+	w.Await("the demo's directory", func() bool {
+		sessions, _ := filepath.Glob(w.Root + "/tmp/*/.muster/sessions/*")
+		d.stage, _, _ = strings.Cut(strings.Join(sessions, ""), "/.muster")
+		return d.stage != ""
+	})
 	return d
 }
 
@@ -107,6 +116,13 @@ func TestTheDemoLeavesNothingHoweverItEnds(t *testing.T) {
 			d.expectNoTrace()
 		})
 	}
+}
+
+func TestTheDemoLeavesNothingIfItIsCutOffAsItStarts(t *testing.T) {
+	d := newWorld(t).beginDemo()
+	d.Terminal.Kill()
+	d.world.Await("the janitor", func() bool { return len(d.Processes()) == 0 })
+	d.expectNoTrace()
 }
 
 func TestTheDemoNeedsATerminal(t *testing.T) {
