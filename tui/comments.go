@@ -47,7 +47,10 @@ func (c comment) anchor(files []*diff.File) (nearest *diff.Line) {
 // comment writes a comment on the line under the cursor, or changes the one there.
 func (d *diffTab) comment(m *model) {
 	var c comment
+	_, it := m.lookUp(d.of)
 	switch here := d.here(); {
+	case it != nil && !m.notOver(it):
+		return
 	case here.kind == spotComment:
 		c = d.comments[here.comment-1]
 	case here.kind != spotCode || here.line.Kind == diff.Hunk || here.line.Kind == diff.Remark:

@@ -134,6 +134,8 @@ func (a *amendment) save(m *model) {
 	switch it := m.state.Item(a.item); {
 	case edit == board.EditItem{Item: a.item}:
 		m.close(a)
+	case edit.Checks != nil && strings.Contains(strings.Join(it.Checks, ""), "\n"):
+		m.complain("one of its checks has several lines, which this form would split; change them with muster work edit")
 	case it.Epoch == 0:
 		save()
 	case edit.Goal != nil || edit.Criteria != nil || edit.Title != nil && it.Goal == "":
@@ -146,5 +148,14 @@ func (a *amendment) save(m *model) {
 }
 
 func (a *amendment) float(m *model, room paint.Rect) block {
-	return a.frame(m, room, "Edit "+a.item.String(), a.focused().advice, nil)
+	var edited, notes []string
+	for _, e := range a.entries {
+		if e.value() != a.was[e] {
+			edited = append(edited, e.label)
+		}
+	}
+	if edited != nil {
+		notes = []string{"", " " + m.theme.Alert.Paint(markDraft+" not saved yet: "+strings.Join(edited, ", "))}
+	}
+	return a.frame(m, room, "Edit "+a.item.String(), a.focused().advice, notes)
 }

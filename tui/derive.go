@@ -116,7 +116,7 @@ func (m *model) itemRow(it *board.Item) *row {
 	r := &row{
 		id: it.ID, order: order{repo: m.section(it.Place, it.Place.Dir), created: it.Created, serial: 2*int64(it.ID) + 1},
 		phase: string(it.Phase), name: it.ID.String() + " " + it.Title, summary: derived.Summary,
-		dir: it.Place.Dir, branch: it.Place.Branch, reference: it.Reference, since: it.Since,
+		dir: it.Place.Dir, reference: it.Reference, since: it.Since,
 	}
 	switch {
 	case it.Phase == board.PhaseCancelled:
@@ -166,7 +166,7 @@ func (m *model) steps(it *board.Item, place order) (steps rows) {
 		add(id, string(a.ID), stateOfAction(a.Status), string(a.Status), m.state.ActionSummary(it, a))
 		for _, run := range slices.Backward(it.Runs) {
 			if id.run = run.ID; run.Action == a.ID && run != it.LastRun(a.ID) {
-				addRun(id, run.ID.String(), run)
+				addRun(id, "earlier "+run.ID.String(), run)
 				steps[len(steps)-1].twig = "│ "
 			}
 		}

@@ -54,17 +54,18 @@ func TestKeysOnAnItem(t *testing.T) {
 		{underWay, "enter j j ] ] ]", "The brief of r4", nil},
 		{underWay, "enter j enter", "plan has no session", nil},
 		{underWay, "enter j j left", "▸● w2", nil},
+		{underWay, "enter v v", "2 selected", nil},
 		{escalated, "i e u enter", "retrying w3 implement", board.Retry{Item: escalated, Action: "implement", Text: "eu"}},
 		{escalated, "enter j space enter", "retrying", board.Retry{Item: escalated, Action: "implement"}},
 		{escalated, "a", "goes on", board.Approve{Item: escalated}},
 		{drafted, "a n", "draft", nil},
 		{drafted, "enter", "no Actions yet", nil},
 		{drafted, "e ! enter", "changed w4", board.EditItem{Item: drafted, Title: &title}},
-		{drafted, "e ! esc e", "Dark mode!", nil},
+		{drafted, "e ! esc e", "not saved yet: Title", nil},
 		{drafted, "e shift+tab x enter", "not an id", nil},
 		{drafted, "x", "Cancel and archive", nil},
 		{cancelled, "x", "archived w5", board.ArchiveItem{Item: cancelled}},
-		{cancelled, "space", "w5 is cancelled", nil},
+		{cancelled, "space x W", "w5 is cancelled", nil},
 		{cancelled, "W", "work paused", board.PauseWork{}},
 	} {
 		play(t, 200, 50, workDay, func(h *harness) {
@@ -111,6 +112,42 @@ func TestUpdatesToItemsLeadToTheSameListAsASnapshot(t *testing.T) {
 	})
 }
 
+func TestANewRowClosesTheTabOfTheOld(t *testing.T) {
+	play(t, 200, 50, workDay, func(h *harness) {
+		h.pick(underWay)
+		h.press("] n a enter")
+		h.see("Screen │ Queue")
+	})
+}
+
+func TestAnyKeysAmidAnyChangesLeaveAWholeFrame(t *testing.T) {
+	for seed := range uint64(8) {
+		play(t, 120, 24, workDay, func(h *harness) {
+			random := rand.New(rand.NewPCG(seed, 5))
+			for range 400 {
+				bound := slices.DeleteFunc(slices.Clone(h.keys), func(b binding) bool { return !slices.Contains(h.scopes(), b.scope) })
+				switch n := random.IntN(20); {
+				case n == 0:
+					h.change(limiter, []func(*board.View){asks, works("x"), ends(board.EndKilled, "")}[random.IntN(3)])
+				case n == 1:
+					h.alter(board.ItemID(random.IntN(int(cancelled))+1), func(it *board.Item) { it.Archived = !it.Archived })
+				case n == 2:
+					h.send(tea.MouseClickMsg{X: random.IntN(120), Y: random.IntN(24), Button: tea.MouseLeft})
+				case n == 3:
+					h.send(tea.MouseWheelMsg{X: random.IntN(120), Y: 9, Button: tea.MouseWheelUp})
+				case n == 4:
+					h.send(tea.PasteMsg{Content: "text"})
+				default:
+					h.press(bound[random.IntN(len(bound))].keys[0])
+				}
+				if flaw := h.flaw(); flaw != "" {
+					t.Fatalf("seed %d: %s\n%s", seed, flaw, h.screen())
+				}
+			}
+		})
+	}
+}
+
 func TestCommandsAreAcceptedOnlyOnceAllHaveBeenInSight(t *testing.T) {
 	play(t, 60, 15, workDay, func(h *harness) {
 		h.alter(drafted, func(it *board.Item) { it.Recipe.Setup = strings.Fields("a b c d e f last") })
@@ -154,6 +191,16 @@ func TestTheWorkFormKeepsItsTextUntilTheItemExists(t *testing.T) {
 	})
 }
 
+func TestEditingDoesNotSplitACheckOfSeveralLines(t *testing.T) {
+	play(t, 200, 50, workDay, func(h *harness) {
+		h.alter(drafted, func(it *board.Item) { it.Checks = []string{"cd web\nnpm test"} })
+		h.pick(drafted)
+		h.press("e tab tab tab s enter")
+		h.see("which this form would split")
+		h.wantAsked()
+	})
+}
+
 func TestAMessageKeepsItsItemAndSurvivesARefusal(t *testing.T) {
 	play(t, 80, 24, workDay, func(h *harness) {
 		h.pick(underWay)
@@ -187,7 +234,7 @@ func TestCommentsFollowTheirLinesAndAreKeptUntilTheyAreSent(t *testing.T) {
 		h.pick(working)
 		h.press("D c")
 		h.see("move to a line of code")
-		h.press("n j j j c a enter j j c b enter j c ! enter")
+		h.press("esc n j j j c a enter j j c b enter j c ! enter")
 		h.see("2 comments", "✎ b!")
 
 		h.fake.diff = strings.NewReplacer("+7,5", "+70,5", "token, 10", "token, 11").Replace(someDiff)

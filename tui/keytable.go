@@ -35,6 +35,7 @@ var (
 	scopePicker   = scope{"adopt", "Adopting a conversation"}
 	scopePrompt   = scope{"prompt", "Filter, find and rename"}
 	scopeQuestion = scope{"question", "A question"}
+	scopeHalt     = scope{"refusal", "A refusal"}
 	scopeHelp     = scope{"help", "This help"}
 )
 
@@ -55,6 +56,19 @@ type binding struct {
 
 func bind(keys, name, help string, run func(*model)) binding {
 	return binding{keys: strings.Fields(keys), name: name, help: help, run: run}
+}
+
+// writes marks a binding that is followed by a sentence. If it is refused, that
+// sentence must not act on the board.
+func (b binding) writes() binding {
+	run := b.run
+	b.run = func(m *model) {
+		if run(m); m.notice.complains() {
+			m.open(&halt{m.notice.text})
+			m.notice = notice{}
+		}
+	}
+	return b
 }
 
 // offer puts a binding in the footer.

@@ -53,6 +53,7 @@ func (m *model) arrange() {
 	}
 	m.layout = l
 	m.turnFront()
+	m.layout.footer = m.footer() // its height was known, but its keys depend on what is in sight
 	if l.list.Height > 0 {
 		m.list.scroll(l.list.Inside().Height)
 		m.list.spaced = l.side.X > 0 && m.list.height()+m.list.headings(len(m.list.shown)) <= l.list.Inside().Height

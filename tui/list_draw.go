@@ -104,7 +104,7 @@ func (m *model) place(r *row, width int) string {
 	if width >= placeFrom && len(m.list.dirs) > 1 && r.repo == "" && r.step == 0 {
 		parts = append(parts, path.Base(r.dir))
 	}
-	if _, isItem := r.id.(board.ItemID); width >= branchFrom && r.branch != "" && !isItem { // an item's only repeats its name
+	if width >= branchFrom && r.branch != "" {
 		parts = append(parts, r.branch)
 	}
 	return board.Plain(strings.Join(parts, ":"))

@@ -73,7 +73,7 @@ func (p *preview) draw(m *model, box *paint.Box, width, height int) block {
 	ended := p.of.life == board.Over
 	var note string
 	switch {
-	case m.inside != 0 && m.selectedView().ID == m.inside:
+	case m.selectedView() != nil && m.selectedView().ID == m.inside:
 		note = "This board is running in it."
 	case used > 0 || !p.known:
 	case ended:

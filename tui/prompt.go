@@ -58,6 +58,16 @@ func (p *prompt) dock(m *model) block {
 	return m.dockBox(paint.Box{Title: m.theme.Strong.Paint(p.title), Ink: m.theme.Accent}, []string{line}, &tea.Position{X: column})
 }
 
+// halt says why nothing can be written, and takes keys until it has been read.
+type halt struct{ why string }
+
+func (*halt) scopes() []scope { return []scope{scopeHalt} }
+
+func (h *halt) dock(m *model) block {
+	t := m.theme
+	return m.dockBox(paint.Box{Ink: t.Danger}, t.Wrap(h.why, m.dockWidth(), maxNoticeLines), nil)
+}
+
 // question asks before something that could lose or repeat work.
 type question struct {
 	title, stakes string

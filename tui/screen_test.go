@@ -42,6 +42,7 @@ var shots = []struct {
 	{"details", workDay, func(h *harness) { h.pick(escalated); h.press("enter j z") }},
 	{"talk", workDay, func(h *harness) { h.pick(underWay); h.press("space"); h.write("why 日本語?") }},
 	{"retry", workDay, func(h *harness) { h.pick(escalated); h.press("R") }},
+	{"too late", workDay, func(h *harness) { h.pick(cancelled); h.press("space") }},
 	{"checks", workDay, func(h *harness) { h.pick(mergeable); h.press("[") }},
 	{"accept", workDay, func(h *harness) { h.pick(drafted); h.press("a") }},
 	{"work form", workDay, func(h *harness) { h.press("w"); h.write("Export 日本語"); h.press("tab tab") }},

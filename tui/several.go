@@ -16,12 +16,13 @@ func (m *model) toggleMark() {
 	if l.selected == nil {
 		return
 	}
-	if id := ownerOf(l.selected.id); l.marked[id] {
-		delete(l.marked, id)
+	r := l.owner(l.selected)
+	if l.marked[r.id] {
+		delete(l.marked, r.id)
 	} else {
-		l.marked[id] = true
+		l.marked[r.id] = true
 	}
-	l.move(1)
+	l.move(1 + len(r.steps) - l.selected.step)
 }
 
 // markSection marks every row under the selected one's heading.

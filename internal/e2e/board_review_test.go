@@ -121,6 +121,6 @@ func TestBoardForksAndAdopts(t *testing.T) {
 	step(b, "\r", "▸○ why-is-build")
 	expect(r, "the adopted conversation", r.View("v2").Conversation, conversation)
 
-	step(b, "F\r", "▸○ why-is-build-fork")
+	step(b, "F\r", "▸○ why-is-build-fo")
 	expectIn(r, "the fork's arguments", r.AwaitLog("v3", script.Started, 1).Text, conversation)
 }

@@ -83,7 +83,9 @@ func TestBoardReachesIntoARun(t *testing.T) {
 
 	step(b, "c", "Cancel w1 Limits?", "This cuts off implement.")
 	step(b, "y", "⊘ w1 Limits", "⊘ implement")
-	step(b, "\r", "r1 has ended")
+	step(b, " W x", "r1 has ended", "esc close") // the sentence does not act on the board
+	step(b, "\r", "? help")
+	expect(r, "paused or archived", r.Status().WorkPaused || r.Item("w1").Archived, false)
 }
 
 func TestBoardTalksToTheLead(t *testing.T) {
@@ -99,7 +101,7 @@ func TestBoardTalksToTheLead(t *testing.T) {
 	b.AwaitText("• leave the CLI alone", "→ stopped and guided implement")
 	b.AwaitGone("thinking")
 	r.AwaitHeld("w1", "implement", 2)
-	step(b, "[\r", "│ ⊘ r1", "└ ✓ lead", "Changes of plan")
+	step(b, "[\r", "│ ⊘ earlier r1", "└ ✓ lead", "Changes of plan")
 }
 
 func TestBoardAnswersABlockedAction(t *testing.T) {

@@ -76,7 +76,9 @@ func (m *model) goToExpected() {
 	}
 }
 
+// reveal selects a row whatever the filter, and whatever tab is in front.
 func (m *model) reveal(r *row) {
+	m.closeSide()
 	m.list.setFilter(filter{})
 	m.list.selectRow(r)
 }
