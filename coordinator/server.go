@@ -71,6 +71,9 @@ func (c *coordinator) stream(conn *wire.Conn, request api.Request, send func(api
 		_, _, _ = conn.Read() // returns when the client, or serve, closes the connection
 		hungUp()
 	}()
+	if request.Packed {
+		send = func(response api.Response) error { return api.SendPacked(conn, response) }
+	}
 	var err error
 	if request.Op == api.OpEvents {
 		err = c.events(ctx, request, send)

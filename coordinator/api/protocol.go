@@ -29,6 +29,7 @@ func Hello() wire.Hello {
 const (
 	FrameRequest  wire.Type = 1
 	FrameResponse wire.Type = 2
+	FrameRows     wire.Type = 3 // a page of the snapshot in the next response; see [SendPacked]
 )
 
 // Op is what a request asks for.
@@ -44,7 +45,7 @@ const (
 	OpAddItem   Op = "add_item"  // ID, From, Draft, Env
 	OpItems     Op = "items"     // Item, or else All
 	OpBrief     Op = "brief"     // Run
-	OpSubscribe Op = "subscribe" // View or Item, or neither for the whole board
+	OpSubscribe Op = "subscribe" // View or Item, or neither for the whole board; Packed
 	OpEvents    Op = "events"    // Ref, After, Follow
 	OpStatus    Op = "status"
 	OpHoldJobs  Op = "hold_jobs" // for as long as the connection lasts
@@ -70,6 +71,7 @@ type Request struct {
 	After    int64           `json:"after,omitempty"`
 	Follow   bool            `json:"follow,omitempty"`
 	Replace  bool            `json:"replace,omitempty"`
+	Packed   bool            `json:"packed,omitempty"`
 }
 
 // Start asks for a new view.

@@ -152,12 +152,13 @@ func (c *Client) stream(ctx context.Context, request func() Request) iter.Seq2[R
 func (c *connection) listen(ctx context.Context, request Request, yield func(Response, error) bool) (heard, wanted bool) {
 	defer c.Close()
 	defer context.AfterFunc(ctx, func() { c.Close() })()
+	request.Packed = sameBuild(c.hello)
 	if c.frames.Send(FrameRequest, request) != nil {
 		return false, true
 	}
 	for {
-		var response Response
-		if c.frames.Receive(FrameResponse, &response) != nil {
+		response, err := receivePacked(c.frames)
+		if err != nil {
 			return heard, true
 		}
 		if heard = true; !yield(response, response.err()) {
