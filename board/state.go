@@ -109,8 +109,14 @@ func (s *State) View(id ViewID) *View { return s.views[id] }
 func (s *State) Message(id MessageID) *Message { return s.messages[id] }
 
 // Views returns every view, archived ones too, oldest first.
-func (s *State) Views() []*View {
-	return slices.SortedFunc(maps.Values(s.views), func(a, b *View) int { return cmp.Compare(a.ID, b.ID) })
+func (s *State) Views() []*View { return inOrder(s.views) }
+
+func inOrder[ID ~int64, Row any](byID map[ID]*Row) (rows []*Row) {
+	rows = slices.Grow(rows, len(byID))
+	for _, id := range slices.Sorted(maps.Keys(byID)) {
+		rows = append(rows, byID[id])
+	}
+	return rows
 }
 
 // Item returns a WorkItem, or nil.
@@ -135,9 +141,7 @@ func (s *State) ViewsOf(it *Item) (views []*View) {
 }
 
 // Items returns every WorkItem, archived ones too, oldest first.
-func (s *State) Items() []*Item {
-	return slices.SortedFunc(maps.Values(s.items), func(a, b *Item) int { return cmp.Compare(a.ID, b.ID) })
-}
+func (s *State) Items() []*Item { return inOrder(s.items) }
 
 // Desk returns what holds for all work.
 func (s *State) Desk() *Desk { return s.desk }
@@ -191,14 +195,14 @@ func (s *State) Find(ref string) (*View, error) {
 }
 
 // head returns the message that a view must deal with before any other: the
-// one in flight or unknown, or else the first that is not paused.
+// one in flight, or else the first that is unknown, or else the first that is not paused.
 func (s *State) head(view ViewID) *Message {
 	var first *Message
 	for _, id := range s.queues[view] {
 		switch m := s.messages[id]; {
-		case !m.Waiting():
+		case m.InFlight():
 			return m
-		case first == nil && !m.Paused:
+		case m.Stage == Unknown && (first == nil || first.Stage != Unknown), first == nil && !m.Paused:
 			first = m
 		}
 	}

@@ -33,7 +33,25 @@ func Printable(text string) string {
 }
 
 // Plain makes text one printable line.
-func Plain(text string) string { return strings.Join(strings.Fields(Printable(text)), " ") }
+func Plain(text string) string {
+	if isPlainASCII(text) {
+		return text
+	}
+	return strings.Join(strings.Fields(Printable(text)), " ")
+}
+
+// isPlainASCII is true of most names and summaries, which are made plain for
+// every row and every frame.
+func isPlainASCII(text string) bool {
+	last := byte(' ')
+	for _, b := range []byte(text) {
+		if b < ' ' || b > '~' || b == ' ' && last == ' ' {
+			return false
+		}
+		last = b
+	}
+	return last != ' '
+}
 
 // Summarize makes text one printable line of at most [MaxSummaryLength].
 func Summarize(text string) string {
@@ -46,10 +64,17 @@ func Summarize(text string) string {
 }
 
 func shorten(text string, length int, ellipsis string) string {
-	if utf8.RuneCountInString(text) <= length {
+	if len(text) <= length {
 		return text
 	}
-	return string([]rune(text)[:length-1]) + ellipsis
+	var count, cut int
+	for at := range text {
+		if count++; count > length {
+			return text[:cut] + ellipsis
+		}
+		cut = at
+	}
+	return text
 }
 
 // Tail returns at most the last n bytes of text, without splitting a character.
