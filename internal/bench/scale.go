@@ -4,6 +4,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	mathrand "math/rand/v2"
 	"slices"
 	"strconv"
 	"sync"
@@ -18,12 +19,12 @@ import (
 
 const (
 	boardCols, boardRows = 200, 50
+	keyGap               = 25 * time.Millisecond
 	manyViews            = 10_000
 	clients              = 32
 )
 
 func bigBoard(l *lab) []row {
-	const keyGap = 30 * time.Millisecond // as a key repeats
 	m := l.musterWith(manyViews)
 	defer m.close()
 	m.coordinator()
@@ -43,7 +44,7 @@ func bigBoard(l *lab) []row {
 				t.press("j")
 				shown := t.await(func() bool { return !t.screen.Modes().Synchronized && !slices.Equal(before, t.screen.Styled()) })
 				keys = append(keys, shown.Sub(pressed))
-				t.watch(keyGap)
+				t.watch(keyGap + mathrand.N(keyGap)) // uneven, or keys would keep step with frames
 			}
 		}()
 	}
