@@ -126,7 +126,9 @@ func TestDiff(t *testing.T) {
 	f.equal(changed(board.Place{Repo: f.repo}), "b.txt,新 file")
 	f.prints(f.ws.Path, index, before)
 
-	f.write(f.ws.Path, "big", strings.Repeat("日本語\n", MaxDiffBytes/8))
+	for _, half := range []string{"big", "big too"} { // one alone would count as binary
+		f.write(f.ws.Path, half, strings.Repeat("日本語\n", MaxDiffBytes/16))
+	}
 	diff, err := Diff(t.Context(), f.ws.Place, f.ws.Path, f.env)
 	f.must(err)
 	f.equal(len(diff) <= MaxDiffBytes && strings.HasSuffix(diff, "bytes left out]\n"), true)
