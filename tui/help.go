@@ -58,11 +58,12 @@ func (h *help) sections(m *model, width int) [][]string {
 		for _, b := range section {
 			lines = append(lines, entry(t.Accent.Paint(strings.Join(b.keys, " ")), b.help)...)
 		}
-		if section[0].scope == h.first[0] {
+		switch s := section[0].scope; {
+		case s == h.first[0]:
 			first = slices.Insert(first, 0, lines)
-		} else if slices.Contains(h.first, section[0].scope) {
+		case slices.Contains(h.first, s):
 			first = append(first, lines)
-		} else if section[0].scope != scopeHelp {
+		case s != scopeHelp:
 			sections = append(sections, lines)
 		}
 	}

@@ -126,16 +126,16 @@ func TestAnyKeysAmidAnyChangesLeaveAWholeFrame(t *testing.T) {
 			random := rand.New(rand.NewPCG(seed, 5))
 			for range 400 {
 				bound := slices.DeleteFunc(slices.Clone(h.keys), func(b binding) bool { return !slices.Contains(h.scopes(), b.scope) })
-				switch n := random.IntN(20); {
-				case n == 0:
+				switch random.IntN(20) {
+				case 0:
 					h.change(limiter, []func(*board.View){asks, works("x"), ends(board.EndKilled, "")}[random.IntN(3)])
-				case n == 1:
+				case 1:
 					h.alter(board.ItemID(random.IntN(int(cancelled))+1), func(it *board.Item) { it.Archived = !it.Archived })
-				case n == 2:
+				case 2:
 					h.send(tea.MouseClickMsg{X: random.IntN(120), Y: random.IntN(24), Button: tea.MouseLeft})
-				case n == 3:
+				case 3:
 					h.send(tea.MouseWheelMsg{X: random.IntN(120), Y: 9, Button: tea.MouseWheelUp})
-				case n == 4:
+				case 4:
 					h.send(tea.PasteMsg{Content: "text"})
 				default:
 					h.press(bound[random.IntN(len(bound))].keys[0])

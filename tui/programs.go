@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"os/signal"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -89,8 +90,8 @@ func (w *realWorld) Shell(dirs ...string) error {
 // Page chooses the pager as git diff would.
 func (w *realWorld) Page(ctx context.Context, dir, diff string) error {
 	setting := func(key string) string {
-		value, _ := git.Repo{Dir: dir, Env: os.Environ()}.Setting(ctx, key) // then the next choice holds
-		if isSwitch := strings.Contains(" true false yes no on off 0 1 ", " "+strings.ToLower(value)+" "); isSwitch {
+		value, _ := git.Repo{Dir: dir, Env: os.Environ()}.Setting(ctx, key)                          // then the next choice holds
+		if slices.Contains(strings.Fields("true false yes no on off 0 1"), strings.ToLower(value)) { // a switch, and no program
 			return ""
 		}
 		return value

@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -50,7 +51,7 @@ func words(text string) (all []string) {
 	start, inWord := 0, false
 	for i, r := range text {
 		letter := unicode.IsLetter(r) && !unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana) || unicode.IsDigit(r) || r == '_'
-		if i > 0 && !(letter && inWord) && !unicode.IsMark(r) && len(all) < maxWords {
+		if i > 0 && (!letter || !inWord) && !unicode.IsMark(r) && len(all) < maxWords {
 			all, start = append(all, text[start:i]), i
 		}
 		inWord = letter
@@ -62,9 +63,9 @@ func words(text string) (all []string) {
 func common(ours, theirs []string) []bool {
 	width := len(theirs) + 1
 	longest := make([]uint8, (len(ours)+1)*width)
-	for i := len(ours) - 1; i >= 0; i-- {
-		for j := len(theirs) - 1; j >= 0; j-- {
-			if at := i*width + j; ours[i] == theirs[j] {
+	for i, our := range slices.Backward(ours) {
+		for j, their := range slices.Backward(theirs) {
+			if at := i*width + j; our == their {
 				longest[at] = longest[at+width+1] + 1
 			} else {
 				longest[at] = max(longest[at+width], longest[at+1])
