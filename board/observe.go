@@ -154,8 +154,12 @@ func (tx *tx) observeStatus(v *View, r Record) {
 // observeDelivery follows a message through the host's account of its offer.
 func (tx *tx) observeDelivery(v *View, r Record) {
 	m := tx.state.messages[r.Ticket.Message]
-	// Of all that a host can say, only a receipt settles an unknown message.
-	if m == nil || m.View != v.ID || m.Finished || m.Stage == Unknown && r.Kind != RecordConfirmed {
+	if m == nil || m.View != v.ID {
+		return
+	}
+	// Of all that a host can say, only a receipt settles an unknown message, and
+	// only a doubt reopens one that ended without a receipt.
+	if m.Finished && (m.Stage != Applied || r.Kind != RecordUnknown) || m.Stage == Unknown && r.Kind != RecordConfirmed {
 		return
 	}
 	// A late receipt for an earlier attempt still shows that the text arrived.

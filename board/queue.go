@@ -264,7 +264,13 @@ func (c Resend) apply(tx *tx) error {
 	tx.update(m, func(m *Message) {
 		m.Stage, m.Attempt, m.Offer, m.Mark, m.Note, m.Paused = Queued, m.Attempt+1, Offer{}, Mark{}, "", false
 	})
-	tx.place(m, 0)
+	behind := 0 // those that were resent keep their order
+	for i, other := range slices.DeleteFunc(tx.state.Queue(v.ID), func(other *Message) bool { return other.ID == m.ID }) {
+		if other.Attempt > 1 && other.ID < m.ID && !other.Paused {
+			behind = i + 1
+		}
+	}
+	tx.place(m, behind)
 	v.Recovery = Recovery{}
 	tx.log(Event{Message: m.ID})
 	return nil

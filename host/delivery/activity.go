@@ -33,6 +33,8 @@ type observed struct {
 	output   time.Time
 	unjudged bool
 
+	wrote      bool // it has written anything
+	reported   bool // it has given its state
 	willReport bool // it asked whether status reports are understood
 	hooked     bool // a hook has been heard
 	saysDone   bool // it tells a finished turn from one that was cut short
@@ -95,6 +97,9 @@ func (m *Machine) onState(s agent.State) {
 		m.rumourOfEnd(s)
 		return
 	}
+	if !o.reported {
+		m.onFirstReport(s)
+	}
 	o.evidence, o.byJob = s.Evidence, m.isShell() && m.port.JobRunning()
 	o.hooked = o.hooked || s.Evidence == board.EvidenceHooks
 	o.saysDone = o.saysDone || s.Phase == agent.Done
@@ -141,7 +146,7 @@ func (m *Machine) enter(s agent.State) {
 // read, so it only notes the time unless that changes the state.
 func (m *Machine) Output(now time.Time) {
 	o := &m.observed
-	m.now, o.output, o.unjudged = now, now, true
+	m.now, o.output, o.unjudged, o.wrote = now, now, true, true
 	m.draft.unechoed = false
 	if !m.turn.open {
 		m.lookSoon()

@@ -127,6 +127,11 @@ func (m *Machine) accept(ticket board.Ticket, input agent.Input) error {
 	shadowed := m.flight.doubted() && !m.flight.turnOver && m.flight.ticket.Message != ticket.Message
 	m.flight = &flight{ticket: ticket, input: input, mark: accepted.Mark, outcome: accepted, shadowed: shadowed}
 	m.draft.submitted, m.draft.overruled = time.Time{}, false
+	if m.mayBeStarting() {
+		m.ventured = append(m.ventured, m.flight)
+	} else {
+		m.ventured = nil
+	}
 	m.port.Submit(input)
 	return nil
 }
@@ -209,6 +214,34 @@ func (m *Machine) confirm() {
 func (m *Machine) doubt(why string) {
 	m.settle(board.Record{Kind: board.RecordUnknown, Text: why})
 	m.suspectDraft()
+}
+
+// mayBeStarting reports whether a program that is taken to have no status may
+// only be slow to give its first. Once a plain command has written, a status
+// is more likely that of a program which it was told to run, as with ssh.
+func (m *Machine) mayBeStarting() bool {
+	o := m.observed
+	early := m.now.Sub(o.started) < patientGraces*m.Timing.StartGrace
+	return early && m.byOutput() && !o.reported && !m.isShell() && (!m.Plain || !o.wrote || len(m.ventured) > 0)
+}
+
+// onFirstReport doubts what was typed to a program that only now has started,
+// since many throw early input away. One that reports work has read it.
+func (m *Machine) onFirstReport(s agent.State) {
+	const why = "it was typed before the program said that it was ready"
+	starting := (s.Phase == agent.Ready || s.Phase == agent.Blocked) && m.mayBeStarting()
+	for _, f := range m.ventured {
+		switch {
+		case !starting || !f.outcome.Final:
+		case f == m.flight:
+			// No draft is suspected: the prompt has yet to be seen at rest, so that
+			// would never end. Text that still stands there is found as a leftover.
+			m.settle(board.Record{Kind: board.RecordUnknown, Text: why})
+		default:
+			m.record(board.Record{Kind: board.RecordUnknown, Ticket: f.ticket, Text: why})
+		}
+	}
+	m.ventured, m.observed.reported = nil, true
 }
 
 func (m *Machine) receiptDueAt() time.Time {

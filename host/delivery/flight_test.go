@@ -118,3 +118,26 @@ func TestRepeatedAndLateOffers(t *testing.T) {
 			offer a                                 => confirmed`},
 	})
 }
+
+func TestASlowStart(t *testing.T) {
+	slow := reporter.starting().after("wait 5s; offer a; written; wait 1s")
+	command := reporter.starting()
+	command.plain = true
+	play(t, []scene{
+		{"all that was typed before the first report is in doubt", slow.after("offer b; written; wait 1s"), `
+			status ready  => unknown, unknown`},
+		{"a resend goes in, but not onto the first copy", slow, `
+			status ready; line > a; wait 1s  => unknown, [draft]
+			line >; wait 1s; resend a        => [open], accepted durably, TYPE a, [delivery]`},
+		{"work that follows is a receipt", slow, `
+			status ready; status working  => unknown, confirmed, [turn]`},
+		{"a first report of work raises no doubt", slow, `
+			status working; status ready  => [turn], turn_ended, [open]`},
+		{"nor does one that comes much later", slow, `
+			wait 1m; status ready`},
+		{"a silent command may be starting too", command.after("wait 5s; offer a; written; wait 1s"), `
+			status ready  => unknown`},
+		{"one with a prompt was told to run what reports", command.after("line $; wait 5s; offer a; written; wait 1s"), `
+			status ready`},
+	})
+}

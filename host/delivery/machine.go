@@ -89,6 +89,8 @@ type Machine struct {
 	draft    draft
 	// flight is the last message that was accepted.
 	flight *flight
+	// ventured are those typed to a program that may still have been starting.
+	ventured []*flight
 	// serial is the highest offer that has been answered.
 	serial    int
 	interrupt interruption
