@@ -26,7 +26,9 @@ func (c MergeView) apply(tx *tx) error {
 	switch disturbed := tx.state.Undisturbed(v); {
 	case v.Item != 0:
 		return Refuse(Invalid, "%s works for %s; merge that", v.Name, v.Item)
-	case !v.Prepared || v.Archived:
+	case v.Archived && v.Place.Isolated():
+		return Refuse(Invalid, "%s is archived; unarchive it first", v.Name)
+	case !v.HasWorktree():
 		return Refuse(Invalid, "%s has no worktree of its own, so there is nothing to merge", v.Name)
 	case disturbed != nil:
 		return disturbed
@@ -37,6 +39,10 @@ func (c MergeView) apply(tx *tx) error {
 	v.Merging, v.MergeRefused = Merging{Step: MergeQueued, Epoch: v.Merging.Epoch + 1}, ""
 	return nil
 }
+
+// HasWorktree reports whether a view has a worktree of its own, or work that
+// archiving kept.
+func (v *View) HasWorktree() bool { return v.Prepared || v.Cleanup.Kept != "" && !v.preparing() }
 
 // UnderWay reports whether a merge has been asked for and has not ended.
 func (m Merging) UnderWay() bool { return m.Step != "" && m.Step != MergeLanded }

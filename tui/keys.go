@@ -69,7 +69,7 @@ func viewKeys() keyTable {
 		resting  = ifView(func(_ *model, v view) bool { return atRest(v) && v.Verdict == "" })
 		plans    = ifView(func(_ *model, v view) bool { return atRest(v) && !v.Program.Plain() && v.Planning == "" })
 		proposes = ifView(func(_ *model, v view) bool { return atRest(v) && v.Planning == board.PlanProposed })
-		merges   = ifView(func(_ *model, v view) bool { return atRest(v) && v.Prepared && !v.Merging.UnderWay() })
+		merges   = ifView(func(_ *model, v view) bool { return atRest(v) && v.HasWorktree() && !v.Merging.UnderWay() })
 		talks    = ifView(func(_ *model, v view) bool { return v.Conversation.ID != "" })
 		anything = ifView(func(*model, view) bool { return true })
 	)
