@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
 
 	"github.com/charmbracelet/x/ansi"
 	"github.com/spf13/cobra"
@@ -69,6 +70,35 @@ func sizeFlag(cmd *cobra.Command, size *board.Size) {
 		}
 		return nil
 	}), "size", usage)
+}
+
+// textMark hides the dash that begins a text from the flag parser. No argument can contain it.
+const textMark = "\x00"
+
+// markTexts lets a text such as "- first point" be an argument. It cannot be a
+// flag, because no flag has white space in its name.
+func markTexts(root *cobra.Command, args []string) []string {
+	cmd, _, _ := root.Find(args) // running it reports a wrong command
+	args = slices.Clone(args)
+	for i := 0; i < len(args) && args[i] != "--"; i++ {
+		name, _, hasValue := strings.Cut(args[i], "=")
+		switch flag := cmd.Flag(strings.TrimPrefix(name, "--")); {
+		case !strings.HasPrefix(name, "-"):
+		case strings.ContainsFunc(name, unicode.IsSpace):
+			args[i] = textMark + args[i]
+		case flag != nil && flag.NoOptDefVal == "" && !hasValue:
+			i++ // its value is taken as it is
+		}
+	}
+	return args
+}
+
+func unmarked(args ...string) []string {
+	texts := make([]string, len(args))
+	for i, arg := range args {
+		texts[i] = strings.TrimPrefix(arg, textMark)
+	}
+	return texts
 }
 
 // readText returns an argument, or for "-" the standard input, if it can be a message.

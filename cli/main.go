@@ -43,7 +43,7 @@ func Main(args []string, parts Parts) int {
 		return a.exit(role())
 	}
 	root := a.root()
-	root.SetArgs(args)
+	root.SetArgs(markTexts(root, args))
 	cmd, err := root.ExecuteContextC(context.Background())
 	if err != nil && isUsage(err) {
 		// The flags may not have been read as far as this one.

@@ -61,7 +61,7 @@ func (a *app) run(act action) func(*cobra.Command, []string) error {
 // runRegardless is the RunE of a command that must work with a broken configuration.
 func (a *app) runRegardless(act action) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
-		return ran(a.inHome(func(home.Home) error { return act(cmd.Context(), args) }))
+		return ran(a.inHome(func(home.Home) error { return act(cmd.Context(), unmarked(args...)) }))
 	}
 }
 
@@ -96,5 +96,5 @@ func asInUse(cmd *cobra.Command, args []string) error {
 }
 
 func tooMany(arg string) error {
-	return fmt.Errorf("%.40q is one argument too many; a text with spaces needs quotes", arg)
+	return fmt.Errorf("%.40q is one argument too many; a text with spaces needs quotes", unmarked(arg)[0])
 }
