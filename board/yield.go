@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // Finished gives the yield of a job. One that is no longer wanted changes nothing.
@@ -83,7 +84,10 @@ func (tx *tx) collected(it *Item, r *Run, y Yield) {
 	switch counts := r.Ending != RunReplaced && r.Ending != RunCancelled; {
 	case !writer || !counts || r.Hopeless:
 	case y.Fault != "":
-		r.Ending, r.Hopeless, r.Note = RunFailed, true, "its work could not be committed, and is still in "+it.workspace(r).Path+": "+y.Fault
+		r.Ending, r.Hopeless, r.Note = RunFailed, true, y.Fault
+		if path := it.workspace(r).Path; !strings.Contains(y.Fault, path) {
+			r.Note = "its work could not be committed, and is still in " + path + ": " + y.Fault
+		}
 	case len(y.Conflicts) > 0 && r.Ending == RunSucceeded:
 		r.Ending, r.Note = RunFailed, "conflict markers are left in "+commaList(y.Conflicts)
 	}

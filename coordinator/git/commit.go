@@ -2,6 +2,7 @@ package git
 
 import (
 	"context"
+	"errors"
 	"io"
 	"strings"
 
@@ -34,7 +35,12 @@ func (r Repo) Untrack(ctx context.Context, paths []string) error {
 // Commit commits the index, and with that concludes a merge. Hooks run.
 func (r Repo) Commit(ctx context.Context, message string) error {
 	message = strings.ReplaceAll(message, "\x00", "")
-	return r.identified(ctx).stream(ctx, message, io.Discard, "commit", "--quiet", "--cleanup=whitespace", "--file=-")
+	err := r.identified(ctx).stream(ctx, message, io.Discard, "commit", "--quiet", "--cleanup=whitespace", "--file=-")
+	// With something to commit, git says why it fails, unless a hook is the cause.
+	if f, ok := errors.AsType[*failure](err); ok && f.complaint == "" {
+		f.complaint = "a pre-commit or commit-msg hook refused it, and printed nothing"
+	}
+	return err
 }
 
 // Merge fast-forwards to a commit if it can, and otherwise leaves a merge to be

@@ -39,6 +39,9 @@ func TestAHookThatRefuses(t *testing.T) {
 	f.fault(board.Collect{Workspace: f.ws, Message: "Work"}, "lint: line too long", f.ws.Path)
 	f.prints(f.ws.Path, "git rev-parse HEAD; cat c.txt", start+"\nwork")
 
+	f.hook("pre-commit", "exit 1")
+	f.fault(board.Collect{Workspace: f.ws, Message: "Work"}, "hook refused", f.ws.Path)
+
 	f.hook("pre-commit", "exit 0")
 	f.ok(board.Collect{Workspace: f.ws, Message: "Work"})
 	f.prints(f.ws.Path, "git show HEAD:c.txt", "work")

@@ -80,7 +80,7 @@ func (t *worktree) commitWork(ctx context.Context, message string) (conflict, er
 			message = leftovers
 		}
 		if err := t.git.Commit(ctx, message); err != nil {
-			return conflict{}, fmt.Errorf("the changes in %s could not be committed, and are still there: %w", t.Path, err)
+			return conflict{}, fmt.Errorf("the changes are still in %s, uncommitted: %w", t.Path, err)
 		}
 	}
 	return conflict{}, t.notes.conflict().remove()

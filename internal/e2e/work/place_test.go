@@ -88,6 +88,7 @@ func TestAFailingCommitHookLosesNothing(t *testing.T) {
 	item := w.quick("Write", "--merge")
 	it := w.AwaitPhase(item, board.PhaseEscalated)
 	w.expectIn("reason", it.Reason, "lint is unhappy", it.Worktree)
+	expect(w, "mentions of the worktree", strings.Count(it.Reason, it.Worktree), 1)
 	w.Check(os.Remove(hook))
 	w.Must("work", "approve", item)
 	w.AwaitPhase(item, board.PhaseDone)
