@@ -15,6 +15,7 @@ import (
 	"os"
 	"os/exec"
 	"os/signal"
+	"runtime"
 	"sync"
 	"syscall"
 	"time"
@@ -70,6 +71,9 @@ type session struct {
 // Main hosts a session until its program ends. The coordinator starts it, with
 // the descriptors that package protocol names.
 func Main(h home.Home, id board.SessionID) error {
+	// With one mutex there is little to do in parallel, and handing a key to a
+	// goroutine on another thread costs more than dealing with it.
+	runtime.GOMAXPROCS(1)
 	rebind, terminate := make(chan os.Signal, 1), make(chan os.Signal, 1)
 	signal.Notify(rebind, proc.Rebind)
 	signal.Notify(terminate, syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP)

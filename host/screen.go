@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"log/slog"
 	"os"
+	"runtime"
 	"runtime/debug"
 	"sync"
 	"time"
@@ -117,6 +118,7 @@ func (s *session) readOutput() {
 			s.machine.Output(now)
 			s.screen.changed()
 		})
+		runtime.Gosched() // in a flood, the viewers would wait for a whole time slice
 	}
 }
 

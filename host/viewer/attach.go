@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/signal"
 	"strings"
+	"sync"
 	"syscall"
 	"time"
 
@@ -87,7 +88,7 @@ func (v Viewer) Attach(t Terminal) error {
 	}
 	defer input.Close()
 
-	a := &attachment{viewer: v, terminal: t, conn: conn}
+	a := &attachment{viewer: v, terminal: t, conn: conn, leaving: make(chan struct{}, 1)}
 	return a.run(input)
 }
 
@@ -96,9 +97,19 @@ type attachment struct {
 	viewer   Viewer
 	terminal Terminal
 	conn     *protocol.Conn
+	// leaving is woken when the keys or the terminal's end say to leave.
+	leaving chan struct{}
+
+	// Keys are sent by whichever goroutine has them, because waking another
+	// would take longer than all the rest. mu guards what follows.
+	mu       sync.Mutex
 	splitter keys.Splitter
+	// patience runs while input is held for its rest.
+	patience *time.Timer
 	colors   protocol.Colors
-	// left is what the attach returns after a key has ended it.
+	// gone is set once no more keys are to be sent, and left is what the attach
+	// then returns.
+	gone bool
 	left error
 }
 
@@ -107,56 +118,88 @@ func (a *attachment) run(input cancelreader.CancelReader) error {
 	signal.Notify(signals, syscall.SIGWINCH, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGINT)
 	defer signal.Stop(signals)
 
-	shown, typed := make(chan struct{}), make(chan []byte)
+	shown, read := make(chan struct{}), make(chan struct{})
 	go func() { defer close(shown); a.show() }()
-	go func() { defer close(typed); read(input, typed) }()
-	defer func() {
-		input.Cancel()
-		for range typed { // until the reader has let go of the terminal
-		}
-	}()
+	go func() { defer close(read); a.read(input) }()
+	defer func() { input.Cancel(); <-read }() // until the reader has let go of the terminal
 
 	for staying := true; staying; {
 		select {
 		case <-shown:
+			a.conn.Close() // a key may be waiting to be written
+			_ = a.leave()  // the session's end comes first
 			return ErrEnded
-		case p, open := <-typed:
-			staying = open && a.forward(a.splitter.Split(p))
-		case <-a.patience():
-			staying = a.forward(a.splitter.Flush())
+		case <-a.leaving:
+			staying = false
 		case s := <-signals:
 			if staying = s == syscall.SIGWINCH; staying {
 				_ = a.conn.Send(protocol.FrameResize, a.terminal.Size()) // show notices a lost host
 			}
 		}
 	}
-	if a.conn.Socket.SetDeadline(time.Now().Add(leaveTimeout)) != nil || a.conn.Write(protocol.FrameLeave, nil) != nil {
+	err := a.conn.Socket.SetDeadline(time.Now().Add(leaveTimeout))
+	left := a.leave()
+	if err != nil || a.conn.Write(protocol.FrameLeave, nil) != nil {
 		a.conn.Close()
 	}
 	<-shown
+	return left
+}
+
+// leave stops the keys, and returns what the last of them asked for.
+func (a *attachment) leave() error {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.gone = true
 	return a.left
 }
 
-// patience fires when held input has waited long enough for its rest.
-func (a *attachment) patience() <-chan time.Time {
-	switch held := a.splitter.Pending(); {
-	case held == 0:
-		return nil
-	case held <= len("\x1b["):
-		return time.After(escapeWait)
-	}
-	return time.After(sequenceWait)
-}
-
-func read(input io.Reader, typed chan<- []byte) {
-	buffer := make([]byte, 16<<10)
-	for {
+func (a *attachment) read(input io.Reader) {
+	for buffer := make([]byte, 16<<10); ; {
 		n, err := input.Read(buffer)
 		if err != nil {
+			a.askToLeave()
 			return
 		}
-		typed <- append([]byte(nil), buffer[:n]...)
+		a.mu.Lock()
+		a.pass(a.splitter.Split(buffer[:n]))
+		a.mu.Unlock()
 	}
+}
+
+func (a *attachment) askToLeave() {
+	select {
+	case a.leaving <- struct{}{}:
+	default:
+	}
+}
+
+// pass forwards keys, and sees to it that what is still held does not wait for ever.
+func (a *attachment) pass(pieces []keys.Piece) {
+	if a.patience != nil {
+		a.patience.Stop()
+		a.patience = nil
+	}
+	if a.gone = a.gone || !a.forward(pieces); a.gone {
+		a.askToLeave()
+		return
+	}
+	held, wait := a.splitter.Pending(), sequenceWait
+	if held == 0 {
+		return
+	}
+	if held <= len("\x1b[") {
+		wait = escapeWait
+	}
+	var timer *time.Timer
+	timer = time.AfterFunc(wait, func() {
+		a.mu.Lock()
+		defer a.mu.Unlock()
+		if a.patience == timer {
+			a.pass(a.splitter.Flush())
+		}
+	})
+	a.patience = timer
 }
 
 // show copies the session's output to the terminal, and restores the terminal
