@@ -69,7 +69,7 @@ func (c *Client) call(ctx context.Context, request Request) (response Response, 
 				return Response{}, err
 			}
 		}
-		if response, err = c.conn.exchange(ctx, payload); err == nil {
+		if response, err = c.conn.exchange(ctx, request.Op, payload); err == nil {
 			return response, response.err()
 		}
 		c.hangUp()
@@ -80,7 +80,7 @@ func (c *Client) call(ctx context.Context, request Request) (response Response, 
 	return Response{}, fmt.Errorf("lost the coordinator (see %s): %w", c.home.Log(), err)
 }
 
-func (c *connection) exchange(ctx context.Context, request []byte) (response Response, err error) {
+func (c *connection) exchange(ctx context.Context, op Op, request []byte) (response Response, err error) {
 	defer context.AfterFunc(ctx, func() { c.Close() })()
 	if err := c.SetDeadline(time.Now().Add(callTimeout)); err != nil {
 		return response, err
@@ -88,7 +88,7 @@ func (c *connection) exchange(ctx context.Context, request []byte) (response Res
 	if err := c.frames.Write(FrameRequest, request); err != nil {
 		return response, err
 	}
-	err = c.frames.Receive(FrameResponse, &response)
+	err = c.frames.Receive(FrameResponse, response.partFor(op))
 	return response, err
 }
 

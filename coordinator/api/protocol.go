@@ -119,6 +119,26 @@ type Response struct {
 	Status Status `json:"status,omitzero"`
 }
 
+// partFor returns what to decode the answer to an op into. On first use
+// encoding/json studies every type that a value can hold, and for a whole
+// response that is a sixth of a short command's time.
+func (r *Response) partFor(op Op) any {
+	type outcome struct {
+		*board.Result
+		Error *string `json:"error"`
+	}
+	switch op {
+	case OpCommand:
+		return &outcome{&r.Result, &r.Error}
+	case OpList, OpShow:
+		return &struct {
+			outcome
+			Views *[]View `json:"views"`
+		}{outcome{&r.Result, &r.Error}, &r.Views}
+	}
+	return r
+}
+
 // Failed is the response that carries an error.
 func Failed(err error) Response {
 	if refusal, ok := errors.AsType[*board.Refusal](err); ok {
