@@ -22,7 +22,7 @@ type measure struct {
 }
 
 var measures = []measure{
-	{"output", absorb}, {"echo", echo}, {"idle", idle}, {"memory", memory},
+	{"output", absorb}, {"echo", echo}, {"flood", echoInFlood}, {"idle", idle}, {"memory", memory},
 	{"send", send}, {"ls", list}, {"board", bigBoard}, {"commands", commands},
 }
 

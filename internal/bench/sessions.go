@@ -42,20 +42,22 @@ func absorb(l *lab) (table []row) {
 	return table
 }
 
-func echo(l *lab) (table []row) {
-	for _, setting := range []string{"Echo", "Echo beside a flood"} {
-		var medians, tails [2][]time.Duration
-		for range l.samples(5) {
-			for i, open := range []func() rival{func() rival { return l.muster() }, func() rival { return l.tmux() }} {
-				times := l.typeInto(open(), setting != "Echo")
-				medians[i], tails[i] = append(medians[i], median(times)), append(tails[i], percentile(times, 99))
-			}
-		}
-		table = append(table,
-			within(setting+": median", median(medians[0]), median(medians[1]), 1),
-			within(setting+": p99", median(tails[0]), median(tails[1]), 1))
+func echo(l *lab) []row        { return l.echoes("Echo", false) }
+func echoInFlood(l *lab) []row { return l.echoes("Echo while another session floods", true) }
+
+func (l *lab) echoes(measure string, flood bool) []row {
+	var medians, tails [2][]time.Duration
+	note := func(i int, times []time.Duration) {
+		medians[i], tails[i] = append(medians[i], median(times)), append(tails[i], percentile(times, 99))
 	}
-	return table
+	for range l.samples(5) {
+		note(0, l.typeInto(l.muster(), flood))
+		note(1, l.typeInto(l.tmux(), flood))
+	}
+	return []row{
+		within(measure+": median", median(medians[0]), median(medians[1]), 1),
+		within(measure+": p99", median(tails[0]), median(tails[1]), 1),
+	}
 }
 
 // typeInto times keys, from the terminal to a program and back to the screen.
