@@ -27,7 +27,8 @@ func TestAdoptForkAndPlan(t *testing.T) {
 			s.adopt(s.converseOutside(historian))
 			s.wantActivity()
 		} else {
-			s.startIdle(opening)
+			s.start()
+			s.converse(opening)
 		}
 		fork := s.forkAndRestart()
 		s.planFirst()
@@ -35,6 +36,20 @@ func TestAdoptForkAndPlan(t *testing.T) {
 			t.Errorf("the original has heard %q", s.lastRequest().Prompts)
 		}
 	})
+}
+
+// awaitQueueTaken gives a slow start a deadline apart from that of the turn.
+func (s *session) awaitQueueTaken() {
+	s.T.Helper()
+	queue := s.Queue(s.id)
+	s.AwaitStage(s.id, queue[len(queue)-1].ID.String(), board.Confirmed)
+}
+
+func (s *session) converse(text string) api.View {
+	s.T.Helper()
+	s.send(text)
+	s.awaitQueueTaken()
+	return s.await(board.StateIdle)
 }
 
 // converseOutside has one turn with the agent, and ends it.
@@ -69,8 +84,7 @@ func (s *session) adopt(past agent.Past) {
 		s.T.Fatalf("the conversation is listed as %+v", past)
 	}
 	s.id = s.Must("adopt", past.ID)
-	s.send("and now")
-	if v := s.await(board.StateIdle); v.Conversation != past.ID || !s.lastRequest().Recalls(opening) {
+	if v := s.converse("and now"); v.Conversation != past.ID || !s.lastRequest().Recalls(opening) {
 		s.T.Fatalf("%s was adopted as %s, with %q", past.ID, v.Conversation, s.lastRequest().Prompts)
 	}
 }
@@ -111,12 +125,14 @@ func (s *session) wantActivity() {
 // prompt and again after it.
 func (s *session) forkAndRestart() api.View {
 	s.T.Helper()
+	if s.agent == gemini { // which does not extend its trust to a worktree
+		s.writeHome(".gemini/trustedFolders.json", `{"`+s.Root+`":"TRUST_FOLDER"}`)
+	}
 	fork := &session{world: s.world, agent: s.agent, id: s.Must("fork", s.id, "--worktree")}
 	stopThenSend := func(text string) api.View {
 		s.Must("stop", fork.id)
 		fork.await(board.StateStopped)
-		fork.send(text)
-		return fork.await(board.StateIdle)
+		return fork.converse(text)
 	}
 	fork.await(board.StateIdle)
 	first, second := stopThenSend("in the fork"), stopThenSend("still in the fork")
@@ -144,11 +160,13 @@ func (s *session) planFirst() {
 		s.model.On(prompt, model.Write("planned.txt", "text"), model.Say("That is all."))
 	}
 	s.Must("plan", s.id, "move to tokens")
+	s.awaitQueueTaken()
 	if v := s.await(board.StateNeedsInput); v.Reason != board.ReasonPlan || v.Conversation != before || s.exists("planned.txt") {
 		s.T.Fatalf("while planning, it waits for %s in %s, and the tools said %q", v.Reason, v.Conversation, s.lastRequest().Results)
 	}
 
 	s.Must("approve", s.id)
+	s.awaitQueueTaken()
 	if s.agent == gemini || s.agent == opencode { // the others were in a mode that does not ask
 		s.AwaitView(s.id, "asking", func(v api.View) bool { return v.Reason == board.ReasonPermission })
 		s.Stays(aWhile, "nothing is written unasked", func() bool { return !s.exists("planned.txt") })
