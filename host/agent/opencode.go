@@ -17,6 +17,9 @@ import (
 type opencode struct {
 	Base
 	hooks hookReader
+	// forking lasts until the first prompt. opencode shows its home screen before
+	// the copy, and a prompt typed there would begin another conversation.
+	forking bool
 }
 
 const (
@@ -25,12 +28,12 @@ const (
 	opencodeScript     = "opencode.mjs"
 )
 
-func (*opencode) Start(l Launch) (Command, error) {
+func (a *opencode) Start(l Launch) (Command, error) {
 	argv := l.Program.Argv
 	if l.Conversation.ID != "" { // the plugin names one only once it is stored
 		argv = append(withoutFlags(argv, "--session", "-s", "--continue", "--fork", "--prompt"), "--session", l.Conversation.ID)
 		if l.Fork {
-			argv = append(argv, "--fork")
+			argv, a.forking = append(argv, "--fork"), true
 		}
 	}
 	plugin, err := writeScript(l, opencodeScript)
@@ -84,12 +87,13 @@ func (a *opencode) Hook(payload []byte) []Signal {
 	if p.Event == hookSessionStart {
 		return []Signal{hooked(Ready)}
 	}
+	a.forking = a.forking && p.Event != hookPrompt
 	return a.hooks.read(p)
 }
 
 // Box looks for the cursor beside a bar. An empty box has four rows: a margin,
 // the text, a margin and the mode.
-func (*opencode) Box(t *vt.Terminal) Box {
+func (a *opencode) Box(t *vt.Terminal) Box {
 	const bar, indent, glance = "┃", 3, 12
 	cursor := t.Cursor()
 	x := cursor.X
@@ -102,8 +106,12 @@ func (*opencode) Box(t *vt.Terminal) Box {
 	barred := func(dy int) bool { return t.Cell(x, cursor.Y+dy).Text == bar }
 	// A side bar may follow the box, so only the start of a row counts.
 	start := func(dy int) string { return textBetween(t, x+indent, x+indent+glance, cursor.Y+dy) }
+	atHome := start(0) == "Ask anything"
+	if atHome && a.forking {
+		return BoxHidden
+	}
 	oneRow := !barred(-2) && barred(-1) && barred(2) && !barred(3)
-	return boxIf(oneRow && cursor.X == x+indent && (start(0) == "" || start(0) == "Ask anything") && start(2) != "Shell")
+	return boxIf(oneRow && cursor.X == x+indent && (start(0) == "" || atHome) && start(2) != "Shell")
 }
 
 func (*opencode) Submit(k Keyboard, in Input) error {

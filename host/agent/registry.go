@@ -19,6 +19,8 @@ type Builtin struct {
 	Setup *Setup
 	// NoEffort is set if the agent cannot be given a reasoning effort at launch.
 	NoEffort bool
+	// ForksInPlace is set if a copy of a conversation keeps the original's directory.
+	ForksInPlace bool
 }
 
 // Setup is a one-time step, without which an agent works at a lower level. It
@@ -39,7 +41,7 @@ var Builtins = []Builtin{
 	{Name: "codex", New: func() Adapter { return &codex{} }, Tested: "0.177.3", Evidence: board.EvidenceStatus},
 	{Name: "pi", New: func() Adapter { return &pi{} }, Tested: "1.10.0", Evidence: board.EvidenceStatus},
 	{Name: "gemini", New: func() Adapter { return &gemini{} }, Tested: "0.72.0", Evidence: board.EvidenceTitle, Setup: geminiSetup, NoEffort: true},
-	{Name: "opencode", New: func() Adapter { return &opencode{} }, Tested: "1.19.5", Evidence: board.EvidenceHooks},
+	{Name: "opencode", New: func() Adapter { return &opencode{} }, Tested: "1.19.5", Evidence: board.EvidenceHooks, ForksInPlace: true},
 }
 
 // Find returns the built-in agent of that name.
