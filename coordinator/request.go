@@ -12,6 +12,7 @@ import (
 	"muster/board"
 	"muster/coordinator/api"
 	"muster/coordinator/git"
+	"muster/host/agent"
 	"muster/internal/config"
 )
 
@@ -53,6 +54,9 @@ func (c *coordinator) start(request api.Request) (board.Result, error) {
 	if start.Fork != 0 {
 		if err = c.read(func() error { return create.ForkOf(c.state, start.Fork) }); err == nil {
 			err = cmp.Or(checkDirectory(create.Dir), checkBegun(create.Conversation))
+		}
+		if builtin, _ := agent.Find(create.Program.Agent); err == nil && start.Worktree && builtin.ForksInPlace {
+			err = board.Refuse(board.Invalid, "%s keeps a fork in the original's directory, so it cannot have a worktree", builtin.Name)
 		}
 	} else if err = checkDirectory(start.Dir); err == nil {
 		create.Program, err = c.program(start, request.Env)

@@ -86,9 +86,10 @@ var codexFormat transcriptFormat = func(c *chronicle, line []byte) {
 			c.id, c.dir, c.subagent = p.ID, p.Cwd, p.Source.Subagent != nil
 		}
 	case "message":
-		if p.Role == "assistant" {
+		switch p.Role {
+		case "assistant":
 			c.say(EntryReply, string(p.Content))
-		} else if p.Role == "user" {
+		case "user":
 			c.prompt(content(codexPrompts(line)).unless("<user_shell_command>", "<subagent_notification>", "<skill>"))
 		}
 	case "function_call":

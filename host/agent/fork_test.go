@@ -66,3 +66,17 @@ func TestGeminisForkIsToldFromAnother(t *testing.T) {
 		wantSignals(t, adapter.Title("◇  Ready")[:1], Assigned(forks[i]))
 	}
 }
+
+func TestOpencodesForkTakesNoPromptAtHome(t *testing.T) {
+	l := launchOf(t, "opencode")
+	l.Conversation.ID, l.Fork = "original", true
+	adapter, command := start(t, l)
+	home, copied := screenOf("┃", "┃  ▮Ask anything…", "┃", "┃  Build"), screenOf("┃", "┃  ▮", "┃", "┃  Build")
+	if !slices.Contains(command.Argv, "--fork") || adapter.Box(home) != BoxHidden || adapter.Box(copied) != BoxEmpty {
+		t.Errorf("%q has the box %v at home, and %v in the copy", command.Argv, adapter.Box(home), adapter.Box(copied))
+	}
+	adapter.Hook(encode(hookPayload{Event: hookPrompt, Session: "copy"}))
+	if box := adapter.Box(home); box != BoxEmpty {
+		t.Errorf("after /new the box is %v", box)
+	}
+}

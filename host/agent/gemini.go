@@ -32,17 +32,18 @@ func (a *gemini) Start(l Launch) (Command, error) {
 	argv := slices.Clone(l.Program.Argv)
 	sessionFlags := []string{"--resume", "-r", "--session-id", "--session-file"}
 	promptFlags := []string{"--prompt-interactive", "-i"}
-	if l.Fork {
+	switch {
+	case l.Fork:
 		link, err := newGeminiImport(l)
 		if err != nil {
 			return Command{}, err
 		}
 		a.forking, a.resuming = link, true
 		argv = append(withoutFlags(argv, append(sessionFlags, promptFlags...)...), "--session-file", string(link))
-	} else if geminiPrompts.stored(l.Conversation.Transcript) {
+	case geminiPrompts.stored(l.Conversation.Transcript):
 		a.hooks.current, a.read, a.resuming = l.Conversation, fileSize(l.Conversation.Transcript), true
 		argv = append(withoutFlags(argv, append(sessionFlags, promptFlags...)...), "--resume", l.Conversation.ID)
-	} else if !hasFlag(argv, sessionFlags...) {
+	case !hasFlag(argv, sessionFlags...):
 		argv = append(argv, "--session-id", a.hooks.assign())
 	}
 	argv, err := geminiAccess(withModel(argv, l.Program.Model), l)

@@ -121,14 +121,21 @@ func (s *session) wantActivity() {
 	}
 }
 
-// forkAndRestart forks into a worktree, and stops the fork before its first
-// prompt and again after it.
+// forkAndRestart forks, into a worktree if it can, and stops the fork before its
+// first prompt and again after it.
 func (s *session) forkAndRestart() api.View {
 	s.T.Helper()
 	if s.agent == gemini { // which does not extend its trust to a worktree
 		s.writeHome(".gemini/trustedFolders.json", `{"`+s.Root+`":"TRUST_FOLDER"}`)
 	}
-	fork := &session{world: s.world, agent: s.agent, id: s.Must("fork", s.id, "--worktree")}
+	args := []string{"fork", s.id, "--worktree"}
+	if s.agent == opencode {
+		if result := s.Run(args...); !strings.Contains(result.Stderr, "cannot have a worktree") {
+			s.T.Fatalf("muster fork --worktree: %s", result)
+		}
+		args = args[:2]
+	}
+	fork := &session{world: s.world, agent: s.agent, id: s.Must(args...)}
 	stopThenSend := func(text string) api.View {
 		s.Must("stop", fork.id)
 		fork.await(board.StateStopped)
