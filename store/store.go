@@ -104,7 +104,7 @@ func (w *write) exec(query string, args ...any) {
 
 func put[Row any](w *write, t table[Row], rows ...*Row) {
 	for _, row := range rows {
-		w.run(t.name, t.upsert, t.fields(row))
+		w.run(t.name, t.upsert, t.values(row))
 	}
 }
 

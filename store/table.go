@@ -43,6 +43,26 @@ func (t table[Row]) fields(row *Row) []any {
 	return fields
 }
 
+// values returns a row's fields as the driver takes them. Package sql would
+// find them out for itself, at several times the cost.
+func (t table[Row]) values(row *Row) []any {
+	values := t.fields(row)
+	for i, field := range values {
+		if _, converts := field.(driver.Valuer); converts {
+			continue
+		}
+		switch value := reflect.ValueOf(field).Elem(); {
+		case value.CanInt():
+			values[i] = value.Int()
+		case value.Kind() == reflect.String:
+			values[i] = value.String()
+		case value.Kind() == reflect.Bool:
+			values[i] = value.Bool()
+		}
+	}
+	return values
+}
+
 // upsert is the statement that stores a row.
 func (t table[Row]) upsert() string {
 	names := t.names()

@@ -1,5 +1,8 @@
 -- Times are nanoseconds since 1970, or NULL for never. Lists are JSON arrays.
 
+-- The checks here use OR, not IN, for which SQLite would build a temporary table
+-- at every write.
+
 CREATE TABLE views (
     id              INTEGER PRIMARY KEY,
     revision        INTEGER NOT NULL CHECK (revision > 0),
@@ -13,7 +16,7 @@ CREATE TABLE views (
     pinned          INTEGER NOT NULL,
     archived        INTEGER NOT NULL,
     environment     TEXT    NOT NULL,
-    verdict         TEXT    NOT NULL CHECK (verdict IN ('', 'done', 'held')),
+    verdict         TEXT    NOT NULL CHECK (verdict = '' OR verdict = 'done' OR verdict = 'held'),
     verdict_at      INTEGER CHECK ((verdict = '') = (verdict_at IS NULL)),
 
     agent           TEXT    NOT NULL,
@@ -22,7 +25,7 @@ CREATE TABLE views (
     model           TEXT    NOT NULL,
     effort          TEXT    NOT NULL,
     resumes         INTEGER NOT NULL,
-    access          TEXT    NOT NULL CHECK (access IN ('', 'write', 'read', 'own')),
+    access          TEXT    NOT NULL CHECK (access = '' OR access = 'write' OR access = 'read' OR access = 'own'),
     allowed         TEXT,
 
     conversation    TEXT    NOT NULL,
@@ -37,7 +40,7 @@ CREATE TABLE views (
     limit_waits     INTEGER NOT NULL,
 
     forks           INTEGER NOT NULL,
-    planning        TEXT    NOT NULL CHECK (planning IN ('', 'asked', 'proposed')),
+    planning        TEXT    NOT NULL CHECK (planning = '' OR planning = 'asked' OR planning = 'proposed'),
     unread          INTEGER NOT NULL,
     occasion        TEXT    NOT NULL,
     alert           TEXT    NOT NULL,
@@ -60,7 +63,8 @@ CREATE TABLE views (
     cleanup_due     INTEGER NOT NULL,
     kept            TEXT    NOT NULL,
     prepared        INTEGER NOT NULL,
-    merge_step      TEXT    NOT NULL CHECK (merge_step IN ('', 'queued', 'staging', 'landing', 'landed')),
+    merge_step      TEXT    NOT NULL CHECK (merge_step = '' OR merge_step = 'queued' OR merge_step = 'staging'
+                        OR merge_step = 'landing' OR merge_step = 'landed'),
     merge_epoch     INTEGER NOT NULL,
     merge_tries     INTEGER NOT NULL,
     merge_base      TEXT    NOT NULL,
@@ -69,7 +73,8 @@ CREATE TABLE views (
 
     -- The latest session.
     instance        INTEGER NOT NULL CHECK (instance > 0),
-    life            TEXT    NOT NULL CHECK (life IN ('launching', 'live', 'stopping', 'sweeping', 'over')),
+    life            TEXT    NOT NULL CHECK (life = 'launching' OR life = 'live' OR life = 'stopping'
+                        OR life = 'sweeping' OR life = 'over'),
     host_pid        INTEGER NOT NULL,
     agent_pid       INTEGER NOT NULL,
     cursor          INTEGER NOT NULL,
@@ -97,15 +102,17 @@ CREATE TABLE views (
 CREATE TABLE messages (
     id              INTEGER PRIMARY KEY,
     view            INTEGER NOT NULL REFERENCES views,
-    author          TEXT    NOT NULL CHECK (author IN ('user', 'agent', 'system')),
-    purpose         TEXT    NOT NULL CHECK (purpose IN ('', 'continue', 'brief', 'correction')),
+    author          TEXT    NOT NULL CHECK (author = 'user' OR author = 'agent' OR author = 'system'),
+    purpose         TEXT    NOT NULL CHECK (purpose = '' OR purpose = 'continue' OR purpose = 'brief'
+                        OR purpose = 'correction'),
     key             TEXT    NOT NULL,
     command         INTEGER NOT NULL,
     urgent          INTEGER NOT NULL,
     created         INTEGER NOT NULL,
     rank            INTEGER NOT NULL,
     stage           TEXT    NOT NULL
-                    CHECK (stage IN ('queued', 'accepted', 'applied', 'confirmed', 'unknown', 'dropped')),
+                    CHECK (stage = 'queued' OR stage = 'accepted' OR stage = 'applied' OR stage = 'confirmed'
+                        OR stage = 'unknown' OR stage = 'dropped'),
     finished        INTEGER NOT NULL,
     paused          INTEGER NOT NULL,
     note            TEXT    NOT NULL,
@@ -133,7 +140,7 @@ CREATE TABLE events (
     seq             INTEGER PRIMARY KEY,
     time            INTEGER NOT NULL,
     kind            TEXT    NOT NULL,
-    source          TEXT    NOT NULL CHECK (source IN ('user', 'agent', 'system')),
+    source          TEXT    NOT NULL CHECK (source = 'user' OR source = 'agent' OR source = 'system'),
     subject         TEXT    NOT NULL,
     message         INTEGER NOT NULL,
     detail          TEXT    NOT NULL,
