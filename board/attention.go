@@ -3,6 +3,7 @@ package board
 import (
 	"cmp"
 	"slices"
+	"strings"
 )
 
 // Alert is why a view or an item wants the person's attention. It is stored, so
@@ -147,6 +148,9 @@ var reference = lazily(`https?://[\w.:-]+(?:/[\w.-]+){2,6}?/(?:pull|issues|merge
 // References lists the issues and pull requests that a text names, the most
 // recently named last.
 func References(text string) (found []string) {
+	if !strings.Contains(text, "#") && !strings.Contains(text, "://") {
+		return nil // the pattern is slow, and every message passes here
+	}
 	for _, match := range reference().FindAllStringSubmatch(text, -1) {
 		name := cmp.Or(match[1], match[0])
 		found = append(slices.DeleteFunc(found, func(earlier string) bool { return earlier == name }), name)
