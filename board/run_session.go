@@ -166,7 +166,11 @@ func (tx *tx) sessionLost(it *Item, r *Run, v *View) {
 		return
 	}
 	r.Hopeless = s.Ending == EndUnborn
-	why := "its session ended before its work did: " + cmp.Or(s.EndNote, string(s.Ending))
+	why := "its session ended before its work did: "
+	if brief := tx.state.messages[r.Brief]; brief != nil && brief.Stage == Queued {
+		why = "its session ended before it was given its brief: "
+	}
+	why += cmp.Or(s.EndNote, string(s.Ending))
 	if s.Ending == EndCrashed {
 		why += "; see `muster peek " + v.ID.String() + "`"
 	}
