@@ -72,7 +72,11 @@ func TestBoardLeavesTheTerminalAsItWas(t *testing.T) {
 			r := rig.New(t)
 			r.Idle(rig.Claude)
 			b := openBoard(r, 80, 24, "IDLE")
-			onBoard := b.Modes()
+			var onBoard vt.Modes
+			b.Await("the end of a frame", func(screen *vt.Terminal) bool {
+				onBoard = screen.Modes()
+				return !onBoard.Synchronized && onBoard.HideCursor
+			})
 
 			b.Press("Enter")
 			b.Await("the session's modes", func(screen *vt.Terminal) bool { return screen.Modes().Focus })

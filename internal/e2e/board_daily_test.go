@@ -132,10 +132,9 @@ func TestBoardSuspends(t *testing.T) {
 	step(b, "\x1a", "Stopped")
 	expect(r, "modes", b.Modes(), vt.Modes{})
 	step(b, "echo $((6*7))x\r", "42x")
-	step(b, "fg\r", "IDLE")
+	step(b, "fg; echo \"status $?\"\r", "IDLE")
 	step(b, "p", "★")
-	b.Type("q")
-	b.AwaitGone("IDLE")
+	step(b, "q", "status 0")
 	b.Type("exit\r")
 	expect(r, "exit code", b.Exit(), 0)
 }
