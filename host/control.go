@@ -125,10 +125,9 @@ func (s *session) recordsAfter(cursor *int64) []board.Record {
 	return records
 }
 
-func (s *session) controlled() bool {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.control.conn != nil
+func (s *session) controlled() (is bool) {
+	s.do(func(time.Time) { is = s.control.conn != nil })
+	return is
 }
 
 // keepCoordinator starts a coordinator in place of one that died, so that the

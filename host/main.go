@@ -55,6 +55,7 @@ type session struct {
 	ended chan struct{}
 	// viewing counts the connections that are owed a last frame.
 	viewing sync.WaitGroup
+	rest    rest
 
 	mu        sync.Mutex
 	adapter   agent.Adapter
@@ -174,7 +175,9 @@ func (s *session) awaitViewers() {
 func (s *session) do(event func(now time.Time)) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	event(time.Now())
+	now := time.Now()
+	s.rest.stir(now)
+	event(now)
 	s.alarm.set(s.machine.Deadline(), s.ring)
 }
 

@@ -18,6 +18,7 @@ const frameInterval = 33 * time.Millisecond
 // serve answers one connection's request.
 func (s *session) serve(socket net.Conn) {
 	defer socket.Close()
+	s.rest.stir(time.Now())
 	conn := &protocol.Conn{Conn: wire.New(socket, wire.MaxRequest), Socket: socket}
 	var request protocol.Request
 	if socket.SetDeadline(time.Now().Add(protocol.Timeout)) != nil {
