@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // leftovers is the message for changes that no Run's report describes.
@@ -39,20 +40,20 @@ func (t *worktree) leftConflict(ctx context.Context) (conflict, error) {
 	return c, err
 }
 
-var conflictMarker = regexp.MustCompile(`(?m)^(<{7,}|>{7,}|\|{7,})([ \r].*)?$`)
+var conflictMarker = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^(<{7,}|>{7,}|\|{7,})([ \r].*)?$`) })
 
 // unresolved narrows a conflict down to the files that still have markers.
 func (t *worktree) unresolved(ctx context.Context, c conflict) conflict {
 	c.files = slices.DeleteFunc(slices.Clone(c.files), func(file string) bool {
 		data, _ := os.ReadFile(filepath.Join(t.Path, file)) // deleting it is a resolution
-		markers := conflictMarker.FindAllString(string(data), -1)
+		markers := conflictMarker().FindAllString(string(data), -1)
 		if len(markers) == 0 {
 			return true
 		}
 		// Some files have such lines of their own. A side may lack the file.
 		ours, _ := t.git.File(ctx, c.ours, file)
 		theirs, _ := t.git.File(ctx, c.theirs, file)
-		innocent := conflictMarker.FindAllString(ours+"\n"+theirs, -1)
+		innocent := conflictMarker().FindAllString(ours+"\n"+theirs, -1)
 		return !slices.ContainsFunc(markers, func(marker string) bool { return !slices.Contains(innocent, marker) })
 	})
 	return c

@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"muster/board"
 	"muster/internal/config"
@@ -90,7 +91,7 @@ var ecosystems = [][]toolchain{
 	{{"gradlew", "", "./gradlew test"}, {"mvnw", "", "./mvnw test"}, {"pom.xml", "", "mvn test"}},
 }
 
-var makeTarget = regexp.MustCompile(`(?m)^(test|check) *:([^=]|$)`)
+var makeTarget = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^(test|check) *:([^=]|$)`) })
 
 // Suggest guesses setup and check commands from the files in a directory.
 func Suggest(dir string) board.Recipe {
@@ -113,7 +114,7 @@ func Suggest(dir string) board.Recipe {
 	}
 	// A project that says how it is tested knows best.
 	makefile, _ := os.ReadFile(filepath.Join(dir, "Makefile")) // most have none
-	if target := makeTarget.FindSubmatch(makefile); target != nil {
+	if target := makeTarget().FindSubmatch(makefile); target != nil {
 		recipe.Checks = []string{"make " + string(target[1])}
 	}
 	return recipe
