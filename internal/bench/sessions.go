@@ -92,6 +92,8 @@ func (l *lab) fill(r rival) (sessions []string) {
 	return sessions
 }
 
+// idle watches for two periods, because the board and the runtime each wake
+// once a minute.
 func idle(l *lab) []row {
 	const period, limit = 30, 50 * time.Millisecond
 	m, x := l.muster(), l.tmux()
@@ -115,16 +117,16 @@ func idle(l *lab) []row {
 	}
 
 	watch(restAfter)
-	seconds := time.Duration(l.samples(period))
+	seconds := time.Duration(l.samples(2 * period))
 	before := [2]time.Duration{cpu(ours...), cpu(theirs...)}
 	watch(seconds * time.Second)
-	r := under(fmt.Sprintf("CPU in %d s: %d idle sessions and a board", seconds, crowd), cpu(ours...)-before[0], limit*seconds/period)
-	r.beside = "tmux " + milliseconds(cpu(theirs...)-before[1])
+	r := under(fmt.Sprintf("CPU per %d s: %d idle sessions and a board", period, crowd), (cpu(ours...)-before[0])*period/seconds, limit)
+	r.beside = "tmux " + milliseconds((cpu(theirs...)-before[1])*period/seconds)
 	return []row{r}
 }
 
 // memory takes few sessions, because the more there are, the smaller is each
-// host's share of the binary.
+// host's share of the binary. Each has been attached to before it is weighed.
 func memory(l *lab) []row {
 	const sessions = 10
 	both := l.rivals()
@@ -136,6 +138,13 @@ func memory(l *lab) []row {
 		}
 	}
 	weigh := func(measure string, limit float64) row {
+		for n := range sessions {
+			for _, r := range both {
+				t := openTerminal(r.attach("s"+strconv.Itoa(n)), cols, rows)
+				t.watch(200 * time.Millisecond)
+				t.close()
+			}
+		}
 		l.pause(restAfter)
 		var hosts []float64
 		for n := range sessions {

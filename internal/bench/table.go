@@ -13,7 +13,7 @@ type row struct {
 	met                             bool
 }
 
-const rowFormat = "| %-46s | %-10s | %-19s | %-22s | %-3s |\n"
+const rowFormat = "| %-48s | %-10s | %-19s | %-22s | %-3s |\n"
 
 func printHeading() {
 	fmt.Printf("\n"+rowFormat+"|---|---|---|---|---|\n", "Measure", "muster", "Beside", "Target", "Met")
