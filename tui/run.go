@@ -86,7 +86,8 @@ func (w *realWorld) show(ctx context.Context, m *model, updates <-chan api.Updat
 	_, _ = w.terminal.Out.WriteString(viewer.SaveTitle)
 	defer func() { _, _ = w.terminal.Out.WriteString(statusReport(agent.ReportedClear, "") + viewer.RestoreTitle) }()
 
-	w.program = tea.NewProgram(m, tea.WithFPS(framesPerSecond))
+	w.queried.Store(time.Now().UnixNano())
+	w.program = tea.NewProgram(m, tea.WithFPS(framesPerSecond), tea.WithFilter(w.noteQuery))
 	w.alarm = time.AfterFunc(time.Hour, func() { w.Send(alarmMsg{}) })
 	w.alarm.Stop()
 	defer w.alarm.Stop()

@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
@@ -87,6 +88,8 @@ type realWorld struct {
 	cooked   *term.State
 	program  *tea.Program
 	alarm    *time.Timer
+	// queried is when the terminal was last asked about itself, in Unix nanoseconds.
+	queried atomic.Int64
 
 	keeping sync.Mutex
 	kept    int // the revision of the notes on disk
@@ -106,9 +109,22 @@ func (w *realWorld) Session(id board.SessionID) session {
 	return viewer.Viewer{Home: w.home, Session: id}
 }
 
+// replyWindow outlasts the second after a query in which Bubble Tea, if it has to
+// give up the terminal, first reads on for replies, and can lose a key among them.
+const replyWindow = 1100 * time.Millisecond
+
+// noteQuery watches for the last of the queries that a board opens with.
+func (w *realWorld) noteQuery(_ tea.Model, msg tea.Msg) tea.Msg {
+	if msg == tea.RequestBackgroundColor() {
+		w.queried.Store(time.Now().UnixNano())
+	}
+	return msg
+}
+
 // Lend does without tea.Exec, which stops the model: keys that had been read
 // but not yet handled would wait, and act as commands after the detach.
 func (w *realWorld) Lend(use func()) error {
+	time.Sleep(time.Until(time.Unix(0, w.queried.Load()).Add(replyWindow)))
 	if err := w.program.ReleaseTerminal(); err != nil {
 		return err
 	}
