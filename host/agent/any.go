@@ -4,6 +4,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
+	"time"
 
 	"muster/board"
 )
@@ -12,6 +14,8 @@ import (
 type anyCommand struct {
 	Base
 	shell bool
+	// inTurn is what it last reported. It is read while interrupting.
+	inTurn atomic.Bool
 }
 
 var shells = []string{"sh", "bash", "zsh", "fish", "dash", "ash", "ksh", "csh", "tcsh", "nu", "elvish", "xonsh"}
@@ -37,6 +41,9 @@ func (a *anyCommand) Traits() Traits {
 // Status takes the message that ends a turn for its reply, as there is no other.
 func (a *anyCommand) Status(r Report) []Signal {
 	signals := a.Base.Status(r)
+	if r.ID == "" {
+		a.inTurn.Store(r.State == ReportedWorking || r.State == ReportedBlocked)
+	}
 	if r.ID == "" && r.State == ReportedDone && r.Message != "" {
 		return append([]Signal{Reply{r.Message}}, signals...)
 	}
@@ -51,4 +58,22 @@ func (*anyCommand) Submit(k Keyboard, in Input) error {
 	return k.Type(text + enter)
 }
 
-func (*anyCommand) Interrupt(k Keyboard) error { return k.Type("\x03") }
+// escapePatience is how long a turn may take to end after Escape.
+const escapePatience = 2 * time.Second
+
+// Interrupt tries Escape first on a program that reports its turns, as agents
+// take that, and ctrl+c would end many of them.
+func (a *anyCommand) Interrupt(k Keyboard) error {
+	if !a.inTurn.Load() {
+		return k.Type(ctrlC)
+	}
+	if err := k.Type(escape); err != nil {
+		return err
+	}
+	for waited := time.Duration(0); waited < escapePatience; waited += keyGap {
+		if k.Pause(keyGap); !a.inTurn.Load() {
+			return nil
+		}
+	}
+	return k.Type(ctrlC)
+}

@@ -13,6 +13,7 @@ const textLabel = "Message: "
 const (
 	enter     = "\r"
 	escape    = "\x1b"
+	ctrlC     = "\x03"
 	backspace = "\x7f"
 )
 
