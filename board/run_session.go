@@ -162,7 +162,9 @@ func (s Session) atRest() bool {
 // no result, but a report that it gave before it went still is.
 func (tx *tx) sessionLost(it *Item, r *Run, v *View) {
 	s := v.Session
-	if len(tx.state.queues[v.ID]) == 0 && (s.Ending == EndExited || !s.InTurn()) && tx.closeOnReport(it, r, v) {
+	// A program that exits has no more use for a brief that it did not wait for.
+	owed := find(tx.state.Queue(v.ID), func(m *Message) bool { return m.Purpose == "" || s.Ending != EndExited })
+	if owed == nil && (s.Ending == EndExited || !s.InTurn()) && tx.closeOnReport(it, r, v) {
 		return
 	}
 	r.Hopeless = s.Ending == EndUnborn
