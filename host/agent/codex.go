@@ -26,18 +26,18 @@ type codex struct {
 }
 
 func (a *codex) Start(l Launch) (Command, error) {
-	if err := codexPrompts.forkable(l); err != nil {
+	if err := codexBeginnings.forkable(l); err != nil {
 		return Command{}, err
 	}
 	argv := slices.DeleteFunc(slices.Clone(l.Program.Argv), func(arg string) bool { return arg == "--no-daemon" })
-	if codexPrompts.stored(l.Conversation.Transcript) {
+	if codexBeginnings.stored(l.Conversation.Transcript) {
 		a.hooks.current = l.Conversation
 		if own := slices.IndexFunc(argv, func(arg string) bool { return arg == "resume" || arg == "fork" }); own > 0 {
 			argv = argv[:own]
 		}
 		verb := "resume"
 		if l.Fork {
-			verb, a.hooks.fork = "fork", pendingFork{l.Conversation, codexPrompts}
+			verb, a.hooks.fork = "fork", pendingFork{l.Conversation, codexBeginnings}
 		}
 		argv = append(withoutFlags(argv, "--cd", "-C"), verb, l.Conversation.ID, "--cd", l.Dir)
 	}

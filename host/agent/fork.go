@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"fmt"
 	"io/fs"
 	"os"
@@ -33,6 +34,12 @@ func (f *pendingFork) name(current board.Conversation) board.Conversation {
 	}
 	*f = pendingFork{}
 	return current
+}
+
+// codexBeginnings finds what makes a conversation worth resuming: a prompt or,
+// in a fork, the reference to its original.
+var codexBeginnings promptReader = func(line []byte) string {
+	return cmp.Or(codexPrompts(line), decode[codexLine](line).Payload.Base.Thread)
 }
 
 // geminiImport is the path that Gemini is given to copy a conversation from. It

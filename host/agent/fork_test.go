@@ -80,3 +80,11 @@ func TestOpencodesForkTakesNoPromptAtHome(t *testing.T) {
 		t.Errorf("after /new the box is %v", box)
 	}
 }
+
+func TestCodexsForkIsResumedWithNoPromptOfItsOwn(t *testing.T) {
+	l := launchOf(t, "codex")
+	l.Conversation = store(t, l, "copy", `{"payload":{"history_base":{"thread_id":"original"}}}`)
+	if _, command := start(t, l); valueOf(command, "resume") != "copy" {
+		t.Errorf("it starts as %q", command.Argv)
+	}
+}
