@@ -1,8 +1,6 @@
 package tui
 
 import (
-	"encoding/base64"
-	"fmt"
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
@@ -10,7 +8,6 @@ import (
 
 	"muster/board"
 	"muster/coordinator/api"
-	"muster/host/agent"
 	"muster/internal/config"
 )
 
@@ -107,40 +104,17 @@ func (m *model) signal(sequence string) {
 	}))
 }
 
-// standing sums the board up, for a tab or a task bar.
-func (m *model) standing() (state agent.ReportedState, words string) {
+// standing sums the board up in a view, for a tab or a task bar. Inside a session it
+// reports no status, or the board would count itself among those that need the person.
+func (m *model) standing(view *tea.View) {
+	status := tea.ProgramStatus{State: tea.ProgramStateIdle}
 	switch groups := m.list.groups; {
 	case groups[groupNeedsYou] > 0:
-		return agent.ReportedBlocked, groupNeedsYou.counted(groups[groupNeedsYou])
+		status.State, status.Message = tea.ProgramStateBlocked, groupNeedsYou.counted(groups[groupNeedsYou])
 	case groups[groupWorking] > 0:
-		return agent.ReportedWorking, groupWorking.counted(groups[groupWorking])
+		status.State, status.Message = tea.ProgramStateWorking, groupWorking.counted(groups[groupWorking])
 	}
-	return agent.ReportedIdle, ""
-}
-
-func (m *model) title() string {
-	if _, words := m.standing(); words != "" {
-		return "muster: " + words
+	if view.WindowTitle = strings.TrimSuffix("muster: "+status.Message, ": "); m.inside == 0 {
+		view.ProgramStatus = &status
 	}
-	return "muster"
-}
-
-// reportStanding keeps the terminal's program status up to date. Inside a session
-// it says nothing, or the board would count itself among those that need the person.
-func (m *model) reportStanding() {
-	if m.lent() || m.inside != 0 {
-		m.reported = ""
-		return
-	}
-	if report := statusReport(m.standing()); report != m.reported {
-		m.reported = report
-		m.signal(report)
-	}
-}
-
-func statusReport(state agent.ReportedState, words string) string {
-	if words != "" {
-		words = ":msg=" + base64.StdEncoding.EncodeToString([]byte(words))
-	}
-	return fmt.Sprintf("\x1b]%d;state=%s%s\x1b\\", agent.StatusOSC, state, words)
 }

@@ -52,10 +52,8 @@ type model struct {
 	held []tea.Msg
 	// expected is a row to go to once it is there.
 	expected rowID
-	// seen is the view last said to have been seen, and reported the status last
-	// given to the terminal.
-	seen     *board.View
-	reported string
+	// seen is the view last said to have been seen.
+	seen *board.View
 
 	size   board.Size
 	layout layout
@@ -135,7 +133,6 @@ func (m *model) settle() tea.Cmd {
 	m.notice.expire(m.now)
 	m.arrange()
 	m.followSelection()
-	m.reportStanding()
 	m.keepMemory(false)
 	if next := earliest(m.notice.until, m.memory.due, m.nextAgeChange()); !next.Equal(m.alarm) {
 		m.alarm = next

@@ -16,10 +16,10 @@ import (
 	"time"
 
 	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/x/ansi"
 	"golang.org/x/term"
 
 	"muster/coordinator/api"
-	"muster/host/agent"
 	"muster/host/viewer"
 	"muster/internal/config"
 	"muster/internal/home"
@@ -84,7 +84,7 @@ func (w *realWorld) show(ctx context.Context, m *model, updates <-chan api.Updat
 
 	// A terminal that is gone needs no restoring here either.
 	_, _ = w.terminal.Out.WriteString(viewer.SaveTitle)
-	defer func() { _, _ = w.terminal.Out.WriteString(statusReport(agent.ReportedClear, "") + viewer.RestoreTitle) }()
+	defer func() { _, _ = w.terminal.Out.WriteString(ansi.ClearProgramStatusID("") + viewer.RestoreTitle) }()
 
 	w.queried.Store(time.Now().UnixNano())
 	w.program = tea.NewProgram(m, tea.WithFPS(framesPerSecond), tea.WithFilter(w.noteQuery))

@@ -99,7 +99,7 @@ func TestBoardReportsItsStateAndRings(t *testing.T) {
 	b.Type("z")
 	r.AwaitView(view, "read", func(v api.View) bool { return !v.Unread })
 	r.Must("send", view, "risky")
-	says("muster: 1 needs you", "7501;state=blocked:msg=MSBuZWVkcyB5b3U=")
+	says("muster: 1 needs you", "7501;state=blocked:msg=MSBuZWVkcyB5b3U")
 	b.Type("q")
 	says("mine", "7501;state=clear")
 }
