@@ -5,8 +5,8 @@ import (
 	"errors"
 	"fmt"
 	mathrand "math/rand/v2"
-	"slices"
 	"strconv"
+	"strings"
 	"sync"
 	"time"
 
@@ -19,7 +19,6 @@ import (
 
 const (
 	boardCols, boardRows = 200, 50
-	keyGap               = 25 * time.Millisecond
 	manyViews            = 10_000
 	clients              = 32
 )
@@ -30,28 +29,32 @@ func bigBoard(l *lab) []row {
 	m.coordinator()
 	var starts, keys []time.Duration
 	for range l.samples(10) {
-		func() {
-			l.pause(time.Second / 2)
-			began := time.Now()
-			t := openTerminal(m.command(), boardCols, boardRows)
-			defer t.close()
-			// A frame is whole once its last row is there.
-			shown := t.await(func() bool { return t.screen.Line(boardRows-1) != "" })
-			starts = append(starts, shown.Sub(began))
-			t.watch(time.Second / 2)
-			for range 30 {
-				before, pressed := t.screen.Styled(), time.Now()
-				t.press("j")
-				shown := t.await(func() bool { return !t.screen.Modes().Synchronized && !slices.Equal(before, t.screen.Styled()) })
-				keys = append(keys, shown.Sub(pressed))
-				t.watch(keyGap + mathrand.N(keyGap)) // uneven, or keys would keep step with frames
-			}
-		}()
+		l.pause(time.Second / 2)
+		start, moves := visitBoard(m)
+		starts, keys = append(starts, start), append(keys, moves...)
 	}
 	return []row{
 		under("10,000 views, 1,000 WorkItems: first frame", median(starts), 200*time.Millisecond),
 		under("10,000 views, 1,000 WorkItems: key to frame", median(keys), 5*time.Millisecond),
 	}
+}
+
+// visitBoard opens a board, and moves down its list.
+func visitBoard(m muster) (start time.Duration, moves []time.Duration) {
+	const keys, gap = 30, 25 * time.Millisecond
+	began := time.Now()
+	t := openTerminal(m.command(), boardCols, boardRows)
+	defer t.close()
+	whole := func() bool { return !t.screen.Modes().Synchronized && t.screen.Line(boardRows-1) != "" }
+	start = t.await(func() bool { return whole() && strings.Contains(t.text(), " 1 of ") }).Sub(began)
+	t.watch(time.Second / 2)
+	for n := range keys {
+		position, pressed := fmt.Sprintf(" %d of ", n+2), time.Now()
+		t.press("j")
+		moves = append(moves, t.await(func() bool { return whole() && strings.Contains(t.text(), position) }).Sub(pressed))
+		t.watch(gap + mathrand.N(gap)) // uneven, or keys would keep step with frames
+	}
+	return start, moves
 }
 
 // commandsInRun are follow-ups, shared among the views that both sizes of store have.
