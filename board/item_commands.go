@@ -38,18 +38,25 @@ type ArchiveItem struct {
 	Item ItemID `json:"item"`
 }
 
+// UnarchiveItem puts an item back on the board, with its Runs' views. It is
+// still over.
+type UnarchiveItem struct {
+	Item ItemID `json:"item"`
+}
+
 // Restaff tells an item which agents a changed configuration gives it.
 type Restaff struct {
 	Item ItemID
 	Means
 }
 
-func (Approve) Kind() Kind     { return "work_approve" }
-func (Retry) Kind() Kind       { return "work_retry" }
-func (Cancel) Kind() Kind      { return "work_cancel" }
-func (Complete) Kind() Kind    { return "work_done" }
-func (ArchiveItem) Kind() Kind { return "work_archive" }
-func (Restaff) Kind() Kind     { return "restaff" }
+func (Approve) Kind() Kind       { return "work_approve" }
+func (Retry) Kind() Kind         { return "work_retry" }
+func (Cancel) Kind() Kind        { return "work_cancel" }
+func (Complete) Kind() Kind      { return "work_done" }
+func (ArchiveItem) Kind() Kind   { return "work_archive" }
+func (UnarchiveItem) Kind() Kind { return "work_unarchive" }
+func (Restaff) Kind() Kind       { return "restaff" }
 
 func (c Approve) apply(tx *tx) error {
 	it, err := tx.personsItem(c.Item, "approve work")
@@ -206,5 +213,21 @@ func (c ArchiveItem) apply(tx *tx) error {
 	}
 	tx.provide(it, Means{})
 	tx.start(ForgetAttachments{Paths: it.Attachments})
+	return nil
+}
+
+func (c UnarchiveItem) apply(tx *tx) error {
+	it, err := tx.item(c.Item)
+	if err != nil || !it.Archived {
+		return err
+	}
+	if tx.Source != SourceUser {
+		return Refuse(ManualFence, "%s is %s; only the person can bring it back", it.ID, it.Phase)
+	}
+	tx.log(Event{})
+	it.Archived = false
+	for _, v := range tx.state.ViewsOf(it) {
+		tx.open(v.ID).Archived = false
+	}
 	return nil
 }

@@ -37,14 +37,15 @@ var workCommands = map[string]func(l line) board.Command{
 	"object": func(l line) board.Command {
 		return board.Object{Item: l.item, Findings: []board.Finding{{Severity: board.Blocking, Note: l.text}}}
 	},
-	"merge":        func(l line) board.Command { return board.Merge{Item: l.item} },
-	"cancel":       func(l line) board.Command { return board.Cancel{Item: l.item} },
-	"complete":     func(l line) board.Command { return board.Complete{Item: l.item} },
-	"archive_item": func(l line) board.Command { return board.ArchiveItem{Item: l.item} },
-	"pause_work":   func(line) board.Command { return board.PauseWork{} },
-	"resume_work":  func(line) board.Command { return board.ResumeWork{} },
-	"hand_in":      func(l line) board.Command { return board.HandIn{Text: reportOf(l)} },
-	"accept":       func(l line) board.Command { return board.AcceptRecipe{Seal: siteOf(l).Recipe.Seal(siteOf(l).Place)} },
+	"merge":          func(l line) board.Command { return board.Merge{Item: l.item} },
+	"cancel":         func(l line) board.Command { return board.Cancel{Item: l.item} },
+	"complete":       func(l line) board.Command { return board.Complete{Item: l.item} },
+	"unarchive_item": func(l line) board.Command { return board.UnarchiveItem{Item: l.item} },
+	"archive_item":   func(l line) board.Command { return board.ArchiveItem{Item: l.item} },
+	"pause_work":     func(line) board.Command { return board.PauseWork{} },
+	"resume_work":    func(line) board.Command { return board.ResumeWork{} },
+	"hand_in":        func(l line) board.Command { return board.HandIn{Text: reportOf(l)} },
+	"accept":         func(l line) board.Command { return board.AcceptRecipe{Seal: siteOf(l).Recipe.Seal(siteOf(l).Place)} },
 }
 
 // given returns a value only if the line has the option.

@@ -74,6 +74,10 @@ func (a *app) workVerdictCommands() (commands []*cobra.Command) {
 		name: "archive", short: "Take items that are at rest off the board",
 		long: "One that is not done is cancelled.\nWorktrees and branches are removed only if nothing in them would be lost;\notherwise the command says what it kept.",
 		do:   a.tells(func(id board.ItemID) board.Command { return board.ArchiveItem{Item: id} }),
+	}, {
+		name: "unarchive", short: "Put archived items back on the board",
+		long: "They stay done or cancelled.",
+		do:   a.tells(func(id board.ItemID) board.Command { return board.UnarchiveItem{Item: id} }),
 	}} {
 		v.settled = atRest
 		commands = append(commands, a.itemVerbCommand(v))

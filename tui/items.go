@@ -1,7 +1,6 @@
 package tui
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -193,7 +192,7 @@ func (m *model) archiveItem(it *board.Item) {
 	archive := func() { m.do(board.ArchiveItem{Item: it.ID}, m.archived(it.ID.String())) }
 	switch {
 	case it.Archived:
-		m.complain("an archived WorkItem stays archived; %s", cmp.Or(it.Cleanup.Kept, "make a new one to go on"))
+		m.do(board.UnarchiveItem{Item: it.ID}, it.ID.String()+" is back on the board")
 	case it.Phase.Over():
 		archive()
 	default:

@@ -114,7 +114,7 @@ func itemKeys() keyTable {
 		bind("e", "edit", "edit its contract and terms", onItem((*model).editItem)).writes().offer(20, open),
 		bind("c", "cancel", "cancel it", onItem((*model).cancelItem)).offer(23, open),
 		bind("d", "done", "mark it done, without a merge", onItem((*model).completeItem)).offer(41, open),
-		bind("x", "archive", "archive it", onItem((*model).archiveItem)).offer(12, over),
+		bind("x", "archive", "archive it; again to bring it back", onItem((*model).archiveItem)).offer(12, over),
 		bind("O", "pull request", "push its branch and open a pull request", onItem((*model).pullItem)).offer(24, mergeable),
 		bind("J ctrl+d", "scroll", "scroll its overview down", scroll(1)).offer(16, long),
 		bind("K ctrl+u", "scroll up", "scroll it up", scroll(-1)),

@@ -99,15 +99,20 @@ func (m *model) finishMarked() {
 	}), "Mark %s done?", "marked done")
 }
 
-// archiveMarked brings the marked rows back instead, if all are archived views.
+// archiveMarked brings the marked rows back instead, if all are archived.
 func (m *model) archiveMarked() {
 	restores := true
 	for id := range m.list.marked {
-		v, _ := m.lookUp(id)
-		restores = restores && v != nil && v.Archived
+		v, it := m.lookUp(id)
+		restores = restores && (v != nil && v.Archived || it != nil && it.Archived)
 	}
 	if restores {
-		m.offer(m.plan(func(v *board.View, _ *board.Item) (board.Command, string) { return board.Unarchive{View: v.ID}, "" }), "", "brought back")
+		m.offer(m.plan(func(v *board.View, it *board.Item) (board.Command, string) {
+			if it != nil {
+				return board.UnarchiveItem{Item: it.ID}, ""
+			}
+			return board.Unarchive{View: v.ID}, ""
+		}), "", "brought back")
 		return
 	}
 	m.offer(m.plan(func(v *board.View, it *board.Item) (board.Command, string) {

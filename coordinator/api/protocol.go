@@ -198,7 +198,7 @@ var commands = []decoder{
 
 	decoderFor[board.EditItem](), decoderFor[board.Approve](), decoderFor[board.Retry](), decoderFor[board.Say](),
 	decoderFor[board.Merge](), decoderFor[board.Object](), decoderFor[board.Cancel](), decoderFor[board.Complete](),
-	decoderFor[board.ArchiveItem](), decoderFor[board.HandIn](),
+	decoderFor[board.ArchiveItem](), decoderFor[board.UnarchiveItem](), decoderFor[board.HandIn](),
 	decoderFor[board.PauseWork](), decoderFor[board.ResumeWork](), decoderFor[board.AcceptRecipe](),
 }
 
