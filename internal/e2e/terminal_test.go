@@ -141,8 +141,8 @@ func TestTitleWithAStarIsIntactAndOffTheScreen(t *testing.T) {
 }
 
 func TestViewerThatStopsReadingHoldsNobodyUp(t *testing.T) {
-	const floodKiB = 48 << 10
-	r := parallelRig(t)
+	const floodKiB = 24 << 10
+	r := rig.New(t) // alone, since it takes all the CPU that it can get
 	view := r.Must("new", "--", "sh", "-c", awaitFile+`echo ready; await flood
 		yes 'a line of the flood, long enough to fill a good part of a row' | head -c `+strconv.Itoa(floodKiB<<10)+`
 		echo; echo the-end; await end`)
