@@ -3,6 +3,7 @@ package main
 import (
 	"bufio"
 	"fmt"
+	"io"
 	"net"
 	"os"
 	"path/filepath"
@@ -58,6 +59,7 @@ func beGuest(p part, socket string) {
 			}
 			settle(strconv.Itoa(n * len(text)))
 		}
+		must(io.Copy(io.Discard, keys)) // the session lasts until it is stopped
 	case echoer:
 		show(reportIdle + "ready")
 		for settle("ready"); ; {
