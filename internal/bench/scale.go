@@ -66,7 +66,7 @@ func nthCommand(n int) board.Command {
 
 func commands(l *lab) []row {
 	var alone, few, many []float64
-	for range l.samples(7) {
+	for range l.samples(5) {
 		alone = append(alone, l.commitEach(manyViews/10))
 		few = append(few, l.commandRate(manyViews/10))
 		many = append(many, l.commandRate(manyViews))
@@ -88,19 +88,25 @@ func (l *lab) commandRate(views int) float64 {
 		defer connected[i].Close()
 		must(connected[i].Status(l.ctx))
 	}
+	l.rush(connected[:]) // a new coordinator's heap has yet to be paged in
+	return commandsInRun / l.rush(connected[:]).Seconds()
+}
+
+// rush has each client send its share of the commands, one after another.
+func (l *lab) rush(connected []*api.Client) time.Duration {
 	var running sync.WaitGroup
-	var failed [clients]error
+	failed := make([]error, len(connected))
 	began := time.Now()
 	for i, client := range connected {
 		running.Go(func() {
-			for n := i; n < commandsInRun && failed[i] == nil; n += clients {
+			for n := i; n < commandsInRun && failed[i] == nil; n += len(connected) {
 				_, failed[i] = client.Do(l.ctx, nthCommand(n))
 			}
 		})
 	}
 	running.Wait()
-	check(errors.Join(failed[:]...))
-	return commandsInRun / time.Since(began).Seconds()
+	check(errors.Join(failed...))
+	return time.Since(began)
 }
 
 // commitEach stores the same commands' rows with a transaction for each. Only
@@ -111,7 +117,10 @@ func (l *lab) commitEach(views int) float64 {
 	defer db.Close()
 	state := board.NewState(must(db.Load()))
 	var took time.Duration
-	for n := range count {
+	for n := range 2 * count {
+		if n == count {
+			took = 0 // it has warmed up, as the coordinator does
+		}
 		outcome := state.Apply(board.Request{ID: board.CommandID(rand.Text()), Source: board.SourceUser, Now: time.Now(), Command: nthCommand(n)})
 		check(outcome.Result.Err())
 		began := time.Now()
