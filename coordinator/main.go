@@ -13,6 +13,7 @@ import (
 	"log/slog"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 	"time"
 
@@ -34,6 +35,9 @@ const (
 	workerWait = time.Second
 	// starterFD is where whoever started the coordinator waits for its word.
 	starterFD = 3
+	// gcPercent lets garbage pile up to thrice the state. Commands make much and
+	// keep little, and at Go's default a rush of them keeps the collector busy.
+	gcPercent = 300
 )
 
 // Why a coordinator stops.
@@ -46,6 +50,7 @@ var (
 // Main runs the home's coordinator until it is shut down or has long been idle.
 // If there already is one, it does nothing.
 func Main(h home.Home) error {
+	debug.SetGCPercent(gcPercent)
 	syscall.CloseOnExec(starterFD)
 	starter := os.NewFile(starterFD, "starter")
 	say := func(word string) {
