@@ -184,3 +184,12 @@ func (s *session) planFirst() {
 		s.T.Errorf("once approved, it is in %s with %q, and the tools said %q", v.Conversation, request.Prompts, request.Results)
 	}
 }
+
+// awaitStored waits for the first answer to be in the transcript, where muster
+// can read one. An agent writes that a moment after a short turn has ended.
+func (s *session) awaitStored() {
+	s.T.Helper()
+	if _, readable := agent.New(s.agent.name).(agent.Historian); readable {
+		s.activity(s.id, 1)
+	}
+}

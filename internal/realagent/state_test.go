@@ -173,6 +173,7 @@ func TestWithoutHooks(t *testing.T) {
 			gate := s.hold(prompt)
 			s.AwaitStage(s.id, s.send(prompt), board.Confirmed)
 			s.awaitModel(gate)
+			s.Stays(aWhile, "the turn runs while the agent stores its prompt", func() bool { return s.View(s.id).State == board.StateWorking })
 			gate.Release()
 		}
 		s.start()
@@ -206,6 +207,7 @@ func TestClaudeKeepsThePersonsSettingsFlag(t *testing.T) {
 func TestRebootKeepsTheConversation(t *testing.T) {
 	forEach(t, agents, func(t *testing.T, s *session) {
 		before := s.startIdle("first")
+		s.awaitStored()
 		s.Reboot()
 		s.send("second")
 		if after := s.await(board.StateIdle); after.Conversation != before.Conversation || !s.lastRequest().Recalls("first") {
