@@ -139,7 +139,12 @@ func (s *session) forkAndRestart() api.View {
 	stopThenSend := func(text string) api.View {
 		s.Must("stop", fork.id)
 		fork.await(board.StateStopped)
-		return fork.converse(text)
+		gate := s.hold(text)
+		s.AwaitStage(fork.id, fork.send(text), board.Confirmed)
+		s.awaitModel(gate)
+		s.Stays(aWhile, "the turn runs while the agent stores its prompt", func() bool { return s.View(fork.id).State == board.StateWorking })
+		gate.Release()
+		return fork.await(board.StateIdle)
 	}
 	fork.await(board.StateIdle)
 	first, second := stopThenSend("in the fork"), stopThenSend("still in the fork")
