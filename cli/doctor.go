@@ -15,6 +15,7 @@ import (
 	"muster/host/viewer"
 	"muster/internal/config"
 	"muster/internal/home"
+	"muster/internal/human"
 )
 
 // finding is the result of one of doctor's checks.
@@ -149,7 +150,7 @@ func (a *app) checkProcesses(ctx context.Context) []finding {
 	views = slices.DeleteFunc(views, func(v api.View) bool { return v.AgentPID == 0 })
 	troubled := slices.DeleteFunc(inParallel(views, a.checkSession), func(f finding) bool { return f.Status == healthy })
 	if len(troubled) == 0 {
-		troubled = []finding{sound("hosts", count(len(views), "session")+" running")}
+		troubled = []finding{sound("hosts", human.Count(len(views), "session")+" running")}
 	}
 	return append([]finding{sound("coordinator", "pid "+strconv.Itoa(status.CoordinatorPID)+", version "+status.Version)}, troubled...)
 }

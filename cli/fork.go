@@ -18,6 +18,7 @@ import (
 	"muster/host/agent"
 	"muster/internal/config"
 	"muster/internal/home"
+	"muster/internal/human"
 )
 
 func (a *app) forkCommand() *cobra.Command {
@@ -146,7 +147,7 @@ func (o *output) printConversations(recent []agent.Past, key string, keyOf func(
 	var rows [][]string
 	for i, past := range recent {
 		rows = append(rows, []string{
-			o.cell(bold, keyOf(i)), o.cell(plain, past.Agent), o.cell(faint, age(time.Since(past.At))),
+			o.cell(bold, keyOf(i)), o.cell(plain, past.Agent), o.cell(faint, human.Age(time.Since(past.At))),
 			o.cell(plain, home.Abbreviate(past.Dir)), board.Summarize(past.Title),
 		})
 	}

@@ -14,6 +14,7 @@ import (
 	"muster/board"
 	"muster/coordinator/api"
 	"muster/internal/home"
+	"muster/internal/human"
 )
 
 func (a *app) lsCommand() *cobra.Command {
@@ -56,7 +57,7 @@ func (o *output) printViews(views []api.View) {
 		}
 		rows = append(rows, []string{
 			o.cell(faint, v.ID), o.cell(bold, v.Name), o.cell(plain, v.Agent), o.state(v),
-			o.cell(faint, age(time.Since(v.Since))), queued, o.summary(v),
+			o.cell(faint, human.Age(time.Since(v.Since))), queued, o.summary(v),
 		})
 	}
 	o.table("ID NAME AGENT STATE FOR QUEUED SUMMARY", rows)
@@ -92,19 +93,6 @@ func stateText(v api.View) string {
 		return fmt.Sprintf("%s (%s)", v.State, v.Reason)
 	}
 	return string(v.State)
-}
-
-func age(d time.Duration) string {
-	const day = 24 * time.Hour
-	switch {
-	case d >= day:
-		return fmt.Sprintf("%dd", d/day)
-	case d >= time.Hour:
-		return fmt.Sprintf("%dh", d/time.Hour)
-	case d >= time.Minute:
-		return fmt.Sprintf("%dm", d/time.Minute)
-	}
-	return fmt.Sprintf("%ds", max(d/time.Second, 0))
 }
 
 func (a *app) showCommand() *cobra.Command {
@@ -145,7 +133,7 @@ func (o *output) printView(v api.View) {
 	}
 	o.fields(
 		field{"view", v.ID.String() + " " + name},
-		field{"state", o.state(v) + " for " + age(time.Since(v.Since))},
+		field{"state", o.state(v) + " for " + human.Age(time.Since(v.Since))},
 		field{"summary", board.Plain(v.Summary)},
 		field{"plan", plan},
 		field{"queue", queueText(v)},
@@ -170,9 +158,9 @@ func queueText(v api.View) string {
 	case v.Queued == 0:
 		return ""
 	case v.Paused > 0:
-		return fmt.Sprintf("%s, %d paused", count(v.Queued, "message"), v.Paused)
+		return fmt.Sprintf("%s, %d paused", human.Count(v.Queued, "message"), v.Paused)
 	}
-	return count(v.Queued, "message")
+	return human.Count(v.Queued, "message")
 }
 
 func sessionText(v api.View) string {

@@ -147,11 +147,3 @@ func align(rows [][]string) []string {
 	}
 	return lines
 }
-
-// count is a number with its noun.
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
-}

@@ -14,6 +14,7 @@ import (
 
 	"muster/board"
 	"muster/internal/home"
+	"muster/internal/human"
 )
 
 func (a *app) eventsCommand() *cobra.Command {
@@ -59,7 +60,7 @@ func (a *app) statusCommand() *cobra.Command {
 				a.fields(
 					field{"version", status.Version},
 					field{"coordinator", "pid " + strconv.Itoa(status.CoordinatorPID)},
-					field{"board", count(status.Views, "view") + ", " + count(status.Sessions, "session")},
+					field{"board", human.Count(status.Views, "view") + ", " + human.Count(status.Sessions, "session")},
 					field{"database", home.Abbreviate(status.Database)},
 					field{"configuration", home.Abbreviate(status.Config)},
 				)
@@ -88,7 +89,7 @@ func (a *app) shutdownCommand() *cobra.Command {
 			}
 			return a.emit(result, func() {
 				if sessions {
-					a.println("stopped", count(result.Stopped, "session"), "and the coordinator")
+					a.println("stopped", human.Count(result.Stopped, "session"), "and the coordinator")
 				} else {
 					a.println("stopped the coordinator; sessions go on")
 				}

@@ -13,6 +13,7 @@ import (
 	"muster/board"
 	"muster/coordinator/api"
 	"muster/coordinator/workspace"
+	"muster/internal/human"
 )
 
 func (a *app) workLsCommand() *cobra.Command {
@@ -41,7 +42,7 @@ func (o *output) printItems(items []api.Item) {
 	for _, it := range items {
 		rows = append(rows, []string{
 			o.cell(faint, it.ID), o.cell(bold, ansi.Truncate(board.Plain(it.Title), maxTextColumn, "…")), o.phase(it),
-			o.cell(faint, age(time.Since(it.Since))), board.Summarize(itemReason(it)),
+			o.cell(faint, human.Age(time.Since(it.Since))), board.Summarize(itemReason(it)),
 		})
 	}
 	o.table("ID TITLE PHASE FOR SUMMARY", rows)

@@ -15,6 +15,7 @@ import (
 	"muster/board"
 	"muster/coordinator/api"
 	"muster/internal/home"
+	"muster/internal/human"
 )
 
 // shownOutputLines is how much of a failed check's output is shown. JSON has the rest.
@@ -40,7 +41,7 @@ func (o *output) printItem(it api.Item) {
 	}
 	o.fields(
 		field{"item", it.ID.String() + " " + o.cell(bold, it.Title)},
-		field{"phase", o.phase(it) + " for " + age(time.Since(it.Since))},
+		field{"phase", o.phase(it) + " for " + human.Age(time.Since(it.Since))},
 		field{"reason", board.Plain(itemReason(it))},
 		field{"terms", termsText(it)},
 		field{"directory", board.Plain(place)},
@@ -234,7 +235,7 @@ func (o *output) runLines(runs []api.Run) []string {
 		rows = append(rows, []string{
 			o.cell(faint, r.ID), o.cell(plain, cmp.Or(string(r.Action), string(r.Role))), o.cell(faint, r.View),
 			o.cell(plain, board.Identity{Agent: r.Agent, Model: r.Model}), o.cell(runStyles[r.Status], r.Status),
-			o.cell(faint, age(cmp.Or(r.Ended, time.Now()).Sub(r.Started))), board.Summarize(r.Note),
+			o.cell(faint, human.Age(cmp.Or(r.Ended, time.Now()).Sub(r.Started))), board.Summarize(r.Note),
 		})
 	}
 	return align(rows)
