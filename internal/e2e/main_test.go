@@ -1,11 +1,6 @@
 package e2e
 
 import (
-	"flag"
-	"os"
-	"path/filepath"
-	"reflect"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -19,47 +14,35 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	// These tests mostly wait, so more can run than there are cores.
-	if err := flag.Set("test.parallel", strconv.Itoa(3*runtime.GOMAXPROCS(0))); err != nil {
-		panic(err)
-	}
+	rig.RaiseParallelism()
 	rig.Main(m)
 }
 
 // aWhile outlasts the rig's quiet, settle and back-off times several times over.
 const aWhile = 800 * time.Millisecond
 
-func parallelRig(t *testing.T) *rig.Rig {
-	t.Parallel()
-	return rig.New(t)
-}
+// Short names for what most tests use of the rig.
+var (
+	parallelRig   = rig.Parallel
+	expectRefusal = (*rig.Rig).ExpectRefusal
+	converse      = (*rig.Rig).Converse
+	drains        = (*rig.Rig).AwaitDrained
+	putFile       = (*rig.Rig).Write
+	fileText      = (*rig.Rig).Read
+)
 
 func inBothDialects(t *testing.T, test func(r *rig.Rig, agent string)) {
-	t.Parallel()
-	for _, agent := range []string{rig.Claude, rig.Generic} {
-		t.Run(agent, func(t *testing.T) { test(parallelRig(t), agent) })
-	}
+	rig.InBothDialects(t, func(t *testing.T, agent string) { test(rig.Parallel(t), agent) })
 }
 
 func expect[T any](r *rig.Rig, what string, got, want T) {
 	r.T.Helper()
-	if !reflect.DeepEqual(got, want) {
-		r.T.Fatalf("%s: got %#v, want %#v", what, got, want)
-	}
+	rig.Expect(r.T, what, got, want)
 }
 
 func expectIn(r *rig.Rig, what, got, part string) {
 	r.T.Helper()
-	if !strings.Contains(got, part) {
-		r.T.Fatalf("%s: got %q, want %q in it", what, got, part)
-	}
-}
-
-func expectRefusal(r *rig.Rig, code board.Code, args ...string) {
-	r.T.Helper()
-	if result := r.Run(args...); result.Code != 3 || !strings.Contains(result.Stderr, "("+string(code)+")") {
-		r.T.Fatalf("muster %s was not refused as %s: %s", args, code, result)
-	}
+	rig.ExpectIn(r.T, what, got, part)
 }
 
 // expectNo fails if the stand-in has logged any of the kinds.
@@ -84,24 +67,6 @@ func midTurn(r *rig.Rig, agent string, more ...script.Turn) (view string) {
 	r.Must("send", view, longTask, "--wait", "confirmed")
 	r.AwaitLog(view, script.Held, 1)
 	return view
-}
-
-// converse sends a message, and waits for its turn to end.
-func converse(r *rig.Rig, view, text string) api.View {
-	r.T.Helper()
-	r.Must("send", view, text, "--wait", "confirmed")
-	return r.AwaitState(view, board.StateIdle)
-}
-
-// drains waits for the queue to empty, when the agent must have had exactly
-// these prompts, none of them during a turn.
-func drains(r *rig.Rig, view string, prompts ...string) api.View {
-	r.T.Helper()
-	r.AwaitPrompts(view, prompts...)
-	idle := r.AwaitState(view, board.StateIdle)
-	r.AwaitPrompts(view, prompts...)
-	expectNo(r, view, script.Steered)
-	return idle
 }
 
 // waitsBecause shows that a message stays queued, with the reason, and that
@@ -143,19 +108,6 @@ func trailOf(r *rig.Rig, view, message string) string {
 		}
 	}
 	return strings.Join(kinds, " ")
-}
-
-// putFile and fileText work in the directory where sessions run.
-func putFile(r *rig.Rig, name, text string) string {
-	r.T.Helper()
-	path := filepath.Join(r.Dir, name)
-	r.Check(os.WriteFile(path, []byte(text), 0o600))
-	return path
-}
-
-func fileText(r *rig.Rig, name string) string {
-	data, _ := os.ReadFile(filepath.Join(r.Dir, name)) // a file that is not there yet is empty
-	return string(data)
 }
 
 // pidIn waits for a tool to write its pid.

@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"muster/board"
+	"muster/coordinator/api"
 	"muster/internal/rig/script"
 )
 
@@ -40,6 +41,13 @@ func (r *Rig) Idle(agent string, args ...string) string {
 	view := r.Must(append([]string{"new", "--agent", agent}, args...)...)
 	r.AwaitState(view, board.StateIdle)
 	return view
+}
+
+// Converse sends a message, waits for its turn to end, and returns the view.
+func (r *Rig) Converse(view, text string) api.View {
+	r.T.Helper()
+	r.Must("send", view, text, "--wait", "confirmed")
+	return r.AwaitState(view, board.StateIdle)
 }
 
 // Log returns the stand-in's log for a view's id, over all its sessions: the
@@ -92,4 +100,15 @@ func (r *Rig) AwaitPrompts(view string, want ...string) {
 	if got := r.Prompts(view); !slices.Equal(got, want) {
 		r.T.Fatalf("%s got the prompts\n\t%.300q\nwant\n\t%.300q", view, got, want)
 	}
+}
+
+// AwaitDrained waits for the queue to empty, and returns the view. The stand-in
+// must have had exactly these prompts, and none of them during a turn.
+func (r *Rig) AwaitDrained(view string, prompts ...string) api.View {
+	r.T.Helper()
+	r.AwaitPrompts(view, prompts...)
+	idle := r.AwaitState(view, board.StateIdle)
+	r.AwaitPrompts(view, prompts...)
+	Expect(r.T, "typed during a turn", r.Texts(view, script.Steered), nil)
+	return idle
 }

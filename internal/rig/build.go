@@ -3,13 +3,16 @@ package rig
 import (
 	"crypto/sha256"
 	"errors"
+	"flag"
 	"fmt"
 	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"runtime/debug"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"syscall"
@@ -35,6 +38,15 @@ func Main(m *testing.M) {
 	}
 	defer os.RemoveAll(programs)
 	m.Run()
+}
+
+// RaiseParallelism lets more tests run at once than there are cores, for a
+// package whose tests mostly wait. Call it before [Main]; -parallel overrides it.
+func RaiseParallelism() {
+	const testsPerCore = 3
+	if err := flag.Set("test.parallel", strconv.Itoa(testsPerCore*runtime.GOMAXPROCS(0))); err != nil {
+		panic(err)
+	}
 }
 
 // Binary returns the path of the muster that tests run. It has crash points.

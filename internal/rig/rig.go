@@ -77,6 +77,21 @@ func New(t testing.TB) *Rig {
 	return r
 }
 
+// Parallel is [New] for a test that runs beside others.
+func Parallel(t *testing.T) *Rig {
+	t.Helper()
+	t.Parallel()
+	return New(t)
+}
+
+// InBothDialects runs a test with [Claude] and with [Generic], beside other tests.
+func InBothDialects(t *testing.T, test func(t *testing.T, agent string)) {
+	t.Parallel()
+	for _, agent := range []string{Claude, Generic} {
+		t.Run(agent, func(t *testing.T) { test(t, agent) })
+	}
+}
+
 // Check ends the test if there is an error.
 func (r *Rig) Check(err error) {
 	r.T.Helper()
@@ -91,6 +106,12 @@ func (r *Rig) Mkdir(name string) string {
 	path := filepath.Join(r.Root, name)
 	r.Check(os.MkdirAll(path, home.DirMode))
 	return path
+}
+
+// ReadRoot returns a file under Root. One that is not there is empty.
+func (r *Rig) ReadRoot(name string) string {
+	data, _ := os.ReadFile(filepath.Join(r.Root, name))
+	return string(data)
 }
 
 // WriteProgram makes a shell script under Root, and returns its path.

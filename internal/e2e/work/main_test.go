@@ -3,12 +3,9 @@ package work
 import (
 	"cmp"
 	"encoding/json"
-	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
-	"reflect"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -22,10 +19,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	// These tests mostly wait, so more can run than there are cores.
-	if err := flag.Set("test.parallel", strconv.Itoa(3*runtime.GOMAXPROCS(0))); err != nil {
-		panic(err)
-	}
+	rig.RaiseParallelism()
 	rig.Main(m)
 }
 
@@ -36,8 +30,7 @@ const aWhile = 400 * time.Millisecond
 type world struct{ *rig.Rig }
 
 func outsideGit(t *testing.T, agent string) world {
-	t.Parallel()
-	w := world{rig.New(t)}
+	w := world{rig.Parallel(t)}
 	w.Need("git")
 	w.Staff(agent)
 	return w
@@ -50,10 +43,7 @@ func inRepository(t *testing.T, agent string) world {
 }
 
 func inBothDialects(t *testing.T, test func(w world)) {
-	t.Parallel()
-	for _, agent := range []string{rig.Claude, rig.Generic} {
-		t.Run(agent, func(t *testing.T) { test(inRepository(t, agent)) })
-	}
+	rig.InBothDialects(t, func(t *testing.T, agent string) { test(inRepository(t, agent)) })
 }
 
 // start adds an approved item, and returns its id.
@@ -70,18 +60,12 @@ func (w world) quick(title string, flags ...string) string {
 
 func expect[T any](w world, what string, got, want T) {
 	w.T.Helper()
-	if !reflect.DeepEqual(got, want) {
-		w.T.Fatalf("%s: got %#v, want %#v", what, got, want)
-	}
+	rig.Expect(w.T, what, got, want)
 }
 
 func (w world) expectIn(what, got string, parts ...string) {
 	w.T.Helper()
-	for _, part := range parts {
-		if !strings.Contains(got, part) {
-			w.T.Fatalf("%s: want %q in:\n%.4000s", what, part, got)
-		}
-	}
+	rig.ExpectIn(w.T, what, got, parts...)
 }
 
 func (w world) expectNotIn(what, got, part string) {
@@ -91,21 +75,14 @@ func (w world) expectNotIn(what, got, part string) {
 	}
 }
 
-// expectExit returns what a command said on standard error.
 func (w world) expectExit(code int, args ...string) string {
 	w.T.Helper()
-	result := w.Run(args...)
-	if result.Code != code {
-		w.T.Fatalf("muster %.200s: want exit %d, got %s", args, code, result)
-	}
-	return result.Stderr
+	return w.ExpectExit(code, args...)
 }
 
 func (w world) expectRefusal(code board.Code, args ...string) string {
 	w.T.Helper()
-	said := w.expectExit(3, args...)
-	w.expectIn("the refusal", said, "("+string(code)+")")
-	return said
+	return w.ExpectRefusal(code, args...)
 }
 
 // expectRuns compares all Runs, each as its label and status.
@@ -141,10 +118,7 @@ func (w world) events(item string, kind board.Kind) []board.Event {
 // scratch returns a path outside the repository, through which tests and commands signal.
 func (w world) scratch(name string) string { return filepath.Join(w.Root, name) }
 
-func (w world) scratchText(name string) string {
-	data, _ := os.ReadFile(w.scratch(name)) // a file that is not there yet is empty
-	return string(data)
-}
+func (w world) scratchText(name string) string { return w.ReadRoot(name) }
 
 // pausing is a shell command that notes its pid under a name, and waits for [world.let].
 func (w world) pausing(name string) string {
