@@ -14,7 +14,7 @@ const maxComposerLines = 12
 
 // composer writes a follow-up to one view, or changes one that is queued.
 type composer struct {
-	writing
+	textBox
 	view board.ViewID
 	// editing is the queued message as it was, if one is being changed.
 	editing *board.Message
@@ -24,18 +24,18 @@ type composer struct {
 
 func (m *model) compose(v *board.View) {
 	if !m.runEnded(v) {
-		m.open(&composer{writing: newWriting(m.memory.Drafts[v.ID.String()].Text), view: v.ID})
+		m.open(&composer{textBox: newTextBox(m.memory.Drafts[v.ID.String()].Text), view: v.ID})
 	}
 }
 
 func (c *composer) scopes() []scope {
 	if c.editing != nil {
-		return []scope{scopeEdit, scopeText}
+		return []scope{scopeEditFollowUp, scopeText}
 	}
-	return []scope{scopeComposer, scopeText}
+	return []scope{scopeFollowUp, scopeText}
 }
 
-func (c *composer) pen() *writing               { return &c.writing }
+func (c *composer) focusText() *textBox         { return &c.textBox }
 func (c *composer) input(_ *model, msg tea.Msg) { c.text.Input(msg) }
 func (c *composer) flip(*model)                 { c.flipped = !c.flipped }
 
@@ -117,7 +117,7 @@ func (c *composer) dock(m *model) block {
 	if c.editing != nil {
 		title = "Edit the follow-up to "
 	}
-	box := paint.Box{Title: title + t.Strong.Paint(m.nameOf(c.view)), Status: c.prospect(m), Ink: t.Accent}
+	box := paint.Box{Title: title + t.Strong.Paint(m.nameOf(c.view)), Status: c.effect(m), Ink: t.Accent}
 	switch {
 	case c.runs(m):
 		box.Position = t.Match.Paint(" runs as a command ")
@@ -128,8 +128,8 @@ func (c *composer) dock(m *model) block {
 	return m.dockBox(box, lines, &cursor)
 }
 
-// prospect says what Enter would lead to.
-func (c *composer) prospect(m *model) string {
+// effect says what Enter would lead to.
+func (c *composer) effect(m *model) string {
 	t, v := m.theme, m.state.View(c.view)
 	switch {
 	case v == nil || v.Archived:

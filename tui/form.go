@@ -1,175 +1,159 @@
 package tui
 
 import (
-	"cmp"
-	"maps"
 	"slices"
-	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
-	"muster/board"
-	"muster/coordinator/api"
-	"muster/internal/config"
-	"muster/internal/home"
 	"muster/tui/paint"
 )
 
-// A session begins at the size of the preview, so that all of it shows, but no
-// smaller than programs expect.
-const minSessionCols, minSessionRows = 60, 24
+const (
+	formWidth    = 84
+	maxTextLines = 10
+	labelWidth   = 14
+)
 
-// form starts a session. There is one, so it keeps the last choices.
+// form is what every form has: fields in the order of the Tab key, and a row to make.
 type form struct {
-	sheet
-	task, agent, dir, name, model, worktree *entry
+	fields []*formField
+	focus  int
+	// sent is set from Enter until the new row is there, and made once the
+	// coordinator has named that row.
+	sent bool
+	made rowID
 }
 
-func newForm(dir string, memory *notes) *form {
-	f := &form{
-		task: textEntry("Task", "", 3), agent: choiceEntry("Agent", memory.Agent), dir: dirEntry(dir),
-		name: lineEntry("Name", "taken from the task"), model: lineEntry("Model", "the agent's own default"),
-		worktree: choiceEntry("Worktree", no, no, yes),
+// formMode is a mode that is a form.
+type formMode interface{ asForm() *form }
+
+func (f *form) asForm() *form       { return f }
+func (f *form) focused() *formField { return f.fields[f.focus] }
+
+func (f *form) turn(by int) { f.focus = (f.focus + by + len(f.fields)) % len(f.fields) }
+
+// focusText gives the cursor to the first text, unless one has it.
+func (f *form) focusText() *textBox {
+	if f.focused().box == nil {
+		f.focus = slices.IndexFunc(f.fields, func(e *formField) bool { return e.box != nil })
 	}
-	f.entries = []*entry{f.task, f.agent, f.dir, f.name, f.model, f.worktree}
-	f.task.set(memory.Task)
-	f.agent.advice, f.agent.edited = "← → choose", f.recallModel
-	f.worktree.advice = "← → a branch and worktree of its own, to merge later"
-	return f
+	return f.focused().box
 }
 
-// dirEntry completes the directories of rows and of earlier sessions, and then those on disk.
-func dirEntry(dir string) *entry {
-	e := lineEntry("Directory", "where the board was opened")
-	e.set(dir)
-	e.advice = "→ completes"
-	e.edited = func(m *model) {
-		line, typed := e.line, e.line.Value()
-		recent, listed := m.memory.Dirs, slices.Collect(maps.Keys(m.list.dirs))
-		m.start(func() tea.Msg {
-			for i, dir := range listed {
-				listed[i] = board.Plain(home.Abbreviate(dir))
-			}
-			slices.Sort(listed)
-			paths := slices.Concat(recent, listed, slices.Sorted(slices.Values(m.world.Directories(typed))))
-			return outcome(func(*model) {
-				if line.Value() == typed {
-					line.Suggest(paths)
-				}
-			})
-		})
-	}
-	return e
-}
-
-func (m *model) openForm() {
-	f := m.form
-	f.focus = 0
-	m.open(f)
-	m.start(func() tea.Msg {
-		agents, err := m.world.Agents()
-		return outcome(func(m *model) {
-			first := f.agent.options == nil
-			if f.agent.options = agents; !slices.Contains(agents, f.agent.chosen) {
-				f.agent.chosen = agents[0]
-			}
-			if first && f.model.value() == "" {
-				f.recallModel(m)
-			}
-			if err != nil {
-				m.complain("%v", err)
-			}
-		})
-	})
-}
-
-// recallModel gives the chosen agent the model that it last had, and completes its others.
-func (f *form) recallModel(m *model) {
-	models := m.memory.Models[f.agent.chosen]
-	f.model.set("")
-	if f.model.advice = ""; len(models) > 0 {
-		f.model.set(models[0])
-		f.model.line.Suggest(models)
-		f.model.advice = board.Plain(strings.Join(models, " "))
-	}
-	if f.model.advice != "" {
-		f.model.advice = "→ completes: " + f.model.advice
+func (f *form) input(m *model, msg tea.Msg) {
+	e := f.focused()
+	before := e.value()
+	if e.input(msg); e.edited != nil && e.value() != before {
+		e.edited(m)
 	}
 }
 
-func (*form) scopes() []scope { return []scope{scopeForm, scopeFields, scopeText} }
+// textUp and textDown are the arrows in any text box. In a form they also move
+// between fields, and only the first has the history.
+func textUp(md textMode, m *model) {
+	if inForm, ok := md.(formMode); ok {
+		if f := inForm.asForm(); f.focused().box == nil || f.focus > 0 && f.focused().box.text.AtTop() {
+			f.focus = max(f.focus-1, 0)
+			return
+		}
+	}
+	md.focusText().up(m)
+}
 
-func (f *form) changed(m *model) {
-	m.memory.setTask(f.task.value())
-	f.arrive(m, f)
+func textDown(md textMode, _ *model) {
+	inForm, ok := md.(formMode)
+	if !ok {
+		md.focusText().down()
+	} else if f := inForm.asForm(); f.focused().box == nil || !f.focused().box.down() {
+		f.focus = min(f.focus+1, len(f.fields)-1)
+	}
+}
+
+// answered takes the coordinator's word on the row that the form asked for. Self is
+// the mode that the form is part of.
+func (f *form) answered(m *model, self mode, made rowID, err error) {
+	if f.sent = err == nil && m.isOpen(self); f.sent {
+		f.made = made
+	}
+	if err != nil {
+		m.typedAhead = nil // they were meant for a row that will not come
+	}
+}
+
+// arrive closes a form once its row is there, and reports whether it did.
+func (f *form) arrive(m *model, self mode) bool {
+	r := m.list.byID[f.made]
+	if r != nil {
+		m.close(self)
+		m.reveal(r)
+	}
+	return r != nil
 }
 
 func (f *form) closed(m *model) {
-	f.sheet.closed(m)
-	m.memory.setTask(f.task.value())
-}
-
-func (m *model) sessionSize() board.Size {
-	pane := m.sideRoom().Inside()
-	return board.Size{Cols: clamp(pane.Width, minSessionCols, board.MaxCols), Rows: clamp(pane.Height, minSessionRows, board.MaxRows)}
-}
-
-func (f *form) submit(m *model) {
-	start := api.Start{
-		Choice: config.Choice{Agent: f.agent.chosen, Model: f.model.value()},
-		Name:   f.name.value(), Dir: f.dir.value(), Prompt: f.task.value(), Size: m.sessionSize(), Worktree: f.worktree.chosen == yes,
-	}
-	if strings.TrimSpace(start.Prompt) == "" {
-		start.Prompt = ""
-	}
-	if !start.Worktree {
-		f.start(m, start)
-		return
-	}
-	f.sent = true
-	m.await(func() tea.Msg {
-		site, _ := m.world.Survey(m.ctx, start.Dir) // the start will say what is wrong with it
-		return outcome(func(m *model) {
-			if len(site.recipe.Setup) == 0 || m.state.Desk().Accepts(site.recipe, site.place) {
-				f.start(m, start)
-				return
-			}
-			f.sent, m.held = false, nil // no key that was typed ahead may answer the question
-			m.accepting(site.recipe, site.place, func() { f.start(m, start) })
-		})
-	})
-}
-
-func (f *form) start(m *model, start api.Start) {
-	f.sent = true
-	m.ask(func() (board.Result, error) { return m.world.Start(m.ctx, start) }, func(result board.Result, err error) {
-		if f.answered(m, f, result.View, err); err != nil {
-			m.complain("not started: %v", err)
-			return
+	for _, e := range f.fields {
+		if e.box != nil {
+			e.box.setAside(m)
 		}
-		m.tell("started; %s attaches, and %s brings you back", m.keys.first(scopeRow, "attach"), m.keys.first(scopeSession, "back to the board"))
-		f.task.text.setAside(m)
-		f.task.set("")
-		f.name.set("")
-		m.memory.addText(start.Prompt)
-		m.memory.setTask("")
-		m.memory.useDir(start.Dir)
-		m.memory.useAgent(start.Agent, start.Model)
-		f.recallModel(m)
-		m.keepMemory(true)
-	})
+	}
+	if f.made != nil {
+		f.sent, f.made = false, nil
+	}
 }
 
-func (f *form) float(m *model, room paint.Rect) block {
-	if f.task.placeholder = "What should it do? (optional)"; f.agent.chosen == board.AgentShell {
-		f.task.placeholder = "A command to run (optional)"
+// frame draws the form above some painted notes, scrolled to the field that has the cursor.
+func (f *form) frame(m *model, room paint.Rect, title, status string, notes []string) block {
+	t, width := m.theme, floatWidth(formWidth, room)
+	height := max(room.Height-2, 1)
+	spare := height - len(f.fields) - len(notes)
+	var lines []string
+	var cursor *tea.Position
+	var at int // the line to keep in sight
+	for i, e := range f.fields {
+		ink, label, share := t.Faint, e.label, max(spare/2, 0)
+		if i == f.focus {
+			ink, label, share = t.Accent+t.Strong, label+" ▸", max(spare, min(2, height-1))
+		}
+		values, position := e.draw(t, max(width-2*dockInset-labelWidth, 1), share, i == f.focus)
+		if spare -= len(values) - 1; i == f.focus {
+			if at = len(lines); position != nil {
+				at += position.Y
+				cursor = &tea.Position{X: dockInset + labelWidth + position.X}
+			}
+		}
+		lines = append(lines, paint.Hang(" "+ink.Paint(t.Fit(label, labelWidth)), paint.Spaces(labelWidth+1), values)...)
 	}
-	status := f.focused().advice
-	switch {
-	case f.sent:
-		status = "starting " + board.Plain(cmp.Or(f.agent.chosen, "the session")) + "…"
-	case len(f.agent.options) == 1 && (status == "" || f.focused() == f.agent):
-		status = "no agent is installed, so this starts your shell"
+	lines = append(lines, notes...)
+	height = min(height, len(lines))
+	top := clamp(at-height/2, 0, len(lines)-height)
+	if f.sent {
+		cursor = nil
+	} else if cursor != nil {
+		cursor.Y = 1 + at - top
 	}
-	return f.frame(m, room, "New session", status, nil)
+	box := paint.Box{Title: t.Strong.Paint(title), Status: t.Faint.Paint(status), Ink: t.Accent}
+	if top+height < len(lines) {
+		box.Position = t.Faint.Paint("↓ more")
+	}
+	return block{t.Frame(box, lines[top:], width, height+2), cursor}
+}
+
+// recall fills in what was typed into a form and never saved.
+func (f *form) recall(m *model, name string) {
+	for _, e := range f.fields {
+		if d, ok := m.memory.Drafts[name+" "+e.label]; ok {
+			e.set(d.Text)
+		}
+	}
+}
+
+// keep has the fields that differ from what they began as remembered.
+func (f *form) keep(m *model, name string, began map[*formField]string) {
+	for _, e := range f.fields {
+		text := e.value()
+		if text == began[e] {
+			text = ""
+		}
+		m.memory.keepText(name+" "+e.label, text)
+	}
 }

@@ -35,7 +35,7 @@ func TestTheDefaultKeysWouldPassAsThePersonsOwn(t *testing.T) {
 	for i, b := range table {
 		for _, key := range b.keys {
 			if problem := table.objection(&table[i], key); problem != "" {
-				t.Errorf("%s.%s: %s", b.scope.table, b.setting(), problem)
+				t.Errorf("%s.%s: %s", b.scope.table, b.configName(), problem)
 			}
 		}
 	}
@@ -95,7 +95,7 @@ func TestTheDocsHaveTheKeyTable(t *testing.T) {
 	for _, section := range newKeyTable().sections() {
 		fmt.Fprintf(&tables, "\n### %s\n\n| Key | Does | In `[keys.%s]` |\n|---|---|---|\n", section[0].scope.title, section[0].scope.table)
 		for _, b := range section {
-			setting := "`" + b.setting() + "`"
+			setting := "`" + b.configName() + "`"
 			if b.scope == scopeSession {
 				setting = "cannot be changed"
 			}

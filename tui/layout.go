@@ -6,7 +6,6 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"muster/board"
 	"muster/tui/paint"
 )
 
@@ -52,7 +51,7 @@ func (m *model) arrange() {
 		l.floatArea = paint.Rect{X: (l.body.Width - width) / 2, Y: l.body.Y + max(l.body.Height-height, 0)/3, Width: width, Height: height}
 	}
 	m.layout = l
-	m.turnFront()
+	m.updateFirstPage()
 	m.layout.footer = m.footer() // its height was known, but its keys depend on what is in sight
 	if l.list.Height > 0 {
 		m.list.scroll(l.list.Inside().Height)
@@ -148,58 +147,26 @@ func (m *model) View() tea.View {
 	return view
 }
 
-// header counts the whole board, whatever the filter, and says when that may be out of date.
-func (m *model) header() []string {
-	t, width := m.theme, m.size.Cols
-	var counts []string
-	if m.state.Desk().Paused {
-		counts = append(counts, t.Match.Paint(" work paused "))
+// dockInset is what a docked box's border and padding take from each side.
+const dockInset = 2
+
+// dockBox frames lines across the screen, below the panes.
+func (m *model) dockBox(box paint.Box, lines []string, cursor *tea.Position) block {
+	for i, line := range lines {
+		lines[i] = " " + line
 	}
-	for g := range groupArchived {
-		ink := g.ink(t)
-		if g == groupNeedsYou {
-			ink += t.Strong
-		}
-		if n := m.list.groups[g]; n > 0 {
-			counts = append(counts, ink.Paint(g.counted(n)))
-		}
+	if cursor != nil {
+		cursor = &tea.Position{X: cursor.X + dockInset, Y: cursor.Y + 1}
 	}
-	var help string
-	if slices.Contains(m.scopes(), scopeBoard) {
-		help = " " + m.hint(m.keys.first(scopeBoard, "help"), "help") + " "
-	}
-	title := " " + (t.Accent + t.Strong).Paint("muster") + "   "
-	lines := []string{t.Spread(title+t.Join(counts, width-t.Width(title+help)), help, width)}
-	if m.offline != nil {
-		warning := "Offline: " + board.Plain(m.offline.Error()) + ". Sessions go on; rows may be out of date."
-		for _, line := range t.Wrap(warning, width-2, maxNoticeLines) {
-			lines = append(lines, t.Banner.Paint(t.Fit(" "+line, width)))
-		}
-	}
-	return lines
+	return block{m.theme.Frame(box, lines, m.size.Cols, len(lines)+2), cursor}
 }
 
-func (m *model) hint(key, does string) string {
-	return m.theme.Accent.Paint(key) + " " + m.theme.Faint.Paint(does)
-}
+func (m *model) dockWidth() int { return max(m.size.Cols-2*dockInset, 1) }
 
-// footer is the notice, or else as many of the keys that apply as fit.
-func (m *model) footer() []string {
-	t, width := m.theme, m.size.Cols
-	if m.notice.text != "" {
-		sign, ink := "✓ ", t.Good
-		if m.notice.complains() {
-			sign, ink = "✗ ", t.Danger
-		}
-		lines := t.Wrap(m.notice.text, width-4, maxNoticeLines)
-		for i, line := range lines {
-			lines[i], sign = t.Fit(" "+ink.Paint(sign+line), width), "  "
-		}
-		return lines
+// pointAt puts a line behind the margin in which the cursor shows.
+func (m *model) pointAt(selected bool, line string) string {
+	if selected {
+		return m.theme.Selected.Under(m.theme.Accent.Paint("▸") + line)
 	}
-	var hints []string
-	for _, b := range m.keys.offered(m) {
-		hints = append(hints, m.hint(b.keys[0], b.name))
-	}
-	return []string{t.Fit(" "+t.Join(hints, width-2), width)}
+	return " " + line
 }

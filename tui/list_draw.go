@@ -5,7 +5,6 @@ import (
 	"path"
 	"strconv"
 	"strings"
-	"time"
 
 	"muster/board"
 	"muster/internal/home"
@@ -91,15 +90,15 @@ func (m *model) measure(visible []line, width int) columns {
 	for _, line := range visible {
 		if line.row != nil {
 			c.name = max(c.name, m.theme.Width(line.row.indent()+board.Plain(line.row.name)))
-			c.place = max(c.place, m.theme.Width(m.place(line.row, width)))
+			c.place = max(c.place, m.theme.Width(m.placeLabel(line.row, width)))
 		}
 	}
 	c.name, c.place = min(c.name, maxNameWidth, width*3/10), min(c.place, maxPlaceWidth, width/4)
 	return c
 }
 
-// place names a row's repository if there are several, and its branch if there is room.
-func (m *model) place(r *row, width int) string {
+// placeLabel names a row's repository if there are several, and its branch if there is room.
+func (m *model) placeLabel(r *row, width int) string {
 	var parts []string
 	if width >= placeFrom && len(m.list.dirs) > 1 && r.repo == "" && r.step == 0 {
 		parts = append(parts, path.Base(r.dir))
@@ -119,16 +118,16 @@ func (m *model) drawRow(r *row, c columns) string {
 	case selected:
 		pointer = t.Accent.Paint("▸")
 	case marked:
-		pointer = t.Accent.Paint(markMarked)
+		pointer = t.Accent.Paint(signMarked)
 	}
 	if selected || r.unread {
 		name = t.Strong.Paint(name)
 	}
 	left := pointer + t.Line.Paint(r.indent()) + r.state.sign(t) + " " + name + "  "
 
-	right := m.marks(r)
+	right := m.rowSigns(r)
 	if c.place > 0 {
-		right += "  " + t.Faint.Paint(t.Fit(m.place(r, c.total), c.place)) + " "
+		right += "  " + t.Faint.Paint(t.Fit(m.placeLabel(r, c.total), c.place)) + " "
 	}
 	right += t.Faint.Paint(fmt.Sprintf(" %3s ", m.ageOf(r)))
 
@@ -154,15 +153,7 @@ func (r *row) indent() string {
 	if r.step == 0 {
 		return ""
 	}
-	return "  " + r.twig
-}
-
-// ageOf is empty for a step that no agent has worked on.
-func (m *model) ageOf(r *row) string {
-	if r.since.IsZero() {
-		return ""
-	}
-	return age(m.now.Sub(r.since))
+	return "  " + r.treeLine
 }
 
 // says returns the row's summary, or its state for want of one.
@@ -173,66 +164,21 @@ func (r *row) says() string {
 	return board.Plain(r.summary)
 }
 
-func (m *model) marks(r *row) string {
+func (m *model) rowSigns(r *row) string {
 	t := m.theme
-	var marks strings.Builder
-	add := func(shown bool, ink paint.Ink, mark string) {
+	var signs strings.Builder
+	add := func(shown bool, ink paint.Ink, sign string) {
 		if shown {
-			marks.WriteString(" " + ink.Paint(mark))
+			signs.WriteString(" " + ink.Paint(sign))
 		}
 	}
 	id := r.id.String()
 	add(r.reference != "", t.Faint, board.ShortReference(r.reference))
-	add(r.degraded, t.Alert, markDegraded)
-	add(m.memory.Drafts[id].Text != "" || m.memory.Comments[id] != nil, t.Faint, markDraft)
-	add(r.queued > r.paused, t.Busy, markQueued+strconv.Itoa(r.queued-r.paused))
-	add(r.paused > 0, t.Alert, markPaused+strconv.Itoa(r.paused))
-	add(r.unread, t.Accent, markUnread)
-	add(r.pinned, t.Alert, markPinned)
-	return marks.String()
-}
-
-const (
-	day = 24 * time.Hour
-	// ageBeat gathers the changes of many rows' ages into one redraw.
-	ageBeat = 30 * time.Second
-)
-
-// ageUnit returns the unit in which an age is shown. It is never seconds, which
-// would keep an idle board drawing.
-func ageUnit(d time.Duration) (time.Duration, string) {
-	switch {
-	case d < time.Hour:
-		return time.Minute, "m"
-	case d < day:
-		return time.Hour, "h"
-	case d < 100*day:
-		return day, "d"
-	case d < 365*day:
-		return 7 * day, "w"
-	}
-	return 365 * day, "y"
-}
-
-func age(d time.Duration) string {
-	if d < time.Minute {
-		return "now"
-	}
-	unit, letter := ageUnit(d)
-	return strconv.Itoa(int(d/unit)) + letter
-}
-
-// nextAgeChange returns when an age that is in sight has to be drawn again.
-func (m *model) nextAgeChange() (next time.Time) {
-	if m.lent() {
-		return next
-	}
-	for _, line := range m.list.visible(m.layout.list.Inside().Height) {
-		if line.row != nil && !line.row.since.IsZero() {
-			d := max(m.now.Sub(line.row.since), 0)
-			unit, _ := ageUnit(d)
-			next = earliest(next, m.now.Add(unit-d%unit).Truncate(ageBeat).Add(ageBeat))
-		}
-	}
-	return next
+	add(r.degraded, t.Alert, signDegraded)
+	add(m.memory.Drafts[id].Text != "" || m.memory.Comments[id] != nil, t.Faint, signDraft)
+	add(r.queued > r.paused, t.Busy, signQueued+strconv.Itoa(r.queued-r.paused))
+	add(r.paused > 0, t.Alert, signPaused+strconv.Itoa(r.paused))
+	add(r.unread, t.Accent, signUnread)
+	add(r.pinned, t.Alert, signPinned)
+	return signs.String()
 }

@@ -3,10 +3,9 @@ package tui
 import (
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 	"time"
-
-	tea "charm.land/bubbletea/v2"
 
 	"muster/board"
 	"muster/coordinator/api"
@@ -73,31 +72,6 @@ func TestARowCountsAMessageThatHasGone(t *testing.T) {
 	})
 }
 
-func TestTabVisitsBlockedRowsAndThenUnreadOnes(t *testing.T) {
-	play(t, 200, 50, busyDay, func(h *harness) {
-		h.pick(shell)
-		for _, want := range []board.ViewID{asking, failed, unread, exited, asking, failed, asking} {
-			h.press("tab")
-			h.wantSelected(want)
-		}
-		h.change(asking, works(""))
-		h.change(failed, func(v *board.View) { v.Failure = board.Failure{} })
-		h.press("tab")
-		h.see("nothing needs you")
-	})
-}
-
-func TestATurnIsUnreadUntilItsScreenHasBeenInSight(t *testing.T) {
-	play(t, 60, 15, busyDay, func(h *harness) {
-		if h.pick(unread); !h.list.selected.unread {
-			t.Error("read, though only the list is in sight")
-		}
-		if h.press("z"); h.list.selected.unread || h.fake.state.View(unread).Unread {
-			t.Error("still unread")
-		}
-	})
-}
-
 func TestFilter(t *testing.T) {
 	for text, want := range map[string][]board.ViewID{
 		"LOGIN":                 {asking},
@@ -140,38 +114,6 @@ func TestTheSelectedRowOutstaysTheFilterUntilItIsLeft(t *testing.T) {
 	})
 }
 
-func TestMouse(t *testing.T) {
-	play(t, 200, 50, busyDay, func(h *harness) {
-		click := func(x, y int) { h.send(tea.MouseClickMsg{X: x, Y: y, Button: tea.MouseLeft}) }
-		click(10, 7)
-		h.wantSelected(working)
-		click(10, 6) // a heading
-		click(10, 5) // the gap above it
-		click(10, 40)
-		h.wantSelected(working)
-		h.send(tea.MouseWheelMsg{X: 10, Y: 10, Button: tea.MouseWheelDown})
-		h.wantSelected(japanese)
-
-		click(h.layout.side.X+h.theme.Width("╭─ Screen │ "), 1)
-		h.see("No follow-ups.")
-		click(10, 12)
-		h.send(tea.MouseWheelMsg{X: 150, Y: 10, Button: tea.MouseWheelUp})
-		h.see("line 197 of 200")
-		h.send(tea.MouseWheelMsg{X: 150, Y: 10, Button: tea.MouseWheelDown})
-		h.miss("of 200")
-
-		h.press("space")
-		click(10, 3)
-		h.wantSelected(shell)
-		h.press("esc")
-		click(10, 3)
-		click(10, 3)
-		if !slices.Equal(h.fake.attached, []board.SessionID{{View: asking, Instance: 1}}) {
-			t.Errorf("a double click attached to %v", h.fake.attached)
-		}
-	})
-}
-
 func TestNothingTicksUnlessAnAgeInSightChanges(t *testing.T) {
 	for name, c := range map[string]struct {
 		stage func() scene
@@ -197,13 +139,35 @@ func TestNothingTicksUnlessAnAgeInSightChanges(t *testing.T) {
 	})
 }
 
-func TestAge(t *testing.T) {
-	for d, want := range map[time.Duration]string{
-		-time.Hour: "now", 59 * time.Second: "now", time.Minute: "1m", 59 * time.Minute: "59m",
-		23 * time.Hour: "23h", 99 * day: "99d", 140 * day: "20w", 800 * day: "2y",
-	} {
+func TestAnAgeNeverCountsSeconds(t *testing.T) {
+	for d, want := range map[time.Duration]string{-time.Hour: "now", 59 * time.Second: "now", time.Minute: "1m"} {
 		if got := age(d); got != want {
 			t.Errorf("age(%v) = %q, want %q", d, got, want)
 		}
 	}
+}
+
+func TestUpdatesToItemsLeadToTheSameListAsASnapshot(t *testing.T) {
+	play(t, 60, 15, workDay, func(h *harness) {
+		random := rand.New(rand.NewPCG(3, 4))
+		keys := strings.Fields("j j j k k tab right right left o A")
+		for range 300 {
+			h.alter(board.ItemID(random.IntN(int(cancelled))+1), func(it *board.Item) {
+				it.Phase, it.Archived = board.Phases[random.IntN(len(board.Phases))], random.IntN(6) == 0
+			})
+			h.press(keys[random.IntN(len(keys))])
+			before, state := h.screen(), h.fake.state
+			if h.send(api.Update{Snapshot: true, Changes: board.Changes{Views: state.Views(), Items: state.Items()}}); h.screen() != before {
+				t.Fatalf("updates led to\n%s\nand a snapshot to\n%s", before, h.screen())
+			}
+		}
+	})
+}
+
+func TestANewRowClosesTheTabOfTheOld(t *testing.T) {
+	play(t, 200, 50, workDay, func(h *harness) {
+		h.pick(underWay)
+		h.press("] n a enter")
+		h.see("Screen │ Queue")
+	})
 }

@@ -143,3 +143,18 @@ func (m *model) keepMemory(now bool) {
 		memory.due = m.now.Add(keepDelay)
 	}
 }
+
+func (n *notes) addComment(row string, c comment) {
+	n.setComments(row, append(slices.Clone(n.Comments[row]), c))
+}
+
+func (n *notes) dropComments(row string, dropped ...comment) {
+	n.setComments(row, slices.DeleteFunc(slices.Clone(n.Comments[row]), func(c comment) bool { return slices.Contains(dropped, c) }))
+}
+
+func (n *notes) setComments(row string, comments []comment) {
+	if n.Comments[row] = comments; len(comments) == 0 {
+		delete(n.Comments, row)
+	}
+	n.revision++
+}

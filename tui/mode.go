@@ -96,69 +96,10 @@ func (m *model) scopes() []scope {
 	return scopes
 }
 
-func (m *model) tellModes() {
+func (m *model) notifyModes() {
 	for _, md := range slices.Clone(m.modes) {
 		if w, ok := md.(watcher); ok {
 			w.changed(m)
 		}
-	}
-}
-
-// input gives a key or a paste to whatever it is meant for.
-func (m *model) input(msg tea.Msg) {
-	m.notice = notice{}
-	var bound *binding
-	if key, ok := msg.(tea.KeyPressMsg); ok {
-		if bound = m.keys.lookUp(m.scopes(), key.String()); key.String() == "ctrl+c" {
-			m.held = nil // a way out, however long the wait
-		}
-	}
-	typist, types := m.top().(typist)
-	paste, pasted := msg.(tea.PasteMsg)
-	switch {
-	case m.holding() && (len(m.held) > 0 || bound == nil || bound.name != "close"):
-		if len(m.held) < maxBacklog {
-			m.held = append(m.held, msg)
-		}
-	case bound != nil:
-		bound.run(m)
-	case types:
-		typist.input(m, msg)
-	case pasted && slices.Contains(m.scopes(), scopeBoard) && m.list.selected != nil:
-		m.pasteOnList(paste)
-	}
-}
-
-// pasteOnList opens what the selection is written to with.
-func (m *model) pasteOnList(paste tea.PasteMsg) {
-	switch _, it := m.lookUp(m.selectedID()); {
-	case slices.Contains(m.scopes(), scopeMarked):
-		m.writeToMarked()
-	case it != nil:
-		m.talk(it)
-	default:
-		m.followUp()
-	}
-	if typist, ok := m.top().(typist); ok {
-		typist.input(m, paste)
-	}
-}
-
-// holding reports whether keys have to wait: those typed after the form's Enter
-// are meant for the row that it is about to make.
-func (m *model) holding() bool {
-	form, ok := find[sheeted](m)
-	return ok && form.fields().sent
-}
-
-func (m *model) replayHeld() {
-	if m.holding() || len(m.held) == 0 {
-		return
-	}
-	held := m.held
-	m.held = nil
-	for _, msg := range held {
-		m.input(msg)
-		m.tellModes()
 	}
 }

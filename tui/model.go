@@ -2,14 +2,10 @@ package tui
 
 import (
 	"context"
-	"fmt"
-	"image/color"
 	"slices"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
-	"github.com/charmbracelet/colorprofile"
-	"github.com/charmbracelet/x/ansi"
 
 	"muster/board"
 	"muster/coordinator/api"
@@ -38,18 +34,18 @@ type model struct {
 
 	list    list
 	preview preview
-	// front is the first tab of a row that has no screen.
-	front *page
-	prose prose
+	// firstPage is the first tab of a row that has no screen.
+	firstPage *page
+	markdown  markdownCache
 	// fetches counts what has come from outside the state for a page.
-	fetches int
-	form    *form
-	modes   []mode
-	zoomed  bool
-	notice  notice
-	clicked click
-	// held are keys that were typed for a screen that is not there yet.
-	held []tea.Msg
+	fetches     int
+	sessionForm *sessionForm
+	modes       []mode
+	zoomed      bool
+	notice      notice
+	clicked     click
+	// typedAhead are keys that were typed for a screen that is not there yet.
+	typedAhead []tea.Msg
 	// expected is a row to go to once it is there.
 	expected rowID
 	// seen is the view last said to have been seen.
@@ -60,8 +56,8 @@ type model struct {
 	now    time.Time
 	alarm  time.Time
 
-	// Each lane keeps an order that the person relies on.
-	commands, keystrokes, terminal lane
+	// Each queue keeps an order that the person relies on.
+	commands, keystrokes, terminal serialQueue
 	// unanswered counts commands to the coordinator, which quitting waits for.
 	unanswered int
 	quitting   bool
@@ -92,7 +88,7 @@ func newModel(ctx context.Context, w world, state *board.State, s setting) *mode
 		list:  newList(),
 		state: state, memory: newMemory(s.memory), size: s.size, now: w.Now(),
 	}
-	m.form = newForm(s.dir, &m.memory.notes)
+	m.sessionForm = newSessionForm(s.dir, &m.memory.notes)
 	m.listAll()
 	return m
 }
@@ -110,7 +106,7 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case tea.MouseMsg:
 		m.mouse(msg)
 	case api.Update:
-		m.merge(msg)
+		m.applyUpdate(msg)
 	case outcome:
 		msg(m)
 	case alarmMsg:
@@ -128,8 +124,8 @@ func (m *model) start(cmd tea.Cmd) { m.started = append(m.started, cmd) }
 // commands that were started.
 func (m *model) settle() tea.Cmd {
 	m.goToExpected()
-	m.tellModes()
-	m.replayHeld()
+	m.notifyModes()
+	m.replayTypedAhead()
 	m.notice.expire(m.now)
 	m.arrange()
 	m.followSelection()
@@ -143,18 +139,8 @@ func (m *model) settle() tea.Cmd {
 	return tea.Batch(cmds...)
 }
 
-// earliest returns the first of the times that are set.
-func earliest(times ...time.Time) (first time.Time) {
-	for _, t := range times {
-		if !t.IsZero() && (first.IsZero() || t.Before(first)) {
-			first = t
-		}
-	}
-	return first
-}
-
-// merge takes in an update, and derives again only the rows that it touches.
-func (m *model) merge(update api.Update) {
+// applyUpdate takes in an update, and derives again only the rows that it touches.
+func (m *model) applyUpdate(update api.Update) {
 	if m.offline = update.Offline; m.offline != nil {
 		return
 	}
@@ -178,7 +164,7 @@ func (m *model) merge(update api.Update) {
 	m.state = update.Onto(m.state)
 	var touched []rowID
 	for _, id := range views {
-		touched = append(touched, m.homeOf(id))
+		touched = append(touched, m.rowOfView(id))
 	}
 	for _, it := range update.Changes.Items {
 		touched = append(touched, it.ID)
@@ -186,38 +172,4 @@ func (m *model) merge(update api.Update) {
 	for _, id := range slices.Compact(touched) {
 		m.relist(id)
 	}
-}
-
-// learnTerminal takes in what the terminal says about itself.
-func (m *model) learnTerminal(msg tea.Msg) {
-	terminal := m.theme.Terminal
-	switch msg := msg.(type) {
-	case tea.WindowSizeMsg:
-		m.size = board.Size{Cols: msg.Width, Rows: msg.Height}
-	case tea.ColorProfileMsg:
-		terminal.FewColors = msg.Profile <= colorprofile.ANSI
-	case tea.ModeReportMsg:
-		// Bubble Tea measures by this rule, and borders line up only if we do too.
-		if msg.Mode == ansi.ModeUnicodeCore && !msg.Value.IsNotRecognized() && !msg.Value.IsPermanentlyReset() {
-			terminal.Method = ansi.GraphemeWidth
-		}
-	case tea.ForegroundColorMsg:
-		m.colors.Foreground = colorReport(msg.Color)
-	case tea.BackgroundColorMsg:
-		terminal.Light = m.background == config.ThemeLight || m.background != config.ThemeDark && !msg.IsDark()
-		m.colors.Background = colorReport(msg.Color)
-		colors := m.colors
-		m.start(func() tea.Msg { return failure(m.world.KeepColors(colors)) })
-	}
-	if terminal != m.theme.Terminal {
-		m.theme = paint.New(terminal)
-	}
-}
-
-func colorReport(c color.Color) string {
-	if c == nil {
-		return ""
-	}
-	r, g, b, _ := c.RGBA()
-	return fmt.Sprintf("rgb:%04x/%04x/%04x", r, g, b)
 }

@@ -60,7 +60,7 @@ func (m *model) wheelSide(direction int) {
 			m.close(side)
 		}
 	default:
-		if m.scrollFront(direction * wheelLines); m.front == nil && direction < 0 {
+		if m.scrollFirstPage(direction * wheelLines); m.firstPage == nil && direction < 0 {
 			m.scrollBack(m.selectedView(), wheelLines)
 		}
 	}

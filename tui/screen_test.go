@@ -3,7 +3,9 @@ package tui
 import (
 	"fmt"
 	"image/color"
+	"math/rand/v2"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -143,4 +145,50 @@ func TestNoStateIsToldByColourAlone(t *testing.T) {
 			meanings[entry.sign] = entry.means
 		}
 	})
+}
+
+func TestNoKeyBreaksAnyScreen(t *testing.T) {
+	for _, shot := range shots {
+		var bound keyTable
+		play(t, 60, 15, shot.stage, func(h *harness) {
+			shot.act(h)
+			bound = slices.DeleteFunc(newKeyTable(), func(b binding) bool { return !slices.Contains(h.scopes(), b.scope) })
+		})
+		for _, b := range bound {
+			play(t, 60, 15, shot.stage, func(h *harness) {
+				shot.act(h)
+				if h.press(b.keys[0]); h.flaw() != "" {
+					t.Fatalf("%s, then %s: %s\n%s", shot.name, b.keys[0], h.flaw(), h.screen())
+				}
+			})
+		}
+	}
+}
+
+func TestAnyKeysAmidAnyChangesLeaveAWholeFrame(t *testing.T) {
+	for seed := range uint64(8) {
+		play(t, 120, 24, workDay, func(h *harness) {
+			random := rand.New(rand.NewPCG(seed, 5))
+			for range 400 {
+				bound := slices.DeleteFunc(slices.Clone(h.keys), func(b binding) bool { return !slices.Contains(h.scopes(), b.scope) })
+				switch random.IntN(20) {
+				case 0:
+					h.change(limiter, []func(*board.View){asks, works("x"), ends(board.EndKilled, "")}[random.IntN(3)])
+				case 1:
+					h.alter(board.ItemID(random.IntN(int(cancelled))+1), func(it *board.Item) { it.Archived = !it.Archived })
+				case 2:
+					h.send(tea.MouseClickMsg{X: random.IntN(120), Y: random.IntN(24), Button: tea.MouseLeft})
+				case 3:
+					h.send(tea.MouseWheelMsg{X: random.IntN(120), Y: 9, Button: tea.MouseWheelUp})
+				case 4:
+					h.send(tea.PasteMsg{Content: "text"})
+				default:
+					h.press(bound[random.IntN(len(bound))].keys[0])
+				}
+				if flaw := h.flaw(); flaw != "" {
+					t.Fatalf("seed %d: %s\n%s", seed, flaw, h.screen())
+				}
+			}
+		})
+	}
 }

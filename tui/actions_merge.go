@@ -1,0 +1,104 @@
+package tui
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"muster/board"
+	"muster/coordinator/workspace"
+	"muster/internal/home"
+	"muster/internal/human"
+)
+
+// withAcceptedRecipe goes on once the person has seen and accepted a repository's commands.
+func (m *model) withAcceptedRecipe(recipe board.Recipe, place board.Place, then func()) {
+	if m.state.Desk().Accepts(recipe, place) {
+		then()
+		return
+	}
+	lines := []string{fmt.Sprintf("%s in %s wants to run:", workspace.RecipeFile, board.Plain(home.Abbreviate(cmp.Or(place.Repo, place.Dir))))}
+	for _, command := range recipe.Commands() {
+		lines = append(lines, "  $ "+verbatim(command))
+	}
+	m.confirm("Accept these commands?", strings.Join(lines, "\n"), func() {
+		m.doThen(board.AcceptRecipe{Seal: recipe.Seal(place)}, then)
+	})
+}
+
+// verbatim returns a command on one line, with nothing in it hidden.
+func verbatim(command string) string {
+	if board.Plain(command) != command {
+		return strconv.Quote(command)
+	}
+	return command
+}
+
+func (m *model) mergeView(v *board.View) {
+	if !v.Place.Isolated() {
+		m.complain("%s has no worktree of its own, so there is nothing to merge", v.Name)
+		return
+	}
+	stakes := "Everything in its worktree is committed first. " + m.mergeStakes(v.ID, v.Recipe.Checks)
+	m.confirm(fmt.Sprintf("Merge %s into %s?", v.Name, v.Place.Base), stakes, func() {
+		m.withAcceptedRecipe(v.Recipe, v.Place, func() { m.do(board.MergeView{View: v.ID}, "") })
+	})
+}
+
+func (m *model) mergeStakes(id rowID, checks []string) string {
+	stakes := "It lands only if its checks pass on the base as that is now."
+	if len(checks) == 0 {
+		stakes = "It is unchecked."
+	}
+	if n := len(m.memory.Comments[id.String()]); n > 0 {
+		stakes = "You have " + human.Count(n, "comment") + " on it still unsent. " + stakes
+	}
+	return stakes + " Local changes that are in the way stop the merge, and are never overwritten."
+}
+
+// tellMerge says how a merge has ended, if this change is its end.
+func (m *model) tellMerge(id rowID, before, after board.Merging, base, refusal string) {
+	switch {
+	case !before.UnderWay():
+	case after.Step == board.MergeLanded && base != "":
+		m.tell("merged %s into %s", m.nameOf(id), base)
+	case !after.UnderWay() && refusal != "":
+		m.complain("%s was not merged: %s", m.nameOf(id), board.Summarize(refusal))
+	}
+}
+
+func (m *model) pullView(v *board.View) {
+	pull, err := workspace.PullOfView(m.state, v)
+	m.offerPull(v.ID, pull, err)
+}
+
+func (m *model) pullItem(it *board.Item) {
+	pull, err := workspace.PullOfItem(it)
+	m.offerPull(it.ID, pull, err)
+}
+
+func (m *model) offerPull(id rowID, pull workspace.Pull, err error) {
+	if err != nil {
+		m.complain("%v", err)
+		return
+	}
+	m.confirm("Push "+m.nameOf(id)+" and open a pull request?", "Its title will be: "+board.Plain(pull.Title), func() {
+		m.tell("pushing %s…", m.nameOf(id))
+		m.await(func() tea.Msg {
+			opened, err := m.world.OpenPull(m.ctx, pull)
+			return outcome(func(m *model) {
+				switch {
+				case err != nil:
+					m.complain("%v", err)
+				case opened.Existed:
+					m.tell("pushed to %s", opened.URL)
+				default:
+					m.tell("opened %s", opened.URL)
+				}
+			})
+		})
+	})
+}

@@ -1,0 +1,243 @@
+package tui
+
+import (
+	"fmt"
+	"strings"
+
+	"muster/board"
+	"muster/coordinator/api"
+	"muster/internal/human"
+	"muster/tui/field"
+)
+
+// listens reports whether a view takes input: it is on the board, and any Run of it is going on.
+func (m *model) listens(v *board.View) bool {
+	run := m.state.RunOf(v)
+	return !v.Archived && (run == nil || run.Status == board.RunRunning)
+}
+
+// runEnded complains if a view is that of a Run that takes no more input.
+func (m *model) runEnded(v *board.View) bool {
+	if v.Item == 0 || m.listens(v) {
+		return false
+	}
+	m.complain("%s has ended; %s scrolls back through it, and %s on %s talks to the lead",
+		v.Run, m.keys.first(scopeRow, "history"), m.keys.first(scopeItem, "talk"), v.Item)
+	return true
+}
+
+// onStuckStep reports whether the selected row is an Action that waits to be retried.
+func (m *model) onStuckStep() bool {
+	step, ok := m.selectedID().(stepID)
+	return ok && step.action != "" && retriable(m.selectedItem().Action(step.action))
+}
+
+// followUp writes to the selected session. What is written to a stuck Action retries it.
+func (m *model) followUp() {
+	if m.onStuckStep() {
+		m.retry(m.selectedItem())
+	} else {
+		onView((*model).compose)(m)
+	}
+}
+
+func (m *model) answer() {
+	if m.onStuckStep() {
+		m.retry(m.selectedItem())
+	} else {
+		onView((*model).typeInto)(m)
+	}
+}
+
+func (m *model) archivedNotice(name string) string {
+	return "archived " + name + "; " + m.keys.first(scopeList, "archived") + " shows the archive"
+}
+
+func (m *model) toggleDone(v *board.View) {
+	m.toggleVerdict(v, board.VerdictDone, board.Done{View: v.ID})
+}
+func (m *model) toggleHold(v *board.View) {
+	m.toggleVerdict(v, board.VerdictHeld, board.Hold{View: v.ID})
+}
+
+func (m *model) toggleVerdict(v *board.View, verdict board.Verdict, give board.Command) {
+	if v.Verdict == verdict {
+		m.do(board.Reopen{View: v.ID}, "reopened "+v.Name)
+		return
+	}
+	m.do(give, fmt.Sprintf("marked %s %s%s", v.Name, verdict, m.pauseNotice(v)))
+}
+
+// pauseNotice is the end of a sentence about an act that pauses a view's queue.
+func (m *model) pauseNotice(v *board.View) string {
+	if row := m.state.Row(v); row.Queued > row.Paused {
+		return "; its follow-ups are paused until you release them"
+	}
+	return ""
+}
+
+func (m *model) togglePin(v *board.View) {
+	if v.Pinned {
+		m.do(board.Unpin{View: v.ID}, "")
+	} else {
+		m.do(board.Pin{View: v.ID}, "")
+	}
+}
+
+func (m *model) interrupt(v *board.View) {
+	if m.state.Row(v).AtRest && !busy(v) {
+		m.complain("%s has no turn to interrupt", v.Name)
+		return
+	}
+	m.do(board.Interrupt{View: v.ID}, "interrupted "+v.Name+m.pauseNotice(v))
+}
+
+func busy(v *board.View) bool {
+	return v.Session.Running() && (v.Session.InTurn() || v.Session.Status.Gate == board.GateTurn)
+}
+
+// heldUp reports whether a release would let a follow-up through.
+func (m *model) heldUp(v *board.View) bool {
+	row := m.state.Row(v)
+	return row.Paused > 0 || row.Queued > 0 && v.Session.Running() && v.Session.Status.Gate == board.GateDraft
+}
+
+func (m *model) release(v *board.View) {
+	release := func() { m.do(board.Release{View: v.ID}, "released the queue of "+v.Name) }
+	switch {
+	case v.Session.Running() && v.Session.Status.Gate == board.GateDraft:
+		m.confirm("Release the queue of "+v.Name+"?", "If there is a draft in its input box, the next follow-up is typed after it.", release)
+	case m.heldUp(v):
+		release()
+	default:
+		m.complain("%s has no paused follow-ups", v.Name)
+	}
+}
+
+func (m *model) resume(v *board.View) {
+	if v.Session.Running() {
+		m.complain("%s is already running", v.Name)
+		return
+	}
+	resume := func() {
+		m.ask(func() (board.Result, error) { return m.world.Resume(m.ctx, v.ID) }, m.report("resuming "+v.Name))
+	}
+	if v.Program.Agent == board.AgentCommand {
+		m.confirm("Run "+v.Name+" again?", "Its command starts afresh: "+strings.Join(v.Program.Argv, " "), resume)
+		return
+	}
+	resume()
+}
+
+func (m *model) stop(v *board.View) {
+	if !v.Session.Running() && m.state.Row(v).AtRest {
+		m.complain("%s is not running", v.Name)
+		return
+	}
+	m.confirm("Stop "+v.Name+"?", m.viewStakes(v), func() { m.do(board.Stop{View: v.ID}, "stopped "+v.Name) })
+}
+
+func (m *model) toggleArchive(v *board.View) {
+	archive := func() {
+		m.do(board.Archive{View: v.ID}, m.archivedNotice(v.Name))
+	}
+	switch stakes := m.viewStakes(v); {
+	case v.Archived:
+		m.do(board.Unarchive{View: v.ID}, v.Name+" is back on the board")
+	case stakes == "":
+		archive()
+	default:
+		m.confirm("Archive "+v.Name+"?", stakes, archive)
+	}
+}
+
+// viewStakes says what ending a view's session would cost, if anything.
+func (m *model) viewStakes(v *board.View) string {
+	var costs []string
+	switch {
+	case !v.Session.Running():
+	case v.Item != 0:
+		costs = append(costs, "This fails the attempt, and "+v.Item.String()+" may try again. Its files are kept.")
+	case !v.Program.Resumes:
+		costs = append(costs, "Its program and whatever that started will end, and cannot carry on later.")
+	case busy(v):
+		costs = append(costs, "The running turn will be cut off. The conversation is kept.")
+	default:
+		costs = append(costs, "The agent and whatever it started will end. The conversation is kept.")
+	}
+	if row := m.state.Row(v); row.Queued > 0 {
+		costs = append(costs, human.Count(row.Queued, "follow-up")+" will be left unsent in its queue.")
+	}
+	return strings.Join(costs, " ")
+}
+
+func (m *model) rename(v *board.View) {
+	m.open(&prompt{title: "Rename " + board.Plain(v.Name), line: field.NewLine(v.Name), accept: func(p *prompt) {
+		name := p.line.Value()
+		m.close(p)
+		m.ask(
+			func() (board.Result, error) { return m.world.Do(m.ctx, board.Rename{View: v.ID, Name: name}) },
+			func(_ board.Result, err error) {
+				if err != nil {
+					m.complain("not renamed: %v", err)
+					if m.top() == nil {
+						m.open(p)
+					}
+				}
+			})
+	}})
+}
+
+func (m *model) askPlan(v *board.View) {
+	if v.Program.Plain() {
+		m.complain("%s runs no agent, so it cannot plan", v.Name)
+		return
+	}
+	about := v.ID.String() + " plan"
+	m.openMessageBox(&messageBox{
+		about: about, title: "Plan first with " + m.theme.Strong.Paint(m.nameOf(v.ID)), placeholder: "What should it plan?",
+		effect: func() string { return "it is to change nothing until you approve" },
+		send: func(d draft) {
+			m.submit(about, d, board.AskPlan{View: v.ID, Task: d.Text}, "asked "+v.Name+" for a plan")
+		},
+	})
+}
+
+func (m *model) approvePlan(v *board.View) {
+	if v.Planning != board.PlanProposed {
+		m.complain("%s has no plan to approve; %s asks for one", v.Name, m.keys.first(scopeView, "plan"))
+		return
+	}
+	m.do(board.ApprovePlan{View: v.ID}, v.Name+" is carrying out its plan")
+}
+
+func (m *model) fork(v *board.View) {
+	if v.Conversation.ID == "" {
+		m.complain("%s has no conversation to fork", v.Name)
+		return
+	}
+	about := v.ID.String() + " fork"
+	m.openMessageBox(&messageBox{
+		about: about, title: "Fork " + m.theme.Strong.Paint(m.nameOf(v.ID)), placeholder: "What should the copy do? (optional)", optional: true,
+		effect: func() string { return "the two share a directory" },
+		send: func(d draft) {
+			m.startView(api.Start{Fork: v.ID, Prompt: d.Text}, "forked "+v.Name, func() { m.restoreDraft(about, d) })
+		},
+	})
+}
+
+// startView makes a view, and goes to its row.
+func (m *model) startView(start api.Start, did string, failed func()) {
+	start.Size = m.sessionSize()
+	m.ask(func() (board.Result, error) { return m.world.Start(m.ctx, start) }, func(result board.Result, err error) {
+		if m.report(did)(result, err); err != nil {
+			failed()
+		} else {
+			m.expected = result.View
+		}
+	})
+}
+
+func hasDialog(v *board.View) bool {
+	return v.Session.Running() && v.Session.Status.Gate == board.GateDialog
+}

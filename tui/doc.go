@@ -1,0 +1,55 @@
+// Package tui is the board: the full-screen program that lists every view and
+// WorkItem, shows what each is doing and takes the person's keys.
+//
+// There is one Bubble Tea model. A key goes to the mode on top of a stack, or to
+// the list if there is none; the mode names the scopes of the key table that
+// apply, and the binding found there runs. After every message, settle lays the
+// screen out, and View draws it. Whatever can block is behind the interface
+// world, is called from a command, and comes back as an outcome.
+//
+// The loop:
+//
+//	run.go                starts and ends the program
+//	model.go              the model, Update and settle
+//	mode.go               the stack of modes, and what a mode can be
+//	input.go, mouse.go    where a key, a paste or a click goes
+//	keys_*.go             the key table: its type, its bindings, and remapping
+//	request.go            commands to the coordinator, and quitting
+//	io*.go                world, and the real one
+//	memory.go, drafts.go  what board.json keeps for the next board
+//	serial_queue.go       commands that must run in order
+//
+// What keys do:
+//
+//	actions_*.go  to a view, a WorkItem, a branch, or several marked rows
+//	attach.go     lending the terminal to a session, an editor or a shell
+//	attention.go  the next row that needs the person, the title and the bell
+//
+// The screen:
+//
+//	layout.go             where everything is, and View
+//	header_footer.go      the counts, and the keys that apply or a notice
+//	list*.go              the rows: derived from the state, sorted, filtered, drawn
+//	selection.go          what the selected row stands for
+//	side_pane.go          the tabs that each kind of row has
+//	tab_*.go              the tabs themselves
+//	page*.go, fetched.go  what the tabs that are read by scrolling share
+//
+// The boxes that take the keyboard:
+//
+//	composer.go     a follow-up to one session
+//	message_box.go  any other text that is sent, such as a comment
+//	text_box.go     the history and the editor, which those share with forms
+//	form*.go        a new session, and a new or edited WorkItem
+//	prompt.go       one line: a filter, a search or a name
+//	question.go     yes or no, and a refusal
+//	adopt.go        a conversation that was begun outside muster
+//	help.go         the keys and the signs
+//
+// Below this package, paint makes styled lines of an exact width, field has the
+// text inputs, markdown lays out an agent's prose, and diff parses git's diffs.
+//
+// A step is a row below an unfolded WorkItem: an Action, an earlier attempt or
+// the lead. The selected row is the one that has the cursor. Those that the
+// screen counts as "3 selected" are called marked here.
+package tui

@@ -1,0 +1,184 @@
+package tui
+
+import (
+	"context"
+	"iter"
+	"slices"
+	"sync"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"muster/board"
+	"muster/coordinator/api"
+	"muster/coordinator/workspace"
+	"muster/host/agent"
+	"muster/host/protocol"
+	"muster/host/viewer"
+)
+
+// fakeWorld answers with the board's real rules, and records what it is asked.
+type fakeWorld struct {
+	messages chan tea.Msg
+	alarm    *time.Timer
+
+	mu      sync.Mutex
+	state   *board.State
+	screens map[board.ViewID]protocol.Screen
+	asked   []board.Command
+	starts  []api.Start
+	typed   []protocol.Key
+	// answered counts the keys that were only for a dialog.
+	answered int
+	watching []board.ViewID
+	attached []board.SessionID
+	kept     notes
+	drafts   []api.Draft
+	// signals are the sequences written outside frames, and shells the directories offered to one.
+	signals, shells []string
+	diff            string
+	survey          survey
+	// hops is how many attaches end in ctrl+].
+	hops int
+	// fail, if set, is the answer to every request.
+	fail error
+	// gate, if set, holds requests and attaches until it is closed.
+	gate chan struct{}
+}
+
+func (w *fakeWorld) Now() time.Time   { return time.Now() }
+func (w *fakeWorld) Send(msg tea.Msg) { w.messages <- msg }
+
+func (w *fakeWorld) SetAlarm(at time.Time) {
+	if w.alarm != nil {
+		w.alarm.Stop()
+	}
+	if !at.IsZero() {
+		w.alarm = time.AfterFunc(time.Until(at), func() { w.Send(alarmMsg{}) })
+	}
+}
+
+func (w *fakeWorld) pass() {
+	if w.gate != nil {
+		<-w.gate
+	}
+}
+
+func (w *fakeWorld) Do(_ context.Context, command board.Command) (board.Result, error) {
+	w.pass()
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if _, seen := command.(board.Seen); !seen {
+		w.asked = append(w.asked, command)
+	}
+	if w.fail != nil {
+		return board.Result{}, w.fail
+	}
+	outcome := w.state.Apply(board.Request{Source: board.SourceUser, Now: time.Now(), Policy: board.DefaultPolicy(), Command: command})
+	w.Send(api.Update{Changes: outcome.Changes})
+	return outcome.Result, outcome.Result.Err()
+}
+
+func (w *fakeWorld) Start(ctx context.Context, start api.Start) (board.Result, error) {
+	w.starts = append(w.starts, start)
+	return w.Do(ctx, board.Create{Name: start.Name, Dir: start.Dir, Prompt: start.Prompt, Program: program(start.Agent)})
+}
+
+func (w *fakeWorld) Resume(ctx context.Context, view board.ViewID) (board.Result, error) {
+	return w.Do(ctx, board.Resume{View: view})
+}
+
+func (w *fakeWorld) Wake(_ context.Context, view board.ViewID) (board.SessionID, error) {
+	w.pass()
+	return board.SessionID{View: view, Instance: 2}, w.fail
+}
+
+func (w *fakeWorld) Subscribe(context.Context, board.ViewID) iter.Seq[api.Update] {
+	return func(func(api.Update) bool) {} // the board's own copy has every message here
+}
+
+func (w *fakeWorld) Session(id board.SessionID) session { return fakeSession{w, id.View} }
+func (w *fakeWorld) Lend(use func()) error              { use(); return nil }
+func (w *fakeWorld) Edit(text string) (string, error)   { return text + ", edited", w.fail }
+func (w *fakeWorld) Agents() ([]string, error)          { return []string{"claude", "codex", "shell"}, nil }
+func (w *fakeWorld) Directories(string) []string        { return []string{"/src/zebra/"} }
+func (w *fakeWorld) KeepColors(protocol.Colors) error   { return nil }
+
+func (w *fakeWorld) Attach(id board.SessionID) error {
+	w.attached = append(w.attached, id)
+	if w.pass(); len(w.attached) <= w.hops {
+		return viewer.ErrNext
+	}
+	return nil
+}
+
+func (w *fakeWorld) AddItem(ctx context.Context, draft api.Draft) (board.Result, error) {
+	w.drafts = append(w.drafts, draft)
+	return w.Do(ctx, board.AddItem{Contract: draft.Contract, Terms: draft.Terms, Site: board.Site{Place: w.survey.place, Recipe: w.survey.recipe}})
+}
+
+func (w *fakeWorld) Shell(dirs ...string) error {
+	w.shells = dirs
+	return nil
+}
+
+func (w *fakeWorld) Suspend() error                                  { return nil }
+func (w *fakeWorld) Page(context.Context, string, string) error      { return w.fail }
+func (w *fakeWorld) Survey(context.Context, string) (survey, error)  { return w.survey, nil }
+func (w *fakeWorld) Adoptable(context.Context) ([]agent.Past, error) { return pastConversations(), nil }
+
+func (w *fakeWorld) DiffOfView(context.Context, board.Place, string) (string, error) {
+	return w.diff, nil
+}
+
+func (w *fakeWorld) DiffOfItem(context.Context, *board.Item) (string, error) { return w.diff, nil }
+
+func (w *fakeWorld) Brief(_ context.Context, run board.RunID) (string, error) {
+	return "The brief of " + run.String() + controls, nil
+}
+
+func (w *fakeWorld) Activity(context.Context, board.ViewID) (api.Activity, error) {
+	return someActivity(), nil
+}
+
+func (w *fakeWorld) OpenPull(context.Context, workspace.Pull) (workspace.Opened, error) {
+	return workspace.Opened{URL: "https://example.com/o/r/pull/7"}, w.fail
+}
+
+func (w *fakeWorld) Keep(n notes) error {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.kept = n
+	return nil
+}
+
+type fakeSession struct {
+	*fakeWorld
+	view board.ViewID
+}
+
+func (s fakeSession) Peek(bool) (protocol.Screen, error) { return s.screens[s.view], nil }
+
+func (s fakeSession) Watch(ctx context.Context) iter.Seq[protocol.Screen] {
+	return func(yield func(protocol.Screen) bool) {
+		s.mu.Lock()
+		s.watching = append(s.watching, s.view)
+		s.mu.Unlock()
+		yield(s.screens[s.view])
+		<-ctx.Done()
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		at := slices.Index(s.watching, s.view)
+		s.watching = slices.Delete(s.watching, at, at+1)
+	}
+}
+
+func (s fakeSession) Type(_ board.Source, keys ...protocol.Key) error {
+	s.typed = append(s.typed, keys...)
+	return nil
+}
+
+func (s fakeSession) Answer(keys ...protocol.Key) error {
+	s.answered += len(keys)
+	return s.Type(board.SourceUser, keys...)
+}

@@ -1,0 +1,154 @@
+package tui
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"muster/board"
+	"muster/coordinator/api"
+	"muster/coordinator/workspace"
+	"muster/tui/paint"
+)
+
+// draftOfItem begins the names of the drafts of a new WorkItem's fields.
+const draftOfItem = "work"
+
+// survey is what there is to know about a directory before work is given to it.
+type survey struct {
+	place board.Place
+	// recipe is the repository's own, and guess what its files suggest.
+	recipe, guess board.Recipe
+}
+
+// addItemForm drafts a WorkItem.
+type addItemForm struct {
+	itemForm
+	dir, base, attachments *formField
+	// began holds what each field has until the person changes it.
+	began map[*formField]string
+
+	// survey and problem are those of the directory surveyed.
+	surveyed  *string
+	surveying bool
+	survey    survey
+	problem   error
+	// approves is set if the person asked for the work to begin at once.
+	approves bool
+}
+
+func (m *model) openAddItemForm() {
+	f := &addItemForm{
+		itemForm: newItemForm(), dir: dirField(m.sessionForm.dir.value()), base: lineField("Base", "the branch that is checked out"),
+		attachments: textField("Attachments", "Files for the agents to read", 1), began: map[*formField]string{},
+	}
+	f.attachments.advice, f.base.advice = "one path to a line; they are copied at once", "the branch to begin from, and to merge into"
+	f.fields = []*formField{f.title, f.goal, f.criteria, f.checks, f.dir, f.base, f.risk, f.workflow, f.merge, f.attachments, f.priority, f.after}
+	for _, e := range f.fields {
+		f.began[e] = e.value()
+	}
+	f.recall(m, draftOfItem)
+	m.open(f)
+}
+
+func (*addItemForm) scopes() []scope { return []scope{scopeAddItem, scopeForm, scopeText} }
+
+func (f *addItemForm) changed(m *model) {
+	if f.made != nil {
+		if it := m.state.Item(f.made.(board.ItemID)); f.arrive(m, f) && f.approves {
+			m.typedAhead = nil // no key that was typed ahead may answer a question
+			m.approve(it)
+		}
+		return
+	}
+	f.keep(m, draftOfItem, f.began)
+	dir := f.dir.value()
+	if f.surveying || f.surveyed != nil && *f.surveyed == dir {
+		return
+	}
+	f.surveying = true
+	m.start(func() tea.Msg {
+		found, err := m.world.Survey(m.ctx, dir)
+		return outcome(func(*model) {
+			f.surveyed, f.surveying, f.survey, f.problem = &dir, false, found, err
+			f.suggest()
+		})
+	})
+}
+
+// suggest fills in the repository's checks, unless the person has written their own.
+func (f *addItemForm) suggest() {
+	f.base.placeholder = cmp.Or(board.Plain(f.survey.place.Base), "the branch that is checked out")
+	checks := f.survey.guess.Checks
+	if f.checks.placeholder = "Commands that must exit 0"; len(f.survey.recipe.Checks) > 0 {
+		checks, f.checks.placeholder = nil, "Those of "+workspace.RecipeFile
+	}
+	if f.checks.value() == f.began[f.checks] && !f.sent {
+		f.began[f.checks] = strings.Join(checks, "\n")
+		f.checks.set(f.began[f.checks])
+	}
+}
+
+func (f *addItemForm) draft(m *model)   { f.submit(m, false) }
+func (f *addItemForm) approve(m *model) { f.submit(m, true) }
+
+func (f *addItemForm) submit(m *model, approves bool) {
+	terms, err := f.terms()
+	if err != nil {
+		m.complain("not added: %v", err)
+		return
+	}
+	draft := api.Draft{Contract: f.contract(), Terms: terms, Dir: f.dir.value(), Base: f.base.value()}
+	draft.Attachments = f.attachments.list()
+	f.sent, f.approves = true, approves
+	m.ask(func() (board.Result, error) { return m.world.AddItem(m.ctx, draft) }, func(result board.Result, err error) {
+		if f.answered(m, f, result.Item, err); err != nil {
+			m.complain("not added: %v", err)
+			return
+		}
+		for _, e := range f.fields {
+			m.memory.keepText(draftOfItem+" "+e.label, "")
+		}
+		m.memory.useDir(draft.Dir)
+		m.keepMemory(true)
+		if !approves || !f.sent {
+			m.tell("drafted %s; %s approves it", result.Item, m.keys.first(scopeItem, "approve"))
+		}
+	})
+}
+
+func (f *addItemForm) float(m *model, room paint.Rect) block {
+	status := f.focused().advice
+	if f.sent {
+		status = "adding it…"
+	}
+	t := &pageText{Theme: m.theme, width: floatWidth(formWidth, room) - 2*dockInset}
+	if f.remarks(t); len(t.lines) > 0 {
+		t.lines = paint.Hang(" ", " ", slices.Insert(t.lines, 0, ""))
+	}
+	return f.frame(m, room, "New WorkItem", status, t.lines)
+}
+
+// remarks says what follows from the directory.
+func (f *addItemForm) remarks(t *pageText) {
+	recipe := f.survey.recipe
+	if len(f.checks.list()) > 0 {
+		recipe.Checks = nil
+	}
+	switch {
+	case f.surveyed == nil:
+	case f.problem != nil:
+		t.entry("", t.Danger.Span(f.problem.Error()))
+	case len(recipe.Commands()) > 0:
+		t.note(workspace.RecipeFile + " will run:")
+		for _, command := range recipe.Commands() {
+			t.entry("  $ ", t.Code.Span(verbatim(command)))
+		}
+	case !f.survey.place.Isolated():
+		t.entry("", t.Alert.Span("This is not a git repository, so the work will change your own files."))
+	case len(f.survey.guess.Setup) > 0:
+		t.note("A new worktree may need " + strings.Join(f.survey.guess.Setup, " and ") + ": add that as setup in " + workspace.RecipeFile + ", or as the first check.")
+	}
+}

@@ -1,0 +1,52 @@
+package tui
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"muster/board"
+)
+
+// itemForm is the fields that a new WorkItem and an edited one have in common.
+type itemForm struct {
+	form
+	title, goal, criteria, checks          *formField
+	risk, workflow, merge, priority, after *formField
+}
+
+func newItemForm() itemForm {
+	f := itemForm{
+		title: lineField("Title", "What do you want?"), goal: textField("Goal", "In full, if the title is not enough", 3),
+		criteria: textField("Criteria", "What the reviewer holds it to", 2), checks: textField("Checks", "Commands that must exit 0", 1),
+		risk: choiceField("Risk", board.RiskMedium, board.Risks...), workflow: choiceField("Workflow", board.Reviewed, board.Workflows...),
+		merge: choiceField("Auto-merge", no, no, yes), priority: lineField("Priority", "0"), after: lineField("After", "WorkItems that must be done first"),
+	}
+	f.criteria.advice, f.checks.advice = "one to a line", "one to a line"
+	f.risk.advice = "low: findings do not block · high: another model reviews"
+	f.workflow.advice = "oneshot: no review, at low risk · planned: parallel parts"
+	f.merge.advice = "merge by itself once it has passed"
+	f.priority.advice, f.after.advice = "higher goes first", "such as: w3 w4"
+	return f
+}
+
+// contract returns the contract as it stands.
+func (f *itemForm) contract() board.Contract {
+	return board.Contract{Title: f.title.value(), Goal: strings.TrimSpace(f.goal.value()), Criteria: f.criteria.list(), Checks: f.checks.list()}
+}
+
+func (f *itemForm) terms() (terms board.Terms, err error) {
+	terms = board.Terms{Risk: board.Risk(f.risk.chosen), Workflow: board.Workflow(f.workflow.chosen), AutoMerge: f.merge.chosen == yes}
+	if terms.Priority, err = strconv.Atoi(cmp.Or(f.priority.value(), "0")); err != nil {
+		return terms, board.Refuse(board.Invalid, "the priority must be a whole number, not %q", f.priority.value())
+	}
+	terms.After = []board.ItemID{}
+	for word := range strings.FieldsSeq(strings.ReplaceAll(f.after.value(), ",", " ")) {
+		var id board.ItemID
+		if err := id.UnmarshalText([]byte(word)); err != nil {
+			return terms, err
+		}
+		terms.After = append(terms.After, id)
+	}
+	return terms, nil
+}

@@ -1,0 +1,149 @@
+package tui
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"muster/board"
+	"muster/coordinator/api"
+	"muster/internal/config"
+	"muster/tui/paint"
+)
+
+// A session begins at the size of the preview, so that all of it shows, but no
+// smaller than programs expect.
+const minSessionCols, minSessionRows = 60, 24
+
+// sessionForm starts a session. There is one, so it keeps the last choices.
+type sessionForm struct {
+	form
+	task, agent, dir, name, model, worktree *formField
+}
+
+func newSessionForm(dir string, memory *notes) *sessionForm {
+	f := &sessionForm{
+		task: textField("Task", "", 3), agent: choiceField("Agent", memory.Agent), dir: dirField(dir),
+		name: lineField("Name", "taken from the task"), model: lineField("Model", "the agent's own default"),
+		worktree: choiceField("Worktree", no, no, yes),
+	}
+	f.fields = []*formField{f.task, f.agent, f.dir, f.name, f.model, f.worktree}
+	f.task.set(memory.Task)
+	f.agent.advice, f.agent.edited = "← → choose", f.recallModel
+	f.worktree.advice = "← → a branch and worktree of its own, to merge later"
+	return f
+}
+
+func (m *model) openSessionForm() {
+	f := m.sessionForm
+	f.focus = 0
+	m.open(f)
+	m.start(func() tea.Msg {
+		agents, err := m.world.Agents()
+		return outcome(func(m *model) {
+			first := f.agent.options == nil
+			if f.agent.options = agents; !slices.Contains(agents, f.agent.chosen) {
+				f.agent.chosen = agents[0]
+			}
+			if first && f.model.value() == "" {
+				f.recallModel(m)
+			}
+			if err != nil {
+				m.complain("%v", err)
+			}
+		})
+	})
+}
+
+// recallModel gives the chosen agent the model that it last had, and completes its others.
+func (f *sessionForm) recallModel(m *model) {
+	models := m.memory.Models[f.agent.chosen]
+	f.model.set("")
+	if f.model.advice = ""; len(models) > 0 {
+		f.model.set(models[0])
+		f.model.line.Suggest(models)
+		f.model.advice = board.Plain(strings.Join(models, " "))
+	}
+	if f.model.advice != "" {
+		f.model.advice = "→ completes: " + f.model.advice
+	}
+}
+
+func (*sessionForm) scopes() []scope { return []scope{scopeNewSession, scopeForm, scopeText} }
+
+func (f *sessionForm) changed(m *model) {
+	m.memory.setTask(f.task.value())
+	f.arrive(m, f)
+}
+
+func (f *sessionForm) closed(m *model) {
+	f.form.closed(m)
+	m.memory.setTask(f.task.value())
+}
+
+func (m *model) sessionSize() board.Size {
+	pane := m.sideRoom().Inside()
+	return board.Size{Cols: clamp(pane.Width, minSessionCols, board.MaxCols), Rows: clamp(pane.Height, minSessionRows, board.MaxRows)}
+}
+
+func (f *sessionForm) submit(m *model) {
+	start := api.Start{
+		Choice: config.Choice{Agent: f.agent.chosen, Model: f.model.value()},
+		Name:   f.name.value(), Dir: f.dir.value(), Prompt: f.task.value(), Size: m.sessionSize(), Worktree: f.worktree.chosen == yes,
+	}
+	if strings.TrimSpace(start.Prompt) == "" {
+		start.Prompt = ""
+	}
+	if !start.Worktree {
+		f.start(m, start)
+		return
+	}
+	f.sent = true
+	m.await(func() tea.Msg {
+		found, _ := m.world.Survey(m.ctx, start.Dir) // the start will say what is wrong with it
+		return outcome(func(m *model) {
+			if len(found.recipe.Setup) == 0 || m.state.Desk().Accepts(found.recipe, found.place) {
+				f.start(m, start)
+				return
+			}
+			f.sent, m.typedAhead = false, nil // no key that was typed ahead may answer the question
+			m.withAcceptedRecipe(found.recipe, found.place, func() { f.start(m, start) })
+		})
+	})
+}
+
+func (f *sessionForm) start(m *model, start api.Start) {
+	f.sent = true
+	m.ask(func() (board.Result, error) { return m.world.Start(m.ctx, start) }, func(result board.Result, err error) {
+		if f.answered(m, f, result.View, err); err != nil {
+			m.complain("not started: %v", err)
+			return
+		}
+		m.tell("started; %s attaches, and %s brings you back", m.keys.first(scopeRow, "attach"), m.keys.first(scopeSession, "back to the board"))
+		f.task.box.setAside(m)
+		f.task.set("")
+		f.name.set("")
+		m.memory.addText(start.Prompt)
+		m.memory.setTask("")
+		m.memory.useDir(start.Dir)
+		m.memory.useAgent(start.Agent, start.Model)
+		f.recallModel(m)
+		m.keepMemory(true)
+	})
+}
+
+func (f *sessionForm) float(m *model, room paint.Rect) block {
+	if f.task.placeholder = "What should it do? (optional)"; f.agent.chosen == board.AgentShell {
+		f.task.placeholder = "A command to run (optional)"
+	}
+	status := f.focused().advice
+	switch {
+	case f.sent:
+		status = "starting " + board.Plain(cmp.Or(f.agent.chosen, "the session")) + "…"
+	case len(f.agent.options) == 1 && (status == "" || f.focused() == f.agent):
+		status = "no agent is installed, so this starts your shell"
+	}
+	return f.frame(m, room, "New session", status, nil)
+}

@@ -1,0 +1,49 @@
+package tui
+
+import (
+	"slices"
+	"testing"
+
+	"muster/board"
+	"muster/host/protocol"
+)
+
+func TestKeysThatFollowEnterGoToTheSession(t *testing.T) {
+	for _, id := range []board.ViewID{working, exited} {
+		play(t, 80, 24, busyDay, func(h *harness) {
+			h.pick(id)
+			release := h.hold()
+			h.press("enter x d q")
+			release()
+			h.wantTyped(protocol.Key{Text: "x"}, protocol.Key{Text: "d"}, protocol.Key{Text: "q"})
+			if len(h.fake.attached) != 1 || h.exited || h.top() != nil {
+				t.Errorf("attached to %v, exited: %v, left in %T", h.fake.attached, h.exited, h.top())
+			}
+		})
+	}
+}
+
+func TestKeysForASessionThatNeverCameBecomeADraft(t *testing.T) {
+	play(t, 80, 24, busyDay, func(h *harness) {
+		h.pick(exited)
+		release := h.hold()
+		h.press("enter x d")
+		h.see("Waiting for make to start")
+		h.press("ctrl+q")
+		release()
+		h.press("space")
+		h.see("│ xd ")
+		if h.wantTyped(); len(h.fake.attached) > 0 {
+			t.Error("attached after the detach key")
+		}
+	})
+}
+
+func TestAShellFallsBackOnThePersonsDirectory(t *testing.T) {
+	play(t, 80, 24, workDay, func(h *harness) {
+		h.pick(drafted)
+		if h.press("t"); !slices.Equal(h.fake.shells, []string{"/trees/w4", "/src/api"}) {
+			t.Errorf("offered %q", h.fake.shells)
+		}
+	})
+}

@@ -1,0 +1,63 @@
+package tui
+
+import (
+	"slices"
+
+	"muster/board"
+)
+
+// header counts the whole board, whatever the filter, and says when that may be out of date.
+func (m *model) header() []string {
+	t, width := m.theme, m.size.Cols
+	var counts []string
+	if m.state.Desk().Paused {
+		counts = append(counts, t.Match.Paint(" work paused "))
+	}
+	for g := range groupArchived {
+		ink := g.ink(t)
+		if g == groupNeedsYou {
+			ink += t.Strong
+		}
+		if n := m.list.groups[g]; n > 0 {
+			counts = append(counts, ink.Paint(g.counted(n)))
+		}
+	}
+	var help string
+	if slices.Contains(m.scopes(), scopeBoard) {
+		help = " " + m.hint(m.keys.first(scopeBoard, "help"), "help") + " "
+	}
+	title := " " + (t.Accent + t.Strong).Paint("muster") + "   "
+	lines := []string{t.Spread(title+t.Join(counts, width-t.Width(title+help)), help, width)}
+	if m.offline != nil {
+		warning := "Offline: " + board.Plain(m.offline.Error()) + ". Sessions go on; rows may be out of date."
+		for _, line := range t.Wrap(warning, width-2, maxNoticeLines) {
+			lines = append(lines, t.Banner.Paint(t.Fit(" "+line, width)))
+		}
+	}
+	return lines
+}
+
+func (m *model) hint(key, does string) string {
+	return m.theme.Accent.Paint(key) + " " + m.theme.Faint.Paint(does)
+}
+
+// footer is the notice, or else as many of the keys that apply as fit.
+func (m *model) footer() []string {
+	t, width := m.theme, m.size.Cols
+	if m.notice.text != "" {
+		sign, ink := "✓ ", t.Good
+		if m.notice.complains() {
+			sign, ink = "✗ ", t.Danger
+		}
+		lines := t.Wrap(m.notice.text, width-4, maxNoticeLines)
+		for i, line := range lines {
+			lines[i], sign = t.Fit(" "+ink.Paint(sign+line), width), "  "
+		}
+		return lines
+	}
+	var hints []string
+	for _, b := range m.keys.forFooter(m) {
+		hints = append(hints, m.hint(b.keys[0], b.name))
+	}
+	return []string{t.Fit(" "+t.Join(hints, width-2), width)}
+}

@@ -1,0 +1,147 @@
+package tui
+
+import "muster/board"
+
+// far is further than anything can move.
+const far = 1 << 30
+
+func listKeys() keyTable {
+	move := func(by int) func(*model) { return func(m *model) { m.list.move(by) } }
+	page := func(direction int) func(*model) {
+		return func(m *model) { m.list.move(direction * max(m.layout.list.Inside().Height-1, 1)) }
+	}
+	narrowed := func(m *model) bool { return m.zoomed || m.list.filter.text != "" }
+	several := func(m *model) bool { return len(m.list.all) > 1 }
+	return within(scopeList,
+		bind("j down", "down", "next row", move(1)),
+		bind("k up", "up", "previous row", move(-1)),
+		bind("pgdown", "page down", "a page down", page(1)),
+		bind("pgup", "page up", "a page up", page(-1)),
+		bind("g home", "top", "first row", move(-far)),
+		bind("G end", "bottom", "last row", move(far)),
+		bind("/", "filter", "filter the list", (*model).editFilter).inFooter(40, several),
+		bind("v", "select", "select it among several; again to drop it", (*model).toggleMark).inFooter(46, several),
+		bind("V", "select all", "select every row under its heading", (*model).markSection),
+		bind("o", "group", "group by repository; again by state", (*model).toggleGrouping).inFooter(60, several),
+		bind("A", "archived", "browse the archive; again to leave it", (*model).toggleArchiveFilter),
+		bind("esc", "back", "undo the zoom, then the filter", (*model).back).inFooter(4, narrowed),
+	)
+}
+
+func sessionKeys() keyTable {
+	type view = *board.View
+	var (
+		listens  = ifView((*model).listens)
+		wakes    = ifView(func(m *model, v view) bool { return m.listens(v) && (v.Session.Running() || v.Program.Resumes) })
+		running  = ifView(func(_ *model, v view) bool { return v.Session.Running() })
+		asking   = ifView(func(_ *model, v view) bool { return hasDialog(v) })
+		working  = ifView(func(_ *model, v view) bool { return busy(v) })
+		anything = ifView(func(*model, view) bool { return true })
+	)
+	return within(scopeRow,
+		bind("enter", "attach", "attach, resuming an agent if need be", onView((*model).attach)).inFooter(10, wakes),
+		bind("space", "follow-up", "write a follow-up", (*model).followUp).writes().inFooter(11, listens),
+		bind("i", "answer", "answer its dialog, or type into it", (*model).answer).inFooter(2, asking),
+		bind("!", "interrupt", "interrupt the turn and pause the queue", onView((*model).interrupt)).inFooter(21, working),
+		bind("u", "release", "release a paused or held queue", onView((*model).release)).inFooter(3, ifView((*model).heldUp)),
+		bind("s", "stop", "stop its session", onView((*model).stop)).inFooter(42, running),
+		bind("b ctrl+u", "history", "scroll back through its history", onView((*model).pageBack)).inFooter(44, anything),
+		bind("f", "find", "find text in its history", onView((*model).findInHistory)).inFooter(45, anything),
+	)
+}
+
+func viewKeys() keyTable {
+	type view = *board.View
+	atRest := func(v view) bool { return !v.Archived && !busy(v) && !hasDialog(v) }
+	var (
+		ended    = ifView(func(_ *model, v view) bool { return !v.Archived && !v.Session.Running() })
+		resting  = ifView(func(_ *model, v view) bool { return atRest(v) && v.Verdict == "" })
+		plans    = ifView(func(_ *model, v view) bool { return atRest(v) && !v.Program.Plain() && v.Planning == "" })
+		proposes = ifView(func(_ *model, v view) bool { return atRest(v) && v.Planning == board.PlanProposed })
+		merges   = ifView(func(_ *model, v view) bool { return atRest(v) && v.HasWorktree() && !v.Merging.UnderWay() })
+		talks    = ifView(func(_ *model, v view) bool { return v.Conversation.ID != "" })
+		anything = ifView(func(*model, view) bool { return true })
+	)
+	return within(scopeView,
+		bind("d", "done", "mark it done; again to reopen", onView((*model).toggleDone)).inFooter(20, resting),
+		bind("h", "hold", "put it on hold; again to reopen", onView((*model).toggleHold)).inFooter(41, resting),
+		bind("R", "resume", "resume it, or run its command again", onView((*model).resume)).inFooter(12, ended),
+		bind("x", "archive", "archive it; again to bring it back", onView((*model).toggleArchive)).inFooter(43, anything),
+		bind("p", "pin", "pin it to the top of its group; again to unpin", onView((*model).togglePin)).inFooter(50, anything),
+		bind("r", "rename", "rename it", onView((*model).rename)).inFooter(51, anything),
+		bind("P", "plan", "ask for a plan first; follow-ups change it", onView((*model).askPlan)).writes().inFooter(47, plans),
+		bind("a", "approve", "approve its plan", onView((*model).approvePlan)).inFooter(2, proposes),
+		bind("F", "fork", "fork its conversation into a new view", onView((*model).fork)).writes().inFooter(48, talks),
+		bind("m", "merge", "merge its worktree", onView((*model).mergeView)).inFooter(3, merges),
+		bind("O", "pull request", "push its branch and open a pull request", onView((*model).pullView)).inFooter(49, merges),
+	)
+}
+
+func itemKeys() keyTable {
+	type item = *board.Item
+	fold := func(unfolded bool) func(*model) { return onItem(func(m *model, it item) { m.fold(it, unfolded) }) }
+	scroll := func(by int) func(*model) { return func(m *model) { m.scrollFirstPage(by * m.sidePage()) } }
+	var (
+		open      = ifItem(func(it item) bool { return !it.Phase.Over() })
+		begun     = ifItem(func(it item) bool { return len(it.Actions) > 0 })
+		stopped   = ifItem(func(it item) bool { return it.Phase == board.PhaseDraft || it.Phase == board.PhaseEscalated })
+		mergeable = ifItem(func(it item) bool { return it.Phase == board.PhaseAccepted && it.Merging.Step == "" })
+		isStuck   = ifItem(func(it item) bool { return stuckAction(it) != nil })
+		over      = ifItem(func(it item) bool { return it.Phase.Over() && !it.Archived })
+		blocked   = func(m *model) bool { return m.state.ItemRow(m.selectedItem()).Blocked != 0 }
+		long      = func(m *model) bool {
+			return m.firstPage != nil && len(m.firstPage.lines) > m.layout.side.Inside().Height
+		}
+	)
+	return within(scopeItem,
+		bind("enter", "actions", "unfold its Actions; again to fold them", onItem((*model).toggleFold)).inFooter(10, begun),
+		bind("right", "unfold", "unfold them", fold(true)),
+		bind("left", "fold", "fold them", fold(false)),
+		bind("space", "talk", "talk to its lead", onItem((*model).talk)).writes().inFooter(pressing, open),
+		bind("i", "answer", "answer its dialog or its question", onItem((*model).answerItem)).writes().inFooter(1, blocked),
+		bind("a", "approve", "approve it, or set it going again", onItem((*model).approve)).inFooter(2, stopped),
+		bind("m", "merge", "merge it", onItem((*model).mergeItem)).inFooter(1, mergeable),
+		bind("R", "retry", "retry an Action, with an answer", onItem((*model).retry)).writes().inFooter(1, isStuck),
+		bind("e", "edit", "edit its contract and terms", onItem((*model).editItem)).writes().inFooter(20, open),
+		bind("c", "cancel", "cancel it", onItem((*model).cancelItem)).inFooter(23, open),
+		bind("d", "done", "mark it done, without a merge", onItem((*model).completeItem)).inFooter(41, open),
+		bind("x", "archive", "archive it; again to bring it back", onItem((*model).archiveItem)).inFooter(12, over),
+		bind("O", "pull request", "push its branch and open a pull request", onItem((*model).pullItem)).inFooter(24, mergeable),
+		bind("J ctrl+d", "scroll", "scroll its overview down", scroll(1)).inFooter(16, long),
+		bind("K ctrl+u", "scroll up", "scroll it up", scroll(-1)),
+	)
+}
+
+func markedKeys() keyTable {
+	return within(scopeMarked,
+		bind("space", "follow-up", "write one follow-up to them all", (*model).writeToMarked).inFooter(1, nil),
+		bind("d", "done", "mark them done", (*model).finishMarked).inFooter(2, nil),
+		bind("x", "archive", "archive them, or bring them back", (*model).archiveMarked).inFooter(3, nil),
+		bind("esc", "select none", "select none", (*model).unmark).inFooter(4, nil),
+	)
+}
+
+func boardKeys() keyTable {
+	turn := func(by int) func(*model) { return func(m *model) { m.turnTab(by) } }
+	needed := func(m *model) bool {
+		blocked := m.list.groups[groupNeedsYou]
+		return blocked > 1 || blocked == 1 && m.list.selected != nil && m.list.selected.group != groupNeedsYou
+	}
+	hidden := func(m *model) bool { return m.list.selected != nil && m.layout.side.Height == 0 }
+	selected := func(m *model) bool { return m.list.selected != nil }
+	return within(scopeBoard,
+		bind("n", "new", "start a new session", (*model).openSessionForm).inFooter(13, nil),
+		bind("w", "work", "make a new WorkItem", (*model).openAddItemForm).inFooter(14, nil),
+		bind("N", "adopt", "adopt a conversation begun outside muster", (*model).openAdopter),
+		bind("tab", "next", "next row that needs you, then unread ones", (*model).nextNeeding).inFooter(5, needed),
+		bind("]", "tabs", "next tab of the side pane", turn(1)).inFooter(22, selected),
+		bind("[", "previous tab", "previous tab", turn(-1)),
+		bind("D", "diff", "go to the Diff tab", (*model).showDiff).inFooter(15, selected),
+		bind("z", "zoom", "zoom: the side pane fills the terminal", (*model).zoom).inFooter(12, hidden),
+		bind("t", "shell", "open a shell in the row's directory", (*model).openShell).inFooter(52, selected),
+		bind("W", "pause", "pause all WorkItems; again to resume", (*model).togglePause),
+		bind("?", "help", "show the keys", (*model).openHelp),
+		bind("ctrl+z", "suspend", "suspend the board", (*model).suspend),
+		bind("q ctrl+c", "quit", "quit; sessions go on", (*model).quit).inFooter(30, nil),
+	)
+}

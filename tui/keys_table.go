@@ -1,0 +1,204 @@
+package tui
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"muster/board"
+)
+
+// scope is a part of the key table, with its name in the configuration and its
+// heading in the help.
+type scope struct{ table, title string }
+
+var (
+	scopeList         = scope{"list", "The list"}
+	scopeRow          = scope{"session", "A session, or a Run"}
+	scopeView         = scope{"view", "A view"}
+	scopeItem         = scope{"item", "A WorkItem"}
+	scopeMarked       = scope{"several", "Several selected rows"}
+	scopeBoard        = scope{"board", "The board"}
+	scopeSession      = scope{"attached", "Attached, or typing into the preview"}
+	scopeFollowUp     = scope{"follow_up", "A follow-up"}
+	scopeMessage      = scope{"message", "A message, an answer or a comment"}
+	scopeNewSession   = scope{"new_session", "A new session"}
+	scopeAddItem      = scope{"new_item", "A new WorkItem"}
+	scopeEditItem     = scope{"edit_item", "Editing a WorkItem"}
+	scopeForm         = scope{"form", "Any form"}
+	scopeText         = scope{"text", "Any text"}
+	scopeQueue        = scope{"queue", "The Queue tab"}
+	scopeEditFollowUp = scope{"edit_follow_up", "Editing a queued follow-up"}
+	scopeDiff         = scope{"diff", "The Diff tab"}
+	scopePage         = scope{"page", "The other tabs"}
+	scopeHistory      = scope{"history", "A session's history"}
+	scopeAdopt        = scope{"adopt", "Adopting a conversation"}
+	scopePrompt       = scope{"prompt", "Filter, find and rename"}
+	scopeQuestion     = scope{"question", "A question"}
+	scopeRefusal      = scope{"refusal", "A refusal"}
+	scopeHelp         = scope{"help", "This help"}
+)
+
+// binding is one line of the key table.
+type binding struct {
+	scope scope
+	keys  []string
+	// name is unique in its scope, and is what the footer says.
+	name string
+	help string
+	run  func(*model)
+
+	// rank places it in the footer, lowest first. Zero keeps it out.
+	rank int
+	// useful, if set, says whether it belongs in the footer just now.
+	useful func(*model) bool
+}
+
+func bind(keys, name, help string, run func(*model)) binding {
+	return binding{keys: strings.Fields(keys), name: name, help: help, run: run}
+}
+
+// writes marks a binding that is followed by a sentence. If it is refused, that
+// sentence must not act on the board.
+func (b binding) writes() binding {
+	run := b.run
+	b.run = func(m *model) {
+		if run(m); m.notice.complains() {
+			m.open(&refusal{m.notice.text})
+			m.notice = notice{}
+		}
+	}
+	return b
+}
+
+// inFooter puts a binding in the footer.
+func (b binding) inFooter(rank int, useful func(*model) bool) binding {
+	b.rank, b.useful = rank, useful
+	return b
+}
+
+func within(s scope, bindings ...binding) keyTable {
+	for i := range bindings {
+		bindings[i].scope = s
+	}
+	return bindings
+}
+
+// keyTable drives dispatch, the footer, the help and the table in the docs.
+type keyTable []binding
+
+func (t keyTable) lookUp(scopes []scope, key string) *binding {
+	for _, s := range scopes {
+		for i, b := range t {
+			if b.scope == s && slices.Contains(b.keys, key) {
+				return &t[i]
+			}
+		}
+	}
+	return nil
+}
+
+func (t keyTable) named(s scope, name string) *binding {
+	return &t[slices.IndexFunc(t, func(b binding) bool { return b.scope == s && b.name == name })]
+}
+
+// first returns the key to mention for an action.
+func (t keyTable) first(s scope, name string) string {
+	if keys := t.named(s, name).keys; len(keys) > 0 {
+		return keys[0]
+	}
+	return "keys." + s.table + "." + t.named(s, name).configName()
+}
+
+// pressing is the last rank of a row's keys that a tab's footer has room for.
+const pressing = 3
+
+// forFooter returns the bindings for the footer. A tab's own keys leave room only
+// for the most pressing of the rest, and those for several rows for none.
+func (t keyTable) forFooter(m *model) []*binding {
+	var offered []*binding
+	scopes := m.scopes()
+	_, inSide := m.top().(sideMode)
+	for i, b := range t {
+		switch {
+		case b.rank == 0 || len(b.keys) == 0 || !slices.Contains(scopes, b.scope):
+		case b.scope != scopes[0] && (inSide && b.rank > pressing || scopes[0] == scopeMarked):
+		case t.lookUp(scopes, b.keys[0]) == &t[i] && (b.useful == nil || b.useful(m)):
+			offered = append(offered, &t[i])
+		}
+	}
+	slices.SortStableFunc(offered, func(a, b *binding) int { return cmp.Compare(a.rank, b.rank) })
+	return offered
+}
+
+// sections returns the table by scope.
+func (t keyTable) sections() []keyTable {
+	var sections []keyTable
+	for i, b := range t {
+		if i == 0 || b.scope != t[i-1].scope {
+			sections = append(sections, nil)
+		}
+		sections[len(sections)-1] = append(sections[len(sections)-1], b)
+	}
+	return sections
+}
+
+// in binds an action of the mode that has the keyboard.
+func in[M any](act func(M, *model)) func(*model) {
+	return func(m *model) { act(m.top().(M), m) }
+}
+
+// onView binds an action on the selected view.
+func onView(act func(*model, *board.View)) func(*model) {
+	return func(m *model) {
+		switch v := m.selectedView(); {
+		case v != nil:
+			act(m, v)
+		case m.list.selected != nil:
+			m.complain("%s has no session", m.list.selected.name)
+		default:
+			m.complain("there is no session here; %s starts one", m.keys.first(scopeBoard, "new"))
+		}
+	}
+}
+
+func ifView(holds func(*model, *board.View) bool) func(*model) bool {
+	return func(m *model) bool {
+		v := m.selectedView()
+		return v != nil && holds(m, v)
+	}
+}
+
+// onItem binds an action in a scope that applies only while there is an item.
+func onItem(act func(*model, *board.Item)) func(*model) {
+	return func(m *model) { act(m, m.selectedItem()) }
+}
+
+func ifItem(holds func(*board.Item) bool) func(*model) bool {
+	return func(m *model) bool { return holds(m.selectedItem()) }
+}
+
+// onMessage binds an action on the message under the Queue tab's cursor.
+func onMessage(act func(*model, *board.Message)) func(*model) {
+	return in(func(q *queueTab, m *model) {
+		if message := q.selected(m); message != nil {
+			act(m, message)
+		} else {
+			m.complain("there is no follow-up here")
+		}
+	})
+}
+
+func ifMessage(holds func(*board.Message) bool) func(*model) bool {
+	return func(m *model) bool {
+		message := m.top().(*queueTab).selected(m)
+		return message != nil && holds(message)
+	}
+}
+
+func newKeyTable() keyTable {
+	return slices.Concat(
+		listKeys(), sessionKeys(), viewKeys(), itemKeys(), markedKeys(), boardKeys(),
+		textKeys(), queueKeys(), diffKeys(), pageKeys(), historyKeys(), dialogKeys(),
+	)
+}

@@ -1,0 +1,213 @@
+package tui
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"muster/board"
+)
+
+// stepID names a row below an item: an Action, the lead, which has no Action, or
+// with a Run, an earlier attempt.
+type stepID struct {
+	item   board.ItemID
+	action board.ActionID
+	run    board.RunID
+}
+
+func (id stepID) String() string {
+	return strings.TrimSpace(id.item.String() + " " + cmp.Or(string(id.action), string(board.RoleLead)) + " " + id.run.String())
+}
+
+// runIn returns the Run that a step shows, or nil.
+func (id stepID) runIn(it *board.Item) *board.Run {
+	if id.run != 0 {
+		return it.Run(id.run)
+	}
+	return it.LastRun(id.action)
+}
+
+// listAll derives every row.
+func (m *model) listAll() {
+	views, items := m.state.Views(), m.state.Items()
+	all := make(rows, 0, len(views)+len(items))
+	for _, v := range views {
+		if v.Item == 0 {
+			all = append(all, m.viewRow(v))
+		}
+	}
+	for _, it := range items {
+		all = append(all, m.itemRow(it))
+	}
+	m.list.reset(all)
+}
+
+// relist derives the row of a view or an item again.
+func (m *model) relist(id rowID) {
+	if v, it := m.lookUp(id); v != nil {
+		m.list.put(m.viewRow(v))
+	} else if it != nil {
+		m.list.put(m.itemRow(it))
+	}
+}
+
+// rowOfView returns the id of the row that a view shows on: a Run's shows on its item's.
+func (m *model) rowOfView(id board.ViewID) rowID {
+	if v := m.state.View(id); v != nil && v.Item != 0 {
+		return v.Item
+	}
+	return id
+}
+
+// repoHeading returns the heading that work in a place comes under, if not its group's.
+func (m *model) repoHeading(place board.Place, dir string) string {
+	if !m.memory.ByRepository {
+		return ""
+	}
+	return cmp.Or(place.Repo, dir)
+}
+
+func (m *model) viewRow(v *board.View) *row {
+	derived := m.state.Row(v)
+	r := &row{
+		id:    v.ID,
+		order: order{repo: m.repoHeading(v.Place, v.Dir), group: groupOf(derived.State), pinned: v.Pinned, created: v.Created, serial: 2 * int64(v.ID)},
+		state: rowState(derived.State), name: v.Name, summary: derived.Summary, agent: v.Program.Agent,
+		dir: cmp.Or(v.Place.Dir, v.Dir), branch: v.Branch, reference: v.Reference, since: v.Since,
+		queued: derived.Queued, paused: derived.Paused, degraded: v.Session.Running() && v.Session.Status.Degraded != "",
+	}
+	switch {
+	case v.Archived:
+		r.group, r.summary = groupArchived, cmp.Or(board.Summarize(v.Cleanup.Kept), r.summary)
+	case r.group != groupIdle:
+	case v.MergeRefused != "":
+		r.summary = board.Summarize("not merged: " + v.MergeRefused)
+	case derived.Reason == board.ReasonAsked:
+		r.summary = "asks: " + r.summary
+	}
+	r.unread = v.Unread && r.group == groupIdle
+	return r
+}
+
+func groupOf(state board.ViewState) group {
+	switch state {
+	case board.StateNeedsInput, board.StateFailed:
+		return groupNeedsYou
+	case board.StateStarting, board.StateWorking:
+		return groupWorking
+	case board.StateHeld:
+		return groupHeld
+	case board.StateDone:
+		return groupDone
+	}
+	return groupIdle
+}
+
+func (m *model) itemRow(it *board.Item) *row {
+	derived := m.state.ItemRow(it)
+	r := &row{
+		id: it.ID, order: order{repo: m.repoHeading(it.Place, it.Place.Dir), created: it.Created, serial: 2*int64(it.ID) + 1},
+		phase: string(it.Phase), name: it.ID.String() + " " + it.Title, summary: derived.Summary,
+		dir: it.Place.Dir, reference: it.Reference, since: it.Since,
+	}
+	switch {
+	case it.Phase == board.PhaseCancelled:
+		r.group, r.state = groupDone, stateDropped
+	case derived.Standing == board.StandingOver:
+		r.group, r.state = groupDone, rowState(board.StateDone)
+	case derived.Standing == board.StandingWorking:
+		r.group, r.state = groupWorking, rowState(board.StateWorking)
+	case derived.Standing == board.StandingWaiting:
+		r.group, r.state = groupWaiting, stateWaiting
+	case it.Phase == board.PhaseAccepted && it.Question == "" && derived.Blocked == 0:
+		r.group, r.state = groupNeedsYou, stateMergeable
+	default:
+		r.group, r.state = groupNeedsYou, rowState(board.StateNeedsInput)
+	}
+	if it.Archived {
+		r.group = groupArchived
+	}
+	if m.list.unfolded[it.ID] {
+		r.steps = m.steps(it, r.order)
+	}
+	return r
+}
+
+// steps returns a row for each Action, each earlier attempt at one, and the lead.
+func (m *model) steps(it *board.Item, place order) (steps rows) {
+	add := func(id stepID, name string, state rowState, phase, summary string) {
+		place.step++
+		r := &row{id: id, order: place, name: name, state: state, phase: phase, summary: summary, dir: it.Place.Dir, treeLine: "├ "}
+		if run := id.runIn(it); run != nil {
+			r.agent, r.since = run.Program.Identity().String(), cmp.Or(run.Ended, run.Started)
+			if v := m.state.View(run.View); v != nil {
+				session := m.state.Row(v)
+				r.queued, r.paused, r.degraded = session.Queued, session.Paused, v.Session.Running() && v.Session.Status.Degraded != ""
+			}
+			if m.state.NeedsPerson(run) != "" {
+				r.state = rowState(board.StateNeedsInput)
+			}
+		}
+		steps = append(steps, r)
+	}
+	addRun := func(id stepID, name string, run *board.Run) {
+		add(id, name, stateOfRun(run.Status), string(run.Status), board.Summarize(cmp.Or(m.state.NeedsPerson(run), resultOf(run))))
+	}
+	for _, a := range it.Actions {
+		id := stepID{item: it.ID, action: a.ID}
+		add(id, string(a.ID), stateOfAction(a.Status), string(a.Status), m.state.ActionSummary(it, a))
+		for _, run := range slices.Backward(it.Runs) {
+			if id.run = run.ID; run.Action == a.ID && run != it.LastRun(a.ID) {
+				addRun(id, "earlier "+run.ID.String(), run)
+				steps[len(steps)-1].treeLine = "│ "
+			}
+		}
+	}
+	if lead := it.LastRun(""); lead != nil {
+		addRun(stepID{item: it.ID}, string(board.RoleLead), lead)
+	}
+	for _, r := range slices.Backward(steps) {
+		if r.treeLine == "├ " {
+			r.treeLine = "└ "
+			break
+		}
+		r.treeLine = "  "
+	}
+	return steps
+}
+
+// resultOf returns what a Run has to say for itself.
+func resultOf(run *board.Run) string {
+	switch {
+	case run.Role == board.RoleLead && run.Live():
+		return "thinking"
+	case run.Report == nil:
+		return run.Note
+	}
+	return cmp.Or(run.Note, run.Report.Summary, run.Report.Reply)
+}
+
+func stateOfAction(status board.ActionStatus) rowState {
+	switch status {
+	case board.ActionPending:
+		return stateWaiting
+	case board.ActionRunning:
+		return rowState(board.StateWorking)
+	case board.ActionSucceeded:
+		return rowState(board.StateDone)
+	case board.ActionFailed:
+		return rowState(board.StateFailed)
+	case board.ActionBlocked:
+		return rowState(board.StateNeedsInput)
+	}
+	return stateDropped
+}
+
+// stateOfRun goes by the words that Runs share with Actions.
+func stateOfRun(status board.RunStatus) rowState {
+	if status == board.RunPreparing || status == board.RunClosing {
+		return rowState(board.StateWorking)
+	}
+	return stateOfAction(board.ActionStatus(status))
+}

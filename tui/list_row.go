@@ -1,0 +1,113 @@
+package tui
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"sort"
+	"time"
+)
+
+// group is a section of the list. They are shown in this order.
+type group int
+
+const (
+	groupNeedsYou group = iota
+	groupWorking
+	groupIdle
+	groupWaiting
+	groupHeld
+	groupDone
+	groupArchived
+	groupCount
+)
+
+// rowID is the id of whatever a row stands for. Its type is the row's kind: a
+// view, an item or a step of an item.
+type rowID = fmt.Stringer
+
+// order is a row's place in the list. A step has its item's, but for its number.
+type order struct {
+	// repo is set only while the list is grouped by repository.
+	repo    string
+	group   group
+	pinned  bool
+	created time.Time
+	// serial orders rows that were created in the same instant.
+	serial int64
+	// step counts an item's steps from 1.
+	step int
+}
+
+// row is one line of the list, as plain facts. It is replaced, never changed.
+type row struct {
+	id rowID
+	order
+
+	state rowState
+	// phase is a finer word for the state, if there is one.
+	phase          string
+	name, summary  string
+	agent          string
+	dir, branch    string
+	reference      string
+	since          time.Time
+	queued, paused int
+	unread         bool
+	degraded       bool
+
+	// steps are shown below an item that is unfolded. The tree line joins a step to it.
+	steps    rows
+	treeLine string
+
+	// text caches what the filter searches.
+	text string
+}
+
+func compareRows(a, b *row) int {
+	switch {
+	case a.repo != b.repo:
+		return cmp.Compare(a.repo, b.repo)
+	case a.group != b.group:
+		return cmp.Compare(a.group, b.group)
+	case a.pinned && !b.pinned:
+		return -1
+	case b.pinned && !a.pinned:
+		return 1
+	}
+	return cmp.Or(a.created.Compare(b.created), cmp.Compare(a.serial, b.serial), cmp.Compare(a.step, b.step))
+}
+
+// rows are kept sorted, so that one can be found or replaced without a pass
+// over the rest.
+type rows []*row
+
+func (rs rows) index(r *row) (int, bool) { return slices.BinarySearchFunc(rs, r, compareRows) }
+
+// add puts in a row and its steps, unless it is there.
+func (rs *rows) add(r *row, steps rows) {
+	if at, ok := rs.index(r); !ok {
+		*rs = slices.Insert(*rs, at, append(rows{r}, steps...)...)
+	}
+}
+
+// remove takes out a row and its steps, if it is there.
+func (rs *rows) remove(r *row, steps rows) {
+	if at, ok := rs.index(r); ok {
+		*rs = slices.Delete(*rs, at, at+1+len(steps))
+	}
+}
+
+// sections yields the rows under each heading.
+func (rs rows) sections(yield func(rows) bool) {
+	for len(rs) > 0 {
+		first := rs[0]
+		end := sort.Search(len(rs), func(i int) bool {
+			return rs[i].repo != first.repo || first.repo == "" && rs[i].group != first.group
+		})
+		if !yield(rs[:end]) {
+			return
+		}
+		rs = rs[end:]
+	}
+}

@@ -1,0 +1,113 @@
+package tui
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"muster/board"
+	"muster/tui/paint"
+)
+
+// rowState is the word for where a row stands: a view's state, or one of these.
+type rowState string
+
+const (
+	stateMergeable rowState = "mergeable"
+	stateWaiting   rowState = "waiting"
+	stateDropped   rowState = "dropped"
+)
+
+func (g group) title() string {
+	return [...]string{"needs you", "working", "idle", "waiting", "held", "done", "archived"}[g]
+}
+
+// counted says how many rows a group has.
+func (g group) counted(n int) string {
+	if g == groupNeedsYou && n > 1 {
+		return strconv.Itoa(n) + " need you"
+	}
+	return strconv.Itoa(n) + " " + g.title()
+}
+
+func (g group) ink(t *paint.Theme) paint.Ink {
+	return [...]paint.Ink{t.Alert, t.Busy, t.Faint, t.Faint, t.Faint, t.Good, t.Faint}[g]
+}
+
+// look returns a state's sign and ink. No two states share a sign, so none is
+// told by colour alone.
+func (s rowState) look(t *paint.Theme) (string, paint.Ink) {
+	switch s {
+	case rowState(board.StateNeedsInput):
+		return "?", t.Alert + t.Strong
+	case rowState(board.StateFailed):
+		return "✗", t.Danger
+	case rowState(board.StateStarting):
+		return "◌", t.Busy
+	case rowState(board.StateWorking):
+		return "●", t.Busy
+	case rowState(board.StateIdle):
+		return "○", t.Good
+	case rowState(board.StateHeld):
+		return "‖", t.Faint
+	case rowState(board.StateDone):
+		return "✓", t.Good
+	case stateMergeable:
+		return "◆", t.Good
+	case stateWaiting:
+		return "◇", t.Faint
+	case stateDropped:
+		return "⊘", t.Faint
+	}
+	return "■", t.Faint
+}
+
+func (s rowState) sign(t *paint.Theme) string {
+	sign, ink := s.look(t)
+	return ink.Paint(sign)
+}
+
+func (s rowState) words() string { return strings.ReplaceAll(string(s), "_", " ") }
+
+func (r *row) words() string { return cmp.Or(r.phase, r.state.words()) }
+
+// The signs in a row's margin, and after its summary.
+const (
+	signMarked   = "▌"
+	signPinned   = "★"
+	signUnread   = "•"
+	signDraft    = "✎"
+	signDegraded = "~"
+	signQueued   = "+"
+	signPaused   = "‖"
+)
+
+type legendEntry struct {
+	sign  string
+	ink   paint.Ink
+	means string
+}
+
+func legend(t *paint.Theme) []legendEntry {
+	var entries []legendEntry
+	add := func(state rowState, means string) {
+		sign, ink := state.look(t)
+		entries = append(entries, legendEntry{sign, ink, means})
+	}
+	for _, state := range board.ViewStates {
+		add(rowState(state), rowState(state).words())
+	}
+	add(stateMergeable, "ready to merge")
+	add(stateWaiting, "a draft, or waiting its turn")
+	add(stateDropped, "cancelled or replaced")
+	return append(entries,
+		legendEntry{signQueued + "2", t.Busy, "two follow-ups are queued"},
+		legendEntry{signPaused + "2", t.Alert, "two are paused"},
+		legendEntry{signDraft, t.Faint, "you have a draft or comments for it"},
+		legendEntry{signUnread, t.Accent, "a turn finished unseen"},
+		legendEntry{signPinned, t.Alert, "pinned"},
+		legendEntry{signDegraded, t.Alert, "its state comes from a weaker source"},
+		legendEntry{"#12", t.Faint, "its latest issue or pull request"},
+		legendEntry{signMarked, t.Accent, "one of several selected"},
+	)
+}

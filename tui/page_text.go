@@ -1,0 +1,101 @@
+package tui
+
+import (
+	"strings"
+
+	"muster/board"
+	"muster/tui/markdown"
+	"muster/tui/paint"
+)
+
+// pageText gathers the lines of a page. What it is given may hold anything.
+type pageText struct {
+	*paint.Theme
+	cache *markdownCache
+	width int
+	lines []string
+}
+
+func (t *pageText) gap() {
+	if len(t.lines) > 0 && t.lines[len(t.lines)-1] != "" {
+		t.lines = append(t.lines, "")
+	}
+}
+
+// heading begins a section. The note is painted.
+func (t *pageText) heading(title, note string) {
+	t.gap()
+	t.lines = append(t.lines, (t.Accent+t.Strong).Paint(title)+"  "+note)
+}
+
+// entry adds text behind a painted mark, which may be empty.
+func (t *pageText) entry(mark string, spans ...paint.Span) {
+	for i := range spans {
+		spans[i].Text = board.Printable(spans[i].Text)
+	}
+	indent := t.Width(mark)
+	t.lines = append(t.lines, paint.Hang(mark, paint.Spaces(indent), t.Flow(t.width-indent, spans...))...)
+}
+
+func (t *pageText) note(words string) { t.entry("", t.Faint.Span(words)) }
+
+// fact adds a labelled value, if there is one.
+func (t *pageText) fact(label, value string) {
+	const labelWidth = 11
+	if value != "" {
+		t.entry(t.Faint.Paint(t.Fit(label, labelWidth)), paint.Span{Text: value})
+	}
+}
+
+// markdown adds prose behind a painted margin.
+func (t *pageText) markdown(margin, source string) {
+	t.lines = append(t.lines, paint.Hang(margin, margin, t.cache.render(t.Theme, source, t.width-t.Width(margin)))...)
+}
+
+// output adds what a program printed.
+func (t *pageText) output(printed string) {
+	if printed = strings.TrimRight(board.Printable(printed), "\n"); printed != "" {
+		bar := "  " + t.Line.Paint("│ ")
+		t.lines = append(t.lines, paint.Hang(bar, bar, t.Flow(t.width-t.Width(bar), paint.Span{Text: printed}))...)
+	}
+}
+
+// speech adds one turn of a conversation.
+func (t *pageText) speech(ink paint.Ink, who, when, source string) {
+	t.gap()
+	t.lines = append(t.lines, (ink+t.Strong).Paint(board.Plain(who))+"  "+t.Faint.Paint(when))
+	t.markdown(ink.Paint("▏"), source)
+}
+
+func (t *pageText) section(title, source string) {
+	if source != "" {
+		t.heading(title, "")
+		t.markdown("", source)
+	}
+}
+
+// keptMarkdown bounds the texts whose layout is remembered.
+const keptMarkdown = 4096
+
+// markdownCache remembers laid-out Markdown, because a page is filled again whenever
+// its row changes.
+type markdownCache struct {
+	theme *paint.Theme
+	laid  map[markdownKey][]string
+}
+
+type markdownKey struct {
+	source string
+	width  int
+}
+
+func (p *markdownCache) render(t *paint.Theme, source string, width int) []string {
+	if p.theme != t || len(p.laid) >= keptMarkdown {
+		*p = markdownCache{t, map[markdownKey][]string{}}
+	}
+	key := markdownKey{source, width}
+	if _, ok := p.laid[key]; !ok {
+		p.laid[key] = markdown.Render(t, source, width)
+	}
+	return p.laid[key]
+}

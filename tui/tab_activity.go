@@ -1,0 +1,118 @@
+package tui
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"muster/board"
+	"muster/coordinator/api"
+	"muster/host/agent"
+	"muster/internal/home"
+	"muster/tui/paint"
+)
+
+// activityPage opens at its end, where the latest turn and the totals are.
+func (m *model) activityPage() *page {
+	var activity fetched[api.Activity]
+	return &page{
+		name: tabActivity, of: m.selectedID(), grows: true, follows: true,
+		fetch: func(m *model) {
+			if v := m.selectedView(); v != nil {
+				activity.refresh(m, func() func() (api.Activity, error) {
+					return func() (api.Activity, error) { return m.world.Activity(m.ctx, v.ID) }
+				})
+			}
+		},
+		fill: func(t *pageText) {
+			if v := m.selectedView(); v == nil || activity.whyEmpty() != "" {
+				t.note(activity.whyEmpty())
+			} else {
+				m.events(t, activity.value.Events)
+				m.transcript(t, v, activity.value)
+				totals(t, v, activity.value)
+			}
+		},
+	}
+}
+
+func (m *model) events(t *pageText, events []board.Event) {
+	t.heading("Events", "")
+	for _, e := range events {
+		words := strings.Fields(strings.Join([]string{string(e.Kind), e.Message.String(), e.Detail}, " "))
+		spans := []paint.Span{t.Faint.Span(strings.Join(words, " "))}
+		if e.Refused != "" {
+			spans = append(spans, t.Danger.Span(" refused: "+string(e.Refused)))
+		}
+		t.entry(t.Faint.Paint(m.clock(e.Time)+" "), spans...)
+	}
+}
+
+func (m *model) transcript(t *pageText, v *board.View, a api.Activity) {
+	t.heading("Conversation", "")
+	switch {
+	case a.Partial:
+		t.note("Its beginning is too far back to show.")
+	case len(a.Entries) == 0:
+		t.note("Nothing has been said yet.")
+	case !a.Recorded:
+		t.note("The agent keeps no record that muster can read, so this is what it was sent, and its last reply.")
+	}
+	for i, e := range a.Entries {
+		switch e.Kind {
+		case agent.EntryPrompt:
+			t.speech(t.Accent, "prompt", m.clock(e.At), e.Text)
+		case agent.EntryReply:
+			t.speech(t.Busy, v.Program.Agent, m.clock(e.At), e.Text)
+		default:
+			if i > 0 && (a.Entries[i-1].Kind == agent.EntryPrompt || a.Entries[i-1].Kind == agent.EntryReply) {
+				t.gap()
+			}
+			toolUse(t, v, e)
+		}
+	}
+}
+
+func toolUse(t *pageText, v *board.View, e agent.Entry) {
+	state, what := rowState(board.StateWorking), t.Code.Span("$ "+board.Summarize(e.Text))
+	switch e.Ending {
+	case agent.EndedWell:
+		state = rowState(board.StateDone)
+	case agent.EndedBadly:
+		state = rowState(board.StateFailed)
+	}
+	if e.Kind == agent.EntryEdit {
+		what = paint.Span{Text: "edit " + relative(v, e.Text)}
+	}
+	t.entry(state.sign(t.Theme)+" ", what, t.Danger.Span("  "+e.Detail))
+}
+
+func relative(v *board.View, path string) string {
+	return home.Abbreviate(strings.TrimPrefix(path, v.Dir+"/"))
+}
+
+func totals(t *pageText, v *board.View, a api.Activity) {
+	t.gap()
+	files := make([]string, len(a.Files))
+	for i, path := range a.Files {
+		files[i] = relative(v, path)
+	}
+	t.fact("changed", strings.Join(files, ", "))
+	t.fact("refers to", strings.Join(a.References, ", "))
+	if u := a.Usage; u != (agent.Usage{}) {
+		t.fact("tokens", fmt.Sprintf("%s in, %s cached, %s out", roundTokens(u.Input), roundTokens(u.Cached), roundTokens(u.Output)))
+	}
+	for _, problem := range a.Diagnostics {
+		t.entry(t.Alert.Paint("! "), t.Alert.Span(problem))
+	}
+}
+
+func roundTokens(n int64) string {
+	switch {
+	case n >= 1e6:
+		return fmt.Sprintf("%.1fM", float64(n)/1e6)
+	case n >= 1e4:
+		return fmt.Sprintf("%dk", n/1e3)
+	}
+	return strconv.FormatInt(n, 10)
+}

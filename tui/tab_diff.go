@@ -1,0 +1,224 @@
+package tui
+
+import (
+	"slices"
+
+	"muster/board"
+	"muster/internal/human"
+	"muster/tui/diff"
+)
+
+// largeFile is the number of lines from which a file's changes begin folded.
+const largeFile = 1500
+
+// changes is the diff of a view or an item.
+type changes struct {
+	diff.Diff
+	// text is the diff as git gave it, and dir the repository that it is from.
+	text, dir string
+}
+
+// diffTab shows a row's changes: the files, and then each one's lines.
+type diffTab struct {
+	of      rowID
+	changes fetched[*changes]
+	// toggled are the files that the person has folded or unfolded.
+	toggled map[string]bool
+
+	// spots are laid out from shown and comments.
+	spots    []spot
+	shown    *changes
+	comments []comment
+
+	cursor, top, left int
+}
+
+// spot is a place that the cursor can be in, and a line on the screen.
+type spot struct {
+	kind spotKind
+	file *diff.File
+	// line is set for code, and comment, counted from 1, for a line of one.
+	line    *diff.Line
+	comment int
+	text    string
+}
+
+type spotKind int
+
+const (
+	spotBlank  spotKind = iota
+	spotEntry           // in the list of files
+	spotHeader          // of a file's changes
+	spotNote
+	spotCode
+	spotComment
+)
+
+func (m *model) newDiffTab() *diffTab {
+	return &diffTab{of: m.selectedID(), toggled: map[string]bool{}}
+}
+
+func (*diffTab) scopes() []scope { return []scope{scopeDiff, scopeRow, scopeBoard} }
+func (*diffTab) tab() tabName    { return tabDiff }
+
+func (d *diffTab) changed(m *model) {
+	if m.selectedID() != d.of {
+		m.close(d)
+		return
+	}
+	if m.top() != d { // a line that is being commented on stays where it is
+		return
+	}
+	d.changes.refresh(m, func() func() (*changes, error) {
+		v, it := m.lookUp(d.of)
+		if it != nil {
+			return func() (*changes, error) {
+				text, err := m.world.DiffOfItem(m.ctx, it)
+				return &changes{diff.Parse(text), text, it.Place.Dir}, err
+			}
+		}
+		place := m.state.PlaceOf(v)
+		return func() (*changes, error) {
+			text, err := m.world.DiffOfView(m.ctx, place, v.Dir)
+			return &changes{diff.Parse(text), text, place.Dir}, err
+		}
+	})
+	if d.shown != d.changes.value || !slices.Equal(d.comments, m.memory.Comments[d.of.String()]) {
+		d.layOut(m)
+	}
+}
+
+func (d *diffTab) reload(*model) { d.changes.asked = nil }
+
+func (d *diffTab) folded(f *diff.File) bool { return len(f.Lines) >= largeFile != d.toggled[f.Path] }
+
+// layOut keeps the cursor on what it was on, or as near to that as it can.
+func (d *diffTab) layOut(m *model) {
+	was, height := d.here(), d.cursor-d.top
+	d.shown, d.comments, d.spots = d.changes.value, m.memory.Comments[d.of.String()], nil
+	if d.shown == nil {
+		return
+	}
+	for _, f := range d.shown.Files {
+		d.spots = append(d.spots, spot{kind: spotEntry, file: f})
+	}
+	if d.shown.Cut {
+		d.spots = append(d.spots, spot{kind: spotNote, text: "The diff is too long: what comes after " + d.spots[len(d.spots)-1].file.Path + " is left out."})
+	}
+	anchored := map[*diff.Line][]int{}
+	for i, c := range d.comments {
+		line := c.anchor(d.shown.Files)
+		if anchored[line] = append(anchored[line], i); line == nil {
+			d.spots = append(d.spots, spot{}, spot{kind: spotNote, text: c.place() + " has changed since you wrote:"})
+			d.addComments(nil, i)
+		}
+	}
+	for _, f := range d.shown.Files {
+		d.spots = append(d.spots, spot{}, spot{kind: spotHeader, file: f})
+		if note := d.noteOn(m, f); note != "" {
+			d.spots = append(d.spots, spot{kind: spotNote, file: f, text: note})
+			continue
+		}
+		for i := range f.Lines {
+			d.spots = append(d.spots, spot{kind: spotCode, file: f, line: &f.Lines[i]})
+			d.addComments(f, anchored[&f.Lines[i]]...)
+		}
+	}
+	d.cursor = d.nearest(was)
+	d.top = d.cursor - height
+}
+
+func (d *diffTab) addComments(f *diff.File, indexes ...int) {
+	for _, i := range indexes {
+		d.spots = append(d.spots, spot{kind: spotComment, file: f, comment: i + 1, text: board.Summarize(d.comments[i].Text)})
+	}
+}
+
+// noteOn returns what is shown of a file in place of its lines, if anything is.
+func (d *diffTab) noteOn(m *model, f *diff.File) string {
+	switch {
+	case f.Binary:
+		return "A binary file, or one too large to compare."
+	case len(f.Lines) == 0 && f.Mode != "":
+		return "Its mode is now " + f.Mode + "."
+	case len(f.Lines) == 0:
+		return "No lines have changed."
+	case d.folded(f):
+		return human.Count(len(f.Lines), "line") + " folded; " + m.keys.first(scopeDiff, "open") + " shows them."
+	}
+	return ""
+}
+
+func (d *diffTab) here() spot {
+	if d.cursor >= len(d.spots) {
+		return spot{}
+	}
+	return d.spots[d.cursor]
+}
+
+// nearest finds a spot of an earlier layout in this one.
+func (d *diffTab) nearest(was spot) int {
+	if was.file != nil && was.kind != spotComment {
+		var line *diff.Line
+		if was.line != nil {
+			line = commentOn(was).anchor(d.shown.Files)
+		}
+		same := func(s spot) bool {
+			return s.kind == was.kind && s.file != nil && s.file.Path == was.file.Path && s.line == line
+		}
+		if at := slices.IndexFunc(d.spots, same); at >= 0 {
+			return at
+		}
+	}
+	return clamp(d.cursor, 0, len(d.spots)-1)
+}
+
+func (d *diffTab) move(by int) {
+	if d.cursor = clamp(d.cursor+by, 0, len(d.spots)-1); d.cursor > 0 && d.here().kind == spotBlank {
+		d.cursor += clamp(by, -1, 1)
+	}
+}
+
+// page moves the pane together with the cursor.
+func (d *diffTab) page(by int) {
+	d.top += by
+	d.move(by)
+}
+
+// nextFile goes to the next file's changes, or to the one before if by is negative.
+func (d *diffTab) nextFile(by int) {
+	for at := d.cursor + by; at >= 0 && at < len(d.spots); at += by {
+		if d.spots[at].kind == spotHeader || at == 0 {
+			d.cursor, d.top = at, at
+			return
+		}
+	}
+}
+
+// open goes from the list to a file, and there folds or unfolds it.
+func (d *diffTab) open(m *model) {
+	here := d.here()
+	if here.file == nil {
+		return
+	}
+	d.cursor = slices.IndexFunc(d.spots, func(s spot) bool { return s.kind == spotHeader && s.file == here.file })
+	if here.kind == spotEntry {
+		d.top = d.cursor
+		return
+	}
+	d.toggled[here.file.Path] = !d.toggled[here.file.Path]
+	d.layOut(m)
+}
+
+func (d *diffTab) pan(m *model, direction int) {
+	d.left = max(d.left+direction*m.layout.side.Width/3, 0)
+}
+
+func (d *diffTab) openPager(m *model) {
+	shown := d.shown
+	if shown == nil || shown.text == "" {
+		m.complain("there are no changes to show")
+		return
+	}
+	m.stepAside(func() error { return m.world.Page(m.ctx, shown.dir, shown.text) })
+}

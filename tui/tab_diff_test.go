@@ -1,0 +1,45 @@
+package tui
+
+import (
+	"strings"
+	"testing"
+
+	"muster/board"
+)
+
+func TestCommentsFollowTheirLinesAndAreKeptUntilTheyAreSent(t *testing.T) {
+	play(t, 200, 50, busyDay, func(h *harness) {
+		h.pick(working)
+		h.press("D c")
+		h.see("move to a line of code")
+		h.press("esc n j j j c a enter j j c b enter j c ! enter")
+		h.see("2 comments", "✎ b!")
+
+		h.fake.diff = strings.NewReplacer("+7,5", "+70,5", "token, 10", "token, 11").Replace(someDiff)
+		h.change(working, works("editing limit.go"))
+		h.see("limit.go, removed line 8 has changed since you wrote")
+		if _, after, _ := strings.Cut(h.screen(), "71 +"); !strings.Contains(strings.Split(after, "\n")[1], "✎ b!") {
+			t.Errorf("the comment has left its line:\n%s", h.screen())
+		}
+
+		h.fake.fail = errNoAnswer
+		h.press("S")
+		h.see("2 comments")
+		h.fake.fail = nil
+		h.press("S")
+		h.see("queued 2 comments")
+		first, second := h.fake.asked[0].(board.Send), h.fake.asked[1].(board.Send)
+		if first != second || !strings.Contains(first.Text, "limit.go:8: b!\n> + return burst(token, 20)") || len(h.memory.Comments) > 0 {
+			t.Errorf("sent %+v, then %+v, and kept %v", first, second, h.memory.Comments)
+		}
+	})
+}
+
+func TestOnlyTheChangedWordIsEmphasised(t *testing.T) {
+	play(t, 200, 50, workDay, func(h *harness) {
+		h.press("D")
+		if frame, inserted := h.View().Content, h.theme.Good+h.theme.Inserted; !strings.Contains(frame, inserted.Paint("20")) || strings.Count(frame, string(inserted)) != 1 {
+			t.Errorf("the frame is %q", frame)
+		}
+	})
+}

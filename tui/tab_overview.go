@@ -1,0 +1,179 @@
+package tui
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"muster/board"
+	"muster/internal/home"
+	"muster/internal/human"
+	"muster/tui/paint"
+)
+
+// overview puts first what the person is wanted for, and last what they wrote themselves.
+func (m *model) overview(t *pageText, it *board.Item) {
+	derived := m.state.ItemRow(it)
+	if _, ink := m.list.selected.state.look(t.Theme); derived.Reason != "" {
+		t.entry(m.list.selected.state.sign(t.Theme)+" ", ink.Span(derived.Reason))
+	}
+	if len(it.Actions) > 0 {
+		t.heading("Actions", "")
+		m.graph(t, it)
+	}
+	t.heading("Checks", "")
+	checks(t, it, false)
+	if len(it.Findings) > 0 {
+		t.heading("Findings", "")
+		findings(t, it)
+	}
+	t.heading("Goal", "")
+	t.markdown("", cmp.Or(it.Goal, it.Title))
+	if len(it.Criteria) > 0 {
+		t.heading("Criteria", "")
+		for _, criterion := range it.Criteria {
+			t.entry(t.Faint.Paint("• "), paint.Span{Text: criterion})
+		}
+	}
+	t.heading("Terms", "")
+	terms(t, it)
+	if len(it.Plans) > 0 {
+		t.heading("Changes of plan", "")
+		for _, plan := range it.Plans {
+			t.entry(t.Faint.Paint(m.clock(plan.At)+" "), paint.Span{Text: plan.Reason}, t.Faint.Span(": "+strings.Join(plan.Changes, ", ")))
+		}
+	}
+}
+
+// graph draws the Actions that still count, each indented one further than the
+// deepest that it comes after.
+func (m *model) graph(t *pageText, it *board.Item) {
+	const maxIndent, maxName = 6, 24
+	depths := map[board.ActionID]int{}
+	var depth func(board.ActionID) int
+	depth = func(id board.ActionID) int {
+		if _, known := depths[id]; !known {
+			depths[id] = 0
+			for _, before := range it.Action(id).DependsOn {
+				depths[id] = max(depths[id], depth(before)+1)
+			}
+		}
+		return depths[id]
+	}
+	actions := slices.DeleteFunc(slices.Clone(it.Actions), func(a *board.Action) bool { return a.Status == board.ActionReplaced })
+	slices.SortStableFunc(actions, func(a, b *board.Action) int { return depth(a.ID) - depth(b.ID) })
+	labels, width := make([]string, len(actions)), 0
+	for i, a := range actions {
+		if d := min(depth(a.ID), maxIndent); d > 0 {
+			labels[i] = paint.Spaces(2*d-2) + t.Line.Paint("╰ ")
+		}
+		labels[i] += m.stateOfStep(it, a).sign(t.Theme) + " " + t.Cut(board.Plain(string(a.ID)), maxName)
+		width = max(width, t.Width(labels[i]))
+	}
+	for i, a := range actions {
+		ink := t.Faint
+		if a.Status == board.ActionRunning || retriable(a) {
+			ink = ""
+		}
+		t.lines = append(t.lines, t.Fit(labels[i], width+2)+ink.Paint(t.Cut(board.Plain(m.state.ActionSummary(it, a)), t.width-width-2)))
+	}
+}
+
+func (m *model) stateOfStep(it *board.Item, a *board.Action) rowState {
+	if run := it.LastRun(a.ID); run != nil && m.state.NeedsPerson(run) != "" {
+		return rowState(board.StateNeedsInput)
+	}
+	return stateOfAction(a.Status)
+}
+
+// checks lists the contract's commands with their latest results, and says
+// when those are of work that has changed since.
+func checks(t *pageText, it *board.Item, withOutput bool) {
+	if len(it.Checks) == 0 {
+		t.entry("", t.Alert.Span("None: this work is unchecked."))
+	}
+	verify := cmp.Or(it.Action(board.ActionID(board.ActionVerify)), &board.Action{})
+	for _, command := range it.Checks {
+		at := slices.IndexFunc(verify.Checks, func(c board.Check) bool { return c.Command == command })
+		if at < 0 {
+			t.entry(stateWaiting.sign(t.Theme)+" ", t.Code.Span(verbatim(command)), t.Faint.Span("  not run"))
+			continue
+		}
+		check := verify.Checks[at]
+		state, result := rowState(board.StateFailed), "exit "+strconv.Itoa(check.Exit)
+		switch {
+		case check.TimedOut:
+			result = "timed out"
+		case check.Passed():
+			state, result = rowState(board.StateDone), "passed"
+		}
+		if result += ", " + check.Took.Round(10*time.Millisecond).String(); verify.Status != board.ActionSucceeded && verify.Status != board.ActionFailed {
+			state, result = stateWaiting, "last time: "+result
+		}
+		if t.entry(state.sign(t.Theme)+" ", t.Code.Span(verbatim(command)), t.Faint.Span("  "+result)); withOutput {
+			t.output(check.Output)
+			t.gap()
+		}
+	}
+}
+
+// findings lists them latest first. Those that a later review has overtaken are faint.
+func findings(t *pageText, it *board.Item) {
+	var latest board.RunID
+	for _, run := range it.Runs {
+		if run.Role == board.RoleReview && run.Status == board.RunSucceeded {
+			latest = run.ID
+		}
+	}
+	for _, f := range slices.Backward(it.Findings) {
+		ink, severity, by := paint.Ink(""), t.Alert, cmp.Or(f.Run.String(), "you")
+		switch {
+		case f.Run != latest && (f.Run != 0 || it.Phase == board.PhaseAccepted || it.Phase.Over()):
+			ink, severity, by = t.Faint, t.Faint, by+", before the last revision"
+		case f.Severity == board.Blocking:
+			severity = t.Danger
+		}
+		t.entry(severity.Paint(string(f.Severity))+" ", ink.Span(strings.TrimPrefix(f.Criterion+": "+f.Note, ": ")), t.Faint.Span(" ("+by+")"))
+	}
+}
+
+func terms(t *pageText, it *board.Item) {
+	t.fact("workflow", fmt.Sprintf("%s, at %s risk", it.Workflow, it.Risk))
+	if it.Place.Isolated() {
+		when := "when you say so"
+		if it.AutoMerge {
+			when = "by itself"
+		}
+		t.fact("directory", home.Abbreviate(it.Place.Dir))
+		t.fact("branch", it.Place.Branch)
+		t.fact("merges", "into "+it.Place.Base+", "+when)
+	} else {
+		t.fact("directory", home.Abbreviate(it.Place.Dir)+", not isolated: it works on your own files")
+	}
+	for _, command := range it.Recipe.Setup {
+		t.fact("setup", verbatim(command))
+	}
+	for _, attachment := range it.Attachments {
+		t.fact("attached", path.Base(attachment))
+	}
+	if it.Priority != 0 {
+		t.fact("priority", strconv.Itoa(it.Priority))
+	}
+	t.fact("after", joinIDs(it.After))
+	t.fact("request", it.Reference)
+	if len(it.Runs) > 0 {
+		t.fact("spent", human.Count(len(it.Runs), "Run")+", "+human.Count(it.Spent.Revisions, "revision"))
+	}
+}
+
+func joinIDs(ids []board.ItemID) string {
+	names := make([]string, len(ids))
+	for i, id := range ids {
+		names[i] = id.String()
+	}
+	return strings.Join(names, " ")
+}
