@@ -48,7 +48,12 @@ func Diff(ctx context.Context, place board.Place, dir string, env []string) (str
 // DiffOfItem returns an item's changes or, after its merge, what that brought in.
 func DiffOfItem(ctx context.Context, it *board.Item, env []string) (string, error) {
 	if m := it.Merging; m.Step == board.MergeLanded && it.Place.Isolated() {
-		return git.Repo{Dir: it.Place.Repo, Env: env}.Diff(ctx, m.Base, m.Commit, false, MaxDiffBytes)
+		r := newRepository(git.Repo{Env: env}, it.Place)
+		from, err := r.MergeBase(ctx, m.Base, m.Commit) // the base may have had the commit, and more
+		if err != nil {
+			return "", err
+		}
+		return r.Diff(ctx, from, m.Commit, false, MaxDiffBytes)
 	}
 	return Diff(ctx, it.Place, it.Place.Worktree, env)
 }

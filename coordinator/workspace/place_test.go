@@ -136,3 +136,13 @@ func TestDiff(t *testing.T) {
 	f.must(os.RemoveAll(f.ws.Path))
 	f.equal(changed(f.ws.Place), "c.txt")
 }
+
+func TestDiffOfAnItemThatTheBaseHadAlready(t *testing.T) {
+	f := newFixture(t)
+	head := f.work(f.ws, "echo work > c.txt")
+	base := f.commit(f.repo, "git merge -q "+head+"; echo later > later.txt")
+	it := &board.Item{Place: f.ws.Place, Merging: board.Merging{Step: board.MergeLanded, Base: base, Commit: head}}
+	diff, err := DiffOfItem(t.Context(), it, f.env)
+	f.must(err)
+	f.equal(diff, "")
+}

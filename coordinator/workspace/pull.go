@@ -20,7 +20,9 @@ type Pull struct {
 	Base string
 
 	place board.Place
-	refer board.Refer
+	// commit is the one that Body tells of, if it tells of checks and a review.
+	commit string
+	refer  board.Refer
 }
 
 // Recorder is the coordinator's client.
@@ -50,7 +52,8 @@ func (p Pull) Open(ctx context.Context, coordinator Recorder, env []string) (ope
 	if err != nil {
 		return opened, err
 	}
-	if err := r.publish(ctx, p.Title); err != nil {
+	tip, err := r.publish(ctx, p.Title)
+	if err != nil {
 		return opened, err
 	}
 	hub.dir, opened = r.Dir, Opened{Branch: r.place.Branch, Base: r.place.Base}
@@ -58,7 +61,7 @@ func (p Pull) Open(ctx context.Context, coordinator Recorder, env []string) (ope
 		return opened, fmt.Errorf("%s was pushed, but %w", opened.Branch, err)
 	}
 	if opened.Existed = opened.URL != ""; !opened.Existed {
-		if opened.URL, err = hub.create(ctx, opened.Branch, opened.Base, p.Title, p.Body); err != nil {
+		if opened.URL, err = hub.create(ctx, opened.Branch, opened.Base, p.Title, p.bodyFor(tip)); err != nil {
 			return opened, fmt.Errorf("%s was pushed, but %w", opened.Branch, err)
 		}
 	}
@@ -105,25 +108,24 @@ func ownCheckout(ctx context.Context, repo git.Repo) (board.Place, error) {
 	return place, nil
 }
 
-// publish pushes the branch with all of its work.
-func (r repository) publish(ctx context.Context, message string) error {
+// publish pushes the branch with all of its work, and returns its last commit.
+func (r repository) publish(ctx context.Context, message string) (tip string, err error) {
 	branch, base := r.place.Branch, r.place.Base
 	remote, err := r.Remote(ctx, base)
 	if remote == "" {
-		return cmp.Or(err, board.Refuse(board.Invalid, "%s has no remote to push to; add one as origin", r.place.Repo))
+		return "", cmp.Or(err, board.Refuse(board.Invalid, "%s has no remote to push to; add one as origin", r.place.Repo))
 	}
 	if err := r.commitAll(ctx, message); err != nil {
-		return err
+		return "", err
 	}
-	tip, err := r.Tip(ctx, branch)
-	if tip == "" {
-		return cmp.Or(err, board.Refuse(board.NotFound, "there is no branch %s: work has not begun, or it has been removed", branch))
+	if tip, err = r.Tip(ctx, branch); tip == "" {
+		return "", cmp.Or(err, board.Refuse(board.NotFound, "there is no branch %s: work has not begun, or it has been removed", branch))
 	}
 	// A base that is only on the remote is left for gh to judge.
 	if merged, _ := r.Contains(ctx, "refs/heads/"+base, tip); merged {
-		return board.Refuse(board.Invalid, "%s has nothing that %s lacks", branch, base)
+		return "", board.Refuse(board.Invalid, "%s has nothing that %s lacks", branch, base)
 	}
-	return r.Push(ctx, remote, branch)
+	return tip, r.Push(ctx, remote, branch)
 }
 
 func (r repository) commitAll(ctx context.Context, message string) error {

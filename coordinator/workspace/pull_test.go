@@ -81,6 +81,26 @@ func TestPullCommitsPushesAndOpensOnce(t *testing.T) {
 	f.equal(f.recorded, []board.Command{refer, refer})
 }
 
+func TestPullSaysWhenItPushesMoreThanWasChecked(t *testing.T) {
+	for script, warns := range map[string]bool{"true": false, "echo by hand > new.txt": true} {
+		t.Run(script, func(t *testing.T) {
+			f := newPulling(t)
+			pull := f.ofWorktree()
+			pull.commit = f.work(f.ws, "echo new > new.txt")
+			f.sh(f.ws.Path, script)
+			f.open(pull)
+			f.equal(strings.Contains(f.sh(f.root, "cat body"), "has changed since "+pull.commit[:12]), warns)
+		})
+	}
+}
+
+func TestPullOfViewWaitsForItsWorktree(t *testing.T) {
+	v := &board.View{ID: 1, Dir: "/work/v1/tree", Place: board.Place{Repo: "/api", Worktree: "/work/v1/tree"}, Session: board.Session{Life: board.Launching}}
+	if _, err := PullOfView(board.NewState(board.Changes{Views: []*board.View{v}}), v); board.CodeOf(err) != board.Busy {
+		t.Errorf("got %v while the worktree is being made", err)
+	}
+}
+
 func TestPullNeverForces(t *testing.T) {
 	f := newPulling(t)
 	f.work(f.ws, "echo new > new.txt")
@@ -161,11 +181,11 @@ func TestPullOfItemTellsOfTheLastChecksAndReview(t *testing.T) {
 	it := &board.Item{
 		Contract: board.Contract{Title: "CSV", Goal: "Export CSV.", Criteria: []string{"Quotes commas"}},
 		Place:    board.Place{Repo: "/api"},
+		Head:     "abc",
 		Actions: []*board.Action{
 			{Kind: board.ActionImplement, Status: board.ActionSucceeded, Result: "Wrote it.\nTwice."},
-			{Kind: board.ActionVerify, Checks: []board.Check{{Command: "make", Exit: 1}}},
 			{Kind: board.ActionImplement, Status: board.ActionSucceeded, Result: "Fixed it."},
-			{Kind: board.ActionVerify, Checks: []board.Check{{Command: "make"}}},
+			{Kind: board.ActionVerify, Commit: "abc", Checks: []board.Check{{Command: "make"}}},
 		},
 		Runs: []*board.Run{review(board.Blocking, "Wrong."), review(board.Advisory, "Long.")},
 	}
@@ -173,6 +193,10 @@ func TestPullOfItemTellsOfTheLastChecksAndReview(t *testing.T) {
 		"## Checks\n\n- `make` passed\n\n## Review\n\n- By the agent codex, of abc: Read it.\n- **advisory**: Long."
 	if pull, err := PullOfItem(it); err != nil || pull.Body != want {
 		t.Errorf("got %v and\n%s\nwant\n%s", err, pull.Body, want)
+	}
+	it.Head = "revised"
+	if pull, _ := PullOfItem(it); strings.Contains(pull.Body, "passed") || !strings.Contains(pull.Body, "None has run") {
+		t.Errorf("the checks of an earlier commit are passed off as these:\n%s", pull.Body)
 	}
 	it.Runs = append(it.Runs, &board.Run{Role: board.RoleImplement, Status: board.RunClosing})
 	if _, err := PullOfItem(it); board.CodeOf(err) != board.Busy {

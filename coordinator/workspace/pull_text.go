@@ -28,10 +28,10 @@ func PullOfItem(it *board.Item) (Pull, error) {
 	switch {
 	case !it.Place.Isolated():
 		return Pull{}, board.Refuse(board.Invalid, "%s is not in a git repository, so there is no branch to push", it.ID)
-	case it.Merging.UnderWay() || slices.ContainsFunc(it.Actions, changing) || slices.ContainsFunc(it.Runs, writing):
+	case it.Merging.UnderWay() || it.Cleanup.Due || slices.ContainsFunc(it.Actions, changing) || slices.ContainsFunc(it.Runs, writing):
 		return Pull{}, board.Refuse(board.Busy, "%s is still at work on its branch; wait until it is ready", it.ID)
 	}
-	return Pull{Title: it.Title, Body: itemBody(it), place: it.Place, refer: board.Refer{Item: it.ID}}, nil
+	return Pull{Title: it.Title, Body: itemBody(it), place: it.Place, commit: it.Head, refer: board.Refer{Item: it.ID}}, nil
 }
 
 func itemBody(it *board.Item) string {
@@ -39,9 +39,8 @@ func itemBody(it *board.Item) string {
 	for _, a := range it.Actions {
 		switch {
 		case a.Kind == board.ActionImplement && a.Status == board.ActionSucceeded:
-			changes, checks = append(changes, a.Result), nil // they were of an earlier commit
-		case len(a.Checks) > 0:
-			checks = nil
+			changes = append(changes, a.Result)
+		case a.Kind == board.ActionVerify && a.Commit == it.Head: // it keeps its results through a revision
 			for _, check := range a.Checks {
 				checks = append(checks, check.Verdict())
 			}
@@ -52,6 +51,14 @@ func itemBody(it *board.Item) string {
 	}
 	return strings.TrimSpace(it.Goal + listed("Criteria", it.Criteria) + listed("Changes", changes) +
 		listed("Checks", checks) + listed("Review", lastReview(it)))
+}
+
+// bodyFor says first if what was pushed is not what the body tells of.
+func (p Pull) bodyFor(tip string) string {
+	if p.commit == "" || p.commit == tip {
+		return p.Body
+	}
+	return fmt.Sprintf("**The branch has changed since %.12s, and no check or review below has seen that.**\n\n%s", p.commit, p.Body)
 }
 
 func lastReview(it *board.Item) []string {
