@@ -50,6 +50,28 @@ func TestArchivingAnItemKeepsUnmergedWork(t *testing.T) {
 	expect(w, "the worktree is there", exists(it.Worktree), false)
 }
 
+func TestAnUnarchivedItemComesBackWithItsRunsAndStaysOver(t *testing.T) {
+	w := inRepository(t, rig.Generic)
+	w.Script(implements("echo work >file"))
+	item := w.quick("Write")
+	it := w.AwaitPhase(item, board.PhaseAccepted)
+	view := it.Runs[0].View.String()
+	w.Must("work", "archive", item)
+	expect(w, "archived", []bool{w.Item(item).Archived, w.View(view).Archived}, []bool{true, true})
+
+	for range 2 { // the second changes nothing
+		w.expectIn("work unarchive", w.Must("work", "unarchive", item), "w1 is cancelled")
+	}
+	w.killCoordinator()
+	w.expectIn("work ls", w.Must("work", "ls", "--json"), `"w1"`)
+	w.expectIn("ls", w.Must("ls", "--json"), "w1-implement")
+	expect(w, "events", len(w.events(item, "work_unarchive")), 1)
+	w.expectIn("the work that was kept", w.Must("work", "diff", item), "+work")
+	w.expectRefusal(board.ManualFence, "work", "approve", item)
+	w.expectRefusal(board.StaleRun, "send", view, "hello")
+	w.expectRefusal(board.NotFound, "work", "unarchive", "w9")
+}
+
 func TestARepositoryWithNothingToBranchFrom(t *testing.T) {
 	w := outsideGit(t, rig.Generic)
 	refused := func(why string, flags ...string) {
