@@ -16,6 +16,9 @@ var facts = map[string]func(w *world, l line) string{
 	"result":  func(w *world, _ line) string { return words(w.last.Result.View, w.last.Result.Message) },
 	"effects": func(w *world, _ line) string { return list(w.last.Effects, describeEffect) },
 	"events":  func(w *world, _ line) string { return list(w.last.Events, describeEvent) },
+	"notices": func(w *world, _ line) string {
+		return list(w.last.Notices, func(n board.Notice) string { return words(n.Occasion, n.Subject) })
+	},
 	"sources": func(w *world, _ line) string {
 		return list(w.last.Events, func(e board.Event) string { return string(e.Source) })
 	},
@@ -26,6 +29,9 @@ var facts = map[string]func(w *world, l line) string{
 	"name":         func(w *world, l line) string { return w.state.View(l.view).Name },
 	"revision":     func(w *world, l line) string { return words(w.state.View(l.view).Revision) },
 	"conversation": func(w *world, l line) string { return w.state.View(l.view).Conversation.ID },
+	"unread":       func(w *world, l line) string { return words(w.state.View(l.view).Unread) },
+	"reference":    func(w *world, l line) string { return w.state.View(l.view).Reference },
+	"unmerged":     func(w *world, l line) string { return w.state.View(l.view).MergeRefused },
 	"session": func(w *world, l line) string {
 		s := w.state.View(l.view).Session
 		return words(s.Instance, s.Life, s.Ending)
@@ -79,7 +85,10 @@ func (w *world) check(l line) error {
 }
 
 // excerpts are the facts that need only contain a line's text.
-var excerpts = []string{"summary", "text", "why", "would_wait", "brief", "told", "question", "shows", "said", "note", "because", "audit"}
+var excerpts = []string{
+	"summary", "text", "why", "would_wait", "unmerged", "because",
+	"brief", "told", "question", "shows", "said", "note", "audit", "kept",
+}
 
 func (w *world) fact(l line) string {
 	if fact, ok := itemFacts[l.verb]; ok {

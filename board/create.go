@@ -15,11 +15,11 @@ type Create struct {
 	Size        Size
 	Environment string
 	// Site is set if the view is to have a worktree of its own.
-	Site Site
-	// Conversation, if any, is carried on or, with Fork, copied.
-	Conversation Conversation
-	Fork         bool
-	// Topic, if any, is what that was about, to name the view after.
+	Site *Site
+	// Fork, if set, takes the place of Dir and Program.
+	Fork *Fork
+	// Adopt, if any, is a conversation to carry on, and Topic what it was about.
+	Adopt Conversation
 	Topic string
 	// Prompt, if any, is the view's first message.
 	Prompt string
@@ -28,32 +28,29 @@ type Create struct {
 func (Create) Kind() Kind { return "new" }
 
 func (c Create) apply(tx *tx) error {
-	size := cmp.Or(c.Size, DefaultSize)
-	if size.Cols < 1 || size.Rows < 1 {
-		return Refuse(Invalid, "a terminal cannot be %dx%d", size.Cols, size.Rows)
+	v := &View{Name: c.Name, Dir: c.Dir, Branch: c.Branch, Program: c.Program, Size: c.Size, Environment: c.Environment}
+	if err := tx.giveConversation(v, c); err != nil {
+		return err
 	}
-	if size.Cols > MaxCols || size.Rows > MaxRows {
-		return Refuse(TooLarge, "a terminal can be at most %dx%d", MaxCols, MaxRows)
+	v.Size = cmp.Or(v.Size, DefaultSize)
+	if err := v.Size.check(); err != nil {
+		return err
 	}
-	if len(c.Program.Argv) == 0 {
+	if len(v.Program.Argv) == 0 {
 		return Refuse(Invalid, "there is no program to run")
 	}
-	if c.Name == "" {
-		c.Name = tx.state.freeName(suggestName(c))
+	if v.Name == "" {
+		v.Name = tx.state.freeName(suggestName(cmp.Or(c.Prompt, c.Topic), v.Program))
 	}
-	name, err := checkName(c.Name)
-	if err != nil {
+	var err error
+	if v.Name, err = checkName(v.Name); err != nil {
 		return err
 	}
 	if err := tx.roomForSession(); err != nil {
 		return err
 	}
-	v := &View{Name: name, Dir: c.Dir, Branch: c.Branch, Program: c.Program, Size: size, Environment: c.Environment}
-	if err := tx.takeUp(v, c.Conversation, c.Fork); err != nil {
-		return err
-	}
-	if c.Site.Place.Isolated() {
-		if err := tx.giveWorktree(v, c.Site); err != nil {
+	if c.Site != nil {
+		if err := tx.giveWorktree(v, *c.Site); err != nil {
 			return err
 		}
 	}
@@ -65,43 +62,12 @@ func (c Create) apply(tx *tx) error {
 	return Send{View: v.ID, Text: c.Prompt}.apply(tx)
 }
 
-// ForkOf makes the new view a copy of another, in the person's own mode.
-func (c *Create) ForkOf(s *State, id ViewID) error {
-	v := s.views[id]
-	if v == nil {
-		return Refuse(NotFound, "there is no view %s", id)
-	}
-	c.Dir, c.Size, c.Program, c.Conversation, c.Fork = v.Dir, cmp.Or(c.Size, v.Size), v.Program, v.Conversation, true
-	if c.Program.Access != "" {
-		c.Program.Access, c.Program.Allowed = AccessOwn, nil
-	}
-	if c.Name == "" && c.Prompt == "" {
-		c.Name = s.freeName(shorten(v.Name, MaxNameLength/2, "") + "-fork")
-	}
-	return nil
-}
-
-// takeUp gives a new view an earlier conversation. Two sessions must not write to one.
-func (tx *tx) takeUp(v *View, conversation Conversation, fork bool) error {
+func (s Size) check() error {
 	switch {
-	case conversation.ID == "" && !fork:
-		return nil
-	case !v.Program.builtin():
-		return Refuse(Invalid, "only the conversations of built-in agents can be forked or adopted")
-	case conversation.ID == "":
-		return Refuse(Invalid, "there is no conversation to fork yet")
-	}
-	if err := tx.state.checkUnowned(conversation); err != nil && !fork {
-		return err
-	}
-	v.Conversation, v.Continues, v.Forks = conversation, true, fork
-	return nil
-}
-
-// checkUnowned refuses a conversation that a view on the board has.
-func (s *State) checkUnowned(conversation Conversation) error {
-	if owner := find(s.Views(), func(v *View) bool { return !v.Archived && !v.Forks && v.Conversation.ID == conversation.ID }); owner != nil {
-		return Refuse(Invalid, "that conversation is already %s (%s); fork it instead", owner.Name, owner.ID)
+	case s.Cols < 1 || s.Rows < 1:
+		return Refuse(Invalid, "a terminal cannot be %dx%d", s.Cols, s.Rows)
+	case s.Cols > MaxCols || s.Rows > MaxRows:
+		return Refuse(TooLarge, "a terminal can be at most %dx%d", MaxCols, MaxRows)
 	}
 	return nil
 }

@@ -207,7 +207,10 @@ func (c ArchiveItem) apply(tx *tx) error {
 	if !it.Phase.Over() {
 		tx.end(it, PhaseCancelled)
 	}
-	it.Archived, it.Cleanup.Due = true, it.Place.Isolated() && it.Epoch != 0
+	it.Archived = true
+	if it.Epoch != 0 { // else nothing was ever made for it
+		it.Cleanup = tx.state.cleanupOf(it.Place)
+	}
 	for _, v := range tx.state.ViewsOf(it) {
 		tx.archive(tx.open(v.ID))
 	}

@@ -1,5 +1,10 @@
 package board
 
+import (
+	"fmt"
+	"slices"
+)
+
 // Job is work with git or the shell that an item or a view is waiting for.
 //
 // Jobs are not ordered but derived: [State.Jobs] lists those that the state
@@ -117,4 +122,16 @@ type Yield struct {
 	// Attachments are where the Run finds them.
 	Attachments []string
 	Kept        string
+}
+
+// failedCheck returns the check that did not pass, or nil.
+func (y Yield) failedCheck() *Check {
+	if i := slices.IndexFunc(y.Checks, func(c Check) bool { return !c.Passed() }); i >= 0 {
+		return &y.Checks[i]
+	}
+	return nil
+}
+
+func (y Yield) conflictsWith(base string) string {
+	return fmt.Sprintf("it conflicts with %s in %s", base, Summarize(commaList(y.Conflicts)))
 }

@@ -2,7 +2,6 @@ package board
 
 import (
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 )
@@ -34,9 +33,7 @@ func (s *State) Jobs(it *Item) (jobs []Job) {
 	}
 	switch m := it.Merging; m.Step {
 	case MergeStaging:
-		scratch := it.beside("merge", "")
-		scratch.From = ""
-		add(m.Epoch, StageMerge{Workspace: scratch, Head: it.Head, Message: "Merge " + Plain(it.Title), Checks: it.Checks})
+		add(m.Epoch, StageMerge{Workspace: it.Place.scratch(it.Recipe), Head: it.Head, Message: "Merge " + Plain(it.Title), Checks: it.Checks})
 	case MergeLanding:
 		add(m.Epoch, Land{Place: it.Place, Base: m.Base, Commit: m.Commit})
 	}
@@ -54,7 +51,7 @@ func (it *Item) own() Workspace {
 
 // beside returns another worktree of the item, which starts at its last commit.
 func (it *Item) beside(name, branch string) Workspace {
-	w := it.Place.at(path.Join(path.Dir(it.Place.Worktree), name), branch)
+	w := it.Place.beside(name, branch)
 	w.From, w.Recipe = it.Head, it.Recipe
 	return w
 }
@@ -78,7 +75,7 @@ func (it *Item) workspaces() (all []Workspace) {
 			all = append(all, w)
 		}
 	}
-	return append(all, it.beside("merge", ""), it.own())
+	return append(all, it.Place.scratch(it.Recipe), it.own())
 }
 
 // merges lists the commits that a writer builds on and may not have yet.

@@ -10,7 +10,8 @@ type Merge struct {
 	Item ItemID `json:"item"`
 }
 
-// Object sends work back with the person's own findings.
+// Object sends work back with the person's own findings. Like an approval, it
+// resets every counter.
 type Object struct {
 	Item     ItemID    `json:"item"`
 	Findings []Finding `json:"findings"`
@@ -66,7 +67,9 @@ func (c Object) apply(tx *tx) error {
 	it.Findings = with(it.Findings, findings...)
 	tx.goOn(it)
 	it.Spent = Spent{}
-	tx.rejectFor(it, "the person", findings, "")
+	if r, blocking := rejectionFor("the person", findings, ""); blocking {
+		tx.revise(it, r)
+	}
 	return nil
 }
 
@@ -99,7 +102,7 @@ func (tx *tx) staged(it *Item, y Yield) {
 	case y.Fault != "":
 		tx.refuseMerge(it, y.Fault)
 	case len(y.Conflicts) > 0:
-		why := fmt.Sprintf("it conflicts with %s in %s", it.Place.Base, Summarize(commaList(y.Conflicts)))
+		why := y.conflictsWith(it.Place.Base)
 		tx.reject(it, rejection{
 			why: why, objective: "The base has moved on, and " + why + ". Resolve the conflicts so that the intent of both sides is kept.",
 			reasons: []string{y.Other}, tree: it.Head, merges: y.Other,
@@ -121,7 +124,7 @@ func (tx *tx) landed(it *Item, y Yield) {
 	case it.Merging.Tries < MaxMergeTries:
 		tx.stageMerge(it)
 	default:
-		tx.refuseMerge(it, fmt.Sprintf("%s moved %d times while the checks ran", it.Place.Base, MaxMergeTries))
+		tx.refuseMerge(it, keptMoving(it.Place.Base))
 	}
 }
 
@@ -132,7 +135,11 @@ func (tx *tx) refuseMerge(it *Item, why string) {
 }
 
 func (tx *tx) merged(it *Item) {
-	it.Merging.Step, it.Cleanup.Due = MergeLanded, it.Place.Isolated()
+	it.Merging.Step, it.Cleanup = MergeLanded, tx.state.cleanupOf(it.Place)
 	tx.note(it, "merged", "%s", it.Merging.Commit)
 	tx.end(it, PhaseDone)
+}
+
+func keptMoving(base string) string {
+	return fmt.Sprintf("%s moved %d times while the checks ran", base, MaxMergeTries)
 }

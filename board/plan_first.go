@@ -59,10 +59,10 @@ func (c ApprovePlan) apply(tx *tx) error {
 // start, so its session is ended and resumed as if it had been parked.
 func (tx *tx) changeMode(v *View, planning Planning, access Access, text string) error {
 	s := &v.Session
-	restarts := v.Program.builtin() && v.Program.Access != access
-	switch doing := tx.state.busyWith(v); {
-	case doing != "":
-		return Refuse(Busy, "%s %s; wait, or interrupt it first", v.Name, doing)
+	restarts := v.Program.Builtin() && v.Program.Access != access
+	switch err := tx.state.checkNotBusy(v); {
+	case err != nil:
+		return err
 	case tx.state.head(v.ID) != nil:
 		return Refuse(Busy, "%s has follow-ups waiting; let them go first, or drop them", v.Name)
 	case restarts && s.Running() && (s.Status.Attached || s.Status.Gate == GateDraft):

@@ -139,7 +139,10 @@ func (a *auditor) apply(r board.Request) (board.Outcome, error) {
 	if !reflect.DeepEqual(again, first) {
 		return outcome, fmt.Errorf("after undo the outcome is\n%+v\nnot\n%+v", again, first)
 	}
-	err := cmp.Or(auditFence(mirror, state, r, outcome), auditMessages(mirror, state, r, outcome), auditItems(mirror, state, r, outcome))
+	err := cmp.Or(
+		auditFence(mirror, state, r, outcome), auditMessages(mirror, state, r, outcome),
+		auditItems(mirror, state, r, outcome), auditWorktrees(mirror, state, r, outcome),
+	)
 	mirror.Merge(outcome.Changes)
 	a.handOut(outcome.Changes)
 	return outcome, cmp.Or(err, a.mirrored(string(r.Command.Kind())))

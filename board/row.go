@@ -56,7 +56,7 @@ type Row struct {
 // Row derives what a view shows.
 func (s *State) Row(v *View) Row {
 	head := s.head(v.ID)
-	row := rowOf(v, head)
+	row := s.rowOf(v, head)
 	if v.Merging.UnderWay() && row.State != StateNeedsInput {
 		row.Summary = "merging into " + v.Place.Base
 	}
@@ -70,7 +70,7 @@ func (s *State) Row(v *View) Row {
 	return row
 }
 
-func rowOf(v *View, head *Message) Row {
+func (s *State) rowOf(v *View, head *Message) Row {
 	session, status := v.Session, v.Session.Status
 	switch {
 	case v.Verdict != "":
@@ -86,7 +86,7 @@ func rowOf(v *View, head *Message) Row {
 	case !session.Running():
 		return endingRow(v, head)
 	case session.HeldLong:
-		return needsInput(ReasonDelivery, "a follow-up is waiting: "+waitsFor(v))
+		return needsInput(ReasonDelivery, "a follow-up is waiting: "+s.waitsFor(v))
 	case v.preparing():
 		return Row{State: StateStarting, Summary: "making its worktree"}
 	case status.Activity == ActivityStarting:
@@ -98,7 +98,7 @@ func rowOf(v *View, head *Message) Row {
 	case v.Failure.Kind != "":
 		return Row{State: StateFailed, Reason: Reason(v.Failure.Kind), Summary: v.Failure.advice()}
 	case head != nil:
-		return Row{State: StateIdle, Summary: "a follow-up is waiting: " + waitsFor(v)}
+		return Row{State: StateIdle, Summary: "a follow-up is waiting: " + s.waitsFor(v)}
 	}
 	return idleRow(v)
 }
@@ -194,7 +194,7 @@ func (s *State) Why(m *Message) string {
 	case head != nil && head.Purpose == PurposeContinue && v.Failure.Kind != "":
 		return "waiting to retry at " + clock(head.NotBefore)
 	}
-	return cmp.Or(waitsFor(v), "an earlier follow-up goes first")
+	return cmp.Or(s.waitsFor(v), "an earlier follow-up goes first")
 }
 
 // WouldWait says why a message sent to a view now would wait, or "" if it
@@ -203,10 +203,11 @@ func (s *State) WouldWait(v *View) string {
 	if head := s.head(v.ID); head != nil && head.Purpose != PurposeContinue {
 		return s.Why(&Message{View: v.ID, Stage: Queued})
 	}
-	return waitsFor(v)
+	return s.waitsFor(v)
 }
 
-func waitsFor(v *View) string {
+// waitsFor says what keeps the head of a view's queue from going in, if anything does.
+func (s *State) waitsFor(v *View) string {
 	switch {
 	case v.Session.Running():
 	case v.Program.Resumes:
@@ -216,6 +217,9 @@ func waitsFor(v *View) string {
 	}
 	switch v.Session.Status.Gate {
 	case GateOpen:
+		if s.beingMerged(v) {
+			return "its worktree is being merged"
+		}
 		return ""
 	case GateStarting:
 		return "the agent is starting"

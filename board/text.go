@@ -107,15 +107,15 @@ var fillerWords = []string{"a", "an", "the", "please", "to", "of", "in", "on", "
 
 // suggestName names a view after the first words of its prompt, or else after
 // its program.
-func suggestName(c Create) string {
+func suggestName(prompt string, p Program) string {
 	const maxWords, maxLength = 3, 24
-	words := strings.FieldsFunc(strings.ToLower(Summarize(cmp.Or(c.Prompt, c.Topic))), func(r rune) bool {
+	words := strings.FieldsFunc(strings.ToLower(Summarize(prompt)), func(r rune) bool {
 		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r)
 	})
 	words = slices.DeleteFunc(words, func(word string) bool { return slices.Contains(fillerWords, word) })
-	program := c.Program.Agent
-	if c.Program.Plain() {
-		program = Plain(path.Base(c.Program.Argv[0]))
+	program := p.Agent
+	if p.Plain() {
+		program = Plain(path.Base(p.Argv[0]))
 	}
 	name := cmp.Or(strings.Join(words[:min(len(words), maxWords)], "-"), program, "view")
 	return strings.TrimRight(shorten(name, maxLength, ""), "-")

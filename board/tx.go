@@ -36,9 +36,9 @@ func begin(s *State, r Request) *tx {
 
 // view opens the view that the command is about, behind the first two guards.
 func (tx *tx) view(id ViewID) (*View, error) {
-	v := tx.state.views[id]
-	if v == nil {
-		return nil, Refuse(NotFound, "there is no view %s", id)
+	v, err := tx.state.FindView(id)
+	if err != nil {
+		return nil, err
 	}
 	tx.subject, tx.Result.View = id.String(), id
 	if tx.Revision != 0 && tx.Revision != v.Revision {

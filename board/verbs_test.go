@@ -10,9 +10,8 @@ import (
 // commands are what a person or an agent can ask for.
 var commands = map[string]func(l line) board.Command{
 	"new": func(l line) board.Command {
-		var site board.Site
-		if l.has("worktree") {
-			site = siteOf(l)
+		site := worktreeOf(l)
+		if site != nil {
 			l.words = nil
 		}
 		return board.Create{
@@ -41,6 +40,28 @@ var commands = map[string]func(l line) board.Command{
 	"unpin":     func(l line) board.Command { return board.Unpin{View: l.view} },
 	"archive":   func(l line) board.Command { return board.Archive{View: l.view} },
 	"unarchive": func(l line) board.Command { return board.Unarchive{View: l.view, Environment: l.options["env"]} },
+
+	"seen":         func(l line) board.Command { return board.Seen{View: l.view} },
+	"refer":        func(l line) board.Command { return board.Refer{View: l.view, URL: l.text} },
+	"plan":         func(l line) board.Command { return board.AskPlan{View: l.view, Task: l.text} },
+	"approve_plan": func(l line) board.Command { return board.ApprovePlan{View: l.view} },
+	"merge_view":   func(l line) board.Command { return board.MergeView{View: l.view} },
+	"fork": func(l line) board.Command {
+		return board.Create{Site: worktreeOf(l), Fork: &board.Fork{Of: l.view, Unrecorded: l.has("unrecorded"), InPlace: l.has("in_place")}}
+	},
+	"adopt": func(l line) board.Command {
+		return board.Create{
+			Dir: "/project", Program: lookUp(l, programs, cmp.Or(l.word(1), "claude")),
+			Adopt: board.Conversation{ID: l.word(0)}, Topic: l.text,
+		}
+	},
+}
+
+func worktreeOf(l line) *board.Site {
+	if l.has("worktree") {
+		return new(siteOf(l))
+	}
+	return nil
 }
 
 var programs = map[string]board.Program{

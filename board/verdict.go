@@ -33,8 +33,8 @@ func (tx *tx) giveVerdict(id ViewID, verdict Verdict) error {
 	if err := tx.leftToItsRun(v); err != nil {
 		return err
 	}
-	if doing := tx.state.busyWith(v); doing != "" {
-		return Refuse(Busy, "%s %s; wait, or interrupt it first", v.Name, doing)
+	if err := tx.state.checkNotBusy(v); err != nil {
+		return err
 	}
 	tx.log(Event{})
 	v.Verdict, v.VerdictAt, v.Since = verdict, tx.Now, tx.Now
@@ -44,7 +44,14 @@ func (tx *tx) giveVerdict(id ViewID, verdict Verdict) error {
 	return nil
 }
 
-// busyWith says what keeps a view from taking a verdict, if anything does.
+func (s *State) checkNotBusy(v *View) error {
+	if doing := s.busyWith(v); doing != "" {
+		return Refuse(Busy, "%s %s; wait, or interrupt it first", v.Name, doing)
+	}
+	return nil
+}
+
+// busyWith says which turn, dialog or delivery a view is in, if any.
 func (s *State) busyWith(v *View) string {
 	head, status := s.head(v.ID), v.Session.Status
 	switch {

@@ -62,6 +62,14 @@ type View struct {
 	Since time.Time `json:"since"`
 }
 
+// FindView returns a view, or refuses its id.
+func (s *State) FindView(id ViewID) (*View, error) {
+	if s.views[id] == nil {
+		return nil, Refuse(NotFound, "there is no view %s", id)
+	}
+	return s.views[id], nil
+}
+
 // SessionID names the view's latest session.
 func (v *View) SessionID() SessionID { return SessionID{View: v.ID, Instance: v.Session.Instance} }
 
@@ -107,10 +115,6 @@ const (
 
 // Plain reports whether the program is a shell or command rather than an agent.
 func (p Program) Plain() bool { return p.Agent == AgentShell || p.Agent == AgentCommand }
-
-// builtin reports whether the program has an adapter of its own: only those
-// resume with no command for it.
-func (p Program) builtin() bool { return p.Resumes && p.ResumeArgv == nil }
 
 // Builtin reports whether muster knows the agent, and so can read its replies.
 // Only such a one resumes without being told how.

@@ -80,12 +80,7 @@ func (c Archive) apply(tx *tx) error {
 
 func (tx *tx) archive(v *View) {
 	v.Archived, v.Unread = true, false
-	if v.Place.Isolated() {
-		v.Cleanup = Cleanup{Due: true}
-		if guest := tx.state.guestIn(v.Place.Worktree); guest != nil {
-			v.Cleanup = Cleanup{Kept: "kept " + v.Place.Worktree + ", where " + guest.Name + " still works"}
-		}
-	}
+	v.Cleanup = tx.state.cleanupOf(v.Place)
 	tx.stop(v, "the view was archived")
 	tx.replaceEnvironment(v, "")
 }

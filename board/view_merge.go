@@ -1,10 +1,7 @@
 package board
 
 import (
-	"cmp"
 	"fmt"
-	"path"
-	"slices"
 )
 
 // MergeView commits what is in a view's worktree and merges it as a WorkItem's
@@ -47,11 +44,11 @@ func (v *View) HasWorktree() bool { return v.Prepared || v.Cleanup.Kept != "" &&
 // UnderWay reports whether a merge has been asked for and has not ended.
 func (m Merging) UnderWay() bool { return m.Step != "" && m.Step != MergeLanded }
 
-// beingChecked reports whether a view's files are being committed and checked for
-// a merge, so that no turn may begin there.
-func (s *State) beingChecked(v *View) bool {
+// beingMerged reports whether the worktree that a view runs in has a merge under
+// way. No turn may begin there: if the base moves, the files are committed again.
+func (s *State) beingMerged(v *View) bool {
 	for _, owner := range s.views {
-		if owner.Merging.Step == MergeQueued && v.runsIn(owner.Place.Worktree) {
+		if owner.Merging.UnderWay() && owner.Place.contains(v.Dir) {
 			return true
 		}
 	}
@@ -65,28 +62,26 @@ func (v *View) mergeTask(own Workspace) Task {
 	case MergeQueued:
 		return Verify{Workspace: own, Message: v.Name + "\n\n" + Printable(v.Reply), Checks: v.Recipe.Checks}
 	case MergeStaging:
-		scratch := v.Place.at(path.Join(path.Dir(own.Path), "merge"), "")
-		scratch.Recipe = v.Recipe
-		return StageMerge{Workspace: scratch, Head: m.Commit, Message: "Merge " + v.Name, Checks: v.Recipe.Checks}
+		return StageMerge{Workspace: v.Place.scratch(v.Recipe), Head: m.Commit, Message: "Merge " + v.Name, Checks: v.Recipe.Checks}
 	default:
 		return Land{Place: v.Place, Base: m.Base, Commit: m.Commit}
 	}
 }
 
+// advanceMerge takes a view's merge on from the yield of its [View.mergeTask].
 func (tx *tx) advanceMerge(v *View, y Yield) {
-	for _, guest := range tx.state.Views() {
-		if guest.runsIn(v.Place.Worktree) {
-			tx.open(guest.ID) // its follow-ups may have been waiting
+	for _, other := range tx.state.Views() {
+		if v.Place.contains(other.Dir) {
+			tx.open(other.ID) // its follow-ups may have been waiting
 		}
 	}
-	m, why := &v.Merging, y.Fault
-	if failed := slices.IndexFunc(y.Checks, func(c Check) bool { return !c.Passed() }); failed >= 0 {
-		why = cmp.Or(why, y.Checks[failed].Verdict()+":\n"+y.Checks[failed].Output)
-	}
-	switch {
-	case why != "":
+	switch m, failed := &v.Merging, y.failedCheck(); {
+	case y.Fault != "":
+		tx.refuseViewMerge(v, y.Fault)
+	case failed != nil:
+		tx.refuseViewMerge(v, failed.Verdict()+":\n"+failed.Output)
 	case len(y.Conflicts) > 0:
-		why = fmt.Sprintf("it conflicts with %s in %s; have the agent merge %[1]s first", v.Place.Base, Summarize(commaList(y.Conflicts)))
+		tx.refuseViewMerge(v, y.conflictsWith(v.Place.Base)+"; have the agent merge "+v.Place.Base+" first")
 	case m.Step == MergeQueued:
 		m.Step, m.Commit = MergeStaging, y.Commit
 	case m.Step == MergeStaging:
@@ -94,13 +89,24 @@ func (tx *tx) advanceMerge(v *View, y Yield) {
 	case y.Commit != "":
 		m.Step = MergeLanded
 		tx.log(Event{Kind: "merged", Detail: m.Commit})
-	case m.Tries+1 < MaxMergeTries:
-		*m = Merging{Step: MergeQueued, Epoch: m.Epoch + 1, Tries: m.Tries + 1}
 	default:
-		why = fmt.Sprintf("%s moved %d times while the checks ran", v.Place.Base, MaxMergeTries)
+		tx.mergeViewAgain(v)
 	}
-	if why != "" {
-		v.Merging, v.MergeRefused = Merging{Epoch: m.Epoch}, why
-		tx.log(Event{Kind: "merge_refused", Detail: Summarize(why)})
+}
+
+// mergeViewAgain starts over, because the base has moved since it was staged.
+func (tx *tx) mergeViewAgain(v *View) {
+	switch m, busy := v.Merging, tx.state.checkNoTurn(v); {
+	case m.Tries+1 >= MaxMergeTries:
+		tx.refuseViewMerge(v, keptMoving(v.Place.Base))
+	case busy != nil:
+		tx.refuseViewMerge(v, fmt.Sprintf("%s moved while the checks ran, and %s", v.Place.Base, busy))
+	default:
+		v.Merging = Merging{Step: MergeQueued, Epoch: m.Epoch + 1, Tries: m.Tries + 1}
 	}
+}
+
+func (tx *tx) refuseViewMerge(v *View, why string) {
+	v.Merging, v.MergeRefused = Merging{Epoch: v.Merging.Epoch}, why
+	tx.log(Event{Kind: "merge_refused", Detail: Summarize(why)})
 }

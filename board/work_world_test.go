@@ -177,6 +177,7 @@ var itemFacts = map[string]func(w *world, it *board.Item) string{
 	"question": func(_ *world, it *board.Item) string { return it.Question },
 	"goal":     func(_ *world, it *board.Item) string { return it.Goal },
 	"branch":   func(_ *world, it *board.Item) string { return it.Place.Branch },
+	"kept":     func(_ *world, it *board.Item) string { return it.Cleanup.Kept },
 	"shows": func(w *world, it *board.Item) string {
 		row := w.state.ItemRow(it)
 		return words(row.Standing+":", row.Summary)

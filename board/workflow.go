@@ -129,29 +129,24 @@ func (tx *tx) actOn(it *Item, a *Action, r *Run) {
 			findings[i].Run = r.ID
 		}
 		it.Findings = with(it.Findings, findings...)
-		if it.Risk != RiskLow {
-			tx.rejectFor(it, "the review", findings, r.Tree)
+		if rejected, blocking := rejectionFor("the review", findings, r.Tree); blocking && it.Risk != RiskLow {
+			tx.reject(it, rejected)
 		}
 	}
 }
 
-// rejectFor sends the work back if any of the findings is blocking.
-func (tx *tx) rejectFor(it *Item, who string, findings []Finding, tree string) {
+// rejectionFor returns the rejection that findings call for, if any is blocking.
+func rejectionFor(who string, findings []Finding, tree string) (r rejection, blocking bool) {
 	var notes []string
 	for _, f := range findings {
 		if f.Severity == Blocking {
 			notes = append(notes, f.line())
 		}
 	}
-	if len(notes) > 0 {
-		list := "- " + strings.Join(notes, "\n- ")
-		slices.Sort(notes)
-		tx.reject(it, rejection{
-			why:       who + " found: " + Summarize(strings.Join(notes, "; ")),
-			objective: "Put right these blocking findings of " + who + ":\n" + list,
-			reasons:   notes, tree: tree,
-		})
-	}
+	r.objective = "Put right these blocking findings of " + who + ":\n- " + strings.Join(notes, "\n- ")
+	slices.Sort(notes)
+	r.why, r.reasons, r.tree = who+" found: "+Summarize(strings.Join(notes, "; ")), notes, tree
+	return r, len(notes) > 0
 }
 
 func (f Finding) line() string {
@@ -174,12 +169,7 @@ type rejection struct {
 // reject sends the work back for a revision, unless that has stopped helping.
 // The revision is added either way: it is where an approval takes up again.
 func (tx *tx) reject(it *Item, r rejection) {
-	it.addRevision("revise", r.objective).Merges = r.merges
-	tx.resetGate(it)
-	tx.note(it, "rejected", "%s", r.why)
-	if it.Phase.Active() {
-		tx.enter(it, PhaseRevising)
-	}
+	tx.revise(it, r)
 	this, last := fingerprint(r.reasons, r.tree), it.Spent.Rejection
 	it.Spent.Rejection = this
 	var why string
@@ -197,6 +187,16 @@ func (tx *tx) reject(it *Item, r rejection) {
 	}
 }
 
+// revise adds the Action that answers a rejection.
+func (tx *tx) revise(it *Item, r rejection) {
+	it.addRevision("revise", r.objective).Merges = r.merges
+	tx.resetGate(it)
+	tx.note(it, "rejected", "%s", r.why)
+	if it.Phase.Active() {
+		tx.enter(it, PhaseRevising)
+	}
+}
+
 func revisions(n int) string {
 	if n == 1 {
 		return "1 revision"
@@ -206,11 +206,10 @@ func revisions(n int) string {
 
 // judgeChecks reports whether checks that were run on a tree have all passed.
 func (tx *tx) judgeChecks(it *Item, y Yield, merges string) bool {
-	failed := slices.IndexFunc(y.Checks, func(c Check) bool { return !c.Passed() })
-	if failed < 0 {
+	c := y.failedCheck()
+	if c == nil {
 		return true
 	}
-	c := y.Checks[failed]
 	r := rejection{why: c.Verdict(), reasons: []string{c.Command}, tree: y.Tree, merges: merges}
 	if merges != "" {
 		r.why = "on top of " + it.Place.Base + ", " + r.why

@@ -176,6 +176,7 @@ func (w *world) set(l line) {
 			"max_idle":          func() { p.MaxIdleSessions = l.number(value) },
 			"max_runs":          func() { p.MaxRuns = l.number(value) },
 			"max_claude":        func() { p.MaxRunsOf = map[string]int{"claude": l.number(value)} },
+			"max_revisions":     func() { p.MaxRevisions = l.number(value) },
 			"budget":            func() { p.RunBudget = l.number(value) },
 			"promote":           func() { p.Promote = value == "true" },
 			"pause_on_question": func() { p.PauseOnQuestion = value == "true" },

@@ -1,7 +1,6 @@
 package coordinator
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -48,30 +47,50 @@ func (c *coordinator) command(request api.Request) (board.Result, error) {
 }
 
 func (c *coordinator) start(request api.Request) (board.Result, error) {
-	start := request.Start
-	create := board.Create{Name: start.Name, Dir: start.Dir, Size: start.Size, Conversation: start.Adopt, Topic: start.Topic, Prompt: start.Prompt}
-	var err error
-	if start.Fork != 0 {
-		if err = c.read(func() error { return create.ForkOf(c.state, start.Fork) }); err == nil {
-			err = cmp.Or(checkDirectory(create.Dir), checkBegun(create.Conversation))
-		}
-		if builtin, _ := agent.Find(create.Program.Agent); err == nil && start.Worktree && builtin.ForksInPlace {
-			err = board.Refuse(board.Invalid, "%s keeps a fork in the original's directory, so it cannot have a worktree", builtin.Name)
-		}
-	} else if err = checkDirectory(start.Dir); err == nil {
-		create.Program, err = c.program(start, request.Env)
-	}
-	if err == nil && start.Worktree {
-		create.Site, err = c.survey(create.Dir, start.Base, request.Env)
-		if err == nil && !create.Site.Place.Isolated() {
-			err = board.Refuse(board.Invalid, "%s is not in a git repository, so it cannot have a worktree", create.Dir)
-		}
-	}
+	create, err := c.createFor(request.Start, request.Env)
 	if err != nil {
 		return board.Result{}, err
 	}
-	create.Branch = git.Repo{Dir: create.Dir, Env: request.Env}.Branch(c.life)
 	return c.askWithEnvironment(request, func(name string) board.Command { create.Environment = name; return create })
+}
+
+// createFor finds out what the rules need to know of a new view.
+func (c *coordinator) createFor(start api.Start, env []string) (create board.Create, err error) {
+	create = board.Create{Name: start.Name, Dir: start.Dir, Size: start.Size, Adopt: start.Adopt, Topic: start.Topic, Prompt: start.Prompt}
+	if start.Fork != 0 {
+		var original *board.View
+		if err := c.read(func() (err error) { original, err = c.state.FindView(start.Fork); return err }); err != nil {
+			return create, err
+		}
+		create.Dir, create.Fork = original.Dir, forkOf(original)
+	}
+	if err := checkDirectory(create.Dir); err != nil {
+		return create, err
+	}
+	if create.Fork == nil {
+		if create.Program, err = c.program(start, env); err != nil {
+			return create, err
+		}
+	}
+	if start.Worktree {
+		site, err := c.survey(create.Dir, start.Base, env)
+		if err != nil {
+			return create, err
+		}
+		create.Site = &site
+	}
+	create.Branch = git.Repo{Dir: create.Dir, Env: env}.Branch(c.life)
+	return create, nil
+}
+
+func forkOf(v *board.View) *board.Fork {
+	builtin, _ := agent.Find(v.Program.Agent) // the rules refuse any other
+	fork := &board.Fork{Of: v.ID, InPlace: builtin.ForksInPlace}
+	if transcript := v.Conversation.Transcript; transcript != "" {
+		_, err := os.Stat(transcript)
+		fork.Unrecorded = errors.Is(err, fs.ErrNotExist)
+	}
+	return fork
 }
 
 func (c *coordinator) program(start api.Start, env []string) (board.Program, error) {
@@ -92,14 +111,6 @@ func checkDirectory(dir string) error {
 		return board.Refuse(board.Invalid, "%s", err)
 	case !info.IsDir():
 		return board.Refuse(board.Invalid, "%q is not a directory", dir)
-	}
-	return nil
-}
-
-// checkBegun refuses a conversation that has been named, but not yet written to.
-func checkBegun(conversation board.Conversation) error {
-	if _, err := os.Stat(conversation.Transcript); conversation.Transcript != "" && errors.Is(err, fs.ErrNotExist) {
-		return board.Refuse(board.Invalid, "there is no conversation to fork: the agent has no record of one")
 	}
 	return nil
 }

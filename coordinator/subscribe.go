@@ -83,19 +83,22 @@ func (i interest) share(state *board.State, changes board.Changes) board.Changes
 // snapshot always has the view that the client runs in, which decides who it
 // speaks for.
 func (i interest) snapshot(state *board.State, from board.ViewID) (snapshot board.Changes, err error) {
-	switch snapshot.Desk = state.Desk(); {
+	snapshot.Desk = state.Desk()
+	switch {
 	case i.item != 0:
 		it, err := state.FindItem(i.item)
 		if err != nil {
 			return snapshot, err
 		}
 		snapshot.Items, snapshot.Views = []*board.Item{it}, state.ViewsOf(it)
-	case i.view == 0:
-		snapshot.Items, snapshot.Views = state.Items(), state.Views()
-	case state.View(i.view) == nil:
-		return snapshot, board.Refuse(board.NotFound, "there is no view %s", i.view)
+	case i.view != 0:
+		v, err := state.FindView(i.view)
+		if err != nil {
+			return snapshot, err
+		}
+		snapshot.Views, snapshot.Messages = []*board.View{v}, state.Finished(v.ID)
 	default:
-		snapshot.Views, snapshot.Messages = []*board.View{state.View(i.view)}, state.Finished(i.view)
+		snapshot.Items, snapshot.Views = state.Items(), state.Views()
 	}
 	for _, v := range snapshot.Views {
 		snapshot.Messages = append(snapshot.Messages, state.Queue(v.ID)...)
