@@ -49,6 +49,9 @@ func (format transcriptFormat) history(parts ...excerpt) (History, error) {
 		skip += parts[i].end
 	}
 	c, partial := newChronicle(), skip > 0
+	if partial { // only the beginning says which directory paths are relative to
+		c.dir = format.opening(parts[len(parts)-1].path).dir
+	}
 	for _, part := range parts {
 		offset := max(skip, 0)
 		err := readLines(part.path, offset, func(line []byte) bool {
@@ -65,6 +68,20 @@ func (format transcriptFormat) history(parts ...excerpt) (History, error) {
 		skip -= part.end
 	}
 	return c.history(partial), nil
+}
+
+// maxOpeningBytes bounds the search for a transcript's first prompt.
+const maxOpeningBytes = 1 << 20
+
+// opening reads a transcript no further than its first prompt.
+func (format transcriptFormat) opening(path string) *chronicle {
+	c, read := newChronicle(), 0
+	_ = readLines(path, 0, func(line []byte) bool { // one that cannot be read has no prompt
+		format(c, line)
+		read += len(line)
+		return c.opening == "" && !c.subagent && read < maxOpeningBytes
+	})
+	return c
 }
 
 func (c *chronicle) history(partial bool) History {

@@ -42,15 +42,16 @@ func (a *claude) Start(l Launch) (Command, error) {
 	}
 	a.dir = claudeDir(l.Env)
 	argv := slices.Clone(l.Program.Argv)
-	sessionFlags := []string{"--resume", "-r", "--continue", "-c", "--session-id", "--fork-session", "--from-pr"}
+	sessionFlags := []string{"--resume", "-r", "--session-id", "--from-pr"}
+	sessionSwitches := []string{"--continue", "-c", "--fork-session"}
 	if claudePrompts.stored(l.Conversation.Transcript) {
 		a.hooks.current = l.Conversation
-		argv = append(withoutFlags(argv, sessionFlags...), "--resume", l.Conversation.ID)
+		argv = append(withoutSwitches(withoutFlags(argv, sessionFlags...), sessionSwitches...), "--resume", l.Conversation.ID)
 		if l.Fork {
 			a.hooks.fork = pendingFork{l.Conversation, claudePrompts}
 			argv = append(argv, "--fork-session", "--session-id", a.hooks.assign())
 		}
-	} else if !hasFlag(argv, sessionFlags...) {
+	} else if !hasFlag(argv, sessionFlags...) && !hasFlag(argv, sessionSwitches...) {
 		argv = append(argv, "--session-id", a.hooks.assign())
 	}
 	settings, err := claudeLaunchSettings(l)
@@ -90,18 +91,19 @@ func claudeLaunchSettings(l Launch) ([]string, error) {
 
 // claudeAccess adds the permission mode. A writer keeps one that allows more.
 func claudeAccess(argv []string, l Launch) []string {
-	modeFlags := []string{"--permission-mode", "--dangerously-skip-permissions"}
+	const mode, bypass = "--permission-mode", "--dangerously-skip-permissions"
 	switch l.Program.Access {
 	case board.AccessRead:
-		return append(withoutFlags(argv, modeFlags...), "--tools", "Read,Grep,Glob", "--strict-mcp-config", "--permission-mode", claudeReaderMode)
+		argv = withoutSwitches(withoutFlags(argv, mode), bypass)
+		return append(argv, "--tools", "Read,Grep,Glob", "--strict-mcp-config", mode, claudeReaderMode)
 	case board.AccessOwn:
-		if !hasFlag(argv, modeFlags...) {
+		if !hasFlag(argv, mode, bypass) {
 			return append(argv, claudeOwnMode(l)...)
 		}
 	case board.AccessWrite:
 		stricter := slices.Contains([]string{"default", "manual", "plan", "dontAsk"}, claudeDefaultMode(l.Env))
-		if stricter && !hasFlag(argv, modeFlags...) {
-			return append(argv, "--permission-mode", "acceptEdits")
+		if stricter && !hasFlag(argv, mode, bypass) {
+			return append(argv, mode, "acceptEdits")
 		}
 	}
 	return argv

@@ -66,6 +66,9 @@ var claudeFormat transcriptFormat = func(c *chronicle, line []byte) {
 	case record.Type == "user":
 		claudePrompt(c, claudePrompts(line))
 	case record.Type == "assistant" && (message.Model != "<synthetic>" || record.IsAPIErrorMessage):
+		if c.opening == "" && len(c.entries) > 0 { // a command that the model answers, such as a skill
+			c.opening = c.entries[len(c.entries)-1].Text
+		}
 		// Each block of a response is a line, with the response's tokens so far.
 		usage := message.Usage
 		c.responses[message.ID] = Usage{Input: usage.Input + usage.Written, Cached: usage.Cached, Output: usage.Output}
@@ -88,7 +91,7 @@ var claudeFormat transcriptFormat = func(c *chronicle, line []byte) {
 	}
 }
 
-// claudePrompt adds a prompt as it was typed. A slash command is no opening, as
+// claudePrompt adds a prompt as it was typed. A command alone is no opening, as
 // every conversation that follows /clear begins with one.
 func claudePrompt(c *chronicle, text string) {
 	if command := claudeCommand().FindStringSubmatch(text); command != nil && strings.HasPrefix(text, "<command-") {

@@ -29,7 +29,7 @@ func (a *codex) Start(l Launch) (Command, error) {
 	if err := codexBeginnings.forkable(l); err != nil {
 		return Command{}, err
 	}
-	argv := slices.DeleteFunc(slices.Clone(l.Program.Argv), func(arg string) bool { return arg == "--no-daemon" })
+	argv := withoutSwitches(l.Program.Argv, "--no-daemon")
 	if codexBeginnings.stored(l.Conversation.Transcript) {
 		a.hooks.current = l.Conversation
 		if own := slices.IndexFunc(argv, func(arg string) bool { return arg == "resume" || arg == "fork" }); own > 0 {
@@ -53,22 +53,24 @@ func codexDir(env []string) string { return agentHome(env, "CODEX_HOME", ".codex
 
 // codexAccess adds the sandbox. A writer's commands run in it without asking.
 func codexAccess(argv []string, l Launch) []string {
-	sandboxFlags := []string{"--sandbox", "-s", "--approve-for-me", "--yolo", "--dangerously-bypass-approvals-and-sandbox"}
+	// These set both the sandbox and the approvals.
+	presets := []string{"--approve-for-me", "--yolo", "--dangerously-bypass-approvals-and-sandbox"}
+	hasSandbox := hasFlag(argv, presets...) || hasFlag(argv, "--sandbox", "-s")
+	hasApproval := hasFlag(argv, presets...) || hasFlag(argv, "--ask-for-approval", "-a")
 	switch l.Program.Access {
 	case board.AccessRead:
-		argv = withoutFlags(argv, append(sandboxFlags, "--ask-for-approval", "-a")...)
+		argv = withoutSwitches(withoutFlags(argv, "--sandbox", "-s", "--ask-for-approval", "-a"), presets...)
 		return append(argv, "--sandbox", codexReaderMode.Sandbox, "--ask-for-approval", codexReaderMode.Approval)
 	case board.AccessOwn:
 		own := codexOwnMode(l)
-		// Every such flag but the first two sets approvals as well.
-		if !hasFlag(argv, append(sandboxFlags[2:], "--ask-for-approval", "-a")...) {
+		if !hasApproval {
 			argv = append(argv, option("--ask-for-approval", own.Approval)...)
 		}
-		if !hasFlag(argv, sandboxFlags...) {
+		if !hasSandbox {
 			argv = append(argv, option("--sandbox", own.Sandbox)...)
 		}
 	case board.AccessWrite:
-		if cmp.Or(codexDefaultMode(l.Env).Sandbox, "read-only") == "read-only" && !hasFlag(argv, sandboxFlags...) {
+		if !hasSandbox && cmp.Or(codexDefaultMode(l.Env).Sandbox, "read-only") == "read-only" {
 			return append(argv, "--sandbox", "workspace-write")
 		}
 	}

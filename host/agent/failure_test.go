@@ -77,6 +77,13 @@ func TestClassifyRemovesSecrets(t *testing.T) {
 	}
 }
 
+func TestAReportThatAsksForALoginLosesItsSecrets(t *testing.T) {
+	s, _ := Report{State: ReportedBlocked, Kind: "auth", Message: "429 for sk-ant-api03-AbC_123-xyz, try again in 5s"}.state()
+	if want := (board.Failure{Kind: board.FailureAuth, Message: "429 for [removed], try again in 5s"}); s.Failure != want {
+		t.Errorf("the failure is %+v", s.Failure)
+	}
+}
+
 func TestClassifyBoundsTheMessage(t *testing.T) {
 	got := Classify(strings.Repeat("語", 1<<20)).Message
 	if n := utf8.RuneCountInString(got); n != maxFailureRunes || !utf8.ValidString(got) {

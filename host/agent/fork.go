@@ -14,9 +14,13 @@ import (
 // forkable refuses a fork of a conversation that the agent has not stored.
 func (read promptReader) forkable(l Launch) error {
 	if l.Fork && !read.stored(l.Conversation.Transcript) {
-		return fmt.Errorf("there is nothing to fork: %s has no record of the conversation %s", l.Program.Agent, l.Conversation.ID)
+		return nothingToFork(l)
 	}
 	return nil
+}
+
+func nothingToFork(l Launch) error {
+	return fmt.Errorf("there is nothing to fork: %s has no record of the conversation %s", l.Program.Agent, l.Conversation.ID)
 }
 
 // pendingFork is a copy that the agent will store only with its first prompt.

@@ -24,6 +24,11 @@ func TestForkOfWhatWasNeverStoredFails(t *testing.T) {
 			t.Errorf("%s: %v", name, err)
 		}
 	}
+	l := launchOf(t, "opencode")
+	l.Fork = true
+	if _, err := New("opencode").Start(l); err == nil {
+		t.Error("opencode forks with no conversation")
+	}
 }
 
 func TestForkIsNamedOnlyOnceItIsStored(t *testing.T) {

@@ -134,14 +134,15 @@ func (a *gemini) loaded() bool {
 // endOfTurn reads how the turn ended. Where the transcript shows no turn at
 // all, the title is all that there is to go by.
 func (a *gemini) endOfTurn() []Signal {
-	state, reply := State{Evidence: board.EvidenceTitle, Phase: Done}, ""
+	state := State{Evidence: board.EvidenceTitle, Phase: Done}
+	var reply, lastError string
 	transcript := a.hooks.current.Transcript
 	_ = readLines(transcript, a.read, func(line []byte) bool { // unreadable is as good as silent
 		switch record := decode[geminiRecord](line); {
 		case record.Type == "gemini" && record.ToolCalls == nil:
 			state.Phase, reply = Done, string(record.Content)
 		case record.Type == "error":
-			state.Phase, state.Failure = Failed, Classify(string(record.Content))
+			state.Phase, lastError = Failed, string(record.Content)
 		case record.Type == "user" && strings.HasPrefix(string(record.Content), "I ran the following shell command"):
 			state.Phase = Done
 		case record.Type == "gemini", record.Type == "user", record.Type == "info" && record.Content == "Request cancelled.":
@@ -150,6 +151,9 @@ func (a *gemini) endOfTurn() []Signal {
 		return true
 	})
 	a.read, a.dialog = fileSize(transcript), State{}
+	if state.Phase == Failed {
+		state.Failure = Classify(lastError)
+	}
 	if state.Phase == Done && reply != "" {
 		return []Signal{Reply{reply}, state}
 	}
@@ -186,7 +190,7 @@ func (a *gemini) Box(t *vt.Terminal) Box {
 }
 
 // commandOrPath covers a paste of nothing but paths, which Gemini would rewrite.
-var commandOrPath = lazily(`^\s*['"]?/`)
+var commandOrPath = lazily(`^` + blank + `*['"]?/`)
 
 // escapeAt keeps Gemini from replacing "@word" with any file that has the word in its name.
 func escapeAt(text string) string   { return strings.ReplaceAll(text, "@", `\@`) }

@@ -30,6 +30,8 @@ func TestGeminiTurnsEndAsTheTranscriptSays(t *testing.T) {
 			[]Signal{Reply{"Fixed."}, titled(Done)}},
 		{[]string{prompt, `{"type":"error","content":"[API Error: 401]"}`, `{"type":"info","content":"Press F12"}`}, []Signal{failed}},
 		{[]string{prompt, `{"type":"gemini","content":"Half"}`, `{"type":"info","content":"Request cancelled."}`}, []Signal{titled(Ready)}},
+		{[]string{`{"type":"error","content":"Unknown command: /x"}`, prompt, `{"type":"gemini","content":"Fixed."}`},
+			[]Signal{Reply{"Fixed."}, titled(Done)}},
 		{[]string{prompt}, []Signal{titled(Ready)}},
 		{nil, []Signal{titled(Done)}},
 	} {

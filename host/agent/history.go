@@ -71,7 +71,7 @@ type Past struct {
 	Agent string `json:"agent"`
 	board.Conversation
 	Dir string `json:"dir"`
-	// Title is its first prompt, or the agent's name for it, on one line.
+	// Title is its first prompt, on one line.
 	Title string    `json:"title"`
 	At    time.Time `json:"at"`
 }

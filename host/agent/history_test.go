@@ -130,8 +130,8 @@ func TestHistory(t *testing.T) {
 
 func TestHistoryOfAHugeTranscriptIsItsEnd(t *testing.T) {
 	lines := histories["pi"].lines
-	conversation := store(t, launchOf(t, "pi"), "one", lines[0], lines[1], strings.Repeat("x", MaxHistoryBytes), lines[len(lines)-1])
-	if h, got := historyOf(t, "pi", conversation); !h.Partial || !slices.Equal(got, []string{"reply Not yet."}) {
+	conversation := store(t, launchOf(t, "pi"), "one", slices.Insert(slices.Clone(lines), 2, strings.Repeat("x", MaxHistoryBytes))...)
+	if h, got := historyOf(t, "pi", conversation); !h.Partial || !slices.Equal(got, wantHistory[1:]) {
 		t.Errorf("got %q, partial: %v", got, h.Partial)
 	}
 }
@@ -207,6 +207,16 @@ func TestClaudesCommandsAreNoTitle(t *testing.T) {
 	}
 	if _, got := historyOf(t, "claude", used); !slices.Equal(got, []string{"prompt /clear", "prompt fix it"}) {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestClaudesCommandIsTheTitleIfTheModelAnswersIt(t *testing.T) {
+	l := launchOf(t, "claude")
+	store(t, l, "one", `{"type":"user","cwd":"/project","message":{"content":"<command-name>/clear</command-name>"}}`,
+		`{"type":"user","message":{"content":"<command-name>/review</command-name>\n<command-args>12</command-args>"}}`,
+		`{"type":"assistant","message":{"id":"1","content":[{"type":"text","text":"It looks fine."}]}}`)
+	if recent := recentOf(t, l); len(recent) != 1 || recent[0].Title != "/review 12" {
+		t.Errorf("got %+v", recent)
 	}
 }
 

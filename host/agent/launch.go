@@ -38,7 +38,13 @@ func isFlag(arg string, flags []string) bool {
 	return slices.Contains(flags, name)
 }
 
-// withoutFlags returns argv without the flags and their values.
+// withoutSwitches returns argv without the flags, which take no value.
+func withoutSwitches(argv []string, flags ...string) []string {
+	return slices.DeleteFunc(slices.Clone(argv), func(arg string) bool { return isFlag(arg, flags) })
+}
+
+// withoutFlags returns argv without the flags and their values. For a flag that
+// takes none, it would remove the next operand: see [withoutSwitches].
 func withoutFlags(argv []string, flags ...string) []string {
 	kept := []string{argv[0]}
 	for i := 1; i < len(argv); i++ {

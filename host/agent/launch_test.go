@@ -60,6 +60,29 @@ func TestReaderLosesThePersonsBypass(t *testing.T) {
 	}
 }
 
+func TestASwitchIsRemovedWithoutTheWordAfterIt(t *testing.T) {
+	l := launchOf(t, "codex", "--yolo")
+	l.Program.Access, l.Conversation = board.AccessRead, store(t, l, "ours", histories["codex"].lines...)
+	if _, c := start(t, l); valueOf(c, "resume") != "ours" {
+		t.Errorf("codex resumes as a reader with %q", c.Argv[:4])
+	}
+	l = launchOf(t, "opencode", "--continue", "packages/web")
+	l.Conversation.ID = "ours"
+	if _, c := start(t, l); c.Argv[1] != "packages/web" {
+		t.Errorf("opencode resumes as %q", c.Argv)
+	}
+}
+
+func TestResumeDropsTheShortFormsOfContinue(t *testing.T) {
+	for name, flags := range map[string][]string{"claude": {"-c", "-r"}, "pi": {"-c", "-r"}, "opencode": {"-c"}} {
+		l := launchOf(t, name, flags...)
+		l.Conversation = board.Conversation{ID: "ours", Transcript: appendLines(t, inHome(l, "ours"), transcripts[name].prompt)}
+		if _, c := start(t, l); hasFlag(c.Argv, flags...) {
+			t.Errorf("%s resumes as %q", name, c.Argv)
+		}
+	}
+}
+
 func TestSimpleCommands(t *testing.T) {
 	program := board.Program{Allowed: []string{`make && test "a && b"`, `echo "a && rm b"`, `echo \" && rm b`, `(a && b)`}}
 	if got := simpleCommands(program); got != nil {

@@ -29,9 +29,13 @@ const (
 )
 
 func (a *opencode) Start(l Launch) (Command, error) {
+	if l.Fork && l.Conversation.ID == "" {
+		return Command{}, nothingToFork(l)
+	}
 	argv := l.Program.Argv
 	if l.Conversation.ID != "" { // the plugin names one only once it is stored
-		argv = append(withoutFlags(argv, "--session", "-s", "--continue", "--fork", "--prompt"), "--session", l.Conversation.ID)
+		argv = withoutSwitches(withoutFlags(argv, "--session", "-s", "--prompt"), "--continue", "-c", "--fork")
+		argv = append(argv, "--session", l.Conversation.ID)
 		if l.Fork {
 			argv, a.forking = append(argv, "--fork"), true
 		}

@@ -31,7 +31,7 @@ func (a *pi) Start(l Launch) (Command, error) {
 	a.socket = l.Socket
 	argv := l.Program.Argv
 	if piPrompts.stored(l.Conversation.Transcript) {
-		argv = withoutFlags(argv, "--continue", "--resume", "--session", "--session-id", "--fork")
+		argv = withoutSwitches(withoutFlags(argv, "--session", "--session-id", "--fork"), "--continue", "-c", "--resume", "-r")
 		flag := "--session"
 		if l.Fork { // which pi stores at once
 			flag = "--fork"

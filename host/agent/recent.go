@@ -11,8 +11,7 @@ import (
 
 // Limits on the search for recent conversations.
 const (
-	maxRecentOpened = 1000    // transcripts, newest first
-	maxOpeningBytes = 1 << 20 // of each, to find its first prompt in
+	maxRecentOpened = 1000 // transcripts, newest first
 	maxTitleRunes   = 200
 )
 
@@ -51,12 +50,7 @@ func (a archive) recent() (recent []Past, err error) {
 
 // describe reads a transcript's opening, and reports whether it is a person's conversation.
 func (a archive) describe(past *Past) bool {
-	c, read := newChronicle(), 0
-	_ = readLines(past.Transcript, 0, func(line []byte) bool { // one that cannot be read has no prompt
-		a.format(c, line)
-		read += len(line)
-		return c.opening == "" && !c.subagent && read < maxOpeningBytes
-	})
+	c := a.format.opening(past.Transcript)
 	if a.place != nil {
 		a.place(c, past.Transcript)
 	}

@@ -19,13 +19,16 @@ const (
 
 func paste(text string) string { return PasteStart + text + PasteEnd }
 
-// slashCommand is a first word with one slash, unlike a path such as /etc/hosts.
-var slashCommand = lazily(`^\s*/[^\s/]*(\s|$)`)
+// blank is a character that JavaScript trims, as agents do before they look for a command.
+const blank = `[\s\pZ\x{feff}]`
 
-var shellEscape = lazily(`^\s*!`)
+// slashCommand is a first word with one slash, unlike a path such as /etc/hosts.
+var slashCommand = lazily(`^` + blank + `*/[^\s/]*(` + blank + `|$)`)
+
+var shellEscape = lazily(`^` + blank + `*!`)
 
 // exitWord is a whole message that ends the session of some agents.
-var exitWord = lazily(`^\s*(exit|quit|:w?q!?)\s*$`)
+var exitWord = lazily(`^` + blank + `*(exit|quit|:w?q!?)` + blank + `*$`)
 
 // labelled returns the text, behind [textLabel] if it looks like a command.
 func labelled(text string, commands ...func() *regexp.Regexp) string {

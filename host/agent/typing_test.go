@@ -23,6 +23,7 @@ func TestSubmit(t *testing.T) {
 		{"codex", Input{Text: "see a.png\nand @b"}, "[see a.png\nand @b ]\r"},
 		{"codex", Input{Text: "!ls", Command: true}, "[!ls ]\r"},
 		{"pi", Input{Text: " !ls"}, "[Message:  !ls ]\r"}, // its extension is not listening
+		{"pi", Input{Text: "\ufeff\u00a0!ls"}, "[Message: \ufeff\u00a0!ls ]\r"},
 		{"pi", Input{Text: "/new", Command: true}, "[/new ]\r"},
 		{"gemini", Input{Text: "/clear"}, "[Message: /clear ]"},
 		{"gemini", Input{Text: "/a/b.go"}, "[Message: /a/b.go ]"},
