@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"sync/atomic"
+	"time"
 
 	"muster/board"
 	"muster/host/vt"
@@ -16,8 +17,17 @@ type claude struct {
 	Base
 	hooks hookReader
 	dir   string // of Claude's own files
+	// taken is the prompt of the running turn.
+	taken takenPrompt
 	// inDialog is read while interrupting, beside the other methods.
 	inDialog atomic.Bool
+}
+
+// takenPrompt is one that has had its receipt, when the transcript ended at offset.
+type takenPrompt struct {
+	text   string
+	offset int64
+	at     time.Time
 }
 
 // claudeSettings is the part of a settings file that muster reads or writes.
@@ -116,11 +126,40 @@ func (*claude) Traits() Traits {
 func (a *claude) Status(r Report) []Signal {
 	if r.ID == "" {
 		a.inDialog.Store(r.State == ReportedBlocked)
+		if s, _ := r.state(); s.Phase == Done || s.Phase == Failed {
+			a.awaitStored()
+		}
 	}
 	return append(a.hooks.locate(a.dir, "projects/*/"+a.hooks.current.ID+".jsonl"), a.Base.Status(r)...)
 }
 
-func (a *claude) Hook(payload []byte) []Signal { return a.hooks.read(decode[hookPayload](payload)) }
+func (a *claude) Hook(payload []byte) []Signal {
+	p := decode[hookPayload](payload)
+	switch {
+	case p.Subagent != "":
+	case p.Event == hookPrompt:
+		a.taken = takenPrompt{p.Prompt, fileSize(p.Transcript), time.Now()}
+	case p.Event == hookStop || p.Event == hookStopFailure:
+		a.awaitStored()
+	}
+	return a.hooks.read(p)
+}
+
+// claudeWriteLag is how long after its receipt a prompt is waited for in the
+// transcript. It is usually there within 300 ms.
+const claudeWriteLag = 2 * time.Second
+
+// awaitStored holds back the end of a turn that was quicker than the transcript.
+// Otherwise a session that ended just then would come back without that turn,
+// whereas after a death in mid-turn the prompt is looked for.
+func (a *claude) awaitStored() {
+	prompt := a.taken
+	a.taken = takenPrompt{}
+	awaitWrite(prompt.at.Add(claudeWriteLag), func() bool {
+		found, err := a.Holds(a.hooks.current.Transcript, prompt.offset, prompt.text)
+		return found || err != nil
+	})
+}
 
 // Box looks for the cursor behind a prompt sign, between two rules.
 func (*claude) Box(t *vt.Terminal) Box {

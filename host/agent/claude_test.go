@@ -3,12 +3,14 @@ package agent
 import (
 	"strings"
 	"testing"
+	"time"
 
 	"muster/board"
 )
 
 func TestClaudeHooks(t *testing.T) {
-	conversation := Conversation{ID: "s", Transcript: "/t"}
+	transcript := inHome(launchOf(t, "claude"), "transcript")
+	conversation := Conversation{ID: "s", Transcript: transcript}
 	dialog := func(reason board.Reason, detail string) State {
 		return State{Evidence: board.EvidenceHooks, Phase: Blocked, Dialog: reason, Detail: detail}
 	}
@@ -29,7 +31,8 @@ func TestClaudeHooks(t *testing.T) {
 			Evidence: board.EvidenceHooks, Phase: Failed, Failure: board.Failure{Kind: board.FailureTransient, Message: "rate_limit"},
 		}}},
 	} {
-		got := adapter.Hook([]byte(`{"session_id":"s","transcript_path":"/t","hook_event_name":` + c.fields + `}`))
+		got := adapter.Hook([]byte(`{"session_id":"s","transcript_path":"` + transcript + `","hook_event_name":` + c.fields + `}`))
+		appendLines(t, transcript, `{"type":"user","message":{"content":"hi"}}`)
 		wantSignals(t, got, append([]Signal{conversation}, c.want...)...)
 	}
 	wantSignals(t, adapter.Hook([]byte(`{"session_id":`)))
@@ -52,6 +55,29 @@ func TestClaudeFindsItsConversationWithoutHooks(t *testing.T) {
 	wantSignals(t, adapter.Status(Report{State: ReportedDone}), done)
 	path := appendLines(t, inHome(l, ".claude/projects/-project/"+id+".jsonl"))
 	wantSignals(t, adapter.Status(Report{State: ReportedDone}), Assigned{ID: id, Transcript: path}, done)
+}
+
+func TestClaudesTurnEndsOnlyOnceItsPromptIsStored(t *testing.T) {
+	for _, ending := range []string{"Stop", "StopFailure", "done", "error"} {
+		l := forkOf(t, "claude")
+		adapter, c := start(t, l)
+		id := valueOf(c, "--session-id")
+		fork := board.Conversation{ID: id, Transcript: inHome(l, ".claude/projects/-new-folder/"+id+".jsonl")}
+		hook := func(event hookEvent) []Signal {
+			return adapter.Hook(encode(hookPayload{Event: event, Session: id, Transcript: fork.Transcript, Prompt: "TEXT"}))
+		}
+		hook(hookPrompt)
+		written := make(chan error)
+		time.AfterFunc(5*writeRecheck, func() { written <- writeFile(fork.Transcript, []byte(transcripts["claude"].prompt)) })
+		if strings.HasPrefix(ending, "Stop") {
+			wantSignals(t, hook(hookEvent(ending))[:1], Conversation(fork))
+		} else {
+			wantSignals(t, adapter.Status(Report{State: ReportedState(ending)})[:1], Assigned(fork))
+		}
+		if err := <-written; err != nil {
+			t.Fatal(err)
+		}
+	}
 }
 
 func TestClaudeSettings(t *testing.T) {

@@ -2,7 +2,6 @@ package agent
 
 import (
 	"cmp"
-	"context"
 	"crypto/sha256"
 	"fmt"
 	"slices"
@@ -11,7 +10,6 @@ import (
 
 	"muster/board"
 	"muster/host/vt"
-	"muster/internal/home"
 )
 
 // codex is OpenAI's Codex CLI. Its state comes from OSC 7501, and receipts,
@@ -154,9 +152,7 @@ func (a *codex) turnError() (message string) {
 	if transcript == "" {
 		return ""
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), codexWriteLag)
-	defer cancel()
-	_ = home.AwaitFile(ctx, transcript, func() bool { // the failure stands, with or without its message
+	awaitWrite(time.Now().Add(codexWriteLag), func() bool {
 		err := readLines(transcript, a.turnStart, func(line []byte) bool {
 			message = cmp.Or(decode[codexRecord](line).Payload.Error.Message, message)
 			return true

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"strings"
+	"time"
 )
 
 // maxTranscriptLine bounds one record of a transcript. Longer ones are skipped.
@@ -66,6 +67,17 @@ func readLines(path string, offset int64, more func(line []byte) bool) error {
 			return nil
 		}
 		line = line[:0]
+	}
+}
+
+// writeRecheck is the pause between looks at a transcript that is about to be written.
+const writeRecheck = 10 * time.Millisecond
+
+// awaitWrite returns once written reports true, or at the deadline, which must be
+// near: the host waits too. It cannot watch the file, whose folder may not exist yet.
+func awaitWrite(deadline time.Time, written func() bool) {
+	for time.Now().Before(deadline) && !written() {
+		time.Sleep(writeRecheck)
 	}
 }
 

@@ -139,12 +139,7 @@ func (s *session) forkAndRestart() api.View {
 	stopThenSend := func(text string) api.View {
 		s.Must("stop", fork.id)
 		fork.await(board.StateStopped)
-		gate := s.hold(text)
-		s.AwaitStage(fork.id, fork.send(text), board.Confirmed)
-		s.awaitModel(gate)
-		s.Stays(aWhile, "the turn runs while the agent stores its prompt", func() bool { return s.View(fork.id).State == board.StateWorking })
-		gate.Release()
-		return fork.await(board.StateIdle)
+		return fork.converse(text)
 	}
 	fork.await(board.StateIdle)
 	first, second := stopThenSend("in the fork"), stopThenSend("still in the fork")
@@ -187,14 +182,5 @@ func (s *session) planFirst() {
 	v, request := s.await(board.StateIdle), s.lastRequest()
 	if !s.exists("planned.txt") || v.Conversation != before || !request.Recalls(opening) || !request.Recalls("move to tokens") {
 		s.T.Errorf("once approved, it is in %s with %q, and the tools said %q", v.Conversation, request.Prompts, request.Results)
-	}
-}
-
-// awaitStored waits for the first answer to be in the transcript, where muster
-// can read one. An agent writes that a moment after a short turn has ended.
-func (s *session) awaitStored() {
-	s.T.Helper()
-	if _, readable := agent.New(s.agent.name).(agent.Historian); readable {
-		s.activity(s.id, 1)
 	}
 }

@@ -207,7 +207,6 @@ func TestClaudeKeepsThePersonsSettingsFlag(t *testing.T) {
 func TestRebootKeepsTheConversation(t *testing.T) {
 	forEach(t, agents, func(t *testing.T, s *session) {
 		before := s.startIdle("first")
-		s.awaitStored()
 		s.Reboot()
 		s.send("second")
 		if after := s.await(board.StateIdle); after.Conversation != before.Conversation || !s.lastRequest().Recalls("first") {

@@ -61,6 +61,8 @@ type Turn struct {
 	NoReceipt bool
 	// HoldStore delays the prompt's line in the transcript, past its receipt.
 	HoldStore Gate
+	// StoreLag delays all of the turn's lines there, while the turn goes on.
+	StoreLag time.Duration
 	// Permission is a command to ask about, in a dialog where Enter approves.
 	Permission string
 	// Run is a shell command to run as a tool. It outlives a killed agent.
@@ -68,6 +70,8 @@ type Turn struct {
 	// Delay and Hold keep the turn running in silence.
 	Delay time.Duration
 	Hold  Gate
+	// DeafToEscape leaves ctrl+c as the only key that interrupts the turn.
+	DeafToEscape bool
 	// Report is a Run's report. The Claude dialect ends its reply with it, and the
 	// generic one pipes it into muster report.
 	Report string

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"time"
 
 	"muster/internal/rig/script"
 )
@@ -81,7 +82,7 @@ func (c *claude) hook(h hook) {
 }
 
 // store adds a line to the transcript, which does not exist before the first prompt.
-func (c *claude) store(role, text string) {
+func (c *claude) store(role, text string, lag time.Duration) {
 	if c == nil {
 		return
 	}
@@ -89,14 +90,23 @@ func (c *claude) store(role, text string) {
 		Role    string `json:"role"`
 		Content string `json:"content"`
 	}
-	check(os.MkdirAll(c.projects, 0o700))
-	file := must(os.OpenFile(c.transcript(), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600))
-	defer file.Close()
-	check(json.NewEncoder(file).Encode(struct {
+	path, line := c.transcript(), must(json.Marshal(struct {
 		Type    string  `json:"type"`
 		Cwd     string  `json:"cwd"`
 		Message message `json:"message"`
 	}{role, must(os.Getwd()), message{role, text}}))
+	if lag > 0 {
+		time.AfterFunc(lag, func() { appendLine(path, line) })
+	} else {
+		appendLine(path, line)
+	}
+}
+
+func appendLine(path string, line []byte) {
+	check(os.MkdirAll(filepath.Dir(path), 0o700))
+	file := must(os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600))
+	defer file.Close()
+	must(file.Write(append(line, '\n')))
 }
 
 var claudeCommand = regexp.MustCompile(`^(\s*/[^\s/]*(\s|$)|!)`)

@@ -24,6 +24,8 @@ type agent struct {
 	view   string
 	keys   *keyboard
 	screen screen
+	// turn is the one that is being played, or was last.
+	turn script.Turn
 	// claude is nil in the generic dialect.
 	claude *claude
 }

@@ -21,10 +21,10 @@ func (a *agent) submit(text string) {
 		}
 		text = strings.TrimRight(strings.ReplaceAll(text, "\t", "    "), " \n")
 	}
-	turn := a.turnFor(text)
-	a.log(script.Entry{Kind: script.Prompt, Text: text, Match: turn.Match})
+	a.turn = a.turnFor(text)
+	a.log(script.Entry{Kind: script.Prompt, Text: text, Match: a.turn.Match})
 	a.screen.say("> " + text)
-	if a.play(text, turn) {
+	if a.play(text, a.turn) {
 		return
 	}
 	a.log(script.Entry{Kind: script.Interrupted})
@@ -58,7 +58,7 @@ func (a *agent) play(prompt string, turn script.Turn) bool {
 		return false
 	}
 	if turn.NoReceipt {
-		a.claude.store("user", prompt)
+		a.claude.store("user", prompt, turn.StoreLag)
 		a.log(script.Entry{Kind: script.Ended})
 		return true
 	}
@@ -67,7 +67,7 @@ func (a *agent) play(prompt string, turn script.Turn) bool {
 	if !a.work(a.gate(turn.HoldStore)) {
 		return false
 	}
-	a.claude.store("user", prompt)
+	a.claude.store("user", prompt, turn.StoreLag)
 	if !a.ask(turn.Permission) || !a.run(turn.Run) || !a.work(after(turn.Delay)) || !a.work(a.gate(turn.Hold)) {
 		return false
 	}
@@ -96,7 +96,7 @@ func (a *agent) handIn(report string) string {
 func (a *agent) end(turn script.Turn) {
 	text := cmp.Or(turn.Fail, turn.Reply, script.DefaultReply)
 	a.screen.say(text)
-	a.claude.store("assistant", text)
+	a.claude.store("assistant", text, turn.StoreLag)
 	switch turn.Fail {
 	case "":
 		a.claude.hook(hook{Event: "Stop", Reply: text})
@@ -120,7 +120,7 @@ func (a *agent) work(done <-chan struct{}) bool {
 		default:
 		}
 		k := a.keys.next(done)
-		if k.name == escape || k.name == ctrlC {
+		if k.name == escape && !a.turn.DeafToEscape || k.name == ctrlC {
 			return false
 		}
 		if text, submitted := a.edit(k); submitted {
