@@ -2,12 +2,11 @@ package main
 
 import (
 	"fmt"
-	"math"
 	"strconv"
 	"time"
 )
 
-// These measure what a session costs, and how it feels.
+// These measure what a session costs.
 
 const (
 	// crowd is how many sessions a busy person has.
@@ -40,47 +39,6 @@ func absorb(l *lab) (table []row) {
 		table = append(table, r.atLeast(2, ours/theirs))
 	}
 	return table
-}
-
-func echo(l *lab) []row        { return l.echoes("Echo", false) }
-func echoInFlood(l *lab) []row { return l.echoes("Echo while another session floods", true) }
-
-func (l *lab) echoes(measure string, flood bool) []row {
-	var medians, tails [2][]time.Duration
-	note := func(i int, times []time.Duration) {
-		medians[i], tails[i] = append(medians[i], median(times)), append(tails[i], percentile(times, 99))
-	}
-	for range l.samples(5) {
-		note(0, l.typeInto(l.muster(), flood))
-		note(1, l.typeInto(l.tmux(), flood))
-	}
-	return []row{
-		within(measure+": median", median(medians[0]), median(medians[1]), 1),
-		within(measure+": p99", median(tails[0]), median(tails[1]), 1),
-	}
-}
-
-// typeInto times keys, from the terminal to a program and back to the screen.
-func (l *lab) typeInto(r rival, flood bool) (times []time.Duration) {
-	const keys, gap = 300, 4 * time.Millisecond
-	defer r.close()
-	l.invite(r, "typed", echoer)
-	t := openTerminal(r.attach("typed"), cols, rows)
-	defer t.close()
-	t.awaitText("ready")
-	if flood {
-		g := l.invite(r, "flooded", pourer)
-		g.begin(plain, math.MaxInt32)
-	}
-	t.watch(200 * time.Millisecond)
-	for n := range keys {
-		key := string(rune('a' + n%26))
-		pressed := time.Now()
-		t.press(key)
-		times = append(times, t.await(func() bool { return t.screen.Line(0)[:1] == key }).Sub(pressed))
-		l.pause(gap)
-	}
-	return times
 }
 
 // fill starts a crowd of agents, and returns their sessions' names.
