@@ -1,6 +1,7 @@
 package host
 
 import (
+	"io"
 	"os"
 	"os/exec"
 
@@ -8,11 +9,12 @@ import (
 	"golang.org/x/sys/unix"
 
 	"muster/board"
+	"muster/internal/rawio"
 )
 
 // pty is the master side. It does not block a thread while it waits.
 type pty struct {
-	*os.File
+	io.ReadWriter
 	fd int
 }
 
@@ -29,7 +31,7 @@ func startOnPTY(cmd *exec.Cmd, size board.Size) (*pty, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &pty{File: os.NewFile(uintptr(fd), "pty"), fd: fd}, nil
+	return &pty{ReadWriter: rawio.Wrap(os.NewFile(uintptr(fd), "pty")), fd: fd}, nil
 }
 
 func (p *pty) resize(size board.Size) error {

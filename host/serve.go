@@ -9,6 +9,7 @@ import (
 	"muster/host/agent"
 	"muster/host/keys"
 	"muster/host/protocol"
+	"muster/internal/rawio"
 	"muster/internal/wire"
 )
 
@@ -19,7 +20,7 @@ const frameInterval = 33 * time.Millisecond
 func (s *session) serve(socket net.Conn) {
 	defer socket.Close()
 	s.rest.stir(time.Now())
-	conn := &protocol.Conn{Conn: wire.New(socket, wire.MaxRequest), Socket: socket}
+	conn := &protocol.Conn{Conn: wire.New(rawio.Wrap(socket), wire.MaxRequest), Socket: socket}
 	var request protocol.Request
 	if socket.SetDeadline(time.Now().Add(protocol.Timeout)) != nil {
 		return

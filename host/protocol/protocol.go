@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"muster/board"
+	"muster/internal/rawio"
 	"muster/internal/wire"
 )
 
@@ -113,7 +114,7 @@ func (c *Conn) Close() error { return c.Socket.Close() }
 
 // Open makes a request on a fresh socket, which it closes if that fails.
 func Open(socket net.Conn, request Request) (*Conn, error) {
-	c := &Conn{Conn: wire.New(socket, wire.MaxResponse), Socket: socket}
+	c := &Conn{Conn: wire.New(rawio.Wrap(socket), wire.MaxResponse), Socket: socket}
 	if err := c.open(request); err != nil {
 		return nil, errors.Join(err, socket.Close())
 	}

@@ -5,12 +5,12 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime"
 	"strings"
 	"sync"
 	"syscall"
 	"time"
 
-	"github.com/muesli/cancelreader"
 	"golang.org/x/term"
 
 	"muster/board"
@@ -31,36 +31,8 @@ const (
 	askForColors = "\x1b]10;?\x1b\\\x1b]11;?\x1b\\"
 )
 
-// SaveTitle and RestoreTitle keep a terminal's own title on its title stack.
-const SaveTitle, RestoreTitle = "\x1b[22;0t", "\x1b[23;0t"
-
-// ErrNoTerminal means that input or output is not a terminal.
-var ErrNoTerminal = errors.New("this needs a terminal")
-
 // ErrNext means that the person has left for the next session that needs them.
 var ErrNext = errors.New("on to the next session")
-
-// Terminal is a real terminal.
-type Terminal struct {
-	In, Out *os.File
-}
-
-// Check returns [ErrNoTerminal] unless both files are terminals.
-func (t Terminal) Check() error {
-	if !term.IsTerminal(int(t.In.Fd())) || !term.IsTerminal(int(t.Out.Fd())) {
-		return ErrNoTerminal
-	}
-	return nil
-}
-
-// Size returns the terminal's size, or zero if it has none.
-func (t Terminal) Size() board.Size {
-	cols, rows, err := term.GetSize(int(t.Out.Fd()))
-	if err != nil || cols == 0 || rows == 0 {
-		return board.Size{}
-	}
-	return board.Size{Cols: min(cols, board.MaxCols), Rows: min(rows, board.MaxRows)}
-}
 
 // Attach gives a terminal to the session until the person detaches, or until
 // the session ends, when it returns [ErrEnded]. Either way the terminal is as
@@ -82,14 +54,17 @@ func (v Viewer) Attach(t Terminal) error {
 		return err
 	}
 	defer func() { _ = term.Restore(int(t.In.Fd()), cooked) }() // a terminal that is gone needs no restoring
-	input, err := cancelreader.NewReader(t.In)
+	streams, err := t.streams()
 	if err != nil {
 		return err
 	}
-	defer input.Close()
+	defer streams.close()
+	// With more, every key would first wake a second thread to look for work.
+	runtime.GOMAXPROCS(1)
+	defer runtime.SetDefaultGOMAXPROCS()
 
 	a := &attachment{viewer: v, terminal: t, conn: conn, leaving: make(chan struct{}, 1)}
-	return a.run(input)
+	return a.run(streams)
 }
 
 // attachment is one terminal's stay in a session.
@@ -113,15 +88,15 @@ type attachment struct {
 	left error
 }
 
-func (a *attachment) run(input cancelreader.CancelReader) error {
+func (a *attachment) run(streams streams) error {
 	signals := make(chan os.Signal, 1)
 	signal.Notify(signals, syscall.SIGWINCH, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGINT)
 	defer signal.Stop(signals)
 
 	shown, read := make(chan struct{}), make(chan struct{})
-	go func() { defer close(shown); a.show() }()
-	go func() { defer close(read); a.read(input) }()
-	defer func() { input.Cancel(); <-read }() // until the reader has let go of the terminal
+	go func() { defer close(shown); a.show(streams.out) }()
+	go func() { defer close(read); a.read(streams.in) }()
+	defer func() { streams.cancelRead(); <-read }() // until the reader has let go of the terminal
 
 	for staying := true; staying; {
 		select {
@@ -204,10 +179,9 @@ func (a *attachment) pass(pieces []keys.Piece) {
 
 // show copies the session's output to the terminal, and restores the terminal
 // when that ends, however it ends.
-func (a *attachment) show() {
-	out := a.terminal.Out
+func (a *attachment) show(out io.Writer) {
 	restore := []byte(vt.Reset)
-	_, err := out.WriteString(SaveTitle + askForColors)
+	_, err := io.WriteString(out, SaveTitle + askForColors)
 	for err == nil {
 		var kind wire.Type
 		var payload []byte

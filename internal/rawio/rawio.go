@@ -1,0 +1,24 @@
+// Package rawio carries keys and their echoes with less delay.
+//
+// An ordinary system call from a Go process that has been idle first wakes the
+// runtime's monitor thread, which takes longer than a key's whole way through
+// muster. A small read or write that cannot block has no need of the monitor,
+// so on Linux this package makes it without telling the runtime.
+package rawio
+
+import (
+	"io"
+	"syscall"
+)
+
+// Wrap returns a stream with a quicker way for small reads and writes, or the
+// stream itself if there is none. Its descriptor must be non-blocking. One
+// goroutine may read from the result while one other writes.
+func Wrap(stream io.ReadWriter) io.ReadWriter {
+	if file, ok := stream.(syscall.Conn); ok {
+		if conn, err := file.SyscallConn(); err == nil {
+			return wrap(stream, conn)
+		}
+	}
+	return stream
+}

@@ -1,0 +1,10 @@
+//go:build !linux
+
+package rawio
+
+import (
+	"io"
+	"syscall"
+)
+
+func wrap(plain io.ReadWriter, _ syscall.RawConn) io.ReadWriter { return plain }
