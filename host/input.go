@@ -12,19 +12,19 @@ import (
 // MaxPendingInput bounds the raw input that waits for a program to read it.
 const MaxPendingInput = 2 << 20
 
-// input is the one way into the PTY. Each job has it to itself, so no key can
+// input is the one way into the PTY. Each write has it to itself, so no key can
 // come between a paste and its Enter.
 type input struct {
 	pty io.Writer
 
 	mu      sync.Mutex
 	changed sync.Cond
-	jobs    []job
+	writes  []write
 	bytes   int
 }
 
-// job is raw bytes, or else something to run.
-type job struct {
+// write is raw bytes, or else a function that types.
+type write struct {
 	raw []byte
 	run func()
 }
@@ -36,16 +36,16 @@ func newInput(pty io.Writer) *input {
 }
 
 // add never waits. Those who send raw input look for room first.
-func (in *input) add(j job) {
+func (in *input) add(w write) {
 	in.mu.Lock()
 	defer in.mu.Unlock()
-	in.jobs, in.bytes = append(in.jobs, j), in.bytes+j.cost()
+	in.writes, in.bytes = append(in.writes, w), in.bytes+w.cost()
 	in.changed.Broadcast()
 }
 
-func (j job) cost() int {
+func (w write) cost() int {
 	const overhead = 64
-	return len(j.raw) + overhead
+	return len(w.raw) + overhead
 }
 
 func (in *input) hasRoom() bool {
@@ -64,28 +64,28 @@ func (in *input) awaitRoom() {
 
 func (in *input) run() {
 	for {
-		if j := in.next(); j.run != nil {
-			j.run()
+		if w := in.next(); w.run != nil {
+			w.run()
 		} else {
-			_, _ = in.pty.Write(j.raw) // fails only once the program has gone
+			_, _ = in.pty.Write(w.raw) // fails only once the program has gone
 		}
 	}
 }
 
-func (in *input) next() job {
+func (in *input) next() write {
 	in.mu.Lock()
 	defer in.mu.Unlock()
-	for len(in.jobs) == 0 {
+	for len(in.writes) == 0 {
 		in.changed.Wait()
 	}
-	j := in.jobs[0]
-	in.jobs[0] = job{}
-	in.jobs, in.bytes = in.jobs[1:], in.bytes-j.cost()
+	w := in.writes[0]
+	in.writes[0] = write{}
+	in.writes, in.bytes = in.writes[1:], in.bytes-w.cost()
 	in.changed.Broadcast()
-	return j
+	return w
 }
 
-// keyboard is the PTY as an adapter uses it, inside a job.
+// keyboard is the PTY as an adapter uses it, inside a write.
 type keyboard struct {
 	pty    io.Writer
 	pastes bool

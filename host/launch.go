@@ -117,3 +117,11 @@ func (s *session) pointSSHAgent(socket string) bool {
 	os.Remove(staged)
 	return os.Symlink(socket, staged) == nil && os.Rename(staged, link) == nil
 }
+
+func timing(c config.Config) delivery.Timing {
+	t := c.Timing
+	return delivery.Timing{
+		ReceiptTimeout: t.ReceiptTimeout.Duration, StartGrace: t.StartGrace.Duration,
+		Quiet: t.Quiet.Duration, Settle: t.Settle.Duration, StallAfter: t.StallAfter.Duration,
+	}
+}

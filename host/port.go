@@ -107,7 +107,7 @@ func (s *session) keyboard() keyboard {
 
 func (s *session) Submit(message agent.Input) {
 	k := s.keyboard()
-	s.input.add(job{run: func() {
+	s.input.add(write{run: func() {
 		crash.At(crash.BeforeWrite)
 		err := s.adapter.Submit(k, message)
 		crash.At(crash.AfterWrite)
@@ -115,11 +115,11 @@ func (s *session) Submit(message agent.Input) {
 	}})
 }
 
-func (s *session) PressEnter() { s.input.add(job{raw: []byte("\r")}) }
+func (s *session) PressEnter() { s.input.add(write{raw: []byte("\r")}) }
 
 func (s *session) Interrupt() {
 	k := s.keyboard()
-	s.input.add(job{run: func() {
+	s.input.add(write{run: func() {
 		if err := s.adapter.Interrupt(k); err != nil {
 			slog.Warn("cannot interrupt", "error", err)
 		}

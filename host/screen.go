@@ -15,16 +15,12 @@ import (
 	"muster/host/protocol"
 	"muster/host/vt"
 	"muster/internal/build"
-	"muster/internal/home"
 )
 
 const (
 	// HistoryLines is how many rows that scrolled off a session's screen are kept.
 	HistoryLines = 10_000
 	readSize     = 32 << 10
-	// saveDelay lets a program that has come to rest finish drawing, before its
-	// screen is saved in case the host dies.
-	saveDelay = 300 * time.Millisecond
 
 	statusQuery  = "?"
 	statusAnswer = "\x1b]7501;?\x1b\\"
@@ -70,7 +66,7 @@ func (sc *screen) size() board.Size {
 // answer replies to a query, unless the program asks without ever reading.
 func (s *session) answer(reply []byte) {
 	if s.input.hasRoom() {
-		s.input.add(job{raw: bytes.Clone(reply)})
+		s.input.add(write{raw: bytes.Clone(reply)})
 	}
 }
 
@@ -179,43 +175,4 @@ func (s *session) resize(now time.Time, size board.Size) {
 	}
 	s.screen.term.Resize(size.Cols, size.Rows)
 	s.screen.repaint()
-}
-
-func (s *session) picture(history bool) protocol.Screen {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	defer s.surviveEmulator()
-	term := s.screen.term
-	picture := protocol.Screen{Size: s.screen.size(), Rows: term.Styled(), Cursor: protocol.Cursor(term.Cursor())}
-	if history {
-		picture.History = term.History(true)
-	}
-	return picture
-}
-
-func (s *session) saveScreenSoon() {
-	if !s.screen.saveDue {
-		s.screen.saveDue = true
-		time.AfterFunc(saveDelay, func() {
-			s.do(func(time.Time) { s.screen.saveDue = false })
-			s.saveScreen(false)
-		})
-	}
-}
-
-// saveScreen keeps the screen for when there is no host. The last has the history too.
-func (s *session) saveScreen(last bool) {
-	s.screen.saving.Lock()
-	defer s.screen.saving.Unlock()
-	if s.screen.saved {
-		return
-	}
-	s.screen.saved = last
-	data, err := json.Marshal(s.picture(last))
-	if err == nil {
-		err = home.Write(s.paths.Screen(), data)
-	}
-	if err != nil {
-		slog.Warn("cannot save the screen", "error", err)
-	}
 }

@@ -63,12 +63,12 @@ func (v Viewer) Attach(t Terminal) error {
 	runtime.GOMAXPROCS(1)
 	defer runtime.SetDefaultGOMAXPROCS()
 
-	a := &attachment{viewer: v, terminal: t, conn: conn, leaving: make(chan struct{}, 1)}
-	return a.run(streams)
+	r := &relay{viewer: v, terminal: t, conn: conn, leaving: make(chan struct{}, 1)}
+	return r.run(streams)
 }
 
-// attachment is one terminal's stay in a session.
-type attachment struct {
+// relay carries keys and output for the length of one attach.
+type relay struct {
 	viewer   Viewer
 	terminal Terminal
 	conn     *protocol.Conn
@@ -88,78 +88,78 @@ type attachment struct {
 	left error
 }
 
-func (a *attachment) run(streams streams) error {
+func (r *relay) run(streams streams) error {
 	signals := make(chan os.Signal, 1)
 	signal.Notify(signals, syscall.SIGWINCH, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGINT)
 	defer signal.Stop(signals)
 
 	shown, read := make(chan struct{}), make(chan struct{})
-	go func() { defer close(shown); a.show(streams.out) }()
-	go func() { defer close(read); a.read(streams.in) }()
+	go func() { defer close(shown); r.show(streams.out) }()
+	go func() { defer close(read); r.read(streams.in) }()
 	defer func() { streams.cancelRead(); <-read }() // until the reader has let go of the terminal
 
 	for staying := true; staying; {
 		select {
 		case <-shown:
-			a.conn.Close() // a key may be waiting to be written
-			_ = a.leave()  // the session's end comes first
+			r.conn.Close() // a key may be waiting to be written
+			_ = r.leave()  // the session's end comes first
 			return ErrEnded
-		case <-a.leaving:
+		case <-r.leaving:
 			staying = false
 		case s := <-signals:
 			if staying = s == syscall.SIGWINCH; staying {
-				_ = a.conn.Send(protocol.FrameResize, a.terminal.Size()) // show notices a lost host
+				_ = r.conn.Send(protocol.FrameResize, r.terminal.Size()) // show notices a lost host
 			}
 		}
 	}
-	err := a.conn.Socket.SetDeadline(time.Now().Add(leaveTimeout))
-	left := a.leave()
-	if err != nil || a.conn.Write(protocol.FrameLeave, nil) != nil {
-		a.conn.Close()
+	err := r.conn.Socket.SetDeadline(time.Now().Add(leaveTimeout))
+	left := r.leave()
+	if err != nil || r.conn.Write(protocol.FrameLeave, nil) != nil {
+		r.conn.Close()
 	}
 	<-shown
 	return left
 }
 
 // leave stops the keys, and returns what the last of them asked for.
-func (a *attachment) leave() error {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	a.gone = true
-	return a.left
+func (r *relay) leave() error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.gone = true
+	return r.left
 }
 
-func (a *attachment) read(input io.Reader) {
+func (r *relay) read(input io.Reader) {
 	for buffer := make([]byte, 16<<10); ; {
 		n, err := input.Read(buffer)
 		if err != nil {
-			a.askToLeave()
+			r.askToLeave()
 			return
 		}
-		a.mu.Lock()
-		a.pass(a.splitter.Split(buffer[:n]))
-		a.mu.Unlock()
+		r.mu.Lock()
+		r.pass(r.splitter.Split(buffer[:n]))
+		r.mu.Unlock()
 	}
 }
 
-func (a *attachment) askToLeave() {
+func (r *relay) askToLeave() {
 	select {
-	case a.leaving <- struct{}{}:
+	case r.leaving <- struct{}{}:
 	default:
 	}
 }
 
 // pass forwards keys, and sees to it that what is still held does not wait for ever.
-func (a *attachment) pass(pieces []keys.Piece) {
-	if a.patience != nil {
-		a.patience.Stop()
-		a.patience = nil
+func (r *relay) pass(pieces []keys.Piece) {
+	if r.patience != nil {
+		r.patience.Stop()
+		r.patience = nil
 	}
-	if a.gone = a.gone || !a.forward(pieces); a.gone {
-		a.askToLeave()
+	if r.gone = r.gone || !r.forward(pieces); r.gone {
+		r.askToLeave()
 		return
 	}
-	held, wait := a.splitter.Pending(), sequenceWait
+	held, wait := r.splitter.Pending(), sequenceWait
 	if held == 0 {
 		return
 	}
@@ -168,24 +168,24 @@ func (a *attachment) pass(pieces []keys.Piece) {
 	}
 	var timer *time.Timer
 	timer = time.AfterFunc(wait, func() {
-		a.mu.Lock()
-		defer a.mu.Unlock()
-		if a.patience == timer {
-			a.pass(a.splitter.Flush())
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		if r.patience == timer {
+			r.pass(r.splitter.Flush())
 		}
 	})
-	a.patience = timer
+	r.patience = timer
 }
 
 // show copies the session's output to the terminal, and restores the terminal
 // when that ends, however it ends.
-func (a *attachment) show(out io.Writer) {
+func (r *relay) show(out io.Writer) {
 	restore := []byte(vt.Reset)
 	_, err := io.WriteString(out, SaveTitle + askForColors)
 	for err == nil {
 		var kind wire.Type
 		var payload []byte
-		switch kind, payload, err = a.conn.Read(); {
+		switch kind, payload, err = r.conn.Read(); {
 		case err != nil:
 		case kind == protocol.FrameOutput:
 			_, err = out.Write(payload)
@@ -197,41 +197,41 @@ func (a *attachment) show(out io.Writer) {
 }
 
 // forward sends input to the session, and reports false at a detach key.
-func (a *attachment) forward(pieces []keys.Piece) (staying bool) {
+func (r *relay) forward(pieces []keys.Piece) (staying bool) {
 	var input []byte
 	staying = true
 	for _, piece := range pieces {
-		if piece.Kind == keys.Next && a.viewer.Hops {
-			a.left = ErrNext
+		if piece.Kind == keys.Next && r.viewer.Hops {
+			r.left = ErrNext
 		}
-		if piece.Kind == keys.Detach || a.left != nil {
+		if piece.Kind == keys.Detach || r.left != nil {
 			staying = false
 			break
 		}
-		if piece.Kind != keys.Report || !a.takeColor(string(piece.Bytes)) {
+		if piece.Kind != keys.Report || !r.takeColor(string(piece.Bytes)) {
 			input = append(input, piece.Bytes...)
 		}
 	}
 	if len(input) > 0 {
-		_ = a.conn.Write(protocol.FrameInput, input) // show notices a lost host
+		_ = r.conn.Write(protocol.FrameInput, input) // show notices a lost host
 	}
 	return staying
 }
 
 // takeColor keeps the terminal's answers to [askForColors] from the session,
 // which gets its answers from the host.
-func (a *attachment) takeColor(report string) bool {
+func (r *relay) takeColor(report string) bool {
 	report = strings.TrimRight(report, "\a\x1b\\")
 	if color, ok := strings.CutPrefix(report, "\x1b]10;"); ok {
-		a.colors.Foreground = color
+		r.colors.Foreground = color
 		return true
 	}
 	color, ok := strings.CutPrefix(report, "\x1b]11;")
 	if ok {
-		a.colors.Background = color
+		r.colors.Background = color
 		// Without them the session only keeps the colours that it had.
-		_ = a.conn.Send(protocol.FrameColors, a.colors)
-		_ = RememberColors(a.viewer.Home, a.colors)
+		_ = r.conn.Send(protocol.FrameColors, r.colors)
+		_ = RememberColors(r.viewer.Home, r.colors)
 	}
 	return ok
 }
