@@ -1,6 +1,9 @@
 package board
 
-import "time"
+import (
+	"fmt"
+	"time"
+)
 
 // Action is one node of an item's graph.
 type Action struct {
@@ -99,3 +102,17 @@ const (
 	Blocking Severity = "blocking"
 	Advisory Severity = "advisory"
 )
+
+// Verdict says in a few words how a check ended.
+func (c Check) Verdict() string {
+	command := "`" + Summarize(c.Command) + "`"
+	switch {
+	case c.TimedOut:
+		return fmt.Sprintf("%s timed out after %s", command, c.Took.Round(time.Second))
+	case c.CannotStart():
+		return fmt.Sprintf("%s could not start (exit %d): %s", command, c.Exit, Summarize(lastLine(c.Output)))
+	case c.Exit != 0:
+		return fmt.Sprintf("%s failed with exit %d", command, c.Exit)
+	}
+	return command + " passed"
+}

@@ -5,9 +5,6 @@ import (
 	"time"
 )
 
-// never is the time of something that has not happened, or will not.
-var never time.Time
-
 // Tick tells a view that its [State.Deadline] has come.
 type Tick struct{ View ViewID }
 
@@ -60,11 +57,11 @@ func (s *State) steps(v *View, policy Policy) []step {
 	case session.Life == Over && session.Again:
 		return []step{{never, (*tx).launch}}
 	case session.Life == Over && head != nil && head.Waiting() && v.Program.Resumes:
-		return []step{{later(v.Recovery.RestartAt, head.NotBefore), (*tx).launch}}
+		return []step{{latest(v.Recovery.RestartAt, head.NotBefore), (*tx).launch}}
 	case session.Life != Live || head != nil && head.Waiting() && s.beingMerged(v):
 		return nil
 	case head == nil && policy.ParkAfter > 0 && s.mayPark(v):
-		return []step{{later(v.Since, session.ParkAt).Add(policy.ParkAfter), (*tx).park}}
+		return []step{{latest(v.Since, session.ParkAt).Add(policy.ParkAfter), (*tx).park}}
 	case head == nil || head.Stage != Queued:
 		return nil
 	case head.InFlight():
@@ -77,13 +74,6 @@ func (s *State) steps(v *View, policy Policy) []step {
 		return []step{{session.HeldSince.Add(policy.DraftPatience), func(_ *tx, v *View) { v.Session.HeldLong = true }}}
 	}
 	return nil
-}
-
-func later(a, b time.Time) time.Time {
-	if a.After(b) {
-		return a
-	}
-	return b
 }
 
 // offer stores the intent to deliver the head of the queue.

@@ -34,7 +34,7 @@ func (s *State) load(items []*Item) *load {
 				l.add(it, r, s.NeedsPerson(r) == "")
 			}
 		}
-		if verify := it.Action(ActionID(ActionVerify)); verify != nil && verify.Status == ActionRunning && !it.Place.Isolated() {
+		if verify := it.gateAction(ActionVerify); verify != nil && verify.Status == ActionRunning && !it.Place.Isolated() {
 			l.writing[it.Place.Dir] = true
 		}
 		if step := it.Merging.Step; step == MergeStaging || step == MergeLanding {
@@ -62,7 +62,7 @@ func (l *load) add(it *Item, r *Run, working bool) {
 func (tx *tx) schedule() {
 	var items []*Item
 	for _, it := range tx.state.items {
-		if !it.Archived && (!it.Phase.Over() || find(it.Runs, (*Run).Live) != nil) {
+		if !it.Archived && (!it.Phase.Over() || it.hasLiveRun()) {
 			items = append(items, it)
 		}
 	}
@@ -100,7 +100,7 @@ func (tx *tx) nextClaim(it *Item, l *load) (c claim, waiting string) {
 	if it.Phase == PhaseAccepted {
 		return tx.claimMerge(it, l)
 	}
-	if waiting = cmp.Or(tx.state.stuck(it), tx.held(it)); waiting != "" {
+	if waiting = cmp.Or(tx.state.stuck(it), tx.awaited(it)); waiting != "" {
 		return nil, waiting
 	}
 	if a := find(it.Actions, func(a *Action) bool { return a.Status == ActionFailed }); a != nil {
@@ -118,7 +118,8 @@ func (tx *tx) nextClaim(it *Item, l *load) (c claim, waiting string) {
 	return nil, waiting
 }
 
-func (tx *tx) held(it *Item) string {
+// awaited says whether an item waits for work to be resumed, or for another item.
+func (tx *tx) awaited(it *Item) string {
 	if tx.state.desk.Paused {
 		return "work is paused"
 	}
@@ -225,9 +226,6 @@ func (tx *tx) addRun(it *Item, r *Run, role Role, program Program, l *load) {
 	l.add(it, r, true)
 	tx.note(it, "claim", "%s: %s by %s, epoch %d", r.ID, r.Label(), program.Identity(), r.Epoch)
 }
-
-// Label names what a Run is for.
-func (r *Run) Label() string { return cmp.Or(string(r.Action), string(r.Role)) }
 
 // pick returns the first candidate that has room, or why none has.
 func (tx *tx) pick(candidates []Program, l *load) (Program, string) {

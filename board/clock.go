@@ -12,3 +12,15 @@ func Later(a, b, now time.Time) bool {
 	}
 	return a.After(b)
 }
+
+// never is the time of something that has not happened, or will not.
+var never time.Time
+
+func latest(a, b time.Time) time.Time {
+	if a.After(b) {
+		return a
+	}
+	return b
+}
+
+func timeOfDay(t time.Time) string { return t.Local().Format("15:04") }

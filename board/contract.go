@@ -119,8 +119,6 @@ func (c Contract) Check() error {
 	return nil
 }
 
-func blank(text string) bool { return strings.TrimSpace(text) == "" }
-
 func (c EditItem) apply(tx *tx) error {
 	it, err := tx.item(c.Item)
 	if err == nil && it.Phase != PhaseDraft {

@@ -2,8 +2,6 @@ package board
 
 import (
 	"cmp"
-	"strconv"
-	"unicode/utf8"
 )
 
 // Create makes a view and starts its first session.
@@ -77,38 +75,4 @@ func (tx *tx) addView(v *View) {
 	tx.putView(v)
 	tx.log(Event{Kind: Create{}.Kind(), Subject: v.ID.String(), Detail: v.Program.Agent})
 	tx.launch(v)
-}
-
-// freeName numbers a name that is already on the board.
-func (s *State) freeName(name string) string {
-	taken := map[string]bool{}
-	for _, v := range s.views {
-		if !v.Archived && len(v.Name) >= len(name) && v.Name[:len(name)] == name {
-			taken[v.Name] = true
-		}
-	}
-	return numbered(name, func(name string) bool { return taken[name] || looksLikeID().MatchString(name) })
-}
-
-// numbered returns the first of name, name-2, name-3 and so on that is not taken.
-func numbered(name string, taken func(string) bool) string {
-	free := name
-	for n := 2; taken(free); n++ {
-		free = name + "-" + strconv.Itoa(n)
-	}
-	return free
-}
-
-var looksLikeID = lazily(`^[vw][0-9]+$`)
-
-func checkName(name string) (string, error) {
-	switch name = Plain(name); {
-	case name == "":
-		return "", Refuse(Invalid, "the name is empty")
-	case utf8.RuneCountInString(name) > MaxNameLength:
-		return "", Refuse(TooLarge, "a name can have at most %d characters", MaxNameLength)
-	case looksLikeID().MatchString(name):
-		return "", Refuse(Invalid, "%q would be mistaken for an id", name)
-	}
-	return name, nil
 }

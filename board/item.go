@@ -64,40 +64,6 @@ type Contract struct {
 	Attachments []string `json:"attachments,omitempty"`
 }
 
-// Place is where work happens.
-type Place struct {
-	// Dir is the directory that the person named.
-	Dir string `json:"dir"`
-	// Repo is the top of the checkout that Dir is in. Outside git it is empty,
-	// as is the rest, and work is done in Dir itself.
-	Repo string `json:"repo,omitempty"`
-	// Git is the directory that all of the repository's worktrees share.
-	Git  string `json:"git,omitempty"`
-	Base string `json:"base,omitempty"`
-	// Branch and Worktree are muster's own.
-	Branch   string `json:"branch,omitempty"`
-	Worktree string `json:"worktree,omitempty"`
-}
-
-// Isolated reports whether work happens away from the person's own files.
-func (p Place) Isolated() bool { return p.Repo != "" }
-
-// Recipe is what a repository's .muster.toml says about new worktrees.
-type Recipe struct {
-	Setup []string `json:"setup,omitempty"`
-	// Copy names ignored files, relative to the repository, to copy in.
-	Copy []string `json:"copy,omitempty"`
-	// Checks are the default for an item that names none.
-	Checks []string `json:"checks,omitempty"`
-}
-
-// Cleanup follows the removal of the worktrees and branches that muster made.
-type Cleanup struct {
-	Due bool `json:"due,omitempty"`
-	// Kept says what was left because removing it would lose work, and where.
-	Kept string `json:"kept,omitempty"`
-}
-
 // Risk decides how much a review counts, and who may give it.
 type Risk string
 
@@ -160,26 +126,6 @@ type Spent struct {
 	Rejection string `json:"rejection,omitempty"`
 }
 
-// Merging is how far an accepted item is on its way to the base.
-type Merging struct {
-	Step  MergeStep `json:"step,omitempty"`
-	Epoch int       `json:"epoch,omitempty"`
-	Tries int       `json:"tries,omitempty"`
-	// Commit has passed the checks, and is to take the place of Base.
-	Base   string `json:"base,omitempty"`
-	Commit string `json:"commit,omitempty"`
-}
-
-// MergeStep is a step of [Merging]. The zero value is no merge.
-type MergeStep string
-
-const (
-	MergeQueued  MergeStep = "queued"
-	MergeStaging MergeStep = "staging" // being merged and checked in a scratch worktree
-	MergeLanding MergeStep = "landing" // the base is being moved, which nothing may interrupt
-	MergeLanded  MergeStep = "landed"
-)
-
 // Remark is one entry in an item's conversation.
 type Remark struct {
 	Author Speaker   `json:"author"`
@@ -214,6 +160,9 @@ func (it *Item) Action(id ActionID) *Action {
 	return find(it.Actions, func(a *Action) bool { return a.ID == id })
 }
 
+// gateAction returns an Action of the gate, or nil. Its id is its kind.
+func (it *Item) gateAction(kind ActionKind) *Action { return it.Action(ActionID(kind)) }
+
 // Run returns the Run with an id, or nil.
 func (it *Item) Run(id RunID) *Run { return find(it.Runs, func(r *Run) bool { return r.ID == id }) }
 
@@ -227,6 +176,13 @@ func (it *Item) LastRun(id ActionID) *Run {
 	return nil
 }
 
+func (it *Item) hasLiveRun() bool { return slices.ContainsFunc(it.Runs, (*Run).Live) }
+
+// running reports whether an agent, or muster itself, is at one of the item's Actions or turns.
+func (it *Item) running() bool {
+	return it.hasLiveRun() || slices.ContainsFunc(it.Actions, func(a *Action) bool { return a.Status == ActionRunning })
+}
+
 // clone copies all that a command may change in place.
 func (it *Item) clone() *Item {
 	clone := *it
@@ -234,22 +190,3 @@ func (it *Item) clone() *Item {
 	clone.Conversation = slices.Clone(it.Conversation)
 	return &clone
 }
-
-func cloneEach[T any](rows []*T) []*T {
-	clones := slices.Clone(rows)
-	for i, row := range rows {
-		clone := *row
-		clones[i] = &clone
-	}
-	return clones
-}
-
-func find[T any](rows []*T, matches func(*T) bool) *T {
-	if i := slices.IndexFunc(rows, matches); i >= 0 {
-		return rows[i]
-	}
-	return nil
-}
-
-// with appends to a copy, because an earlier version of the row shares the list.
-func with[T any](list []T, more ...T) []T { return slices.Concat(list, more) }

@@ -67,7 +67,7 @@ func (c Approve) apply(tx *tx) error {
 		return it.Recipe.Unaccepted()
 	}
 	tx.log(Event{})
-	tx.provide(it, c.Means)
+	tx.setMeans(it, c.Means)
 	if len(it.Actions) == 0 {
 		tx.beginGraph(it)
 	} else if it.Phase == PhaseDraft {
@@ -77,7 +77,8 @@ func (c Approve) apply(tx *tx) error {
 		if a.Finished() {
 			continue
 		}
-		if a.Attempts = 0; a.Status == ActionFailed || a.Status == ActionBlocked {
+		a.Attempts = 0
+		if a.Status == ActionFailed || a.Status == ActionBlocked {
 			a.Status = ActionPending
 		}
 	}
@@ -88,7 +89,8 @@ func (c Approve) apply(tx *tx) error {
 	return nil
 }
 
-func (tx *tx) provide(it *Item, means Means) {
+// setMeans also has the sessions of running Runs resume in the new environment.
+func (tx *tx) setMeans(it *Item, means Means) {
 	if it.Environment != "" && it.Environment != means.Environment {
 		tx.start(ForgetEnvironment{Name: it.Environment})
 	}
@@ -130,7 +132,7 @@ func (c Retry) apply(tx *tx) error {
 	case a.Status == ActionRunning:
 		return Refuse(Busy, "%s is running; send its session a follow-up, or talk to %s", a.ID, it.ID)
 	case len(c.Text) > MaxRemarkBytes:
-		return Refuse(TooLarge, "the text is longer than the limit of %d KiB", MaxRemarkBytes>>10)
+		return errLongRemark
 	}
 	tx.log(Event{Detail: string(a.ID)})
 	if !blank(c.Text) {
@@ -147,10 +149,10 @@ func (c Retry) apply(tx *tx) error {
 	return nil
 }
 
-func (c Cancel) apply(tx *tx) error   { return tx.judge(c.Item, PhaseCancelled) }
-func (c Complete) apply(tx *tx) error { return tx.judge(c.Item, PhaseDone) }
+func (c Cancel) apply(tx *tx) error   { return tx.giveItemVerdict(c.Item, PhaseCancelled) }
+func (c Complete) apply(tx *tx) error { return tx.giveItemVerdict(c.Item, PhaseDone) }
 
-func (tx *tx) judge(id ItemID, verdict Phase) error {
+func (tx *tx) giveItemVerdict(id ItemID, verdict Phase) error {
 	if it, err := tx.item(id); err != nil || it.Phase == verdict && tx.Source == SourceUser {
 		return err
 	}
@@ -163,16 +165,16 @@ func (tx *tx) judge(id ItemID, verdict Phase) error {
 	}
 	tx.log(Event{})
 	it.Merging = Merging{}
-	tx.end(it, verdict)
+	tx.endItem(it, verdict)
 	return nil
 }
 
-// end stops everything. What a Run has written is still committed to its branch.
-func (tx *tx) end(it *Item, phase Phase) {
+// endItem stops everything. What a Run has written is still committed to its branch.
+func (tx *tx) endItem(it *Item, phase Phase) {
 	why := "the item is " + string(phase)
 	tx.enter(it, phase)
 	for _, r := range it.Runs {
-		tx.close(it, r, RunCancelled, why)
+		tx.closeRun(it, r, RunCancelled, why)
 	}
 	for _, a := range it.Actions {
 		if !a.Finished() {
@@ -180,9 +182,9 @@ func (tx *tx) end(it *Item, phase Phase) {
 			tx.dropFollowUps(it, a, why)
 		}
 	}
-	unanswered := false
+	unanswered := it.unanswered() != 0
 	for i := range it.Conversation {
-		unanswered, it.Conversation[i].Unanswered = unanswered || it.Conversation[i].Unanswered, false
+		it.Conversation[i].Unanswered = false
 	}
 	if unanswered {
 		tx.remark(it, Remark{Author: SpeakerMuster, Text: "The lead will not answer: " + why + "."})
@@ -198,14 +200,12 @@ func (c ArchiveItem) apply(tx *tx) error {
 		_, err := tx.personsItem(c.Item, "archive work")
 		return err
 	}
-	atWork := it.Merging.UnderWay() || find(it.Runs, (*Run).Live) != nil ||
-		find(it.Actions, func(a *Action) bool { return a.Status == ActionRunning }) != nil
-	if atWork {
+	if it.running() || it.Merging.UnderWay() {
 		return Refuse(Busy, "%s is still at work; cancel it first, and wait for its Runs to end", it.ID)
 	}
 	tx.log(Event{})
 	if !it.Phase.Over() {
-		tx.end(it, PhaseCancelled)
+		tx.endItem(it, PhaseCancelled)
 	}
 	it.Archived = true
 	if it.Epoch != 0 { // else nothing was ever made for it
@@ -214,7 +214,7 @@ func (c ArchiveItem) apply(tx *tx) error {
 	for _, v := range tx.state.ViewsOf(it) {
 		tx.archive(tx.open(v.ID))
 	}
-	tx.provide(it, Means{})
+	tx.setMeans(it, Means{})
 	tx.start(ForgetAttachments{Paths: it.Attachments})
 	return nil
 }

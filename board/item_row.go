@@ -42,7 +42,6 @@ func (s *State) itemRow(it *Item) ItemRow {
 			return ItemRow{Standing: StandingNeedsYou, Reason: r.Label() + ": " + need, Blocked: r.View}
 		}
 	}
-	running := find(it.Runs, (*Run).Live) != nil || find(it.Actions, func(a *Action) bool { return a.Status == ActionRunning }) != nil
 	switch {
 	case it.Phase.Over():
 		return ItemRow{Standing: StandingOver, Reason: it.Cleanup.Kept, Summary: it.ending()}
@@ -54,7 +53,7 @@ func (s *State) itemRow(it *Item) ItemRow {
 		return ItemRow{Standing: StandingWaiting, Summary: "draft: approve it to start"}
 	case it.Phase == PhaseAccepted:
 		return it.acceptedRow()
-	case running:
+	case it.running():
 		return ItemRow{Standing: StandingWorking, Reason: it.Waiting, Summary: it.progress()}
 	case s.stuck(it) != "":
 		return ItemRow{Standing: StandingNeedsYou, Reason: s.stuck(it)}

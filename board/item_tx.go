@@ -34,10 +34,8 @@ func (tx *tx) personsItem(id ItemID, what string) (*Item, error) {
 		return nil, err
 	case it.Phase.Over():
 		return nil, Refuse(ManualFence, "%s is %s", id, it.Phase)
-	case tx.Source != SourceUser:
-		return nil, Refuse(Forbidden, "only the person can %s, and not from inside an agent's session", what)
 	}
-	return it, nil
+	return it, tx.byPerson(what)
 }
 
 func (it *Item) notLanding() error {

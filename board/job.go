@@ -1,15 +1,14 @@
 package board
 
 import (
-	"fmt"
 	"slices"
 )
 
 // Job is work with git or the shell that an item or a view is waiting for.
 //
-// Jobs are not ordered but derived: [State.Jobs] lists those that the state
-// calls for, and the coordinator runs exactly these. So a job may be cut off at
-// any point, by a crash or because it is no longer wanted, and must then be
+// No command starts one. [State.Jobs] and [State.ViewJobs] list those that the
+// state calls for, and the coordinator runs exactly these. So a job may be cut off
+// at any point, by a crash or because it is no longer wanted, and must then be
 // safe to run again.
 type Job struct {
 	Key  JobKey
@@ -130,8 +129,4 @@ func (y Yield) failedCheck() *Check {
 		return &y.Checks[i]
 	}
 	return nil
-}
-
-func (y Yield) conflictsWith(base string) string {
-	return fmt.Sprintf("it conflicts with %s in %s", base, Summarize(commaList(y.Conflicts)))
 }

@@ -15,6 +15,8 @@ type Say struct {
 	Means
 }
 
+var errLongRemark = Refuse(TooLarge, "the text is longer than the limit of %d KiB", MaxRemarkBytes>>10)
+
 func (Say) Kind() Kind { return "work_say" }
 
 func (c Say) apply(tx *tx) error {
@@ -26,12 +28,12 @@ func (c Say) apply(tx *tx) error {
 	case err != nil:
 		return err
 	case len(c.Text) > MaxRemarkBytes:
-		return Refuse(TooLarge, "the text is longer than the limit of %d KiB", MaxRemarkBytes>>10)
+		return errLongRemark
 	case len(it.Conversation) >= MaxRemarks:
 		return Refuse(TooLarge, "%s's conversation has reached the limit of %d messages", it.ID, MaxRemarks)
 	}
 	if it.Environment == "" {
-		tx.provide(it, c.Means)
+		tx.setMeans(it, c.Means)
 	}
 	tx.log(Event{})
 	tx.remark(it, Remark{Author: SpeakerUser, Text: c.Text, Unanswered: true})
@@ -193,7 +195,8 @@ func (tx *tx) decide(it *Item, r *Run) {
 	case DecideReplan:
 		changes = tx.replan(it, d)
 	case DecideAsk:
-		if reply.Effect = "asked you a question"; !strings.Contains(reply.Text, d.Question) {
+		reply.Effect = "asked you a question"
+		if !strings.Contains(reply.Text, d.Question) {
 			reply.Text += "\n\n" + d.Question
 		}
 		if it.Phase != PhaseDraft && it.notLanding() == nil {
@@ -250,7 +253,7 @@ func (tx *tx) replan(it *Item, d Decision) []string {
 	if sameAsk && len(d.Actions) == 0 && find(it.work(), func(a *Action) bool { return !a.Finished() }) == nil {
 		return changes // an acceptance stands
 	}
-	changes = append(changes, tx.adopt(it, d.Actions, why)...)
+	changes = append(changes, tx.applyProposals(it, d.Actions, why)...)
 	for _, a := range it.work() {
 		if !sameAsk && a.Status == ActionRunning {
 			tx.regenerate(it, a, why)

@@ -58,7 +58,9 @@ const (
 const (
 	MaxAttempts       = 2 // Runs of one generation of an Action
 	MaxReviewAttempts = 3
-	MaxCorrections    = 2 // of one Run's report; a lead gets one
+	MaxCorrections    = 2 // of one Run's report
 	MaxRecoveries     = 2 // lead turns after failed Actions
 	MaxMergeTries     = 5 // while the base keeps moving
+
+	maxLeadCorrections = 1
 )

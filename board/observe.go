@@ -52,7 +52,8 @@ func (tx *tx) observe(v *View, r Record) {
 		}
 	case RecordStatus:
 		changed := r.Status.Activity != s.Status.Activity || r.Status.Stalled && !s.Status.Stalled
-		if tx.observeStatus(v, r); changed {
+		tx.observeStatus(v, r)
+		if changed {
 			event.Detail = describe(r.Status)
 			tx.logFenced(v, event)
 		}

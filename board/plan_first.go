@@ -68,7 +68,8 @@ func (tx *tx) changeMode(v *View, planning Planning, access Access, text string)
 	case restarts && s.Running() && (s.Status.Attached || s.Status.Gate == GateDraft):
 		return Refuse(WouldLoseWork, "%s must restart to change its mode; detach, and clear its input box, first", v.Name)
 	}
-	if v.Planning = planning; restarts {
+	v.Planning = planning
+	if restarts {
 		v.Program.Access = access
 	}
 	if restarts && s.Running() {

@@ -3,7 +3,6 @@ package board
 import (
 	"cmp"
 	"slices"
-	"strings"
 	"time"
 	"unicode/utf8"
 )
@@ -103,7 +102,7 @@ func CheckText(text string) error {
 	switch {
 	case len(text) > MaxMessageBytes:
 		return Refuse(TooLarge, "the text is longer than the limit of %d MiB", MaxMessageBytes>>20)
-	case strings.TrimSpace(text) == "":
+	case blank(text):
 		return Refuse(Invalid, "the text is empty")
 	case !utf8.ValidString(text):
 		return Refuse(Invalid, "the text is not valid UTF-8")

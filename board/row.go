@@ -3,7 +3,6 @@ package board
 import (
 	"cmp"
 	"fmt"
-	"time"
 )
 
 // ViewState is the one word for where a view stands.
@@ -119,16 +118,14 @@ func idleRow(v *View) Row {
 
 func retryRow(v *View, next *Message) Row {
 	if v.Failure.Kind == FailureLimit {
-		return Row{State: StateWorking, Reason: ReasonLimited, Summary: "limited until " + clock(next.NotBefore)}
+		return Row{State: StateWorking, Reason: ReasonLimited, Summary: "limited until " + timeOfDay(next.NotBefore)}
 	}
-	summary := fmt.Sprintf("retry %d/%d at %s", v.Recovery.Retries, MaxRetries, clock(next.NotBefore))
+	summary := fmt.Sprintf("retry %d/%d at %s", v.Recovery.Retries, MaxRetries, timeOfDay(next.NotBefore))
 	if v.Failure.Message != "" {
 		summary += ": " + v.Failure.Message
 	}
 	return Row{State: StateWorking, Reason: ReasonRetrying, Summary: summary}
 }
-
-func clock(t time.Time) string { return t.Local().Format("15:04") }
 
 // endingRow keeps a view in its place for the moment that its session takes to end.
 func endingRow(v *View, head *Message) Row {
@@ -192,7 +189,7 @@ func (s *State) Why(m *Message) string {
 	case head != nil && head.Stage == Unknown:
 		return head.ID.String() + " may not have arrived: resend or drop it"
 	case head != nil && head.Purpose == PurposeContinue && v.Failure.Kind != "":
-		return "waiting to retry at " + clock(head.NotBefore)
+		return "waiting to retry at " + timeOfDay(head.NotBefore)
 	}
 	return cmp.Or(s.waitsFor(v), "an earlier follow-up goes first")
 }

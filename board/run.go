@@ -1,6 +1,9 @@
 package board
 
-import "time"
+import (
+	"cmp"
+	"time"
+)
 
 // Run is one agent's attempt at an Action, or one turn of the lead. It does not
 // change once it has ended.
@@ -117,3 +120,6 @@ type Brief struct {
 	Run  RunID
 	Text string
 }
+
+// Label names what a Run is for.
+func (r *Run) Label() string { return cmp.Or(string(r.Action), string(r.Role)) }

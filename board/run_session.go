@@ -107,10 +107,10 @@ func (tx *tx) voidReport(v *View, moment time.Time) {
 	}
 }
 
-// close begins the end of a Run: its session is stopped, and only when that is
+// closeRun begins the end of a Run: its session is stopped, and only when that is
 // known to be dead is its work collected. A later reason to close overrules an
 // earlier one only if it takes the Run's lease away.
-func (tx *tx) close(it *Item, r *Run, ending RunStatus, note string) {
+func (tx *tx) closeRun(it *Item, r *Run, ending RunStatus, note string) {
 	if !r.Live() || r.Status == RunClosing && ending != RunReplaced && ending != RunCancelled || r.Ending == RunCancelled {
 		return
 	}
@@ -127,8 +127,8 @@ func (tx *tx) close(it *Item, r *Run, ending RunStatus, note string) {
 	}
 }
 
-// follow ends or corrects a running Run, by what its session has done.
-func (tx *tx) follow(it *Item, r *Run) {
+// advanceRun ends or corrects a running Run, by what its session has done.
+func (tx *tx) advanceRun(it *Item, r *Run) {
 	v := tx.state.views[r.View]
 	s, queue, head := v.Session, tx.state.Queue(v.ID), tx.state.head(v.ID)
 	own := find(queue, func(m *Message) bool { return m.Purpose != "" && m.Stage == Unknown })
@@ -136,17 +136,17 @@ func (tx *tx) follow(it *Item, r *Run) {
 	switch {
 	case s.Life == Stopping || s.Life == Sweeping:
 	case s.Ending == EndStopped:
-		tx.close(it, r, RunFailed, "its session was stopped")
+		tx.closeRun(it, r, RunFailed, "its session was stopped")
 	case own != nil:
-		tx.close(it, r, RunFailed, fmt.Sprintf("its %s may not have arrived: %s", own.Purpose, own.Note))
+		tx.closeRun(it, r, RunFailed, fmt.Sprintf("its %s may not have arrived: %s", own.Purpose, own.Note))
 	case brief != nil && brief.Stage == Dropped:
-		tx.close(it, r, RunFailed, "its brief was dropped")
+		tx.closeRun(it, r, RunFailed, "its brief was dropped")
 	case s.Life == Over && (head == nil || !v.Program.Resumes):
 		tx.sessionLost(it, r, v)
 	case head != nil || !s.atRest() || s.Interrupted:
 	case v.Failure.Kind != "":
 		r.Hopeless = v.Failure.Kind != FailureTransient && v.Failure.Kind != FailureOther
-		tx.close(it, r, RunFailed, v.Program.Agent+" failed: "+v.Failure.advice())
+		tx.closeRun(it, r, RunFailed, v.Program.Agent+" failed: "+v.Failure.advice())
 	case len(queue) == 0:
 		tx.takeReport(it, r, v)
 	}
@@ -179,7 +179,7 @@ func (tx *tx) sessionLost(it *Item, r *Run, v *View) {
 	if r.Problem != "" {
 		why += "; its report was refused: " + r.Problem
 	}
-	tx.close(it, r, RunFailed, why)
+	tx.closeRun(it, r, RunFailed, why)
 }
 
 // NeedsPerson says what a Run is waiting for the person to do, if anything.

@@ -151,3 +151,26 @@ func (tx *tx) launch(v *View) {
 		tx.start(Follow{View: v})
 	}
 }
+
+func (s *State) checkNotBusy(v *View) error {
+	if doing := s.busyWith(v); doing != "" {
+		return Refuse(Busy, "%s %s; wait, or interrupt it first", v.Name, doing)
+	}
+	return nil
+}
+
+// busyWith says which turn, dialog or delivery a view is in, if any.
+func (s *State) busyWith(v *View) string {
+	head, status := s.head(v.ID), v.Session.Status
+	switch {
+	case head != nil && head.InFlight():
+		return "is being sent a follow-up"
+	case !v.Session.Running():
+		return ""
+	case status.Activity == ActivityBlocked || status.Activity == ActivityGreeting:
+		return "has a dialog open"
+	case status.Activity == ActivityWorking || status.Gate == GateTurn || v.Session.Prompt != 0:
+		return "is in the middle of a turn"
+	}
+	return ""
+}

@@ -1,10 +1,10 @@
 package board
 
 import (
-	"cmp"
-	"path"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -69,7 +69,8 @@ func shorten(text string, length int, ellipsis string) string {
 	}
 	var count, cut int
 	for at := range text {
-		if count++; count > length {
+		count++
+		if count > length {
 			return text[:cut] + ellipsis
 		}
 		cut = at
@@ -103,20 +104,15 @@ var command = lazily(`^(/[\pL\d_:-]+(\s|$)|!)`)
 // it, were it typed as it stands.
 func LooksLikeCommand(text string) bool { return command().MatchString(text) }
 
-var fillerWords = []string{"a", "an", "the", "please", "to", "of", "in", "on", "for", "and", "can", "could", "you", "i", "my", "this", "that"}
-
-// suggestName names a view after the first words of its prompt, or else after
-// its program.
-func suggestName(prompt string, p Program) string {
-	const maxWords, maxLength = 3, 24
-	words := strings.FieldsFunc(strings.ToLower(Summarize(prompt)), func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r)
-	})
-	words = slices.DeleteFunc(words, func(word string) bool { return slices.Contains(fillerWords, word) })
-	program := p.Agent
-	if p.Plain() {
-		program = Plain(path.Base(p.Argv[0]))
-	}
-	name := cmp.Or(strings.Join(words[:min(len(words), maxWords)], "-"), program, "view")
-	return strings.TrimRight(shorten(name, maxLength, ""), "-")
+// fingerprint identifies plain data.
+func fingerprint(parts ...any) string {
+	data, _ := json.Marshal(parts) // plain data cannot fail
+	return digest(string(data))
 }
+
+func digest(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	return hex.EncodeToString(sum[:])
+}
+
+func blank(text string) bool { return strings.TrimSpace(text) == "" }

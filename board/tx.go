@@ -78,11 +78,14 @@ func (v *View) Fence(source Source) error {
 }
 
 // personOnly is the fence, and a refusal even where no verdict stands.
-func (tx *tx) personOnly(v *View, what string) error {
-	if err := tx.fence(v); err != nil || tx.Source == SourceUser {
-		return err
+func (tx *tx) personOnly(v *View, what string) error { return cmp.Or(tx.fence(v), tx.byPerson(what)) }
+
+// byPerson refuses anyone but the person.
+func (tx *tx) byPerson(what string) error {
+	if tx.Source != SourceUser {
+		return Refuse(Forbidden, "only the person can %s, and not from inside an agent's session", what)
 	}
-	return Refuse(Forbidden, "only the person can %s, and not from inside an agent's session", what)
+	return nil
 }
 
 // open returns a copy of a view that may be changed until the command ends.
@@ -196,7 +199,8 @@ func (tx *tx) forgetOldMessages(view ViewID) {
 	finished := tx.state.finished[view]
 	keep, bytes := 0, 0
 	for _, id := range slices.Backward(finished) {
-		if bytes += len(tx.state.messages[id].Text); keep == KeptMessages || bytes > KeptMessageBytes {
+		bytes += len(tx.state.messages[id].Text)
+		if keep == KeptMessages || bytes > KeptMessageBytes {
 			break
 		}
 		keep++

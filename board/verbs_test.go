@@ -42,7 +42,7 @@ var commands = map[string]func(l line) board.Command{
 	"unarchive": func(l line) board.Command { return board.Unarchive{View: l.view, Environment: l.options["env"]} },
 
 	"seen":         func(l line) board.Command { return board.Seen{View: l.view} },
-	"refer":        func(l line) board.Command { return board.Refer{View: l.view, URL: l.text} },
+	"record_pull":  func(l line) board.Command { return board.RecordPull{View: l.view, URL: l.text} },
 	"plan":         func(l line) board.Command { return board.AskPlan{View: l.view, Task: l.text} },
 	"approve_plan": func(l line) board.Command { return board.ApprovePlan{View: l.view} },
 	"merge_view":   func(l line) board.Command { return board.MergeView{View: l.view} },

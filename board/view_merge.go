@@ -37,13 +37,6 @@ func (c MergeView) apply(tx *tx) error {
 	return nil
 }
 
-// HasWorktree reports whether a view has a worktree of its own, or work that
-// archiving kept.
-func (v *View) HasWorktree() bool { return v.Prepared || v.Cleanup.Kept != "" && !v.preparing() }
-
-// UnderWay reports whether a merge has been asked for and has not ended.
-func (m Merging) UnderWay() bool { return m.Step != "" && m.Step != MergeLanded }
-
 // beingMerged reports whether the worktree that a view runs in has a merge under
 // way. No turn may begin there: if the base moves, the files are committed again.
 func (s *State) beingMerged(v *View) bool {

@@ -15,7 +15,7 @@ import (
 var workMoves = []string{
 	`given work`, `given work workflow=planned merge`, `given work repo=none after=W`, `add risk=low workflow=oneshot`,
 	`approve W`, `approve W`, `approve W lead=none`, `approve W agents=claude env=new`, `retry W A`, `retry W A "so"`,
-	`say W "why?"`, `say W "why?"`, `say W "why?"`, `merge W`, `merge W`, `object W "no"`,
+	`say W "why?"`, `say W "why?"`, `say W "why?"`, `merge W`, `merge W`, `send_back W "no"`,
 	`amend W goal=Another`, `amend W title=Other`, `amend W check=true`, `amend W risk=high`, `amend W workflow=planned`,
 	`amend W after=w1`, `amend W merge=true`, `cancel W`, `complete W by=agent`, `archive_item W`, `cancel W revision=2`,
 	`pause_work`, `resume_work`, `resume_work`, `set budget=6`, `set max_runs=2`,

@@ -34,8 +34,8 @@ var workCommands = map[string]func(l line) board.Command{
 	"retry": func(l line) board.Command {
 		return board.Retry{Item: l.item, Action: board.ActionID(l.word(0)), Text: l.text}
 	},
-	"object": func(l line) board.Command {
-		return board.Object{Item: l.item, Findings: []board.Finding{{Severity: board.Blocking, Note: l.text}}}
+	"send_back": func(l line) board.Command {
+		return board.SendBack{Item: l.item, Findings: []board.Finding{{Severity: board.Blocking, Note: l.text}}}
 	},
 	"merge":          func(l line) board.Command { return board.Merge{Item: l.item} },
 	"cancel":         func(l line) board.Command { return board.Cancel{Item: l.item} },

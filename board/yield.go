@@ -24,7 +24,7 @@ func (c Finished) apply(tx *tx) error {
 	if err != nil {
 		return err
 	}
-	task, err := tx.finished(tx.state.Jobs(it), c.Key, y)
+	task, err := tx.wantedTask(tx.state.Jobs(it), c.Key, y)
 	r := find(it.Runs, func(r *Run) bool { return r.Epoch == c.Key.Epoch })
 	switch task.(type) {
 	case Prepare:
@@ -32,9 +32,9 @@ func (c Finished) apply(tx *tx) error {
 	case Collect:
 		tx.collected(it, r, y)
 	case Integrate:
-		tx.integrated(it, it.Action(ActionID(ActionIntegrate)), y)
+		tx.integrated(it, it.gateAction(ActionIntegrate), y)
 	case Verify:
-		tx.verified(it, it.Action(ActionID(ActionVerify)), y)
+		tx.verified(it, it.gateAction(ActionVerify), y)
 	case StageMerge:
 		tx.staged(it, y)
 	case Land:
@@ -45,8 +45,8 @@ func (c Finished) apply(tx *tx) error {
 	return err
 }
 
-// finished returns the task of a job that is among those still wanted.
-func (tx *tx) finished(wanted []Job, key JobKey, y Yield) (Task, error) {
+// wantedTask returns the task of a job that is among those still wanted.
+func (tx *tx) wantedTask(wanted []Job, key JobKey, y Yield) (Task, error) {
 	i := slices.IndexFunc(wanted, func(job Job) bool { return job.Key == key })
 	if i < 0 {
 		return nil, Refuse(StaleRun, "that %s is no longer wanted", key.Kind)
@@ -60,7 +60,8 @@ func (y Yield) redacted() Yield {
 	y.Fault, y.Checks = Redact(y.Fault), slices.Clone(y.Checks)
 	for i := range y.Checks {
 		c := &y.Checks[i]
-		if c.Output = Redact(Printable(c.Output)); c.CannotStart() && !c.TimedOut {
+		c.Output = Redact(Printable(c.Output))
+		if c.CannotStart() && !c.TimedOut {
 			y.Fault = cmp.Or(y.Fault, c.Verdict())
 		}
 	}
@@ -70,7 +71,7 @@ func (y Yield) redacted() Yield {
 func (tx *tx) prepared(it *Item, r *Run, y Yield) {
 	if y.Fault != "" {
 		r.Hopeless = true
-		tx.close(it, r, RunFailed, y.Fault)
+		tx.closeRun(it, r, RunFailed, y.Fault)
 		return
 	}
 	if r.Role == RoleImplement && !r.Apart {
@@ -120,7 +121,9 @@ func (tx *tx) verified(it *Item, a *Action, y Yield) {
 		a.Status, a.Result = ActionFailed, y.Fault
 		return
 	}
-	tx.judgeChecks(it, y, "")
+	if y.failedCheck() != nil {
+		tx.reject(it, it.rejectionForCheck(y, ""))
+	}
 }
 
 // checked never says of no checks that they passed.

@@ -26,7 +26,8 @@ func (i *inhibitor) hold(wanted bool) {
 	if i.held == wanted {
 		return
 	}
-	if i.held = wanted; !wanted {
+	i.held = wanted
+	if !wanted {
 		i.pipe.Close()
 		return
 	}

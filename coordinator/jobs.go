@@ -14,7 +14,7 @@ import (
 // jobs keeps the running jobs equal to those that the state calls for.
 type jobs struct {
 	runner  *workspace.Runner
-	running map[owner]map[board.JobKey]*worker
+	running map[owner]map[board.JobKey]*runningJob
 	// working holds the items that are at work.
 	working   map[board.ItemID]bool
 	inhibitor inhibitor
@@ -28,12 +28,14 @@ type owner struct {
 	view board.ViewID
 }
 
-type worker struct{ cancel context.CancelFunc }
+// runningJob is compared by pointer, to tell one start of a job from the next.
+type runningJob struct{ cancel context.CancelFunc }
 
 func newJobs(h home.Home) jobs {
-	return jobs{runner: workspace.NewRunner(h), running: map[owner]map[board.JobKey]*worker{}, working: map[board.ItemID]bool{}}
+	return jobs{runner: workspace.NewRunner(h), running: map[owner]map[board.JobKey]*runningJob{}, working: map[board.ItemID]bool{}}
 }
 
+// reconcileJobs starts and cancels the jobs of the rows that have changed.
 func (c *coordinator) reconcileJobs(changes board.Changes) {
 	for _, v := range changes.Views {
 		if v.Item != 0 {
@@ -44,7 +46,8 @@ func (c *coordinator) reconcileJobs(changes board.Changes) {
 	}
 	for _, it := range changes.Items {
 		c.reconcile(owner{item: it.ID})
-		if delete(c.jobs.working, it.ID); c.state.ItemRow(it).Standing == board.StandingWorking {
+		delete(c.jobs.working, it.ID)
+		if c.state.ItemRow(it).Standing == board.StandingWorking {
 			c.jobs.working[it.ID] = true
 		}
 	}
@@ -70,7 +73,7 @@ func (c *coordinator) reconcile(o owner) {
 	default:
 		wanted = c.state.ViewJobs(c.state.View(o.view))
 	}
-	was, now := c.jobs.running[o], map[board.JobKey]*worker{}
+	was, now := c.jobs.running[o], map[board.JobKey]*runningJob{}
 	for _, job := range wanted {
 		if now[job.Key] = was[job.Key]; now[job.Key] == nil {
 			now[job.Key] = c.startJob(o, job)
@@ -81,14 +84,15 @@ func (c *coordinator) reconcile(o owner) {
 			w.cancel()
 		}
 	}
-	if c.jobs.running[o] = now; len(now) == 0 {
+	c.jobs.running[o] = now
+	if len(now) == 0 {
 		delete(c.jobs.running, o)
 	}
 }
 
-func (c *coordinator) startJob(o owner, job board.Job) *worker {
+func (c *coordinator) startJob(o owner, job board.Job) *runningJob {
 	ctx, cancel := context.WithCancel(c.life)
-	w, timeout := &worker{cancel}, c.settings.config.Work.CheckTimeout.Duration
+	w, timeout := &runningJob{cancel}, c.settings.config.Work.CheckTimeout.Duration
 	// Read now, before a later approval can replace it. Clearing up after
 	// something archived has none, and needs only git.
 	env, err := os.Environ(), error(nil)

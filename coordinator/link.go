@@ -38,6 +38,7 @@ type link struct {
 	overflow chan struct{}
 }
 
+// follow links a view's latest session, unless it is linked already.
 func (c *coordinator) follow(v *board.View) {
 	if c.links[v.SessionID()] != nil {
 		return
@@ -71,13 +72,13 @@ func (l *link) run() {
 		case errors.Is(err, errHosted):
 			if socket, err := l.c.home.Dial(paths.Socket); err != nil {
 				journal.AskHostToRebind(paths)
-			} else if l.converse(socket) {
+			} else if l.exchange(socket) {
 				pause = minRedial
 			}
 			l.c.pause(pause)
 			pause = min(2*pause, maxRedial)
 			continue
-		case err == nil && l.unborn():
+		case err == nil && l.needsHost():
 			l.spawned = true
 			err = spawn(l.c.home, l.view, lock)
 			lock.Close()
@@ -87,23 +88,23 @@ func (l *link) run() {
 		case err == nil:
 			lock.Close()
 		}
-		if l.bury(err) {
+		if l.reportGone(err) {
 			return
 		}
 		l.c.pause(maxRedial)
 	}
 }
 
-// unborn reports whether the session has yet to be given its one host. A host
+// needsHost reports whether the session has yet to be given its one host. A host
 // makes its journal before it starts anything.
-func (l *link) unborn() bool {
+func (l *link) needsHost() bool {
 	_, err := os.Stat(l.c.home.Session(l.session).Journal())
 	return l.view.Session.Life == board.Launching && !l.spawned && errors.Is(err, os.ErrNotExist)
 }
 
-// converse takes in records and sends orders until the connection ends. It
+// exchange takes in records and sends orders until the connection ends. It
 // reports whether the host answered at all.
-func (l *link) converse(socket net.Conn) bool {
+func (l *link) exchange(socket net.Conn) bool {
 	ctx, cancel := context.WithCancel(l.c.life)
 	defer cancel()
 	context.AfterFunc(ctx, func() { socket.Close() })
@@ -112,7 +113,7 @@ func (l *link) converse(socket net.Conn) bool {
 		return false
 	}
 	stored := make(chan int64, 1)
-	go func() { defer cancel(); l.speak(ctx, conn, stored) }()
+	go func() { defer cancel(); l.sendOrders(ctx, conn, stored) }()
 
 	// What the host did meanwhile comes first: it may settle the orders that
 	// would otherwise be repeated.
@@ -125,14 +126,15 @@ func (l *link) converse(socket net.Conn) bool {
 			return false
 		}
 		select {
-		case <-stored:
+		case <-stored: // a cursor that has not been sent yet is out of date
 		default:
 		}
 		stored <- l.cursor
 	}
 }
 
-func (l *link) speak(ctx context.Context, conn *protocol.Conn, stored <-chan int64) {
+// sendOrders also tells the host how much of its journal is stored.
+func (l *link) sendOrders(ctx context.Context, conn *protocol.Conn, stored <-chan int64) {
 	defer context.AfterFunc(ctx, func() { conn.Close() })()
 	for err := error(nil); err == nil; {
 		select {
@@ -140,7 +142,8 @@ func (l *link) speak(ctx context.Context, conn *protocol.Conn, stored <-chan int
 			if order.Kind == board.OrderOffer {
 				crash.At(crash.BeforeOffer)
 			}
-			if err = conn.Send(protocol.FrameOrder, order); order.Kind == board.OrderOffer {
+			err = conn.Send(protocol.FrameOrder, order)
+			if order.Kind == board.OrderOffer {
 				crash.At(crash.AfterOffer)
 			}
 		case cursor := <-stored:
@@ -167,9 +170,9 @@ func (l *link) observe(records []board.Record) error {
 	return nil
 }
 
-// bury takes in the rest of a dead host's journal, and only then says that the
+// reportGone takes in the rest of a dead host's journal, and only then says that the
 // host is gone. It reports false if the journal cannot be read just now.
-func (l *link) bury(cause error) bool {
+func (l *link) reportGone(cause error) bool {
 	paths := l.c.home.Session(l.session)
 	records, err := journal.Read(paths.Journal())
 	if err != nil {

@@ -1,9 +1,3 @@
-// Package coordinator is the only writer of state. One goroutine takes every
-// command, has package board decide it, stores the outcome, and only then
-// answers, publishes and starts the workers that talk to hosts.
-//
-// Intent is stored before each effect and each effect is safe to repeat, so
-// starting after a crash is the same as any other start.
 package coordinator
 
 import (

@@ -32,6 +32,7 @@ func (c *coordinator) notify(n board.Notice) {
 	select {
 	case c.notices <- struct{}{}:
 	default:
+		slog.Warn("cannot notify", "subject", n.Subject, "error", "too many notifications are on their way")
 		return
 	}
 	c.work(func() {

@@ -76,27 +76,3 @@ func (c *coordinator) items(only board.ItemID, all bool) (items []api.Item, err 
 	}
 	return items, nil
 }
-
-// subjects lists what the events of a view, or of an item and its Runs, are about.
-func (c *coordinator) subjects(ref string) ([]string, error) {
-	var id board.ItemID
-	if id.UnmarshalText([]byte(ref)) != nil {
-		v, err := c.state.Find(ref)
-		if err != nil {
-			return nil, err
-		}
-		return []string{v.ID.String()}, nil
-	}
-	if id == 0 {
-		return nil, nil
-	}
-	it, err := c.state.FindItem(id)
-	if err != nil {
-		return nil, err
-	}
-	subjects := []string{id.String()}
-	for _, v := range c.state.ViewsOf(it) {
-		subjects = append(subjects, v.ID.String())
-	}
-	return subjects, nil
-}

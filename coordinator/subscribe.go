@@ -8,13 +8,9 @@ import (
 	"muster/coordinator/api"
 )
 
-const (
-	// maxBacklog is how many updates a subscriber may fall behind before it is
-	// given a new snapshot in their place.
-	maxBacklog = 256
-	// eventsPage bounds the events in one response.
-	eventsPage = 2000
-)
+// maxBacklog is how many updates a subscriber may fall behind before it is
+// given a new snapshot in their place.
+const maxBacklog = 256
 
 // interest is in one view, in one item and its Runs' views, or else in everything.
 type interest struct {
@@ -143,41 +139,6 @@ func (s *subscriber) relay(ctx context.Context, snapshot board.Changes, send fun
 				return nil
 			}
 			update = api.Update{Changes: changes}
-		case <-ctx.Done():
-			return ctx.Err()
-		}
-	}
-}
-
-// events sends the audit trail a page at a time, and follows it if asked to.
-func (c *coordinator) events(ctx context.Context, request api.Request, send func(api.Response) error) error {
-	for after := request.After; ; {
-		var subjects []string
-		var logged <-chan struct{}
-		err := c.read(func() (err error) {
-			logged = c.logged
-			subjects, err = c.subjects(request.Ref)
-			return err
-		})
-		if err != nil {
-			return err
-		}
-		page, err := c.store.Events(after, eventsPage, subjects...)
-		if err != nil {
-			return err
-		}
-		more := len(page) == eventsPage
-		if err := send(api.Response{Events: page, More: more}); err != nil || !more && !request.Follow {
-			return err
-		}
-		if len(page) > 0 {
-			after = page[len(page)-1].Seq
-		}
-		if more {
-			continue
-		}
-		select {
-		case <-logged:
 		case <-ctx.Done():
 			return ctx.Err()
 		}

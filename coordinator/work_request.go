@@ -2,32 +2,19 @@ package coordinator
 
 import (
 	"reflect"
+	"slices"
 
 	"muster/board"
 	"muster/coordinator/api"
-	"muster/coordinator/git"
-	"muster/coordinator/workspace"
 	"muster/internal/config"
 )
-
-// survey finds out what the rules need to know of a directory.
-func (c *coordinator) survey(dir, base string, env []string) (site board.Site, err error) {
-	site.Root = c.home.Worktrees()
-	if err := checkDirectory(dir); err != nil {
-		return site, err
-	}
-	if site.Place, err = workspace.Locate(c.life, dir, base, env); err != nil {
-		return site, err
-	}
-	if site.Recipe, err = workspace.ReadRecipe(site.Place); err == nil && site.Place.Isolated() {
-		site.Branches, err = git.Repo{Dir: site.Place.Repo, Env: env}.Branches(c.life, board.BranchPrefix)
-	}
-	return site, err
-}
 
 func (c *coordinator) addItem(request api.Request) (board.Result, error) {
 	draft := request.Draft
 	if err := draft.Check(); err != nil {
+		return board.Result{}, err
+	}
+	if err := checkDirectory(draft.Dir); err != nil {
 		return board.Result{}, err
 	}
 	site, err := c.survey(draft.Dir, draft.Base, request.Env)
@@ -39,7 +26,7 @@ func (c *coordinator) addItem(request api.Request) (board.Result, error) {
 	}
 	result, err := c.ask(request, board.AddItem{Contract: draft.Contract, Terms: draft.Terms, Site: site})
 	_ = c.read(func() error { // if this one is stopping, the copies are only left over
-		if it := c.state.Item(result.Item); it == nil || !reflect.DeepEqual(it.Attachments, draft.Attachments) {
+		if it := c.state.Item(result.Item); it == nil || !slices.Equal(it.Attachments, draft.Attachments) {
 			c.carryOut(board.ForgetAttachments{Paths: draft.Attachments})
 		}
 		return nil
@@ -82,7 +69,7 @@ func (c *coordinator) restaff(settings config.Config, items []*board.Item) {
 func (c *coordinator) handIn(request api.Request, report board.HandIn) (board.Result, error) {
 	result, err := c.ask(request, report)
 	if code := board.CodeOf(result.Err()); code == board.Invalid || code == board.TooLarge {
-		_, _ = c.do(own(board.Misreport{View: request.From, Problem: result.Refusal.Message})) // the agent is told either way
+		_, _ = c.do(own(board.ReportRefused{View: request.From, Problem: result.Refusal.Message})) // the agent is told either way
 	}
 	return result, err
 }

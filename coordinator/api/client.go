@@ -108,11 +108,6 @@ func (c *Client) DoAt(ctx context.Context, revision int64, command board.Command
 	return c.do(ctx, command, Request{Revision: revision, Env: os.Environ()})
 }
 
-// Resume is [board.Resume] with this process's environment.
-func (c *Client) Resume(ctx context.Context, view board.ViewID) (board.Result, error) {
-	return c.do(ctx, board.Resume{View: view}, Request{Env: os.Environ()})
-}
-
 func (c *Client) do(ctx context.Context, command board.Command, request Request) (board.Result, error) {
 	if err := checkText(command); err != nil {
 		return board.Result{}, err
@@ -144,48 +139,12 @@ func checkText(command board.Command) error {
 
 func newID() board.CommandID { return board.CommandID(rand.Text()) }
 
-// Start makes a view whose session gets this process's environment. An empty
-// Dir is the working directory.
-func (c *Client) Start(ctx context.Context, start Start) (result board.Result, err error) {
-	if start.Prompt != "" {
-		if err := board.CheckText(start.Prompt); err != nil {
-			return result, err
-		}
-	}
-	if start.Dir, err = absolute(start.Dir); err != nil {
-		return result, err
-	}
-	response, err := c.call(ctx, Request{Op: OpStart, ID: newID(), Start: start, Env: os.Environ()})
-	return response.Result, err
-}
-
 func absolute(path string) (string, error) {
 	path, err := filepath.Abs(home.ExpandTilde(path))
 	if err != nil {
 		return "", board.Refuse(board.Invalid, "the working directory is gone; name another")
 	}
 	return path, nil
-}
-
-// List returns the views on the board, or all of them.
-func (c *Client) List(ctx context.Context, all bool) ([]View, error) {
-	response, err := c.call(ctx, Request{Op: OpList, All: all})
-	return response.Views, err
-}
-
-// Show returns the view with an id or name.
-func (c *Client) Show(ctx context.Context, ref string) (View, error) {
-	response, err := c.call(ctx, Request{Op: OpShow, Ref: ref})
-	if err != nil {
-		return View{}, err
-	}
-	return response.Views[0], nil
-}
-
-// Queue returns a view's unfinished messages, or all that are kept.
-func (c *Client) Queue(ctx context.Context, ref string, all bool) ([]Message, error) {
-	response, err := c.call(ctx, Request{Op: OpQueue, Ref: ref, All: all})
-	return response.Messages, err
 }
 
 // Status describes the coordinator.

@@ -117,7 +117,7 @@ func revive(ctx context.Context, h home.Home) (*connection, error) {
 // ensure takes the lock that lets one process at a time start a coordinator,
 // and tries to connect again. Only a command may replace an older coordinator,
 // or start one after a goodbye.
-func ensure(ctx context.Context, h home.Home, command bool) (*connection, error) {
+func ensure(ctx context.Context, h home.Home, byCommand bool) (*connection, error) {
 	ctx, cancel := context.WithTimeout(ctx, startTimeout)
 	defer cancel()
 	lock := flock.New(h.StartLock(), flock.SetPermissions(home.FileMode))
@@ -125,7 +125,7 @@ func ensure(ctx context.Context, h home.Home, command bool) (*connection, error)
 		return nil, fmt.Errorf("cannot start the coordinator: %w", err)
 	}
 	defer lock.Close()
-	if !command {
+	if !byCommand {
 		return reach(ctx, h, false)
 	}
 	// An older coordinator stays unless there is room for its successor.
@@ -138,15 +138,16 @@ func ensure(ctx context.Context, h home.Home, command bool) (*connection, error)
 	return c, err
 }
 
-// reach does whatever stands between the lock's holder and a coordinator.
-func reach(ctx context.Context, h home.Home, command bool) (*connection, error) {
+// reach is ensure under the lock. It retires an older coordinator, has one that
+// lost its socket bind again, or starts one, until it can connect.
+func reach(ctx context.Context, h home.Home, byCommand bool) (*connection, error) {
 	var signalled board.Process
 	started := false // one that was started here is the newest that the home has
 	for ctx.Err() == nil {
 		c, err := dial(h)
 		owner, died := Owner(h)
 		switch {
-		case err == nil && command && !started && outdated(c.hello):
+		case err == nil && byCommand && !started && outdated(c.hello):
 			retire(c, owner)
 		case err == nil:
 			return compatible(c)
@@ -157,7 +158,7 @@ func reach(ctx context.Context, h home.Home, command bool) (*connection, error) 
 				signalled = owner
 			}
 			time.Sleep(startRecheck)
-		case !command && !died:
+		case !byCommand && !died:
 			return nil, ErrShutDown
 		default:
 			if err := spawn(ctx, h); err != nil {
@@ -199,22 +200,22 @@ func retire(c *connection, owner board.Process) {
 	}
 }
 
-// spawn starts a coordinator from the home's binary, and waits for its word.
+// spawn starts a coordinator from the home's binary, and waits for [Ready] or an error.
 func spawn(ctx context.Context, h home.Home) error {
-	word, speak, err := os.Pipe()
+	reader, writer, err := os.Pipe()
 	if err != nil {
 		return err
 	}
-	defer word.Close()
+	defer reader.Close()
 	cmd := exec.Command(h.Binary(), "coordinator")
-	cmd.Env, cmd.ExtraFiles = h.DaemonEnv(), []*os.File{speak}
+	cmd.Env, cmd.ExtraFiles = h.DaemonEnv(), []*os.File{writer}
 	err = proc.Detach(cmd)
-	speak.Close()
+	writer.Close()
 	if err != nil {
 		return fmt.Errorf("cannot start the coordinator: %w", err)
 	}
-	defer context.AfterFunc(ctx, func() { word.Close() })()
-	said, _ := io.ReadAll(io.LimitReader(word, maxStartError)) // silence is handled like any other death
+	defer context.AfterFunc(ctx, func() { reader.Close() })()
+	said, _ := io.ReadAll(io.LimitReader(reader, maxStartError)) // silence is handled like any other death
 	if len(said) > 0 && string(said) != Ready {
 		return errors.New(string(said))
 	}

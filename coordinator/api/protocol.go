@@ -3,12 +3,16 @@
 // A client sends a [Request] and reads one [Response], any number of times. A
 // request to subscribe or to follow events is answered for as long as the
 // connection lasts.
+//
+// [Client] hides all of that, and starts a coordinator when there is none
+// (connect.go). Most changes are a [board.Command] given to [Client.Do], and
+// commands.go lists those that a client may send. [View], [Message] and [Item] are
+// what commands print; unlike the rows of package board, their fields are stable.
 package api
 
 import (
 	"encoding/json"
 	"errors"
-	"fmt"
 
 	"muster/board"
 	"muster/internal/build"
@@ -183,45 +187,4 @@ type Status struct {
 	Views          int    `json:"views"`
 	Sessions       int    `json:"sessions"`
 	WorkPaused     bool   `json:"work_paused"`
-}
-
-// commands are those that a client may send. What hosts observe and what
-// workers find comes only from inside the coordinator.
-var commands = []decoder{
-	decoderFor[board.Send](), decoderFor[board.Edit](), decoderFor[board.Move](),
-	decoderFor[board.Drop](), decoderFor[board.Resend](), decoderFor[board.Release](),
-	decoderFor[board.Done](), decoderFor[board.Hold](), decoderFor[board.Reopen](),
-	decoderFor[board.Stop](), decoderFor[board.Resume](), decoderFor[board.Interrupt](),
-	decoderFor[board.Archive](), decoderFor[board.Unarchive](),
-	decoderFor[board.Pin](), decoderFor[board.Unpin](), decoderFor[board.Rename](), decoderFor[board.Seen](),
-	decoderFor[board.AskPlan](), decoderFor[board.ApprovePlan](), decoderFor[board.MergeView](), decoderFor[board.Refer](),
-
-	decoderFor[board.EditItem](), decoderFor[board.Approve](), decoderFor[board.Retry](), decoderFor[board.Say](),
-	decoderFor[board.Merge](), decoderFor[board.Object](), decoderFor[board.Cancel](), decoderFor[board.Complete](),
-	decoderFor[board.ArchiveItem](), decoderFor[board.UnarchiveItem](), decoderFor[board.HandIn](),
-	decoderFor[board.PauseWork](), decoderFor[board.ResumeWork](), decoderFor[board.AcceptRecipe](),
-}
-
-type decoder struct {
-	kind   board.Kind
-	decode func(json.RawMessage) (board.Command, error)
-}
-
-func decoderFor[C board.Command]() decoder {
-	var zero C
-	return decoder{zero.Kind(), func(body json.RawMessage) (board.Command, error) {
-		var command C
-		err := json.Unmarshal(body, &command)
-		return command, err
-	}}
-}
-
-// Decode returns the request's command.
-func (r Request) Decode() (board.Command, error) {
-	for _, d := range commands {
-		if d.kind == r.Kind {
-			return d.decode(r.Command)
-		}
-	}
-	return nil, fmt.Errorf("this coordinator has no command %q", r.Kind)
 }

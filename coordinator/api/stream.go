@@ -32,7 +32,8 @@ func (c *Client) subscribe(ctx context.Context, request Request) iter.Seq[Update
 	return func(yield func(Update) bool) {
 		for response, err := range c.stream(ctx, func() Request { return request }) {
 			update := response.Update
-			if update.Offline = err; !yield(update) {
+			update.Offline = err
+			if !yield(update) {
 				return
 			}
 		}
@@ -68,31 +69,6 @@ func await(ctx context.Context, updates iter.Seq[Update], done func(*board.State
 	return state, ctx.Err()
 }
 
-// Wake makes sure that a view has a live session to attach to, resuming an
-// agent if it must. A plain command is never run again just for being looked at.
-func (c *Client) Wake(ctx context.Context, view board.ViewID) (board.SessionID, error) {
-	var session board.SessionID
-	var resumed bool
-	_, err := c.Await(ctx, view, func(state *board.State, v *board.View) (bool, error) {
-		switch session = v.SessionID(); {
-		case state.SourceFrom(c.home.Inside()) != board.SourceUser:
-			return false, board.Refuse(board.Forbidden, "an agent cannot attach to a session")
-		case v.Session.Life == board.Live:
-			return true, nil
-		case v.Session.Life != board.Over:
-			return false, nil
-		case resumed:
-			return false, errors.New(v.Name + " did not start: " + v.Session.EndNote)
-		case !v.Program.Resumes:
-			return false, board.Refuse(board.Invalid, "%s has ended; resume it to run its command again", v.Name)
-		}
-		resumed = true
-		_, err := c.Do(ctx, board.Resume{View: view})
-		return false, err
-	})
-	return session, err
-}
-
 // Events yields the audit trail of a view or WorkItem, or of everything if ref is empty.
 // With follow it goes on until ctx ends.
 func (c *Client) Events(ctx context.Context, ref string, follow bool) iter.Seq2[board.Event, error] {
@@ -108,7 +84,8 @@ func (c *Client) Events(ctx context.Context, ref string, follow bool) iter.Seq2[
 				return
 			}
 			for _, event := range response.Events {
-				if after = event.Seq; !yield(event, nil) {
+				after = event.Seq
+				if !yield(event, nil) {
 					return
 				}
 			}
@@ -132,7 +109,8 @@ func (c *Client) stream(ctx context.Context, request func() Request) iter.Seq2[R
 				if !wanted || ctx.Err() != nil {
 					return
 				}
-				if err = errLost; heard {
+				err = errLost
+				if heard {
 					pause = minReconnect
 				}
 			}
@@ -161,7 +139,8 @@ func (c *connection) listen(ctx context.Context, request Request, yield func(Res
 		if err != nil {
 			return heard, true
 		}
-		if heard = true; !yield(response, response.err()) {
+		heard = true
+		if !yield(response, response.err()) {
 			return heard, false
 		}
 	}

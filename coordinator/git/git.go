@@ -6,6 +6,7 @@
 package git
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -22,10 +23,9 @@ import (
 	"muster/internal/proc"
 )
 
-// Timeout bounds one git command, hooks included.
-const Timeout = 10 * time.Minute
-
 const (
+	// commandTimeout bounds one git command, hooks included.
+	commandTimeout    = 10 * time.Minute
 	maxOutputBytes    = 64 << 20 // of an answer, such as a list of files
 	maxComplaintBytes = 8 << 10
 	// lingerLimit is the wait for a git that was told to stop, and for whatever
@@ -43,7 +43,7 @@ type Repo struct {
 
 	settings []string
 	index    string
-	timeout  time.Duration // instead of Timeout
+	timeout  time.Duration // instead of commandTimeout
 }
 
 // At returns the same person's git in another directory.
@@ -111,10 +111,7 @@ func (r Repo) stream(ctx context.Context, stdin string, stdout io.Writer, args .
 	if _, err := os.Stat(r.Dir); err != nil {
 		return fmt.Errorf("cannot run git: %w", err)
 	}
-	limit := Timeout
-	if r.timeout > 0 {
-		limit = r.timeout
-	}
+	limit := cmp.Or(r.timeout, commandTimeout)
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), limit)
 	defer cancel()
 

@@ -2,20 +2,21 @@ package workspace
 
 import (
 	"context"
+	"errors"
 	"path/filepath"
 
 	"muster/board"
 	"muster/coordinator/git"
 )
 
-// MaxDiffBytes bounds what [Diff] returns.
+// MaxDiffBytes bounds what [DiffOfView] and [DiffOfItem] return.
 const MaxDiffBytes = 2 << 20
 
-// Diff returns, as a unified diff, all that has changed in the worktree around
+// diffOfFiles returns, as a unified diff, all that has changed in the worktree around
 // dir since it left the place's base, or else since its last commit. Files that
 // are not committed or not tracked count too. If the worktree is gone, it
 // returns the changes of the place's branch.
-func Diff(ctx context.Context, place board.Place, dir string, env []string) (string, error) {
+func diffOfFiles(ctx context.Context, place board.Place, dir string, env []string) (string, error) {
 	repo := git.Repo{Dir: dir, Env: env}
 	if !place.Isolated() {
 		return "", board.Refuse(board.Invalid, "%s is not in a git repository, so there is no diff", place.Dir)
@@ -38,7 +39,7 @@ func Diff(ctx context.Context, place board.Place, dir string, env []string) (str
 		if theirs := own.Merging(); theirs != "" { // its changes are in the files already
 			sides = append(sides, theirs)
 		}
-		if from, err = (repository{repo, place}).fork(ctx, sides...); err != nil {
+		if from, err = (repository{repo, place}).branchPoint(ctx, sides...); err != nil {
 			return "", err
 		}
 	}
@@ -55,7 +56,7 @@ func DiffOfItem(ctx context.Context, it *board.Item, env []string) (string, erro
 		}
 		return r.Diff(ctx, from, m.Commit, false, MaxDiffBytes)
 	}
-	return Diff(ctx, it.Place, it.Place.Worktree, env)
+	return diffOfFiles(ctx, it.Place, it.Place.Worktree, env)
 }
 
 func (r repository) diffOfBranch(ctx context.Context) (string, error) {
@@ -70,18 +71,31 @@ func (r repository) diffOfBranch(ctx context.Context) (string, error) {
 }
 
 func (r repository) diffFromBase(ctx context.Context, commit string, summary bool, limit int) (string, error) {
-	fork, err := r.fork(ctx, commit)
+	fork, err := r.branchPoint(ctx, commit)
 	if err != nil {
 		return "", err
 	}
 	return r.Diff(ctx, fork, commit, summary, limit)
 }
 
-// fork returns the last commit of the base that a merge of some commits has.
-func (r repository) fork(ctx context.Context, commits ...string) (string, error) {
+// branchPoint returns the last commit of the base that a merge of some commits has.
+func (r repository) branchPoint(ctx context.Context, commits ...string) (string, error) {
 	base, err := r.base(ctx)
 	if err != nil {
 		return "", err
 	}
 	return r.MergeBase(ctx, base, commits...)
+}
+
+// DiffOfView returns a view's changes, given [board.State.PlaceOf] it: in a
+// worktree of muster's, those against the base, and elsewhere what is uncommitted.
+func DiffOfView(ctx context.Context, place board.Place, dir string, env []string) (string, error) {
+	if place.Isolated() {
+		return diffOfFiles(ctx, place, dir, env)
+	}
+	layout, err := git.Repo{Dir: dir, Env: env}.Layout(ctx)
+	if err != nil && !errors.Is(err, git.ErrNoRepository) {
+		return "", err
+	}
+	return diffOfFiles(ctx, board.Place{Dir: dir, Repo: layout.Top}, dir, env)
 }

@@ -91,7 +91,8 @@ func (t *worktree) mergeEach(ctx context.Context, commits []string, then onConfl
 		if len(c.files) == 0 {
 			continue
 		}
-		if conflicts = append(conflicts, c); then == leave {
+		conflicts = append(conflicts, c)
+		if then == leave {
 			break
 		}
 	}

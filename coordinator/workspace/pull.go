@@ -22,10 +22,10 @@ type Pull struct {
 	place board.Place
 	// commit is the one that Body tells of, if it tells of checks and a review.
 	commit string
-	refer  board.Refer
+	record board.RecordPull
 }
 
-// Recorder is the coordinator's client.
+// Recorder takes the command that records a pull request. It is the coordinator's client.
 type Recorder interface {
 	Do(context.Context, board.Command) (board.Result, error)
 }
@@ -41,10 +41,10 @@ type Opened struct {
 
 // Open commits what is uncommitted in a worktree that muster made, pushes the
 // branch, opens its pull request with gh unless it has one, and records that
-// with [board.Refer]. It never forces a push, commits nothing in the person's
+// with [board.RecordPull]. It never forces a push, commits nothing in the person's
 // own checkout, and is safe to repeat.
 func (p Pull) Open(ctx context.Context, coordinator Recorder, env []string) (opened Opened, err error) {
-	hub, err := findHub(env)
+	gh, err := findGH(env)
 	if err != nil {
 		return opened, err
 	}
@@ -56,17 +56,17 @@ func (p Pull) Open(ctx context.Context, coordinator Recorder, env []string) (ope
 	if err != nil {
 		return opened, err
 	}
-	hub.dir, opened = r.Dir, Opened{Branch: r.place.Branch, Base: r.place.Base}
-	if opened.URL, err = hub.find(ctx, opened.Branch); err != nil {
+	gh.dir, opened = r.Dir, Opened{Branch: r.place.Branch, Base: r.place.Base}
+	if opened.URL, err = gh.find(ctx, opened.Branch); err != nil {
 		return opened, fmt.Errorf("%s was pushed, but %w", opened.Branch, err)
 	}
 	if opened.Existed = opened.URL != ""; !opened.Existed {
-		if opened.URL, err = hub.create(ctx, opened.Branch, opened.Base, p.Title, p.bodyFor(tip)); err != nil {
+		if opened.URL, err = gh.create(ctx, opened.Branch, opened.Base, p.Title, p.bodyFor(tip)); err != nil {
 			return opened, fmt.Errorf("%s was pushed, but %w", opened.Branch, err)
 		}
 	}
-	p.refer.URL = opened.URL
-	if _, err := coordinator.Do(ctx, p.refer); err != nil {
+	p.record.URL = opened.URL
+	if _, err := coordinator.Do(ctx, p.record); err != nil {
 		return opened, fmt.Errorf("%s is open, but was not recorded: %w", opened.URL, err)
 	}
 	return opened, nil

@@ -13,8 +13,8 @@ import (
 
 const pullURL = "https://example.com/acme/api/pull/12"
 
-// recordingHub is a gh that notes each call, and lists what it has created.
-const recordingHub = `#!/bin/sh
+// recordingGH is a gh that notes each call, and lists what it has created.
+const recordingGH = `#!/bin/sh
 printf '%s\n' "$@" > "$ROOT/gh-$2"
 case $2 in
 list) echo '[{"url":"https://example.com/acme/api/pull/3","isCrossRepository":true}'; cat "$ROOT/open" 2>/dev/null; echo ']' ;;
@@ -30,7 +30,7 @@ type pulling struct {
 
 func newPulling(t *testing.T) *pulling {
 	f := &pulling{fixture: newFixture(t)}
-	f.sh(f.root, `mkdir bin; cat > bin/gh <<'END'`+"\n"+recordingHub+"END\nchmod +x bin/gh")
+	f.sh(f.root, `mkdir bin; cat > bin/gh <<'END'`+"\n"+recordingGH+"END\nchmod +x bin/gh")
 	f.env[0] = "PATH=" + filepath.Join(f.root, "bin") + ":" + os.Getenv("PATH")
 	f.sh(f.repo, `git init -q --bare "$ROOT/origin"; git remote add origin "$ROOT/origin"; git push -q origin main`)
 	return f
@@ -42,7 +42,7 @@ func (f *pulling) Do(_ context.Context, command board.Command) (board.Result, er
 }
 
 func (f *pulling) ofWorktree() Pull {
-	return Pull{Title: "--draft $(touch ran)", Body: "`touch ran`\n\x1b[31mred", place: f.ws.Place, refer: board.Refer{Item: 1}}
+	return Pull{Title: "--draft $(touch ran)", Body: "`touch ran`\n\x1b[31mred", place: f.ws.Place, record: board.RecordPull{Item: 1}}
 }
 
 func (f *pulling) ofCheckout() Pull { return Pull{Title: "Mine", place: board.Place{Dir: f.repo}} }
@@ -77,8 +77,8 @@ func TestPullCommitsPushesAndOpensOnce(t *testing.T) {
 	f.sh(f.ws.Path, "echo more > more.txt")
 	f.equal(f.open(f.ofWorktree()).Existed, true)
 	f.prints(f.root, "git -C origin diff --name-only main "+f.ws.Branch+"; ls gh-*", "more.txt\nnew.txt\ngh-list")
-	refer := board.Refer{Item: 1, URL: pullURL}
-	f.equal(f.recorded, []board.Command{refer, refer})
+	record := board.RecordPull{Item: 1, URL: pullURL}
+	f.equal(f.recorded, []board.Command{record, record})
 }
 
 func TestPullSaysWhenItPushesMoreThanWasChecked(t *testing.T) {

@@ -17,7 +17,7 @@ func PullOfView(state *board.State, v *board.View) (Pull, error) {
 	if err := state.Undisturbed(v); err != nil {
 		return Pull{}, err
 	}
-	return Pull{Title: v.Name, Body: v.Reply, place: state.PlaceOf(v), refer: board.Refer{View: v.ID}}, nil
+	return Pull{Title: v.Name, Body: v.Reply, place: state.PlaceOf(v), record: board.RecordPull{View: v.ID}}, nil
 }
 
 // PullOfItem describes an item's branch by its contract, its Runs' summaries,
@@ -31,7 +31,7 @@ func PullOfItem(it *board.Item) (Pull, error) {
 	case it.Merging.UnderWay() || it.Cleanup.Due || slices.ContainsFunc(it.Actions, changing) || slices.ContainsFunc(it.Runs, writing):
 		return Pull{}, board.Refuse(board.Busy, "%s is still at work on its branch; wait until it is ready", it.ID)
 	}
-	return Pull{Title: it.Title, Body: itemBody(it), place: it.Place, commit: it.Head, refer: board.Refer{Item: it.ID}}, nil
+	return Pull{Title: it.Title, Body: itemBody(it), place: it.Place, commit: it.Head, record: board.RecordPull{Item: it.ID}}, nil
 }
 
 func itemBody(it *board.Item) string {

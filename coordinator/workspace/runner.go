@@ -1,9 +1,3 @@
-// Package workspace does the board's jobs: it makes and removes worktrees, runs
-// setup and check commands, commits, and merges.
-//
-// Any job may be cut off and run again. So before each step that cannot simply
-// be repeated, a note goes into the worktree's git directory, from which the
-// next job finishes or undoes it.
 package workspace
 
 import (
@@ -68,7 +62,7 @@ func (r *Runner) Run(ctx context.Context, job board.Job, env []string, checkTime
 		return board.Yield{Fault: ctx.Err().Error()}
 	}
 	env = home.Unsetenv(git.Environ(env),
-		home.EnvView, home.EnvInstance, home.EnvSocket, "MUSTER_ROLE", envGit, envCommand, envFamily)
+		home.EnvView, home.EnvInstance, home.EnvSocket, home.EnvRole, envGit, envCommand, envFamily)
 	w := &worker{
 		Runner: r,
 		git:    git.Repo{Env: slices.Concat(env, []string{r.marker(envGit)})},

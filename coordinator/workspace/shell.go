@@ -96,7 +96,8 @@ func (s shell) check(ctx context.Context, dir string, commands []string) ([]boar
 	var checks []board.Check
 	for _, command := range commands {
 		check, err := s.run(ctx, dir, command)
-		if checks = append(checks, check); err != nil || !check.Passed() {
+		checks = append(checks, check)
+		if err != nil || !check.Passed() {
 			return checks, err
 		}
 	}

@@ -124,11 +124,11 @@ func (w *worker) verify(ctx context.Context, task board.Verify) (board.Yield, er
 	if err := t.commitResolved(ctx, task.Message); err != nil {
 		return board.Yield{}, err
 	}
-	return w.judge(ctx, t, task.Checks)
+	return w.runChecks(ctx, t, task.Checks)
 }
 
-// judge yields a worktree's Commit and Tree, and the Checks of them.
-func (w *worker) judge(ctx context.Context, t *worktree, commands []string) (board.Yield, error) {
+// runChecks yields a worktree's Commit and Tree, and the Checks of them.
+func (w *worker) runChecks(ctx context.Context, t *worktree, commands []string) (board.Yield, error) {
 	yield, err := t.position(ctx)
 	if err != nil || len(commands) == 0 {
 		return yield, err
@@ -136,7 +136,7 @@ func (w *worker) judge(ctx context.Context, t *worktree, commands []string) (boa
 	if err := t.setUp(ctx); err != nil {
 		return yield, err
 	}
-	// The turn comes first: what appears during the wait for it is no artefact.
+	// The lock comes first: a file that appears during the wait for it is no artefact.
 	err = w.checks.hold(ctx, repositoryOf(t.Place), func() error {
 		return t.generating(ctx, func() (err error) {
 			yield.Checks, err = t.shell.check(ctx, t.Dir, commands)
@@ -175,7 +175,7 @@ func (w *worker) stage(ctx context.Context, task board.StageMerge) (yield board.
 	if err != nil || len(c.files) > 0 {
 		return board.Yield{Other: base, Conflicts: c.files}, err
 	}
-	yield, err = w.judge(ctx, t, task.Checks)
+	yield, err = w.runChecks(ctx, t, task.Checks)
 	yield.Other = base
 	return yield, err
 }

@@ -28,7 +28,7 @@ var mutants = []struct{ name, test, file, guard, without, caught string }{
 		"verdict",
 	},
 	{
-		"work is collected before its session is dead", "Work", "board/jobs.go",
+		"work is collected before its session is dead", "Work", "board/item_jobs.go",
 		"(v == nil || v.Session.Life == Over)", `(v == nil || v.Session.Life != Live)`,
 		"still at work in",
 	},

@@ -48,7 +48,7 @@ func (p *person) meddle() {
 		pick(p.world, []board.Command{
 			board.EditItem{Item: id, Goal: new(p.text("goal"))}, board.EditItem{Item: id, Checks: &[]string{p.text("check")}},
 			board.EditItem{Item: id, Risk: new(board.RiskMedium)},
-			board.Object{Item: id, Findings: []board.Finding{{Severity: board.Blocking, Note: "no"}}},
+			board.SendBack{Item: id, Findings: []board.Finding{{Severity: board.Blocking, Note: "no"}}},
 		}),
 		pick(p.world, []board.Command{
 			board.Cancel{Item: id}, board.Complete{Item: id}, board.ArchiveItem{Item: id},

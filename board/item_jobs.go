@@ -37,12 +37,13 @@ func (s *State) Jobs(it *Item) (jobs []Job) {
 	case MergeLanding:
 		add(m.Epoch, Land{Place: it.Place, Base: m.Base, Commit: m.Commit})
 	}
-	if it.Cleanup.Due && len(jobs) == 0 && find(it.Runs, (*Run).Live) == nil {
+	if it.Cleanup.Due && len(jobs) == 0 && !it.hasLiveRun() {
 		add(it.Epoch, Tidy{Workspaces: it.workspaces()})
 	}
 	return jobs
 }
 
+// own returns the item's own worktree.
 func (it *Item) own() Workspace {
 	w := it.Place.Workspace()
 	w.Recipe = it.Recipe
@@ -56,6 +57,7 @@ func (it *Item) beside(name, branch string) Workspace {
 	return w
 }
 
+// workspace returns where a Run works.
 func (it *Item) workspace(r *Run) Workspace {
 	switch {
 	case r.Role != RoleImplement:

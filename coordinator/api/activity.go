@@ -4,18 +4,11 @@ import (
 	"context"
 	"errors"
 	"io/fs"
-	"os"
 	"slices"
 
 	"muster/board"
 	"muster/host/agent"
 )
-
-// What a client does with a view beyond one plain command. Those are in package
-// board: [board.AskPlan] and [board.ApprovePlan] plan first, [board.Seen] clears
-// [board.View.Unread], and [Start] has Fork and Adopt. A new [board.Alert] on a
-// view or an item is an open board's cue to ring the terminal; the coordinator
-// does the other notifications.
 
 // Activity is what has happened in a view, as its agent reported it.
 type Activity struct {
@@ -45,7 +38,8 @@ func (c *Client) Activity(ctx context.Context, view board.ViewID) (a Activity, e
 	problems := []string{v.Session.Status.Degraded, v.Failure.Message, v.Session.EndNote, v.MergeRefused, v.Cleanup.Kept}
 	if historian, ok := agent.New(v.Program.Agent).(agent.Historian); ok && v.Conversation.ID != "" {
 		a.History, err = historian.History(v.Conversation)
-		if a.Recorded = err == nil; err != nil && !errors.Is(err, fs.ErrNotExist) {
+		a.Recorded = err == nil
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			problems = append(problems, "its transcript cannot be read: "+err.Error())
 		}
 	}
@@ -94,39 +88,4 @@ func (a *Activity) index(latestReference string) {
 
 func moveLast(list []string, last string) []string {
 	return append(slices.DeleteFunc(list, func(other string) bool { return other == last }), last)
-}
-
-// Adoptable lists the built-in agents' recent conversations that no view on the
-// board has, newest first. An agent whose files cannot be read has none.
-func (c *Client) Adoptable(ctx context.Context) ([]agent.Past, error) {
-	views, err := c.List(ctx, false)
-	if err != nil {
-		return nil, err
-	}
-	all := []agent.Past{}
-	for _, builtin := range agent.Builtins {
-		if historian, ok := builtin.New().(agent.Historian); ok {
-			recent, _ := historian.Recent(os.Environ())
-			all = append(all, recent...)
-		}
-	}
-	slices.SortStableFunc(all, func(a, b agent.Past) int { return b.At.Compare(a.At) })
-	return slices.DeleteFunc(all, func(past agent.Past) bool {
-		return slices.ContainsFunc(views, func(v View) bool { return v.Conversation == past.ID })
-	}), nil
-}
-
-// MergeView merges a view's worktree into its base, and returns once that has
-// landed or been refused.
-func (c *Client) MergeView(ctx context.Context, view board.ViewID) error {
-	if _, err := c.Do(ctx, board.MergeView{View: view}); err != nil {
-		return err
-	}
-	_, err := c.Await(ctx, view, func(_ *board.State, v *board.View) (bool, error) {
-		if v.MergeRefused != "" {
-			return true, board.Refuse(board.WouldLoseWork, "%s was not merged: %s", v.Name, v.MergeRefused)
-		}
-		return !v.Merging.UnderWay(), nil
-	})
-	return err
 }

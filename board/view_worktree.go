@@ -2,59 +2,8 @@ package board
 
 import (
 	"cmp"
-	"path"
 	"slices"
-	"strings"
 )
-
-// BranchPrefix begins the name of every branch that muster makes.
-const BranchPrefix = "muster/"
-
-// Site is what the coordinator has found out about a directory.
-type Site struct {
-	// Place has neither Branch nor Worktree yet.
-	Place  Place
-	Recipe Recipe
-	// Root is the directory for all worktrees, and Branches are those that exist.
-	Root     string
-	Branches []string
-}
-
-// placeFor gives a view or an item a worktree, and a safe branch name of any title.
-func (s Site) placeFor(id, title string) Place {
-	const maxLength = 40
-	words := strings.FieldsFunc(strings.ToLower(id+" "+title), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
-	branch := BranchPrefix + strings.TrimRight(shorten(strings.Join(words, "-"), maxLength, ""), "-")
-	s.Place.Worktree = path.Join(s.Root, id, "tree")
-	s.Place.Branch = numbered(branch, func(name string) bool {
-		return slices.ContainsFunc(s.Branches, func(taken string) bool {
-			return taken == name || strings.HasPrefix(taken, name+apartMark) || strings.HasPrefix(taken, name+"/")
-		})
-	})
-	return s.Place
-}
-
-// Workspace returns the place's own worktree.
-func (p Place) Workspace() Workspace { return p.at(p.Worktree, p.Branch) }
-
-// scratch returns the worktree in which a merge is staged.
-func (p Place) scratch(recipe Recipe) Workspace {
-	w := p.beside("merge", "")
-	w.Recipe = recipe
-	return w
-}
-
-// beside returns another worktree, next to the place's own.
-func (p Place) beside(name, branch string) Workspace {
-	return p.at(path.Join(path.Dir(p.Worktree), name), branch)
-}
-
-func (p Place) at(worktree, branch string) Workspace {
-	if !p.Isolated() {
-		return Workspace{Place: p, Path: p.Dir, Dir: p.Dir}
-	}
-	return Workspace{Place: p, Path: worktree, Dir: path.Join(worktree, strings.TrimPrefix(p.Dir, p.Repo)), Branch: branch}
-}
 
 // giveWorktree moves a view that is about to be added into a worktree of its own.
 func (tx *tx) giveWorktree(v *View, site Site) error {
@@ -98,7 +47,7 @@ func (tx *tx) finishForView(key JobKey, y Yield) error {
 	if err != nil {
 		return err
 	}
-	task, err := tx.finished(tx.state.ViewJobs(v), key, y)
+	task, err := tx.wantedTask(tx.state.ViewJobs(v), key, y)
 	switch task.(type) {
 	case Prepare:
 		tx.viewPrepared(v, y)
@@ -119,26 +68,6 @@ func (tx *tx) viewPrepared(v *View, y Yield) {
 	v.Prepared, v.Cleanup = true, Cleanup{}
 	tx.start(Follow{View: v})
 }
-
-func (y Yield) cleanup() Cleanup { return Cleanup{Kept: cmp.Or(y.Fault, y.Kept)} }
-
-// cleanupOf calls for the removal of a place's worktrees, unless a view on the
-// board, such as a fork, still runs in one of them.
-func (s *State) cleanupOf(p Place) Cleanup {
-	if !p.Isolated() {
-		return Cleanup{}
-	}
-	if guest := find(s.Views(), func(v *View) bool { return !v.Archived && v.Item == 0 && p.contains(v.Dir) }); guest != nil {
-		return Cleanup{Kept: "kept " + p.Worktree + ", where " + guest.Name + " still works"}
-	}
-	return Cleanup{Due: true}
-}
-
-// contains reports whether a directory is in the place's worktree, or in one of
-// those beside it.
-func (p Place) contains(dir string) bool { return p.Worktree != "" && under(dir, path.Dir(p.Worktree)) }
-
-func under(dir, top string) bool { return strings.HasPrefix(dir+"/", top+"/") }
 
 // ItemAround returns the item that a view works for, or in whose worktree it runs, or nil.
 func (s *State) ItemAround(v *View) *Item {
@@ -191,3 +120,7 @@ func (s *State) sharingFiles(v *View) []*View {
 		return other.ID != v.ID && (other.Program.Plain() || !under(other.Dir, top))
 	})
 }
+
+// HasWorktree reports whether a view has a worktree of its own, or work that
+// archiving kept.
+func (v *View) HasWorktree() bool { return v.Prepared || v.Cleanup.Kept != "" && !v.preparing() }

@@ -19,30 +19,30 @@ import (
 )
 
 const (
-	hubTimeout        = 2 * time.Minute
-	maxHubOutputBytes = 64 << 10
+	ghTimeout        = 2 * time.Minute
+	maxGHOutputBytes = 64 << 10
 	// maxBodyBytes is within what GitHub takes.
 	maxBodyBytes = 60 << 10
 )
 
-// hub is GitHub's gh program, which finds the repository from its directory.
-type hub struct {
+// gh is GitHub's program, which finds the repository from its directory.
+type gh struct {
 	program, dir string
 	env          []string
 }
 
-func findHub(env []string) (hub, error) {
+func findGH(env []string) (gh, error) {
 	program, err := proc.LookPath("gh", "/", home.Getenv(env, "PATH"))
 	if err != nil {
-		return hub{}, errors.New("a pull request is opened with GitHub's gh, which is not installed, or not on the PATH")
+		return gh{}, errors.New("a pull request is opened with GitHub's gh, which is not installed, or not on the PATH")
 	}
 	env = home.Unsetenv(git.Environ(env), "GH_FORCE_TTY", "CLICOLOR_FORCE")
-	return hub{program: program, env: append(env, "GH_PROMPT_DISABLED=1", "GH_NO_UPDATE_NOTIFIER=1")}, nil
+	return gh{program: program, env: append(env, "GH_PROMPT_DISABLED=1", "GH_NO_UPDATE_NOTIFIER=1")}, nil
 }
 
 // find returns the URL of a branch's open pull request, or "".
-func (h hub) find(ctx context.Context, branch string) (string, error) {
-	answer, err := h.run(ctx, "", "pr", "list", "--head="+branch, "--state=open", "--json=url,isCrossRepository")
+func (g gh) find(ctx context.Context, branch string) (string, error) {
+	answer, err := g.run(ctx, "", "pr", "list", "--head="+branch, "--state=open", "--json=url,isCrossRepository")
 	if err != nil {
 		return "", err
 	}
@@ -61,10 +61,10 @@ func (h hub) find(ctx context.Context, branch string) (string, error) {
 	return "", nil
 }
 
-func (h hub) create(ctx context.Context, branch, base, title, body string) (string, error) {
+func (g gh) create(ctx context.Context, branch, base, title, body string) (string, error) {
 	text := clip.Start(maxBodyBytes)
 	fmt.Fprint(text, board.Printable(body))
-	answer, err := h.run(ctx, text.String(), "pr", "create", "--head="+branch, "--base="+base, "--title="+board.Summarize(title), "--body-file=-")
+	answer, err := g.run(ctx, text.String(), "pr", "create", "--head="+branch, "--base="+base, "--title="+board.Summarize(title), "--body-file=-")
 	if err != nil {
 		return "", err
 	}
@@ -75,12 +75,12 @@ func (h hub) create(ctx context.Context, branch, base, title, body string) (stri
 	return url, nil
 }
 
-func (h hub) run(ctx context.Context, stdin string, args ...string) (string, error) {
-	ctx, cancel := context.WithTimeout(ctx, hubTimeout)
+func (g gh) run(ctx context.Context, stdin string, args ...string) (string, error) {
+	ctx, cancel := context.WithTimeout(ctx, ghTimeout)
 	defer cancel()
-	stdout, stderr := clip.Start(maxHubOutputBytes), clip.Ends(maxHubOutputBytes)
-	cmd := exec.CommandContext(ctx, h.program, args...)
-	cmd.Dir, cmd.Env = h.dir, h.env
+	stdout, stderr := clip.Start(maxGHOutputBytes), clip.Ends(maxGHOutputBytes)
+	cmd := exec.CommandContext(ctx, g.program, args...)
+	cmd.Dir, cmd.Env = g.dir, g.env
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(stdin), stdout, stderr
 	cmd.SysProcAttr, cmd.WaitDelay = &syscall.SysProcAttr{Setsid: true}, stopGrace // the board has the terminal
 	if err := cmd.Run(); err != nil {

@@ -44,7 +44,7 @@ func (tx *tx) retry(v *View) bool {
 		return false
 	case failure.Kind == FailureTransient && tries.Retries < MaxRetries:
 		tries.Retries++
-		at = later(failure.Until, tx.Now.Add(backoff(tx.Policy.RetryBackoff, tries.Retries)))
+		at = latest(failure.Until, tx.Now.Add(backoff(tx.Policy.RetryBackoff, tries.Retries)))
 	case failure.Kind == FailureLimit && tries.LimitWaits < MaxLimitWaits:
 		tries.LimitWaits++
 		if at = failure.Until; !at.After(tx.Now) {

@@ -1,0 +1,34 @@
+package board
+
+import (
+	"slices"
+	"strings"
+)
+
+// find returns the first row that matches, or nil.
+func find[T any](rows []*T, matches func(*T) bool) *T {
+	if i := slices.IndexFunc(rows, matches); i >= 0 {
+		return rows[i]
+	}
+	return nil
+}
+
+// with appends to a copy, because an earlier version of the row shares the list.
+func with[T any](list []T, more ...T) []T { return slices.Concat(list, more) }
+
+func cloneEach[T any](rows []*T) []*T {
+	clones := slices.Clone(rows)
+	for i, row := range rows {
+		clone := *row
+		clones[i] = &clone
+	}
+	return clones
+}
+
+func commaList[ID ~string](ids []ID) string {
+	names := make([]string, len(ids))
+	for i, id := range ids {
+		names[i] = string(id)
+	}
+	return strings.Join(names, ", ")
+}

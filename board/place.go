@@ -1,0 +1,102 @@
+package board
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+)
+
+// Place is where work happens.
+type Place struct {
+	// Dir is the directory that the person named.
+	Dir string `json:"dir"`
+	// Repo is the top of the checkout that Dir is in. Outside git it is empty,
+	// as is the rest, and work is done in Dir itself.
+	Repo string `json:"repo,omitempty"`
+	// Git is the directory that all of the repository's worktrees share.
+	Git  string `json:"git,omitempty"`
+	Base string `json:"base,omitempty"`
+	// Branch and Worktree are muster's own.
+	Branch   string `json:"branch,omitempty"`
+	Worktree string `json:"worktree,omitempty"`
+}
+
+// Isolated reports whether work happens away from the person's own files.
+func (p Place) Isolated() bool { return p.Repo != "" }
+
+// contains reports whether a directory is in the place's worktree, or in one of
+// those beside it.
+func (p Place) contains(dir string) bool { return p.Worktree != "" && under(dir, path.Dir(p.Worktree)) }
+
+func under(dir, top string) bool { return strings.HasPrefix(dir+"/", top+"/") }
+
+// BranchPrefix begins the name of every branch that muster makes.
+const BranchPrefix = "muster/"
+
+// Site is what the coordinator has found out about a directory.
+type Site struct {
+	// Place has neither Branch nor Worktree yet.
+	Place  Place
+	Recipe Recipe
+	// Root is the directory for all worktrees, and Branches are those that exist.
+	Root     string
+	Branches []string
+}
+
+// placeFor gives a view or an item a worktree, and a safe branch name of any title.
+func (s Site) placeFor(id, title string) Place {
+	const maxLength = 40
+	words := strings.FieldsFunc(strings.ToLower(id+" "+title), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
+	branch := BranchPrefix + strings.TrimRight(shorten(strings.Join(words, "-"), maxLength, ""), "-")
+	s.Place.Worktree = path.Join(s.Root, id, "tree")
+	s.Place.Branch = numbered(branch, func(name string) bool {
+		return slices.ContainsFunc(s.Branches, func(taken string) bool {
+			return taken == name || strings.HasPrefix(taken, name+apartMark) || strings.HasPrefix(taken, name+"/")
+		})
+	})
+	return s.Place
+}
+
+// Workspace returns the place's own worktree.
+func (p Place) Workspace() Workspace { return p.at(p.Worktree, p.Branch) }
+
+// scratch returns the worktree in which a merge is staged.
+func (p Place) scratch(recipe Recipe) Workspace {
+	w := p.beside("merge", "")
+	w.Recipe = recipe
+	return w
+}
+
+// beside returns another worktree, next to the place's own.
+func (p Place) beside(name, branch string) Workspace {
+	return p.at(path.Join(path.Dir(p.Worktree), name), branch)
+}
+
+func (p Place) at(worktree, branch string) Workspace {
+	if !p.Isolated() {
+		return Workspace{Place: p, Path: p.Dir, Dir: p.Dir}
+	}
+	return Workspace{Place: p, Path: worktree, Dir: path.Join(worktree, strings.TrimPrefix(p.Dir, p.Repo)), Branch: branch}
+}
+
+// Cleanup follows the removal of the worktrees and branches that muster made.
+type Cleanup struct {
+	Due bool `json:"due,omitempty"`
+	// Kept says what was left because removing it would lose work, and where.
+	Kept string `json:"kept,omitempty"`
+}
+
+// cleanupOf calls for the removal of a place's worktrees, unless a view on the
+// board, such as a fork, still runs in one of them.
+func (s *State) cleanupOf(p Place) Cleanup {
+	if !p.Isolated() {
+		return Cleanup{}
+	}
+	if guest := find(s.Views(), func(v *View) bool { return !v.Archived && v.Item == 0 && p.contains(v.Dir) }); guest != nil {
+		return Cleanup{Kept: "kept " + p.Worktree + ", where " + guest.Name + " still works"}
+	}
+	return Cleanup{Due: true}
+}
+
+func (y Yield) cleanup() Cleanup { return Cleanup{Kept: cmp.Or(y.Fault, y.Kept)} }

@@ -1,0 +1,91 @@
+package board
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// rejection is the gate's refusal of a tree.
+type rejection struct {
+	why, objective string
+	// reasons and tree tell whether it is the same as the last.
+	reasons []string
+	tree    string
+	// merges is a commit that the revision must first merge.
+	merges string
+}
+
+// rejectionForFindings reports false if none of them is blocking.
+func rejectionForFindings(who string, findings []Finding, tree string) (r rejection, blocking bool) {
+	var notes []string
+	for _, f := range findings {
+		if f.Severity == Blocking {
+			notes = append(notes, f.line())
+		}
+	}
+	r.objective = "Put right these blocking findings of " + who + ":\n- " + strings.Join(notes, "\n- ")
+	slices.Sort(notes)
+	r.why, r.reasons, r.tree = who+" found: "+Summarize(strings.Join(notes, "; ")), notes, tree
+	return r, len(notes) > 0
+}
+
+func (f Finding) line() string {
+	if f.Criterion == "" {
+		return f.Note
+	}
+	return f.Criterion + ": " + f.Note
+}
+
+// rejectionForCheck is that of a yield with a failed check. If that ran on a merge
+// with the base, base is the commit that was merged.
+func (it *Item) rejectionForCheck(y Yield, base string) rejection {
+	c := y.failedCheck()
+	r := rejection{why: c.Verdict(), reasons: []string{c.Command}, tree: y.Tree, merges: base}
+	if base != "" {
+		r.why = "on top of " + it.Place.Base + ", " + r.why
+	}
+	r.objective = "Make the checks pass: " + r.why + "."
+	if !blank(c.Output) {
+		r.objective += "\n<output>\n" + strings.TrimRight(c.Output, "\n") + "\n</output>"
+	}
+	return r
+}
+
+// reject sends the work back for a revision, unless that has stopped helping.
+// The revision is added either way: it is where an approval takes up again.
+func (tx *tx) reject(it *Item, r rejection) {
+	tx.revise(it, r)
+	this, last := fingerprint(r.reasons, r.tree), it.Spent.Rejection
+	it.Spent.Rejection = this
+	var why string
+	switch {
+	case this == last && r.tree != "":
+		why = "a revision changed nothing, and again " + r.why
+	case it.Spent.Revisions >= tx.Policy.MaxRevisions:
+		why = fmt.Sprintf("after %s, %s", revisions(it.Spent.Revisions), r.why)
+	default:
+		it.Spent.Revisions++
+		return
+	}
+	if !tx.promote(it, why) {
+		tx.escalate(it, "It is not converging: %s. How should it go on?", why)
+	}
+}
+
+// revise adds the Action that answers a rejection.
+func (tx *tx) revise(it *Item, r rejection) {
+	it.addRevision("revise", r.objective).Merges = r.merges
+	tx.resetGate(it)
+	tx.note(it, "rejected", "%s", r.why)
+	if it.Phase.Active() {
+		tx.enter(it, PhaseRevising)
+	}
+}
+
+func revisions(n int) string {
+	if n == 1 {
+		return "1 revision"
+	}
+	return fmt.Sprint(n, " revisions")
+}

@@ -1,0 +1,57 @@
+package api
+
+import (
+	"context"
+	"os"
+	"slices"
+
+	"muster/board"
+)
+
+// AddItem drafts a WorkItem. An empty Dir is the working directory.
+func (c *Client) AddItem(ctx context.Context, draft Draft) (result board.Result, err error) {
+	if err := draft.Check(); err != nil {
+		return result, err
+	}
+	if draft.Dir, err = absolute(draft.Dir); err != nil {
+		return result, err
+	}
+	draft.Attachments = slices.Clone(draft.Attachments)
+	for i, path := range draft.Attachments {
+		if draft.Attachments[i], err = absolute(path); err != nil {
+			return result, err
+		}
+	}
+	response, err := c.call(ctx, Request{Op: OpAddItem, ID: newID(), Draft: draft, Env: os.Environ()})
+	return response.Result, err
+}
+
+// Items returns the WorkItems on the board, or all of them.
+func (c *Client) Items(ctx context.Context, all bool) ([]Item, error) {
+	response, err := c.call(ctx, Request{Op: OpItems, All: all})
+	return response.Items, err
+}
+
+// Item returns one WorkItem.
+func (c *Client) Item(ctx context.Context, id board.ItemID) (Item, error) {
+	if id == 0 {
+		return Item{}, board.Refuse(board.NotFound, "no WorkItem was named")
+	}
+	response, err := c.call(ctx, Request{Op: OpItems, Item: id})
+	if err != nil {
+		return Item{}, err
+	}
+	return response.Items[0], nil
+}
+
+// HoldJobs keeps new Runs, checks and merges from starting until the client is closed.
+func (c *Client) HoldJobs(ctx context.Context) error {
+	_, err := c.call(ctx, Request{Op: OpHoldJobs})
+	return err
+}
+
+// Brief returns all that a Run was told.
+func (c *Client) Brief(ctx context.Context, run board.RunID) (string, error) {
+	response, err := c.call(ctx, Request{Op: OpBrief, Run: run})
+	return response.Brief, err
+}

@@ -1,0 +1,49 @@
+package api
+
+import (
+	"encoding/json"
+	"fmt"
+
+	"muster/board"
+)
+
+// commands are those that a client may send. What hosts observe and what
+// workers find comes only from inside the coordinator.
+var commands = []decoder{
+	decoderFor[board.Send](), decoderFor[board.Edit](), decoderFor[board.Move](),
+	decoderFor[board.Drop](), decoderFor[board.Resend](), decoderFor[board.Release](),
+	decoderFor[board.Done](), decoderFor[board.Hold](), decoderFor[board.Reopen](),
+	decoderFor[board.Stop](), decoderFor[board.Resume](), decoderFor[board.Interrupt](),
+	decoderFor[board.Archive](), decoderFor[board.Unarchive](),
+	decoderFor[board.Pin](), decoderFor[board.Unpin](), decoderFor[board.Rename](), decoderFor[board.Seen](),
+	decoderFor[board.AskPlan](), decoderFor[board.ApprovePlan](), decoderFor[board.MergeView](), decoderFor[board.RecordPull](),
+
+	decoderFor[board.EditItem](), decoderFor[board.Approve](), decoderFor[board.Retry](), decoderFor[board.Say](),
+	decoderFor[board.Merge](), decoderFor[board.SendBack](), decoderFor[board.Cancel](), decoderFor[board.Complete](),
+	decoderFor[board.ArchiveItem](), decoderFor[board.UnarchiveItem](), decoderFor[board.HandIn](),
+	decoderFor[board.PauseWork](), decoderFor[board.ResumeWork](), decoderFor[board.AcceptRecipe](),
+}
+
+type decoder struct {
+	kind   board.Kind
+	decode func(json.RawMessage) (board.Command, error)
+}
+
+func decoderFor[C board.Command]() decoder {
+	var zero C
+	return decoder{zero.Kind(), func(body json.RawMessage) (board.Command, error) {
+		var command C
+		err := json.Unmarshal(body, &command)
+		return command, err
+	}}
+}
+
+// Decode returns the request's command.
+func (r Request) Decode() (board.Command, error) {
+	for _, d := range commands {
+		if d.kind == r.Kind {
+			return d.decode(r.Command)
+		}
+	}
+	return nil, fmt.Errorf("this coordinator has no command %q", r.Kind)
+}

@@ -1,0 +1,42 @@
+package coordinator
+
+import (
+	"errors"
+	"log/slog"
+	"os"
+	"time"
+
+	"muster/board"
+	"muster/host/agent"
+	"muster/host/journal"
+	"muster/internal/proc"
+)
+
+// sweep ends a dead session's processes before it reads their transcript, so
+// that nothing can be added to that afterwards.
+func (c *coordinator) sweep(sweep board.Sweep, grace time.Duration) {
+	paths := c.home.Session(sweep.Session)
+	started, _ := journal.Started(paths)
+	proc.End(c.home.Marker(sweep.Session), started.Agent, grace)
+	for _, socket := range []string{paths.Socket, paths.SideChannel(), paths.SSHAgent()} {
+		os.Remove(socket)
+	}
+	swept := board.Swept{Session: sweep.Session}
+	if m := sweep.Doubtful; m != nil {
+		swept.Doubtful, swept.Search = m.ID, search(sweep, m)
+	}
+	_ = c.tell(swept) // a coordinator that stops first leaves the sweep to the next
+}
+
+func search(sweep board.Sweep, m *board.Message) board.Search {
+	found, err := agent.Stored(agent.New(sweep.Agent), m.Mark, sweep.Conversation, agent.Clean(m.Text))
+	switch {
+	case found:
+		return board.SearchFound
+	case err == nil:
+		return board.SearchMissing
+	case !errors.Is(err, errors.ErrUnsupported):
+		slog.Warn("cannot read a transcript", "session", sweep.Session, "error", err)
+	}
+	return ""
+}
