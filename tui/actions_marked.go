@@ -12,6 +12,7 @@ import (
 // draftToSeveral names the draft of a follow-up to the marked rows.
 const draftToSeveral = "several"
 
+// toggleMark marks or unmarks the selected row, and moves on past it and its steps.
 func (m *model) toggleMark() {
 	l := &m.list
 	if l.selected == nil {
@@ -39,43 +40,63 @@ func (m *model) markSection() {
 
 func (m *model) unmark() { clear(m.list.marked) }
 
+// marksApply reports whether keys act on the marked rows, and not on the selected one.
+func (m *model) marksApply() bool { return len(m.list.marked) > 0 && m.top() == nil }
+
+// markedRows returns them in the list's order. Those that the filter hides are among them.
+func (m *model) markedRows() (marked rows) {
+	for _, r := range m.list.all {
+		if m.list.marked[r.id] {
+			marked = append(marked, r)
+		}
+	}
+	return marked
+}
+
 // batch is one command for each of several rows.
 type batch struct {
-	ids      []rowID
+	rows     rows
 	commands []board.Command
 	// costs has a line for each row that has something to lose.
 	costs []string
 }
 
-// batchOfMarked gives each marked row a command. Those that the filter hides are among them.
-func (m *model) batchOfMarked(each func(*board.View, *board.Item) (command board.Command, stakes string)) (b batch) {
-	for _, r := range m.list.all {
-		if m.list.marked[r.id] {
-			command, stakes := each(m.lookUp(r.id))
-			if b.ids, b.commands = append(b.ids, r.id), append(b.commands, command); stakes != "" {
-				b.costs = append(b.costs, m.nameOf(r.id)+": "+stakes)
-			}
+// newBatch asks each for a row's command, with its view or else its item.
+func (m *model) newBatch(targets rows, each func(*board.View, *board.Item) (command board.Command, stakes string)) batch {
+	b := batch{rows: targets}
+	for _, r := range targets {
+		command, stakes := each(m.lookUp(r.id))
+		b.commands = append(b.commands, command)
+		if stakes != "" {
+			b.costs = append(b.costs, m.nameOf(r.id)+": "+stakes)
 		}
 	}
 	return b
 }
 
-// carryOut sends a batch. The rows that refuse stay marked, and failed is then called.
+// carryOut sends a batch, and says what it did with a format that takes the number
+// of rows. Those that refuse stay marked, and failed, if set, is then called.
 func (m *model) carryOut(b batch, did string, failed func()) {
-	left, refusals := len(b.ids), []string(nil)
-	for i, id := range b.ids {
-		delete(m.list.marked, id)
-		m.ask(func() (board.Result, error) { return m.world.Do(m.ctx, b.commands[i]) }, func(_ board.Result, err error) {
-			if left--; err != nil {
-				m.list.marked[id], refusals = true, append(refusals, err.Error())
+	all, left := human.Count(len(b.rows), "row"), len(b.rows)
+	var refusals []string
+	for i, r := range b.rows {
+		delete(m.list.marked, r.id)
+		m.send(b.commands[i], func(_ board.Result, err error) {
+			left--
+			if err != nil {
+				m.list.marked[r.id] = true
+				refusals = append(refusals, err.Error())
 			}
 			switch {
 			case left > 0:
 			case len(refusals) == 0:
-				m.tell("%s %s", did, human.Count(len(b.ids), "row"))
+				m.tell(did, all)
 			default:
-				failed()
-				m.complain("%s %d of %d; the rest stay selected: %s", did, len(b.ids)-len(refusals), len(b.ids), strings.Join(slices.Compact(refusals), "; "))
+				if failed != nil {
+					failed()
+				}
+				some := fmt.Sprintf("%d of %s", len(b.rows)-len(refusals), all)
+				m.complain(did+"; the rest stay selected: %s", some, strings.Join(slices.Compact(refusals), "; "))
 			}
 		})
 	}
@@ -83,66 +104,69 @@ func (m *model) carryOut(b batch, did string, failed func()) {
 
 // confirmBatch carries out a batch, after asking if anything is at stake.
 func (m *model) confirmBatch(b batch, question, did string) {
-	carryOut := func() { m.carryOut(b, did, func() {}) }
+	carryOut := func() { m.carryOut(b, did, nil) }
 	if len(b.costs) == 0 {
 		carryOut()
 		return
 	}
-	m.confirm(fmt.Sprintf(question, human.Count(len(b.ids), "row")), strings.Join(b.costs, "\n"), carryOut)
+	m.confirm(fmt.Sprintf(question, human.Count(len(b.rows), "row")), strings.Join(b.costs, "\n"), carryOut)
 }
 
 func (m *model) finishMarked() {
-	m.confirmBatch(m.batchOfMarked(func(v *board.View, it *board.Item) (board.Command, string) {
+	b := m.newBatch(m.markedRows(), func(v *board.View, it *board.Item) (board.Command, string) {
 		if it != nil {
 			return board.Complete{Item: it.ID}, m.itemStakes(it)
 		}
 		return board.Done{View: v.ID}, ""
-	}), "Mark %s done?", "marked done")
+	})
+	m.confirmBatch(b, "Mark %s done?", "marked %s done")
 }
 
 // archiveMarked brings the marked rows back instead, if all are archived.
 func (m *model) archiveMarked() {
-	restores := true
-	for id := range m.list.marked {
-		v, it := m.lookUp(id)
-		restores = restores && (v != nil && v.Archived || it != nil && it.Archived)
-	}
-	if restores {
-		m.confirmBatch(m.batchOfMarked(func(v *board.View, it *board.Item) (board.Command, string) {
-			if it != nil {
-				return board.UnarchiveItem{Item: it.ID}, ""
-			}
-			return board.Unarchive{View: v.ID}, ""
-		}), "", "brought back")
+	marked := m.markedRows()
+	if !slices.ContainsFunc(marked, func(r *row) bool { return r.group != groupArchived }) {
+		m.unarchiveRows(marked)
 		return
 	}
-	m.confirmBatch(m.batchOfMarked(func(v *board.View, it *board.Item) (board.Command, string) {
+	b := m.newBatch(marked, func(v *board.View, it *board.Item) (board.Command, string) {
 		if it != nil {
 			return board.ArchiveItem{Item: it.ID}, m.itemStakes(it)
 		}
 		return board.Archive{View: v.ID}, m.viewStakes(v)
-	}), "Archive %s?", "archived")
+	})
+	m.confirmBatch(b, "Archive %s?", "archived %s")
 }
 
-func (m *model) writeToMarked() {
-	var names []string
-	for _, r := range m.list.all {
-		if m.list.marked[r.id] {
-			names = append(names, board.Plain(r.name))
+func (m *model) unarchiveRows(archived rows) {
+	b := m.newBatch(archived, func(v *board.View, it *board.Item) (board.Command, string) {
+		if it != nil {
+			return board.UnarchiveItem{Item: it.ID}, ""
 		}
+		return board.Unarchive{View: v.ID}, ""
+	})
+	m.carryOut(b, "brought back %s", nil)
+}
+
+// writeToMarked fixes its targets as the box opens, whatever is marked later.
+func (m *model) writeToMarked() {
+	targets := m.markedRows()
+	names := make([]string, len(targets))
+	for i, r := range targets {
+		names[i] = board.Plain(r.name)
 	}
 	whom := board.Summarize(strings.Join(names, ", "))
 	m.openMessageBox(&messageBox{
-		about: draftToSeveral, title: "Follow-up to " + m.theme.Strong.Paint(human.Count(len(names), "row")), placeholder: "What should they all do next?",
+		about: draftToSeveral, title: "Follow-up to " + m.theme.Strong.Paint(human.Count(len(targets), "row")), placeholder: "What should they all do next?",
 		effect: func() string { return whom },
 		send: func(d draft) {
-			b := m.batchOfMarked(func(v *board.View, it *board.Item) (board.Command, string) {
+			b := m.newBatch(targets, func(v *board.View, it *board.Item) (board.Command, string) {
 				if it != nil {
 					return board.Say{Item: it.ID, Text: d.Text}, ""
 				}
 				return board.Send{View: v.ID, Text: d.Text, Key: d.Key + v.ID.String()}, ""
 			})
-			m.carryOut(b, "queued for", func() { m.restoreDraft(draftToSeveral, d) })
+			m.carryOut(b, "queued for %s", func() { m.restoreDraft(draftToSeveral, d) })
 		},
 	})
 }

@@ -171,20 +171,19 @@ func (m *model) viewStakes(v *board.View) string {
 	return strings.Join(costs, " ")
 }
 
+// rename opens its prompt again, with the text, if the name is refused.
 func (m *model) rename(v *board.View) {
 	m.open(&prompt{title: "Rename " + board.Plain(v.Name), line: field.NewLine(v.Name), accept: func(p *prompt) {
-		name := p.line.Value()
 		m.close(p)
-		m.ask(
-			func() (board.Result, error) { return m.world.Do(m.ctx, board.Rename{View: v.ID, Name: name}) },
-			func(_ board.Result, err error) {
-				if err != nil {
-					m.complain("not renamed: %v", err)
-					if m.top() == nil {
-						m.open(p)
-					}
-				}
-			})
+		m.send(board.Rename{View: v.ID, Name: p.line.Value()}, func(_ board.Result, err error) {
+			if err == nil {
+				return
+			}
+			m.complain("not renamed: %v", err)
+			if m.top() == nil {
+				m.open(p)
+			}
+		})
 	}})
 }
 

@@ -57,3 +57,34 @@ func TestReleasingOverAPossibleDraftAsksFirst(t *testing.T) {
 		h.wantAsked(board.Release{View: working})
 	})
 }
+
+func TestWhatIsTypedAfterARefusedKeyDoesNotActOnTheBoard(t *testing.T) {
+	playKeys(t, busyDay, []keyCase{
+		{exited, "i d x", "R resumes it", nil},
+		{working, "] k e j x", "this one is delivered", nil},
+	})
+	playKeys(t, workDay, []keyCase{{underWay, "enter j f W", "plan has no session", nil}})
+}
+
+func TestAQuestionThatCannotBeDrawnCannotBeAccepted(t *testing.T) {
+	play(t, 20, 5, busyDay, func(h *harness) {
+		h.press("s y y")
+		h.wantAsked()
+	})
+}
+
+func TestTheStatusRepeatsNoWordAndCutsNone(t *testing.T) {
+	play(t, 200, 50, busyDay, func(h *harness) {
+		h.pick(unread)
+		h.change(unread, replied("idleTimeout is 30 now"))
+		h.see("○ idle · idleTimeout is 30 now")
+	})
+}
+
+func TestAShellsCommandsAreNotReadAsMarkdown(t *testing.T) {
+	play(t, 200, 50, busyDay, func(h *harness) {
+		h.pick(shell)
+		h.press("[")
+		h.see("Fixed the **race** in `watch.go`")
+	})
+}

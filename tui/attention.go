@@ -104,8 +104,9 @@ func (m *model) signal(sequence string) {
 	}))
 }
 
-// standing sums the board up in a view, for a tab or a task bar. Inside a session it
-// reports no status, or the board would count itself among those that need the person.
+// standing gives a frame the title and status that a tab or a task bar shows.
+// Inside a session it reports no status, or the board would count itself among
+// those that need the person.
 func (m *model) standing(view *tea.View) {
 	status := tea.ProgramStatus{State: tea.ProgramStateIdle}
 	switch groups := m.list.groups; {
@@ -114,7 +115,8 @@ func (m *model) standing(view *tea.View) {
 	case groups[groupWorking] > 0:
 		status.State, status.Message = tea.ProgramStateWorking, groupWorking.counted(groups[groupWorking])
 	}
-	if view.WindowTitle = strings.TrimSuffix("muster: "+status.Message, ": "); m.inside == 0 {
+	view.WindowTitle = strings.TrimSuffix("muster: "+status.Message, ": ")
+	if m.inside == 0 {
 		view.ProgramStatus = &status
 	}
 }

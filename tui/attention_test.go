@@ -64,3 +64,34 @@ func TestTheTerminalRingsOncePerOccasion(t *testing.T) {
 		}
 	})
 }
+
+func TestTabLooksPastTheFilter(t *testing.T) {
+	for _, filter := range []string{"readme", "nothing-has-this"} {
+		play(t, 200, 50, busyDay, func(h *harness) {
+			h.press("/")
+			h.write(filter)
+			h.press("enter")
+			h.see("tab next")
+			for _, want := range []board.ViewID{asking, failed, unread} {
+				h.press("tab")
+				h.wantSelected(want)
+			}
+			h.miss("fix-login") // the filter still holds for the rows that were left
+		})
+	}
+}
+
+func TestATurnThatEndsBehindAShellIsStillUnread(t *testing.T) {
+	play(t, 200, 50, busyDay, func(h *harness) {
+		h.pick(working)
+		release := h.hold()
+		h.press("t")
+		h.change(working, func(v *board.View) { rests(v); v.Unread = true })
+		if h.seen != nil && h.seen.ID == working {
+			t.Error("read, while a shell had the terminal")
+		}
+		if release(); h.fake.state.View(working).Unread {
+			t.Error("still unread, with its screen in sight")
+		}
+	})
+}

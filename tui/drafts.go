@@ -20,7 +20,7 @@ func (m *model) takeDraft(about, text string) draft {
 
 // submit sends a command that carries a text, which becomes a draft again if that fails.
 func (m *model) submit(about string, d draft, command board.Command, did string) {
-	m.ask(func() (board.Result, error) { return m.world.Do(m.ctx, command) }, func(result board.Result, err error) {
+	m.send(command, func(result board.Result, err error) {
 		if err == nil || d.Text == "" {
 			m.report(did)(result, err)
 			return

@@ -37,6 +37,7 @@ type fakeWorld struct {
 	// signals are the sequences written outside frames, and shells the directories offered to one.
 	signals, shells []string
 	diff            string
+	diffErr         error
 	survey          survey
 	// hops is how many attaches end in ctrl+].
 	hops int
@@ -119,6 +120,7 @@ func (w *fakeWorld) AddItem(ctx context.Context, draft api.Draft) (board.Result,
 
 func (w *fakeWorld) Shell(dirs ...string) error {
 	w.shells = dirs
+	w.pass()
 	return nil
 }
 
@@ -128,7 +130,7 @@ func (w *fakeWorld) Survey(context.Context, string) (survey, error)  { return w.
 func (w *fakeWorld) Adoptable(context.Context) ([]agent.Past, error) { return pastConversations(), nil }
 
 func (w *fakeWorld) DiffOfView(context.Context, board.Place, string) (string, error) {
-	return w.diff, nil
+	return w.diff, w.diffErr
 }
 
 func (w *fakeWorld) DiffOfItem(context.Context, *board.Item) (string, error) { return w.diff, nil }

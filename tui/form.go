@@ -147,7 +147,7 @@ func (f *form) recall(m *model, name string) {
 	}
 }
 
-// keep has the fields that differ from what they began as remembered.
+// keep makes a draft of each field that differs from what it began as.
 func (f *form) keep(m *model, name string, began map[*formField]string) {
 	for _, e := range f.fields {
 		text := e.value()

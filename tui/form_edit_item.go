@@ -24,7 +24,7 @@ func (m *model) editItem(it *board.Item) {
 	f.fields = []*formField{f.title, f.goal, f.criteria, f.checks, f.risk, f.workflow, f.merge, f.priority, f.after}
 	for e, value := range map[*formField]string{
 		f.title: board.Plain(it.Title), f.goal: it.Goal, f.criteria: strings.Join(it.Criteria, "\n"), f.checks: strings.Join(it.Checks, "\n"),
-		f.risk: string(it.Risk), f.workflow: string(it.Workflow), f.merge: map[bool]string{false: no, true: yes}[it.AutoMerge],
+		f.risk: string(it.Risk), f.workflow: string(it.Workflow), f.merge: yesOrNo(it.AutoMerge),
 		f.priority: strconv.Itoa(it.Priority), f.after: joinIDs(it.After),
 	} {
 		e.set(value)

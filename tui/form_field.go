@@ -52,6 +52,13 @@ func choiceField[T ~string](label string, chosen T, options ...T) *formField {
 // The options of a choice that is on or off.
 const no, yes = "no", "yes"
 
+func yesOrNo(on bool) string {
+	if on {
+		return yes
+	}
+	return no
+}
+
 func (e *formField) value() string {
 	switch {
 	case e.box != nil:

@@ -61,13 +61,13 @@ func (m *model) openSessionForm() {
 func (f *sessionForm) recallModel(m *model) {
 	models := m.memory.Models[f.agent.chosen]
 	f.model.set("")
-	if f.model.advice = ""; len(models) > 0 {
+	f.model.advice = ""
+	if len(models) > 0 {
 		f.model.set(models[0])
 		f.model.line.Suggest(models)
-		f.model.advice = board.Plain(strings.Join(models, " "))
 	}
-	if f.model.advice != "" {
-		f.model.advice = "→ completes: " + f.model.advice
+	if names := board.Plain(strings.Join(models, " ")); names != "" {
+		f.model.advice = "→ completes: " + names
 	}
 }
 

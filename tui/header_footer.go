@@ -57,7 +57,7 @@ func (m *model) footer() []string {
 	}
 	var hints []string
 	for _, b := range m.keys.forFooter(m) {
-		hints = append(hints, m.hint(b.keys[0], b.name))
+		hints = append(hints, m.hint(b.keys[0], b.footerName(m)))
 	}
 	return []string{t.Fit(" "+t.Join(hints, width-2), width)}
 }

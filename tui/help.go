@@ -9,9 +9,10 @@ import (
 )
 
 const (
-	helpColumnWidth = 64
-	helpKeysWidth   = 16
-	helpPage        = 8
+	// A column is as wide as its longest line, but gives way to make room for another.
+	helpColumnWidth, minHelpColumnWidth = 64, 56
+	maxHelpColumns                      = 3
+	helpKeysWidth                       = 16
 )
 
 // help lists the key table, and what the signs mean.
@@ -25,9 +26,12 @@ func (m *model) openHelp() { m.open(&help{first: m.scopes()}) }
 
 func (*help) scopes() []scope { return []scope{scopeHelp} }
 
+// helpPage is how far one page moves the help: the lines in sight, but for the last.
+func (m *model) helpPage() int { return max(m.layout.floatArea.Inside().Height-1, 1) }
+
 func (h *help) float(m *model, room paint.Rect) block {
 	t := m.theme
-	across := clamp((room.Width-2)/helpColumnWidth, 1, 3)
+	across := clamp((room.Width-2)/minHelpColumnWidth, 1, maxHelpColumns)
 	whole := floatWidth(across*helpColumnWidth+2, room)
 	width := (whole - 2) / across
 	lines := inColumns(t, h.sections(m, width), across, width)
@@ -41,6 +45,7 @@ func (h *help) float(m *model, room paint.Rect) block {
 	return block{lines: t.Frame(box, lines[h.top:], whole, height+2)}
 }
 
+// sections returns the keys that applied when the help was opened, the signs, and the other keys.
 func (h *help) sections(m *model, width int) [][]string {
 	t := m.theme
 	entry := func(label, text string) (lines []string) {
@@ -71,7 +76,7 @@ func (h *help) sections(m *model, width int) [][]string {
 	for _, s := range legend(t) {
 		signs = append(signs, entry(s.ink.Paint(s.sign), s.means)...)
 	}
-	return append(slices.Concat(first, sections), signs)
+	return slices.Concat(first, [][]string{signs}, sections)
 }
 
 // inColumns deals whole sections into columns of about one height.

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"fmt"
 	"slices"
 
 	tea "charm.land/bubbletea/v2"
@@ -10,20 +11,22 @@ import (
 func (m *model) input(msg tea.Msg) {
 	m.notice = notice{}
 	var bound *binding
-	if key, ok := msg.(tea.KeyPressMsg); ok {
-		if bound = m.keys.lookUp(m.scopes(), key.String()); key.String() == "ctrl+c" {
-			m.typedAhead = nil // a way out, however long the wait
-		}
+	key, pressed := msg.(tea.KeyPressMsg)
+	if pressed {
+		bound = m.keys.lookUp(m.scopes(), key.String())
+	}
+	if pressed && key.String() == "ctrl+c" {
+		m.typedAhead = nil // a way out, however long the wait
 	}
 	typist, types := m.top().(typist)
 	paste, pasted := msg.(tea.PasteMsg)
 	switch {
-	case m.keysWait() && (len(m.typedAhead) > 0 || bound == nil || bound.name != "close"):
+	case m.keysWait() && (len(m.typedAhead) > 0 || bound == nil || !bound.wayOut):
 		if len(m.typedAhead) < maxBacklog {
 			m.typedAhead = append(m.typedAhead, msg)
 		}
 	case bound != nil:
-		bound.run(m)
+		m.runBinding(bound, key.String())
 	case types:
 		typist.input(m, msg)
 	case pasted && slices.Contains(m.scopes(), scopeBoard) && m.list.selected != nil:
@@ -31,10 +34,23 @@ func (m *model) input(msg tea.Msg) {
 	}
 }
 
+func (m *model) runBinding(b *binding, key string) {
+	if m.marksApply() && b.actsOnOneRow() && !b.allowedAmidMarks {
+		why := fmt.Sprintf("%s acts on one row, and not on a selection; %s on the list selects none", key, m.keys.first(scopeMarked, "select none"))
+		m.open(&refusal{why})
+		return
+	}
+	b.run(m)
+	if b.textFollows && m.notice.complains() {
+		m.open(&refusal{m.notice.text})
+		m.notice = notice{}
+	}
+}
+
 // pasteOnList opens what the selection is written to with.
 func (m *model) pasteOnList(paste tea.PasteMsg) {
 	switch _, it := m.lookUp(m.selectedID()); {
-	case slices.Contains(m.scopes(), scopeMarked):
+	case m.marksApply():
 		m.writeToMarked()
 	case it != nil:
 		m.talk(it)
@@ -64,3 +80,6 @@ func (m *model) replayTypedAhead() {
 		m.notifyModes()
 	}
 }
+
+// maxBacklog bounds the keys that wait for a session, or for the board.
+const maxBacklog = 8192

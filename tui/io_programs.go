@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"syscall"
 	"time"
 
@@ -30,8 +31,14 @@ const (
 	stopPatience = time.Second
 )
 
+// surviveQuitKey keeps ctrl+\, which is a detach key elsewhere, from ending the board
+// along with an editor or a pager. It is never undone, because the signal can be
+// handled later than that program's end. An ignored signal would be inherited.
+var surviveQuitKey = sync.OnceFunc(func() { signal.Notify(make(chan os.Signal, 1), syscall.SIGQUIT) })
+
 // cook calls use with the terminal in the modes that the board found it in.
 func (w *realWorld) cook(use func() error) error {
+	surviveQuitKey()
 	if err := term.Restore(w.fd(), w.cooked); err != nil {
 		return err
 	}
@@ -90,9 +97,9 @@ func (w *realWorld) Shell(dirs ...string) error {
 // Page chooses the pager as git diff would.
 func (w *realWorld) Page(ctx context.Context, dir, diff string) error {
 	setting := func(key string) string {
-		value, _ := git.Repo{Dir: dir, Env: os.Environ()}.Setting(ctx, key)                          // then the next choice holds
-		if slices.Contains(strings.Fields("true false yes no on off 0 1"), strings.ToLower(value)) { // a switch, and no program
-			return ""
+		value, _ := git.Repo{Dir: dir, Env: os.Environ()}.Setting(ctx, key) // then the next choice holds
+		if slices.Contains(strings.Fields("true false yes no on off 0 1"), strings.ToLower(value)) {
+			return "" // a switch, and no program
 		}
 		return value
 	}

@@ -9,6 +9,7 @@ import (
 func textKeys() keyTable {
 	turn := func(by int) func(*model) { return in(func(s formMode, _ *model) { s.asForm().turn(by) }) }
 	couldRun := func(m *model) bool { return m.top().(*composer).couldRun(m) }
+	gathered := func(m *model) bool { return m.top().(*messageBox).gathered }
 	return slices.Concat(
 		within(scopeSession,
 			bind(`ctrl+q ctrl+\`, "back to the board", "detach: go back to the board", (*model).closeTop).inFooter(1, nil),
@@ -20,7 +21,7 @@ func textKeys() keyTable {
 			bind("ctrl+o", "command or text", "whether a leading / or ! runs as a command", in((*composer).flip)).inFooter(2, couldRun),
 		),
 		within(scopeMessage,
-			bind("enter", "send", "send it", in((*messageBox).submit)).inFooter(1, nil),
+			bind("enter", "send", "send it", in((*messageBox).submit)).inFooter(1, nil).called("keep", gathered),
 		),
 		within(scopeNewSession,
 			bind("enter", "start", "start it", in((*sessionForm).submit)).inFooter(1, nil),
@@ -41,7 +42,7 @@ func textKeys() keyTable {
 			bind("ctrl+e", "editor", "open it in $VISUAL or $EDITOR", in(openEditor)).inFooter(5, nil),
 			bind("up", "history", "line above, then earlier texts", in(textUp)).inFooter(7, nil),
 			bind("down", "down", "line below, then later texts", in(textDown)),
-			bind("esc ctrl+c", "close", "close; the text is kept", (*model).closeTop).inFooter(6, nil),
+			bind("esc ctrl+c", "close", "close; the text is kept", (*model).closeTop).inFooter(6, nil).leaves(),
 		),
 	)
 }
@@ -57,7 +58,7 @@ func queueKeys() keyTable {
 		within(scopeQueue,
 			bind("j down", "down", "next follow-up", move(1)),
 			bind("k up", "up", "previous follow-up", move(-1)),
-			bind("e enter", "edit", "edit it", onMessage((*model).editMessage)).inFooter(3, waiting),
+			bind("e enter", "edit", "edit it", onMessage((*model).editMessage)).writes().inFooter(3, waiting),
 			bind("K shift+up", "earlier", "move it earlier", onMessage((*model).moveEarlier)).inFooter(5, waiting),
 			bind("J shift+down", "later", "move it later", onMessage((*model).moveLater)).inFooter(6, waiting),
 			bind("x d", "drop", "drop it; its text stays in the history", onMessage((*model).dropMessage)).inFooter(4, droppable),
@@ -75,7 +76,7 @@ func queueKeys() keyTable {
 func diffKeys() keyTable {
 	type tab = *diffTab
 	move := func(by int) func(*model) { return in(func(d tab, _ *model) { d.move(by) }) }
-	page := func(by int) func(*model) { return in(func(d tab, m *model) { d.page(by * m.sidePage()) }) }
+	page := func(by int) func(*model) { return in(func(d tab, m *model) { d.scroll(m, by*m.sidePage()) }) }
 	file := func(by int) func(*model) { return in(func(d tab, _ *model) { d.nextFile(by) }) }
 	pan := func(by int) func(*model) { return in(func(d tab, m *model) { d.pan(m, by) }) }
 	on := func(kinds ...spotKind) func(*model) bool {
@@ -105,12 +106,12 @@ func diffKeys() keyTable {
 
 func pageKeys() keyTable {
 	scroll := func(by int) func(*model) { return in(func(p *page, m *model) { p.scroll(m, by) }) }
-	leaf := func(by int) func(*model) { return func(m *model) { scroll(by * m.sidePage())(m) } }
+	page := func(by int) func(*model) { return func(m *model) { scroll(by * m.sidePage())(m) } }
 	return within(scopePage,
 		bind("j down", "down", "a line down", scroll(1)).inFooter(5, nil),
 		bind("k up", "up", "a line up", scroll(-1)).inFooter(6, nil),
-		bind("ctrl+d pgdown", "page down", "half a page down", leaf(1)),
-		bind("ctrl+u pgup", "page up", "half a page up", leaf(-1)).inFooter(7, nil),
+		bind("ctrl+d pgdown", "page down", "half a page down", page(1)),
+		bind("ctrl+u pgup", "page up", "half a page up", page(-1)).inFooter(7, nil),
 		bind("g home", "top", "the beginning", scroll(-far)).inFooter(8, nil),
 		bind("G end", "bottom", "the end", scroll(far)).inFooter(9, nil),
 		bind("esc", "back", "back to the list", (*model).closeTop).inFooter(4, nil),
@@ -141,6 +142,7 @@ func historyKeys() keyTable {
 
 func dialogKeys() keyTable {
 	scroll := func(by int) func(*model) { return in(func(h *help, _ *model) { h.top += by }) }
+	page := func(by int) func(*model) { return func(m *model) { scroll(by * m.helpPage())(m) } }
 	read := func(by int) func(*model) { return in(func(q *question, _ *model) { q.top += by }) }
 	pick := func(by int) func(*model) { return in(func(a *adopter, _ *model) { a.move(by) }) }
 	return slices.Concat(
@@ -148,26 +150,27 @@ func dialogKeys() keyTable {
 			bind("enter", "adopt", "carry it on in a new view", in((*adopter).adopt)).inFooter(1, nil),
 			bind("down ctrl+n", "next", "next conversation", pick(1)).inFooter(2, nil),
 			bind("up ctrl+p", "previous", "previous conversation", pick(-1)).inFooter(3, nil),
-			bind("esc ctrl+c", "close", "close", (*model).closeTop).inFooter(4, nil),
+			bind("esc ctrl+c", "close", "close", (*model).closeTop).inFooter(4, nil).leaves(),
 		),
 		within(scopePrompt,
 			bind("enter", "accept", "accept", in((*prompt).enter)).inFooter(1, nil),
-			bind("esc ctrl+c", "cancel", "cancel", in((*prompt).escape)).inFooter(2, nil),
+			bind("esc ctrl+c", "cancel", "cancel", in((*prompt).escape)).inFooter(2, nil).leaves(),
 		),
 		within(scopeQuestion,
 			bind("y", "yes", "go ahead", in((*question).yes)).inFooter(1, nil),
-			bind("n esc ctrl+c", "no", "leave things as they are", (*model).closeTop).inFooter(2, nil),
+			bind("n esc ctrl+c", "no", "leave things as they are", (*model).closeTop).inFooter(2, nil).leaves(),
 			bind("j down", "down", "scroll a long one down", read(1)),
 			bind("k up", "up", "scroll it up", read(-1)),
 		),
 		within(scopeRefusal,
-			bind("esc enter ctrl+c", "close", "close it; other keys do nothing", (*model).closeTop).inFooter(1, nil),
+			bind("esc enter ctrl+c", "close", "close it; other keys do nothing", (*model).closeTop).inFooter(1, nil).leaves(),
 		),
 		within(scopeHelp,
 			bind("j down", "down", "scroll down", scroll(1)).inFooter(2, nil),
 			bind("k up", "up", "scroll up", scroll(-1)).inFooter(3, nil),
-			bind("space pgdown", "more", "scroll further", scroll(helpPage)).inFooter(4, nil),
-			bind("esc ? q ctrl+c", "close", "close", (*model).closeTop).inFooter(1, nil),
+			bind("space pgdown", "more", "a page down", page(1)).inFooter(4, nil),
+			bind("b pgup", "back", "a page up", page(-1)),
+			bind("esc ? q ctrl+c", "close", "close", (*model).closeTop).inFooter(1, nil).leaves(),
 		),
 	)
 }

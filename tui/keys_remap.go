@@ -42,6 +42,9 @@ func (t keyTable) remap(keys config.Keys) (key []string, problem string) {
 		}
 	}
 	for _, b := range changed {
+		if b.wayOut && len(b.keys) == 0 {
+			return []string{b.scope.table, b.configName()}, "it is the way out, so it needs a key"
+		}
 		for _, name := range b.keys {
 			if problem := t.objection(b, name); problem != "" {
 				return []string{b.scope.table, b.configName()}, problem
@@ -51,6 +54,7 @@ func (t keyTable) remap(keys config.Keys) (key []string, problem string) {
 	return nil, ""
 }
 
+// configured returns the binding that the configuration names, or the problem with that name.
 func (t keyTable) configured(table, action string) (*binding, string) {
 	var tables, actions []string
 	for i, b := range t {

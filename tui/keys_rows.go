@@ -39,23 +39,28 @@ func sessionKeys() keyTable {
 		anything = ifView(func(*model, view) bool { return true })
 	)
 	return within(scopeRow,
-		bind("enter", "attach", "attach, resuming an agent if need be", onView((*model).attach)).inFooter(10, wakes),
+		bind("enter", "attach", "attach, resuming an agent if need be", onView((*model).attach)).inFooter(10, wakes).amidMarks(),
 		bind("space", "follow-up", "write a follow-up", (*model).followUp).writes().inFooter(11, listens),
-		bind("i", "answer", "answer its dialog, or type into it", (*model).answer).inFooter(2, asking),
+		bind("i", "answer", "answer its dialog, or type into it", (*model).answer).writes().inFooter(2, asking).amidMarks(),
 		bind("!", "interrupt", "interrupt the turn and pause the queue", onView((*model).interrupt)).inFooter(21, working),
 		bind("u", "release", "release a paused or held queue", onView((*model).release)).inFooter(3, ifView((*model).heldUp)),
 		bind("s", "stop", "stop its session", onView((*model).stop)).inFooter(42, running),
-		bind("b ctrl+u", "history", "scroll back through its history", onView((*model).pageBack)).inFooter(44, anything),
-		bind("f", "find", "find text in its history", onView((*model).findInHistory)).inFooter(45, anything),
+		bind("b ctrl+u", "history", "scroll back through its history", onView((*model).pageBack)).inFooter(44, anything).amidMarks(),
+		bind("f", "find", "find text in its history", onView((*model).findInHistory)).writes().inFooter(45, anything).amidMarks(),
 	)
 }
 
 func viewKeys() keyTable {
 	type view = *board.View
 	atRest := func(v view) bool { return !v.Archived && !busy(v) && !hasDialog(v) }
+	mayBe := func(verdict board.Verdict) func(*model) bool {
+		return ifView(func(_ *model, v view) bool { return atRest(v) && (v.Verdict == "" || v.Verdict == verdict) })
+	}
 	var (
 		ended    = ifView(func(_ *model, v view) bool { return !v.Archived && !v.Session.Running() })
-		resting  = ifView(func(_ *model, v view) bool { return atRest(v) && v.Verdict == "" })
+		judged   = ifView(func(_ *model, v view) bool { return v.Verdict != "" })
+		archived = ifView(func(_ *model, v view) bool { return v.Archived })
+		pinned   = ifView(func(_ *model, v view) bool { return v.Pinned })
 		plans    = ifView(func(_ *model, v view) bool { return atRest(v) && !v.Program.Plain() && v.Planning == "" })
 		proposes = ifView(func(_ *model, v view) bool { return atRest(v) && v.Planning == board.PlanProposed })
 		merges   = ifView(func(_ *model, v view) bool { return atRest(v) && v.HasWorktree() && !v.Merging.UnderWay() })
@@ -63,11 +68,11 @@ func viewKeys() keyTable {
 		anything = ifView(func(*model, view) bool { return true })
 	)
 	return within(scopeView,
-		bind("d", "done", "mark it done; again to reopen", onView((*model).toggleDone)).inFooter(20, resting),
-		bind("h", "hold", "put it on hold; again to reopen", onView((*model).toggleHold)).inFooter(41, resting),
+		bind("d", "done", "mark it done; again to reopen", onView((*model).toggleDone)).inFooter(20, mayBe(board.VerdictDone)).called("reopen", judged),
+		bind("h", "hold", "put it on hold; again to reopen", onView((*model).toggleHold)).inFooter(41, mayBe(board.VerdictHeld)).called("reopen", judged),
 		bind("R", "resume", "resume it, or run its command again", onView((*model).resume)).inFooter(12, ended),
-		bind("x", "archive", "archive it; again to bring it back", onView((*model).toggleArchive)).inFooter(43, anything),
-		bind("p", "pin", "pin it to the top of its group; again to unpin", onView((*model).togglePin)).inFooter(50, anything),
+		bind("x", "archive", "archive it; again to bring it back", onView((*model).toggleArchive)).inFooter(43, anything).called("bring back", archived),
+		bind("p", "pin", "pin it to the top of its group; again to unpin", onView((*model).togglePin)).inFooter(50, anything).called("unpin", pinned),
 		bind("r", "rename", "rename it", onView((*model).rename)).inFooter(51, anything),
 		bind("P", "plan", "ask for a plan first; follow-ups change it", onView((*model).askPlan)).writes().inFooter(47, plans),
 		bind("a", "approve", "approve its plan", onView((*model).approvePlan)).inFooter(2, proposes),
@@ -87,28 +92,29 @@ func itemKeys() keyTable {
 		stopped   = ifItem(func(it item) bool { return it.Phase == board.PhaseDraft || it.Phase == board.PhaseEscalated })
 		mergeable = ifItem(func(it item) bool { return it.Phase == board.PhaseAccepted && it.Merging.Step == "" })
 		isStuck   = ifItem(func(it item) bool { return stuckAction(it) != nil })
-		over      = ifItem(func(it item) bool { return it.Phase.Over() && !it.Archived })
+		over      = ifItem(func(it item) bool { return it.Phase.Over() })
+		archived  = ifItem(func(it item) bool { return it.Archived })
 		blocked   = func(m *model) bool { return m.state.ItemRow(m.selectedItem()).Blocked != 0 }
 		long      = func(m *model) bool {
 			return m.firstPage != nil && len(m.firstPage.lines) > m.layout.side.Inside().Height
 		}
 	)
 	return within(scopeItem,
-		bind("enter", "actions", "unfold its Actions; again to fold them", onItem((*model).toggleFold)).inFooter(10, begun),
-		bind("right", "unfold", "unfold them", fold(true)),
-		bind("left", "fold", "fold them", fold(false)),
+		bind("enter", "actions", "unfold its Actions; again to fold them", onItem((*model).toggleFold)).inFooter(10, begun).amidMarks(),
+		bind("right", "unfold", "unfold them", fold(true)).amidMarks(),
+		bind("left", "fold", "fold them", fold(false)).amidMarks(),
 		bind("space", "talk", "talk to its lead", onItem((*model).talk)).writes().inFooter(pressing, open),
-		bind("i", "answer", "answer its dialog or its question", onItem((*model).answerItem)).writes().inFooter(1, blocked),
+		bind("i", "answer", "answer its dialog or its question", onItem((*model).answerItem)).writes().inFooter(1, blocked).amidMarks(),
 		bind("a", "approve", "approve it, or set it going again", onItem((*model).approve)).inFooter(2, stopped),
 		bind("m", "merge", "merge it", onItem((*model).mergeItem)).inFooter(1, mergeable),
 		bind("R", "retry", "retry an Action, with an answer", onItem((*model).retry)).writes().inFooter(1, isStuck),
 		bind("e", "edit", "edit its contract and terms", onItem((*model).editItem)).writes().inFooter(20, open),
 		bind("c", "cancel", "cancel it", onItem((*model).cancelItem)).inFooter(23, open),
 		bind("d", "done", "mark it done, without a merge", onItem((*model).completeItem)).inFooter(41, open),
-		bind("x", "archive", "archive it; again to bring it back", onItem((*model).archiveItem)).inFooter(12, over),
+		bind("x", "archive", "archive it; again to bring it back", onItem((*model).archiveItem)).inFooter(12, over).called("bring back", archived),
 		bind("O", "pull request", "push its branch and open a pull request", onItem((*model).pullItem)).inFooter(24, mergeable),
-		bind("J ctrl+d", "scroll", "scroll its overview down", scroll(1)).inFooter(16, long),
-		bind("K ctrl+u", "scroll up", "scroll it up", scroll(-1)),
+		bind("J ctrl+d", "scroll", "scroll its overview down", scroll(1)).inFooter(16, long).amidMarks(),
+		bind("K ctrl+u", "scroll up", "scroll it up", scroll(-1)).amidMarks(),
 	)
 }
 
@@ -125,7 +131,7 @@ func boardKeys() keyTable {
 	turn := func(by int) func(*model) { return func(m *model) { m.turnTab(by) } }
 	needed := func(m *model) bool {
 		blocked := m.list.groups[groupNeedsYou]
-		return blocked > 1 || blocked == 1 && m.list.selected != nil && m.list.selected.group != groupNeedsYou
+		return blocked > 1 || blocked == 1 && (m.list.selected == nil || m.list.selected.group != groupNeedsYou)
 	}
 	hidden := func(m *model) bool { return m.list.selected != nil && m.layout.side.Height == 0 }
 	selected := func(m *model) bool { return m.list.selected != nil }
@@ -142,6 +148,6 @@ func boardKeys() keyTable {
 		bind("W", "pause", "pause all WorkItems; again to resume", (*model).togglePause),
 		bind("?", "help", "show the keys", (*model).openHelp),
 		bind("ctrl+z", "suspend", "suspend the board", (*model).suspend),
-		bind("q ctrl+c", "quit", "quit; sessions go on", (*model).quit).inFooter(30, nil),
+		bind("q ctrl+c", "quit", "quit; sessions go on", (*model).quit).inFooter(30, nil).leaves(),
 	)
 }

@@ -52,6 +52,12 @@ type binding struct {
 	rank int
 	// useful, if set, says whether it belongs in the footer just now.
 	useful func(*model) bool
+	// The footer says otherName while renamed, if set, holds.
+	otherName string
+	renamed   func(*model) bool
+
+	// These are set, and explained, by writes, amidMarks and leaves.
+	textFollows, allowedAmidMarks, wayOut bool
 }
 
 func bind(keys, name, help string, run func(*model)) binding {
@@ -61,14 +67,38 @@ func bind(keys, name, help string, run func(*model)) binding {
 // writes marks a binding that is followed by a sentence. If it is refused, that
 // sentence must not act on the board.
 func (b binding) writes() binding {
-	run := b.run
-	b.run = func(m *model) {
-		if run(m); m.notice.complains() {
-			m.open(&refusal{m.notice.text})
-			m.notice = notice{}
-		}
-	}
+	b.textFollows = true
 	return b
+}
+
+// amidMarks lets a binding for one row be used while rows are marked. The others
+// are refused then, because the cursor is seldom on a row that the person means.
+func (b binding) amidMarks() binding {
+	b.allowedAmidMarks = true
+	return b
+}
+
+// leaves marks the way out of a mode, or of the board. It always has a key.
+func (b binding) leaves() binding {
+	b.wayOut = true
+	return b
+}
+
+// called gives a binding another name in the footer while a condition holds.
+func (b binding) called(name string, when func(*model) bool) binding {
+	b.otherName, b.renamed = name, when
+	return b
+}
+
+func (b *binding) footerName(m *model) string {
+	if b.renamed != nil && b.renamed(m) {
+		return b.otherName
+	}
+	return b.name
+}
+
+func (b *binding) actsOnOneRow() bool {
+	return b.scope == scopeRow || b.scope == scopeView || b.scope == scopeItem
 }
 
 // inFooter puts a binding in the footer.

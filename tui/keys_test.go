@@ -108,3 +108,27 @@ func TestTheDocsHaveTheKeyTable(t *testing.T) {
 	}
 	golden(t, path, before+begin+tables.String()+"\n"+end+after)
 }
+
+func TestAWayOutCannotBeLeftWithoutAKey(t *testing.T) {
+	for _, action := range [][2]string{
+		{"board", "quit"}, {"text", "close"}, {"prompt", "cancel"}, {"question", "no"}, {"refusal", "close"}, {"help", "close"}, {"adopt", "close"},
+	} {
+		if _, problem := newKeyTable().remap(config.Keys{action[0]: {action[1]: {}}}); !strings.Contains(problem, "needs a key") {
+			t.Errorf("%q: got %q", action, problem)
+		}
+	}
+}
+
+func TestTheFooterSaysHowToUndo(t *testing.T) {
+	play(t, 200, 50, busyDay, func(h *harness) {
+		for view, hint := range map[board.ViewID]string{done: "d reopen", held: "h reopen", shell: "p unpin", archived: "x bring back"} {
+			h.pick(view)
+			h.see(hint)
+		}
+	})
+	play(t, 200, 50, workDay, func(h *harness) {
+		h.pick(cancelled)
+		h.press("x A")
+		h.see("x bring back")
+	})
+}

@@ -13,7 +13,7 @@ const (
 	// The panes stand side by side from this width. Below it they are stacked,
 	// given this height; otherwise there is one at a time.
 	sideBySideFrom, stackedFrom = 110, 20
-	maxListWidth                = 84
+	listPercent, maxListWidth   = 42, 84
 	minListHeight               = 5
 	// Below this size nothing useful can be drawn.
 	minCols, minRows = 30, 10
@@ -51,7 +51,7 @@ func (m *model) arrange() {
 		l.floatArea = paint.Rect{X: (l.body.Width - width) / 2, Y: l.body.Y + max(l.body.Height-height, 0)/3, Width: width, Height: height}
 	}
 	m.layout = l
-	m.updateFirstPage()
+	m.fitSide()
 	m.layout.footer = m.footer() // its height was known, but its keys depend on what is in sight
 	if l.list.Height > 0 {
 		m.list.scroll(l.list.Inside().Height)
@@ -59,7 +59,7 @@ func (m *model) arrange() {
 	}
 }
 
-func (m *model) listWidth() int { return min(m.size.Cols*21/50, maxListWidth) }
+func (m *model) listWidth() int { return min(m.size.Cols*listPercent/100, maxListWidth) }
 
 func (m *model) split(body paint.Rect) (list, side paint.Rect) {
 	list, side = body, body

@@ -154,16 +154,16 @@ func (l *list) selectRow(r *row) {
 func (l *list) move(by int) { l.selectAt(l.position() + by) }
 
 // visitNext selects the next of the rows that need the person, blocked ones
-// before unread ones, and reports whether there was one.
+// before unread ones, and reports whether there was one. Like the counts in the
+// header, it goes by the whole board, whatever the filter.
 func (l *list) visitNext() bool {
-	if l.selected == nil {
-		return false
+	var here *row
+	if l.selected != nil {
+		here = l.owner(l.selected)
 	}
-	here := l.owner(l.selected)
 	var blocked, unread rows
-	for _, r := range l.shown {
+	for _, r := range l.all {
 		switch {
-		case r.step > 0:
 		case r.group == groupNeedsYou:
 			blocked = append(blocked, r)
 		// Being visited has made a row read, but the round goes on from it.

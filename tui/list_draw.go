@@ -71,6 +71,9 @@ func (m *model) emptyList() []string {
 	teach := func(s scope, name, does string) string {
 		return (t.Accent + t.Strong).Paint(t.Fit(m.keys.first(s, name), len("space")+2)) + does
 	}
+	if m.list.filter.archive && m.list.groups[groupArchived] == 0 {
+		return []string{"Nothing is archived.", "", teach(scopeList, "back", "goes back")}
+	}
 	if m.list.filter.text != "" {
 		return []string{"Nothing matches the filter.", "", teach(scopeList, "back", "clears it")}
 	}
@@ -133,13 +136,13 @@ func (m *model) drawRow(r *row, c columns) string {
 
 	summary := t.Cut(r.says(), c.total-t.Width(left)-t.Width(right))
 	switch {
-	case r.state == rowState(board.StateFailed):
+	case r.state == stateFailed:
 		summary = t.Danger.Paint(summary)
 	case r.state == stateMergeable:
 		summary = t.Good.Paint(summary)
-	case r.state == rowState(board.StateNeedsInput):
+	case r.state == stateNeedsInput:
 		summary = t.Alert.Paint(summary)
-	case !r.unread && (r.state != rowState(board.StateWorking) || r.summary == ""):
+	case !r.unread && (r.state != stateWorking || r.summary == ""):
 		summary = t.Faint.Paint(summary)
 	}
 	if selected {

@@ -75,7 +75,7 @@ func (m *model) viewRow(v *board.View) *row {
 		order: order{repo: m.repoHeading(v.Place, v.Dir), group: groupOf(derived.State), pinned: v.Pinned, created: v.Created, serial: 2 * int64(v.ID)},
 		state: rowState(derived.State), name: v.Name, summary: derived.Summary, agent: v.Program.Agent,
 		dir: cmp.Or(v.Place.Dir, v.Dir), branch: v.Branch, reference: v.Reference, since: v.Since,
-		queued: derived.Queued, paused: derived.Paused, degraded: v.Session.Running() && v.Session.Status.Degraded != "",
+		queued: derived.Queued, paused: derived.Paused, degraded: degraded(v),
 	}
 	switch {
 	case v.Archived:
@@ -89,6 +89,9 @@ func (m *model) viewRow(v *board.View) *row {
 	r.unread = v.Unread && r.group == groupIdle
 	return r
 }
+
+// degraded reports whether a view's state comes from a weaker source than its agent should have.
+func degraded(v *board.View) bool { return v.Session.Running() && v.Session.Status.Degraded != "" }
 
 func groupOf(state board.ViewState) group {
 	switch state {
@@ -115,15 +118,15 @@ func (m *model) itemRow(it *board.Item) *row {
 	case it.Phase == board.PhaseCancelled:
 		r.group, r.state = groupDone, stateDropped
 	case derived.Standing == board.StandingOver:
-		r.group, r.state = groupDone, rowState(board.StateDone)
+		r.group, r.state = groupDone, stateDone
 	case derived.Standing == board.StandingWorking:
-		r.group, r.state = groupWorking, rowState(board.StateWorking)
+		r.group, r.state = groupWorking, stateWorking
 	case derived.Standing == board.StandingWaiting:
 		r.group, r.state = groupWaiting, stateWaiting
 	case it.Phase == board.PhaseAccepted && it.Question == "" && derived.Blocked == 0:
 		r.group, r.state = groupNeedsYou, stateMergeable
 	default:
-		r.group, r.state = groupNeedsYou, rowState(board.StateNeedsInput)
+		r.group, r.state = groupNeedsYou, stateNeedsInput
 	}
 	if it.Archived {
 		r.group = groupArchived
@@ -134,19 +137,22 @@ func (m *model) itemRow(it *board.Item) *row {
 	return r
 }
 
+// The lines that join steps to their item. Earlier attempts stand beside the trunk.
+const treeBranch, treeLast, treeTrunk, treeEnded = "├ ", "└ ", "│ ", "  "
+
 // steps returns a row for each Action, each earlier attempt at one, and the lead.
 func (m *model) steps(it *board.Item, place order) (steps rows) {
 	add := func(id stepID, name string, state rowState, phase, summary string) {
 		place.step++
-		r := &row{id: id, order: place, name: name, state: state, phase: phase, summary: summary, dir: it.Place.Dir, treeLine: "├ "}
+		r := &row{id: id, order: place, name: name, state: state, phase: phase, summary: summary, dir: it.Place.Dir, treeLine: treeBranch}
 		if run := id.runIn(it); run != nil {
 			r.agent, r.since = run.Program.Identity().String(), cmp.Or(run.Ended, run.Started)
 			if v := m.state.View(run.View); v != nil {
 				session := m.state.Row(v)
-				r.queued, r.paused, r.degraded = session.Queued, session.Paused, v.Session.Running() && v.Session.Status.Degraded != ""
+				r.queued, r.paused, r.degraded = session.Queued, session.Paused, degraded(v)
 			}
 			if m.state.NeedsPerson(run) != "" {
-				r.state = rowState(board.StateNeedsInput)
+				r.state = stateNeedsInput
 			}
 		}
 		steps = append(steps, r)
@@ -160,7 +166,7 @@ func (m *model) steps(it *board.Item, place order) (steps rows) {
 		for _, run := range slices.Backward(it.Runs) {
 			if id.run = run.ID; run.Action == a.ID && run != it.LastRun(a.ID) {
 				addRun(id, "earlier "+run.ID.String(), run)
-				steps[len(steps)-1].treeLine = "│ "
+				steps[len(steps)-1].treeLine = treeTrunk
 			}
 		}
 	}
@@ -168,11 +174,11 @@ func (m *model) steps(it *board.Item, place order) (steps rows) {
 		addRun(stepID{item: it.ID}, string(board.RoleLead), lead)
 	}
 	for _, r := range slices.Backward(steps) {
-		if r.treeLine == "├ " {
-			r.treeLine = "└ "
+		if r.treeLine == treeBranch {
+			r.treeLine = treeLast
 			break
 		}
-		r.treeLine = "  "
+		r.treeLine = treeEnded
 	}
 	return steps
 }
@@ -193,13 +199,13 @@ func stateOfAction(status board.ActionStatus) rowState {
 	case board.ActionPending:
 		return stateWaiting
 	case board.ActionRunning:
-		return rowState(board.StateWorking)
+		return stateWorking
 	case board.ActionSucceeded:
-		return rowState(board.StateDone)
+		return stateDone
 	case board.ActionFailed:
-		return rowState(board.StateFailed)
+		return stateFailed
 	case board.ActionBlocked:
-		return rowState(board.StateNeedsInput)
+		return stateNeedsInput
 	}
 	return stateDropped
 }
@@ -207,7 +213,7 @@ func stateOfAction(status board.ActionStatus) rowState {
 // stateOfRun goes by the words that Runs share with Actions.
 func stateOfRun(status board.RunStatus) rowState {
 	if status == board.RunPreparing || status == board.RunClosing {
-		return rowState(board.StateWorking)
+		return stateWorking
 	}
 	return stateOfAction(board.ActionStatus(status))
 }

@@ -33,13 +33,15 @@ type order struct {
 	group   group
 	pinned  bool
 	created time.Time
-	// serial orders rows that were created in the same instant.
+	// serial orders rows that were created in the same instant. It is even for a view
+	// and odd for an item, so that no two rows have the same place.
 	serial int64
 	// step counts an item's steps from 1.
 	step int
 }
 
-// row is one line of the list, as plain facts. It is replaced, never changed.
+// row is one line of the list, as plain facts. It is replaced, never changed,
+// but for its cached text.
 type row struct {
 	id rowID
 	order

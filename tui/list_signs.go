@@ -9,10 +9,18 @@ import (
 	"muster/tui/paint"
 )
 
-// rowState is the word for where a row stands: a view's state, or one of these.
+// rowState is the word for where a row stands: a view's state, or one of the last three.
 type rowState string
 
 const (
+	stateStarting   = rowState(board.StateStarting)
+	stateWorking    = rowState(board.StateWorking)
+	stateNeedsInput = rowState(board.StateNeedsInput)
+	stateIdle       = rowState(board.StateIdle)
+	stateFailed     = rowState(board.StateFailed)
+	stateHeld       = rowState(board.StateHeld)
+	stateDone       = rowState(board.StateDone)
+
 	stateMergeable rowState = "mergeable"
 	stateWaiting   rowState = "waiting"
 	stateDropped   rowState = "dropped"
@@ -38,19 +46,19 @@ func (g group) ink(t *paint.Theme) paint.Ink {
 // told by colour alone.
 func (s rowState) look(t *paint.Theme) (string, paint.Ink) {
 	switch s {
-	case rowState(board.StateNeedsInput):
+	case stateNeedsInput:
 		return "?", t.Alert + t.Strong
-	case rowState(board.StateFailed):
+	case stateFailed:
 		return "✗", t.Danger
-	case rowState(board.StateStarting):
+	case stateStarting:
 		return "◌", t.Busy
-	case rowState(board.StateWorking):
+	case stateWorking:
 		return "●", t.Busy
-	case rowState(board.StateIdle):
+	case stateIdle:
 		return "○", t.Good
-	case rowState(board.StateHeld):
+	case stateHeld:
 		return "‖", t.Faint
-	case rowState(board.StateDone):
+	case stateDone:
 		return "✓", t.Good
 	case stateMergeable:
 		return "◆", t.Good

@@ -171,3 +171,10 @@ func TestANewRowClosesTheTabOfTheOld(t *testing.T) {
 		h.see("Screen │ Queue")
 	})
 }
+
+func TestAnEmptyArchiveSaysSo(t *testing.T) {
+	play(t, 80, 24, workDay, func(h *harness) {
+		h.press("A")
+		h.see("Nothing is archived.")
+	})
+}

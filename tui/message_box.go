@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
@@ -21,15 +22,17 @@ type messageBox struct {
 	title, placeholder string
 	// quote is what it answers, if anything.
 	quote string
-	// optional lets it be sent empty.
-	optional bool
+	// initial is the text that is being changed, if any. It is no draft until it has been.
+	initial string
+	// optional lets it be sent empty. A gathered one is kept, to be sent later with others.
+	optional, gathered bool
 	// prospect, if set, says what sending it would lead to.
 	effect func() string
 	send   func(draft)
 }
 
 func (m *model) openMessageBox(b *messageBox) {
-	b.textBox = newTextBox(m.memory.Drafts[b.about].Text)
+	b.textBox = newTextBox(cmp.Or(m.memory.Drafts[b.about].Text, b.initial))
 	m.open(b)
 }
 
@@ -37,7 +40,14 @@ func (*messageBox) scopes() []scope               { return []scope{scopeMessage,
 func (b *messageBox) focusText() *textBox         { return &b.textBox }
 func (b *messageBox) draftName() string           { return b.about }
 func (b *messageBox) input(_ *model, msg tea.Msg) { b.text.Input(msg) }
-func (b *messageBox) changed(m *model)            { m.memory.keepText(b.about, b.text.Value()) }
+
+func (b *messageBox) changed(m *model) {
+	text := b.text.Value()
+	if text == b.initial {
+		text = ""
+	}
+	m.memory.keepText(b.about, text)
+}
 
 func (b *messageBox) closed(m *model) {
 	b.changed(m)

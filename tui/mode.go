@@ -90,7 +90,7 @@ func (m *model) scopes() []scope {
 			scopes = slices.Insert(scopes, at+1, scopeView)
 		}
 	}
-	if len(m.list.marked) > 0 && m.top() == nil {
+	if m.marksApply() {
 		scopes = slices.Insert(scopes, 0, scopeMarked)
 	}
 	return scopes

@@ -22,8 +22,9 @@ type model struct {
 	inside board.ViewID
 	keys   keyTable
 	theme  *paint.Theme
+	// colors are the terminal's own, which sessions are told when they ask.
 	colors protocol.Colors
-	// background is the one that the person has chosen colours for, if not auto.
+	// background is the configuration's word on whether the terminal is light or dark.
 	background config.Theme
 	ring       config.Ring
 
@@ -54,17 +55,19 @@ type model struct {
 	size   board.Size
 	layout layout
 	now    time.Time
-	alarm  time.Time
+	// alarm is when the next alarmMsg is due.
+	alarm time.Time
 
 	// Each queue keeps an order that the person relies on.
 	commands, keystrokes, terminal serialQueue
 	// unanswered counts commands to the coordinator, which quitting waits for.
 	unanswered int
 	quitting   bool
-	started    []tea.Cmd
+	// started are the commands that the current Update will return.
+	started []tea.Cmd
 }
 
-// setting is what a board finds when it opens.
+// setting is what a board opens with: its terminal, its configuration and the last one's notes.
 type setting struct {
 	size   board.Size
 	dir    string
@@ -78,7 +81,7 @@ type setting struct {
 // outcome is the message that a command ends with: what to do about its result.
 type outcome func(*model)
 
-// alarmMsg says that something shown has come of age.
+// alarmMsg says that a time has come: for an age to change, a notice to go, or drafts to be kept.
 type alarmMsg struct{}
 
 func newModel(ctx context.Context, w world, state *board.State, s setting) *model {

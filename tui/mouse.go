@@ -51,14 +51,12 @@ func (m *model) wheelSide(direction int) {
 	switch side := m.top().(type) {
 	case *queueTab:
 		side.move(m, direction)
-	case *diffTab:
-		side.page(direction * wheelLines)
-	case *page:
-		side.scroll(m, direction*wheelLines)
 	case *scrollback:
 		if side.scroll(m, direction*wheelLines); direction > 0 && side.back == 0 {
 			m.close(side)
 		}
+	case scrolled:
+		side.scroll(m, direction*wheelLines)
 	default:
 		if m.scrollFirstPage(direction * wheelLines); m.firstPage == nil && direction < 0 {
 			m.scrollBack(m.selectedView(), wheelLines)
@@ -76,6 +74,7 @@ func (m *model) clickRow(y int) {
 	m.closeSide()
 	m.list.selectRow(r)
 	if last.row == r.id && m.now.Sub(last.at) < doubleClickTime {
+		m.clicked = click{}
 		if _, it := m.lookUp(r.id); it != nil {
 			m.toggleFold(it)
 		} else {
@@ -84,11 +83,12 @@ func (m *model) clickRow(y int) {
 	}
 }
 
+// clickTab leaves the tab in front as it is, but for going from a history to the live screen.
 func (m *model) clickTab(x int) {
-	tabs, _ := m.tabs()
-	for _, t := range tabs {
+	tabs, front := m.tabs()
+	for i, t := range tabs {
 		width := m.theme.Width(t.label())
-		if x >= 0 && x < width {
+		if x >= 0 && x < width && (i != front || t.name == tabScreen) {
 			m.showTab(t)
 		}
 		x -= width + m.theme.Width(tabGap)

@@ -40,3 +40,24 @@ func TestMouse(t *testing.T) {
 		}
 	})
 }
+
+func TestAThirdClickIsAFirst(t *testing.T) {
+	play(t, 200, 50, workDay, func(h *harness) {
+		for range 3 {
+			h.send(tea.MouseClickMsg{X: 10, Y: 4, Button: tea.MouseLeft})
+		}
+		h.wantAt(mergeable)
+		h.see("├ ✓ implement")
+	})
+}
+
+func TestAClickOnTheTabInFrontKeepsItsPlace(t *testing.T) {
+	play(t, 200, 50, busyDay, func(h *harness) {
+		h.press("D G")
+		before := h.screen()
+		h.send(tea.MouseClickMsg{X: h.layout.side.X + h.theme.Width("╭─ Screen │ Queue │ "), Y: 1, Button: tea.MouseLeft})
+		if h.screen() != before {
+			t.Errorf("the screen went from\n%s\nto\n%s", before, h.screen())
+		}
+	})
+}

@@ -58,7 +58,6 @@ func (p *page) scroll(m *model, by int) {
 }
 
 func (p *page) draw(m *model, box *paint.Box, _, height int) block {
-	p.scroll(m, 0)
 	end := min(p.top+height, len(p.lines))
 	if len(p.lines) > height {
 		box.Position = m.theme.Faint.Paint(fmt.Sprintf("line %d of %d", end, len(p.lines)))

@@ -52,19 +52,31 @@ func (t *pageText) markdown(margin, source string) {
 	t.lines = append(t.lines, paint.Hang(margin, margin, t.cache.render(t.Theme, source, t.width-t.Width(margin)))...)
 }
 
-// output adds what a program printed.
-func (t *pageText) output(printed string) {
-	if printed = strings.TrimRight(board.Printable(printed), "\n"); printed != "" {
-		bar := "  " + t.Line.Paint("│ ")
-		t.lines = append(t.lines, paint.Hang(bar, bar, t.Flow(t.width-t.Width(bar), paint.Span{Text: printed}))...)
+// plain adds text, if there is any, behind a painted margin.
+func (t *pageText) plain(margin, text string) {
+	if text = strings.TrimRight(board.Printable(text), "\n"); text != "" {
+		t.lines = append(t.lines, paint.Hang(margin, margin, t.Flow(t.width-t.Width(margin), paint.Span{Text: text}))...)
 	}
 }
 
-// speech adds one turn of a conversation.
+// output adds what a program printed.
+func (t *pageText) output(printed string) { t.plain("  "+t.Line.Paint("│ "), printed) }
+
+// speech adds one turn of a conversation, which is in Markdown.
 func (t *pageText) speech(ink paint.Ink, who, when, source string) {
+	t.markdown(t.speaker(ink, who, when), source)
+}
+
+// plainSpeech adds a turn exactly as it was written.
+func (t *pageText) plainSpeech(ink paint.Ink, who, when, text string) {
+	t.plain(t.speaker(ink, who, when), text)
+}
+
+// speaker begins a turn, and returns the margin for its lines.
+func (t *pageText) speaker(ink paint.Ink, who, when string) (margin string) {
 	t.gap()
 	t.lines = append(t.lines, (ink+t.Strong).Paint(board.Plain(who))+"  "+t.Faint.Paint(when))
-	t.markdown(ink.Paint("▏"), source)
+	return ink.Paint("▏")
 }
 
 func (t *pageText) section(title, source string) {

@@ -11,8 +11,10 @@ import (
 type question struct {
 	title, stakes string
 	act           func()
-	// top is the first line in sight, and unread counts those below the last.
+	// top is the first line in sight, and below counts those after the last.
 	top, below int
+	// drawn is false in a terminal that is too small to show it.
+	drawn bool
 }
 
 func (m *model) confirm(title, stakes string, act func()) {
@@ -23,12 +25,14 @@ func (*question) scopes() []scope { return []scope{scopeQuestion} }
 
 // yes turns the page of a long question, which must be seen to its end.
 func (q *question) yes(m *model) {
-	if q.below > 0 {
+	switch {
+	case !q.drawn:
+	case q.below > 0:
 		q.top += q.height(m)
-		return
+	default:
+		m.close(q)
+		q.act()
 	}
-	m.close(q)
-	q.act()
 }
 
 func (*question) height(m *model) int { return max(m.size.Rows/3, 1) }
@@ -37,7 +41,7 @@ func (q *question) dock(m *model) block {
 	t := m.theme
 	lines := t.Flow(m.dockWidth(), paint.Span{Text: q.stakes})
 	height := min(q.height(m), len(lines))
-	q.top = clamp(q.top, 0, len(lines)-height)
+	q.top, q.drawn = clamp(q.top, 0, len(lines)-height), true
 	box := paint.Box{Title: (t.Alert + t.Strong).Paint(q.title), Ink: t.Alert}
 	if q.below = len(lines) - height - q.top; q.below > 0 {
 		box.Position = t.Alert.Paint(fmt.Sprintf("↓ %d more, which %s shows first", q.below, m.keys.first(scopeQuestion, "yes")))
@@ -45,7 +49,7 @@ func (q *question) dock(m *model) block {
 	return m.dockBox(box, lines[q.top:q.top+height], nil)
 }
 
-// refusal says why nothing can be written, and takes keys until it has been read.
+// refusal says why a key did nothing, and takes the keyboard until it has been read.
 type refusal struct{ why string }
 
 func (*refusal) scopes() []scope { return []scope{scopeRefusal} }

@@ -29,9 +29,14 @@ func (m *model) ask(request func() (board.Result, error), answered func(board.Re
 	}))
 }
 
+// send is ask for a command that needs nothing looked up or prepared first.
+func (m *model) send(command board.Command, answered func(board.Result, error)) {
+	m.ask(func() (board.Result, error) { return m.world.Do(m.ctx, command) }, answered)
+}
+
 // doThen sends a command, and goes on only if it is carried out.
 func (m *model) doThen(command board.Command, then func()) {
-	m.ask(func() (board.Result, error) { return m.world.Do(m.ctx, command) }, func(_ board.Result, err error) {
+	m.send(command, func(_ board.Result, err error) {
 		if err != nil {
 			m.complain("%v", err)
 		} else {
@@ -42,7 +47,7 @@ func (m *model) doThen(command board.Command, then func()) {
 
 // do sends a command, and says either what it did, if anything, or why not.
 func (m *model) do(command board.Command, did string) {
-	m.ask(func() (board.Result, error) { return m.world.Do(m.ctx, command) }, m.report(did))
+	m.send(command, m.report(did))
 }
 
 func (m *model) report(did string) func(board.Result, error) {

@@ -7,9 +7,6 @@ import (
 	tea "charm.land/bubbletea/v2"
 )
 
-// maxBacklog bounds the keys that wait for a session, or for the board.
-const maxBacklog = 8192
-
 // serialQueue runs commands one at a time, in the order in which they were made.
 // Bubble Tea would run them all at once.
 type serialQueue struct {

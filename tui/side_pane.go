@@ -20,6 +20,13 @@ type sideMode interface {
 	draw(m *model, box *paint.Box, width, height int) block
 }
 
+// scrolled is a side mode that may be longer than the pane.
+type scrolled interface {
+	// scroll moves towards the end by some lines, or away from it if by is
+	// negative. With zero, it only fits itself to the pane.
+	scroll(m *model, by int)
+}
+
 type tabName string
 
 const (
@@ -126,8 +133,17 @@ func (m *model) updateFirstPage() {
 	default:
 		m.firstPage = m.itemPage(tabOverview, m.overview)
 	}
-	if m.layout.side.Height > 0 {
-		m.scrollFirstPage(0)
+}
+
+// fitSide scrolls what the side pane shows to the room that it has now.
+func (m *model) fitSide() {
+	m.updateFirstPage()
+	if m.layout.side.Height == 0 {
+		return
+	}
+	m.scrollFirstPage(0)
+	if side, ok := find[scrolled](m); ok {
+		side.scroll(m, 0)
 	}
 }
 
@@ -200,7 +216,7 @@ func (m *model) status(r *row) string {
 	if r.degraded {
 		status += t.Alert.Paint(" " + signDegraded + " " + board.Plain(m.selectedView().Session.Status.Degraded))
 	}
-	if says := strings.TrimLeft(strings.TrimPrefix(r.says(), r.words()), ":, "); says != "" {
+	if says := withoutOpening(r.says(), r.words()); says != "" {
 		status += t.Faint.Paint(" · " + says)
 	}
 	return status
@@ -208,3 +224,12 @@ func (m *model) status(r *row) string {
 
 // sidePage is how far one page moves the side pane.
 func (m *model) sidePage() int { return max(m.layout.side.Inside().Height/2, 1) }
+
+// withoutOpening takes some whole words from the beginning of a text, if they are there.
+func withoutOpening(text, words string) string {
+	rest := strings.TrimPrefix(text, words)
+	if trimmed := strings.TrimLeft(rest, ":, "); trimmed != rest || rest == "" {
+		return trimmed
+	}
+	return text
+}

@@ -56,14 +56,18 @@ func (m *model) transcript(t *pageText, v *board.View, a api.Activity) {
 	case len(a.Entries) == 0:
 		t.note("Nothing has been said yet.")
 	case !a.Recorded:
-		t.note("The agent keeps no record that muster can read, so this is what it was sent, and its last reply.")
+		t.note("It keeps no record that muster can read, so this is what it was sent, and its last reply.")
+	}
+	say := t.speech
+	if v.Program.Plain() { // a command's asterisks and backquotes are no Markdown
+		say = t.plainSpeech
 	}
 	for i, e := range a.Entries {
 		switch e.Kind {
 		case agent.EntryPrompt:
-			t.speech(t.Accent, "prompt", m.clock(e.At), e.Text)
+			say(t.Accent, "prompt", m.clock(e.At), e.Text)
 		case agent.EntryReply:
-			t.speech(t.Busy, v.Program.Agent, m.clock(e.At), e.Text)
+			say(t.Busy, v.Program.Agent, m.clock(e.At), e.Text)
 		default:
 			if i > 0 && (a.Entries[i-1].Kind == agent.EntryPrompt || a.Entries[i-1].Kind == agent.EntryReply) {
 				t.gap()
@@ -74,12 +78,12 @@ func (m *model) transcript(t *pageText, v *board.View, a api.Activity) {
 }
 
 func toolUse(t *pageText, v *board.View, e agent.Entry) {
-	state, what := rowState(board.StateWorking), t.Code.Span("$ "+board.Summarize(e.Text))
+	state, what := stateWorking, t.Code.Span("$ "+board.Summarize(e.Text))
 	switch e.Ending {
 	case agent.EndedWell:
-		state = rowState(board.StateDone)
+		state = stateDone
 	case agent.EndedBadly:
-		state = rowState(board.StateFailed)
+		state = stateFailed
 	}
 	if e.Kind == agent.EntryEdit {
 		what = paint.Span{Text: "edit " + relative(v, e.Text)}

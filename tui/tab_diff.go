@@ -1,11 +1,13 @@
 package tui
 
 import (
+	"fmt"
 	"slices"
 
 	"muster/board"
 	"muster/internal/human"
 	"muster/tui/diff"
+	"muster/tui/paint"
 )
 
 // largeFile is the number of lines from which a file's changes begin folded.
@@ -37,7 +39,7 @@ type diffTab struct {
 type spot struct {
 	kind spotKind
 	file *diff.File
-	// line is set for code, and comment, counted from 1, for a line of one.
+	// line is set for code. For a comment, comment is its index.
 	line    *diff.Line
 	comment int
 	text    string
@@ -90,11 +92,14 @@ func (d *diffTab) changed(m *model) {
 
 func (d *diffTab) reload(*model) { d.changes.asked = nil }
 
-func (d *diffTab) folded(f *diff.File) bool { return len(f.Lines) >= largeFile != d.toggled[f.Path] }
+func (d *diffTab) folded(f *diff.File) bool {
+	large := len(f.Lines) >= largeFile
+	return large != d.toggled[f.Path]
+}
 
 // layOut keeps the cursor on what it was on, or as near to that as it can.
 func (d *diffTab) layOut(m *model) {
-	was, height := d.here(), d.cursor-d.top
+	was, above := d.here(), max(d.cursor-d.top, 0)
 	d.shown, d.comments, d.spots = d.changes.value, m.memory.Comments[d.of.String()], nil
 	if d.shown == nil {
 		return
@@ -105,14 +110,7 @@ func (d *diffTab) layOut(m *model) {
 	if d.shown.Cut {
 		d.spots = append(d.spots, spot{kind: spotNote, text: "The diff is too long: what comes after " + d.spots[len(d.spots)-1].file.Path + " is left out."})
 	}
-	anchored := map[*diff.Line][]int{}
-	for i, c := range d.comments {
-		line := c.anchor(d.shown.Files)
-		if anchored[line] = append(anchored[line], i); line == nil {
-			d.spots = append(d.spots, spot{}, spot{kind: spotNote, text: c.place() + " has changed since you wrote:"})
-			d.addComments(nil, i)
-		}
-	}
+	anchored := d.anchorComments()
 	for _, f := range d.shown.Files {
 		d.spots = append(d.spots, spot{}, spot{kind: spotHeader, file: f})
 		if note := d.noteOn(m, f); note != "" {
@@ -125,12 +123,30 @@ func (d *diffTab) layOut(m *model) {
 		}
 	}
 	d.cursor = d.nearest(was)
-	d.top = d.cursor - height
+	d.top = max(d.cursor-above, 0)
+}
+
+// anchorComments returns the indexes of the comments by their lines. Those whose
+// lines are gone, or cannot be read, it lays out.
+func (d *diffTab) anchorComments() map[*diff.Line][]int {
+	anchored, lost := map[*diff.Line][]int{}, "%s has changed since you wrote:"
+	if d.changes.err != nil && len(d.comments) > 0 {
+		d.spots, lost = append(d.spots, spot{kind: spotNote, text: d.changes.whyEmpty()}), "On %s you wrote:"
+	}
+	for i, c := range d.comments {
+		if line := c.anchor(d.shown.Files); line != nil {
+			anchored[line] = append(anchored[line], i)
+			continue
+		}
+		d.spots = append(d.spots, spot{}, spot{kind: spotNote, text: fmt.Sprintf(lost, c.place())})
+		d.addComments(nil, i)
+	}
+	return anchored
 }
 
 func (d *diffTab) addComments(f *diff.File, indexes ...int) {
 	for _, i := range indexes {
-		d.spots = append(d.spots, spot{kind: spotComment, file: f, comment: i + 1, text: board.Summarize(d.comments[i].Text)})
+		d.spots = append(d.spots, spot{kind: spotComment, file: f, comment: i, text: board.Summarize(d.comments[i].Text)})
 	}
 }
 
@@ -173,17 +189,22 @@ func (d *diffTab) nearest(was spot) int {
 	return clamp(d.cursor, 0, len(d.spots)-1)
 }
 
+// move passes over blank lines.
 func (d *diffTab) move(by int) {
 	if d.cursor = clamp(d.cursor+by, 0, len(d.spots)-1); d.cursor > 0 && d.here().kind == spotBlank {
 		d.cursor += clamp(by, -1, 1)
 	}
 }
 
-// page moves the pane together with the cursor.
-func (d *diffTab) page(by int) {
-	d.top += by
+// scroll moves the pane together with the cursor, and keeps that in sight.
+func (d *diffTab) scroll(m *model, by int) {
 	d.move(by)
+	height := m.layout.side.Inside().Height
+	d.top = clamp(d.top+by, d.cursor-height+1, d.cursor)
+	d.top = clamp(d.top, 0, len(d.spots)-height)
 }
+
+func (d *diffTab) inSight(height int) []spot { return d.spots[d.top:min(d.top+height, len(d.spots))] }
 
 // nextFile goes to the next file's changes, or to the one before if by is negative.
 func (d *diffTab) nextFile(by int) {
@@ -210,8 +231,15 @@ func (d *diffTab) open(m *model) {
 	d.layOut(m)
 }
 
+// pan moves the code sideways, as far as the widest line in sight goes.
 func (d *diffTab) pan(m *model, direction int) {
-	d.left = max(d.left+direction*m.layout.side.Width/3, 0)
+	pane, widest := m.layout.side.Inside(), 0
+	for _, s := range d.inSight(pane.Height) {
+		if s.kind == spotCode {
+			widest = max(widest, m.theme.Width(paint.Untab(drawable(*s.line).Text)))
+		}
+	}
+	d.left = clamp(d.left+direction*pane.Width/3, 0, widest+codeIndent-pane.Width)
 }
 
 func (d *diffTab) openPager(m *model) {

@@ -2,6 +2,7 @@ package tui
 
 import (
 	"crypto/sha256"
+	"encoding/hex"
 	"fmt"
 
 	"muster/board"
@@ -35,13 +36,29 @@ func (c comment) place() string {
 func (c comment) anchor(files []*diff.File) (nearest *diff.Line) {
 	distance := func(l *diff.Line) int { return max(l.Number-c.Line, c.Line-l.Number) }
 	for _, f := range files {
-		for i := 0; f.Path == c.Path && i < len(f.Lines); i++ {
-			if l := &f.Lines[i]; l.Kind == c.Kind && (nearest == nil || distance(l) < distance(nearest)) && board.Summarize(l.Text) == c.Code {
+		if f.Path != c.Path {
+			continue
+		}
+		for i := range f.Lines {
+			l := &f.Lines[i]
+			nearer := nearest == nil || distance(l) < distance(nearest)
+			if nearer && l.Kind == c.Kind && board.Summarize(l.Text) == c.Code {
 				nearest = l
 			}
 		}
 	}
 	return nearest
+}
+
+// located returns a comment with the number that its line has now.
+func (d *diffTab) located(c comment) comment {
+	if d.shown == nil {
+		return c
+	}
+	if line := c.anchor(d.shown.Files); line != nil {
+		c.Line = line.Number
+	}
+	return c
 }
 
 // comment writes a comment on the line under the cursor, or changes the one there.
@@ -52,7 +69,7 @@ func (d *diffTab) comment(m *model) {
 	case it != nil && !m.notOver(it):
 		return
 	case here.kind == spotComment:
-		c = d.comments[here.comment-1]
+		c = d.comments[here.comment]
 	case here.kind != spotCode || here.line.Kind == diff.Hunk || here.line.Kind == diff.Remark:
 		m.complain("move to a line of code to comment on it")
 		return
@@ -60,12 +77,9 @@ func (d *diffTab) comment(m *model) {
 		c = commentOn(here)
 	}
 	row := d.of.String()
-	about := row + " " + c.place() + c.Key
-	if m.memory.Drafts[about].Text == "" {
-		m.memory.keepText(about, c.Text)
-	}
 	m.openMessageBox(&messageBox{
-		about: about, title: "Comment on " + m.theme.Strong.Paint(c.place()), quote: c.Code, placeholder: "What should change here?",
+		about: row + " " + c.place() + c.Key, initial: c.Text, gathered: true,
+		title: "Comment on " + m.theme.Strong.Paint(d.located(c).place()), quote: c.Code, placeholder: "What should change here?",
 		effect: func() string { return "gathered until you press " + m.keys.first(scopeDiff, "send comments") },
 		send: func(written draft) {
 			m.memory.dropComments(row, c)
@@ -81,8 +95,8 @@ func (d *diffTab) uncomment(m *model) {
 		m.complain("move to a comment to remove it")
 		return
 	}
-	m.memory.addText(d.comments[here.comment-1].Text)
-	m.memory.dropComments(d.of.String(), d.comments[here.comment-1])
+	m.memory.addText(d.comments[here.comment].Text)
+	m.memory.dropComments(d.of.String(), d.comments[here.comment])
 	m.tell("removed; its text is in the composer's history")
 }
 
@@ -99,29 +113,29 @@ func (d *diffTab) send(m *model) {
 	case len(comments) == 0:
 		m.complain("there are no comments; %s writes one", m.keys.first(scopeDiff, "comment"))
 	case v != nil:
-		send(followUpOf(v.ID, comments), "queued "+human.Count(len(comments), "comment")+" for "+v.Name)
+		send(d.followUp(v.ID), "queued "+human.Count(len(comments), "comment")+" for "+v.Name)
 	case m.notOver(it):
-		object := board.CommentOnItem(it.ID, quoted(comments))
+		object := board.CommentOnItem(it.ID, d.quoted())
 		stakes := human.Count(len(comments), "blocking finding") + " will force a revision, which has to pass the checks and the review again."
 		m.confirm("Send "+m.nameOf(it.ID)+" back?", stakes, func() { send(object, "sent "+it.ID.String()+" back for a revision") })
 	}
 }
 
-// quoted gives each comment its line of code, whose number may have moved since.
-func quoted(comments []comment) []board.Comment {
-	all := make([]board.Comment, len(comments))
-	for i, c := range comments {
-		all[i] = board.Comment{File: c.Path, Line: c.Line, Text: fmt.Sprintf("%s\n> %c %s", c.Text, c.Kind, c.Code)}
+// quoted gives each comment its line of code, which may move again before it is read.
+func (d *diffTab) quoted() []board.Comment {
+	all := make([]board.Comment, len(d.comments))
+	for i, c := range d.comments {
+		all[i] = board.Comment{File: c.Path, Line: d.located(c).Line, Text: fmt.Sprintf("%s\n> %c %s", c.Text, c.Kind, c.Code)}
 	}
 	return all
 }
 
-// followUpOf has the same key for the same comments, so that they cannot arrive twice.
-func followUpOf(view board.ViewID, comments []comment) board.Send {
-	send, key := board.CommentOnView(view, quoted(comments)), sha256.New()
-	for _, c := range comments {
+// followUp has the same key for the same comments, so that they cannot arrive twice.
+func (d *diffTab) followUp(view board.ViewID) board.Send {
+	send, key := board.CommentOnView(view, d.quoted()), sha256.New()
+	for _, c := range d.comments {
 		key.Write([]byte(c.Key))
 	}
-	send.Key = fmt.Sprintf("%x", key.Sum(nil))
+	send.Key = hex.EncodeToString(key.Sum(nil))
 	return send
 }

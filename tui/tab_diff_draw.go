@@ -13,6 +13,8 @@ import (
 
 const (
 	numberWidth = 5
+	// codeIndent is what the cursor, the number, a space and the sign take of a line.
+	codeIndent = numberWidth + 3
 	// maxCodeBytes bounds what is drawn of one line, which may be a whole program.
 	maxCodeBytes = 4 << 10
 	// statWidth is the most that the bar of a file's changes takes.
@@ -21,11 +23,10 @@ const (
 
 func (d *diffTab) draw(m *model, box *paint.Box, width, height int) block {
 	t := m.theme
-	if len(d.spots) == 0 || d.changes.err != nil {
+	if len(d.spots) == 0 {
 		excuse := t.Flow(width-4, t.Faint.Span(cmp.Or(d.changes.whyEmpty(), "Nothing has changed.")))
 		return block{lines: t.Centre(excuse, width, height)}
 	}
-	d.top = clamp(clamp(d.top, d.cursor-height+1, d.cursor), 0, len(d.spots)-height)
 	var added, removed int
 	for _, f := range d.shown.Files {
 		added, removed = added+f.Added, removed+f.Removed
@@ -38,8 +39,8 @@ func (d *diffTab) draw(m *model, box *paint.Box, width, height int) block {
 		box.Status = here.file.Path
 	}
 	var b block
-	for i := d.top; i < min(d.top+height, len(d.spots)); i++ {
-		b.lines = append(b.lines, m.pointAt(i == d.cursor, t.Fit(d.drawSpot(t, d.spots[i], width-1), width-1)))
+	for i, s := range d.inSight(height) {
+		b.lines = append(b.lines, m.pointAt(d.top+i == d.cursor, t.Fit(d.drawSpot(t, s, width-1), width-1)))
 	}
 	return b
 }
@@ -56,7 +57,7 @@ func (d *diffTab) drawSpot(t *paint.Theme, s spot, width int) string {
 	case spotComment:
 		return paint.Spaces(numberWidth+1) + t.Alert.Paint(signDraft+" "+s.text)
 	case spotCode:
-		return d.drawCode(t, *s.line, width)
+		return d.drawCode(t, drawable(*s.line), width)
 	}
 	return ""
 }
@@ -88,10 +89,15 @@ func stat(t *paint.Theme, f *diff.File) string {
 	return t.Faint.Paint(strconv.Itoa(f.Added+f.Removed)) + " " + t.Fit(bar, statWidth)
 }
 
-func (d *diffTab) drawCode(t *paint.Theme, l diff.Line, width int) string {
+// drawable returns a line, cut to [maxCodeBytes].
+func drawable(l diff.Line) diff.Line {
 	if len(l.Text) > maxCodeBytes {
 		l.Text, l.Counterpart = strings.ToValidUTF8(l.Text[:maxCodeBytes], "")+"…", ""
 	}
+	return l
+}
+
+func (d *diffTab) drawCode(t *paint.Theme, l diff.Line, width int) string {
 	var ink, changed paint.Ink
 	switch l.Kind {
 	case diff.Hunk:

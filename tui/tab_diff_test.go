@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"errors"
 	"strings"
 	"testing"
 
@@ -29,7 +30,7 @@ func TestCommentsFollowTheirLinesAndAreKeptUntilTheyAreSent(t *testing.T) {
 		h.press("S")
 		h.see("queued 2 comments")
 		first, second := h.fake.asked[0].(board.Send), h.fake.asked[1].(board.Send)
-		if first != second || !strings.Contains(first.Text, "limit.go:8: b!\n> + return burst(token, 20)") || len(h.memory.Comments) > 0 {
+		if first != second || !strings.Contains(first.Text, "limit.go:71: b!\n> + return burst(token, 20)") || len(h.memory.Comments) > 0 {
 			t.Errorf("sent %+v, then %+v, and kept %v", first, second, h.memory.Comments)
 		}
 	})
@@ -41,5 +42,43 @@ func TestOnlyTheChangedWordIsEmphasised(t *testing.T) {
 		if frame, inserted := h.View().Content, h.theme.Good+h.theme.Inserted; !strings.Contains(frame, inserted.Paint("20")) || strings.Count(frame, string(inserted)) != 1 {
 			t.Errorf("the frame is %q", frame)
 		}
+	})
+}
+
+func TestCommentsCanBeReadAndRemovedOnceTheDiffIsGone(t *testing.T) {
+	play(t, 200, 50, busyDay, func(h *harness) {
+		h.pick(working)
+		h.press("D n j j j c w h y enter")
+		h.fake.diff, h.fake.diffErr = "", errors.New("the worktree has been removed")
+		h.press("r")
+		h.see("the worktree has been removed", "✎ why")
+		h.press("G x")
+		h.miss("✎")
+		h.see("the worktree has been removed")
+	})
+}
+
+func TestLookingAtACommentLeavesNoDraft(t *testing.T) {
+	play(t, 200, 50, busyDay, func(h *harness) {
+		h.pick(working)
+		h.press("D n j j j c a")
+		h.see("enter keep")
+		if h.press("enter j c esc"); len(h.memory.Drafts) > 0 {
+			t.Errorf("the drafts are %v", h.memory.Drafts)
+		}
+		h.press("c b esc c")
+		h.see("│ ab ")
+	})
+}
+
+func TestADiffPansNoFurtherThanItsLinesReach(t *testing.T) {
+	play(t, 80, 24, busyDay, func(h *harness) {
+		h.fake.diff = strings.Replace(someDiff, "token, 20", strings.Repeat(".", 100)+"far", 1)
+		h.press("D")
+		h.miss("far)")
+		h.press("l l l l l l l l")
+		h.see("far)")
+		h.press("h h")
+		h.see("return burst")
 	})
 }

@@ -85,7 +85,7 @@ func (m *model) graph(t *pageText, it *board.Item) {
 
 func (m *model) stateOfStep(it *board.Item, a *board.Action) rowState {
 	if run := it.LastRun(a.ID); run != nil && m.state.NeedsPerson(run) != "" {
-		return rowState(board.StateNeedsInput)
+		return stateNeedsInput
 	}
 	return stateOfAction(a.Status)
 }
@@ -104,12 +104,12 @@ func checks(t *pageText, it *board.Item, withOutput bool) {
 			continue
 		}
 		check := verify.Checks[at]
-		state, result := rowState(board.StateFailed), "exit "+strconv.Itoa(check.Exit)
+		state, result := stateFailed, "exit "+strconv.Itoa(check.Exit)
 		switch {
 		case check.TimedOut:
 			result = "timed out"
 		case check.Passed():
-			state, result = rowState(board.StateDone), "passed"
+			state, result = stateDone, "passed"
 		}
 		if result += ", " + check.Took.Round(10*time.Millisecond).String(); verify.Status != board.ActionSucceeded && verify.Status != board.ActionFailed {
 			state, result = stateWaiting, "last time: "+result

@@ -17,7 +17,7 @@ func TestTheQueueTab(t *testing.T) {
 		h.see("dropped on request", "1 queued")
 		h.press("e")
 		h.see("this one is dropped")
-		h.press("j r")
+		h.press("esc j r")
 		h.see("this one is queued")
 
 		lost := *h.fake.state.Message(3)

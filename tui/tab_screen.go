@@ -33,11 +33,12 @@ type watched struct {
 func (m *model) followSelection() {
 	var want watched
 	v := m.selectedView()
-	inSight := v != nil && m.layout.side.Height > 0
-	if inSight && !m.lent() && v.ID != m.inside {
+	inSight := v != nil && m.layout.side.Height > 0 && !m.lent()
+	if inSight && v.ID != m.inside {
 		want = watched{v.SessionID(), v.Session.Life}
 	}
-	if v != nil && (inSight || m.lent()) {
+	a, attaches := m.top().(*attaching)
+	if inSight || v != nil && attaches && a.awake() {
 		m.markSeen(v)
 	}
 

@@ -46,10 +46,11 @@ func (m *model) scrollBack(v *board.View, back int) *scrollback {
 		return outcome(func(m *model) {
 			if err != nil {
 				m.complain("cannot read the history of %s: %v", v.Name, err)
+				m.close(s)
+				return
 			}
 			s.lines, s.plain, s.cols, s.loaded = lines, plain, screen.Size.Cols, true
 			s.search(m, s.query)
-			s.scroll(m, 0)
 		})
 	})
 	return s
@@ -68,7 +69,6 @@ func (s *scrollback) changed(m *model) {
 	}
 }
 
-// scroll moves towards the end, or away from it if by is negative.
 func (s *scrollback) scroll(m *model, by int) {
 	if s.back = max(s.back-by, 0); s.loaded {
 		s.back = clamp(s.back, 0, len(s.lines)-m.layout.side.Inside().Height)

@@ -3,6 +3,7 @@
 package diff
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -65,15 +66,15 @@ func Parse(text string) Diff {
 	var d Diff
 	var f *File
 	var before, after int
+	text, _, d.Cut = strings.Cut(text, "\n[") // no line of git's begins so, and the note on a cut does
 	for line := range strings.Lines(text) {
-		line = strings.TrimSuffix(line, "\n")
+		// With diff.suppressBlankEmpty, git leaves out the space before an empty line.
+		line = cmp.Or(strings.TrimSuffix(line, "\n"), string(Same))
 		switch names, begins := strings.CutPrefix(line, "diff --git "); {
 		case begins: // unless a rename follows, the two names are alike
 			f = &File{Path: strings.TrimPrefix(unquote(names[min(len(names)/2+1, len(names)):]), "b/"), Status: Modified}
 			d.Files = append(d.Files, f)
-		case f == nil || line == "":
-		case line[0] == '[':
-			d.Cut = true
+		case f == nil:
 		case Kind(line[0]) == Hunk:
 			before, after = starts(line)
 			f.Lines = append(f.Lines, Line{Kind: Hunk, Number: after, Text: board.Printable(line)})
@@ -100,6 +101,7 @@ func Parse(text string) Diff {
 	return d
 }
 
+// starts reads the first line numbers, old and new, from the heading of a hunk.
 func starts(heading string) (before, after int) {
 	var old, current string
 	_, _ = fmt.Sscanf(heading, "@@ -%s +%s", &old, &current) // one that was cut short has no lines

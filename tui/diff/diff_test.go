@@ -75,3 +75,16 @@ func TestParts(t *testing.T) {
 		}
 	}
 }
+
+func TestABlankLineWithoutItsSpaceIsCounted(t *testing.T) {
+	lines := Parse("diff --git a/f b/f\n@@ -1,3 +1,3 @@\n a\n\n-b\n+B\n").Files[0].Lines
+	if len(lines) != 5 || lines[2].Kind != Same || lines[4].Number != 3 {
+		t.Errorf("got %+v", lines)
+	}
+}
+
+func TestACutAfterAWholeLineAddsNoLine(t *testing.T) {
+	if d := Parse("diff --git a/f b/f\n@@ -1,3 +1,3 @@\n a\n\n[9 bytes left out]\n"); !d.Cut || len(d.Files[0].Lines) != 2 {
+		t.Errorf("got %+v, cut: %v", d.Files[0].Lines, d.Cut)
+	}
+}
