@@ -13,10 +13,7 @@ import (
 )
 
 func TestBoardKeysTypedBeforeTheHandoverReachTheSession(t *testing.T) {
-	t.Parallel()
-	r := rig.New(t)
-	view := r.Idle(rig.Claude)
-	b := openBoard(r, 80, 24, "IDLE")
+	r, view, b := boardOnIdle(t, rig.Claude, 80, 24)
 
 	// On the board these would mark it done, pin it, archive it and quit. One
 	// key to a write spreads them over every moment of the handover.
@@ -40,20 +37,15 @@ func TestBoardKeysTypedBeforeTheHandoverReachTheSession(t *testing.T) {
 	}
 
 	// No reader is left behind to steal the next key.
-	b.Type("p")
-	b.AwaitText("★")
+	step(b, "p", "★")
 }
 
 func TestBoardDetachKeyBeforeTheHandover(t *testing.T) {
-	t.Parallel()
-	r := rig.New(t)
-	view := r.Idle(rig.Claude)
-	b := openBoard(r, 80, 24, "IDLE")
+	r, view, b := boardOnIdle(t, rig.Claude, 80, 24)
 	b.Type("\rhello\r\x11")
 	r.AwaitPrompts(view, "hello")
 	b.AwaitText("? help", "> hello")
-	b.Type("p")
-	b.AwaitText("★")
+	step(b, "p", "★")
 }
 
 func TestBoardLeavesTheTerminalAsItWas(t *testing.T) {
@@ -68,10 +60,7 @@ func TestBoardLeavesTheTerminalAsItWas(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			r := rig.New(t)
-			r.Idle(rig.Claude)
-			b := openBoard(r, 80, 24, "IDLE")
+			r, _, b := boardOnIdle(t, rig.Claude, 80, 24)
 			var onBoard vt.Modes
 			b.Await("the end of a frame", func(screen *vt.Terminal) bool {
 				onBoard = screen.Modes()
@@ -98,8 +87,7 @@ func TestBoardLeavesTheTerminalAsItWas(t *testing.T) {
 }
 
 func TestBoardComesBackWhenTheAttachedSessionEnds(t *testing.T) {
-	t.Parallel()
-	r := rig.New(t)
+	r := parallelRig(t)
 	r.Must("new", "--name", "once", "--", "sh", "-c", "echo waiting; read line")
 	b := openBoard(r, 80, 24, "waiting")
 	b.Press("Enter")
@@ -111,12 +99,36 @@ func TestBoardComesBackWhenTheAttachedSessionEnds(t *testing.T) {
 }
 
 func TestBoardAttachResumesAStoppedAgent(t *testing.T) {
-	t.Parallel()
-	r := rig.New(t)
+	r := parallelRig(t)
 	view := r.Idle(rig.Generic)
 	r.Must("stop", view)
 	b := openBoard(r, 90, 24, "■")
 	b.Press("Enter")
 	b.AwaitText("stand-in 90x24")
 	r.AwaitLog(view, script.Started, 2)
+}
+
+func TestBoardOpensAShellInTheRowsDirectory(t *testing.T) {
+	r := parallelRig(t)
+	r.Idle(rig.Generic, "--dir", r.Mkdir("else where"))
+	b := openBoard(r, 200, 24, "IDLE")
+	step(b, "t", "A shell in")
+	step(b, `echo "[${PWD##*/}]"`+"\r", "[else where]")
+	step(b, "exit 3\r", "? help")
+	step(b, "p", "★")
+}
+
+func TestBoardSuspends(t *testing.T) {
+	r := parallelRig(t)
+	r.Idle(rig.Generic)
+	b := r.TerminalFor(r.Program("sh", "-i"), 80, 24)
+	step(b, "muster\r", "IDLE")
+	step(b, "\x1a", "Stopped")
+	expect(r, "modes", b.Modes(), vt.Modes{})
+	step(b, "echo $((6*7))x\r", "42x")
+	step(b, "fg; echo \"status $?\"\r", "IDLE")
+	step(b, "p", "★")
+	step(b, "q", "status 0")
+	b.Type("exit\r")
+	expect(r, "exit code", b.Exit(), 0)
 }

@@ -2,25 +2,21 @@ package e2e
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
 	"muster/board"
 	"muster/coordinator/api"
-	"muster/internal/crash"
+	"muster/host/vt"
 	"muster/internal/rig"
 	"muster/internal/rig/script"
 )
 
 func TestBoardKeysOnARow(t *testing.T) {
-	t.Parallel()
-	r := rig.New(t)
+	r := parallelRig(t)
 	view := r.Idle(rig.Generic, "--name", "one")
 	b := openBoard(r, 120, 30, "IDLE")
-	for _, step := range []struct {
+	for _, c := range []struct {
 		keys, shows string
 		holds       func(api.View) bool
 	}{
@@ -37,22 +33,20 @@ func TestBoardKeysOnARow(t *testing.T) {
 		{"A", "ARCHIVED 1", func(v api.View) bool { return v.Archived }},
 		{"x", "IDLE 1", func(v api.View) bool { return !v.Archived }},
 	} {
-		b.Type(step.keys)
-		b.AwaitText(step.shows)
-		if v := r.View(view); !step.holds(v) {
-			t.Fatalf("after %q the view is %+v", step.keys, v)
+		step(b, c.keys, c.shows)
+		if v := r.View(view); !c.holds(v) {
+			t.Fatalf("after %q the view is %+v", c.keys, v)
 		}
 	}
 }
 
 func TestBoardMovingFilteringAndHelp(t *testing.T) {
-	t.Parallel()
-	r := rig.New(t)
+	r := parallelRig(t)
 	for _, name := range []string{"alpha", "beta", "gamma"} {
 		r.Idle(rig.Generic, "--name", name)
 	}
 	b := openBoard(r, 60, 15, "▸○ alpha")
-	for _, step := range [][2]string{
+	for _, c := range [][2]string{
 		{"j", "▸○ beta"}, {"G", "▸○ gamma"}, {"k", "▸○ beta"}, {"g", "▸○ alpha"},
 		{"NPage", "▸○ gamma"}, {"Up", "▸○ beta"}, {"PPage", "▸○ alpha"},
 		{"\x1b[<0;5;6M", "▸○ gamma"}, {"\x1b[<64;5;6M", "▸○ beta"}, // a click, and the wheel
@@ -61,184 +55,38 @@ func TestBoardMovingFilteringAndHelp(t *testing.T) {
 		{"z", "stand-in"}, {"z", "▸○ gamma"},
 		{"?", "next row"}, {"Space", "write a follow-up"}, {"Escape", "? help"},
 	} {
-		b.Press(step[0])
-		b.AwaitText(step[1])
+		b.Press(c[0])
+		b.AwaitText(c[1])
 	}
 }
 
 func TestBoardAnswersADialogWithoutAttaching(t *testing.T) {
-	t.Parallel()
-	r := rig.New(t)
+	r := parallelRig(t)
 	r.Script(script.Turn{Match: "risky", Permission: "npm test"})
 	r.Idle(rig.Claude, "--name", "calm")
 	b := openBoard(r, 120, 30, "▸○ calm")
 	view := r.Must("new", "--agent", rig.Claude, "risky")
 	b.AwaitText("1 needs you")
-	b.Type("\t later")
-	b.AwaitText("waits: a dialog is open", "Do you want to run npm test?")
+	step(b, "\t later", "waits: a dialog is open", "Do you want to run npm test?")
 	b.Press("Enter")
 	b.AwaitText("+1")
 	if approved := r.Texts(view, script.Approved); len(approved) > 0 {
 		t.Fatalf("the follow-up approved %q", approved)
 	}
 
-	b.Type("i")
-	b.AwaitText("answering")
+	step(b, "i", "answering")
 	b.Press("Enter")
 	b.AwaitText("? help")
 	r.AwaitLog(view, script.Approved, 1)
 	r.AwaitPrompts(view, "risky", "later")
 }
 
-func TestBoardTypesIntoThePreviewAndADraftHoldsTheQueue(t *testing.T) {
-	t.Parallel()
-	r := rig.New(t)
-	view := r.Idle(rig.Claude)
-	b := openBoard(r, 120, 30, "IDLE")
-	b.Type("ihalf a sentence")
-	b.AwaitText("typing into", "❯ half a sentence")
-	b.Type("\x11 next")
-	b.AwaitText("waits: there may be a draft")
-	b.Press("Enter")
-	b.AwaitText("+1")
-	b.Type("i\r")
-	r.AwaitPrompts(view, "half a sentence", "next")
-}
-
-func TestBoardInterruptPausesTheQueueUntilItIsReleased(t *testing.T) {
-	t.Parallel()
-	r := rig.New(t)
-	view := heldInTurn(r, "job")
-	b := openBoard(r, 120, 30, "WORKING")
-	queueOnBoard(b, "commit and push")
-	b.Type("d")
-	b.AwaitText("is in the middle of a turn")
-	b.Type("!")
-	b.AwaitText("IDLE", "‖1")
-	b.Type(" ")
-	b.AwaitText("goes straight in")
-	r.AwaitPrompts(view, "slow")
-	b.Type("\x03u")
-	r.AwaitPrompts(view, "slow", "commit and push")
-}
-
-func TestBoardSendsNow(t *testing.T) {
-	t.Parallel()
-	r := rig.New(t)
-	view := heldInTurn(r, "job")
-	b := openBoard(r, 120, 30, "WORKING")
-	queueOnBoard(b, "patient")
-	b.Type(" urgent")
-	b.Press("C-s")
-	r.AwaitPrompts(view, "slow", "urgent", "patient")
-}
-
-func TestBoardComposer(t *testing.T) {
-	t.Parallel()
-	r := rig.New(t)
-	r.Setenv("EDITOR", r.WriteProgram("editor", `echo "in the editor"; read line; echo "$1: $line" >> "$2"`)+" --wait")
-	view := r.Idle(rig.Generic)
-	b := openBoard(r, 120, 30, "IDLE")
-
-	long := strings.Repeat("a\tpasted line\n", 300)
-	b.Type(" one")
-	b.Press("C-j", "t", "w", "o", "S-Enter")
-	b.Paste(long)
-	b.AwaitText("300 lines")
-	b.Type("end\r")
-	r.AwaitPrompts(view, "one\ntwo\n"+long+"end")
-
-	b.Type(" begun ")
-	b.Press("C-e")
-	b.AwaitText("in the editor")
-	b.Type("typed there\r")
-	b.AwaitText("Follow-up to", "begun --wait: typed there")
-
-	b.Press("Escape")
-	b.AwaitGone("Follow-up to")
-	b.Type("q")
-	b.Exit()
-	b = openBoard(r, 120, 30, "✎")
-	b.Type(" \r ")
-	b.Press("Up", "Enter")
-	r.AwaitPrompts(view, "one\ntwo\n"+long+"end", "begun --wait: typed there", "begun --wait: typed there")
-}
-
-func TestBoardDraftSurvivesAKill(t *testing.T) {
-	t.Parallel()
-	r := rig.New(t)
-	r.Idle(rig.Generic)
-	b := openBoard(r, 80, 24, "IDLE")
-	b.Type(" an open thought")
-	r.Await("the draft on disk", func() bool {
-		kept, _ := os.ReadFile(filepath.Join(r.Home.Dir, "board.json"))
-		return strings.Contains(string(kept), "an open thought")
-	})
-	b.Kill()
-	b = openBoard(r, 80, 24)
-	b.Press("Space")
-	b.AwaitText("an open thought")
-}
-
-func TestBoardLabelsACommand(t *testing.T) {
-	t.Parallel()
-	r := rig.New(t)
-	view := r.Idle(rig.Claude)
-	b := openBoard(r, 120, 30, "IDLE")
-	b.Type(" !rm everything")
-	b.AwaitText("sent as text")
-	b.Type("\r /clear")
-	b.AwaitText("runs as a command")
-	b.Press("Enter")
-	r.AwaitLog(view, script.Command, 1)
-	if ran := r.Texts(view, script.Command); !slices.Equal(ran, []string{"/clear"}) {
-		t.Errorf("the agent ran %q", ran)
-	}
-}
-
-func TestBoardQueueTab(t *testing.T) {
-	t.Parallel()
-	r := rig.New(t)
-	view := heldInTurn(r, "job")
-	for _, text := range []string{"apple", "berry", "cherry"} {
-		r.Must("send", view, text)
-	}
-	b := openBoard(r, 120, 30, "+3")
-	for _, step := range [][2]string{
-		{"]", "▸  1 apple"}, {"J", "▸  2 apple"}, {"J", "▸  3 apple"}, {"K", "▸  2 apple"},
-		{"e pie\r", "▸  2 apple pie"}, {"kx", "dropped on request"},
-	} {
-		b.Type(step[0])
-		b.AwaitText(step[1])
-	}
-	r.Release("go")
-	r.AwaitPrompts(view, "slow", "apple pie", "cherry")
-	b.AwaitText("✓ apple pie", "✓ cherry")
-}
-
-func TestBoardResendsAnUnknownFollowUp(t *testing.T) {
-	t.Parallel()
-	r := rig.New(t)
-	view := r.Idle(rig.Generic)
-	b := openBoard(r, 120, 30, "IDLE")
-	r.Arm(crash.AfterAccept)
-	queueOnBoard(b, "in doubt")
-	b.AwaitText("NEEDS YOU", "may not have")
-	b.Type("]r")
-	b.AwaitText("the agent gets it twice")
-	b.Type("y")
-	r.AwaitPrompts(view, "in doubt")
-}
-
 func TestBoardScrollsAndSearchesAHistory(t *testing.T) {
-	t.Parallel()
-	r := rig.New(t)
+	r := parallelRig(t)
 	r.Must("new", "--", "sh", "-c", `i=0; while [ $i -lt 500 ]; do echo "entry $i."; i=$((i+1)); done; read line`)
 	b := openBoard(r, 120, 30, "entry 499.")
-	b.Type("b")
-	b.AwaitText("of 500")
-	b.Type("g")
-	b.AwaitText("entry 0.")
+	step(b, "b", "of 500")
+	step(b, "g", "entry 0.")
 	b.Type("/77.\r")
 	for match := 4; match >= 3; match-- {
 		b.AwaitText(fmt.Sprintf("entry %d77.", match), fmt.Sprintf("match %d of 5", match+1))
@@ -246,4 +94,44 @@ func TestBoardScrollsAndSearchesAHistory(t *testing.T) {
 	}
 	b.Press("Escape")
 	b.AwaitText("entry 499.")
+}
+
+func TestBoardActsOnSeveralRows(t *testing.T) {
+	r := parallelRig(t)
+	one, two, three := r.Idle(rig.Generic, "--name", "one"), r.Idle(rig.Generic, "--name", "two"), r.Idle(rig.Generic, "--name", "three")
+	b := openBoard(r, 80, 24, "IDLE 3")
+	step(b, "vjv rebase", "Follow-up to 2 rows", "one, three")
+	b.Press("Enter")
+	drains(r, one, "rebase")
+	drains(r, three, "rebase")
+	expect(r, "prompts of the row left out", len(r.Prompts(two)), 0)
+
+	b.AwaitText("IDLE 3")
+	step(b, "Vd", "DONE 3")
+	step(b, "Vx", "Archive 3 rows?", "two: The agent")
+	step(b, "y", "No sessions yet")
+	step(b, "A", "ARCHIVED 3")
+	step(b, "vvx", "ARCHIVED 1")
+	step(b, "A", "DONE 2")
+	expect(r, "the third is archived", r.View(three).Archived, true)
+}
+
+func TestBoardTakesThePersonsKeysAndTheme(t *testing.T) {
+	r := parallelRig(t)
+	r.Idle(rig.Generic)
+	r.Set("board.theme", "light")
+	r.Set("keys.view.done", []string{"ctrl+x"})
+	b := r.TerminalFor(r.Command(), 160, 24, func(screen *vt.Terminal) { screen.SetColors("rgb:ffff/ffff/ffff", "rgb:0000/0000/0000") })
+	b.AwaitText("ctrl+x done")
+	step(b, "dp", "★", "IDLE")
+	step(b, "\x18", "DONE")
+	b.Await("the light accent", func(screen *vt.Terminal) bool { return strings.Contains(screen.Styled()[0], "38;5;55") })
+
+	for key, mistake := range map[string]string{"keys.view.pin": `"j" is also the key of keys.list.down`, "keys.view.pinn": `unknown action; did you mean "pin"?`} {
+		r.Set(key, []string{"j"})
+		b := r.Terminal(300, 24)
+		expect(r, "it opened", b.Exit() == 0, false)
+		expectIn(r, "the mistake", b.Output(), "config.toml:6: "+key+": "+mistake)
+		r.Unset(key)
+	}
 }

@@ -12,40 +12,12 @@ import (
 	"muster/internal/rig/script"
 )
 
-// openBoard starts the board, and waits for its first frame and any further texts.
-func openBoard(r *rig.Rig, cols, rows int, texts ...string) *rig.Terminal {
-	r.T.Helper()
-	b := r.Terminal(cols, rows)
-	b.AwaitText(append(texts, "? help")...)
-	return b
-}
-
-// queueOnBoard writes a follow-up to the selected row, and waits for the coordinator's word.
-func queueOnBoard(b *rig.Terminal, text string) {
-	b.Type(" " + text)
-	b.AwaitText("Follow-up to", text)
-	b.Press("Enter")
-	b.AwaitText("queued for")
-}
-
-// heldInTurn starts the stand-in on a turn that lasts until the gate "go" opens.
-func heldInTurn(r *rig.Rig, name string) string {
-	r.T.Helper()
-	r.Script(script.Turn{Match: "slow", Hold: "go"}, script.Turn{Match: "risky", Permission: "npm test"})
-	view := r.Must("new", "--agent", rig.Claude, "--name", name, "slow")
-	r.AwaitLog(view, script.Held, 1)
-	r.AwaitStage(view, r.Queue(view)[0].ID.String(), board.Confirmed)
-	return view
-}
-
 func TestBoardNewcomersWalk(t *testing.T) {
-	t.Parallel()
-	r := rig.New(t)
+	r := parallelRig(t)
 	r.Script(script.Turn{Match: "login", Hold: "go"})
 
 	b := openBoard(r, 80, 24, "No sessions yet")
-	b.Type("nfix the login")
-	b.AwaitText("New session", "● claude")
+	step(b, "nfix the login", "New session", "● claude")
 	b.Press("Enter")
 	b.AwaitText("WORKING", "fix-login", "> fix the login")
 
@@ -69,35 +41,28 @@ func TestBoardNewcomersWalk(t *testing.T) {
 	r.AwaitState("v1", board.StateIdle)
 
 	b = openBoard(r, 80, 24, "IDLE", script.DefaultReply)
-	b.Type("]")
-	b.AwaitText("✓ first", "✓ second", "0 queued")
-	b.Type("[d")
-	b.AwaitText("DONE 1")
+	step(b, "]", "✓ first", "✓ second", "0 queued")
+	step(b, "[d", "DONE 1")
 	r.AwaitState("v1", board.StateDone)
 }
 
 func TestBoardOffersTheShellWhenNoAgentIsInstalled(t *testing.T) {
-	t.Parallel()
-	r := rig.New(t)
+	r := parallelRig(t)
 	r.Unset("agents")
 	b := openBoard(r, 80, 24)
-	b.Type("necho $((6*7))x")
-	b.AwaitText("● shell", "no agent is installed")
+	step(b, "necho $((6*7))x", "● shell", "no agent is installed")
 	b.Press("Enter")
 	b.AwaitText("42x")
 }
 
 func TestBoardFormKeepsTheTaskAfterABadDirectory(t *testing.T) {
-	t.Parallel()
-	r := rig.New(t)
+	r := parallelRig(t)
 	good := r.Mkdir("project/sub dir")
 	b := openBoard(r, 120, 30)
-	b.Type("nthe task\t\t/nowhere")
-	b.AwaitText("● claude")
+	step(b, "nthe task\t\t/nowhere", "● claude")
 	b.Press("Enter")
 	b.AwaitText("not started", "nowhere", "the task")
-	b.Type(strings.Repeat("\x7f", len("nowhere")) + "s")
-	b.AwaitText("sub dir/")
+	step(b, strings.Repeat("\x7f", len("nowhere"))+"s", "sub dir/")
 	b.Press("Right", "Enter")
 	r.AwaitPrompts("v1", "the task")
 	if dir := r.View("v1").Dir; dir != good {
@@ -106,48 +71,31 @@ func TestBoardFormKeepsTheTaskAfterABadDirectory(t *testing.T) {
 }
 
 func TestBoardKilledMidTurn(t *testing.T) {
-	t.Parallel()
-	r := rig.New(t)
-	view := heldInTurn(r, "job")
+	r, view, b := boardOnTurn(t, 80, 24)
 	agent := r.View(view).AgentPID
-
-	b := openBoard(r, 80, 24, "job")
 	queueOnBoard(b, "after the crash")
 	b.Kill()
 	r.Release("go")
 	r.AwaitPrompts(view, "slow", "after the crash")
-	if now := r.View(view).AgentPID; now != agent {
-		t.Errorf("the agent's pid went from %d to %d", agent, now)
-	}
+	expect(r, "the agent's pid", r.View(view).AgentPID, agent)
 }
 
 func TestBoardOutlivesAKilledCoordinator(t *testing.T) {
-	t.Parallel()
-	r := rig.New(t)
-	view := heldInTurn(r, "job")
+	r, view, b := boardOnTurn(t, 80, 24)
 	agent := r.View(view).AgentPID
-
-	b := openBoard(r, 80, 24, "job")
 	queueOnBoard(b, "before")
-	b.Type(" half ")
-	b.AwaitText("half")
+	step(b, " half ", "half")
 	r.Kill(r.Status().CoordinatorPID)
-	b.Type("and half\r")
-	b.AwaitText("+2")
+	step(b, "and half\r", "+2")
 
 	r.Release("go")
 	r.AwaitPrompts(view, "slow", "before", "half and half")
 	b.AwaitText("IDLE")
-	if now := r.View(view).AgentPID; now != agent {
-		t.Errorf("the agent's pid went from %d to %d", agent, now)
-	}
+	expect(r, "the agent's pid", r.View(view).AgentPID, agent)
 }
 
 func TestBoardWithoutACoordinator(t *testing.T) {
-	t.Parallel()
-	r := rig.New(t)
-	view := r.Idle(rig.Claude)
-	b := openBoard(r, 100, 30, "IDLE")
+	r, view, b := boardOnIdle(t, rig.Claude, 100, 30)
 	r.Must("shutdown")
 	b.AwaitText("Offline: the coordinator was shut down")
 
@@ -161,26 +109,8 @@ func TestBoardWithoutACoordinator(t *testing.T) {
 	r.AwaitPrompts(view, "wake up")
 }
 
-func TestBoardComposerKeepsItsTargetWhenRowsMove(t *testing.T) {
-	t.Parallel()
-	r := rig.New(t)
-	first := heldInTurn(r, "first")
-	second := r.Idle(rig.Claude, "--name", "second")
-
-	b := openBoard(r, 120, 30, "▸● first")
-	b.Type(" meant for ")
-	b.AwaitText("Follow-up to first", "meant for")
-	r.Must("send", second, "risky")
-	r.Release("go")
-	b.AwaitText("NEEDS YOU", "? second", "▸○ first", "goes straight in")
-	b.Type("the first\r")
-	r.AwaitPrompts(first, "slow", "meant for the first")
-	r.AwaitPrompts(second, "risky")
-}
-
 func TestBoardPreviewIsLiveAndNeverResizes(t *testing.T) {
-	t.Parallel()
-	r := rig.New(t)
+	r := parallelRig(t)
 	view := r.Idle(rig.Claude, "--size", "133x47")
 	b := openBoard(r, 80, 24, "stand-in 133x47")
 	b.Resize(200, 50)
@@ -194,8 +124,7 @@ func TestBoardPreviewIsLiveAndNeverResizes(t *testing.T) {
 }
 
 func TestBoardNeedsATerminal(t *testing.T) {
-	t.Parallel()
-	r := rig.New(t)
+	r := parallelRig(t)
 	result := r.Run()
 	if result.Code == 0 || result.Stdout != "" || strings.Count(result.Stderr, "\n") != 1 || !strings.Contains(result.Stderr, "terminal") {
 		t.Errorf("got %s", result)
@@ -206,8 +135,7 @@ func TestBoardNeedsATerminal(t *testing.T) {
 }
 
 func TestBoardRefusesABrokenConfiguration(t *testing.T) {
-	t.Parallel()
-	r := rig.New(t)
+	r := parallelRig(t)
 	r.Set("default_agnet", "claude")
 	b := r.Terminal(200, 24)
 	if code := b.Exit(); code == 0 || !strings.Contains(b.Text(), "default_agnet") || strings.Count(b.Output(), "\n") != 1 {
@@ -216,8 +144,7 @@ func TestBoardRefusesABrokenConfiguration(t *testing.T) {
 }
 
 func TestBoardColours(t *testing.T) {
-	t.Parallel()
-	r := rig.New(t)
+	r := parallelRig(t)
 	r.Must("new", "--", "sh", "-c", `printf '\033[31mcrimson\n'; read line`)
 	// shows waits for a frame that has the preview, and with it the styles that are wanted.
 	shows := func(b *rig.Terminal, what string, ok func(styled string) bool) {
@@ -234,4 +161,25 @@ func TestBoardColours(t *testing.T) {
 	shows(r.Terminal(80, 24), "no colour", func(styled string) bool {
 		return !slices.ContainsFunc([]string{"38;", "48;", "31m", "35m"}, func(color string) bool { return strings.Contains(styled, color) })
 	})
+}
+
+func TestBoardGroupsByRepositoryAndRemembersChoices(t *testing.T) {
+	r := parallelRig(t)
+	web := r.Mkdir("web/client")
+	r.Idle(rig.Generic, "--name", "here")
+	b := openBoard(r, 160, 30, "IDLE 1")
+	step(b, "n", "● claude")
+	step(b, "\t\t\x15"+web+"\tthere\topus-x\r", "IDLE 2")
+	step(b, "o", "web/client 1", "project 1")
+	r.Must("archive", "there")
+	b.Type("q")
+	expect(r, "exit code", b.Exit(), 0)
+
+	b = openBoard(r, 160, 30, "project 1")
+	step(b, "n", "● claude", "Model         opus-x")
+	step(b, "\t\t\x15/", "web/client")
+	b.Press("Right", "Enter")
+	b.AwaitText("web/client 1")
+	v := r.View("v3")
+	expect(r, "the new view", []string{v.Dir, v.Model}, []string{web, "opus-x"})
 }

@@ -7,35 +7,8 @@ import (
 
 	"muster/board"
 	"muster/coordinator/api"
-	"muster/internal/rig"
 	"muster/internal/rig/script"
 )
-
-// workRig is a repository in which the stand-in fills every role.
-func workRig(t *testing.T) *rig.Rig {
-	r := parallelRig(t)
-	r.Need("git")
-	r.Staff(rig.Claude)
-	r.InitRepository()
-	return r
-}
-
-func implementing(command string) script.Turn {
-	return script.Turn{Role: board.RoleImplement, Run: command, Report: `{"outcome":"success","summary":"Wrote the limit."}`}
-}
-
-var quickWork = []string{"--approve", "--risk", "low", "--workflow", "oneshot"}
-
-func addQuickWork(r *rig.Rig, title string) string {
-	r.T.Helper()
-	return r.Must(append([]string{"work", "add", title}, quickWork...)...)
-}
-
-// step types keys, and waits for what they lead to.
-func step(b *rig.Terminal, keys string, texts ...string) {
-	b.Type(keys)
-	b.AwaitText(texts...)
-}
 
 func TestBoardWorkItemFromTheFormToTheMerge(t *testing.T) {
 	r := workRig(t)
@@ -116,8 +89,6 @@ func TestBoardAnswersABlockedAction(t *testing.T) {
 	step(b, "d", "stays on the branch muster/w1-deploy")
 	step(b, "y", "DONE 1")
 	expect(r, "the checkout", r.Read("region"), "")
-	step(b, "x", "No sessions yet")
-	step(b, "A", "ARCHIVED 1", "w1 Deploy")
 }
 
 func TestBoardDraftsEditsAndPausesWork(t *testing.T) {
@@ -149,4 +120,19 @@ func TestBoardCommentsSendAnItemBack(t *testing.T) {
 		return f.Severity == board.Blocking && strings.Contains(f.Note, "make it sixty")
 	}
 	expect(r, "a blocking finding", slices.ContainsFunc(r.Item("w1").Findings, found), true)
+}
+
+func TestBoardArchivesAnItemAndBringsItBack(t *testing.T) {
+	r := workRig(t)
+	item := r.Must("work", "add", "Limits")
+	b := openBoard(r, 80, 24, "◇ w1 Limits")
+	step(b, "x", "Cancel and archive w1 Limits?")
+	step(b, "y", "No sessions yet")
+	expect(r, "archived", r.Item(item).Archived, true)
+
+	step(b, "A", "ARCHIVED 1", "w1 Limits", "x bring back")
+	step(b, "x", "w1 is back on the board")
+	step(b, "A", "DONE 1", "⊘ w1 Limits")
+	it := r.Item(item)
+	expect(r, "archived, and the phase", []any{it.Archived, it.Phase}, []any{false, board.PhaseCancelled})
 }
