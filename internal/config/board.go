@@ -1,10 +1,5 @@
 package config
 
-import (
-	"fmt"
-	"strings"
-)
-
 // Board holds the settings for the board's looks.
 type Board struct {
 	Theme Theme `toml:"theme"`
@@ -19,13 +14,7 @@ const (
 	ThemeDark  Theme = "dark"
 )
 
-func (t *Theme) UnmarshalText(text []byte) error {
-	switch *t = Theme(strings.TrimSpace(string(text))); *t {
-	case ThemeAuto, ThemeLight, ThemeDark:
-		return nil
-	}
-	return fmt.Errorf(`%q is not "auto", "light" or "dark"`, text)
-}
+var themes = []Theme{ThemeAuto, ThemeLight, ThemeDark}
 
 // Keys holds the keys that replace the board's own, by table and then by action.
 type Keys map[string]map[string][]string
@@ -38,9 +27,4 @@ func CheckKeys(path string, check func(Keys) (key []string, problem string)) err
 		key, problem := check(c.Keys)
 		return append([]string{"keys"}, key...), problem
 	})
-}
-
-// Unknown is the problem with a name that is not among those known.
-func Unknown(what, name string, known []string) string {
-	return fmt.Sprintf("unknown %s; did you mean %q?", what, nearest(name, known))
 }

@@ -1,18 +1,13 @@
 // Package config reads the configuration file, and turns an agent's name into
 // the program that a view will run.
+//
+// [Load] decodes the file (decode.go), checks what TOML alone cannot (check.go)
+// and words any mistake (mistake.go). [Config.Program] and [Config.Staff] choose
+// programs.
 package config
 
 import (
-	"bytes"
-	"errors"
-	"fmt"
-	"io/fs"
-	"os"
-	"reflect"
-	"strings"
 	"time"
-
-	"github.com/pelletier/go-toml/v2"
 
 	"muster/board"
 )
@@ -115,85 +110,11 @@ func (c Config) Policy() board.Policy {
 }
 
 // Load reads a configuration file. A missing file is an empty one. An error
-// names the file, the line and the key.
+// names the file, the line and the key, and comes with the defaults.
 func Load(path string) (Config, error) {
 	config := Default()
-	err := Decode(path, &config, func() ([]string, string) {
-		config.DefaultAgent = strings.TrimSpace(config.DefaultAgent)
-		if m := config.check(); m != nil {
-			return m.key, m.problem
-		}
-		return nil, ""
-	})
-	if err != nil {
+	if err := Decode(path, &config, config.check); err != nil {
 		return Default(), err
 	}
 	return config, nil
-}
-
-// Decode reads any TOML file as [Load] does. Once it is decoded, check may name
-// a key and its problem.
-func Decode[T any](path string, into *T, check func() (key []string, problem string)) error {
-	data, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	if err != nil {
-		return err
-	}
-	if bytes.HasPrefix(data, []byte("\xff\xfe")) || bytes.HasPrefix(data, []byte("\xfe\xff")) {
-		return fmt.Errorf("%s:1: the file is UTF-16; save it as UTF-8", path)
-	}
-	data = bytes.TrimPrefix(data, []byte("\ufeff"))
-	if err := toml.NewDecoder(bytes.NewReader(data)).DisallowUnknownFields().Decode(into); err != nil {
-		return explain(reflect.TypeFor[T](), data, err).in(path)
-	}
-	if key, problem := check(); problem != "" {
-		return (&mistake{line: lineOf(data, key), key: key, problem: problem}).in(path)
-	}
-	return nil
-}
-
-// check finds the mistakes that are well-formed TOML.
-func (c Config) check() *mistake {
-	for _, name := range c.configuredAgents() {
-		agent, key := c.Agents[name], []string{"agents", name}
-		switch {
-		case name == board.AgentCommand:
-			return &mistake{key: key, problem: "that name is reserved"}
-		case agent.Command == nil && isBuiltin(name):
-		case len(agent.Command) == 0 || strings.TrimSpace(agent.Command[0]) == "":
-			return &mistake{key: append(key, "command"), problem: `a program is needed, such as ["my-agent", "--tui"]`}
-		}
-		if len(agent.Resume) > 0 && isBuiltin(name) {
-			return &mistake{key: append(key, "resume"), problem: "only a custom agent takes a resume command"}
-		}
-	}
-	if c.DefaultAgent != "" && !c.knows(c.DefaultAgent) {
-		return &mistake{key: []string{"default_agent"}, problem: c.noSuchAgent(c.DefaultAgent)}
-	}
-	if c.Sessions.MaxIdle < 0 {
-		return &mistake{key: []string{"sessions", "max_idle"}, problem: "it cannot be negative"}
-	}
-	return c.checkWork()
-}
-
-// Duration is a length of time such as "30s". Zero turns its setting off.
-type Duration struct{ time.Duration }
-
-// Period is a [Duration] that cannot be zero.
-type Period struct{ time.Duration }
-
-func (d *Duration) UnmarshalText(text []byte) (err error) {
-	if d.Duration, err = time.ParseDuration(strings.TrimSpace(string(text))); err != nil || d.Duration < 0 {
-		return fmt.Errorf(`%q is not a length of time such as "30s" or "2h"`, text)
-	}
-	return nil
-}
-
-func (p *Period) UnmarshalText(text []byte) error {
-	if err := (*Duration)(p).UnmarshalText(text); err != nil || p.Duration > 0 {
-		return err
-	}
-	return errors.New("it must be longer than zero")
 }

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -75,6 +76,21 @@ func TestAMistakeNamesItsLineAndKey(t *testing.T) {
 		"[agents.command]\ncommand = ['x']\n":           `1: agents.command: that name is reserved`,
 		"[sessions]\nmax_idle = 1\nmax_idle = 2\n":      `3: sessions.max_idle: `,
 		"[queue]\n[sessions]\nmax_idle = 1\n[queue]\n":  `4: queue: `,
+		"[board]\ntheme = 'blue'\n":                     `2: board.theme: "blue" is not one of ["auto" "light" "dark"]`,
+		"[notify]\nterminal = 'none'\n":                 `2: notify.terminal: "none" is not one of`,
+		"[notify]\ncommand = ['']\n":                    `2: notify.command: it must begin with a program`,
+		"[agents.a]\ncommand = ['x']\nresume = [' ']\n": `3: agents.a.resume: a program is needed`,
+		"[agents.claude]\nmax_runs = -1\n":              `2: agents.claude.max_runs: it cannot be negative`,
+		"[agents.'a:b']\ncommand = ['x']\n":             `1: agents.a:b: a name cannot`,
+		"[agents.a]\ncommand = [\n'x',\n1]\n":           `4: agents.a.command: it should be a list`,
+		"timing = { settle = '1s', quit = '1s' }\n":     `1: timing.quit: unknown key; did you mean "quiet"?`,
+		"[work]\nroles = { plan = 'pi', lead = [] }\n":  `2: work.roles.plan: it should be a list`,
+		"[timing.quiet]\nseconds = 1\n":                 `2: timing.quiet: it should be a length of time`,
+		"[[agents]]\nname = 'x'\n":                      `1: agents: it should be a table`,
+		"[Timing]\nquit = '1s'\n":                       `2: Timing.quit: unknown key; did you mean "quiet"?`,
+		"[sessions]\nmax_idle = 'x'\n[\n":               `2: sessions.max_idle: it should be a whole number`,
+		"default_agent = “claude”\n":                    `1: default_agent: '“' (U+201C) cannot stand there`,
+		"default_agent\u00a0= 'claude'\n":               `1: default_agent: '\u00a0' (U+00A0) cannot stand there`,
 		"[queue]\npause_on_question = true\n[timing\n ": `3: `,
 	} {
 		for _, file := range encodings(text) {
@@ -82,6 +98,25 @@ func TestAMistakeNamesItsLineAndKey(t *testing.T) {
 			if err == nil || !strings.HasPrefix(err.Error(), "config.toml:"+want) || !reflect.DeepEqual(got, Default()) {
 				t.Errorf("%q:\n got %v\nwant config.toml:%s", file, err, want)
 				break
+			}
+		}
+	}
+}
+
+func TestStraySpacesAroundAWordAreIgnored(t *testing.T) {
+	got, err := load(t, "default_agent = ' pi'\nboard.theme = 'dark '\nnotify.terminal = ' off '\n")
+	if err != nil || got.DefaultAgent != "pi" || got.Board.Theme != ThemeDark || got.Notify.Terminal != RingOff {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}
+
+func TestAFileThatIsCutShortIsBlamedOnOneOfItsLines(t *testing.T) {
+	const whole = "# é\r\ndefault_agent = \"\"\"\npi\"\"\"\ntiming = { quiet = \"1\\u0073\" }\n[agents.'é']\ncommand = [\n  'x',\n]\n"
+	for end := range len(whole) {
+		text, line := whole[:end], 1
+		if _, err := load(t, text); err != nil {
+			if _, scanErr := fmt.Sscanf(err.Error(), "config.toml:%d:", &line); scanErr != nil || line < 1 || line > strings.Count(text, "\n")+1 {
+				t.Errorf("%q: got %v", text, err)
 			}
 		}
 	}

@@ -7,10 +7,12 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
 	"github.com/pelletier/go-toml/v2"
-	"github.com/pelletier/go-toml/v2/unstable"
+
+	"muster/board"
 )
 
 // mistake is something wrong in a configuration file.
@@ -20,29 +22,48 @@ type mistake struct {
 	problem string
 }
 
-func (m *mistake) in(path string) error {
+func (m mistake) in(path string) error {
 	if len(m.key) == 0 {
 		return fmt.Errorf("%s:%d: %s", path, m.line, m.problem)
 	}
 	return fmt.Errorf("%s:%d: %s: %s", path, m.line, strings.Join(m.key, "."), m.problem)
 }
 
-// explain turns the decoder's error into words about the file.
-func explain(root reflect.Type, data []byte, err error) *mistake {
-	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
-		first := unknown.Errors[0]
-		line, _ := first.Position()
-		return unknownKey(root, line, first.Key())
-	}
-	m := &mistake{problem: strings.TrimPrefix(err.Error(), "toml: ")}
-	if decode, ok := errors.AsType[*toml.DecodeError](err); ok {
-		m.line, _ = decode.Position()
+// explain turns the decoder's error into words about a file of the type root.
+func explain(root reflect.Type, data []byte, err error) mistake {
+	var at position
+	unknown, isUnknown := errors.AsType[*toml.StrictMissingError](err)
+	if isUnknown {
+		at.line, at.column = unknown.Errors[0].Position()
+	} else if placed, ok := errors.AsType[*toml.DecodeError](err); ok {
+		at.line, at.column = placed.Position()
 	} else {
-		m.line = firstLineWith(root, data, err)
+		at = position{firstLineWith(root, data, err), len(data)}
 	}
-	m.key = keyAt(data, m.line)
-	if want, depth := typeAt(root, m.key); depth > 0 && strings.HasPrefix(m.problem, "cannot ") {
-		m.problem = "it should be " + describe(want)
+	outline := outlineOf(data)
+	m := mistake{line: at.line, key: outline.keyAt(at), problem: strings.TrimPrefix(err.Error(), "toml: ")}
+	switch want, depth := typeAt(root, m.key); {
+	case outline.syntax != nil && outline.syntax.Error() == m.problem:
+		return badSyntax(data, at, m.problem)
+	case isUnknown && depth < len(m.key) && isTable(want):
+		m.key, m.problem = m.key[:depth+1], Unknown("key", m.key[depth], keysOf(want))
+	case depth > 0 && (isUnknown || strings.HasPrefix(m.problem, "cannot ")):
+		m.key, m.problem = m.key[:depth], "it should be "+describe(want)
+	}
+	return m
+}
+
+// badSyntax has only the line's text to find the key in.
+func badSyntax(data []byte, at position, problem string) mistake {
+	m := mistake{line: at.line, problem: problem}
+	line := strings.Split(string(data), "\n")[at.line-1]
+	if key, _, ok := strings.Cut(line, "="); ok && board.Plain(key) != "" {
+		m.key = []string{board.Plain(key)}
+	}
+	// Text from a web page has curly quotes and no-break spaces, of which the
+	// decoder would name the first byte.
+	if r, size := utf8.DecodeRuneInString(line[min(at.column-1, len(line)):]); size > 1 {
+		m.problem = fmt.Sprintf("%q (%U) cannot stand there; use straight quotes and plain spaces", r, r)
 	}
 	return m
 }
@@ -59,22 +80,27 @@ func firstLineWith(root reflect.Type, data []byte, err error) int {
 	return 1
 }
 
-func unknownKey(root reflect.Type, line int, key []string) *mistake {
-	table, depth := typeAt(root, key)
-	if depth == len(key) || table.Kind() != reflect.Struct {
-		return &mistake{line: line, key: key, problem: "unknown key"}
-	}
-	var known []string
-	for field := range table.Fields() {
-		known = append(known, field.Tag.Get("toml"))
-	}
-	return &mistake{line: line, key: key[:depth+1], problem: Unknown("key", key[depth], known)}
+// Unknown is the problem with a name that is not among those known, of which
+// there must be some.
+func Unknown(what, name string, known []string) string {
+	nearest := slices.MinFunc(known, func(a, b string) int {
+		return levenshtein.ComputeDistance(name, a) - levenshtein.ComputeDistance(name, b)
+	})
+	return fmt.Sprintf("unknown %s; did you mean %q?", what, nearest)
 }
 
-func nearest(word string, known []string) string {
-	return slices.MinFunc(known, func(a, b string) int {
-		return levenshtein.ComputeDistance(word, a) - levenshtein.ComputeDistance(word, b)
-	})
+func isDuration(t reflect.Type) bool {
+	return t == reflect.TypeFor[Duration]() || t == reflect.TypeFor[Period]()
+}
+
+// isTable reports whether a type is a table with a fixed set of keys.
+func isTable(t reflect.Type) bool { return t.Kind() == reflect.Struct && !isDuration(t) }
+
+func keysOf(table reflect.Type) (keys []string) {
+	for field := range table.Fields() {
+		keys = append(keys, field.Tag.Get("toml"))
+	}
+	return keys
 }
 
 // typeAt follows a key through a file's type, and returns the type that it reached
@@ -87,7 +113,7 @@ func typeAt(at reflect.Type, key []string) (reflect.Type, int) {
 			next = at.Elem()
 		case reflect.Struct:
 			for field := range at.Fields() {
-				if field.Tag.Get("toml") == part {
+				if strings.EqualFold(field.Tag.Get("toml"), part) { // as the decoder matches them
 					next = field.Type
 				}
 			}
@@ -102,7 +128,7 @@ func typeAt(at reflect.Type, key []string) (reflect.Type, int) {
 
 func describe(t reflect.Type) string {
 	switch {
-	case t == reflect.TypeFor[Duration]() || t == reflect.TypeFor[Period]():
+	case isDuration(t):
 		return `a length of time in quotes, such as "30s"`
 	case t.Kind() == reflect.Slice:
 		return `a list, such as ["one", "two"]`
@@ -114,60 +140,4 @@ func describe(t reflect.Type) string {
 		return "a whole number"
 	}
 	return "a table"
-}
-
-// definition is a table or value in the file.
-type definition struct {
-	line int
-	key  []string
-}
-
-// definitions lists the file's keys, as far as it can be parsed.
-func definitions(data []byte) []definition {
-	var parser unstable.Parser
-	var table []string
-	var found []definition
-	for parser.Reset(data); parser.NextExpression(); {
-		node := parser.Expression()
-		var d definition
-		for parts := node.Key(); parts.Next(); {
-			d.line = parser.Shape(parts.Node().Raw).Start.Line
-			d.key = append(d.key, string(parts.Node().Data))
-		}
-		if node.Kind == unstable.KeyValue {
-			d.key = slices.Concat(table, d.key)
-		} else {
-			table = d.key
-		}
-		found = append(found, d)
-	}
-	return found
-}
-
-// keyAt returns the key that a line defines, or tries to.
-func keyAt(data []byte, line int) []string {
-	for _, d := range definitions(data) {
-		if d.line == line {
-			return d.key
-		}
-	}
-	if lines := strings.Split(string(data), "\n"); line <= len(lines) {
-		if key, _, ok := strings.Cut(lines[line-1], "="); ok && strings.TrimSpace(key) != "" {
-			return []string{strings.TrimSpace(key)}
-		}
-	}
-	return nil
-}
-
-// lineOf returns the line that defines a key, or else the nearest table around it.
-func lineOf(data []byte, key []string) int {
-	all := definitions(data)
-	for ; len(key) > 0; key = key[:len(key)-1] {
-		for _, d := range all {
-			if len(d.key) >= len(key) && slices.Equal(d.key[:len(key)], key) {
-				return d.line
-			}
-		}
-	}
-	return 1
 }

@@ -1,10 +1,5 @@
 package config
 
-import (
-	"fmt"
-	"strings"
-)
-
 // Notify holds the ways in which the person is told that they are needed.
 type Notify struct {
 	// Terminal is what an open board does.
@@ -31,10 +26,4 @@ const (
 	RingOff  Ring = "off"
 )
 
-func (r *Ring) UnmarshalText(text []byte) error {
-	switch *r = Ring(strings.TrimSpace(string(text))); *r {
-	case RingBell, RingOSC, RingOff:
-		return nil
-	}
-	return fmt.Errorf(`%q is not "bell", "osc" or "off"`, text)
-}
+var rings = []Ring{RingBell, RingOSC, RingOff}

@@ -1,12 +1,10 @@
 package config
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
 	"muster/board"
-	"muster/host/agent"
 )
 
 // Work holds the settings for WorkItems.
@@ -61,8 +59,11 @@ func (c Config) Staff(dir string, env []string) board.Staff {
 	return staff
 }
 
+// modelMark parts an agent from its model, as in "claude:opus".
+const modelMark = ":"
+
 func splitModel(entry string) (name, model string) {
-	name, model, _ = strings.Cut(entry, ":")
+	name, model, _ = strings.Cut(entry, modelMark)
 	return strings.TrimSpace(name), strings.TrimSpace(model)
 }
 
@@ -76,41 +77,4 @@ func (c Config) maxRunsOf() (limits map[string]int) {
 		}
 	}
 	return limits
-}
-
-func (c Config) checkWork() *mistake {
-	switch w := c.Work; {
-	case w.MaxRuns < 1:
-		return &mistake{key: []string{"work", "max_runs"}, problem: "it must be at least 1; `muster work pause` stops new Runs"}
-	case w.RunBudget < 1:
-		return &mistake{key: []string{"work", "run_budget"}, problem: "it must be at least 1"}
-	case w.MaxRevisions < 0:
-		return &mistake{key: []string{"work", "max_revisions"}, problem: "it cannot be negative"}
-	}
-	for _, role := range board.Roles {
-		for _, entry := range c.Work.Roles.of(role) {
-			if problem := c.unfit(splitModel(entry)); problem != "" {
-				return &mistake{key: []string{"work", "roles", string(role)}, problem: problem}
-			}
-		}
-		for _, name := range slices.Sorted(maps.Keys(c.Work.Args.of(role))) {
-			if problem := c.unfit(name, ""); problem != "" {
-				return &mistake{key: []string{"work", "args", string(role), name}, problem: problem}
-			}
-		}
-	}
-	return nil
-}
-
-// unfit says why an agent could never fill a role.
-func (c Config) unfit(name, model string) string {
-	switch _, builtin := agent.Find(name); {
-	case name == board.AgentShell:
-		return "a shell cannot fill a role"
-	case !c.knows(name):
-		return c.noSuchAgent(name)
-	case model != "" && !builtin:
-		return "only built-in agents take a model"
-	}
-	return ""
 }
