@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -45,15 +46,16 @@ func (o *output) printActivity(a api.Activity) {
 	if u := a.Usage; u != (agent.Usage{}) {
 		usage = fmt.Sprintf("%d in, %d cached, %d out", u.Input, u.Cached, u.Output)
 	}
-	if len(a.Files)+len(a.References)+len(a.Diagnostics)+len(usage) > 0 {
+	totals := []field{
+		{"files", board.Plain(strings.Join(a.Files, ", "))},
+		{"references", board.Plain(strings.Join(a.References, ", "))},
+		{"tokens", usage},
+		{"notes", o.cell(yellow, strings.Join(a.Diagnostics, "; "))},
+	}
+	if len(a.Entries) > 0 && slices.ContainsFunc(totals, func(f field) bool { return f.value != "" }) {
 		o.println()
 	}
-	o.fields(
-		field{"files", board.Plain(strings.Join(a.Files, ", "))},
-		field{"references", board.Plain(strings.Join(a.References, ", "))},
-		field{"tokens", usage},
-		field{"problems", o.cell(yellow, strings.Join(a.Diagnostics, "; "))},
-	)
+	o.fields(totals...)
 }
 
 func isSpeech(e agent.Entry) bool { return e.Kind == agent.EntryPrompt || e.Kind == agent.EntryReply }

@@ -15,7 +15,7 @@ import (
 func (*app) completionCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "completion SHELL", Short: "Print the completion script for bash, zsh or fish",
-		Long: "Print the completion script for bash, zsh or fish. It completes commands, flags,\nviews, items, messages and agents.",
+		Long: "Print the completion script for bash, zsh or fish. It completes commands, flags,\nviews, items, messages and agents. In bash it needs the bash-completion package.",
 		Example: `  source <(muster completion bash)
   muster completion zsh > "${fpath[1]}/_muster"
   muster completion fish > ~/.config/fish/completions/muster.fish`,
@@ -97,4 +97,32 @@ func (a *app) completeAgents(*cobra.Command, []string, string) (choices []string
 		return err
 	})
 	return choices, cobra.ShellCompDirectiveNoFileComp
+}
+
+func (a *app) completeItems(cmd *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
+	return a.completeFrom(cmd, args, func(state *board.State) (choices []string) {
+		for _, it := range state.Items() {
+			if !it.Archived {
+				choices = append(choices, cobra.CompletionWithDesc(it.ID.String(), board.Summarize(it.Title)+", "+string(it.Phase)))
+			}
+		}
+		return choices
+	})
+}
+
+func (a *app) completeViewsAndItems(cmd *cobra.Command, args []string, begun string) ([]string, cobra.ShellCompDirective) {
+	views, _ := a.completeViews(cmd, args, begun)
+	items, directive := a.completeItems(cmd, args, begun)
+	return append(views, items...), directive
+}
+
+func (a *app) completeRuns(cmd *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
+	return a.completeFrom(cmd, args, func(state *board.State) (choices []string) {
+		for _, v := range state.Views() {
+			if v.Run != 0 && !v.Archived {
+				choices = append(choices, cobra.CompletionWithDesc(v.Run.String(), v.Name))
+			}
+		}
+		return choices
+	})
 }

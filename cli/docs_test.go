@@ -14,6 +14,10 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"muster/board"
+	"muster/coordinator/api"
+	"muster/coordinator/workspace"
+	"muster/host/agent"
 	"muster/internal/config"
 )
 
@@ -80,6 +84,25 @@ func describe(page *strings.Builder, cmd *cobra.Command) {
 // asCode marks the flags and keys in a text.
 func asCode(text string) string {
 	return regexp.MustCompile(`--[a-z]+|ctrl\+[a-z\\]`).ReplaceAllString(text, "`$0`")
+}
+
+func TestCommandsPageNamesEveryJSONField(t *testing.T) {
+	page := readPage(t, commandsPage)
+	for name, value := range map[string]any{
+		"view": api.View{}, "message": api.Message{}, "item": api.Item{}, "action": api.Action{}, "run": api.Run{},
+		"event": board.Event{}, "status": api.Status{}, "activity": api.Activity{}, "conversation": agent.Past{},
+		"pull request": workspace.Opened{}, "finding": finding{},
+	} {
+		row := regexp.MustCompile(`(?mi)^\| ` + name + ` \|.*\|(.*)\|$`).FindStringSubmatch(page)
+		if row == nil {
+			t.Fatalf("the page has no row for %s", name)
+		}
+		for _, field := range reflect.VisibleFields(reflect.TypeOf(value)) {
+			if key, _, _ := strings.Cut(field.Tag.Get("json"), ","); key != "" && key != "-" && !strings.Contains(row[1], "`"+key+"`") {
+				t.Errorf("the row for %s lacks %s", name, key)
+			}
+		}
+	}
 }
 
 func TestConfigurationPageHasEveryKeyWithItsDefault(t *testing.T) {

@@ -72,7 +72,7 @@ there is a fault. Nothing is changed, except by --setup.`,
 			return nil
 		}),
 	}
-	choiceFlag(cmd, &setup, "setup", agentsWithSetup(), "take the one-time step that doctor offers for an `AGENT`")
+	choicesFlag(cmd, &setup, "setup", agentsWithSetup(), "take the one-time step that doctor offers for an `AGENT`")
 	return cmd
 }
 
@@ -105,6 +105,9 @@ func (a *app) checkConfig(mistake error) finding {
 	path := home.Abbreviate(a.home.Config)
 	if mistake != nil {
 		return fault("configuration", mistake, "correct the file; until then only doctor and shutdown work")
+	}
+	if err := a.CheckKeys(a.home.Config); err != nil {
+		return fault("configuration", err, "correct the file; until then the board does not open")
 	}
 	if _, err := os.Stat(a.home.Config); err != nil {
 		return finding{Check: "configuration", Status: absent, Detail: "the defaults apply; the file would be " + path}

@@ -3,14 +3,25 @@
 //
 // A command prints through [output.emit] and fails by returning an error, so
 // that --json and the exit codes mean the same everywhere.
+//
+// root.go lists the commands, and most are in a file of their name, such as
+// send.go or work_show.go. Those that differ only in a word are tables, in
+// verbs.go and work_verbs.go. They share args.go, flags.go and input.go for what
+// they are given, refer.go for ids and names, await.go for waiting, and
+// output.go, layout.go and exit.go for what they print.
+//
+// docs/commands.md is generated from their help.
 package cli
 
 import (
 	"context"
+	"errors"
 	"io"
+	"io/fs"
 	"os"
-	"slices"
 	"strings"
+
+	"github.com/spf13/cobra"
 
 	"muster/board"
 	"muster/coordinator/api"
@@ -23,6 +34,7 @@ import (
 type Parts struct {
 	Board         func(context.Context, home.Home) error
 	Coordinator   func(home.Home) error
+	CheckKeys     func(configFile string) error
 	CheckDatabase func(home.Home) error
 	Host          func(home.Home, board.SessionID) error
 	Hook          func(stdin io.Reader)
@@ -42,23 +54,18 @@ func Main(args []string, parts Parts) int {
 	if role := a.role(args); role != nil {
 		return a.exit(role())
 	}
+	if err := checkUTF8(args); err != nil {
+		a.json = asksForJSON(args)
+		return a.exit(err)
+	}
 	root := a.root()
-	root.SetArgs(markTexts(root, args))
+	setArgs(root, args)
 	cmd, err := root.ExecuteContextC(context.Background())
 	if err != nil && isUsage(err) {
-		// The flags may not have been read as far as this one.
-		flags, _ := splitAtDashes(args)
-		a.json = a.json || slices.Contains(flags, "--json")
+		a.json = a.json || asksForJSON(args)
 		err = usageError{err, cmd.CommandPath()}
 	}
 	return a.exit(err)
-}
-
-func splitAtDashes(args []string) (before, after []string) {
-	if i := slices.Index(args, "--"); i >= 0 {
-		return args[:i], args[i+1:]
-	}
-	return args, nil
 }
 
 // role returns the process that muster starts for itself with these arguments,
@@ -103,4 +110,22 @@ func (a *app) configured(act action) action {
 		}
 		return act(ctx, args)
 	}
+}
+
+// run is the RunE of most commands.
+func (a *app) run(act action) func(*cobra.Command, []string) error {
+	return a.runRegardless(a.configured(act))
+}
+
+// runRegardless is the RunE of a command that must work with a broken configuration.
+func (a *app) runRegardless(act action) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		return ran(a.inHome(func(home.Home) error { return act(cmd.Context(), args) }))
+	}
+}
+
+// used reports whether a coordinator has ever run in the home.
+func (a *app) used() bool {
+	_, err := os.Stat(a.home.Database())
+	return !errors.Is(err, fs.ErrNotExist)
 }

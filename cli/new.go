@@ -10,8 +10,7 @@ import (
 )
 
 func (a *app) newCommand() *cobra.Command {
-	var start api.Start
-	var attach, accept bool
+	var start startFlags
 	cmd := &cobra.Command{
 		Use:   "new [PROMPT] [-- ARGV...]",
 		Short: "Start a session, and print its view's id",
@@ -29,7 +28,7 @@ agent. Without either, the default agent runs.`,
 			if len(args) > 1 {
 				return tooMany(args[1])
 			}
-			if !start.Worktree && (start.Base != "" || accept) {
+			if !start.Worktree && (start.Base != "" || start.accept) {
 				return errors.New("--base and --accept need --worktree")
 			}
 			return nil
@@ -40,32 +39,41 @@ agent. Without either, the default agent runs.`,
 					return err
 				}
 			}
-			if start.Worktree {
-				if err := a.acceptForView(ctx, start, accept); err != nil {
-					return err
-				}
-			}
-			return a.start(ctx, start, attach)
+			return a.start(ctx, start)
 		}),
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&start.Agent, "agent", "", "the `AGENT`: a built-in or configured one, or shell")
-	flags.StringVar(&start.Dir, "dir", "", "the `DIRECTORY` to run in (default: this one)")
-	flags.StringVar(&start.Name, "name", "", "the view's `NAME` (default: from the prompt)")
 	flags.StringVar(&start.Model, "model", "", "the `MODEL`, as the agent names it")
 	flags.StringVar(&start.Effort, "effort", "", "the reasoning `EFFORT`, as the agent names it")
-	flags.BoolVar(&start.Worktree, "worktree", false, "run on a new branch, in a git worktree of its own")
 	baseFlag(cmd, &start.Base)
-	acceptFlag(cmd, &accept)
+	dirFlag(cmd, &start.Dir, "run in")
+	start.addFlags(cmd, "the prompt")
+	start.addWorktreeFlags(cmd)
 	sizeFlag(cmd, &start.Size)
-	flags.BoolVar(&attach, "attach", false, "attach this terminal to the session")
 	completeFlag(cmd, "agent", a.completeAgents)
-	completeFlag(cmd, "dir", cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs))
 	return cmd
 }
 
-func (a *app) start(ctx context.Context, start api.Start, attach bool) error {
-	if attach {
+// startFlags are those of new, fork and adopt.
+type startFlags struct {
+	api.Start
+	attach, accept bool
+}
+
+func (f *startFlags) addFlags(cmd *cobra.Command, namedAfter string) {
+	cmd.Flags().StringVar(&f.Name, "name", "", "the view's `NAME` (default: from "+namedAfter+")")
+	cmd.Flags().BoolVar(&f.attach, "attach", false, "attach this terminal to the session")
+}
+
+func (f *startFlags) addWorktreeFlags(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&f.Worktree, "worktree", false, "run on a new branch, in a git worktree of its own")
+	acceptFlag(cmd, &f.accept)
+}
+
+// start makes a view, and prints its id before it waits for the session.
+func (a *app) start(ctx context.Context, start startFlags) error {
+	if start.attach {
 		if err := checkTerminal(); err != nil {
 			return err
 		}
@@ -73,7 +81,12 @@ func (a *app) start(ctx context.Context, start api.Start, attach bool) error {
 			start.Size = terminal().Size()
 		}
 	}
-	result, err := a.client.Start(ctx, start)
+	if start.Worktree {
+		if err := a.acceptForView(ctx, start.Start, start.accept); err != nil {
+			return err
+		}
+	}
+	result, err := a.client.Start(ctx, start.Start)
 	if err != nil {
 		return err
 	}
@@ -90,7 +103,7 @@ func (a *app) start(ctx context.Context, start api.Start, attach bool) error {
 		return err
 	}
 	view := describeView(state, result.View)
-	if err := a.emit(view, func() {}); err != nil || !attach {
+	if err := a.emit(view, func() {}); err != nil || !start.attach {
 		return err
 	}
 	return a.attach(view.SessionID())

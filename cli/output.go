@@ -5,9 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
-	"strings"
 
-	"github.com/charmbracelet/x/ansi"
 	"golang.org/x/term"
 
 	"muster/board"
@@ -87,63 +85,3 @@ func (o *output) paint(s style, text string) string {
 
 // cell makes any text fit for a table: one line that cannot act on a terminal.
 func (o *output) cell(s style, text any) string { return o.paint(s, board.Plain(fmt.Sprint(text))) }
-
-// table prints rows of cells under a header, cut to the terminal's width.
-func (o *output) table(header string, rows [][]string) {
-	var titles []string
-	for title := range strings.FieldsSeq(header) {
-		titles = append(titles, o.paint(faint, title))
-	}
-	for _, line := range align(append([][]string{titles}, rows...)) {
-		if o.width > 0 {
-			line = ansi.Truncate(line, o.width, "…")
-		}
-		o.println(line)
-	}
-}
-
-// field is a named value. One without a value is not printed.
-type field struct{ name, value string }
-
-func (o *output) fields(fields ...field) {
-	var rows [][]string
-	for _, f := range fields {
-		if f.value != "" {
-			rows = append(rows, []string{o.paint(faint, f.name), f.value})
-		}
-	}
-	o.columns(rows)
-}
-
-// columns prints rows of cells in full. On a terminal the last cell wraps in its column.
-func (o *output) columns(rows [][]string) {
-	const narrowest = 20
-	for y, line := range align(rows) {
-		last := rows[y][len(rows[y])-1]
-		start := strings.TrimSuffix(line, last)
-		if indent := ansi.StringWidth(start); o.width-indent >= narrowest {
-			line = start + strings.ReplaceAll(ansi.Wrap(last, o.width-indent, ""), "\n", "\n"+strings.Repeat(" ", indent))
-		}
-		o.println(line)
-	}
-}
-
-// align pads by width on the screen, which text/tabwriter does not know.
-func align(rows [][]string) []string {
-	const gap = 2
-	widths := map[int]int{}
-	for _, row := range rows {
-		for i, cell := range row {
-			widths[i] = max(widths[i], ansi.StringWidth(cell))
-		}
-	}
-	lines := make([]string, len(rows))
-	for y, row := range rows {
-		var line strings.Builder
-		for i, cell := range row {
-			line.WriteString(cell + strings.Repeat(" ", widths[i]+gap-ansi.StringWidth(cell)))
-		}
-		lines[y] = strings.TrimRight(line.String(), " ")
-	}
-	return lines
-}

@@ -12,9 +12,6 @@ import (
 	"muster/coordinator/api"
 )
 
-// maxTextColumn is the width of a message's text in a list.
-const maxTextColumn = 48
-
 func (a *app) queueCommand() *cobra.Command {
 	var all bool
 	cmd := &cobra.Command{
@@ -122,7 +119,7 @@ func (a *app) change(ctx context.Context, ref string, command func(board.Message
 	if err != nil {
 		return api.Message{}, err
 	}
-	return a.awaitMessage(ctx, result, nil, forever)
+	return a.awaitMessage(ctx, result, "", forever())
 }
 
 func (o *output) printStanding(m api.Message) { o.println(board.Plain(standing(m))) }

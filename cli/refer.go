@@ -2,8 +2,8 @@ package cli
 
 import (
 	"context"
-	"errors"
-	"time"
+
+	"github.com/spf13/cobra"
 
 	"muster/board"
 	"muster/coordinator/api"
@@ -25,94 +25,77 @@ func messageID(ref string) (id board.MessageID, err error) {
 	return id, err
 }
 
-// condition is what a wait is for. An error ends the wait.
-type condition func(*board.State, *board.View) (bool, error)
-
-// await waits for a condition, which it tries once however short the limit is.
-// When the limit runs out, stands says how things stood.
-func (a *app) await(ctx context.Context, view board.ViewID, limit time.Duration, done condition, stands func(*board.State) string) (*board.State, error) {
-	return awaitWithin(ctx, a.client.Await, view, limit, done, stands)
+func itemID(ref string) (id board.ItemID, err error) {
+	if err = id.UnmarshalText([]byte(ref)); err == nil && id == 0 {
+		err = board.Refuse(board.NotFound, "the item's id is empty")
+	}
+	return id, err
 }
 
-// watcher follows a view or an item until a condition holds.
-type watcher[ID, T any] = func(context.Context, ID, func(*board.State, T) (bool, error)) (*board.State, error)
+// isItem tells an ITEM from a VIEW, which no name can be mistaken for.
+func isItem(ref string) (board.ItemID, bool) {
+	id, err := itemID(ref)
+	return id, err == nil
+}
 
-func awaitWithin[ID, T any](ctx context.Context, watch watcher[ID, T], id ID, limit time.Duration,
-	done func(*board.State, T) (bool, error), stands func(*board.State) string,
-) (*board.State, error) {
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	deadline, timing := time.Now().Add(limit), false
-	state, err := watch(ctx, id, func(state *board.State, v T) (bool, error) {
-		if limit != forever && !timing {
-			timing = true
-			time.AfterFunc(time.Until(deadline), cancel)
+// viewAction is the work of a command whose first argument is a view.
+type viewAction func(ctx context.Context, id board.ViewID, rest []string) error
+
+// onView completes a command whose first argument is a view.
+func (a *app) onView(cmd *cobra.Command, act viewAction) *cobra.Command {
+	cmd.Args, cmd.ValidArgsFunction = asInUse, a.completeViews
+	cmd.RunE = a.run(func(ctx context.Context, args []string) error {
+		id, err := a.viewID(ctx, args[0])
+		if err != nil {
+			return err
 		}
-		return done(state, v)
+		return act(ctx, id, args[1:])
 	})
-	if timing && errors.Is(err, context.Canceled) {
-		err = timeoutError("timed out after " + limit.String() + ": " + stands(state))
-	}
-	return state, err
+	return cmd
 }
 
-// settleTimeout bounds the wait for a session to start or to end.
-const settleTimeout = 2 * time.Minute
+// itemAction is the work of a command whose first argument is an item.
+type itemAction func(ctx context.Context, id board.ItemID, rest []string) error
 
-// awaitSettled waits until a view's session is neither starting nor ending.
-func (a *app) awaitSettled(ctx context.Context, view board.ViewID) (*board.State, error) {
-	return a.await(ctx, view, settleTimeout, func(_ *board.State, v *board.View) (bool, error) {
-		return v.Session.Life == board.Live || v.Session.Life == board.Over, nil
-	}, func(state *board.State) string {
-		return state.View(view).Name + " is still " + string(state.View(view).Session.Life)
+// onItem completes a command whose first argument is an item.
+func (a *app) onItem(cmd *cobra.Command, act itemAction) *cobra.Command {
+	cmd.Args, cmd.ValidArgsFunction = asInUse, a.completeItems
+	cmd.RunE = a.run(func(ctx context.Context, args []string) error {
+		id, err := itemID(args[0])
+		if err != nil {
+			return err
+		}
+		return act(ctx, id, args[1:])
 	})
+	return cmd
 }
 
-// awaitStarted is [app.awaitSettled] after a start, and fails if there was none.
-func (a *app) awaitStarted(ctx context.Context, view board.ViewID) (*board.State, error) {
-	state, err := a.awaitSettled(ctx, view)
+// wholeBoard returns every view, with its unfinished messages.
+func (a *app) wholeBoard(ctx context.Context) (*board.State, error) {
+	return a.client.Await(ctx, 0, func(*board.State, *board.View) (bool, error) { return true, nil })
+}
+
+// onBoard returns a view, and the whole board around it.
+func (a *app) onBoard(ctx context.Context, id board.ViewID) (*board.State, *board.View, error) {
+	state, err := a.wholeBoard(ctx)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	if v := state.View(view); v.Session.Ending == board.EndUnborn {
-		return nil, errors.New(v.Name + " did not start: " + v.Session.EndNote)
+	if state.View(id) == nil {
+		return nil, nil, board.Refuse(board.NotFound, "there is no view %s", id)
 	}
-	return state, nil
+	return state, state.View(id), nil
+}
+
+// stateOf returns a state that has an item's own record, and its Runs' views.
+func (a *app) stateOf(ctx context.Context, id board.ItemID) (*board.State, error) {
+	return a.awaitItem(ctx, id, forever(), func(*board.State, *board.Item) (bool, error) { return true, nil })
 }
 
 func describeView(state *board.State, view board.ViewID) api.View {
 	return api.ViewOf(state, state.View(view))
 }
 
-// each does something for every argument, and goes on after a failure.
-func each[In, Out any](args []In, do func(In) (Out, error)) (results []Out, failed failures) {
-	for _, arg := range args {
-		if result, err := do(arg); err != nil {
-			failed = append(failed, err)
-		} else {
-			results = append(results, result)
-		}
-	}
-	return results, failed
-}
-
-// emitEach prints what [each] came to. Under --json a failure takes the place of the results.
-func emitEach[T any](o *output, results []T, failed failures, forPeople func(T)) error {
-	if len(failed) > 0 && o.json {
-		return failed
-	}
-	err := o.emit(list(results), func() {
-		for _, result := range results {
-			forPeople(result)
-		}
-	})
-	if len(failed) > 0 {
-		return failed
-	}
-	return err
-}
-
-// wholeBoard returns every view, with its unfinished messages.
-func (a *app) wholeBoard(ctx context.Context) (*board.State, error) {
-	return a.client.Await(ctx, 0, func(*board.State, *board.View) (bool, error) { return true, nil })
+func describeItem(state *board.State, id board.ItemID) api.Item {
+	return api.ItemOf(state, state.Item(id))
 }

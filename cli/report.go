@@ -2,8 +2,6 @@ package cli
 
 import (
 	"context"
-	"io"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -19,12 +17,11 @@ input, in the shape that the Run's brief gives. It counts once the turn ends.`,
 		Args:    asInUse, ValidArgsFunction: cobra.NoFileCompletions,
 		// A mistake in the configuration is nothing that an agent could put right.
 		RunE: a.runRegardless(func(ctx context.Context, _ []string) error {
-			// One byte too many is enough for the rules to refuse it, and to note why.
-			text, err := io.ReadAll(io.LimitReader(os.Stdin, board.MaxReportBytes+1))
+			text, err := readInput(board.MaxReportBytes)
 			if err != nil {
 				return err
 			}
-			result, err := a.client.Do(ctx, board.HandIn{Text: string(text)})
+			result, err := a.client.Do(ctx, board.HandIn{Text: text})
 			if err != nil {
 				return err
 			}

@@ -2,14 +2,14 @@ package cli
 
 import (
 	"context"
-	"fmt"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"muster/internal/build"
-	"muster/internal/home"
 )
+
+// Tree returns the commands for a generator of documentation. They cannot be run.
+func Tree() *cobra.Command { return new(app).root() }
 
 func (a *app) root() *cobra.Command {
 	cobra.EnableCommandSorting = false
@@ -46,23 +46,11 @@ such as m12, and ITEM one such as w4. Durations are written 30s or 2h.`,
 		a.lsCommand(), a.showCommand(), a.peekCommand(), a.activityCommand(), a.waitCommand())
 	group("Talk to an agent", a.sendCommand(), a.queueCommand(), a.planCommand(), a.approveCommand(), a.attachCommand(), a.keysCommand())
 	group("Review changes", a.diffCommand(), a.commentCommand(), a.shellCommand(), a.mergeCommand(), a.prCommand())
-	group("Manage views", append(a.verbCommands(), a.seenCommand(), a.renameCommand())...)
+	group("Manage views", append(a.verbCommands(), a.renameCommand())...)
 	group("Hand work over", a.workCommand(), a.reportCommand())
 	group("Manage muster", a.eventsCommand(), a.statusCommand(), a.doctorCommand(), a.demoCommand(), a.shutdownCommand(), a.completionCommand())
 	root.SetHelpCommandGroupID("Manage muster")
 	return root
-}
-
-// run is the RunE of most commands.
-func (a *app) run(act action) func(*cobra.Command, []string) error {
-	return a.runRegardless(a.configured(act))
-}
-
-// runRegardless is the RunE of a command that must work with a broken configuration.
-func (a *app) runRegardless(act action) func(*cobra.Command, []string) error {
-	return func(cmd *cobra.Command, args []string) error {
-		return ran(a.inHome(func(home.Home) error { return act(cmd.Context(), unmarked(args...)) }))
-	}
 }
 
 func (a *app) printVersion() error {
@@ -70,31 +58,4 @@ func (a *app) printVersion() error {
 		Version string `json:"version"`
 	}{build.Version()}
 	return a.emit(version, func() { a.println("muster", version.Version) })
-}
-
-func noSuchCommand(cmd *cobra.Command, args []string) error {
-	if len(args) == 0 {
-		return nil
-	}
-	if near := cmd.SuggestionsFor(args[0]); len(near) > 0 {
-		return fmt.Errorf("there is no command %q; did you mean %q?", args[0], near[0])
-	}
-	return fmt.Errorf("there is no command %q", args[0])
-}
-
-// asInUse accepts the arguments that a command's Use names: each one that is not
-// in brackets, and any number more after "...".
-func asInUse(cmd *cobra.Command, args []string) error {
-	names := strings.Fields(cmd.Use)[1:]
-	switch n := len(args); {
-	case n < len(names) && !strings.HasPrefix(names[n], "["):
-		return fmt.Errorf("%s is missing", strings.TrimSuffix(names[n], "..."))
-	case n > len(names) && !strings.HasSuffix(cmd.Use, "..."):
-		return tooMany(args[len(names)])
-	}
-	return nil
-}
-
-func tooMany(arg string) error {
-	return fmt.Errorf("%.40q is one argument too many; a text with spaces needs quotes", unmarked(arg)[0])
 }

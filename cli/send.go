@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -15,8 +14,8 @@ import (
 
 func (a *app) sendCommand() *cobra.Command {
 	var send board.Send
-	var stages []board.Stage
-	var limit time.Duration
+	var stage board.Stage
+	limit := forever()
 	var also []string
 	cmd := &cobra.Command{
 		Use: "send VIEW TEXT", Short: "Queue a follow-up, and print its id",
@@ -36,12 +35,12 @@ a program that gives no receipts, applied counts as confirmed.`,
 				return err
 			}
 			if len(also) > 0 {
-				return a.sendToEach(ctx, send, append(args[:1:1], also...), stages, limit)
+				return a.sendToEach(ctx, send, append(args[:1:1], also...), stage, limit)
 			}
 			if send.View, err = a.viewID(ctx, args[0]); err != nil {
 				return err
 			}
-			return a.send(ctx, send, stages, limit)
+			return a.send(ctx, send, stage, limit)
 		}),
 	}
 	flags := cmd.Flags()
@@ -52,20 +51,20 @@ a program that gives no receipts, applied counts as confirmed.`,
 	completeFlag(cmd, "also", func(cmd *cobra.Command, _ []string, begun string) ([]string, cobra.ShellCompDirective) {
 		return a.completeViews(cmd, nil, begun)
 	})
-	choiceFlag(cmd, &stages, "wait", []board.Stage{board.Queued, board.Accepted, board.Applied, board.Confirmed}, "wait for this `STAGE`")
-	timeoutFlag(cmd, &limit)
+	choiceFlag(cmd, &stage, "wait", []board.Stage{board.Queued, board.Accepted, board.Applied, board.Confirmed}, "wait for this `STAGE`")
+	timeoutFlag(cmd, limit)
 	return cmd
 }
 
-func (a *app) send(ctx context.Context, send board.Send, stages []board.Stage, limit time.Duration) error {
+func (a *app) send(ctx context.Context, send board.Send, stage board.Stage, limit *timeout) error {
 	sent, err := a.client.Do(ctx, send)
 	if err != nil {
 		return err
 	}
-	if err := a.printID(sent.Message); err != nil || len(stages) == 0 && !a.json && !a.watched() {
+	if err := a.printID(sent.Message); err != nil || stage == "" && !a.json && !a.watched() {
 		return err
 	}
-	message, err := a.awaitMessage(ctx, sent, stages, limit)
+	message, err := a.awaitMessage(ctx, sent, stage, limit)
 	if err != nil {
 		return err
 	}
@@ -77,7 +76,7 @@ func (a *app) send(ctx context.Context, send board.Send, stages []board.Stage, l
 }
 
 // sendToEach queues one text for several views, and only then waits for any.
-func (a *app) sendToEach(ctx context.Context, send board.Send, refs []string, stages []board.Stage, limit time.Duration) error {
+func (a *app) sendToEach(ctx context.Context, send board.Send, refs []string, stage board.Stage, limit *timeout) error {
 	named, missing := each(refs, func(ref string) (board.ViewID, error) { return a.viewID(ctx, ref) })
 	var views []board.ViewID
 	for _, view := range named {
@@ -93,35 +92,28 @@ func (a *app) sendToEach(ctx context.Context, send board.Send, refs []string, st
 		}
 		return result, err
 	})
-	began := time.Now()
 	messages, unsettled := each(sent, func(result board.Result) (api.Message, error) {
-		left := limit
-		if limit != forever {
-			left = max(limit-time.Since(began).Truncate(time.Second), 0)
-		}
-		return a.awaitMessage(ctx, result, stages, left)
+		return a.awaitMessage(ctx, result, stage, limit)
 	})
 	return emitEach(&a.output, messages, slices.Concat(missing, refused, unsettled), func(api.Message) {})
 }
 
-// awaitMessage describes a command's message once it has reached all the stages.
-func (a *app) awaitMessage(ctx context.Context, of board.Result, stages []board.Stage, limit time.Duration) (m api.Message, err error) {
+// awaitMessage describes a command's message once it has reached a stage, or at
+// once if none is given.
+func (a *app) awaitMessage(ctx context.Context, of board.Result, stage board.Stage, limit *timeout) (m api.Message, err error) {
 	_, err = a.await(ctx, of.View, limit, func(state *board.State, _ *board.View) (bool, error) {
 		stored := state.Message(of.Message)
 		if stored == nil {
 			return false, fmt.Errorf("%s is finished and no longer kept", of.Message)
 		}
 		m = api.MessageOf(state, stored)
-		for _, stage := range stages {
-			switch {
-			case stored.Reached(stage):
-			case m.Stage == board.Unknown || m.Stage == board.Dropped:
-				return false, fmt.Errorf("%s was not %s; %s", m.ID, stage, standing(m))
-			default:
-				return false, nil
-			}
+		switch {
+		case stage == "" || stored.Reached(stage):
+			return true, nil
+		case m.Stage == board.Unknown || m.Stage == board.Dropped:
+			return false, fmt.Errorf("%s was not %s; %s", m.ID, stage, standing(m))
 		}
-		return true, nil
+		return false, nil
 	}, func(*board.State) string { return standing(m) })
 	return m, err
 }

@@ -57,6 +57,10 @@ func (a *app) verbCommands() (commands []*cobra.Command) {
 	}, {
 		name: "unpin", past: "unpinned", short: "Undo pin",
 		do: a.sends(func(id board.ViewID) board.Command { return board.Unpin{View: id} }),
+	}, {
+		name: "seen", past: "read", short: "Clear the unread mark",
+		long: "A view gets it when a turn ends with nobody attached.",
+		do:   a.sends(func(id board.ViewID) board.Command { return board.Seen{View: id} }),
 	}} {
 		commands = append(commands, a.verbCommand(v))
 	}
@@ -130,4 +134,17 @@ func (a *app) renameCommand() *cobra.Command {
 			return a.emit(views[0], func() { a.println(views[0].ID, "is now", a.cell(bold, views[0].Name)) })
 		}),
 	}
+}
+
+// emitView prints what a command has done to a view.
+func (a *app) emitView(ctx context.Context, id board.ViewID, past, hint string) error {
+	view, err := a.client.Show(ctx, id.String())
+	if err != nil {
+		return err
+	}
+	return a.emit(view, func() {
+		if a.printDone(view, past); hint != "" {
+			a.hint(hint)
+		}
+	})
 }

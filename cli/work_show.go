@@ -82,52 +82,6 @@ func worktreeText(it api.Item) string {
 	return board.Plain(home.Abbreviate(it.Worktree))
 }
 
-// sectionIndent sets a section's lines off from its title.
-const sectionIndent = "  "
-
-func (o *output) section(title string, lines []string) {
-	if len(lines) > 0 {
-		o.println("\n" + o.paint(bold, title))
-	}
-	for _, line := range lines {
-		if line = strings.TrimRight(sectionIndent+line, " "); o.width > 0 {
-			line = ansi.Truncate(line, o.width, "…")
-		}
-		o.println(line)
-	}
-}
-
-// paragraph makes any text into indented lines of a section.
-func (o *output) paragraph(text string, indent int) (lines []string) {
-	const narrowest = 20
-	text = strings.Trim(strings.ReplaceAll(board.Printable(text), "\t", "    "), "\n")
-	if room := o.width - len(sectionIndent) - indent; room >= narrowest {
-		text = ansi.Wrap(text, room, "")
-	}
-	for line := range strings.Lines(text) {
-		lines = append(lines, strings.Repeat(" ", indent)+strings.TrimSuffix(line, "\n"))
-	}
-	return lines
-}
-
-// labelled is a paragraph that hangs from a label.
-func (o *output) labelled(label, text string) []string {
-	indent := ansi.StringWidth(label) + 1
-	lines := o.paragraph(text, indent)
-	if len(lines) == 0 {
-		return []string{label}
-	}
-	lines[0] = label + lines[0][indent-1:]
-	return lines
-}
-
-func (o *output) bullets(texts []string) (lines []string) {
-	for _, text := range texts {
-		lines = append(lines, o.labelled("-", text)...)
-	}
-	return lines
-}
-
 var actionStyles = map[board.ActionStatus]style{
 	board.ActionRunning: cyan, board.ActionSucceeded: green, board.ActionFailed: red, board.ActionBlocked: yellow,
 	board.ActionReplaced: faint, board.ActionCancelled: faint,
@@ -138,7 +92,7 @@ func (o *output) actionLines(actions []api.Action) (lines []string) {
 	for _, a := range actions {
 		after := ""
 		if len(a.DependsOn) > 0 {
-			after = "after " + strings.ReplaceAll(strings.Trim(fmt.Sprint(a.DependsOn), "[]"), " ", ", ")
+			after = "after " + strings.Join(asStrings(a.DependsOn), ", ")
 		}
 		summary := a.Summary
 		if summary == string(a.Status) || a.Status == board.ActionPending && strings.HasPrefix(summary, "after ") {

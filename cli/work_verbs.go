@@ -2,9 +2,7 @@ package cli
 
 import (
 	"context"
-	"fmt"
 	"slices"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -31,7 +29,7 @@ func (a *app) tells(command func(board.ItemID) board.Command) func(context.Conte
 
 // itemVerbCommand begins with every item before it waits for any.
 func (a *app) itemVerbCommand(v itemVerb) *cobra.Command {
-	limit := forever
+	limit := forever()
 	cmd := &cobra.Command{
 		Use: v.name + " ITEM...", Short: v.short, Long: v.short + ". " + v.long,
 		Args: asInUse, ValidArgsFunction: a.completeItems,
@@ -47,12 +45,12 @@ func (a *app) itemVerbCommand(v itemVerb) *cobra.Command {
 		}),
 	}
 	if v.settled != nil {
-		timeoutFlag(cmd, &limit)
+		timeoutFlag(cmd, limit)
 	}
 	return cmd
 }
 
-func (a *app) settleItem(ctx context.Context, id board.ItemID, limit time.Duration, settled itemCondition) (api.Item, error) {
+func (a *app) settleItem(ctx context.Context, id board.ItemID, limit *timeout, settled itemCondition) (api.Item, error) {
 	if settled != nil {
 		if _, err := a.awaitItem(ctx, id, limit, settled); err != nil {
 			return api.Item{}, err
@@ -108,32 +106,21 @@ func (a *app) approve(ctx context.Context, id board.ItemID, accept bool) error {
 	return err
 }
 
-func (a *app) workMergeCommand() *cobra.Command {
-	return a.itemVerbCommand(itemVerb{
-		name: "merge", short: "Merge accepted items into their base",
-		long: `If the base has moved, the checks run
-again on the result. The command waits for the outcome: it fails if a conflict
-or a check sends the work back for a revision, and is refused if local changes
-are in the way.`,
-		do: a.tells(func(id board.ItemID) board.Command { return board.Merge{Item: id} }), settled: mergeEnded,
-	})
-}
-
-func mergeEnded(state *board.State, it *board.Item) (bool, error) {
-	switch step := it.Merging.Step; {
-	case step == board.MergeLanded:
-		return atRest(state, it)
-	case step == board.MergeQueued && state.Desk().Paused:
-		return false, fmt.Errorf("%s is not merged yet, because work is paused; it will be after: muster work resume", it.ID)
-	case step != "":
-		return false, nil
-	case it.Phase == board.PhaseAccepted && it.Question != "":
-		return false, board.Refuse(board.WouldLoseWork, "%s was not merged: %s", it.ID, it.Question)
-	}
-	for _, action := range slices.Backward(it.Actions) {
-		if action.Revises && !action.Finished() && it.Phase.Active() {
-			return false, fmt.Errorf("%s was not merged, and went back for a revision: %s", it.ID, board.Summarize(action.Objective))
+func (a *app) workRetryCommand() *cobra.Command {
+	return a.onItem(&cobra.Command{
+		Use: "retry ITEM ACTION [TEXT]", Short: "Run a failed or blocked Action again",
+		Long:    "Run a failed or blocked Action again. TEXT answers its question, or tells it what\nto do differently.",
+		Example: `  muster work retry w4 implement "Use the v2 API"`,
+	}, func(ctx context.Context, id board.ItemID, args []string) (err error) {
+		retry := board.Retry{Item: id, Action: board.ActionID(args[0])}
+		if len(args) > 1 {
+			if retry.Text, err = readText(args[1]); err != nil {
+				return err
+			}
 		}
-	}
-	return false, fmt.Errorf("not merged: %s", itemStanding(api.ItemOf(state, it)))
+		if _, err := a.client.Do(ctx, retry); err != nil {
+			return err
+		}
+		return a.emitItem(ctx, id)
+	})
 }

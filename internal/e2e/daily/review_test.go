@@ -54,10 +54,10 @@ func TestCommentsAreOneFollowUpOrFindings(t *testing.T) {
 	w.fails(2, "comment", view, "a.go", "no line")
 	w.fails(2, "comment", view, "a.go:1", "unquoted", "words")
 	w.fails(2, "comment", view, "a.go:1", "fine", "a.go:2")
-	expect(w, "id", w.Must("comment", view, "a.go:41", "This can be nil", "c:/b.go:7", "Close it"), "m1")
+	expect(w, "id", w.Must("comment", view, "a.go:41", "This can be nil", "c:/b.go:7", "- Close it"), "m1")
 	w.AwaitState(view, board.StateIdle)
 	expect(w, "prompts", len(w.Prompts(view)), 1)
-	w.expectIn(w.Prompts(view)[0], "a.go:41", "This can be nil", "c:/b.go:7", "Close it")
+	w.expectIn(w.Prompts(view)[0], "a.go:41", "This can be nil", "c:/b.go:7: - Close it")
 
 	item := w.readyItem("Add limits")
 	expect(w, "phase", rig.JSON[api.Item](w.Rig, "comment", item, "limit.txt:1", "Say how many")[0].Phase, board.PhaseRevising)

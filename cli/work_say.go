@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -13,7 +12,7 @@ import (
 
 func (a *app) workSayCommand() *cobra.Command {
 	var wait bool
-	var limit time.Duration
+	limit := forever()
 	cmd := a.onItem(&cobra.Command{
 		Use: "say ITEM TEXT", Short: "Talk to an item's lead",
 		Long: `Talk to an item's lead, which answers, guides the agents, replans or asks you
@@ -34,12 +33,12 @@ from standard input.`,
 		return a.emitItem(ctx, id)
 	})
 	cmd.Flags().BoolVar(&wait, "wait", false, "wait for the reply, and print it")
-	timeoutFlag(cmd, &limit)
+	timeoutFlag(cmd, limit)
 	return cmd
 }
 
 // printReply waits for the turn that answers the last remark with a text.
-func (a *app) printReply(ctx context.Context, id board.ItemID, text string, limit time.Duration) error {
+func (a *app) printReply(ctx context.Context, id board.ItemID, text string, limit *timeout) error {
 	said := -1
 	state, err := a.awaitItem(ctx, id, limit, func(_ *board.State, it *board.Item) (bool, error) {
 		if said < 0 {
@@ -79,23 +78,4 @@ func lastIndex[T any](values []T, matches func(T) bool) int {
 		}
 	}
 	return -1
-}
-
-func (a *app) workRetryCommand() *cobra.Command {
-	return a.onItem(&cobra.Command{
-		Use: "retry ITEM ACTION [TEXT]", Short: "Run a failed or blocked Action again",
-		Long:    "Run a failed or blocked Action again. TEXT answers its question, or tells it what\nto do differently.",
-		Example: `  muster work retry w4 implement "Use the v2 API"`,
-	}, func(ctx context.Context, id board.ItemID, args []string) (err error) {
-		retry := board.Retry{Item: id, Action: board.ActionID(args[0])}
-		if len(args) > 1 {
-			if retry.Text, err = readText(args[1]); err != nil {
-				return err
-			}
-		}
-		if _, err := a.client.Do(ctx, retry); err != nil {
-			return err
-		}
-		return a.emitItem(ctx, id)
-	})
 }

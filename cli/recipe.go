@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bufio"
 	"cmp"
 	"context"
 	"fmt"
@@ -31,7 +30,7 @@ func (a *app) acceptForItem(ctx context.Context, id board.ItemID, accept bool) e
 	return a.acceptRecipe(ctx, state.Desk(), state.Item(id).Recipe, state.Item(id).Place, accept)
 }
 
-// acceptForView has nothing to ask unless there is a setup: a view runs no checks.
+// acceptForView has nothing to ask unless there is a setup: checks wait for a merge.
 func (a *app) acceptForView(ctx context.Context, start api.Start, accept bool) error {
 	place, err := workspace.Locate(ctx, home.ExpandTilde(cmp.Or(start.Dir, ".")), start.Base, os.Environ())
 	if err != nil || !place.Isolated() {
@@ -72,26 +71,6 @@ func askToAccept(recipe board.Recipe, place board.Place) bool {
 		fmt.Fprintln(os.Stderr, "  "+command)
 	}
 	fmt.Fprint(os.Stderr, "Accept these commands? [y/N] ")
-	answer, _ := bufio.NewReader(os.Stdin).ReadString('\n') // no answer is a no
-	answer = strings.ToLower(strings.TrimSpace(answer))
+	answer := strings.ToLower(readAnswer())
 	return answer == "y" || answer == "yes"
-}
-
-// awaitWorktree has no time limit, because a repository's setup has its own.
-func (a *app) awaitWorktree(ctx context.Context, view board.ViewID) error {
-	_, err := a.await(ctx, view, forever, func(_ *board.State, v *board.View) (bool, error) {
-		return v.Prepared || v.Session.Life != board.Launching, nil
-	}, nil)
-	return err
-}
-
-// awaitArchived waits for a view's session to end, and its worktree to be cleared up.
-func (a *app) awaitArchived(ctx context.Context, view board.ViewID) (*board.State, error) {
-	if _, err := a.awaitSettled(ctx, view); err != nil {
-		return nil, err
-	}
-	return a.await(ctx, view, settleTimeout, func(_ *board.State, v *board.View) (bool, error) { return !v.Cleanup.Due, nil },
-		func(state *board.State) string {
-			return "the worktree of " + state.View(view).Name + " is still being cleared up"
-		})
 }

@@ -1,0 +1,63 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"muster/board"
+	"muster/host/viewer"
+)
+
+func terminal() viewer.Terminal { return viewer.Terminal{In: os.Stdin, Out: os.Stdout} }
+
+func checkTerminal() error {
+	if err := terminal().Check(); err != nil {
+		return fmt.Errorf("%w; a script can use peek, keys and send", err)
+	}
+	return nil
+}
+
+func (a *app) viewer(session board.SessionID) viewer.Viewer {
+	return viewer.Viewer{Home: a.home, Session: session}
+}
+
+func (a *app) attachCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "attach VIEW", Short: "Give this terminal to a session",
+		Long: `Give this terminal to a session, until you detach with ctrl+q or ctrl+\. An
+agent that is parked or stopped is resumed first. Several terminals can be
+attached at once.`,
+		Args: asInUse, ValidArgsFunction: a.completeViews,
+		RunE: a.run(func(ctx context.Context, args []string) error {
+			view, err := a.client.Show(ctx, args[0])
+			if err != nil {
+				return err
+			}
+			session := view.SessionID()
+			if a.home.Inside() != view.ID { // which the viewer refuses
+				if err := checkTerminal(); err != nil {
+					return err
+				}
+				if session, err = a.client.Wake(ctx, view.ID); err != nil {
+					return err
+				}
+			}
+			return a.attach(session)
+		}),
+	}
+}
+
+func (a *app) attach(session board.SessionID) error {
+	farewell := "[detached from %s]"
+	if err := a.viewer(session).Attach(terminal()); errors.Is(err, viewer.ErrEnded) {
+		farewell = "[%s has ended]"
+	} else if err != nil {
+		return err
+	}
+	a.hint(fmt.Sprintf(farewell, session.View))
+	return a.stdout.Flush()
+}

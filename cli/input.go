@@ -1,0 +1,40 @@
+package cli
+
+import (
+	"bufio"
+	"io"
+	"os"
+	"strings"
+
+	"muster/board"
+	"muster/internal/textfile"
+)
+
+// readText returns an argument, or for "-" the standard input, if it can be a message.
+func readText(arg string) (text string, err error) {
+	if text = arg; arg == "-" {
+		if text, err = readInput(board.MaxMessageBytes); err != nil {
+			return "", err
+		}
+	}
+	return text, board.CheckText(text)
+}
+
+// readInput returns the standard input's text. Past the limit it reads only
+// enough for the rules to refuse it.
+func readInput(limit int) (string, error) {
+	data, err := io.ReadAll(io.LimitReader(os.Stdin, int64(len(textfile.Mark)+limit+1)))
+	if err != nil {
+		return "", err
+	}
+	if data, err = textfile.Contents(data); err != nil {
+		return "", board.Refuse(board.Invalid, "%s", err)
+	}
+	return string(data), nil
+}
+
+// readAnswer returns the line that a person types. No line is an empty answer.
+func readAnswer() string {
+	line, _ := bufio.NewReader(os.Stdin).ReadString('\n')
+	return strings.TrimSpace(line)
+}

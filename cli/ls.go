@@ -1,0 +1,98 @@
+package cli
+
+import (
+	"context"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"muster/board"
+	"muster/coordinator/api"
+	"muster/internal/home"
+	"muster/internal/human"
+)
+
+func (a *app) lsCommand() *cobra.Command {
+	var all bool
+	cmd := &cobra.Command{
+		Use: "ls [WORD]...", Short: "List the views", SuggestFor: []string{"list", "ps"},
+		Long: `List the views. As in the board's filter, each WORD must occur in a view's id,
+name, summary, directory, branch, agent or reference, and one that begins with
+"state:" names states or groups, or the start of them.`,
+		Example: "  muster ls state:needs\n  muster ls codex api state:idle,archived",
+		Args:    asInUse, ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: a.run(func(ctx context.Context, words []string) error {
+			views, err := a.listViews(ctx, words, all)
+			if err != nil {
+				return err
+			}
+			return a.emit(list(views), func() {
+				if len(words) > 0 && len(views) == 0 {
+					a.hint("No view matches.")
+					return
+				}
+				a.printViews(slices.DeleteFunc(views, func(v api.View) bool { return v.RunEnded && !all }))
+			})
+		}),
+	}
+	cmd.Flags().BoolVar(&all, "all", false, "include archived views, and those of ended Runs")
+	return cmd
+}
+
+const archivedGroup = "archived"
+
+// groups are the board's, for the states that are not a group's name.
+var groups = map[board.ViewState]string{
+	board.StateNeedsInput: "needs you", board.StateFailed: "needs you", board.StateStarting: "working", board.StateStopped: "idle",
+}
+
+// listViews returns the views that the board's filter would show.
+func (a *app) listViews(ctx context.Context, words []string, all bool) ([]api.View, error) {
+	filter := board.ParseFilter(strings.Join(words, " "))
+	views, err := a.client.List(ctx, all || filter.Names(archivedGroup))
+	return slices.DeleteFunc(views, func(v api.View) bool {
+		state, group := string(v.State), groups[v.State]
+		if v.Archived {
+			group = archivedGroup
+		}
+		text := strings.Join([]string{v.ID.String(), v.Name, v.Summary, home.Abbreviate(v.Dir), v.Branch, v.Agent, v.Reference}, " ")
+		return !filter.Allows(state, group) || !filter.Finds(strings.ToLower(text))
+	}), err
+}
+
+func (o *output) printViews(views []api.View) {
+	if len(views) == 0 {
+		o.hint(`No views yet. Start one with: muster new "a task"`)
+		return
+	}
+	var rows [][]string
+	for _, v := range views {
+		queued := ""
+		if v.Queued > 0 {
+			queued = strconv.Itoa(v.Queued)
+		}
+		rows = append(rows, []string{
+			o.cell(faint, v.ID), o.cell(bold, v.Name), o.cell(plain, v.Agent), o.state(v),
+			o.cell(faint, human.Age(time.Since(v.Since))), queued, o.summary(v),
+		})
+	}
+	o.table("ID NAME AGENT STATE FOR QUEUED SUMMARY", rows)
+}
+
+// summary puts first what must not be cut off.
+func (o *output) summary(v api.View) string {
+	var words []string
+	if v.Unread {
+		words = append(words, o.paint(yellow, "[unread]"))
+	}
+	if v.Planning && v.Reason != board.ReasonPlan {
+		words = append(words, o.paint(cyan, "[planning]"))
+	}
+	if short := board.ShortReference(v.Reference); short != "" {
+		words = append(words, o.paint(faint, "["+short+"]"))
+	}
+	return strings.Join(append(words, board.Plain(v.Summary)), " ")
+}

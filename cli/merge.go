@@ -1,0 +1,67 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"muster/board"
+	"muster/coordinator/api"
+)
+
+func (a *app) mergeCommand() *cobra.Command {
+	var accept bool
+	cmd := a.onView(&cobra.Command{
+		Use: "merge VIEW", Short: "Merge a view's worktree into its base",
+		Long: `Merge a view's worktree into its base. muster commits what is there, and runs
+the checks in .muster.toml, again on the result if the base has moved. A failed
+check, a conflict or local changes in the way refuse the merge, and the base
+stays as it was. The session goes on.`,
+	}, func(ctx context.Context, id board.ViewID, _ []string) error {
+		state, v, err := a.onBoard(ctx, id)
+		if err != nil {
+			return err
+		}
+		if err := a.acceptRecipe(ctx, state.Desk(), v.Recipe, v.Place, accept); err != nil {
+			return err
+		}
+		if err := a.client.MergeView(ctx, id); err != nil {
+			return err
+		}
+		return a.emitView(ctx, id, "merged into "+board.Plain(v.Place.Base), "")
+	})
+	acceptFlag(cmd, &accept)
+	return cmd
+}
+
+func (a *app) workMergeCommand() *cobra.Command {
+	return a.itemVerbCommand(itemVerb{
+		name: "merge", short: "Merge accepted items into their base",
+		long: `If the base has moved, the checks run
+again on the result. The command waits for the outcome: it fails if a conflict
+or a check sends the work back for a revision, and is refused if local changes
+are in the way.`,
+		do: a.tells(func(id board.ItemID) board.Command { return board.Merge{Item: id} }), settled: mergeEnded,
+	})
+}
+
+func mergeEnded(state *board.State, it *board.Item) (bool, error) {
+	switch step := it.Merging.Step; {
+	case step == board.MergeLanded:
+		return atRest(state, it)
+	case step == board.MergeQueued && state.Desk().Paused:
+		return false, fmt.Errorf("%s is not merged yet, because work is paused; it will be after: muster work resume", it.ID)
+	case step != "":
+		return false, nil
+	case it.Phase == board.PhaseAccepted && it.Question != "":
+		return false, board.Refuse(board.WouldLoseWork, "%s was not merged: %s", it.ID, it.Question)
+	}
+	for _, action := range slices.Backward(it.Actions) {
+		if action.Revises && !action.Finished() && it.Phase.Active() {
+			return false, fmt.Errorf("%s was not merged, and went back for a revision: %s", it.ID, board.Summarize(action.Objective))
+		}
+	}
+	return false, fmt.Errorf("not merged: %s", itemStanding(api.ItemOf(state, it)))
+}

@@ -1,0 +1,86 @@
+package cli
+
+import (
+	"context"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"muster/board"
+	"muster/coordinator/workspace"
+)
+
+func (a *app) prCommand() *cobra.Command {
+	var base string
+	cmd := a.onView(&cobra.Command{
+		Use: "pr VIEW", Short: "Push a view's branch, and open a pull request",
+		Long: `Push a view's branch, open a pull request with gh, and print its address. The
+title is the view's name, and the body its last reply. In a worktree that muster
+made, what is uncommitted is committed first; in your own checkout that is
+refused. The push is never forced. Again, it updates the same pull request.`,
+	}, func(ctx context.Context, id board.ViewID, _ []string) error {
+		state, v, err := a.onBoard(ctx, id)
+		if err != nil {
+			return err
+		}
+		pull, err := workspace.PullOfView(state, v)
+		if err != nil {
+			return err
+		}
+		pull.Base = base
+		opened, err := a.openPull(ctx, state, pull)
+		if err != nil {
+			return err
+		}
+		return a.emit(opened, func() { a.printPull(opened) })
+	})
+	cmd.Flags().StringVar(&base, "base", "", "the `BRANCH` to ask for a merge into")
+	return cmd
+}
+
+func (a *app) workPRCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "pr ITEM...", Short: "Push items' branches, and open pull requests",
+		Long: `Push each item's branch, open a pull request with gh, and print its address. The
+body has the contract, the checks and the last review. The push is never forced.
+Again, it updates the same pull request.`,
+		Args: asInUse, ValidArgsFunction: a.completeItems,
+		RunE: a.run(func(ctx context.Context, refs []string) error {
+			opened, failed := each(refs, func(ref string) (workspace.Opened, error) { return a.pullItem(ctx, ref) })
+			return emitEach(&a.output, opened, failed, a.printPull)
+		}),
+	}
+}
+
+func (a *app) pullItem(ctx context.Context, ref string) (none workspace.Opened, err error) {
+	id, err := itemID(ref)
+	if err != nil {
+		return none, err
+	}
+	state, err := a.wholeBoard(ctx)
+	if err != nil {
+		return none, err
+	}
+	it, err := state.FindItem(id)
+	if err != nil {
+		return none, err
+	}
+	pull, err := workspace.PullOfItem(it)
+	if err != nil {
+		return none, err
+	}
+	return a.openPull(ctx, state, pull)
+}
+
+func (a *app) openPull(ctx context.Context, state *board.State, pull workspace.Pull) (workspace.Opened, error) {
+	if state.SourceFrom(a.home.Inside()) != board.SourceUser {
+		return workspace.Opened{}, board.Refuse(board.Forbidden, "only the person can open a pull request, and not from inside an agent's session")
+	}
+	return pull.Open(ctx, a.client, os.Environ())
+}
+
+func (o *output) printPull(opened workspace.Opened) {
+	if o.println(opened.URL); opened.Existed {
+		o.hint("It was open already, and now has all of " + opened.Branch + ".")
+	}
+}

@@ -1,0 +1,71 @@
+package cli
+
+import (
+	"context"
+	"os"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"muster/board"
+	"muster/internal/config"
+	"muster/internal/home"
+	"muster/internal/proc"
+)
+
+func (a *app) shellCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "shell VIEW|ITEM", Short: "Open a shell in a view's or an item's directory",
+		Long: "Open a shell in a view's or an item's directory. It is no session, and ends with\nthis command. With --json, only print the directory.",
+		Args: asInUse, ValidArgsFunction: a.completeViewsAndItems,
+		RunE: a.run(func(ctx context.Context, args []string) error {
+			dir, err := a.directoryOf(ctx, args[0])
+			if err != nil {
+				return err
+			}
+			if err := os.Chdir(dir); err != nil {
+				return board.Refuse(board.Invalid, "the directory of %s cannot be entered: %s", args[0], err)
+			}
+			if err := a.emit(struct {
+				Dir string `json:"dir"`
+			}{dir}, func() { a.hint("In " + home.Abbreviate(dir) + "; exit to come back.") }); err != nil || a.json {
+				return err
+			}
+			return a.becomeShell(dir)
+		}),
+	}
+}
+
+func (a *app) directoryOf(ctx context.Context, ref string) (string, error) {
+	id, ok := isItem(ref)
+	if !ok {
+		view, err := a.client.Show(ctx, ref)
+		return view.Dir, err
+	}
+	state, err := a.stateOf(ctx, id)
+	if err != nil {
+		return "", err
+	}
+	place := state.Item(id).Place
+	if _, err := os.Stat(place.Workspace().Dir); err != nil { // not begun, or cleared up
+		return place.Dir, nil
+	}
+	return place.Workspace().Dir, nil
+}
+
+func (a *app) becomeShell(dir string) error {
+	settings, err := config.Load(a.home.Config)
+	if err != nil {
+		return err
+	}
+	env := append(home.Unsetenv(os.Environ(), "PWD"), "PWD="+dir)
+	shell, err := settings.Program(config.Choice{Agent: board.AgentShell}, dir, env)
+	if err != nil {
+		return err
+	}
+	program, err := proc.LookPath(shell.Argv[0], dir, os.Getenv("PATH"))
+	if err != nil {
+		return err
+	}
+	return syscall.Exec(program, shell.Argv, env)
+}

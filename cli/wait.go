@@ -1,0 +1,76 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"muster/board"
+	"muster/coordinator/api"
+)
+
+func (a *app) waitCommand() *cobra.Command {
+	var states []board.ViewState
+	limit := forever()
+	cmd := &cobra.Command{
+		Use: "wait VIEW", Short: "Wait until a view is in a state",
+		Long: `Wait until a view is in one of the states, and print which. A view counts as
+idle only once no message is in flight or waiting, paused ones aside.`,
+		Example: "  muster wait fix-login --state idle,needs_input,failed --timeout 10m",
+		Args:    asInUse, ValidArgsFunction: a.completeViews,
+		RunE: a.run(func(ctx context.Context, args []string) error { return a.wait(ctx, args[0], states, limit) }),
+	}
+	choicesFlag(cmd, &states, "state", board.ViewStates, "the `STATES` to wait for, with commas")
+	timeoutFlag(cmd, limit)
+	cobra.CheckErr(cmd.MarkFlagRequired("state"))
+	return cmd
+}
+
+func (a *app) wait(ctx context.Context, ref string, states []board.ViewState, limit *timeout) error {
+	id, err := a.viewID(ctx, ref)
+	if err != nil {
+		return err
+	}
+	state, err := a.await(ctx, id, limit, func(state *board.State, v *board.View) (bool, error) {
+		row := state.Row(v)
+		return slices.Contains(states, row.State) && (row.State != board.StateIdle || row.AtRest), nil
+	}, func(state *board.State) string {
+		v := describeView(state, id)
+		return strings.TrimSuffix(v.Name+" is "+stateText(v)+": "+v.Summary, ": ")
+	})
+	if err != nil {
+		return err
+	}
+	view := describeView(state, id)
+	return a.emit(view, func() { a.println(view.State) })
+}
+
+func (a *app) workWaitCommand() *cobra.Command {
+	var phases []board.Phase
+	limit := forever()
+	cmd := a.onItem(&cobra.Command{
+		Use: "wait ITEM", Short: "Wait until an item is in a phase",
+		Long:    "Wait until an item is in one of the phases, and print which. The command fails\nat once if the item is done or cancelled instead.",
+		Example: "  muster work wait w4 --phase accepted,escalated --timeout 2h",
+	}, func(ctx context.Context, id board.ItemID, _ []string) error {
+		state, err := a.awaitItem(ctx, id, limit, func(state *board.State, it *board.Item) (bool, error) {
+			reached := slices.Contains(phases, it.Phase)
+			if !reached && it.Phase.Over() {
+				return false, errors.New(itemStanding(api.ItemOf(state, it)))
+			}
+			return reached, nil
+		})
+		if err != nil {
+			return err
+		}
+		item := describeItem(state, id)
+		return a.emit(item, func() { a.println(item.Phase) })
+	})
+	choicesFlag(cmd, &phases, "phase", board.Phases, "the `PHASES` to wait for, with commas")
+	timeoutFlag(cmd, limit)
+	cobra.CheckErr(cmd.MarkFlagRequired("phase"))
+	return cmd
+}

@@ -1,0 +1,51 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/spf13/cobra"
+)
+
+func (a *app) workAddCommand() *cobra.Command {
+	var f contractFlags
+	cmd := &cobra.Command{
+		Use: "add TITLE", Short: "Draft an item, and print its id", SuggestFor: []string{"new", "create"},
+		Long: `Draft an item, and print its id. Nothing runs until it is approved. Without a
+goal, the title is the goal. --criterion, --check, --after and --attach can be
+given several times.`,
+		Example: `  muster work add "Add rate limits" --goal "100 requests a minute for each key" \
+    --criterion "Answers 429 with Retry-After" --check "go test ./..." --approve`,
+		Args: asInUse, ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: a.run(func(ctx context.Context, args []string) error {
+			f.Title = args[0]
+			return a.addItem(ctx, f)
+		}),
+	}
+	a.addContractFlags(cmd, &f)
+	dirFlag(cmd, &f.Dir, "work on")
+	baseFlag(cmd, &f.Base)
+	cmd.Flags().StringArrayVar(&f.Attachments, "attach", nil, "a `FILE` for the agents, copied at once")
+	return cmd
+}
+
+func (a *app) addItem(ctx context.Context, f contractFlags) error {
+	if err := f.read(); err != nil {
+		return err
+	}
+	added, err := a.client.AddItem(ctx, f.Draft)
+	if err != nil {
+		return err
+	}
+	if err := a.printID(added.Item); err != nil {
+		return err
+	}
+	if err := a.approveOrAccept(ctx, added.Item, f); err != nil {
+		return fmt.Errorf("%s is a draft: %w", added.Item, err)
+	}
+	item, err := a.client.Item(ctx, added.Item)
+	if err != nil {
+		return err
+	}
+	return a.emit(item, func() { a.hint(itemStanding(item)) })
+}

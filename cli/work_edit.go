@@ -1,0 +1,63 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"muster/board"
+)
+
+func (a *app) workEditCommand() *cobra.Command {
+	var f contractFlags
+	var revision int64
+	cmd := &cobra.Command{
+		Use: "edit ITEM", Short: "Change an item",
+		Long: `Change an item. --criterion, --check and --after replace their whole list, and
+an empty value clears it. If the goal or the criteria change, Runs that were told
+the old ones are replaced. An acceptance does not outlast the contract it met.`,
+		Example: `  muster work edit w4 --check "go vet ./..." --check "go test ./..."`,
+	}
+	a.onItem(cmd, func(ctx context.Context, id board.ItemID, _ []string) error {
+		if err := f.read(); err != nil {
+			return err
+		}
+		edit := f.edit(id, cmd.Flags().Changed)
+		if edit == (board.EditItem{Item: id}) {
+			return usageError{errors.New("no flag says what to change"), cmd.CommandPath()}
+		}
+		if _, err := a.client.DoAt(ctx, revision, edit); err != nil {
+			return err
+		}
+		if err := a.approveOrAccept(ctx, id, f); err != nil {
+			return err
+		}
+		return a.emitItem(ctx, id)
+	})
+	cmd.Flags().StringVar(&f.Title, "title", "", "the `TITLE`")
+	a.addContractFlags(cmd, &f)
+	cmd.Flags().Int64Var(&revision, "revision", 0, "refuse unless the item is still at this `REVISION`")
+	return cmd
+}
+
+func (f contractFlags) edit(id board.ItemID, given func(flag string) bool) board.EditItem {
+	filled := func(list []string) []string {
+		return slices.DeleteFunc(append([]string{}, list...), func(text string) bool { return text == "" })
+	}
+	return board.EditItem{
+		Item: id, Title: only(given("title"), f.Title), Goal: only(given("goal"), f.Goal),
+		Criteria: only(given("criterion"), filled(f.Criteria)), Checks: only(given("check"), filled(f.Checks)),
+		Risk: only(given("risk"), f.Risk), Workflow: only(given("workflow"), f.Workflow),
+		Priority: only(given("priority"), f.Priority), After: only(given("after"), list(f.After)),
+		AutoMerge: only(given("merge"), f.AutoMerge),
+	}
+}
+
+func only[T any](given bool, value T) *T {
+	if !given {
+		return nil
+	}
+	return &value
+}

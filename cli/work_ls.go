@@ -1,0 +1,58 @@
+package cli
+
+import (
+	"context"
+	"time"
+
+	"github.com/charmbracelet/x/ansi"
+	"github.com/spf13/cobra"
+
+	"muster/board"
+	"muster/coordinator/api"
+	"muster/internal/human"
+)
+
+func (a *app) workLsCommand() *cobra.Command {
+	var all bool
+	cmd := &cobra.Command{
+		Use: "ls", Short: "List the items", SuggestFor: []string{"list"},
+		Args: asInUse, ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: a.run(func(ctx context.Context, _ []string) error {
+			items, err := a.client.Items(ctx, all)
+			if err != nil {
+				return err
+			}
+			return a.emit(list(items), func() { a.printItems(items) })
+		}),
+	}
+	cmd.Flags().BoolVar(&all, "all", false, "include archived items")
+	return cmd
+}
+
+func (o *output) printItems(items []api.Item) {
+	if len(items) == 0 {
+		o.hint(`No work yet. Ask for some with: muster work add "a result"`)
+		return
+	}
+	var rows [][]string
+	for _, it := range items {
+		rows = append(rows, []string{
+			o.cell(faint, it.ID), o.cell(bold, ansi.Truncate(board.Plain(it.Title), maxTextColumn, "…")), o.phase(it),
+			o.cell(faint, human.Age(time.Since(it.Since))), board.Summarize(itemReason(it)),
+		})
+	}
+	o.table("ID TITLE PHASE FOR SUMMARY", rows)
+}
+
+var standingStyles = map[board.Standing]style{board.StandingNeedsYou: yellow, board.StandingWorking: cyan, board.StandingOver: faint}
+
+func (o *output) phase(it api.Item) string {
+	text, s := string(it.Phase), standingStyles[it.Standing]
+	if it.Phase == board.PhaseDone {
+		s = green
+	}
+	if it.Archived {
+		text += " (archived)"
+	}
+	return o.cell(s, text)
+}
