@@ -3,6 +3,11 @@
 //
 // Adapters only translate. When a message may be delivered, and what counts as
 // its receipt, is decided once for all of them in package delivery.
+//
+// Begin with [Adapter], the [Signal]s that it gives, and [Builtins]. An agent is
+// in NAME.go, with its permissions in NAME_access.go and the reading of its
+// transcripts for [Historian] in NAME_history.go. Any other program is hosted by
+// any_command.go. The remaining files are what the adapters share.
 package agent
 
 import (
@@ -14,7 +19,8 @@ import (
 
 // Adapter speaks for one session. The host calls one method at a time, except
 // that Submit and Interrupt run on the goroutine that writes to the PTY, beside
-// the others. Embed [Base] for the methods that a program has no use for.
+// the others. The session stands still during any other call, so such a call may
+// wait only briefly. Embed [Base] for the methods that a program has no use for.
 type Adapter interface {
 	// Start says what to run. It may write files into the launch's Scratch.
 	Start(Launch) (Command, error)

@@ -9,8 +9,8 @@ import (
 // Base is an adapter's behaviour where its program has nothing special. It
 // reads OSC 7501 as specified and interrupts with Escape.
 type Base struct {
-	whole  State            // the last report about the program as a whole
-	dialog map[string]State // parts of it that are blocked, by id
+	whole   State           // the last report about the program as a whole
+	blocked map[string]bool // the ids of its parts that are blocked
 }
 
 // maxBlockedParts bounds what a program can make [Base] remember.
@@ -24,24 +24,24 @@ func (b *Base) Status(r Report) []Signal {
 		b.whole = state
 	case r.ID == "":
 		if r.State == ReportedClear {
-			clear(b.dialog)
+			clear(b.blocked)
 		}
 		return nil
 	case state.Phase == Blocked:
-		if b.dialog == nil {
-			b.dialog = map[string]State{}
+		if b.blocked == nil {
+			b.blocked = map[string]bool{}
 		}
-		if len(b.dialog) < maxBlockedParts {
-			b.dialog[r.ID] = state
+		if len(b.blocked) < maxBlockedParts {
+			b.blocked[r.ID] = true
 		}
 		return []Signal{state}
 	default:
-		if _, was := b.dialog[r.ID]; !was {
+		if !b.blocked[r.ID] {
 			return []Signal{Progress{}}
 		}
-		delete(b.dialog, r.ID)
+		delete(b.blocked, r.ID)
 	}
-	if len(b.dialog) > 0 || b.whole.Phase == 0 {
+	if len(b.blocked) > 0 || b.whole.Phase == 0 {
 		return nil
 	}
 	return []Signal{b.whole}

@@ -99,26 +99,6 @@ func claudeLaunchSettings(l Launch) ([]string, error) {
 	return []string{"--settings", path}, writeFile(path, encode(settings))
 }
 
-// claudeAccess adds the permission mode. A writer keeps one that allows more.
-func claudeAccess(argv []string, l Launch) []string {
-	const mode, bypass = "--permission-mode", "--dangerously-skip-permissions"
-	switch l.Program.Access {
-	case board.AccessRead:
-		argv = withoutSwitches(withoutFlags(argv, mode), bypass)
-		return append(argv, "--tools", "Read,Grep,Glob", "--strict-mcp-config", mode, claudeReaderMode)
-	case board.AccessOwn:
-		if !hasFlag(argv, mode, bypass) {
-			return append(argv, claudeOwnMode(l)...)
-		}
-	case board.AccessWrite:
-		stricter := slices.Contains([]string{"default", "manual", "plan", "dontAsk"}, claudeDefaultMode(l.Env))
-		if stricter && !hasFlag(argv, mode, bypass) {
-			return append(argv, mode, "acceptEdits")
-		}
-	}
-	return argv
-}
-
 func (*claude) Traits() Traits {
 	return Traits{Evidence: board.EvidenceStatus, Hooks: true, Boxed: true}
 }
@@ -191,7 +171,7 @@ func (*claude) Submit(k Keyboard, in Input) error {
 			text = " " + text
 		}
 	}
-	text = closed(text)
+	text = withTrailingSpace(text)
 	var pieces []string
 	for line := range strings.Lines(text) {
 		for _, part := range splitImages(line) {

@@ -15,15 +15,17 @@ func (*claude) History(c board.Conversation) (History, error) {
 
 // Recent leaves out subagents, whose transcripts lie a level deeper.
 func (*claude) Recent(env []string) ([]Past, error) {
-	return archive{
+	return transcriptFolder{
 		agent: "claude", format: claudeFormat, root: claudeDir(env), pattern: "projects/*/*.jsonl",
-		place: func(c *chronicle, transcript string) { c.id = strings.TrimSuffix(filepath.Base(transcript), ".jsonl") },
+		place: func(b *historyBuilder, transcript string) {
+			b.id = strings.TrimSuffix(filepath.Base(transcript), ".jsonl")
+		},
 	}.recent()
 }
 
 type claudeLine struct {
 	Type, Cwd                      string
-	Timestamp                      stamp
+	Timestamp                      lenientTime
 	IsSidechain, IsAPIErrorMessage bool
 	Message                        struct {
 		ID, Model string
@@ -50,30 +52,30 @@ type claudeBlock struct {
 }
 
 var (
-	claudeExit    = lazily(`^Exit code (\d+)`)
-	claudeCommand = lazily(`(?s)<command-name>(.*?)</command-name>(?:.*<command-args>(.*)</command-args>)?`)
-	claudeMarkup  = lazily(`</?(?:pasted_content id="[^"]*"|tool_use_error)>`)
+	claudeExit    = newPattern(`^Exit code (\d+)`)
+	claudeCommand = newPattern(`(?s)<command-name>(.*?)</command-name>(?:.*<command-args>(.*)</command-args>)?`)
+	claudeMarkup  = newPattern(`</?(?:pasted_content id="[^"]*"|tool_use_error)>`)
 )
 
-var claudeFormat transcriptFormat = func(c *chronicle, line []byte) {
+var claudeFormat transcriptFormat = func(b *historyBuilder, line []byte) {
 	record := decode[claudeLine](line)
 	if record.IsSidechain {
 		return
 	}
-	c.at, c.dir = record.Timestamp.Time, cmp.Or(c.dir, record.Cwd)
+	b.at, b.dir = record.Timestamp.Time, cmp.Or(b.dir, record.Cwd)
 	message, attachment := record.Message, record.Attachment
 	switch {
 	case record.Type == "user":
-		claudePrompt(c, claudePrompts(line))
+		addClaudePrompt(b, claudePrompts(line))
 	case record.Type == "assistant" && (message.Model != "<synthetic>" || record.IsAPIErrorMessage):
-		if c.opening == "" && len(c.entries) > 0 { // a command that the model answers, such as a skill
-			c.opening = c.entries[len(c.entries)-1].Text
+		if b.opening == "" && len(b.entries) > 0 { // a command that the model answers, such as a skill
+			b.opening = b.entries[len(b.entries)-1].Text
 		}
 		// Each block of a response is a line, with the response's tokens so far.
 		usage := message.Usage
-		c.responses[message.ID] = Usage{Input: usage.Input + usage.Written, Cached: usage.Cached, Output: usage.Output}
+		b.responses[message.ID] = Usage{Input: usage.Input + usage.Written, Cached: usage.Cached, Output: usage.Output}
 	case attachment.Type == "queued_command" && attachment.CommandMode == "prompt": // typed in mid-turn
-		claudePrompt(c, string(attachment.Prompt))
+		addClaudePrompt(b, string(attachment.Prompt))
 		return
 	default:
 		return
@@ -81,26 +83,27 @@ var claudeFormat transcriptFormat = func(c *chronicle, line []byte) {
 	for _, block := range decode[[]claudeBlock](message.Content) {
 		switch {
 		case block.Type == "text" && record.Type == "assistant":
-			c.say(EntryReply, block.Text)
+			b.say(EntryReply, block.Text)
 		case block.Type == "tool_use":
-			c.use(block.ID, block.Name, block.Input)
+			b.use(block.ID, block.Name, block.Input)
 		case block.Type == "tool_result":
 			output := string(block.Content)
-			c.end(block.Call, block.Failed, claudeMarkup().ReplaceAllString(exitOr(claudeExit().FindStringSubmatch(output), output), ""))
+			reason := failureReason(claudeExit().FindStringSubmatch(output), output)
+			b.end(block.Call, block.Failed, claudeMarkup().ReplaceAllString(reason, ""))
 		}
 	}
 }
 
-// claudePrompt adds a prompt as it was typed. A command alone is no opening, as
+// addClaudePrompt adds a prompt as it was typed. A command alone is no opening, as
 // every conversation that follows /clear begins with one.
-func claudePrompt(c *chronicle, text string) {
+func addClaudePrompt(b *historyBuilder, text string) {
 	if command := claudeCommand().FindStringSubmatch(text); command != nil && strings.HasPrefix(text, "<command-") {
-		c.say(EntryPrompt, command[1]+" "+command[2])
+		b.say(EntryPrompt, command[1]+" "+command[2])
 		return
 	}
 	if command, isShell := strings.CutPrefix(text, "<bash-input>"); isShell {
-		c.say(EntryPrompt, "!"+strings.TrimSuffix(command, "</bash-input>"))
+		b.say(EntryPrompt, "!"+strings.TrimSuffix(command, "</bash-input>"))
 		return
 	}
-	c.prompt(claudeMarkup().ReplaceAllString(content(text).unless("<bash-stdout>", "<task-notification>", "<system-reminder>"), ""))
+	b.prompt(claudeMarkup().ReplaceAllString(content(text).unless("<bash-stdout>", "<task-notification>", "<system-reminder>"), ""))
 }

@@ -49,32 +49,6 @@ func (a *codex) Start(l Launch) (Command, error) {
 
 func codexDir(env []string) string { return agentHome(env, "CODEX_HOME", ".codex") }
 
-// codexAccess adds the sandbox. A writer's commands run in it without asking.
-func codexAccess(argv []string, l Launch) []string {
-	// These set both the sandbox and the approvals.
-	presets := []string{"--approve-for-me", "--yolo", "--dangerously-bypass-approvals-and-sandbox"}
-	hasSandbox := hasFlag(argv, presets...) || hasFlag(argv, "--sandbox", "-s")
-	hasApproval := hasFlag(argv, presets...) || hasFlag(argv, "--ask-for-approval", "-a")
-	switch l.Program.Access {
-	case board.AccessRead:
-		argv = withoutSwitches(withoutFlags(argv, "--sandbox", "-s", "--ask-for-approval", "-a"), presets...)
-		return append(argv, "--sandbox", codexReaderMode.Sandbox, "--ask-for-approval", codexReaderMode.Approval)
-	case board.AccessOwn:
-		own := codexOwnMode(l)
-		if !hasApproval {
-			argv = append(argv, option("--ask-for-approval", own.Approval)...)
-		}
-		if !hasSandbox {
-			argv = append(argv, option("--sandbox", own.Sandbox)...)
-		}
-	case board.AccessWrite:
-		if !hasSandbox && cmp.Or(codexDefaultMode(l.Env).Sandbox, "read-only") == "read-only" {
-			return append(argv, "--sandbox", "workspace-write")
-		}
-	}
-	return argv
-}
-
 // codexHooks are the events to hook, each with the name and default timeout
 // under which Codex hashes it.
 var codexHooks = []struct {
@@ -180,11 +154,11 @@ func (*codex) Box(t *vt.Terminal) Box {
 }
 
 func (*codex) Submit(k Keyboard, in Input) error {
-	text := closed(in.Text)
+	text := withTrailingSpace(in.Text)
 	if !in.Command && strings.ContainsAny(text[:1], "/!") {
 		text = " " + text
 	}
-	return k.Type(pasteAll(splitImage(text)) + enter)
+	return k.Type(pasteAll(splitImagesIfOneLine(text)) + enter)
 }
 
 func (*codex) Holds(transcript string, offset int64, text string) (bool, error) {
@@ -197,4 +171,10 @@ var codexPrompts promptReader = func(line []byte) string {
 		return ""
 	}
 	return message.Content.unless("<environment_context>", "<turn_aborted>", "# AGENTS.md instructions")
+}
+
+// codexBeginnings finds what makes a conversation worth resuming: a prompt or,
+// in a fork, the reference to its original.
+var codexBeginnings promptReader = func(line []byte) string {
+	return cmp.Or(codexPrompts(line), decode[codexLine](line).Payload.Base.Thread)
 }

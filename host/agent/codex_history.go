@@ -33,7 +33,7 @@ func (*codex) History(c board.Conversation) (History, error) {
 func codexBase(transcript string) (base excerpt, ok bool) {
 	_ = readLines(transcript, 0, func(line []byte) bool { // one that cannot be read has none
 		if from := decode[codexLine](line).Payload.Base; from.Thread != "" && from.End > 0 {
-			sessions := filepath.Join(transcript, "..", "..", "..", "..")
+			sessions := filepath.Join(transcript, "..", "..", "..", "..") // above year, month and day
 			if found, _ := fs.Glob(os.DirFS(sessions), "*/*/*/rollout-*"+from.Thread+".jsonl"); found != nil {
 				base, ok = excerpt{filepath.Join(sessions, found[0]), from.End}, true
 			}
@@ -44,12 +44,12 @@ func codexBase(transcript string) (base excerpt, ok bool) {
 }
 
 func (*codex) Recent(env []string) ([]Past, error) {
-	return archive{agent: "codex", format: codexFormat, root: codexDir(env), pattern: "sessions/*/*/*/rollout-*.jsonl"}.recent()
+	return transcriptFolder{agent: "codex", format: codexFormat, root: codexDir(env), pattern: "sessions/*/*/*/rollout-*.jsonl"}.recent()
 }
 
 type codexLine struct {
 	Type      string
-	Timestamp stamp
+	Timestamp lenientTime
 	Payload   struct {
 		Type, ID, Cwd, Role, Name, Arguments string
 		Source                               struct{ Subagent any }
@@ -77,47 +77,50 @@ type codexItem struct {
 	Changes                  map[string]struct{}
 }
 
-var codexFormat transcriptFormat = func(c *chronicle, line []byte) {
+var codexFormat transcriptFormat = func(b *historyBuilder, line []byte) {
 	record := decode[codexLine](line)
-	c.at = record.Timestamp.Time
+	b.at = record.Timestamp.Time
 	switch p := record.Payload; cmp.Or(p.Type, record.Type) {
 	case "session_meta":
-		if c.id == "" { // a fork may repeat its original's
-			c.id, c.dir, c.subagent = p.ID, p.Cwd, p.Source.Subagent != nil
+		if b.id == "" { // a fork may repeat its original's
+			b.id, b.dir, b.subagent = p.ID, p.Cwd, p.Source.Subagent != nil
 		}
 	case "message":
 		switch p.Role {
 		case "assistant":
-			c.say(EntryReply, string(p.Content))
+			b.say(EntryReply, string(p.Content))
 		case "user":
-			c.prompt(content(codexPrompts(line)).unless("<user_shell_command>", "<subagent_notification>", "<skill>"))
+			b.prompt(content(codexPrompts(line)).unless("<user_shell_command>", "<subagent_notification>", "<skill>"))
 		}
 	case "function_call":
 		if p.Name == "exec_command" {
-			c.call(p.Call, EntryCommand, decode[struct{ Cmd string }]([]byte(p.Arguments)).Cmd)
+			b.call(p.Call, EntryCommand, decode[struct{ Cmd string }]([]byte(p.Arguments)).Cmd)
 		}
 	case "function_call_output":
-		codexOutput(c, p.Call, string(p.Output))
+		addCodexOutput(b, p.Call, string(p.Output))
 	case "item_completed":
-		p.Item.addTo(c)
+		p.Item.addTo(b)
 	case "token_usage_record":
-		c.responses[p.Response] = Usage{Input: p.Usage.Input - p.Usage.Cached, Cached: p.Usage.Cached, Output: p.Usage.Output}
+		b.responses[p.Response] = Usage{Input: p.Usage.Input - p.Usage.Cached, Cached: p.Usage.Cached, Output: p.Usage.Output}
 	}
 }
 
-var codexProcess = lazily(`(?m)^Process (?:exited with code (-?\d+)|running with session)`)
+var codexProcess = newPattern(`(?m)^Process (?:exited with code (-?\d+)|running with session)`)
 
-// codexOutput ends a command that has no item, as one that was refused has none.
-func codexOutput(c *chronicle, call, output string) {
-	if i, known := c.calls[call]; !known || c.entries[i].Ending != "" {
+// addCodexOutput ends a command that has no item, as one that was refused has none.
+func addCodexOutput(b *historyBuilder, call, output string) {
+	if i, known := b.calls[call]; !known || b.entries[i].Ending != "" {
 		return
 	}
-	if process := codexProcess().FindStringSubmatch(output); process == nil || process[1] != "" {
-		c.end(call, process == nil || process[1] != "0", exitOr(process, output))
+	switch exit := codexProcess().FindStringSubmatch(output); {
+	case exit == nil: // it never ran
+		b.end(call, true, failureReason(nil, output))
+	case exit[1] != "": // else it is still running
+		b.end(call, exit[1] != "0", failureReason(exit, output))
 	}
 }
 
-func (item codexItem) addTo(c *chronicle) {
+func (item codexItem) addTo(b *historyBuilder) {
 	failed, reason := item.Status != "completed", cmp.Or(item.Stderr, item.Status)
 	switch item.Type {
 	case "CommandExecution":
@@ -128,14 +131,14 @@ func (item codexItem) addTo(c *chronicle) {
 		if item.ExitCode != 0 {
 			reason = "exit " + strconv.Itoa(item.ExitCode)
 		}
-		c.call(item.ID, EntryCommand, strings.Join(argv, " "))
-		c.end(item.ID, failed, reason)
+		b.call(item.ID, EntryCommand, strings.Join(argv, " "))
+		b.end(item.ID, failed, reason)
 	case "FileChange":
 		// The first takes the place of the command that carried the patch.
 		id := item.ID
 		for _, path := range slices.Sorted(maps.Keys(item.Changes)) {
-			c.call(id, EntryEdit, path)
-			c.end(id, failed, reason)
+			b.call(id, EntryEdit, path)
+			b.end(id, failed, reason)
 			id = item.ID + path
 		}
 	}

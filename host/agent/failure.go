@@ -1,7 +1,6 @@
 package agent
 
 import (
-	"regexp"
 	"strings"
 	"time"
 
@@ -19,17 +18,17 @@ const (
 // limit comes as a 429, and a full context mentions a limit.
 var failureKinds = []struct {
 	kind    board.FailureKind
-	pattern func() *regexp.Regexp
+	pattern pattern
 }{
-	{board.FailureContext, lazily(`context[ _-](length|window|limit)|(prompt|input|conversation) (is )?too long|too many tokens|` +
+	{board.FailureContext, newPattern(`context[ _-](length|window|limit)|(prompt|input|conversation) (is )?too long|too many tokens|` +
 		`token count .*exceeds|maximum (context|number of tokens)|request[ _]too[ _]large|` + httpStatus("413"))},
-	{board.FailurePolicy, lazily(`(usage|content|safety)[ _](polic|filter)|policy[ _]violation|flagged (as|by|for)|prohibited[ _]content`)},
-	{board.FailureTransient, lazily(`not your usage limit`)},
-	{board.FailureLimit, lazily(`usage[ _]limit|(hour|daily|weekly|monthly|session) (limit|quota)|(hit|reached) your .{0,20}limit|` +
+	{board.FailurePolicy, newPattern(`(usage|content|safety)[ _](polic|filter)|policy[ _]violation|flagged (as|by|for)|prohibited[ _]content`)},
+	{board.FailureTransient, newPattern(`not your usage limit`)},
+	{board.FailureLimit, newPattern(`usage[ _]limit|(hour|daily|weekly|monthly|session) (limit|quota)|(hit|reached) your .{0,20}limit|` +
 		`out of extra usage|limit (will )?resets?\b|exhausted your .{0,20}(quota|capacity)`)},
-	{board.FailureAuth, lazily(httpStatus("40[123]") + `|unauthori[sz]ed|unauthenticated|authentication|api[ _-]?key|not logged in|` +
+	{board.FailureAuth, newPattern(httpStatus("40[123]") + `|unauthori[sz]ed|unauthenticated|authentication|api[ _-]?key|not logged in|` +
 		`/login|(log|sign) ?in again|token .{0,30}(expired|revoked)|credit balance|insufficient[ _]quota|billing`)},
-	{board.FailureTransient, lazily(httpStatus(`408|429|5\d\d`) + `|rate[ _-]?limit|too many requests|overloaded|high demand|` +
+	{board.FailureTransient, newPattern(httpStatus(`408|429|5\d\d`) + `|rate[ _-]?limit|too many requests|overloaded|high demand|` +
 		`server[ _]error|unavailable|bad gateway|resource[ _]exhausted|timed? ?out|connection|network|fetch failed|socket|` +
 		`stream (disconnected|ended|closed)|unable to connect|\bE(CONN[A-Z]+|TIMEDOUT|NOTFOUND|AI_AGAIN|PIPE)\b`)},
 }
@@ -40,10 +39,10 @@ func httpStatus(codes string) string {
 	return `(?:^|[\s(\[]|"(?:code|status)":)(?:` + codes + `)(?:$|[\s)\]}:;]|[.,](?:\D|$))`
 }
 
-// Classify makes a failure of a provider's error message, with secrets removed.
-func Classify(message string) board.Failure { return classify(message, time.Now()) }
+// classify makes a failure of a provider's error message, with secrets removed.
+func classify(message string) board.Failure { return classifyAt(message, time.Now()) }
 
-func classify(message string, now time.Time) board.Failure {
+func classifyAt(message string, now time.Time) board.Failure {
 	message = strings.ToValidUTF8(message[:min(len(message), maxClassifiedBytes)], "")
 	message = oneLine(message, maxClassifiedBytes)
 	failure := board.Failure{Kind: board.FailureOther}

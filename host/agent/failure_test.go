@@ -55,7 +55,7 @@ func TestClassify(t *testing.T) {
 		if c.wait > 0 {
 			until = noon.Add(c.wait)
 		}
-		if got := classify(c.message, noon); got.Kind != c.kind || !got.Until.Equal(until) {
+		if got := classifyAt(c.message, noon); got.Kind != c.kind || !got.Until.Equal(until) {
 			t.Errorf("%q is %s until %v, want %s until %v", c.message, got.Kind, got.Until, c.kind, until)
 		}
 	}
@@ -71,7 +71,7 @@ func TestClassifyRemovesSecrets(t *testing.T) {
 		"Missing bearer authentication in header":       "Missing bearer authentication in header",
 		"first\n\tsecond\x1b\x07":                       "first second",
 	} {
-		if got := Classify(message).Message; got != want {
+		if got := classify(message).Message; got != want {
 			t.Errorf("%q became %q, want %q", message, got, want)
 		}
 	}
@@ -85,7 +85,7 @@ func TestAReportThatAsksForALoginLosesItsSecrets(t *testing.T) {
 }
 
 func TestClassifyBoundsTheMessage(t *testing.T) {
-	got := Classify(strings.Repeat("語", 1<<20)).Message
+	got := classify(strings.Repeat("語", 1<<20)).Message
 	if n := utf8.RuneCountInString(got); n != maxFailureRunes || !utf8.ValidString(got) {
 		t.Errorf("the message has %d runes, want %d valid ones", n, maxFailureRunes)
 	}

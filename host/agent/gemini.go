@@ -31,7 +31,7 @@ func (a *gemini) Start(l Launch) (Command, error) {
 	a.dir, a.hasHooks = geminiDir(l.Env), geminiSetup.Done(l.Env)
 	argv := slices.Clone(l.Program.Argv)
 	sessionFlags := []string{"--resume", "-r", "--session-id", "--session-file"}
-	promptFlags := []string{"--prompt-interactive", "-i"}
+	firstLaunchFlags := append([]string{"--prompt-interactive", "-i"}, sessionFlags...)
 	switch {
 	case l.Fork:
 		link, err := newGeminiImport(l)
@@ -39,10 +39,10 @@ func (a *gemini) Start(l Launch) (Command, error) {
 			return Command{}, err
 		}
 		a.forking, a.resuming = link, true
-		argv = append(withoutFlags(argv, append(sessionFlags, promptFlags...)...), "--session-file", string(link))
+		argv = append(withoutFlags(argv, firstLaunchFlags...), "--session-file", string(link))
 	case geminiPrompts.stored(l.Conversation.Transcript):
 		a.hooks.current, a.read, a.resuming = l.Conversation, fileSize(l.Conversation.Transcript), true
-		argv = append(withoutFlags(argv, append(sessionFlags, promptFlags...)...), "--resume", l.Conversation.ID)
+		argv = append(withoutFlags(argv, firstLaunchFlags...), "--resume", l.Conversation.ID)
 	case !hasFlag(argv, sessionFlags...):
 		argv = append(argv, "--session-id", a.hooks.assign())
 	}
@@ -152,7 +152,7 @@ func (a *gemini) endOfTurn() []Signal {
 	})
 	a.read, a.dialog = fileSize(transcript), State{}
 	if state.Phase == Failed {
-		state.Failure = Classify(lastError)
+		state.Failure = classify(lastError)
 	}
 	if state.Phase == Done && reply != "" {
 		return []Signal{Reply{reply}, state}
@@ -161,8 +161,8 @@ func (a *gemini) endOfTurn() []Signal {
 }
 
 var (
-	geminiPrompt      = lazily(`^[│ ]{1,2}[>*!] `)
-	geminiPlaceholder = lazily(`^[│ ]{1,2}[>*] {2,3}(type your message|press 'esc' for normal mode)`)
+	geminiPrompt      = newPattern(`^[│ ]{1,2}[>*!] `)
+	geminiPlaceholder = newPattern(`^[│ ]{1,2}[>*] {2,3}(type your message|press 'esc' for normal mode)`)
 )
 
 // Box looks for the placeholder, and else for a prompt sign below the last rule.
@@ -190,7 +190,7 @@ func (a *gemini) Box(t *vt.Terminal) Box {
 }
 
 // commandOrPath covers a paste of nothing but paths, which Gemini would rewrite.
-var commandOrPath = lazily(`^` + blank + `*['"]?/`)
+var commandOrPath = newPattern(`^` + blank + `*['"]?/`)
 
 // escapeAt keeps Gemini from replacing "@word" with any file that has the word in its name.
 func escapeAt(text string) string   { return strings.ReplaceAll(text, "@", `\@`) }
@@ -203,9 +203,9 @@ func (*gemini) Submit(k Keyboard, in Input) error {
 	case in.Command && isShell: // a key turns shell mode on, and off again
 		return typeApart(k, "!", paste(command), enter, "!")
 	case in.Command:
-		return typeApart(k, paste(closed(in.Text)), enter)
+		return typeApart(k, paste(withTrailingSpace(in.Text)), enter)
 	}
-	return k.Type(paste(closed(labelled(escapeAt(in.Text), commandOrPath, exitWord))))
+	return k.Type(paste(withTrailingSpace(labelled(escapeAt(in.Text), commandOrPath, exitWord))))
 }
 
 func (*gemini) Holds(transcript string, offset int64, text string) (bool, error) {

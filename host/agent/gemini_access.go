@@ -25,6 +25,7 @@ decision = "deny"
 priority = 999
 `
 
+// geminiAccess adds the approval mode, and writes the policy that goes with it.
 func geminiAccess(argv []string, l Launch) ([]string, error) {
 	var policy string
 	switch l.Program.Access {

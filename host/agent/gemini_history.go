@@ -15,11 +15,11 @@ func (*gemini) History(c board.Conversation) (History, error) {
 
 // Recent leaves out subagents, whose transcripts lie a level deeper.
 func (*gemini) Recent(env []string) ([]Past, error) {
-	return archive{
+	return transcriptFolder{
 		agent: "gemini", format: geminiFormat, root: geminiDir(env), pattern: "tmp/*/chats/session-*.jsonl",
-		place: func(c *chronicle, transcript string) {
+		place: func(b *historyBuilder, transcript string) {
 			root, _ := os.ReadFile(filepath.Join(transcript, "..", "..", ".project_root")) // without it there is no resuming
-			c.dir = strings.TrimSpace(string(root))
+			b.dir = strings.TrimSpace(string(root))
 		},
 	}.recent()
 }
@@ -27,7 +27,7 @@ func (*gemini) Recent(env []string) ([]Past, error) {
 type geminiLine struct {
 	SessionID, Kind string // of the first line
 	ID, Type        string
-	Timestamp       stamp
+	Timestamp       lenientTime
 	Content         content
 	// DisplayContent is a prompt as it was typed, if Gemini has added files to it.
 	DisplayContent content
@@ -43,35 +43,35 @@ type geminiLine struct {
 	}
 }
 
-var geminiExit = lazily(`(?m)^Exit Code: ([1-9]\d*)$`)
+var geminiExit = newPattern(`(?m)^Exit Code: ([1-9]\d*)$`)
 
 // geminiFormat allows for a message being written again whenever it gains tokens or calls.
-var geminiFormat transcriptFormat = func(c *chronicle, line []byte) {
+var geminiFormat transcriptFormat = func(b *historyBuilder, line []byte) {
 	record := decode[geminiLine](line)
-	if c.at = record.Timestamp.Time; record.SessionID != "" {
-		c.id, c.subagent = record.SessionID, record.Kind == "subagent"
+	if b.at = record.Timestamp.Time; record.SessionID != "" {
+		b.id, b.subagent = record.SessionID, record.Kind == "subagent"
 	}
 	if record.Type != "user" && record.Type != "gemini" {
 		return
 	}
-	usage, repeated := c.responses[record.ID]
+	usage, repeated := b.responses[record.ID]
 	if t := record.Tokens; t != nil {
 		usage = Usage{Input: t.Input - t.Cached, Cached: t.Cached, Output: t.Output + t.Thoughts}
 	}
-	c.responses[record.ID] = usage
+	b.responses[record.ID] = usage
 	switch {
 	case repeated:
 	case record.Type == "gemini":
-		c.say(EntryReply, string(record.Content))
+		b.say(EntryReply, string(record.Content))
 	default:
-		c.prompt(unescapeAt(cmp.Or(record.DisplayContent, record.Content).unless("<session_context>", "<hook_context>")))
+		b.prompt(unescapeAt(cmp.Or(record.DisplayContent, record.Content).unless("<session_context>", "<hook_context>")))
 	}
 	for _, call := range record.ToolCalls {
-		c.use(call.ID, call.Name, call.Args)
+		b.use(call.ID, call.Name, call.Args)
 		for _, result := range call.Result {
 			response := result.FunctionResponse.Response
 			exit := geminiExit().FindStringSubmatch(response.Output)
-			c.end(call.ID, call.Status != "success" || exit != nil, exitOr(exit, cmp.Or(response.Error, call.Status)))
+			b.end(call.ID, call.Status != "success" || exit != nil, failureReason(exit, cmp.Or(response.Error, call.Status)))
 		}
 	}
 }

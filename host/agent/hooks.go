@@ -7,13 +7,9 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"muster/board"
 )
-
-// maxDetailRunes bounds a line about a tool.
-const maxDetailRunes = 120
 
 // hookEvent names a command hook. Claude Code, Codex and Gemini CLI configure
 // these alike and send them the same fields.
@@ -65,38 +61,6 @@ type hookPayload struct {
 	Input    toolInput `json:"tool_input"`
 	Reply    string    `json:"last_assistant_message"`
 	Error    string    `json:"error"`
-}
-
-// toolInput is the fields that say what a tool works on, in any agent.
-type toolInput struct {
-	Command   string `json:"command"`
-	FilePath  string `json:"file_path"`
-	CamelPath string `json:"filePath"`
-	Path      string `json:"path"`
-	Notebook  string `json:"notebook_path"`
-	Pattern   string `json:"pattern"`
-	URL       string `json:"url"`
-	Questions []struct {
-		Question string `json:"question"`
-	} `json:"questions"`
-}
-
-// describe is a line about a call of the tool, such as "Bash: go test".
-func (in toolInput) describe(tool string) string {
-	if len(in.Questions) > 0 {
-		return oneLine(in.Questions[0].Question, maxDetailRunes)
-	}
-	subject := cmp.Or(in.Command, in.Pattern, in.FilePath, in.CamelPath, in.Path, in.URL)
-	return oneLine(strings.TrimSuffix(tool+": "+subject, ": "), maxDetailRunes)
-}
-
-// dialog is the state of waiting for the person's word on a call of the tool.
-func (in toolInput) dialog(tool string) State {
-	state := State{Evidence: board.EvidenceHooks, Phase: Blocked, Dialog: board.ReasonQuestion, Detail: in.describe(tool)}
-	if len(in.Questions) == 0 {
-		state.Dialog, state.Detail = board.ReasonPermission, "approve "+state.Detail
-	}
-	return state
 }
 
 func hooked(phase Phase) State { return State{Evidence: board.EvidenceHooks, Phase: phase} }
@@ -168,7 +132,7 @@ func (h *hookReader) read(p hookPayload) []Signal {
 		return append(signals, Reply{p.Reply}, hooked(Done))
 	case hookStopFailure:
 		failed := hooked(Failed)
-		failed.Failure = Classify(cmp.Or(p.Reply, p.Error))
+		failed.Failure = classify(cmp.Or(p.Reply, p.Error))
 		return append(signals, failed)
 	case hookInterrupt:
 		return append(signals, hooked(Ready))

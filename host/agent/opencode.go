@@ -71,6 +71,7 @@ func withPlugin(own, path string) (string, error) {
 	return string(encode(config)), nil
 }
 
+// opencodeAccess is the variable that sets the permissions.
 func opencodeAccess(p board.Program) []string {
 	switch p.Access {
 	case board.AccessRead:
@@ -98,7 +99,7 @@ func (a *opencode) Hook(payload []byte) []Signal {
 // Box looks for the cursor beside a bar. An empty box has four rows: a margin,
 // the text, a margin and the mode.
 func (a *opencode) Box(t *vt.Terminal) Box {
-	const bar, indent, glance = "┃", 3, 12
+	const bar, indent, placeholder = "┃", 3, "Ask anything"
 	cursor := t.Cursor()
 	x := cursor.X
 	for x >= 0 && t.Cell(x, cursor.Y).Text != bar {
@@ -109,8 +110,8 @@ func (a *opencode) Box(t *vt.Terminal) Box {
 	}
 	barred := func(dy int) bool { return t.Cell(x, cursor.Y+dy).Text == bar }
 	// A side bar may follow the box, so only the start of a row counts.
-	start := func(dy int) string { return textBetween(t, x+indent, x+indent+glance, cursor.Y+dy) }
-	atHome := start(0) == "Ask anything"
+	start := func(dy int) string { return textBetween(t, x+indent, x+indent+len(placeholder), cursor.Y+dy) }
+	atHome := start(0) == placeholder
 	if atHome && a.forking {
 		return BoxHidden
 	}
@@ -125,7 +126,7 @@ func (*opencode) Submit(k Keyboard, in Input) error {
 	case in.Command: // its own commands run only from the menu that this opens
 		return typeApart(k, paste(strings.TrimSpace(in.Text)), enter)
 	}
-	return k.Type(pasteAll(splitImage(closed(labelled(in.Text, slashCommand, exitWord)))) + enter)
+	return k.Type(pasteAll(splitImagesIfOneLine(withTrailingSpace(labelled(in.Text, slashCommand, exitWord)))) + enter)
 }
 
 func (*opencode) Interrupt(k Keyboard) error { return typeApart(k, escape, escape) }

@@ -1,11 +1,11 @@
 package agent
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"net"
 	"slices"
-	"strings"
 	"time"
 
 	"muster/board"
@@ -40,13 +40,7 @@ func (a *pi) Start(l Launch) (Command, error) {
 	}
 	extension, err := writeScript(l, "pi.mjs")
 	argv = slices.Concat(argv, option("--model", l.Program.Model), option("--thinking", l.Program.Effort), option("--extension", extension))
-	// pi asks before no tool, so a writer needs nothing more.
-	if l.Program.Access == board.AccessRead {
-		argv = append(argv, "--tools", strings.Join(piReaderTools, ","))
-	} else if l.Program.Access == board.AccessOwn && !hasFlag(argv, "--tools", "-t", "--no-tools", "-nt", "--no-builtin-tools", "-nbt") {
-		argv = append(argv, piOwnMode(l)...)
-	}
-	return Command{Argv: argv, Env: []string{"PI_PROGRAM_STATUS=1"}}, err
+	return Command{Argv: piAccess(argv, l), Env: []string{"PI_PROGRAM_STATUS=1"}}, err
 }
 
 func (*pi) Traits() Traits { return Traits{Evidence: board.EvidenceStatus, Hooks: true, Boxed: true} }
@@ -89,11 +83,11 @@ const piChannelTimeout = 10 * time.Second
 // Submit types only commands, and text that the extension is not there to take.
 func (a *pi) Submit(k Keyboard, in Input) error {
 	if in.Command {
-		return k.Type(paste(closed(in.Text)) + enter)
+		return k.Type(paste(withTrailingSpace(in.Text)) + enter)
 	}
 	channel, err := net.DialUnix("unix", nil, &net.UnixAddr{Name: a.socket})
 	if err != nil {
-		return k.Type(paste(closed(labelled(in.Text, slashCommand, shellEscape))) + enter)
+		return k.Type(paste(withTrailingSpace(labelled(in.Text, slashCommand, shellEscape))) + enter)
 	}
 	defer channel.Close()
 	if err := handOver(channel, in.Text); err != nil {
@@ -115,7 +109,7 @@ func handOver(channel *net.UnixConn, text string) error {
 	}
 	refusal, err := io.ReadAll(io.LimitReader(channel, maxClassifiedBytes))
 	if len(refusal) > 0 {
-		return fmt.Errorf("%s", oneLine(string(refusal), maxFailureRunes))
+		return errors.New(oneLine(string(refusal), maxFailureRunes))
 	}
 	return err
 }

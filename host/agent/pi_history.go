@@ -13,7 +13,7 @@ func (*pi) History(c board.Conversation) (History, error) {
 }
 
 func (*pi) Recent(env []string) ([]Past, error) {
-	sessions := archive{agent: "pi", format: piFormat, root: agentHome(env, "PI_CODING_AGENT_DIR", ".pi/agent"), pattern: "sessions/*/*.jsonl"}
+	sessions := transcriptFolder{agent: "pi", format: piFormat, root: agentHome(env, "PI_CODING_AGENT_DIR", ".pi/agent"), pattern: "sessions/*/*.jsonl"}
 	if own := home.Getenv(env, "PI_CODING_AGENT_SESSION_DIR"); own != "" {
 		sessions.root, sessions.pattern = own, "*.jsonl"
 	}
@@ -22,7 +22,7 @@ func (*pi) Recent(env []string) ([]Past, error) {
 
 type piLine struct {
 	Type, ID, Cwd string
-	Timestamp     stamp
+	Timestamp     lenientTime
 	Message       struct {
 		Role, ToolCallID string
 		IsError          bool
@@ -40,31 +40,31 @@ type piBlock struct {
 	Arguments            toolInput
 }
 
-var piExit = lazily(`Command exited with code (\d+)\s*$`)
+var piExit = newPattern(`Command exited with code (\d+)\s*$`)
 
-var piFormat transcriptFormat = func(c *chronicle, line []byte) {
+var piFormat transcriptFormat = func(b *historyBuilder, line []byte) {
 	record := decode[piLine](line)
-	if c.at = record.Timestamp.Time; record.Type == "session" {
-		c.id, c.dir = record.ID, record.Cwd
+	if b.at = record.Timestamp.Time; record.Type == "session" {
+		b.id, b.dir = record.ID, record.Cwd
 	}
 	switch message := record.Message; message.Role {
 	case "user":
-		c.prompt(string(decode[content](message.Content)))
+		b.prompt(string(decode[content](message.Content)))
 	case "assistant":
 		usage := message.Usage
-		c.responses[record.ID] = Usage{Input: usage.Input + usage.CacheWrite, Cached: usage.CacheRead, Output: usage.Output}
+		b.responses[record.ID] = Usage{Input: usage.Input + usage.CacheWrite, Cached: usage.CacheRead, Output: usage.Output}
 		for _, block := range decode[[]piBlock](message.Content) {
-			c.say(EntryReply, block.Text)
-			c.use(block.ID, block.Name, block.Arguments)
+			b.say(EntryReply, block.Text)
+			b.use(block.ID, block.Name, block.Arguments)
 		}
 	case "toolResult":
 		output := string(decode[content](message.Content))
-		c.end(message.ToolCallID, message.IsError, exitOr(piExit().FindStringSubmatch(output), output))
+		b.end(message.ToolCallID, message.IsError, failureReason(piExit().FindStringSubmatch(output), output))
 	case "bashExecution":
-		c.call(record.ID, EntryCommand, message.Command)
-		c.end(record.ID, message.ExitCode != 0, "exit "+strconv.Itoa(message.ExitCode))
+		b.call(record.ID, EntryCommand, message.Command)
+		b.end(record.ID, message.ExitCode != 0, "exit "+strconv.Itoa(message.ExitCode))
 		if message.Cancelled {
-			c.end(record.ID, true, "cancelled")
+			b.end(record.ID, true, "cancelled")
 		}
 	}
 }

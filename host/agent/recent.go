@@ -15,30 +15,30 @@ const (
 	maxTitleRunes   = 200
 )
 
-// archive is where an agent keeps its transcripts.
-type archive struct {
+// transcriptFolder is where an agent keeps its transcripts.
+type transcriptFolder struct {
 	agent  string
 	format transcriptFormat
 	// pattern finds them, relative to root.
 	root, pattern string
 	// place, if set, fills in what only a transcript's path tells.
-	place func(c *chronicle, transcript string)
+	place func(b *historyBuilder, transcript string)
 }
 
 // recent is [Historian.Recent]. It opens only the newest transcripts, and reads
 // each no further than its first prompt.
-func (a archive) recent() (recent []Past, err error) {
-	names, err := fs.Glob(os.DirFS(a.root), a.pattern)
+func (f transcriptFolder) recent() (recent []Past, err error) {
+	names, err := fs.Glob(os.DirFS(f.root), f.pattern)
 	var files []Past
 	for _, name := range names {
-		path := filepath.Join(a.root, name)
+		path := filepath.Join(f.root, name)
 		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
-			files = append(files, Past{Agent: a.agent, Conversation: board.Conversation{Transcript: path}, At: info.ModTime()})
+			files = append(files, Past{Agent: f.agent, Conversation: board.Conversation{Transcript: path}, At: info.ModTime()})
 		}
 	}
 	slices.SortStableFunc(files, func(a, b Past) int { return b.At.Compare(a.At) })
 	for _, past := range files[:min(len(files), maxRecentOpened)] {
-		if a.describe(&past) && !slices.ContainsFunc(recent, func(newer Past) bool { return newer.ID == past.ID }) {
+		if f.describe(&past) && !slices.ContainsFunc(recent, func(newer Past) bool { return newer.ID == past.ID }) {
 			recent = append(recent, past)
 		}
 		if len(recent) == MaxRecent {
@@ -49,11 +49,11 @@ func (a archive) recent() (recent []Past, err error) {
 }
 
 // describe reads a transcript's opening, and reports whether it is a person's conversation.
-func (a archive) describe(past *Past) bool {
-	c := a.format.opening(past.Transcript)
-	if a.place != nil {
-		a.place(c, past.Transcript)
+func (f transcriptFolder) describe(past *Past) bool {
+	b := f.format.opening(past.Transcript)
+	if f.place != nil {
+		f.place(b, past.Transcript)
 	}
-	past.ID, past.Dir, past.Title = c.id, c.dir, oneLine(c.opening, maxTitleRunes)
-	return !c.subagent && past.ID != "" && filepath.IsAbs(past.Dir) && past.Title != ""
+	past.ID, past.Dir, past.Title = b.id, b.dir, oneLine(b.opening, maxTitleRunes)
+	return !b.subagent && past.ID != "" && filepath.IsAbs(past.Dir) && past.Title != ""
 }

@@ -63,11 +63,11 @@ func (r Report) state() (s State, ok bool) {
 	case ReportedDone:
 		s.Phase = Done
 	case ReportedError:
-		s.Phase, s.Failure = Failed, Classify(r.Message)
+		s.Phase, s.Failure = Failed, classify(r.Message)
 	case ReportedBlocked:
 		switch r.Kind {
 		case "auth":
-			s.Phase, s.Failure = Failed, board.Failure{Kind: board.FailureAuth, Message: Classify(r.Message).Message}
+			s.Phase, s.Failure = Failed, board.Failure{Kind: board.FailureAuth, Message: classify(r.Message).Message}
 		case "permission":
 			s.Phase, s.Dialog = Blocked, board.ReasonPermission
 		default:

@@ -2,13 +2,13 @@ package agent
 
 import (
 	"bufio"
-	"encoding/json"
 	"errors"
 	"io"
 	"io/fs"
 	"os"
-	"strings"
 	"time"
+
+	"muster/board"
 )
 
 // maxTranscriptLine bounds one record of a transcript. Longer ones are skipped.
@@ -81,40 +81,14 @@ func awaitWrite(deadline time.Time, written func() bool) {
 	}
 }
 
-// fileSize is zero for a file that cannot be read.
-func fileSize(path string) int64 {
-	info, err := os.Stat(path)
-	if err != nil {
-		return 0
+// Stored reports whether the agent has stored a text since it was accepted at
+// a mark. The conversation may have moved to another transcript meanwhile, or
+// been given its first. An agent that keeps transcripts but has named none has
+// stored nothing that a resume could bring back.
+func Stored(adapter Adapter, mark board.Mark, now board.Conversation, text string) (found bool, err error) {
+	found, err = adapter.Holds(mark.Transcript, mark.Offset, text)
+	if !found && now.Transcript != "" && now.Transcript != mark.Transcript {
+		return adapter.Holds(now.Transcript, 0, text)
 	}
-	return info.Size()
-}
-
-// content is the text of a message, which agents write as a string or as a
-// list of parts.
-type content string
-
-func (c *content) UnmarshalJSON(data []byte) error {
-	if json.Unmarshal(data, (*string)(c)) == nil {
-		return nil
-	}
-	var texts []string
-	for _, part := range decode[[]struct{ Text string }](data) {
-		if part.Text != "" {
-			texts = append(texts, part.Text)
-		}
-	}
-	*c = content(strings.Join(texts, "\n"))
-	return nil
-}
-
-// unless is the text, or nothing if it begins like one that the agent itself
-// adds in the person's name.
-func (c content) unless(additions ...string) string {
-	for _, addition := range additions {
-		if strings.HasPrefix(string(c), addition) {
-			return ""
-		}
-	}
-	return string(c)
+	return found, err
 }

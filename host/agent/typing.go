@@ -1,7 +1,6 @@
 package agent
 
 import (
-	"regexp"
 	"strings"
 	"time"
 )
@@ -23,15 +22,15 @@ func paste(text string) string { return PasteStart + text + PasteEnd }
 const blank = `[\s\pZ\x{feff}]`
 
 // slashCommand is a first word with one slash, unlike a path such as /etc/hosts.
-var slashCommand = lazily(`^` + blank + `*/[^\s/]*(` + blank + `|$)`)
+var slashCommand = newPattern(`^` + blank + `*/[^\s/]*(` + blank + `|$)`)
 
-var shellEscape = lazily(`^` + blank + `*!`)
+var shellEscape = newPattern(`^` + blank + `*!`)
 
 // exitWord is a whole message that ends the session of some agents.
-var exitWord = lazily(`^` + blank + `*(exit|quit|:w?q!?)` + blank + `*$`)
+var exitWord = newPattern(`^` + blank + `*(exit|quit|:w?q!?)` + blank + `*$`)
 
 // labelled returns the text, behind [textLabel] if it looks like a command.
-func labelled(text string, commands ...func() *regexp.Regexp) string {
+func labelled(text string, commands ...pattern) string {
 	for _, command := range commands {
 		if command().MatchString(text) {
 			return textLabel + text
@@ -40,12 +39,12 @@ func labelled(text string, commands ...func() *regexp.Regexp) string {
 	return text
 }
 
-// closed ends a text with a space. Without it, Enter after a backslash starts a
-// new line, and after "@name" it takes a completion. Agents trim it off again.
-func closed(text string) string { return strings.TrimRight(text, " \t\n") + " " }
+// withTrailingSpace ends a text with one space. Without it, Enter after a backslash
+// starts a new line, and after "@name" it takes a completion. Agents trim it off again.
+func withTrailingSpace(text string) string { return strings.TrimRight(text, " \t\n") + " " }
 
 // imageExtension finds where a pasted text names an image.
-var imageExtension = lazily(`\.(png|jpe?g|gif|webp|bmp|svg|pdf)\b`)
+var imageExtension = newPattern(`\.(png|jpe?g|gif|webp|bmp|svg|pdf)\b`)
 
 // splitImages cuts a text inside each image's extension, because a paste that
 // is the path of an image is replaced by the image.
@@ -58,8 +57,8 @@ func splitImages(text string) []string {
 	return append(pieces, text[start:])
 }
 
-// splitImage is [splitImages] for agents that look only at a paste of one line.
-func splitImage(text string) []string {
+// splitImagesIfOneLine is [splitImages] for agents that look only at a paste of one line.
+func splitImagesIfOneLine(text string) []string {
 	if strings.Contains(text, "\n") {
 		return []string{text}
 	}

@@ -48,3 +48,43 @@ func TestOwnModeUndoesOnlyAReaders(t *testing.T) {
 		}
 	}
 }
+
+func TestWriterKeepsAModeThatAllowsMore(t *testing.T) {
+	for _, c := range []struct{ agent, file, settings, flag, want string }{
+		{"claude", ".claude/settings.json", `{"permissions":{"defaultMode":"plan"}}`, "--permission-mode", "acceptEdits"},
+		{"claude", ".claude/settings.json", `{"permissions":{"defaultMode":"auto"}}`, "--permission-mode", ""},
+		{"codex", ".codex/config.toml", ``, "--sandbox", "workspace-write"},
+		{"codex", ".codex/config.toml", `sandbox_mode = "danger-full-access"`, "--sandbox", ""},
+	} {
+		l := launchOf(t, c.agent)
+		appendLines(t, inHome(l, c.file), c.settings)
+		if _, command := start(t, l); valueOf(command, c.flag) != "" {
+			t.Errorf("%s has its mode set unasked: %q", c.agent, command.Argv)
+		}
+		l.Program.Access = board.AccessWrite
+		if _, command := start(t, l); valueOf(command, c.flag) != c.want {
+			t.Errorf("%s with %s: %q", c.agent, c.settings, command.Argv)
+		}
+	}
+}
+
+func TestReaderLosesThePersonsBypass(t *testing.T) {
+	for name, bypass := range map[string]string{"claude": "--dangerously-skip-permissions", "codex": "--yolo"} {
+		l := launchOf(t, name, bypass)
+		l.Program.Access = board.AccessRead
+		if _, c := start(t, l); slices.Contains(c.Argv, bypass) {
+			t.Errorf("%s reads as %q", name, c.Argv)
+		}
+	}
+}
+
+func TestSimpleCommands(t *testing.T) {
+	program := board.Program{Allowed: []string{`make && test "a && b"`, `echo "a && rm b"`, `echo \" && rm b`, `(a && b)`}}
+	if got := simpleCommands(program); got != nil {
+		t.Errorf("%q is allowed to a program that is no writer", got)
+	}
+	program.Access = board.AccessWrite
+	if got, want := simpleCommands(program), append(slices.Clone(program.Allowed), "make", `test "a && b"`); !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

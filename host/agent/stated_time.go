@@ -2,10 +2,8 @@ package agent
 
 import (
 	"cmp"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 )
 
@@ -15,20 +13,14 @@ const maxStatedWait = 32 * 24 * time.Hour
 const waitPart = `(\d+(?:\.\d+)?) ?(ms|milliseconds?|seconds?|secs?|minutes?|mins?|hours?|hrs?|days?|[smhd])`
 
 var (
-	statedWait  = lazily(`(?:again|retry|resets?|wait)(?: in| after| for|Delay"?:)? ?"?~?((?:` + waitPart + `(?:,? and |, | )?)+)\b`)
-	waitParts   = lazily(waitPart)
-	retryAfter  = lazily(`retry[ _-]after"?:? ?(\d+)`)
-	statedEpoch = lazily(`(?:\||resets?_at"?: ?)(\d{10})\b`)
-	statedStamp = lazily(`\d{4}-\d\d-\d\dT[\d:.]+(?:Z|[+-]\d\d:\d\d)`)
-	statedClock = lazily(`(?:again|resets?|until)(?: at| on)? (?:([a-z]{3})[a-z]* (\d\d?)(?:st|nd|rd|th)?,?(?: (\d{4}),?)?(?: at)? )?` +
+	statedWait  = newPattern(`(?:again|retry|resets?|wait)(?: in| after| for|Delay"?:)? ?"?~?((?:` + waitPart + `(?:,? and |, | )?)+)\b`)
+	waitParts   = newPattern(waitPart)
+	retryAfter  = newPattern(`retry[ _-]after"?:? ?(\d+)`)
+	statedEpoch = newPattern(`(?:\||resets?_at"?: ?)(\d{10})\b`)
+	statedStamp = newPattern(`\d{4}-\d\d-\d\dT[\d:.]+(?:Z|[+-]\d\d:\d\d)`)
+	statedClock = newPattern(`(?:again|resets?|until)(?: at| on)? (?:([a-z]{3})[a-z]* (\d\d?)(?:st|nd|rd|th)?,?(?: (\d{4}),?)?(?: at)? )?` +
 		`(\d\d?)(?::(\d\d))? ?([ap]m)?(?: \(([\w/+-]+)\))?`)
 )
-
-// lazily compiles a case-insensitive pattern when it is first used, so that
-// the many processes that never meet it do not pay for it.
-func lazily(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?i)" + pattern) })
-}
 
 // statedTime is when a message says to try again, or zero.
 func statedTime(message string, now time.Time) time.Time {

@@ -1,0 +1,50 @@
+package agent
+
+import (
+	"cmp"
+	"strings"
+
+	"muster/board"
+)
+
+// maxDetailRunes bounds a line about a tool.
+const maxDetailRunes = 120
+
+// toolInput is the fields that say what a tool works on, in any agent.
+type toolInput struct {
+	Command   string `json:"command"`
+	FilePath  string `json:"file_path"`
+	CamelPath string `json:"filePath"`
+	Path      string `json:"path"`
+	Notebook  string `json:"notebook_path"`
+	Pattern   string `json:"pattern"`
+	URL       string `json:"url"`
+	Questions []struct {
+		Question string `json:"question"`
+	} `json:"questions"`
+}
+
+// describe is a line about a call of the tool, such as "Bash: go test".
+func (in toolInput) describe(tool string) string {
+	if len(in.Questions) > 0 {
+		return oneLine(in.Questions[0].Question, maxDetailRunes)
+	}
+	subject := cmp.Or(in.Command, in.Pattern, in.FilePath, in.CamelPath, in.Path, in.URL)
+	return oneLine(strings.TrimSuffix(tool+": "+subject, ": "), maxDetailRunes)
+}
+
+// dialog is the state of waiting for the person's word on a call of the tool.
+func (in toolInput) dialog(tool string) State {
+	state := State{Evidence: board.EvidenceHooks, Phase: Blocked, Dialog: board.ReasonQuestion, Detail: in.describe(tool)}
+	if len(in.Questions) == 0 {
+		state.Dialog, state.Detail = board.ReasonPermission, "approve "+state.Detail
+	}
+	return state
+}
+
+// toolKinds are the tools that run a command or change a file, in any agent.
+var toolKinds = map[string]EntryKind{
+	"Bash": EntryCommand, "bash": EntryCommand, "run_shell_command": EntryCommand,
+	"Write": EntryEdit, "Edit": EntryEdit, "MultiEdit": EntryEdit, "NotebookEdit": EntryEdit,
+	"write": EntryEdit, "edit": EntryEdit, "write_file": EntryEdit, "replace": EntryEdit,
+}
