@@ -6,6 +6,8 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+
+	"muster/internal/workload"
 )
 
 const (
@@ -89,13 +91,22 @@ func TestShortenedRepeatLeavesTheSameScreen(t *testing.T) {
 	}
 }
 
+func TestAHugeRepeatPrintsLittleMoreThanTwoScreens(t *testing.T) {
+	const cols, rows = 7, 3
+	term := New(cols, rows, Options{History: math.MaxInt})
+	feed(term, "x\x1b[99999999999b")
+	if scrolled := len(term.History(false)); scrolled > 2*rows {
+		t.Errorf("%d rows have scrolled off", scrolled)
+	}
+}
+
 func TestSteadyOutputMakesNoGarbage(t *testing.T) {
-	for _, load := range workloads {
-		data, term := load.build(), New(benchCols, benchRows, Options{History: 1000})
+	for _, load := range workload.All {
+		data, term := load.Fill(benchHistory), New(benchCols, benchRows, Options{History: 1000})
 		out := term.Forward(nil, data)
 		// A row may still grow, or the history take one more chunk.
 		if allocs := testing.AllocsPerRun(2, func() { out = term.Forward(out[:0], data) }); allocs > 10 {
-			t.Errorf("%s: %v allocations for %d bytes", load.name, allocs, len(data))
+			t.Errorf("%s: %v allocations for %d bytes", load.Name, allocs, len(data))
 		}
 	}
 }

@@ -3,6 +3,8 @@ package main
 import (
 	"math"
 	"time"
+
+	"muster/internal/workload"
 )
 
 // These measure how an attached session feels.
@@ -38,7 +40,7 @@ func echoInFlood(l *lab) []row {
 
 func (l *lab) typeInFlood(r rival) (times []time.Duration) {
 	defer r.close()
-	l.invite(r, "flooded", pourer).begin(plain, math.MaxInt32)
+	l.invite(r, "flooded", pourer).begin(workload.Plain, math.MaxInt32)
 	t := l.sitDown(r)
 	defer t.close()
 	for range keysInRun {

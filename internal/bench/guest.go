@@ -12,7 +12,13 @@ import (
 	"time"
 
 	"golang.org/x/term"
+
+	"muster/host"
+	"muster/internal/workload"
 )
+
+// The size of every session.
+const cols, rows = workload.Cols, workload.Rows
 
 // A guest is this program, run in a session of either rival. It has a socket to
 // the benchmark, on which both sides speak in lines.
@@ -52,7 +58,7 @@ func beGuest(p part, socket string) {
 		settle("ready")
 		for orders := bufio.NewScanner(bench); orders.Scan(); {
 			name, times, _ := strings.Cut(orders.Text(), "*")
-			text := string(workloadCalled(name).build())
+			text := string(workload.Named(name).Fill(host.HistoryLines))
 			n := must(strconv.Atoi(times))
 			for range n {
 				show(text)
@@ -66,7 +72,7 @@ func beGuest(p part, socket string) {
 			show("\r" + string(must(keys.ReadByte())))
 		}
 	case agent:
-		show(string(coloured.lines(rows-1)) + reportIdle)
+		show(string(workload.Coloured.Lines(rows-1)) + reportIdle)
 		for settle("ready"); ; {
 			text := strings.TrimSpace(must(keys.ReadString('\r')))
 			must(fmt.Fprintln(bench, text))
@@ -100,10 +106,12 @@ func (g guest) hear() string {
 }
 
 // begin has a pourer write a workload a number of times.
-func (g guest) begin(w workload, times int) { must(fmt.Fprintf(g.conn, "%s*%d\n", w.name, times)) }
+func (g guest) begin(w workload.Workload, times int) {
+	must(fmt.Fprintf(g.conn, "%s*%d\n", w.Name, times))
+}
 
 // pour is [guest.begin] that waits, and returns how many bytes were absorbed.
-func (g guest) pour(w workload, times int) int {
+func (g guest) pour(w workload.Workload, times int) int {
 	g.begin(w, times)
 	return must(strconv.Atoi(g.hear()))
 }

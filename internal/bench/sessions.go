@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strconv"
 	"time"
+
+	"muster/internal/workload"
 )
 
 // These measure what a session costs.
@@ -18,13 +20,13 @@ const (
 func absorb(l *lab) (table []row) {
 	both := l.rivals()
 	defer both.close()
-	for n, w := range workloads {
+	for n, w := range workload.All {
 		session := "s" + strconv.Itoa(n)
 		var rates [2][]float64
 		var guests [2]guest
 		for i, r := range both {
 			guests[i] = l.invite(r, session, pourer)
-			guests[i].pour(plain, 1) // the history is full from the start
+			guests[i].pour(workload.Plain, 1) // the history is full from the start
 		}
 		for range l.samples(5) {
 			for i, r := range both {
@@ -35,7 +37,7 @@ func absorb(l *lab) (table []row) {
 			}
 		}
 		ours, theirs := median(rates[0]), median(rates[1])
-		r := row{measure: "Output per CPU second: " + w.name, muster: fmt.Sprintf("%.0f MB", ours), beside: fmt.Sprintf("tmux %.1f MB", theirs)}
+		r := row{measure: "Output per CPU second: " + w.Name, muster: fmt.Sprintf("%.0f MB", ours), beside: fmt.Sprintf("tmux %.1f MB", theirs)}
 		table = append(table, r.atLeast(2, ours/theirs))
 	}
 	return table
@@ -113,7 +115,7 @@ func memory(l *lab) []row {
 	}
 	empty := weigh(fmt.Sprintf("Memory of one host in %d: idle", sessions), 4)
 	for _, g := range guests {
-		g.pour(plain, 2)
+		g.pour(workload.Plain, 2)
 	}
 	return []row{empty, weigh(fmt.Sprintf("Memory of one host in %d: full history", sessions), 10)}
 }
