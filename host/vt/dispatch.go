@@ -184,17 +184,6 @@ func (t *Terminal) otherCSI(c *csi) bool {
 	return true
 }
 
-// name is the sequence without its parameters, such as "?$p".
-func (c *csi) name(buf *[3]byte) []byte {
-	name := buf[:0]
-	for _, b := range [...]byte{c.prefix, c.intermediate, c.final} {
-		if b != 0 {
-			name = append(name, b)
-		}
-	}
-	return name
-}
-
 // extendedCSI handles a sequence with a prefix or an intermediate byte, and
 // reports whether to forward it.
 func (t *Terminal) extendedCSI(c *csi) bool {

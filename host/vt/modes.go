@@ -112,9 +112,9 @@ func flagIndex(mode int) int {
 
 func (m *Modes) ansiFlag(mode int) *bool {
 	switch mode {
-	case 4:
+	case 4: // IRM
 		return &m.Insert
-	case 20:
+	case 20: // LNM
 		return &m.NewLine
 	}
 	return nil
@@ -228,45 +228,5 @@ func (t *Terminal) restoreFlags(modes []int) {
 			t.setPrivateMode(mode, on)
 			t.forward(appendMode(nil, mode, on))
 		}
-	}
-}
-
-const (
-	maxKeyboardDepth = 8
-	allKeyboardFlags = 0x1f
-)
-
-// keyboardStack is the state of the kitty keyboard protocol. Entry 0 is in
-// force before the first push.
-type keyboardStack struct {
-	entries [maxKeyboardDepth]uint8
-	depth   int
-}
-
-func (k *keyboardStack) flags() int { return int(k.entries[k.depth]) }
-
-func (k *keyboardStack) push(flags int) {
-	if k.depth == maxKeyboardDepth-1 {
-		copy(k.entries[:], k.entries[1:])
-	} else {
-		k.depth++
-	}
-	k.entries[k.depth] = uint8(flags & allKeyboardFlags)
-}
-
-func (k *keyboardStack) pop(n int) {
-	clear(k.entries[max(0, k.depth-n+1):])
-	k.depth = max(0, k.depth-n)
-}
-
-func (k *keyboardStack) set(flags, how int) {
-	entry, bits := &k.entries[k.depth], uint8(flags&allKeyboardFlags)
-	switch how {
-	case 1:
-		*entry = bits
-	case 2:
-		*entry |= bits
-	case 3:
-		*entry &^= bits
 	}
 }

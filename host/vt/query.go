@@ -95,15 +95,15 @@ func (t *Terminal) reportStatus(what int, private bool) {
 func (t *Terminal) windowOperation(c *csi) {
 	const iconOnly = 1
 	switch c.params[0] {
-	case 11:
+	case 11: // is the window open
 		t.reply("\x1b[1t")
-	case 14:
+	case 14: // its size in pixels
 		t.reply("\x1b[4;%d;%dt", t.rows*cellHeight, t.cols*cellWidth)
-	case 16:
+	case 16: // a cell's
 		t.reply("\x1b[6;%d;%dt", cellHeight, cellWidth)
-	case 18:
+	case 18: // its size in cells
 		t.reply("\x1b[8;%d;%dt", t.rows, t.cols)
-	case 19:
+	case 19: // the display's
 		t.reply("\x1b[9;%d;%dt", t.rows, t.cols)
 	case 22:
 		if c.arg(1, 0) != iconOnly {

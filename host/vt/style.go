@@ -70,11 +70,7 @@ type Style struct {
 func (s Style) Bold() bool           { return s.attrs&bold != 0 }
 func (s Style) Faint() bool          { return s.attrs&faint != 0 }
 func (s Style) Italic() bool         { return s.attrs&italic != 0 }
-func (s Style) Blink() bool          { return s.attrs&blink != 0 }
 func (s Style) Inverse() bool        { return s.attrs&inverse != 0 }
-func (s Style) Hidden() bool         { return s.attrs&hidden != 0 }
-func (s Style) Strike() bool         { return s.attrs&strike != 0 }
-func (s Style) Overline() bool       { return s.attrs&overline != 0 }
 func (s Style) Underline() Underline { return Underline(s.attrs & underlines >> underlineShift) }
 
 func (s Style) unlinked() Style {

@@ -4,6 +4,12 @@
 //
 // Where terminals disagree it follows xterm. A cell holds one grapheme
 // cluster. No input costs more than bounded time per byte and bounded memory.
+//
+// Output goes from parser.go to print.go, if it is text, and else to dispatch.go,
+// which acts through cursor.go, screen.go, modes.go, osc.go and query.go. A screen
+// is rows of cells (row.go), whose longer strings are in symbols.go, and the rows
+// that leave it are packed into history.go. The way back, from this state to the
+// bytes for a real terminal, is snapshot.go.
 package vt
 
 // Sizes beyond these are clamped.
@@ -58,22 +64,6 @@ type Terminal struct {
 	colors colors
 
 	parser parser
-}
-
-// screen is what the main and the alternate screen each have of their own.
-type screen struct {
-	rows     []row
-	saved    cursor
-	keyboard keyboardStack
-}
-
-// cursor is the state that DECSC saves.
-type cursor struct {
-	x, y        int
-	pendingWrap bool // the last column was just filled
-	origin      bool
-	pen         Style
-	charsets    charsets
 }
 
 // Cursor is the zero-based position of the cursor.
@@ -161,11 +151,6 @@ func (t *Terminal) Line(y int) string {
 		return ""
 	}
 	return string(t.symbols.appendPlain(nil, t.screen.rows[y].cells))
-}
-
-// Wrapped reports whether a screen row continues on the next one.
-func (t *Terminal) Wrapped(y int) bool {
-	return y >= 0 && y < t.rows && t.screen.rows[y].wrapped
 }
 
 // Text returns every row of the screen, as Line does.

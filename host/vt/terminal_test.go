@@ -27,14 +27,43 @@ func TestClusters(t *testing.T) {
 		"repeated":                {"e\u0301\x1b[b", []string{"e\u03011", "e\u03011", " 1"}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			term := terminalAfter(4, 2, test.input)
-			var got []string
-			for i := range test.cells {
-				c := term.Cell(i%4, i/4)
-				got = append(got, fmt.Sprint(c.Text, c.Width))
+			for cut := range len(test.input) {
+				term := terminalAfter(4, 2, test.input[:cut])
+				feed(term, test.input[cut:])
+				var got []string
+				for i := range test.cells {
+					c := term.Cell(i%4, i/4)
+					got = append(got, fmt.Sprint(c.Text, c.Width))
+				}
+				requireLines(t, fmt.Sprint("cells, with a read that ends at ", cut), got, test.cells)
 			}
-			requireLines(t, "cells", got, test.cells)
 		})
+	}
+}
+
+func TestScreens(t *testing.T) {
+	const filled = "1\r\n2\r\n3\r\n4"
+	for name, test := range map[string]struct{ input, want string }{
+		"a region scrolls up":        {filled + "\x1b[2;3r\x1b[3H\nx", "1|3|x|4"},
+		"a region scrolls down":      {filled + "\x1b[2;3r\x1b[2H\x1bMx", "1|x|2|4"},
+		"nothing scrolls below it":   {filled + "\x1b[1;2r\x1b[4H\nx", "1|2|3|x"},
+		"rows are inserted in it":    {filled + "\x1b[1;3r\x1b[2H\x1b[L", "1||2|4"},
+		"rows are deleted in it":     {filled + "\x1b[1;3r\x1b[M", "2|3||4"},
+		"origin mode stays in it":    {"\x1b[2;3r\x1b[?6ha\x1b[9;1Hb", "|a|b"},
+		"default tab stops":          {"a\tb\tc", "a       b  c"},
+		"a tab stop is set":          {"\x1b[3g\x1b[4G\x1bH\r\ta\tb", "   a       b"},
+		"a tab stop is cleared":      {"\t\x1b[g\r\ta", "           a"},
+		"a tab goes back":            {"\x1b[11G\x1b[Za", "        a"},
+		"shifting to G1 and back":    {"\x1b)0q\x0eq\x0fq", "q─q"},
+		"the British set":            {"\x1b(A#", "£"},
+		"the saved cursor's set":     {"\x1b(0\x1b7\x1b(B\x1b8q", "─"},
+		"the alternate starts empty": {"a\x1b[?1049hb", " b"},
+		"the main screen comes back": {"a\x1b[?1049h\n\nb\x1b[?1049lc", "ac"},
+		"mode 47 keeps what it drew": {"\x1b[?47ha\x1b[?47l\x1b[?47hb", "ab"},
+	} {
+		if got := screenText(terminalAfter(12, 4, test.input)); got != test.want {
+			t.Errorf("%s: got %q, want %q", name, got, test.want)
+		}
 	}
 }
 
@@ -46,6 +75,8 @@ func TestStyled(t *testing.T) {
 		"38;5;1;48;2;1;2;3;1":                  "0;1;38;5;1;48;2;1;2;3",
 		"38:2::1:2:3;48:2:4:5:6;3":             "0;3;38;2;1;2;3;48;2;4;5;6",
 		"4:3;58:5:9":                           "0;4:3;58;5;9",
+		"4:4":                                  "0;4:4",
+		"4:5;58:2::1:2:3":                      "0;4:5;58;2;1;2;3",
 		"21":                                   "0;4:2",
 		"1;4;4:0":                              "0;1",
 		"31;38;5;300;1":                        "0;1;31",
@@ -170,6 +201,7 @@ func TestModes(t *testing.T) {
 		},
 		"\x1b[?1000;1002;1003;1006h":                {Mouse: MouseMotion, MouseEncoding: MouseSGR},
 		"\x1b[>4;2m\x1b[5 q\x1b[?25l":               {ModifyOtherKeys: 2, CursorShape: 5, HideCursor: true},
+		"\x1b[?9;1016;1007;2031h\x1b[20h":           {Mouse: MousePress, MouseEncoding: MouseSGRPixels, AltScroll: true, ColorScheme: true, NewLine: true},
 		"\x1b[>4;2m\x1b[>4m":                        {},
 		"\x1b[>1u\x1b[>7u\x1b[<u":                   {KittyFlags: 1},
 		"\x1b[>1u\x1b[=6;2u\x1b[=2;3u":              {KittyFlags: 5},
