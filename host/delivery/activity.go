@@ -8,9 +8,9 @@ import (
 	"muster/host/agent"
 )
 
-// patientGraces multiplies the start grace for a program that is known to
-// report its state. Real agents have taken most of a minute to start.
-const patientGraces = 15
+// longStartGrace is the start grace of a program that is known to report its
+// state. Real agents have taken most of a minute to start.
+func (t Timing) longStartGrace() time.Duration { return 15 * t.StartGrace }
 
 // fromBest orders the sources of evidence.
 var fromBest = []board.Evidence{board.EvidenceStatus, board.EvidenceHooks, board.EvidenceTitle, board.EvidenceOutput, ""}
@@ -78,14 +78,14 @@ func (m *Machine) WillReport() { m.observed.willReport = true }
 // again, unless it is an agent, which does that only as it exits.
 func (m *Machine) Cleared(now time.Time) {
 	defer m.step(now)()
-	if !m.known() && m.observed.evidence == board.EvidenceStatus {
+	if !m.hasAdapter() && m.observed.evidence == board.EvidenceStatus {
 		m.observed.evidence = board.EvidenceOutput
 		m.workUnreported()
 	}
 }
 
-// known reports whether the program has an adapter of its own.
-func (m *Machine) known() bool { return m.Traits.Hooks || m.Traits.Boxed }
+// hasAdapter reports whether the program has an adapter of its own.
+func (m *Machine) hasAdapter() bool { return m.Traits.Hooks || m.Traits.Boxed }
 
 func (m *Machine) isShell() bool { return m.Traits.Evidence == board.EvidenceOutput }
 
@@ -94,7 +94,7 @@ func (m *Machine) byOutput() bool { return m.observed.evidence == board.Evidence
 func (m *Machine) onState(s agent.State) {
 	o := &m.observed
 	if worse(s.Evidence, o.evidence) {
-		m.rumourOfEnd(s)
+		m.onWeakEnd(s)
 		return
 	}
 	if !o.reported {
@@ -173,8 +173,8 @@ func (m *Machine) quietAt() time.Time {
 		return quiet
 	case o.evidence == "":
 		grace := m.Timing.StartGrace
-		if m.known() || o.willReport {
-			grace *= patientGraces
+		if m.hasAdapter() || o.willReport {
+			grace = m.Timing.longStartGrace()
 		}
 		return o.started.Add(grace)
 	case o.unjudged && (m.byOutput() || o.byJob):
@@ -205,7 +205,7 @@ func (m *Machine) onQuiet() {
 func (m *Machine) degraded() string {
 	o := m.observed
 	switch {
-	case !m.known() || o.evidence == "":
+	case !m.hasAdapter() || o.evidence == "":
 		return ""
 	case worse(o.evidence, m.Traits.Evidence) && (o.turns > 0 || m.byOutput()):
 		return "no " + string(m.Traits.Evidence) + " reports; going by " + string(o.evidence)

@@ -9,10 +9,6 @@ import (
 	"muster/host/keys"
 )
 
-// glance is how long after output the screen is read, so that a frame is whole
-// and a flood is not read at every write.
-const glance = 40 * time.Millisecond
-
 // draft is what may be standing in the program's input.
 type draft struct {
 	possible bool
@@ -23,8 +19,8 @@ type draft struct {
 	typed, unechoed bool
 	// slash is set if the text began like a command, which may start no turn.
 	slash bool
-	// stirred is when a key or a resize last gave the program cause to redraw.
-	stirred time.Time
+	// redrawCaused is when a key or a resize last gave the program cause to redraw.
+	redrawCaused time.Time
 
 	// submitted is when Enter was pressed on it, and byPerson by whom.
 	submitted time.Time
@@ -65,11 +61,12 @@ func (m *Machine) Keys(now time.Time, source board.Source, pieces []keys.Piece) 
 }
 
 // Resized says that the program is about to redraw, which is not work.
-func (m *Machine) Resized(now time.Time) { m.draft.stirred = now }
+func (m *Machine) Resized(now time.Time) { m.draft.redrawCaused = now }
 
 // echoing reports whether output now would be the echo of a key.
-func (m *Machine) echoing() bool { return m.now.Sub(m.draft.stirred) < m.Timing.Settle }
+func (m *Machine) echoing() bool { return m.now.Sub(m.draft.redrawCaused) < m.Timing.Settle }
 
+// onKey notes what a key may do to the turn and to the draft.
 func (m *Machine) onKey(piece keys.Piece, byPerson bool) {
 	d, kind := &m.draft, piece.Kind
 	interrupts := kind == keys.CtrlC || kind == keys.Escape && !m.byOutput()
@@ -86,10 +83,10 @@ func (m *Machine) onKey(piece keys.Piece, byPerson bool) {
 		m.flight.touched = true
 	}
 	hadDraft := d.possible || d.box == agent.BoxText || d.leftover
-	d.stirred = m.now
+	d.redrawCaused = m.now
 	d.enterLast = kind == keys.Enter && (d.submitted.IsZero() || d.enterLast)
 	m.suspectDraft()
-	lineByLine := m.byOutput() || m.observed.evidence == "" && !m.known()
+	lineByLine := m.byOutput() || m.observed.evidence == "" && !m.hasAdapter()
 	switch {
 	case kind == keys.Text || kind == keys.Pasted:
 		d.slash = d.slash || !d.typed && bytes.HasPrefix(piece.Bytes, []byte("/"))
@@ -105,11 +102,12 @@ func (m *Machine) onKey(piece keys.Piece, byPerson bool) {
 	}
 }
 
-// dialogTakes notes a key in a dialog. Text that closely follows Enter or Escape
-// may find the dialog gone, and land in the input.
+// dialogTakes notes a key in a dialog, and reports whether it surely went there. Text
+// that closely follows Enter or Escape may find the dialog gone, and land in the input.
 func (m *Machine) dialogTakes(kind keys.Kind) bool {
 	t := &m.turn
-	if t.answered = m.now; kind == keys.Enter || kind == keys.Escape {
+	t.answered = m.now
+	if kind == keys.Enter || kind == keys.Escape {
 		t.dismissed = m.now
 	}
 	return kind != keys.Text && kind != keys.Pasted || m.now.Sub(t.dismissed) >= m.Timing.Settle
@@ -128,7 +126,8 @@ func (m *Machine) workUnreported() {
 func (m *Machine) acknowledgeSubmit() {
 	d := &m.draft
 	submitted := d.submitted
-	if d.submitted = (time.Time{}); submitted.IsZero() || m.now.Sub(submitted) > m.Timing.ReceiptTimeout {
+	d.submitted = time.Time{}
+	if submitted.IsZero() || m.now.Sub(submitted) > m.Timing.ReceiptTimeout {
 		return
 	}
 	if d.byPerson {
@@ -171,59 +170,6 @@ func (m *Machine) turnDueAt() time.Time {
 	return time.Time{}
 }
 
-func (m *Machine) lookSoon() {
-	if soon := m.now.Add(glance); m.draft.lookAt.IsZero() || m.draft.lookAt.After(soon) {
-		m.draft.lookAt = soon
-	}
-}
-
-// distrustScreen keeps the gate shut until a program that has come to rest has
-// had time to draw its box.
-func (m *Machine) distrustScreen() {
-	m.draft.stale, m.draft.lookAt = m.Traits.Boxed, m.now.Add(glance)
-}
-
-// look reads the screen, and ends a possible draft that is seen not to be there.
-func (m *Machine) look() {
-	d := &m.draft
-	d.lookAt = time.Time{}
-	if m.observed.activity != board.ActivityIdle || m.turn.open || m.flight.pending() {
-		return
-	}
-	seen := m.port.Look()
-	if m.noteBox(seen.Box); d.stale {
-		return
-	}
-	d.leftover = d.box == agent.BoxUnknown && !m.byOutput() && m.flight.standsAt(seen.Prompt, d.resting)
-	switch settled := m.settledAt(); {
-	case d.leftover:
-	case !d.possible:
-		d.resting = &seen.Prompt
-	case m.now.Before(settled):
-		d.lookAt = settled
-	case !d.unechoed && d.seenEmpty(seen):
-		m.clearDraft()
-	}
-}
-
-// settledAt is when an empty box will mean that there is no draft. After an
-// Enter it may instead mean a turn that has not been reported yet.
-func (m *Machine) settledAt() time.Time {
-	settled := m.draft.since.Add(m.Timing.Settle)
-	if due := m.turnDueAt(); due.After(settled) {
-		return due
-	}
-	return settled
-}
-
-func (d *draft) seenEmpty(seen Look) bool {
-	if d.found {
-		return seen.Box == agent.BoxEmpty
-	}
-	// A blank line is also what follows a line break in a draft.
-	return d.resting != nil && *d.resting == seen.Prompt && (seen.Prompt.Line != "" || !d.typed)
-}
-
 // inputGate is the gate of a program that is at rest.
 func (m *Machine) inputGate() board.Gate {
 	d := m.draft
@@ -234,7 +180,7 @@ func (m *Machine) inputGate() board.Gate {
 		return board.GateStarting
 	case d.box == agent.BoxHidden && !m.boxLost():
 		return board.GateMenu
-	case d.box == agent.BoxUnknown && (m.Traits.NeedsBox || m.known() && m.byOutput()):
+	case d.box == agent.BoxUnknown && (m.Traits.NeedsBox || m.hasAdapter() && m.byOutput()):
 		return board.GateMenu
 	case d.possible, (d.box == agent.BoxText || d.leftover) && !d.overruled:
 		return board.GateDraft

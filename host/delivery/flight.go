@@ -9,9 +9,9 @@ import (
 	"muster/internal/crash"
 )
 
-// atOnce multiplies the settling time into how soon work must follow a write to
-// be clearly its result.
-const atOnce = 4
+// atOnce is how soon one thing must follow another to be clearly its result, as
+// work follows a write.
+func (t Timing) atOnce() time.Duration { return 4 * t.Settle }
 
 // flight is a message that has been accepted.
 type flight struct {
@@ -25,8 +25,8 @@ type flight struct {
 	received bool
 	// touched is set once a key has followed it, and turnOver once a turn has.
 	touched, turnOver bool
-	// shadowed is set if the message before it is in doubt, and may yet begin a turn.
-	shadowed bool
+	// followsDoubt is set if the message before it is in doubt, and may yet begin a turn.
+	followsDoubt bool
 	// enters counts the looks for the text, and enteredOn is the cursor's line at the last Enter.
 	enters    int
 	enteredOn *Prompt
@@ -62,80 +62,7 @@ func (f *flight) standsAt(prompt Prompt, resting *Prompt) bool {
 	return strings.HasSuffix(prompt.Line, board.Tail(text[strings.LastIndexByte(text, '\n')+1:], enough))
 }
 
-// Order carries out an order from the coordinator. Any may come twice, or late.
-func (m *Machine) Order(now time.Time, order board.Order) {
-	defer m.step(now)()
-	switch order.Kind {
-	case board.OrderOffer, board.OrderQuery:
-		m.answer(order)
-	case board.OrderInterrupt:
-		m.askToInterrupt(order)
-	case board.OrderRelease:
-		m.release(order)
-	case board.OrderPark:
-		if m.look(); m.gate() == board.GateOpen && !m.attached && !m.port.Background() {
-			m.stop(board.EndParked)
-		}
-	case board.OrderStop:
-		m.stop(board.EndStopped)
-	}
-}
-
-func (m *Machine) stop(ending board.Ending) {
-	if !m.closing {
-		m.closing = true
-		m.port.Stop(ending)
-	}
-}
-
-// answer gives each serial one answer, which is in the journal from then on.
-func (m *Machine) answer(order board.Order) {
-	ticket := order.Ticket
-	if ticket.Serial <= m.serial {
-		return
-	}
-	m.serial = ticket.Serial
-	if f := m.flight; f != nil && f.ticket.Message == ticket.Message && f.ticket.Attempt == ticket.Attempt {
-		f.ticket = ticket
-		m.settle(f.outcome)
-		return
-	}
-	if !m.draft.stale {
-		m.look()
-	}
-	if order.Kind == board.OrderQuery || m.gate() != board.GateOpen {
-		m.publish() // first, or the same offer would be made again at once
-		m.record(board.Record{Kind: board.RecordDeclined, Ticket: ticket})
-		return
-	}
-	if err := m.accept(ticket, agent.Input{Text: agent.Clean(order.Text), Command: order.Command}); err != nil {
-		m.record(board.Record{Kind: board.RecordRejected, Ticket: ticket, Text: err.Error()})
-	}
-}
-
-// accept writes nothing to the program before the journal says that it may have.
-func (m *Machine) accept(ticket board.Ticket, input agent.Input) error {
-	if err := m.port.Fits(input.Text); err != nil {
-		return err
-	}
-	accepted := board.Record{Kind: board.RecordAccepted, At: m.now, Ticket: ticket, Mark: m.port.Mark(m.Conversation)}
-	crash.At(crash.BeforeAccept)
-	if err := m.port.Commit(accepted); err != nil {
-		return err
-	}
-	crash.At(crash.AfterAccept)
-	shadowed := m.flight.doubted() && !m.flight.turnOver && m.flight.ticket.Message != ticket.Message
-	m.flight = &flight{ticket: ticket, input: input, mark: accepted.Mark, outcome: accepted, shadowed: shadowed}
-	m.draft.submitted, m.draft.overruled = time.Time{}, false
-	if m.mayBeStarting() {
-		m.ventured = append(m.ventured, m.flight)
-	} else {
-		m.ventured = nil
-	}
-	m.port.Submit(input)
-	return nil
-}
-
+// settle records what has become of the message in flight.
 func (m *Machine) settle(r board.Record) {
 	r.At, r.Ticket = m.now, m.flight.ticket
 	m.flight.outcome = r
@@ -169,11 +96,13 @@ func (m *Machine) Written(now time.Time, err error) {
 func (m *Machine) onReceipt(text string) {
 	f := m.flight
 	ours := f.unconfirmed() && f.isEchoedBy(text)
-	if ours && !f.turnOver || !ours && !m.draft.submitted.IsZero() {
+	beginsTurn := ours && !f.turnOver || !ours && !m.draft.submitted.IsZero()
+	if beginsTurn {
 		m.expectTurn(m.now.Add(m.Timing.ReceiptTimeout))
 	}
 	m.acknowledgeSubmit()
-	if m.progress(""); ours {
+	m.progress("")
+	if ours {
 		m.receive()
 	}
 }
@@ -189,7 +118,7 @@ func (m *Machine) workIsReceipt() bool {
 	if !unclaimed || m.observed.hooked || m.byOutput() || f.input.Command {
 		return false
 	}
-	if f.shadowed && m.now.Sub(f.outcome.At) > atOnce*m.Timing.Settle {
+	if f.followsDoubt && m.now.Sub(f.outcome.At) > m.Timing.atOnce() {
 		return false
 	}
 	m.receive()
@@ -197,7 +126,8 @@ func (m *Machine) workIsReceipt() bool {
 }
 
 func (m *Machine) receive() {
-	if m.flight.received = true; m.flight.written {
+	m.flight.received = true
+	if m.flight.written {
 		m.confirm()
 	}
 }
@@ -216,34 +146,6 @@ func (m *Machine) doubt(why string) {
 	m.suspectDraft()
 }
 
-// mayBeStarting reports whether a program that is taken to have no status may
-// only be slow to give its first. Once a plain command has written, a status
-// is more likely that of a program which it was told to run, as with ssh.
-func (m *Machine) mayBeStarting() bool {
-	o := m.observed
-	early := m.now.Sub(o.started) < patientGraces*m.Timing.StartGrace
-	return early && m.byOutput() && !o.reported && !m.isShell() && (!m.Plain || !o.wrote || len(m.ventured) > 0)
-}
-
-// onFirstReport doubts what was typed to a program that only now has started,
-// since many throw early input away. One that reports work has read it.
-func (m *Machine) onFirstReport(s agent.State) {
-	const why = "it was typed before the program said that it was ready"
-	starting := (s.Phase == agent.Ready || s.Phase == agent.Blocked) && m.mayBeStarting()
-	for _, f := range m.ventured {
-		switch {
-		case !starting || !f.outcome.Final:
-		case f == m.flight:
-			// No draft is suspected: the prompt has yet to be seen at rest, so that
-			// would never end. Text that still stands there is found as a leftover.
-			m.settle(board.Record{Kind: board.RecordUnknown, Text: why})
-		default:
-			m.record(board.Record{Kind: board.RecordUnknown, Ticket: f.ticket, Text: why})
-		}
-	}
-	m.ventured, m.observed.reported = nil, true
-}
-
 func (m *Machine) receiptDueAt() time.Time {
 	if !m.flight.awaitsReceipt() {
 		return time.Time{}
@@ -252,7 +154,8 @@ func (m *Machine) receiptDueAt() time.Time {
 }
 
 func (m *Machine) receiptOverdue() {
-	if m.searchTranscript(); !m.flight.written {
+	m.searchTranscript()
+	if !m.flight.written {
 		m.doubt("the program has stopped reading its input")
 	} else if m.flight.awaitsReceipt() {
 		m.doubt("the agent gave no receipt")
@@ -264,27 +167,5 @@ func (m *Machine) searchTranscript() {
 	f := m.flight
 	if f.unconfirmed() && f.written && m.port.Stored(f.mark, m.Conversation, f.input.Text) {
 		m.receive()
-	}
-}
-
-func (m *Machine) enterAgainAt() time.Time {
-	f := m.flight
-	if !f.awaitsReceipt() || !f.written || f.touched || f.enters >= m.Traits.EnterRepeats {
-		return time.Time{}
-	}
-	return f.outcome.At.Add(m.Timing.Settle / 2 << f.enters)
-}
-
-// enterAgain presses Enter alone, for a program that takes a quick one for part
-// of the paste. Anything but the text in an idle box could be a dialog. An
-// Enter that has not shown yet may still act, and with a second one Gemini CLI
-// submits the text twice.
-func (m *Machine) enterAgain() {
-	f, seen := m.flight, m.port.Look()
-	f.enters++
-	unanswered := f.enteredOn != nil && (*f.enteredOn == seen.Prompt || seen.Prompt.Column == 0)
-	if m.observed.activity == board.ActivityIdle && !m.turn.open && seen.Box == agent.BoxText && !unanswered {
-		f.enteredOn = &seen.Prompt
-		m.port.PressEnter()
 	}
 }

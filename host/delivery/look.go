@@ -1,10 +1,73 @@
 package delivery
 
-import "muster/host/agent"
+import (
+	"time"
 
-// steadySettles multiplies the settling time into how long a box must stay in
-// view before the first message. Gemini CLI draws its box, then its trust dialog.
-const steadySettles = 3
+	"muster/board"
+	"muster/host/agent"
+)
+
+// lookDelay is how long after output the screen is read, so that a frame is whole
+// and a flood is not read at every write.
+const lookDelay = 40 * time.Millisecond
+
+// steady is how long a box must stay in view before the first message. Gemini CLI
+// draws its box, then its trust dialog.
+func (t Timing) steady() time.Duration { return 3 * t.Settle }
+
+func (m *Machine) lookSoon() {
+	if soon := m.now.Add(lookDelay); m.draft.lookAt.IsZero() || m.draft.lookAt.After(soon) {
+		m.draft.lookAt = soon
+	}
+}
+
+// distrustScreen keeps the gate shut until a program that has come to rest has
+// had time to draw its box.
+func (m *Machine) distrustScreen() {
+	m.draft.stale, m.draft.lookAt = m.Traits.Boxed, m.now.Add(lookDelay)
+}
+
+// look reads the screen, and ends a possible draft that is seen not to be there.
+func (m *Machine) look() {
+	d := &m.draft
+	d.lookAt = time.Time{}
+	if m.observed.activity != board.ActivityIdle || m.turn.open || m.flight.pending() {
+		return
+	}
+	seen := m.port.Look()
+	m.noteBox(seen.Box)
+	if d.stale {
+		return
+	}
+	d.leftover = d.box == agent.BoxUnknown && !m.byOutput() && m.flight.standsAt(seen.Prompt, d.resting)
+	switch settled := m.settledAt(); {
+	case d.leftover:
+	case !d.possible:
+		d.resting = &seen.Prompt
+	case m.now.Before(settled):
+		d.lookAt = settled
+	case !d.unechoed && d.seenEmpty(seen):
+		m.clearDraft()
+	}
+}
+
+// settledAt is when an empty box will mean that there is no draft. After an
+// Enter it may instead mean a turn that has not been reported yet.
+func (m *Machine) settledAt() time.Time {
+	settled := m.draft.since.Add(m.Timing.Settle)
+	if due := m.turnDueAt(); due.After(settled) {
+		return due
+	}
+	return settled
+}
+
+func (d *draft) seenEmpty(seen Look) bool {
+	if d.found {
+		return seen.Box == agent.BoxEmpty
+	}
+	// A blank line is also what follows a line break in a draft.
+	return d.resting != nil && *d.resting == seen.Prompt && (seen.Prompt.Line != "" || !d.typed)
+}
 
 // noteBox takes in what the screen shows of the box, and whether to believe it yet.
 func (m *Machine) noteBox(box agent.Box) {
@@ -16,7 +79,7 @@ func (m *Machine) noteBox(box agent.Box) {
 	if box != agent.BoxUnknown {
 		d.box = box
 	}
-	steady := d.appeared.Add(steadySettles * m.Timing.Settle)
+	steady := d.appeared.Add(m.Timing.steady())
 	d.stale = m.Traits.NeedsBox && m.observed.turns == 0 && inView(d.box) && m.now.Before(steady)
 	if d.stale {
 		d.lookAt = steady

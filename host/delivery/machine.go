@@ -3,6 +3,11 @@
 //
 // A [Machine] has no clock and does no I/O. The host tells it what happens and
 // when, and it acts through a [Port], so the same code runs in the simulation.
+//
+// Its state has four parts: what the program has shown of itself (activity.go),
+// the running turn (turn.go), what may stand in its input (draft.go, look.go), and
+// the last message that was accepted (flight.go). The gate, in this file, goes by
+// all four, and order.go asks it before anything is typed.
 package delivery
 
 import (
@@ -89,8 +94,8 @@ type Machine struct {
 	draft    draft
 	// flight is the last message that was accepted.
 	flight *flight
-	// ventured are those typed to a program that may still have been starting.
-	ventured []*flight
+	// typedEarly are the messages typed to a program that may still have been starting.
+	typedEarly []*flight
 	// serial is the highest offer that has been answered.
 	serial    int
 	interrupt interruption

@@ -18,8 +18,8 @@ type turn struct {
 	open bool
 	// expectedBy is set while a prompt has been taken but no work reported.
 	expectedBy time.Time
-	// rumour is how a worse source of evidence says that such a turn has ended.
-	rumour   agent.State
+	// weakEnd is how a worse source of evidence says that such a turn has ended.
+	weakEnd  agent.State
 	progress time.Time
 	detail   string
 	stalled  bool
@@ -36,7 +36,8 @@ func (t turn) running() bool { return t.open && t.expectedBy.IsZero() }
 type interruption struct {
 	at      time.Time
 	pending bool
-	force   bool
+	// force is set if the person has seen the dialog that it may close.
+	force bool
 }
 
 func (m *Machine) expectTurn(by time.Time) {
@@ -55,16 +56,16 @@ func (m *Machine) beginTurn() {
 	}
 }
 
-// rumourOfEnd cuts short the wait for a turn to be reported. Claude Code reports
+// onWeakEnd cuts short the wait for a turn to be reported. Claude Code reports
 // only what it draws, so a turn that ends within a frame shows in hooks alone.
-func (m *Machine) rumourOfEnd(s agent.State) {
+func (m *Machine) onWeakEnd(s agent.State) {
 	if t := &m.turn; !t.expectedBy.IsZero() && (s.Phase == agent.Done || s.Phase == agent.Failed) {
-		t.rumour, t.expectedBy = s, m.now.Add(atOnce*m.Timing.Settle)
+		t.weakEnd, t.expectedBy = s, m.now.Add(m.Timing.atOnce())
 	}
 }
 
 func (m *Machine) turnNeverCame() {
-	m.endTurn(cmp.Or(m.turn.rumour, agent.State{Phase: agent.Ready}), m.observed.activity)
+	m.endTurn(cmp.Or(m.turn.weakEnd, agent.State{Phase: agent.Ready}), m.observed.activity)
 }
 
 // endTurn records an interrupt before the gate can open, so that the queue is
@@ -94,7 +95,7 @@ func (m *Machine) interruptedAt(t turn, end agent.State, was board.Activity) tim
 	switch {
 	case !t.escaped.IsZero() && (short || m.now.Sub(t.escaped) < escapeWindow):
 		return t.escaped
-	case short && was == board.ActivityBlocked && (m.observed.saysDone || m.known()):
+	case short && was == board.ActivityBlocked && (m.observed.saysDone || m.hasAdapter()):
 		return t.answered // a refusal that ended the turn
 	}
 	return time.Time{}

@@ -4,21 +4,16 @@
 package journal
 
 import (
-	"bufio"
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"hash/crc32"
-	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 
 	"muster/board"
 	"muster/internal/home"
-	"muster/internal/proc"
 )
 
 // compactAt is the size past which a journal sheds the records that the
@@ -73,7 +68,8 @@ func (j *Journal) Commit(r board.Record) error {
 		err = j.file.Sync()
 	}
 	if err != nil {
-		j.last, j.unstored, j.unwritten, j.size = j.last-1, j.unstored[:len(j.unstored)-1], nil, size
+		j.last, j.unstored = j.last-1, j.unstored[:len(j.unstored)-1]
+		j.size, j.unwritten = size, nil
 		return errors.Join(err, j.file.Truncate(size))
 	}
 	return nil
@@ -81,7 +77,8 @@ func (j *Journal) Commit(r board.Record) error {
 
 func (j *Journal) add(r board.Record) {
 	j.last++
-	if r.Seq = j.last; r.Seq == 1 {
+	r.Seq = j.last
+	if r.Seq == 1 {
 		j.first = r
 	}
 	j.unstored = append(j.unstored, r)
@@ -98,8 +95,10 @@ func (j *Journal) flush() error {
 
 func appendLine(lines []byte, r board.Record) []byte {
 	body, _ := json.Marshal(r) // a record holds nothing that cannot be marshalled
-	return fmt.Appendf(lines, "%08x %s\n", crc32.ChecksumIEEE(body), body)
+	return fmt.Appendf(lines, "%s %s\n", checksum(body), body)
 }
+
+func checksum(body []byte) string { return fmt.Sprintf("%08x", crc32.ChecksumIEEE(body)) }
 
 // After returns up to limit records that follow a cursor.
 func (j *Journal) After(cursor int64, limit int) []board.Record {
@@ -107,6 +106,7 @@ func (j *Journal) After(cursor int64, limit int) []board.Record {
 	return slices.Clone(records[:min(len(records), limit)])
 }
 
+// index is the place in unstored of the record that follows a cursor.
 func (j *Journal) index(cursor int64) int {
 	return len(j.unstored) - int(min(max(j.last-cursor, 0), int64(len(j.unstored))))
 }
@@ -124,54 +124,4 @@ func (j *Journal) Release(cursor int64) error {
 	}
 	j.size, j.unwritten = int64(len(kept)), nil
 	return j.file.Sync()
-}
-
-// Read returns the records in a file. It stops at a line that is torn or
-// damaged: what follows was never durable. No file is no records.
-func Read(path string) ([]board.Record, error) {
-	file, err := os.Open(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	return Decode(file)
-}
-
-// Decode is [Read] for any stream.
-func Decode(stream io.Reader) ([]board.Record, error) {
-	var records []board.Record
-	for reader := bufio.NewReader(stream); ; {
-		line, err := reader.ReadBytes('\n')
-		if errors.Is(err, io.EOF) {
-			return records, nil
-		}
-		if err != nil {
-			return nil, err
-		}
-		var r board.Record
-		sum, body, _ := bytes.Cut(line[:len(line)-1], []byte(" "))
-		if string(sum) != fmt.Sprintf("%08x", crc32.ChecksumIEEE(body)) || json.Unmarshal(body, &r) != nil {
-			return records, nil
-		}
-		records = append(records, r)
-	}
-}
-
-// Started returns the record that names a session's processes, if it has one.
-func Started(session home.Session) (board.Record, bool) {
-	records, err := Read(session.Journal())
-	if err != nil || len(records) == 0 || records[0].Kind != board.RecordStarted {
-		return board.Record{}, false
-	}
-	return records[0], true
-}
-
-// AskHostToRebind signals a session's host to bind its socket again, and
-// reports whether there was a host to ask.
-func AskHostToRebind(session home.Session) bool {
-	started, ok := Started(session)
-	return ok && proc.Signal(started.Host, proc.Rebind)
 }

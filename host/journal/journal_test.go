@@ -100,7 +100,7 @@ func TestReadingStopsAtATornOrDamagedLine(t *testing.T) {
 		damaged[at] ^= 1
 		zeroed := append(bytes.Clone(data[:at]), make([]byte, len(data)-at)...)
 		for _, file := range [][]byte{data[:at], damaged, zeroed} {
-			records, err := Decode(bytes.NewReader(file))
+			records, err := decode(bytes.NewReader(file))
 			must(t, err)
 			expect(t, records, whole...)
 		}
@@ -166,7 +166,7 @@ func FuzzDecode(f *testing.F) {
 	f.Add([]byte("\n \n"))
 	f.Fuzz(func(t *testing.T, tail []byte) {
 		for _, tail := range [][]byte{tail, fmt.Appendf(nil, "%08x %s\n", crc32.ChecksumIEEE(tail), tail)} {
-			records, err := Decode(bytes.NewReader(slices.Concat(good, tail)))
+			records, err := decode(bytes.NewReader(slices.Concat(good, tail)))
 			must(t, err)
 			if len(records) < 2 || len(records) > 2+bytes.Count(tail, []byte("\n")) {
 				t.Fatalf("got %d records", len(records))

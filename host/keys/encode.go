@@ -17,7 +17,7 @@ const shiftBit, altBit, ctrlBit = 1, 2, 4
 
 var (
 	modifierBits = map[string]int{"S-": shiftBit, "M-": altBit, "C-": ctrlBit}
-	plainKeys    = map[string]rune{"Enter": '\r', "Escape": esc, "Tab": '\t', "BSpace": 0x7f, "Space": ' '}
+	plainKeys    = map[string]rune{"Enter": '\r', "Escape": esc, "Tab": '\t', "BSpace": del, "Space": ' '}
 	letterKeys   = map[string]byte{
 		"Up": 'A', "Down": 'B', "Right": 'C', "Left": 'D', "End": 'F', "Home": 'H',
 		"F1": 'P', "F2": 'Q', "F3": 'R', "F4": 'S',
@@ -67,6 +67,7 @@ func Encode(name string, modes Modes) string {
 	return legacy(r, modifiers)
 }
 
+// legacy encodes a key as a terminal does without the kitty protocol.
 func legacy(r rune, modifiers int) string {
 	key := string(r)
 	switch {

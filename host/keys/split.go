@@ -35,6 +35,7 @@ const maxSequence = 2 << 20
 
 const (
 	esc        = 0x1b
+	del        = 0x7f
 	pasteStart = "\x1b[200~"
 	pasteEnd   = "\x1b[201~"
 )
@@ -101,10 +102,7 @@ func (s *Splitter) next(p []byte) (Kind, int) {
 		return Pasted, s.paste(p)
 	}
 	if p[0] != esc {
-		if n := bytes.IndexFunc(p, func(r rune) bool { return r < ' ' || r == 0x7f }); n != 0 {
-			return Text, lengthOr(n, len(p))
-		}
-		return control(p[0]), 1
+		return unescaped(p)
 	}
 	if len(p) == 1 {
 		return Escape, 0
@@ -129,6 +127,18 @@ func (s *Splitter) next(p []byte) (Kind, int) {
 	return Other, 2
 }
 
+// unescaped measures the text, or the control character, that p starts with.
+func unescaped(p []byte) (Kind, int) {
+	switch n := bytes.IndexFunc(p, func(r rune) bool { return r < ' ' || r == del }); {
+	case n < 0:
+		return Text, len(p)
+	case n > 0:
+		return Text, n
+	}
+	return control(p[0]), 1
+}
+
+// paste measures pasted input, up to its end or to what may be the start of that.
 func (s *Splitter) paste(p []byte) int {
 	if end := bytes.Index(p, []byte(pasteEnd)); end >= 0 {
 		s.pasting = false
@@ -149,12 +159,12 @@ func (s *Splitter) sequence(p []byte, n int) (Kind, int) {
 		return Pasted, n
 	case final == 'M' && params == "": // a mouse event in the X10 encoding
 		return Report, ifWhole(p, n+3)
-	case strings.IndexByte("IOMmcnyt", final) >= 0, strings.HasPrefix(params, "?"), final == 'R' && params != "":
+	case strings.IndexByte("IOMmcnyt", final) >= 0, strings.HasPrefix(params, "?"), final == 'R' && params != "": // focus, mouse, answers
 		return Report, n
 	}
 	fields := strings.Split(params, ";")
 	switch {
-	case len(fields) > 1 && strings.HasSuffix(fields[1], ":3"):
+	case len(fields) > 1 && strings.HasSuffix(fields[1], ":3"): // a key's release
 		return Report, n
 	case final == 'u':
 		return encoded(fields[0], append(fields, "1")[1]), n
@@ -166,28 +176,29 @@ func (s *Splitter) sequence(p []byte, n int) (Kind, int) {
 
 // encoded classifies a key in the kitty or modifyOtherKeys encoding.
 func encoded(codeField, modifierField string) Kind {
-	const shift, ctrl, locks = 1, 4, 64 | 128
-	const firstModifierKey, lastModifierKey, keypadEnter = 57441, 57454, 57414
-	code, modifiers := firstNumber(codeField), (firstNumber(modifierField)-1)&^locks
+	const lockBits = 64 | 128
+	const firstFunctionKey, keypadEnter, firstModifierKey, lastModifierKey = 57344, 57414, 57441, 57454
+	code, modifiers := firstNumber(codeField), (firstNumber(modifierField)-1)&^lockBits
 	// On a layout that is not Latin, a shortcut goes by the key's place.
-	if codes := strings.Split(codeField, ":"); modifiers == ctrl && code > '~' && len(codes) == 3 {
+	if codes := strings.Split(codeField, ":"); modifiers == ctrlBit && code > '~' && len(codes) == 3 {
 		code = firstNumber(codes[2])
 	}
 	switch {
 	case code >= firstModifierKey && code <= lastModifierKey:
 		return Report
-	case modifiers == ctrl && code >= '@' && code <= '~':
+	case modifiers == ctrlBit && code >= '@' && code <= '~':
 		return control(byte(code) & 0x1f)
 	case modifiers == 0 && code == keypadEnter:
 		return Enter
 	case modifiers == 0 && code < ' ':
 		return control(byte(code))
-	case modifiers&^shift == 0 && code >= ' ' && code != 0x7f && code < 0xe000:
+	case modifiers&^shiftBit == 0 && code >= ' ' && code != del && code < firstFunctionKey:
 		return Text
 	}
 	return Other
 }
 
+// firstNumber is a parameter without its subparameters, or 1 if it is left out.
 func firstNumber(field string) int {
 	field, _, _ = strings.Cut(field, ":")
 	n, err := strconv.Atoi(field)
@@ -197,6 +208,7 @@ func firstNumber(field string) int {
 	return n
 }
 
+// control classifies a control character.
 func control(b byte) Kind {
 	switch b {
 	case '\r':
@@ -227,16 +239,10 @@ func stringLength(p []byte) int {
 	return end + 3
 }
 
+// ifWhole is n, or zero if p is not yet that long.
 func ifWhole(p []byte, n int) int {
 	if len(p) < n {
 		return 0
-	}
-	return n
-}
-
-func lengthOr(n, fallback int) int {
-	if n < 0 {
-		return fallback
 	}
 	return n
 }

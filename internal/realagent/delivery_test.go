@@ -77,7 +77,8 @@ func TestAwkwardTexts(t *testing.T) {
 		texts := []string{
 			long.String(), "a\x1b[201~b\r!touch ran\x03c",
 			`ends in \`, "ends in $", "ends in @no", "ends in @notes.txt", "ask me@note now",
-			"!touch ran", "\n!touch ran", "\u00a0!touch ran", "/model", "\u00a0/model", "/etc/hosts is a path", "exit", "?", image,
+			"!touch ran", "\n!touch ran", "\u00a0!touch ran", "/model", "\u00a0/model",
+			"/etc/hosts is a path", "exit", "?", image,
 		}
 		s.start()
 		for _, text := range texts {
