@@ -229,7 +229,8 @@ func (m *model) fork(v *board.View) {
 func (m *model) startView(start api.Start, did string, failed func()) {
 	start.Size = m.sessionSize()
 	m.ask(func() (board.Result, error) { return m.world.Start(m.ctx, start) }, func(result board.Result, err error) {
-		if m.report(did)(result, err); err != nil {
+		m.report(did)(result, err)
+		if err != nil {
 			failed()
 		} else {
 			m.expected = result.View

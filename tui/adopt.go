@@ -35,7 +35,8 @@ func (m *model) openAdopter() {
 	m.start(func() tea.Msg {
 		all, err := m.world.Adoptable(m.ctx)
 		return outcome(func(m *model) {
-			if a.all, a.known = all, true; err != nil {
+			a.all, a.known = all, true
+			if err != nil {
 				m.complain("%v", err)
 			}
 		})

@@ -12,6 +12,8 @@ import (
 // maxComposerLines is how far the composer grows before it scrolls.
 const maxComposerLines = 12
 
+func (m *model) composerLines() int { return min(maxComposerLines, m.size.Rows/3) }
+
 // composer writes a follow-up to one view, or changes one that is queued.
 type composer struct {
 	textBox
@@ -124,7 +126,7 @@ func (c *composer) dock(m *model) block {
 	case c.couldRun(m):
 		box.Position = t.Faint.Paint("sent as text")
 	}
-	lines, cursor := c.text.Draw(t, "What should it do next?", m.dockWidth(), 1, min(maxComposerLines, m.size.Rows/3))
+	lines, cursor := c.text.Draw(t, "What should it do next?", m.dockWidth(), 1, m.composerLines())
 	return m.dockBox(box, lines, &cursor)
 }
 
@@ -142,15 +144,15 @@ func (c *composer) effect(m *model) string {
 		}
 		return t.Faint.Paint("still queued as it was")
 	}
-	var reopens string
+	var also string
 	if v.Verdict != "" {
-		reopens = t.Alert.Paint("reopens it; ")
+		also = t.Alert.Paint("reopens it; ")
 	}
 	if v.Planning != "" {
-		reopens += t.Busy.Paint("changes the plan; ")
+		also += t.Busy.Paint("changes the plan; ")
 	}
 	if why := m.state.WouldWait(v); why != "" {
-		return reopens + t.Alert.Paint("waits: "+board.Plain(why))
+		return also + t.Alert.Paint("waits: "+board.Plain(why))
 	}
-	return reopens + t.Good.Paint("goes straight in")
+	return also + t.Good.Paint("goes straight in")
 }

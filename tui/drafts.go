@@ -30,7 +30,7 @@ func (m *model) submit(about string, d draft, command board.Command, did string)
 	})
 }
 
-// draftMode is a writer whose text is a draft.
+// draftMode is a text mode whose text is a draft.
 type draftMode interface {
 	textMode
 	draftName() string

@@ -159,7 +159,7 @@ type fakeSession struct {
 	view board.ViewID
 }
 
-func (s fakeSession) Peek(bool) (protocol.Screen, error) { return s.screens[s.view], nil }
+func (s fakeSession) Peek(bool) (protocol.Screen, error) { return s.screens[s.view], s.fail }
 
 func (s fakeSession) Watch(ctx context.Context) iter.Seq[protocol.Screen] {
 	return func(yield func(protocol.Screen) bool) {

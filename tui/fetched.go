@@ -17,8 +17,9 @@ type fetched[T any] struct {
 	busy  bool
 }
 
-// refresh fetches it again if the row has changed, one fetch at a time. It calls
-// request in Update, and what that returns outside it.
+// refresh fetches it again if the row has changed, one fetch at a time. Request
+// runs in Update, and may read the model. The function that it returns runs in a
+// command, and may block.
 func (f *fetched[T]) refresh(m *model, request func() func() (T, error)) {
 	if f.busy || f.asked == m.list.selected || m.lent() {
 		return

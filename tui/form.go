@@ -14,7 +14,7 @@ const (
 	labelWidth   = 14
 )
 
-// form is what every form has: fields in the order of the Tab key, and a row to make.
+// form is the part that all forms share: fields in the order of the Tab key, and a row to make.
 type form struct {
 	fields []*formField
 	focus  int
@@ -24,7 +24,7 @@ type form struct {
 	made rowID
 }
 
-// formMode is a mode that is a form.
+// formMode is a mode that embeds a form.
 type formMode interface{ asForm() *form }
 
 func (f *form) asForm() *form       { return f }
@@ -43,7 +43,8 @@ func (f *form) focusText() *textBox {
 func (f *form) input(m *model, msg tea.Msg) {
 	e := f.focused()
 	before := e.value()
-	if e.input(msg); e.edited != nil && e.value() != before {
+	e.input(msg)
+	if e.edited != nil && e.value() != before {
 		e.edited(m)
 	}
 }
@@ -72,7 +73,8 @@ func textDown(md textMode, _ *model) {
 // answered takes the coordinator's word on the row that the form asked for. Self is
 // the mode that the form is part of.
 func (f *form) answered(m *model, self mode, made rowID, err error) {
-	if f.sent = err == nil && m.isOpen(self); f.sent {
+	f.sent = err == nil && m.isOpen(self)
+	if f.sent {
 		f.made = made
 	}
 	if err != nil {
@@ -115,8 +117,10 @@ func (f *form) frame(m *model, room paint.Rect, title, status string, notes []st
 			ink, label, share = t.Accent+t.Strong, label+" ▸", max(spare, min(2, height-1))
 		}
 		values, position := e.draw(t, max(width-2*dockInset-labelWidth, 1), share, i == f.focus)
-		if spare -= len(values) - 1; i == f.focus {
-			if at = len(lines); position != nil {
+		spare -= len(values) - 1
+		if i == f.focus {
+			at = len(lines)
+			if position != nil {
 				at += position.Y
 				cursor = &tea.Position{X: dockInset + labelWidth + position.X}
 			}

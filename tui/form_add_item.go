@@ -82,7 +82,8 @@ func (f *addItemForm) changed(m *model) {
 func (f *addItemForm) suggest() {
 	f.base.placeholder = cmp.Or(board.Plain(f.survey.place.Base), "the branch that is checked out")
 	checks := f.survey.guess.Checks
-	if f.checks.placeholder = "Commands that must exit 0"; len(f.survey.recipe.Checks) > 0 {
+	f.checks.placeholder = "Commands that must exit 0"
+	if len(f.survey.recipe.Checks) > 0 {
 		checks, f.checks.placeholder = nil, "Those of "+workspace.RecipeFile
 	}
 	if f.checks.value() == f.began[f.checks] && !f.sent {
@@ -104,7 +105,8 @@ func (f *addItemForm) submit(m *model, approves bool) {
 	draft.Attachments = f.attachments.list()
 	f.sent, f.approves = true, approves
 	m.ask(func() (board.Result, error) { return m.world.AddItem(m.ctx, draft) }, func(result board.Result, err error) {
-		if f.answered(m, f, result.Item, err); err != nil {
+		f.answered(m, f, result.Item, err)
+		if err != nil {
 			m.complain("not added: %v", err)
 			return
 		}
@@ -125,7 +127,8 @@ func (f *addItemForm) float(m *model, room paint.Rect) block {
 		status = "adding it…"
 	}
 	t := &pageText{Theme: m.theme, width: floatWidth(formWidth, room) - 2*dockInset}
-	if f.remarks(t); len(t.lines) > 0 {
+	f.remarks(t)
+	if len(t.lines) > 0 {
 		t.lines = paint.Hang(" ", " ", slices.Insert(t.lines, 0, ""))
 	}
 	return f.frame(m, room, "New WorkItem", status, t.lines)

@@ -104,7 +104,7 @@ func (e *formField) input(msg tea.Msg) {
 	}
 }
 
-// draw returns its lines, and its cursor if it has one. A text takes at most spare more than one.
+// draw returns its lines, and its cursor if it has one. A text may grow by spare lines.
 func (e *formField) draw(t *paint.Theme, width, spare int, focused bool) ([]string, *tea.Position) {
 	switch {
 	case e.box != nil:

@@ -30,7 +30,6 @@ func newItemForm() itemForm {
 	return f
 }
 
-// contract returns the contract as it stands.
 func (f *itemForm) contract() board.Contract {
 	return board.Contract{Title: f.title.value(), Goal: strings.TrimSpace(f.goal.value()), Criteria: f.criteria.list(), Checks: f.checks.list()}
 }

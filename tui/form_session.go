@@ -44,7 +44,8 @@ func (m *model) openSessionForm() {
 		agents, err := m.world.Agents()
 		return outcome(func(m *model) {
 			first := f.agent.options == nil
-			if f.agent.options = agents; !slices.Contains(agents, f.agent.chosen) {
+			f.agent.options = agents
+			if !slices.Contains(agents, f.agent.chosen) {
 				f.agent.chosen = agents[0]
 			}
 			if first && f.model.value() == "" {
@@ -117,7 +118,8 @@ func (f *sessionForm) submit(m *model) {
 func (f *sessionForm) start(m *model, start api.Start) {
 	f.sent = true
 	m.ask(func() (board.Result, error) { return m.world.Start(m.ctx, start) }, func(result board.Result, err error) {
-		if f.answered(m, f, result.View, err); err != nil {
+		f.answered(m, f, result.View, err)
+		if err != nil {
 			m.complain("not started: %v", err)
 			return
 		}
@@ -135,7 +137,8 @@ func (f *sessionForm) start(m *model, start api.Start) {
 }
 
 func (f *sessionForm) float(m *model, room paint.Rect) block {
-	if f.task.placeholder = "What should it do? (optional)"; f.agent.chosen == board.AgentShell {
+	f.task.placeholder = "What should it do? (optional)"
+	if f.agent.chosen == board.AgentShell {
 		f.task.placeholder = "A command to run (optional)"
 	}
 	status := f.focused().advice

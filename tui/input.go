@@ -36,7 +36,7 @@ func (m *model) input(msg tea.Msg) {
 
 func (m *model) runBinding(b *binding, key string) {
 	if m.marksApply() && b.actsOnOneRow() && !b.allowedAmidMarks {
-		why := fmt.Sprintf("%s acts on one row, and not on a selection; %s on the list selects none", key, m.keys.first(scopeMarked, "select none"))
+		why := fmt.Sprintf("%s acts on one row, not on a selection. To use it, close this and end the selection with %s.", key, m.keys.first(scopeMarked, "select none"))
 		m.open(&refusal{why})
 		return
 	}
@@ -47,7 +47,7 @@ func (m *model) runBinding(b *binding, key string) {
 	}
 }
 
-// pasteOnList opens what the selection is written to with.
+// pasteOnList opens the box that writes to the selection, and pastes into that.
 func (m *model) pasteOnList(paste tea.PasteMsg) {
 	switch _, it := m.lookUp(m.selectedID()); {
 	case m.marksApply():

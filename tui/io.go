@@ -100,7 +100,8 @@ func (w *realWorld) Send(msg tea.Msg) { w.program.Send(msg) }
 func (w *realWorld) fd() int          { return int(w.terminal.In.Fd()) }
 
 func (w *realWorld) SetAlarm(at time.Time) {
-	if w.alarm.Stop(); !at.IsZero() {
+	w.alarm.Stop()
+	if !at.IsZero() {
 		w.alarm.Reset(time.Until(at))
 	}
 }

@@ -58,7 +58,8 @@ func (t keyTable) remap(keys config.Keys) (key []string, problem string) {
 func (t keyTable) configured(table, action string) (*binding, string) {
 	var tables, actions []string
 	for i, b := range t {
-		switch tables = append(tables, b.scope.table); {
+		tables = append(tables, b.scope.table)
+		switch {
 		case b.scope.table != table:
 		case b.scope == scopeSession:
 			return nil, "the keys of an attached session cannot be changed"

@@ -132,3 +132,18 @@ func TestTheFooterSaysHowToUndo(t *testing.T) {
 		h.see("x bring back")
 	})
 }
+
+func TestTheHelpPagesToItsEndAndBack(t *testing.T) {
+	play(t, 120, 40, busyDay, func(h *harness) {
+		h.press("?")
+		first := h.screen()
+		h.see("The list", "A new session") // two columns
+		h.press("space")
+		h.see("Signs")
+		h.press("space space")
+		h.miss(" more ─")
+		if h.press("b b b"); h.screen() != first {
+			t.Errorf("not back at the beginning:\n%s", h.screen())
+		}
+	})
+}

@@ -53,10 +53,12 @@ func (l *list) reset(all rows) {
 }
 
 func (l *list) count(r *row, change int) {
-	if l.groups[r.group] += change; r.group == groupArchived {
+	l.groups[r.group] += change
+	if r.group == groupArchived {
 		return
 	}
-	if l.dirs[r.dir] += change; l.dirs[r.dir] == 0 {
+	l.dirs[r.dir] += change
+	if l.dirs[r.dir] == 0 {
 		delete(l.dirs, r.dir)
 	}
 }
@@ -193,7 +195,8 @@ func (l *list) height() int { return len(l.shown) + l.headings(len(l.shown)) }
 // headings counts the headings above the row at an index.
 func (l *list) headings(index int) (n int) {
 	for section := range l.shown.sections {
-		if n, index = n+1, index-len(section); index < 0 {
+		n, index = n+1, index-len(section)
+		if index < 0 {
 			break
 		}
 	}

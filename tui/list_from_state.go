@@ -164,7 +164,8 @@ func (m *model) steps(it *board.Item, place order) (steps rows) {
 		id := stepID{item: it.ID, action: a.ID}
 		add(id, string(a.ID), stateOfAction(a.Status), string(a.Status), m.state.ActionSummary(it, a))
 		for _, run := range slices.Backward(it.Runs) {
-			if id.run = run.ID; run.Action == a.ID && run != it.LastRun(a.ID) {
+			id.run = run.ID
+			if run.Action == a.ID && run != it.LastRun(a.ID) {
 				addRun(id, "earlier "+run.ID.String(), run)
 				steps[len(steps)-1].treeLine = treeTrunk
 			}

@@ -74,7 +74,8 @@ func (n *notes) setDraft(about string, d draft) {
 	if n.Drafts[about] == d {
 		return
 	}
-	if n.Drafts[about] = d; d.Text == "" {
+	n.Drafts[about] = d
+	if d.Text == "" {
 		delete(n.Drafts, about)
 	}
 	n.revision++
@@ -153,7 +154,8 @@ func (n *notes) dropComments(row string, dropped ...comment) {
 }
 
 func (n *notes) setComments(row string, comments []comment) {
-	if n.Comments[row] = comments; len(comments) == 0 {
+	n.Comments[row] = comments
+	if len(comments) == 0 {
 		delete(n.Comments, row)
 	}
 	n.revision++

@@ -78,7 +78,7 @@ func (b *messageBox) dock(m *model) block {
 			lines = append(lines, t.Line.Paint("│ ")+t.Alert.Paint(line))
 		}
 	}
-	text, cursor := b.text.Draw(t, b.placeholder, m.dockWidth(), 1, min(maxComposerLines, m.size.Rows/3))
+	text, cursor := b.text.Draw(t, b.placeholder, m.dockWidth(), 1, m.composerLines())
 	cursor.Y += len(lines)
 	return m.dockBox(box, append(lines, text...), &cursor)
 }

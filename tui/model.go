@@ -144,10 +144,12 @@ func (m *model) settle() tea.Cmd {
 
 // applyUpdate takes in an update, and derives again only the rows that it touches.
 func (m *model) applyUpdate(update api.Update) {
-	if m.offline = update.Offline; m.offline != nil {
+	m.offline = update.Offline
+	if m.offline != nil {
 		return
 	}
-	if m.announce(update); update.Snapshot {
+	m.announce(update)
+	if update.Snapshot {
 		m.state = update.Onto(m.state)
 		m.listAll()
 		return

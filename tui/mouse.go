@@ -52,13 +52,15 @@ func (m *model) wheelSide(direction int) {
 	case *queueTab:
 		side.move(m, direction)
 	case *scrollback:
-		if side.scroll(m, direction*wheelLines); direction > 0 && side.back == 0 {
+		side.scroll(m, direction*wheelLines)
+		if direction > 0 && side.back == 0 {
 			m.close(side)
 		}
 	case scrolled:
 		side.scroll(m, direction*wheelLines)
 	default:
-		if m.scrollFirstPage(direction * wheelLines); m.firstPage == nil && direction < 0 {
+		m.scrollFirstPage(direction * wheelLines)
+		if m.firstPage == nil && direction < 0 {
 			m.scrollBack(m.selectedView(), wheelLines)
 		}
 	}

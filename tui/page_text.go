@@ -22,7 +22,7 @@ func (t *pageText) gap() {
 	}
 }
 
-// heading begins a section. The note is painted.
+// heading begins a section. The caller paints the note.
 func (t *pageText) heading(title, note string) {
 	t.gap()
 	t.lines = append(t.lines, (t.Accent+t.Strong).Paint(title)+"  "+note)
@@ -41,9 +41,9 @@ func (t *pageText) note(words string) { t.entry("", t.Faint.Span(words)) }
 
 // fact adds a labelled value, if there is one.
 func (t *pageText) fact(label, value string) {
-	const labelWidth = 11
+	const factLabelWidth = 11
 	if value != "" {
-		t.entry(t.Faint.Paint(t.Fit(label, labelWidth)), paint.Span{Text: value})
+		t.entry(t.Faint.Paint(t.Fit(label, factLabelWidth)), paint.Span{Text: value})
 	}
 }
 

@@ -21,7 +21,8 @@ func (*prompt) scopes() []scope { return []scope{scopePrompt} }
 
 func (p *prompt) input(_ *model, msg tea.Msg) {
 	before := p.line.Value()
-	if p.line.Input(msg); p.typed != nil && p.line.Value() != before {
+	p.line.Input(msg)
+	if p.typed != nil && p.line.Value() != before {
 		p.typed(p.line.Value())
 	}
 }
@@ -29,7 +30,8 @@ func (p *prompt) input(_ *model, msg tea.Msg) {
 func (p *prompt) enter(*model) { p.accept(p) }
 
 func (p *prompt) escape(m *model) {
-	if m.close(p); p.cancel != nil {
+	m.close(p)
+	if p.cancel != nil {
 		p.cancel()
 	}
 }

@@ -43,7 +43,8 @@ func (q *question) dock(m *model) block {
 	height := min(q.height(m), len(lines))
 	q.top, q.drawn = clamp(q.top, 0, len(lines)-height), true
 	box := paint.Box{Title: (t.Alert + t.Strong).Paint(q.title), Ink: t.Alert}
-	if q.below = len(lines) - height - q.top; q.below > 0 {
+	q.below = len(lines) - height - q.top
+	if q.below > 0 {
 		box.Position = t.Alert.Paint(fmt.Sprintf("↓ %d more, which %s shows first", q.below, m.keys.first(scopeQuestion, "yes")))
 	}
 	return m.dockBox(box, lines[q.top:q.top+height], nil)

@@ -14,7 +14,8 @@ func (m *model) await(cmd tea.Cmd) {
 		return outcome(func(m *model) {
 			m.unanswered--
 			answer(m)
-			if m.quitting = m.quitting && !m.notice.complains(); m.quitting && m.unanswered == 0 {
+			m.quitting = m.quitting && !m.notice.complains()
+			if m.quitting && m.unanswered == 0 {
 				m.exit()
 			}
 		})

@@ -61,7 +61,8 @@ func (m *model) reveal(r *row) {
 // to something else.
 func (m *model) goToExpected() {
 	if r := m.list.byID[m.expected]; r != nil {
-		if m.expected = nil; m.top() == nil {
+		m.expected = nil
+		if m.top() == nil {
 			m.reveal(r)
 		}
 	}

@@ -41,7 +41,7 @@ const (
 	tabBrief    tabName = "Brief"
 )
 
-// tab is a page of the side pane.
+// tab is one of the titles of the side pane, and the way to what it shows.
 type tab struct {
 	name  tabName
 	count int
@@ -101,7 +101,8 @@ func (m *model) turnTab(by int) {
 }
 
 func (m *model) showTab(t tab) {
-	if m.closeSide(); t.open != nil {
+	m.closeSide()
+	if t.open != nil {
 		m.open(t.open())
 	}
 }
@@ -164,7 +165,8 @@ func (m *model) drawSide(area paint.Rect) block {
 	tabs, front := m.tabs()
 	labels := make([]string, len(tabs))
 	for i, tab := range tabs {
-		if labels[i] = t.Faint.Paint(tab.label()); i == front {
+		labels[i] = t.Faint.Paint(tab.label())
+		if i == front {
 			labels[i] = (t.Accent + t.Strong).Paint(tab.label())
 		}
 	}

@@ -191,7 +191,8 @@ func (d *diffTab) nearest(was spot) int {
 
 // move passes over blank lines.
 func (d *diffTab) move(by int) {
-	if d.cursor = clamp(d.cursor+by, 0, len(d.spots)-1); d.cursor > 0 && d.here().kind == spotBlank {
+	d.cursor = clamp(d.cursor+by, 0, len(d.spots)-1)
+	if d.cursor > 0 && d.here().kind == spotBlank {
 		d.cursor += clamp(by, -1, 1)
 	}
 }

@@ -111,10 +111,12 @@ func checks(t *pageText, it *board.Item, withOutput bool) {
 		case check.Passed():
 			state, result = stateDone, "passed"
 		}
-		if result += ", " + check.Took.Round(10*time.Millisecond).String(); verify.Status != board.ActionSucceeded && verify.Status != board.ActionFailed {
+		result += ", " + check.Took.Round(10*time.Millisecond).String()
+		if verify.Status != board.ActionSucceeded && verify.Status != board.ActionFailed {
 			state, result = stateWaiting, "last time: "+result
 		}
-		if t.entry(state.sign(t.Theme)+" ", t.Code.Span(verbatim(command)), t.Faint.Span("  "+result)); withOutput {
+		t.entry(state.sign(t.Theme)+" ", t.Code.Span(verbatim(command)), t.Faint.Span("  "+result))
+		if withOutput {
 			t.output(check.Output)
 			t.gap()
 		}

@@ -183,7 +183,8 @@ func describeMessage(t *paint.Theme, state *board.State, message *board.Message,
 	case message.Stage == board.Unknown:
 		sign, ink, note = "?", t.Alert, "may not have arrived: "+why
 	case message.Stage == board.Dropped:
-		if sign, note = "✗", why; !strings.HasPrefix(why, "dropped") {
+		sign, note = "✗", why
+		if !strings.HasPrefix(why, "dropped") {
 			note = "dropped: " + why
 		}
 	case message.Finished:

@@ -52,7 +52,8 @@ func (m *model) followSelection() {
 	if want.session != p.of.session {
 		*p = preview{}
 	}
-	if p.of = want; want == (watched{}) {
+	p.of = want
+	if want == (watched{}) {
 		return
 	}
 	ctx, cancel := context.WithCancel(m.ctx)
@@ -135,7 +136,8 @@ func crop(screen protocol.Screen, used, width, height int) (left, top int) {
 	if !c.Visible {
 		return 0, max(used-height, 0)
 	}
-	if top = max(used, c.Y+1) - height; c.Y < top {
+	top = max(used, c.Y+1) - height
+	if c.Y < top {
 		top = c.Y - height/2
 	}
 	if c.X >= width {

@@ -70,7 +70,8 @@ func (s *scrollback) changed(m *model) {
 }
 
 func (s *scrollback) scroll(m *model, by int) {
-	if s.back = max(s.back-by, 0); s.loaded {
+	s.back = max(s.back-by, 0)
+	if s.loaded {
 		s.back = clamp(s.back, 0, len(s.lines)-m.layout.side.Inside().Height)
 	}
 }

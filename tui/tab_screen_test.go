@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"errors"
 	"slices"
 	"strings"
 	"testing"
@@ -106,5 +107,14 @@ func TestAnsweringEndsWithTheDialog(t *testing.T) {
 		if h.wantTyped(protocol.Key{Name: "Down"}, protocol.Key{Name: "Enter"}); h.fake.answered != 2 {
 			t.Error("the keys were not marked as for the dialog alone")
 		}
+	})
+}
+
+func TestAHistoryThatCannotBeReadLeavesTheLiveScreen(t *testing.T) {
+	play(t, 80, 24, busyDay, func(h *harness) {
+		h.pick(shell)
+		h.fake.fail = errors.New("the host is gone")
+		h.press("b")
+		h.see("cannot read the history of bash: the host is gone", "output 198")
 	})
 }

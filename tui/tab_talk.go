@@ -27,7 +27,8 @@ func (m *model) conversation(t *pageText, it *board.Item) {
 		case remark.Unanswered && (thinking == nil || thinking.Turn.Remark != i+1):
 			when += " · waits its turn"
 		}
-		if t.speech(ink, who, when, remark.Text); remark.Effect != "" {
+		t.speech(ink, who, when, remark.Text)
+		if remark.Effect != "" {
 			t.entry(t.Good.Paint("→ "), t.Good.Span(remark.Effect))
 		}
 	}

@@ -42,7 +42,8 @@ func (m *model) nextAgeChange() (next time.Time) {
 
 // clock says when something happened, with its day unless that is today.
 func (m *model) clock(at time.Time) string {
-	switch at = at.In(m.now.Location()); {
+	at = at.In(m.now.Location())
+	switch {
 	case at.IsZero():
 		return ""
 	case at.Format(time.DateOnly) == m.now.Format(time.DateOnly):

@@ -24,7 +24,8 @@ func (t *Theme) Flow(width int, spans ...Span) []string {
 	}
 	put := func(ink Ink, word string) {
 		if used+len(gap)+t.Width(word) > width {
-			if gap = ""; used > 0 {
+			gap = ""
+			if used > 0 {
 				breakLine()
 			}
 		}

@@ -46,7 +46,8 @@ func (t *Theme) Spread(left, right string, width int) string {
 func (t *Theme) Join(parts []string, width int) string {
 	var line, gap string
 	for _, part := range parts {
-		if width -= t.Width(gap + part); width < 0 {
+		width -= t.Width(gap + part)
+		if width < 0 {
 			break
 		}
 		line, gap = line+gap+part, t.Line.Paint(" · ")
