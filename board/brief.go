@@ -146,4 +146,4 @@ func (b briefing) Remark() string { return b.Conversation[b.Run.Turn.Remark-1].T
 func (b briefing) Earlier() recent[Finding] { return lastOf(b.Findings, b.Room) }
 
 // Verified is the Action that ran the checks, or nil.
-func (b briefing) Verified() *Action { return b.Item.gateAction(ActionVerify) }
+func (b briefing) Verified() *Action { return b.gateAction(ActionVerify) }

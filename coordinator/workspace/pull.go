@@ -52,7 +52,7 @@ func (p Pull) Open(ctx context.Context, coordinator Recorder, env []string) (ope
 	if err != nil {
 		return opened, err
 	}
-	tip, err := r.publish(ctx, p.Title)
+	tip, err := r.publish(ctx, board.Plain(p.Title))
 	if err != nil {
 		return opened, err
 	}

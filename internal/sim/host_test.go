@@ -14,7 +14,7 @@ import (
 // The two kinds of simulated agent.
 const (
 	hookedAgent = "hooked" // status reports, hooks, a transcript and a known input box
-	plainAgent  = "status" // status reports alone
+	statusAgent = "status" // status reports alone
 )
 
 var timing = delivery.Timing{

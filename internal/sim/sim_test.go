@@ -20,7 +20,7 @@ func play(seed uint64) *world {
 	// Every other run spares the hosts, and is then held to more.
 	w := newWorld(seed, faults{network: true, coordinator: true, disk: true, hosts: seed%2 == 0})
 	w.person.create(hookedAgent)
-	w.person.create(plainAgent)
+	w.person.create(statusAgent)
 	const stormy, calm, rounds = 5 * time.Minute, 20 * time.Second, 200
 	for range 100 {
 		w.after(w.upTo(stormy), w.person.act)

@@ -9,7 +9,7 @@ import (
 var means = func() board.Means {
 	staff := board.Staff{}
 	for _, role := range board.Roles {
-		for _, agent := range []string{hookedAgent, plainAgent} {
+		for _, agent := range []string{hookedAgent, statusAgent} {
 			staff[role] = append(staff[role], board.Program{Agent: agent, Argv: []string{agent}, Resumes: true})
 		}
 	}

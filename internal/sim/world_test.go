@@ -67,7 +67,7 @@ func pick[T any](w *world, from []T) T { return from[w.random.IntN(len(from))] }
 
 func (w *world) after(d time.Duration, do func()) {
 	w.added++
-	heap.Push(&w.agenda, item{w.now.Add(max(d, 0)), w.added, do})
+	heap.Push(&w.agenda, entry{w.now.Add(max(d, 0)), w.added, do})
 }
 
 // runFor plays the agenda for a while, or until something is violated.
@@ -78,7 +78,7 @@ func (w *world) runFor(d time.Duration) {
 		if steps == maxSteps {
 			w.violate("it never comes to rest")
 		}
-		next := heap.Pop(&w.agenda).(item)
+		next := heap.Pop(&w.agenda).(entry)
 		w.now = next.at
 		next.do()
 	}
@@ -102,17 +102,17 @@ func (w *world) transmit(deliver, lost func()) {
 	}
 }
 
-type item struct {
+type entry struct {
 	at    time.Time
 	order int
 	do    func()
 }
 
-type agenda []item
+type agenda []entry
 
 func (a agenda) Len() int      { return len(a) }
 func (a agenda) Swap(i, j int) { a[i], a[j] = a[j], a[i] }
-func (a *agenda) Push(x any)   { *a = append(*a, x.(item)) }
+func (a *agenda) Push(x any)   { *a = append(*a, x.(entry)) }
 
 func (a agenda) Less(i, j int) bool {
 	return a[i].at.Before(a[j].at) || a[i].at.Equal(a[j].at) && a[i].order < a[j].order
