@@ -3,7 +3,8 @@
 // whatever it does and sees to a journal.
 //
 // One mutex guards the emulator, the adapter, the journal and the delivery
-// machine. Nothing that can block on the program or on a client holds it.
+// machine. Nothing that waits for a client or for the PTY holds it, but an
+// adapter may while it waits a moment for a transcript.
 //
 // [Main] starts the program (launch.go) and serves the socket (serve.go). A
 // connection is the coordinator's (control.go), an attached terminal's
