@@ -20,6 +20,13 @@ func readText(arg string) (text string, err error) {
 	return text, board.CheckText(text)
 }
 
+// readProse is [readText] for what an item keeps and shows. A message stays as
+// it was sent, and its host sees to the line ends.
+func readProse(arg string) (string, error) {
+	text, err := readText(arg)
+	return textfile.WithLF(text), err
+}
+
 // readInput returns the standard input's text. Past the limit it reads only
 // enough for the rules to refuse it.
 func readInput(limit int) (string, error) {

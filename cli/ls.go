@@ -44,7 +44,7 @@ name, summary, directory, branch, agent or reference, and one that begins with
 
 const archivedGroup = "archived"
 
-// groups are the board's, for the states that are not a group's name.
+// groups names the board's group for each state that is not itself a group's name.
 var groups = map[board.ViewState]string{
 	board.StateNeedsInput: "needs you", board.StateFailed: "needs you", board.StateStarting: "working", board.StateStopped: "idle",
 }

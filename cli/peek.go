@@ -25,7 +25,8 @@ func (a *app) peekCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if screen.Rows = list(screen.Rows); !styled {
+			screen.Rows = list(screen.Rows)
+			if !styled {
 				unstyle(screen.Rows)
 				unstyle(screen.History)
 			}

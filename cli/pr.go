@@ -80,7 +80,8 @@ func (a *app) openPull(ctx context.Context, state *board.State, pull workspace.P
 }
 
 func (o *output) printPull(opened workspace.Opened) {
-	if o.println(opened.URL); opened.Existed {
+	o.println(opened.URL)
+	if opened.Existed {
 		o.hint("It was open already, and now has all of " + opened.Branch + ".")
 	}
 }

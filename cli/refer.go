@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"encoding"
 
 	"github.com/spf13/cobra"
 
@@ -19,17 +20,21 @@ func (a *app) viewID(ctx context.Context, ref string) (id board.ViewID, err erro
 }
 
 func messageID(ref string) (id board.MessageID, err error) {
-	if err = id.UnmarshalText([]byte(ref)); err == nil && id == 0 {
-		err = board.Refuse(board.NotFound, "the message's id is empty")
-	}
+	err = parseID(&id, "message", ref)
 	return id, err
 }
 
 func itemID(ref string) (id board.ItemID, err error) {
-	if err = id.UnmarshalText([]byte(ref)); err == nil && id == 0 {
-		err = board.Refuse(board.NotFound, "the item's id is empty")
-	}
+	err = parseID(&id, "item", ref)
 	return id, err
+}
+
+// parseID refuses the empty text, which in JSON stands for no id.
+func parseID(id encoding.TextUnmarshaler, of, ref string) error {
+	if ref == "" {
+		return board.Refuse(board.NotFound, "the %s's id is empty", of)
+	}
+	return id.UnmarshalText([]byte(ref))
 }
 
 // isItem tells an ITEM from a VIEW, which no name can be mistaken for.

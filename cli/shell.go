@@ -26,9 +26,11 @@ func (a *app) shellCommand() *cobra.Command {
 			if err := os.Chdir(dir); err != nil {
 				return board.Refuse(board.Invalid, "the directory of %s cannot be entered: %s", args[0], err)
 			}
-			if err := a.emit(struct {
+			place := struct {
 				Dir string `json:"dir"`
-			}{dir}, func() { a.hint("In " + home.Abbreviate(dir) + "; exit to come back.") }); err != nil || a.json {
+			}{dir}
+			err = a.emit(place, func() { a.hint("In " + home.Abbreviate(dir) + "; exit to come back.") })
+			if err != nil || a.json {
 				return err
 			}
 			return a.becomeShell(dir)

@@ -143,7 +143,8 @@ func (a *app) emitView(ctx context.Context, id board.ViewID, past, hint string) 
 		return err
 	}
 	return a.emit(view, func() {
-		if a.printDone(view, past); hint != "" {
+		a.printDone(view, past)
+		if hint != "" {
 			a.hint(hint)
 		}
 	})

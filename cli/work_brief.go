@@ -15,7 +15,7 @@ func (a *app) workBriefCommand() *cobra.Command {
 		Args: asInUse, ValidArgsFunction: a.completeRuns,
 		RunE: a.run(func(ctx context.Context, args []string) error {
 			var run board.RunID
-			if err := run.UnmarshalText([]byte(args[0])); err != nil {
+			if err := parseID(&run, "Run", args[0]); err != nil {
 				return err
 			}
 			brief, err := a.client.Brief(ctx, run)

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -36,8 +37,8 @@ func (a *app) addContractFlags(cmd *cobra.Command, f *contractFlags) {
 
 // read finishes the draft from the flags that are not yet in its terms.
 func (f *contractFlags) read() (err error) {
-	if f.Goal == "-" {
-		if f.Goal, err = readText(f.Goal); err != nil {
+	if strings.TrimSpace(f.Goal) != "" {
+		if f.Goal, err = readProse(f.Goal); err != nil {
 			return err
 		}
 	}

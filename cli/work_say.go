@@ -20,7 +20,7 @@ something. The command returns once the message is stored. A TEXT of "-" is read
 from standard input.`,
 		Example: `  muster work say w4 "Leave the CLI alone, only do the library" --wait`,
 	}, func(ctx context.Context, id board.ItemID, args []string) error {
-		text, err := readText(args[0])
+		text, err := readProse(args[0])
 		if err != nil {
 			return err
 		}

@@ -103,7 +103,8 @@ func (o *output) actionLines(actions []api.Action) (lines []string) {
 		})
 	}
 	for i, line := range align(rows) {
-		if lines = append(lines, line); actions[i].Objective != "" {
+		lines = append(lines, line)
+		if actions[i].Objective != "" {
 			objective, _, _ := strings.Cut(actions[i].Objective, "\n<output>") // which the checks show
 			lines = append(lines, sectionIndent+o.cell(faint, board.Summarize(objective)))
 		}
@@ -140,7 +141,8 @@ func (o *output) checkLines(it api.Item) (lines []string) {
 		if verify.Status != board.ActionSucceeded && check.Passed() {
 			line += o.paint(yellow, " (to be run again)")
 		}
-		if lines = append(lines, line); !check.Passed() {
+		lines = append(lines, line)
+		if !check.Passed() {
 			output := o.paragraph(check.Output, len(sectionIndent))
 			lines = append(lines, output[max(len(output)-shownOutputLines, 0):]...)
 		}

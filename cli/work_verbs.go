@@ -114,7 +114,7 @@ func (a *app) workRetryCommand() *cobra.Command {
 	}, func(ctx context.Context, id board.ItemID, args []string) (err error) {
 		retry := board.Retry{Item: id, Action: board.ActionID(args[0])}
 		if len(args) > 1 {
-			if retry.Text, err = readText(args[1]); err != nil {
+			if retry.Text, err = readProse(args[1]); err != nil {
 				return err
 			}
 		}

@@ -87,6 +87,7 @@ func TestAMistakeNamesItsLineAndKey(t *testing.T) {
 		"[work]\nroles = { plan = 'pi', lead = [] }\n":  `2: work.roles.plan: it should be a list`,
 		"[timing.quiet]\nseconds = 1\n":                 `2: timing.quiet: it should be a length of time`,
 		"[[agents]]\nname = 'x'\n":                      `1: agents: it should be a table`,
+		"# mine\rdefault_agent = 'pi'\r":                `1: carriage returns are not allowed`,
 		"[Timing]\nquit = '1s'\n":                       `2: Timing.quit: unknown key; did you mean "quiet"?`,
 		"[sessions]\nmax_idle = 'x'\n[\n":               `2: sessions.max_idle: it should be a whole number`,
 		"default_agent = “claude”\n":                    `1: default_agent: '“' (U+201C) cannot stand there`,

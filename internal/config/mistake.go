@@ -57,7 +57,7 @@ func explain(root reflect.Type, data []byte, err error) mistake {
 func badSyntax(data []byte, at position, problem string) mistake {
 	m := mistake{line: at.line, problem: problem}
 	line := strings.Split(string(data), "\n")[at.line-1]
-	if key, _, ok := strings.Cut(line, "="); ok && board.Plain(key) != "" {
+	if key, _, ok := strings.Cut(line, "="); ok && board.Plain(key) != "" && !strings.Contains(key, "#") {
 		m.key = []string{board.Plain(key)}
 	}
 	// Text from a web page has curly quotes and no-break spaces, of which the

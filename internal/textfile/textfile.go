@@ -4,6 +4,7 @@ package textfile
 import (
 	"bytes"
 	"errors"
+	"strings"
 )
 
 // Mark is the byte-order mark with which some editors begin UTF-8.
@@ -19,3 +20,6 @@ func Contents(data []byte) ([]byte, error) {
 	}
 	return bytes.TrimPrefix(data, []byte(Mark)), nil
 }
+
+// WithLF returns a text whose lines end in a line feed alone.
+func WithLF(text string) string { return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text) }
