@@ -14,6 +14,8 @@ import (
 // versionTimeout bounds the wait for the home's binary to name its version.
 const versionTimeout = 10 * time.Second
 
+const programMode = 0o700
+
 // Installation is this binary's place in a home. Hosts and hooks run from that
 // copy, so neither `go run` nor an upgrade takes it away.
 type Installation struct {
@@ -70,6 +72,8 @@ func stampOf(path string) (Stamp, bool) {
 	return stamp, err == nil
 }
 
+// link reports whether it could hard-link this binary, which it does only if the
+// file is still the running one and has the stamp's time.
 func link(target string) bool {
 	path, err := os.Executable()
 	if err != nil {
@@ -86,7 +90,7 @@ func copyTo(target string) error {
 		return err
 	}
 	defer from.Close()
-	to, err := os.OpenFile(target, os.O_WRONLY|os.O_CREATE|os.O_EXCL, home.DirMode)
+	to, err := os.OpenFile(target, os.O_WRONLY|os.O_CREATE|os.O_EXCL, programMode)
 	if err != nil {
 		return err
 	}

@@ -2,6 +2,8 @@
 // a process exactly there. Without the crashpoints build tag it does nothing.
 package crash
 
+import "path/filepath"
+
 // Point is a place where a process can be made to die.
 type Point string
 
@@ -31,3 +33,6 @@ const (
 	BeforeReceipt Point = "before-receipt"
 	AfterReceipt  Point = "after-receipt"
 )
+
+// Trigger returns the file in a home's directory that arms the point.
+func (p Point) Trigger(homeDir string) string { return filepath.Join(homeDir, "crash-"+string(p)) }

@@ -4,7 +4,6 @@ package crash
 
 import (
 	"os"
-	"path/filepath"
 	"syscall"
 
 	"muster/internal/home"
@@ -13,10 +12,10 @@ import (
 // Enabled is whether this build has crash points.
 const Enabled = true
 
-// At kills this process if the home has a file named "crash-POINT", which it
+// At kills this process if the home has the point's [Point.Trigger], which it
 // removes first, so that each one fires once.
 func At(point Point) {
-	if os.Remove(trigger(point)) == nil {
+	if os.Remove(point.Trigger(os.Getenv(home.EnvHome))) == nil {
 		_ = syscall.Kill(os.Getpid(), syscall.SIGKILL) // cannot fail on oneself
 		select {}
 	}
@@ -24,10 +23,6 @@ func At(point Point) {
 
 // Armed reports whether [At] would kill this process.
 func Armed(point Point) bool {
-	_, err := os.Stat(trigger(point))
+	_, err := os.Stat(point.Trigger(os.Getenv(home.EnvHome)))
 	return err == nil
-}
-
-func trigger(point Point) string {
-	return filepath.Join(os.Getenv(home.EnvHome), "crash-"+string(point))
 }

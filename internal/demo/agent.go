@@ -104,7 +104,8 @@ func (s *session) press(key tea.KeyPressMsg) tea.Cmd {
 	case "enter":
 		return s.submit()
 	case "esc", "ctrl+c":
-		if s.input = ""; s.interrupt != nil {
+		s.input = ""
+		if s.interrupt != nil {
 			s.interrupt(nil)
 		}
 	case "ctrl+d":

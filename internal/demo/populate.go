@@ -69,7 +69,8 @@ func (p *person) send(view board.ViewID, texts ...string) {
 
 func (p *person) draft(contract board.Contract, terms board.Terms) board.ItemID {
 	var result board.Result
-	if contract.Checks = []string{testCommand}; p.err == nil {
+	contract.Checks = []string{testCommand}
+	if p.err == nil {
 		result, p.err = p.client.AddItem(p.ctx, api.Draft{Contract: contract, Terms: terms})
 	}
 	return result.Item

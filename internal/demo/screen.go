@@ -11,25 +11,25 @@ import (
 // maxWidth lets the board's preview show a whole line.
 const maxWidth = 66
 
-// ink is the parameter of an SGR sequence, from the terminal's own palette.
-type ink string
+// style is the parameter of an SGR sequence, from the terminal's own palette.
+type style string
 
 const (
-	bold    ink = "1"
-	faint   ink = "2"
-	red     ink = "31"
-	green   ink = "32"
-	yellow  ink = "33"
-	magenta ink = "35"
-	cyan    ink = "36"
+	bold    style = "1"
+	faint   style = "2"
+	red     style = "31"
+	green   style = "32"
+	yellow  style = "33"
+	magenta style = "35"
+	cyan    style = "36"
 )
 
-func (i ink) on(text string) string { return "\x1b[" + string(i) + "m" + text + "\x1b[m" }
+func (s style) on(text string) string { return "\x1b[" + string(s) + "m" + text + "\x1b[m" }
 
 // each paints every line of a text behind a margin.
-func (i ink) each(margin, text string) (lines []string) {
+func (s style) each(margin, text string) (lines []string) {
 	for line := range strings.Lines(text) {
-		lines = append(lines, i.on(margin+strings.TrimSuffix(line, "\n")))
+		lines = append(lines, s.on(margin+strings.TrimSuffix(line, "\n")))
 	}
 	return lines
 }

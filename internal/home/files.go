@@ -2,7 +2,6 @@ package home
 
 import (
 	"errors"
-	"net"
 	"os"
 	"path/filepath"
 )
@@ -42,29 +41,4 @@ func SyncDir(path string) error {
 	}
 	defer dir.Close()
 	return dir.Sync()
-}
-
-// Listen binds a socket in place of any stale one. Closing the listener leaves
-// the path alone, because by then it may be a successor's.
-func (h Home) Listen(path string) (*net.UnixListener, error) {
-	if err := h.CreateRun(); err != nil {
-		return nil, err
-	}
-	if err := os.RemoveAll(path); err != nil {
-		return nil, err
-	}
-	listener, err := net.ListenUnix("unix", &net.UnixAddr{Name: path, Net: "unix"})
-	if err != nil {
-		return nil, err
-	}
-	listener.SetUnlinkOnClose(false)
-	return listener, nil
-}
-
-// Dial connects to one of the home's sockets.
-func (h Home) Dial(path string) (net.Conn, error) {
-	if err := h.CheckRun(); err != nil {
-		return nil, err
-	}
-	return net.Dial("unix", path)
 }

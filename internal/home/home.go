@@ -1,5 +1,7 @@
 // Package home knows where muster keeps its files, and what it tells sessions
-// about them.
+// about them. It also has the ways in which those files are used: replaced in
+// one step (files.go), watched (watch.go), logged to (log.go) and, for the
+// sockets, bound and served (socket.go).
 package home
 
 import (
@@ -98,6 +100,8 @@ func Abbreviate(path string) string {
 	return path
 }
 
+// The files of a home. docs/architecture.md says what they hold.
+
 func (h Home) Database() string     { return filepath.Join(h.Dir, "muster.db") }
 func (h Home) Lock() string         { return filepath.Join(h.Dir, "coordinator.lock") }
 func (h Home) StartLock() string    { return filepath.Join(h.Dir, "start.lock") }
@@ -166,27 +170,4 @@ func makePrivate(path string) error {
 func isOwn(info os.FileInfo) bool {
 	stat, ok := info.Sys().(*syscall.Stat_t)
 	return ok && int(stat.Uid) == os.Getuid()
-}
-
-// CreateRun makes the socket directory, which cleaners of /tmp may remove.
-func (h Home) CreateRun() error {
-	if err := os.Mkdir(h.Run, DirMode); err != nil && !os.IsExist(err) {
-		return err
-	}
-	if err := h.CheckRun(); err != nil {
-		return err
-	}
-	return os.Chmod(h.Run, DirMode)
-}
-
-// CheckRun refuses a socket directory that someone else has planted.
-func (h Home) CheckRun() error {
-	info, err := os.Lstat(h.Run)
-	if err != nil {
-		return err
-	}
-	if !info.IsDir() || !isOwn(info) {
-		return fmt.Errorf("%s is not a directory of your own; remove it", h.Run)
-	}
-	return nil
 }

@@ -15,7 +15,6 @@ import (
 	"strconv"
 	"strings"
 	"sync"
-	"syscall"
 	"testing"
 
 	"github.com/gofrs/flock"
@@ -117,24 +116,6 @@ func build(into string, flags []string, packages ...string) error {
 	return nil
 }
 
-func copyProgram(from, to string) error {
-	data, err := os.ReadFile(from)
-	if err != nil {
-		return err
-	}
-	return writeFile(to, data, 0o700)
-}
-
-func writeFile(path string, data []byte, mode fs.FileMode) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	// A child forked meanwhile would hold the file open, and it could not be run.
-	syscall.ForkLock.RLock()
-	defer syscall.ForkLock.RUnlock()
-	return os.WriteFile(path, data, mode)
-}
-
 // linkTools gathers the system's programs, and leaves out any real agent.
 func linkTools() error {
 	tools := filepath.Join(programs, "tools")
@@ -157,4 +138,20 @@ func linkTools() error {
 		}
 	}
 	return nil
+}
+
+// NewerBinary returns a copy of muster that counts as a later build.
+func (r *Rig) NewerBinary() string {
+	r.T.Helper()
+	path := filepath.Join(r.Root, "newer", "muster")
+	r.Check(copyProgram(Binary(), path))
+	return path
+}
+
+// ReleaseBinary builds muster as a release with that version, and returns its path.
+func (r *Rig) ReleaseBinary(version string) string {
+	r.T.Helper()
+	dir := filepath.Join(r.Root, version)
+	r.Check(build(dir, []string{"-ldflags=-s -X muster/internal/build.version=" + version}, "muster"))
+	return filepath.Join(dir, "muster")
 }

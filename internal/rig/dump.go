@@ -1,12 +1,14 @@
 package rig
 
 import (
-	"bytes"
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
-	"sync"
+
+	"muster/coordinator/api"
+	"muster/internal/clip"
 )
 
 // maxShownBytes bounds each part of a failure's report.
@@ -16,7 +18,7 @@ const maxShownBytes = 8 << 10
 func (r *Rig) dump() string {
 	var report strings.Builder
 	section := func(title, body string) {
-		fmt.Fprintf(&report, "\n== %s\n%s\n", title, clip(strings.TrimRight(body, "\n")))
+		fmt.Fprintf(&report, "\n== %s\n%s\n", title, shorten(strings.TrimRight(body, "\n")))
 	}
 	section("views", r.attempt("ls", "--all"))
 	r.dumpWork(section)
@@ -48,28 +50,18 @@ func readAll(pattern string) string {
 	return string(all)
 }
 
-// clip leaves out the middle of a long text.
-func clip(text string) string {
-	if len(text) <= maxShownBytes {
-		return text
+// shorten leaves out the middle of a long text.
+func shorten(text string) string {
+	kept := clip.Ends(maxShownBytes)
+	fmt.Fprint(kept, text)
+	return kept.String()
+}
+
+// dumpWork describes the items of a test that has failed.
+func (r *Rig) dumpWork(section func(title, body string)) {
+	var items []api.Item
+	_ = json.Unmarshal([]byte(r.attempt("work", "ls", "--all", "--json")), &items) // then there are none to show
+	for _, it := range items {
+		section("item "+it.ID.String(), r.attempt("work", "show", it.ID.String()))
 	}
-	return text[:maxShownBytes/2] + "\n…\n" + text[len(text)-maxShownBytes/2:]
-}
-
-// output can be read while a command writes it.
-type output struct {
-	mu     sync.Mutex
-	buffer bytes.Buffer
-}
-
-func (o *output) Write(p []byte) (int, error) {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	return o.buffer.Write(p)
-}
-
-func (o *output) String() string {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	return o.buffer.String()
 }

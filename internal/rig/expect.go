@@ -27,7 +27,7 @@ func ExpectIn(t testing.TB, what, got string, parts ...string) {
 	t.Helper()
 	for _, part := range parts {
 		if !strings.Contains(got, part) {
-			t.Fatalf("%s: want %q in:\n%s", what, part, clip(got))
+			t.Fatalf("%s: want %q in:\n%s", what, part, shorten(got))
 		}
 	}
 }

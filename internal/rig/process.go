@@ -81,20 +81,16 @@ func (r *Rig) killAll() bool {
 	return proc.AwaitExit(Patience, processes...) && len(processes) == 0
 }
 
-func (r *Rig) trigger(point crash.Point) string {
-	return filepath.Join(r.Home.Dir, "crash-"+string(point))
-}
-
 // Arm makes the next process that reaches a crash point die there.
 func (r *Rig) Arm(point crash.Point) {
 	r.T.Helper()
-	r.Check(os.WriteFile(r.trigger(point), nil, home.FileMode))
+	r.Check(os.WriteFile(point.Trigger(r.Home.Dir), nil, home.FileMode))
 }
 
 // AwaitCrash waits until an armed crash point has been reached.
 func (r *Rig) AwaitCrash(point crash.Point) {
 	r.T.Helper()
-	r.Await("a crash "+string(point), func() bool { _, err := os.Stat(r.trigger(point)); return err != nil })
+	r.Await("a crash "+string(point), func() bool { _, err := os.Stat(point.Trigger(r.Home.Dir)); return err != nil })
 }
 
 // attempt runs muster after the test has ended, and returns whatever it said.

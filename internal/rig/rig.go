@@ -2,7 +2,10 @@
 // a home, a clean environment with no real agent in it, a scripted stand-in
 // agent, and terminals whose screens can be read.
 //
-// A helper that fails ends its test, and every wait has a deadline.
+// A helper that fails ends its test, and every wait has a deadline. Begin with
+// [Main] and [New]; then run.go runs commands, agent.go scripts the stand-in and
+// reads its log, await.go and expect.go wait and compare, terminal.go plays the
+// person, and process.go kills things.
 package rig
 
 import (
@@ -98,44 +101,6 @@ func (r *Rig) Check(err error) {
 	if err != nil {
 		r.T.Fatal(err)
 	}
-}
-
-// Mkdir makes a directory under Root, and returns its path.
-func (r *Rig) Mkdir(name string) string {
-	r.T.Helper()
-	path := filepath.Join(r.Root, name)
-	r.Check(os.MkdirAll(path, home.DirMode))
-	return path
-}
-
-// ReadRoot returns a file under Root. One that is not there is empty.
-func (r *Rig) ReadRoot(name string) string {
-	data, _ := os.ReadFile(filepath.Join(r.Root, name))
-	return string(data)
-}
-
-// WriteProgram makes a shell script under Root, and returns its path.
-func (r *Rig) WriteProgram(name, body string) string {
-	r.T.Helper()
-	path := filepath.Join(r.Root, name)
-	r.Check(writeFile(path, []byte("#!/bin/sh\n"+body+"\n"), 0o700))
-	return path
-}
-
-// NewerBinary returns a copy of muster that counts as a later build.
-func (r *Rig) NewerBinary() string {
-	r.T.Helper()
-	path := filepath.Join(r.Root, "newer", "muster")
-	r.Check(copyProgram(Binary(), path))
-	return path
-}
-
-// ReleaseBinary builds muster as a release with that version, and returns its path.
-func (r *Rig) ReleaseBinary(version string) string {
-	r.T.Helper()
-	dir := filepath.Join(r.Root, version)
-	r.Check(build(dir, []string{"-ldflags=-s -X muster/internal/build.version=" + version}, "muster"))
-	return filepath.Join(dir, "muster")
 }
 
 // Need skips the test unless a program is installed, and returns its path.

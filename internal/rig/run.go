@@ -1,11 +1,13 @@
 package rig
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"os/exec"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"muster/board"
@@ -19,7 +21,7 @@ type Result struct {
 }
 
 func (r Result) String() string {
-	return fmt.Sprintf("exit %d\nstdout: %s\nstderr: %s", r.Code, clip(r.Stdout), clip(r.Stderr))
+	return fmt.Sprintf("exit %d\nstdout: %s\nstderr: %s", r.Code, shorten(r.Stdout), shorten(r.Stderr))
 }
 
 // Command returns a muster command that is ready to start.
@@ -83,7 +85,7 @@ func (j *Job) Wait() Result {
 	select {
 	case <-j.done:
 	case <-time.After(Patience):
-		j.rig.T.Fatalf("%s has not ended\n%s%s", clip(j.Cmd.String()), j.Stdout(), j.stderr.String())
+		j.rig.T.Fatalf("%s has not ended\n%s%s", shorten(j.Cmd.String()), j.Stdout(), j.stderr.String())
 	}
 	return Result{j.Stdout(), j.stderr.String(), j.Cmd.ProcessState.ExitCode()}
 }
@@ -107,7 +109,7 @@ func (r *Rig) Must(args ...string) string {
 	r.T.Helper()
 	result := r.Run(args...)
 	if result.Code != 0 {
-		r.T.Fatalf("muster %s: %s", clip(strings.Join(args, " ")), result)
+		r.T.Fatalf("muster %s: %s", shorten(strings.Join(args, " ")), result)
 	}
 	return strings.TrimSpace(result.Stdout)
 }
@@ -163,4 +165,22 @@ func (r *Rig) Events(view string) []board.Event {
 func (r *Rig) Status() api.Status {
 	r.T.Helper()
 	return JSON[api.Status](r, "status")[0]
+}
+
+// output can be read while a command writes it.
+type output struct {
+	mu     sync.Mutex
+	buffer bytes.Buffer
+}
+
+func (o *output) Write(p []byte) (int, error) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return o.buffer.Write(p)
+}
+
+func (o *output) String() string {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return o.buffer.String()
 }

@@ -2,9 +2,6 @@ package rig
 
 import (
 	"cmp"
-	"encoding/json"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -12,45 +9,6 @@ import (
 	"muster/coordinator/api"
 	"muster/internal/rig/script"
 )
-
-// Git runs git in the rig's directory, and returns its output, trimmed.
-func (r *Rig) Git(args ...string) string {
-	r.T.Helper()
-	result := r.Start(r.Program("git", args...)).Wait()
-	if result.Code != 0 {
-		r.T.Fatalf("git %s: %s", strings.Join(args, " "), result)
-	}
-	return strings.TrimSpace(result.Stdout)
-}
-
-// InitRepository makes the rig's directory a repository with one commit on main.
-func (r *Rig) InitRepository() {
-	r.T.Helper()
-	r.Git("init", "--quiet", "--initial-branch=main", "--template=")
-	r.Commit("README", "A project.\n")
-}
-
-// Write puts a file in the rig's directory, and returns its path.
-func (r *Rig) Write(name, text string) string {
-	r.T.Helper()
-	path := filepath.Join(r.Dir, name)
-	r.Check(writeFile(path, []byte(text), 0o600))
-	return path
-}
-
-// Read returns a file of the rig's directory. One that is not there is empty.
-func (r *Rig) Read(name string) string {
-	data, _ := os.ReadFile(filepath.Join(r.Dir, name))
-	return string(data)
-}
-
-// Commit writes a file and commits it. It leaves git without an identity.
-func (r *Rig) Commit(name, text string) {
-	r.T.Helper()
-	r.Write(name, text)
-	r.Git("add", "--", name)
-	r.Git("-c", "user.name=Test", "-c", "user.email=test@example.com", "commit", "--quiet", "--message", "Write "+name, "--", name)
-}
 
 // Staff has one agent fill every role.
 func (r *Rig) Staff(agent string) {
@@ -109,13 +67,4 @@ func (r *Rig) AwaitHeld(item, label string, n int) (run api.Run) {
 // RunsOf lists the Runs of an Action, or with "lead" those of the lead.
 func RunsOf(it api.Item, label string) []api.Run {
 	return slices.DeleteFunc(slices.Clone(it.Runs), func(run api.Run) bool { return cmp.Or(string(run.Action), string(run.Role)) != label })
-}
-
-// dumpWork describes the items of a test that has failed.
-func (r *Rig) dumpWork(section func(title, body string)) {
-	var items []api.Item
-	_ = json.Unmarshal([]byte(r.attempt("work", "ls", "--all", "--json")), &items) // then there are none to show
-	for _, it := range items {
-		section("item "+it.ID.String(), r.attempt("work", "show", it.ID.String()))
-	}
 }

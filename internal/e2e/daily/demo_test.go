@@ -17,7 +17,7 @@ import (
 type demo struct {
 	world
 	*rig.Terminal
-	stage string
+	sandbox string
 }
 
 func (w world) startDemo() demo {
@@ -36,19 +36,19 @@ func (w world) beginDemo() demo {
 	d := demo{world: w, Terminal: w.Terminal(140, 40, "demo", "--pace", "20ms")}
 	w.Await("the demo's directory", func() bool {
 		sessions, _ := filepath.Glob(w.Root + "/tmp/*/.muster/sessions/*")
-		d.stage, _, _ = strings.Cut(strings.Join(sessions, ""), "/.muster")
-		return d.stage != ""
+		d.sandbox, _, _ = strings.Cut(strings.Join(sessions, ""), "/.muster")
+		return d.sandbox != ""
 	})
 	return d
 }
 
-func (d demo) processes() []board.Process { return proc.Family("HOME="+d.stage, board.Process{}) }
+func (d demo) processes() []board.Process { return proc.Family("HOME="+d.sandbox, board.Process{}) }
 
 // inside returns a rig whose commands go to the demo's home.
 func (d demo) inside() world {
 	r := *d.Rig
-	r.Setenv(home.EnvHome, filepath.Join(d.stage, ".muster"))
-	r.Dir = filepath.Join(d.stage, "shop")
+	r.Setenv(home.EnvHome, filepath.Join(d.sandbox, ".muster"))
+	r.Dir = filepath.Join(d.sandbox, "shop")
 	return world{&r}
 }
 
@@ -90,7 +90,7 @@ func TestTheDemoTellsItsStory(t *testing.T) {
 	w.expectIn(w.turn("old-orders", "anything\nelse").Summary, "only a script")
 	expect(w, "the shop's tests", w.Start(w.Program("sh", "test.sh")).Wait().Code, 0)
 
-	stored, _ := filepath.Glob(filepath.Join(d.stage, ".muster", "env", "*"))
+	stored, _ := filepath.Glob(filepath.Join(d.sandbox, ".muster", "env", "*"))
 	env, err := os.ReadFile(stored[0])
 	w.Check(err)
 	expect(w, "the person's key is in a session", strings.Contains(string(env), "secret"), false)

@@ -7,18 +7,10 @@ import (
 	"testing"
 
 	"muster/board"
-	"muster/host/journal"
 	"muster/internal/home"
 	"muster/internal/rig"
 	"muster/internal/rig/script"
 )
-
-func journalOf(r *rig.Rig, session home.Session) []board.Record {
-	r.T.Helper()
-	records, err := journal.Read(session.Journal())
-	r.Check(err)
-	return records
-}
 
 // A power cut can leave any of these after the last record that reached the disk.
 var tears = map[string]string{

@@ -14,16 +14,6 @@ import (
 	"muster/internal/rig/script"
 )
 
-func namesIn(r *rig.Rig, dir string) (names []string) {
-	r.T.Helper()
-	entries, err := os.ReadDir(dir)
-	r.Check(err)
-	for _, entry := range entries {
-		names = append(names, entry.Name())
-	}
-	return names
-}
-
 func descriptors(r *rig.Rig, pid int) int {
 	r.T.Helper()
 	if _, err := os.Stat("/proc/self/fd"); err != nil {

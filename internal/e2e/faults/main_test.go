@@ -5,6 +5,9 @@ import (
 	"strings"
 	"testing"
 
+	"muster/board"
+	"muster/host/journal"
+	"muster/internal/home"
 	"muster/internal/rig"
 )
 
@@ -50,4 +53,21 @@ func contents(r *rig.Rig, path string) []byte {
 	data, err := os.ReadFile(path)
 	r.Check(err)
 	return data
+}
+
+func namesIn(r *rig.Rig, dir string) (names []string) {
+	r.T.Helper()
+	entries, err := os.ReadDir(dir)
+	r.Check(err)
+	for _, entry := range entries {
+		names = append(names, entry.Name())
+	}
+	return names
+}
+
+func journalOf(r *rig.Rig, session home.Session) []board.Record {
+	r.T.Helper()
+	records, err := journal.Read(session.Journal())
+	r.Check(err)
+	return records
 }

@@ -3,6 +3,7 @@ package home
 import (
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
 	"net"
 	"os"
@@ -66,4 +67,52 @@ func (s Server) accept(listener net.Listener, slots chan struct{}) {
 			conn.Close()
 		}
 	}
+}
+
+// Listen binds a socket in place of any stale one. Closing the listener leaves
+// the path alone, because by then it may be a successor's.
+func (h Home) Listen(path string) (*net.UnixListener, error) {
+	if err := h.CreateRun(); err != nil {
+		return nil, err
+	}
+	if err := os.RemoveAll(path); err != nil {
+		return nil, err
+	}
+	listener, err := net.ListenUnix("unix", &net.UnixAddr{Name: path, Net: "unix"})
+	if err != nil {
+		return nil, err
+	}
+	listener.SetUnlinkOnClose(false)
+	return listener, nil
+}
+
+// Dial connects to one of the home's sockets.
+func (h Home) Dial(path string) (net.Conn, error) {
+	if err := h.CheckRun(); err != nil {
+		return nil, err
+	}
+	return net.Dial("unix", path)
+}
+
+// CreateRun makes the socket directory, which cleaners of /tmp may remove.
+func (h Home) CreateRun() error {
+	if err := os.Mkdir(h.Run, DirMode); err != nil && !os.IsExist(err) {
+		return err
+	}
+	if err := h.CheckRun(); err != nil {
+		return err
+	}
+	return os.Chmod(h.Run, DirMode)
+}
+
+// CheckRun refuses a socket directory that someone else has planted.
+func (h Home) CheckRun() error {
+	info, err := os.Lstat(h.Run)
+	if err != nil {
+		return err
+	}
+	if !info.IsDir() || !isOwn(info) {
+		return fmt.Errorf("%s is not a directory of your own; remove it", h.Run)
+	}
+	return nil
 }
