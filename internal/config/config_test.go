@@ -58,41 +58,47 @@ retry_backoff = "1m30s"
 
 func TestAMistakeNamesItsLineAndKey(t *testing.T) {
 	for text, want := range map[string]string{
-		"# mine\ndefualt_agent = 'claude'\n":            `2: defualt_agent: unknown key; did you mean "default_agent"?`,
-		"[timing]\n\nstall_afer = '1m'\n":               `3: timing.stall_afer: unknown key; did you mean "stall_after"?`,
-		"\n[session]\nmax_idle = 1\n":                   `2: session: unknown key; did you mean "sessions"?`,
-		"[agents.mine]\ncomand = ['x']\n":               `2: agents.mine.comand: unknown key; did you mean "command"?`,
-		"[agents.mine]\ncommand = 'x --y'\n":            `2: agents.mine.command: it should be a list`,
-		"[sessions]\nmax_idle = 'many'\n":               `2: sessions.max_idle: it should be a whole number`,
-		"[queue]\npause_on_question = 'yes'\n":          `2: queue.pause_on_question: it should be true or false`,
-		"[sessions]\nmax_idle = -1\n":                   `2: sessions.max_idle: it cannot be negative`,
-		"[timing]\nquiet = 'soon'\n":                    `2: timing.quiet: "soon" is not a length of time`,
-		"[timing]\nquiet = 5\n":                         `2: timing.quiet: "5" is not a length of time`,
-		"[timing]\nquiet = '0s'\n":                      `2: timing.quiet: it must be longer than zero`,
-		"\ndefault_agent = claude\n":                    `2: default_agent: `,
-		"\ndefault_agent = 'clod'\n":                    `2: default_agent: there is no agent "clod"; the agents are claude`,
-		"\n[agents.mine]\nresume = ['x']\n":             `2: agents.mine.command: a program is needed`,
-		"[agents.claude]\nresume = ['claude', '-c']\n":  `2: agents.claude.resume: only a custom agent`,
-		"[agents.command]\ncommand = ['x']\n":           `1: agents.command: that name is reserved`,
-		"[sessions]\nmax_idle = 1\nmax_idle = 2\n":      `3: sessions.max_idle: `,
-		"[queue]\n[sessions]\nmax_idle = 1\n[queue]\n":  `4: queue: `,
-		"[board]\ntheme = 'blue'\n":                     `2: board.theme: "blue" is not one of ["auto" "light" "dark"]`,
-		"[notify]\nterminal = 'none'\n":                 `2: notify.terminal: "none" is not one of`,
-		"[notify]\ncommand = ['']\n":                    `2: notify.command: it must begin with a program`,
-		"[agents.a]\ncommand = ['x']\nresume = [' ']\n": `3: agents.a.resume: a program is needed`,
-		"[agents.claude]\nmax_runs = -1\n":              `2: agents.claude.max_runs: it cannot be negative`,
-		"[agents.'a:b']\ncommand = ['x']\n":             `1: agents.a:b: a name cannot`,
-		"[agents.a]\ncommand = [\n'x',\n1]\n":           `4: agents.a.command: it should be a list`,
-		"timing = { settle = '1s', quit = '1s' }\n":     `1: timing.quit: unknown key; did you mean "quiet"?`,
-		"[work]\nroles = { plan = 'pi', lead = [] }\n":  `2: work.roles.plan: it should be a list`,
-		"[timing.quiet]\nseconds = 1\n":                 `2: timing.quiet: it should be a length of time`,
-		"[[agents]]\nname = 'x'\n":                      `1: agents: it should be a table`,
-		"# mine\rdefault_agent = 'pi'\r":                `1: carriage returns are not allowed`,
-		"[Timing]\nquit = '1s'\n":                       `2: Timing.quit: unknown key; did you mean "quiet"?`,
-		"[sessions]\nmax_idle = 'x'\n[\n":               `2: sessions.max_idle: it should be a whole number`,
-		"default_agent = “claude”\n":                    `1: default_agent: '“' (U+201C) cannot stand there`,
-		"default_agent\u00a0= 'claude'\n":               `1: default_agent: '\u00a0' (U+00A0) cannot stand there`,
-		"[queue]\npause_on_question = true\n[timing\n ": `3: `,
+		"# mine\ndefualt_agent = 'claude'\n":                  `2: defualt_agent: unknown key; did you mean "default_agent"?`,
+		"[timing]\n\nstall_afer = '1m'\n":                     `3: timing.stall_afer: unknown key; did you mean "stall_after"?`,
+		"\n[session]\nmax_idle = 1\n":                         `2: session: unknown key; did you mean "sessions"?`,
+		"[agents.mine]\ncomand = ['x']\n":                     `2: agents.mine.comand: unknown key; did you mean "command"?`,
+		"[agents.mine]\ncommand = 'x --y'\n":                  `2: agents.mine.command: it should be a list`,
+		"[sessions]\nmax_idle = 'many'\n":                     `2: sessions.max_idle: it should be a whole number`,
+		"[queue]\npause_on_question = 'yes'\n":                `2: queue.pause_on_question: it should be true or false`,
+		"[sessions]\nmax_idle = -1\n":                         `2: sessions.max_idle: it cannot be negative`,
+		"[timing]\nquiet = 'soon'\n":                          `2: timing.quiet: "soon" is not a length of time`,
+		"[timing]\nquiet = 5\n":                               `2: timing.quiet: "5" is not a length of time`,
+		"[timing]\nquiet = '0s'\n":                            `2: timing.quiet: it must be longer than zero`,
+		"\ndefault_agent = claude\n":                          `2: default_agent: `,
+		"\ndefault_agent = 'clod'\n":                          `2: default_agent: there is no agent "clod"; the agents are claude`,
+		"\n[agents.mine]\nresume = ['x']\n":                   `2: agents.mine.command: a program is needed`,
+		"[agents.claude]\nresume = ['claude', '-c']\n":        `2: agents.claude.resume: only a custom agent`,
+		"[agents.command]\ncommand = ['x']\n":                 `1: agents.command: that name is reserved`,
+		"[sessions]\nmax_idle = 1\nmax_idle = 2\n":            `3: sessions.max_idle: `,
+		"[queue]\n[sessions]\nmax_idle = 1\n[queue]\n":        `4: queue: `,
+		"[board]\ntheme = 'blue'\n":                           `2: board.theme: "blue" is not one of ["auto" "light" "dark"]`,
+		"[notify]\nterminal = 'none'\n":                       `2: notify.terminal: "none" is not one of`,
+		"[notify]\ncommand = ['']\n":                          `2: notify.command: it must begin with a program`,
+		"[agents.a]\ncommand = ['x']\nresume = [' ']\n":       `3: agents.a.resume: a program is needed`,
+		"[agents.claude]\nmax_runs = -1\n":                    `2: agents.claude.max_runs: it cannot be negative`,
+		"[agents.'a:b']\ncommand = ['x']\n":                   `1: agents.a:b: a name cannot`,
+		"[agents.a]\ncommand = [\n'x',\n1]\n":                 `4: agents.a.command: it should be a list`,
+		"timing = { settle = '1s', quit = '1s' }\n":           `1: timing.quit: unknown key; did you mean "quiet"?`,
+		"[work]\nroles = { plan = 'pi', lead = [] }\n":        `2: work.roles.plan: it should be a list`,
+		"[timing.quiet]\nseconds = 1\n":                       `2: timing.quiet: it should be a length of time`,
+		"[[agents]]\nname = 'x'\n":                            `1: agents: it should be a table`,
+		"# mine\rdefault_agent = 'pi'\r":                      `1: carriage returns are not allowed`,
+		"[work]\nmax_runs = 0\n":                              `2: work.max_runs: it must be at least 1`,
+		"[work]\nrun_budget = 0\n":                            `2: work.run_budget: it must be at least 1`,
+		"[work]\nmax_revisions = -1\n":                        `2: work.max_revisions: it cannot be negative`,
+		"[work.roles]\nreview = ['shell']\n":                  `2: work.roles.review: a shell cannot fill a role`,
+		"[work.args.lead]\nclod = ['-v']\n":                   `2: work.args.lead.clod: there is no agent "clod"`,
+		"agents.a.command = ['x']\nwork.roles.plan = ['a:m']": `2: work.roles.plan: only built-in agents take a model`,
+		"[Timing]\nquit = '1s'\n":                             `2: Timing.quit: unknown key; did you mean "quiet"?`,
+		"[sessions]\nmax_idle = 'x'\n[\n":                     `2: sessions.max_idle: it should be a whole number`,
+		"default_agent = “claude”\n":                          `1: default_agent: '“' (U+201C) cannot stand there`,
+		"default_agent\u00a0= 'claude'\n":                     `1: default_agent: '\u00a0' (U+00A0) cannot stand there`,
+		"[queue]\npause_on_question = true\n[timing\n ":       `3: `,
 	} {
 		for _, file := range encodings(text) {
 			got, err := load(t, file)
@@ -187,5 +193,31 @@ func TestWithNoAgentTheDefaultIsThePersonsShell(t *testing.T) {
 	got, err := Default().Program(Choice{}, "/", append(env, "SHELL=fish"))
 	if err != nil || got.Agent != board.AgentShell || got.Argv[0] != "fish" {
 		t.Errorf("got %+v, %v", got, err)
+	}
+}
+
+func TestARoleGetsItsInstalledAgentsInOrder(t *testing.T) {
+	_, env := install(t, "claude", "codex")
+	c, err := load(t, `[work]
+roles = { review = ["pi", "codex", "claude: opus"], lead = [] }
+args.plan.codex = ["--search"]
+`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	staff := c.Staff("/", env)
+	for role, want := range map[board.Role][]string{
+		board.RoleReview:    {"codex", "claude opus"},
+		board.RoleImplement: {"claude", "codex"},
+		board.RoleResearch:  {"claude", "codex --search"},
+		board.RoleLead:      nil,
+	} {
+		var got []string
+		for _, program := range staff[role] {
+			got = append(got, strings.TrimSpace(strings.Join(program.Argv, " ")+" "+program.Model))
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("%s: got %q, want %q", role, got, want)
+		}
 	}
 }
