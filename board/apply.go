@@ -147,7 +147,8 @@ func (tx *tx) answer() {
 	tx.Passing = false
 	tx.undo = append(tx.undo, func() {
 		delete(state.results, answer.Command)
-		if state.answered = answered; forgotten.Command != "" {
+		state.answered = answered
+		if forgotten.Command != "" {
 			state.results[forgotten.Command] = forgotten.Result
 		}
 	})

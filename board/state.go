@@ -105,6 +105,14 @@ func (s *State) Merge(c Changes) {
 // View returns a view, or nil.
 func (s *State) View(id ViewID) *View { return s.views[id] }
 
+// FindView returns a view, or refuses its id.
+func (s *State) FindView(id ViewID) (*View, error) {
+	if s.views[id] == nil {
+		return nil, Refuse(NotFound, "there is no view %s", id)
+	}
+	return s.views[id], nil
+}
+
 // Message returns a message, or nil.
 func (s *State) Message(id MessageID) *Message { return s.messages[id] }
 

@@ -62,14 +62,6 @@ type View struct {
 	Since time.Time `json:"since"`
 }
 
-// FindView returns a view, or refuses its id.
-func (s *State) FindView(id ViewID) (*View, error) {
-	if s.views[id] == nil {
-		return nil, Refuse(NotFound, "there is no view %s", id)
-	}
-	return s.views[id], nil
-}
-
 // SessionID names the view's latest session.
 func (v *View) SessionID() SessionID { return SessionID{View: v.ID, Instance: v.Session.Instance} }
 

@@ -14,16 +14,17 @@ const eventsPage = 2000
 func (c *coordinator) events(ctx context.Context, request api.Request, send func(api.Response) error) error {
 	for after := request.After; ; {
 		var about []string
+		var newest int64
 		var logged <-chan struct{}
 		err := c.read(func() (err error) {
-			logged = c.logged
+			newest, logged = c.store.LastEvent(), c.logged
 			about, err = subjects(c.state, request.Ref)
 			return err
 		})
 		if err != nil {
 			return err
 		}
-		page, err := c.store.Events(after, eventsPage, about...)
+		page, err := c.store.Events(after, newest, eventsPage, about...)
 		if err != nil {
 			return err
 		}
@@ -31,12 +32,11 @@ func (c *coordinator) events(ctx context.Context, request api.Request, send func
 		if err := send(api.Response{Events: page, More: more}); err != nil || !more && !request.Follow {
 			return err
 		}
-		if len(page) > 0 {
-			after = page[len(page)-1].Seq
-		}
 		if more {
+			after = page[len(page)-1].Seq
 			continue
 		}
+		after = max(after, newest) // the others' events need not be read again
 		select {
 		case <-logged:
 		case <-ctx.Done():

@@ -169,7 +169,8 @@ func (c *coordinator) decide(batch []call) {
 		// Stored times are wall-clock times, so rules compare only those.
 		call.request.Now, call.request.Policy = time.Now().Round(0), c.settings.policy
 		outcomes[i] = c.state.Apply(call.request)
-		if shown.Add(outcomes[i].Changes); !outcomes[i].Passing {
+		shown.Add(outcomes[i].Changes)
+		if !outcomes[i].Passing {
 			stored.Add(outcomes[i].Changes)
 		}
 		events = append(events, outcomes[i].Events...)

@@ -74,8 +74,11 @@ func (c *coordinator) setAlarm(alarm *time.Timer) {
 		return
 	}
 	wait := idleExit
+	if len(c.schedule.due) > 0 {
+		wait = maxSleep
+	}
 	for _, at := range c.schedule.due {
-		wait = min(wait, time.Until(at), maxSleep)
+		wait = min(wait, time.Until(at))
 	}
 	alarm.Reset(wait)
 }

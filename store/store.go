@@ -65,11 +65,13 @@ func (s *Store) Commit(changes board.Changes, log []board.Event) error {
 		event.Seq = last
 		put(w, events, &event)
 	}
-	if s.unpruned = (s.unpruned + 1) % pruneEvery; s.unpruned == 1 {
+	s.unpruned = (s.unpruned + 1) % pruneEvery
+	if s.unpruned == 1 {
 		w.exec("DELETE FROM events WHERE seq <= ?", last-board.KeptEvents)
 		w.exec("DELETE FROM answers WHERE seq <= (SELECT max(seq) FROM answers) - ?", board.KeptResults)
 	}
-	if w.exec("COMMIT"); w.err != nil {
+	w.exec("COMMIT")
+	if w.err != nil {
 		_, _ = s.writer.Exec("ROLLBACK") // fails only if SQLite has already rolled back
 		return fmt.Errorf("cannot write to the database: %w", w.err)
 	}
@@ -80,10 +82,13 @@ func (s *Store) Commit(changes board.Changes, log []board.Event) error {
 	return nil
 }
 
-// Events returns up to limit events that follow a sequence number: those about
-// the subjects or, with none, all.
-func (s *Store) Events(after int64, limit int, subjects ...string) ([]board.Event, error) {
-	clause, args := "WHERE seq > ?", []any{after}
+// LastEvent returns the number of the newest event. Only the writer may call it.
+func (s *Store) LastEvent() int64 { return s.lastEvent }
+
+// Events returns up to limit events that follow one number and go up to
+// another: those about the subjects or, with none, all. It reads the whole span.
+func (s *Store) Events(after, through int64, limit int, subjects ...string) ([]board.Event, error) {
+	clause, args := "WHERE seq > ? AND seq <= ?", []any{after, through}
 	if len(subjects) > 0 {
 		clause, args = clause+" AND subject IN (SELECT value FROM json_each(?))", append(args, document{&subjects})
 	}

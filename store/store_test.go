@@ -144,7 +144,7 @@ func TestEveryFieldComesBack(t *testing.T) {
 	s = opened(t, path)
 	same(t, loaded(t, s), want)
 	log[0].Seq, log[1].Seq = 1, 2
-	events, err := s.Events(0, 10)
+	events, err := s.Events(0, s.LastEvent(), 10)
 	must(t, err)
 	same(t, events, log)
 	text, err := s.Brief(brief.Run)
@@ -234,8 +234,11 @@ func TestEventsAreSelectedAndNumberedOnAfterARestart(t *testing.T) {
 		s = opened(t, path)
 		must(t, s.Commit(board.Changes{}, []board.Event{{Time: time.Unix(1, 0), Source: board.SourceUser, Subject: subject}}))
 	}
-	events, err := s.Events(1, 2, "v2", "w1", "' OR 1 --")
+	events, err := s.Events(1, s.LastEvent(), 2, "v2", "w1", "' OR 1 --")
 	if err != nil || len(events) != 2 || events[0].Seq != 2 || events[1].Seq != 4 {
 		t.Errorf("got %+v (%v), want events 2 and 4", events, err)
+	}
+	if events, err = s.Events(0, 4, 10, "w1"); err != nil || len(events) != 1 || events[0].Seq != 2 {
+		t.Errorf("got %+v (%v), want event 2 alone", events, err)
 	}
 }
