@@ -103,8 +103,8 @@ const (
 	Advisory Severity = "advisory"
 )
 
-// Verdict says in a few words how a check ended.
-func (c Check) Verdict() string {
+// Summary says in a few words how a check ended.
+func (c Check) Summary() string {
 	command := "`" + Summarize(c.Command) + "`"
 	switch {
 	case c.TimedOut:

@@ -57,9 +57,9 @@ func (l *load) add(it *Item, r *Run, working bool) {
 	}
 }
 
-// schedule makes every claim that is possible, by priority and then age. An
+// claimAll makes every claim that is possible, by priority and then age. An
 // item that cannot go on says why, and holds up no other.
-func (tx *tx) schedule() {
+func (tx *tx) claimAll() {
 	var items []*Item
 	for _, it := range tx.state.items {
 		if !it.Archived && (!it.Phase.Over() || it.hasLiveRun()) {

@@ -96,7 +96,7 @@ func (tx *tx) advanceWork() bool {
 		tx.advanceItem(tx.items[i].Item)
 	}
 	if tx.reschedule {
-		tx.schedule()
+		tx.claimAll()
 	}
 	return len(tx.Events) > events
 }

@@ -41,7 +41,7 @@ func (f Finding) line() string {
 // with the base, base is the commit that was merged.
 func (it *Item) rejectionForCheck(y Yield, base string) rejection {
 	c := y.failedCheck()
-	r := rejection{why: c.Verdict(), reasons: []string{c.Command}, tree: y.Tree, merges: base}
+	r := rejection{why: c.Summary(), reasons: []string{c.Command}, tree: y.Tree, merges: base}
 	if base != "" {
 		r.why = "on top of " + it.Place.Base + ", " + r.why
 	}

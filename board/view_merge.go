@@ -72,7 +72,7 @@ func (tx *tx) advanceMerge(v *View, y Yield) {
 	case y.Fault != "":
 		tx.refuseViewMerge(v, y.Fault)
 	case failed != nil:
-		tx.refuseViewMerge(v, failed.Verdict()+":\n"+failed.Output)
+		tx.refuseViewMerge(v, failed.Summary()+":\n"+failed.Output)
 	case len(y.Conflicts) > 0:
 		tx.refuseViewMerge(v, y.conflictsWith(v.Place.Base)+"; have the agent merge "+v.Place.Base+" first")
 	case m.Step == MergeQueued:

@@ -62,7 +62,7 @@ func (y Yield) redacted() Yield {
 		c := &y.Checks[i]
 		c.Output = Redact(Printable(c.Output))
 		if c.CannotStart() && !c.TimedOut {
-			y.Fault = cmp.Or(y.Fault, c.Verdict())
+			y.Fault = cmp.Or(y.Fault, c.Summary())
 		}
 	}
 	return y
@@ -132,7 +132,7 @@ func checked(checks []Check) string {
 	case n == 0:
 		return "unchecked"
 	case n == 1 || !checks[n-1].Passed():
-		return checks[n-1].Verdict()
+		return checks[n-1].Summary()
 	default:
 		return fmt.Sprintf("%d checks passed", n)
 	}

@@ -134,7 +134,7 @@ func (o *output) checkLines(it api.Item) (lines []string) {
 		if !check.Passed() {
 			s = red
 		}
-		line := o.cell(s, check.Verdict())
+		line := o.cell(s, check.Summary())
 		if verify.Commit != "" {
 			line += o.paint(faint, fmt.Sprintf(" on %.8s", verify.Commit))
 		}

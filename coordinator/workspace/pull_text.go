@@ -42,7 +42,7 @@ func itemBody(it *board.Item) string {
 			changes = append(changes, a.Result)
 		case a.Kind == board.ActionVerify && a.Commit == it.Head: // it keeps its results through a revision
 			for _, check := range a.Checks {
-				checks = append(checks, check.Verdict())
+				checks = append(checks, check.Summary())
 			}
 		}
 	}
