@@ -131,6 +131,8 @@ type Remark struct {
 	Author Speaker   `json:"author"`
 	Text   string    `json:"text"`
 	At     time.Time `json:"at"`
+	// Key is the sender's own name for the remark, unique within the item.
+	Key string `json:"key,omitempty"`
 	// Unanswered is set on the person's remark until its turn is over.
 	Unanswered bool `json:"unanswered,omitempty"`
 	// Effect says, plainly, what a lead's decision changed.

@@ -12,6 +12,8 @@ import (
 type Say struct {
 	Item ItemID `json:"item"`
 	Text string `json:"text"`
+	// Key makes the same say again the same remark.
+	Key string `json:"key,omitempty"`
 	Means
 }
 
@@ -24,9 +26,14 @@ func (c Say) apply(tx *tx) error {
 	if err != nil {
 		return err
 	}
+	if c.Key != "" && slices.ContainsFunc(it.Conversation, func(r Remark) bool { return r.Key == c.Key }) {
+		return nil
+	}
 	switch err := CheckText(c.Text); {
 	case err != nil:
 		return err
+	case len(c.Key) > MaxKeyBytes:
+		return errLongKey
 	case len(c.Text) > MaxRemarkBytes:
 		return errLongRemark
 	case len(it.Conversation) >= MaxRemarks:
@@ -36,7 +43,7 @@ func (c Say) apply(tx *tx) error {
 		tx.setMeans(it, c.Means)
 	}
 	tx.log(Event{})
-	tx.remark(it, Remark{Author: SpeakerUser, Text: c.Text, Unanswered: true})
+	tx.remark(it, Remark{Author: SpeakerUser, Text: c.Text, Key: c.Key, Unanswered: true})
 	return nil
 }
 

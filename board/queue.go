@@ -45,6 +45,8 @@ type Release struct {
 	View ViewID `json:"view"`
 }
 
+var errLongKey = Refuse(TooLarge, "a message's key can have at most %d bytes", MaxKeyBytes)
+
 func (Send) Kind() Kind    { return "send" }
 func (Edit) Kind() Kind    { return "edit" }
 func (Move) Kind() Kind    { return "move" }
@@ -68,7 +70,7 @@ func (c Send) apply(tx *tx) error {
 		return err
 	}
 	if len(c.Key) > MaxKeyBytes {
-		return Refuse(TooLarge, "a message's key can have at most %d bytes", MaxKeyBytes)
+		return errLongKey
 	}
 	if err := cmp.Or(tx.roomForText(v, c.Text, 0), tx.roomToWake(v)); err != nil {
 		return err

@@ -30,7 +30,9 @@ var workCommands = map[string]func(l line) board.Command{
 		}
 	},
 	"approve": func(l line) board.Command { return board.Approve{Item: l.item, Means: meansOf(l)} },
-	"say":     func(l line) board.Command { return board.Say{Item: l.item, Text: l.text, Means: meansOf(l)} },
+	"say": func(l line) board.Command {
+		return board.Say{Item: l.item, Text: l.text, Key: l.options["key"], Means: meansOf(l)}
+	},
 	"retry": func(l line) board.Command {
 		return board.Retry{Item: l.item, Action: board.ActionID(l.word(0)), Text: l.text}
 	},

@@ -53,7 +53,10 @@ var findings = partsOf("findings", func(f *board.Finding) []column {
 })
 
 var remarks = partsOf("remarks", func(r *board.Remark) []column {
-	return []column{{"author", &r.Author}, {"at", moment{&r.At}}, {"unanswered", &r.Unanswered}, {"effect", &r.Effect}, {"text", &r.Text}}
+	return []column{
+		{"author", &r.Author}, {"at", moment{&r.At}}, {"unanswered", &r.Unanswered}, {"effect", &r.Effect},
+		{"text", &r.Text}, {"key", &r.Key},
+	}
 })
 
 var plans = partsOf("plans", func(p *board.Plan) []column {

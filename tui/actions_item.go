@@ -83,7 +83,7 @@ func (m *model) talk(it *board.Item) {
 			}
 			return "the lead answers, and may guide or replan"
 		},
-		send: func(d draft) { m.submit(it.ID.String(), d, board.Say{Item: it.ID, Text: d.Text}, "") },
+		send: func(d draft) { m.submit(it.ID.String(), d, board.Say{Item: it.ID, Text: d.Text, Key: d.Key}, "") },
 	})
 }
 

@@ -162,7 +162,7 @@ func (m *model) writeToMarked() {
 		send: func(d draft) {
 			b := m.newBatch(targets, func(v *board.View, it *board.Item) (board.Command, string) {
 				if it != nil {
-					return board.Say{Item: it.ID, Text: d.Text}, ""
+					return board.Say{Item: it.ID, Text: d.Text, Key: d.Key}, ""
 				}
 				return board.Send{View: v.ID, Text: d.Text, Key: d.Key + v.ID.String()}, ""
 			})

@@ -22,7 +22,7 @@ func (m *model) runEnded(v *board.View) bool {
 		return false
 	}
 	m.complain("%s has ended; %s scrolls back through it, and %s on %s talks to the lead",
-		v.Run, m.keys.first(scopeRow, "history"), m.keys.first(scopeItem, "talk"), v.Item)
+		v.Run, m.keys.first(scopeSession, "history"), m.keys.first(scopeItem, "talk"), v.Item)
 	return true
 }
 

@@ -51,7 +51,7 @@ func (m *model) attach(v *board.View) {
 	})
 }
 
-func (*attaching) scopes() []scope { return []scope{scopeSession} }
+func (*attaching) scopes() []scope { return []scope{scopeAttached} }
 
 // closed keeps as a draft the text that never reached a session.
 func (a *attaching) closed(m *model) {

@@ -104,10 +104,10 @@ func (m *model) signal(sequence string) {
 	}))
 }
 
-// standing gives a frame the title and status that a tab or a task bar shows.
+// setTitleAndStatus gives a frame the title and status that a tab or a task bar shows.
 // Inside a session it reports no status, or the board would count itself among
 // those that need the person.
-func (m *model) standing(view *tea.View) {
+func (m *model) setTitleAndStatus(view *tea.View) {
 	status := tea.ProgramStatus{State: tea.ProgramStateIdle}
 	switch groups := m.list.groups; {
 	case groups[groupNeedsYou] > 0:

@@ -30,7 +30,7 @@ func (stillWorld) Now() time.Time     { return time.Now() }
 func (stillWorld) SetAlarm(time.Time) {}
 
 func benchBoard(b *testing.B, changes board.Changes) *model {
-	m := newModel(b.Context(), stillWorld{}, board.NewState(changes), setting{size: board.Size{Cols: 200, Rows: 50}, keys: newKeyTable()})
+	m := newModel(b.Context(), stillWorld{}, board.NewState(changes), opening{size: board.Size{Cols: 200, Rows: 50}, keys: newKeyTable()})
 	m.Init()
 	return m
 }

@@ -48,7 +48,7 @@ func play(t *testing.T, cols, rows int, stage func() scene, test func(*harness))
 		w := &fakeWorld{messages: make(chan tea.Msg, 1000), state: board.NewState(s.Changes), screens: s.screens, diff: someDiff}
 		w.survey = survey{place: repository("/src/api"), guess: board.Recipe{Checks: []string{"go test ./..."}}}
 		h := &harness{t: t, fake: w}
-		h.model = newModel(t.Context(), w, board.NewState(s.Changes), setting{
+		h.model = newModel(t.Context(), w, board.NewState(s.Changes), opening{
 			size: board.Size{Cols: cols, Rows: rows}, dir: "/src/api", memory: s.notes, keys: newKeyTable(), ring: config.RingBell,
 		})
 		h.run(h.settle())
@@ -193,9 +193,16 @@ func (h *harness) wantAsked(want ...board.Command) {
 	got := h.fake.asked
 	h.fake.asked = nil
 	for i, command := range got {
-		if send, ok := command.(board.Send); ok {
-			send.Key = ""
-			got[i] = send
+		switch keyed := command.(type) { // keys are random
+		case board.Send:
+			keyed.Key = ""
+			got[i] = keyed
+		case board.Say:
+			if keyed.Key == "" {
+				h.t.Error("a message to a lead has no key")
+			}
+			keyed.Key = ""
+			got[i] = keyed
 		}
 	}
 	if len(got)+len(want) > 0 && !reflect.DeepEqual(got, want) {

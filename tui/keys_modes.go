@@ -11,7 +11,7 @@ func textKeys() keyTable {
 	couldRun := func(m *model) bool { return m.top().(*composer).couldRun(m) }
 	gathered := func(m *model) bool { return m.top().(*messageBox).gathered }
 	return slices.Concat(
-		within(scopeSession,
+		within(scopeAttached,
 			bind(`ctrl+q ctrl+\`, "back to the board", "detach: go back to the board", (*model).closeTop).inFooter(1, nil),
 			bind("ctrl+]", "next", "go to the next session that needs you", (*model).hopEarly),
 		),

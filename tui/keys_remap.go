@@ -14,7 +14,7 @@ import (
 // neighbours are the scopes that apply together, and so cannot share a new key.
 // Those whose keys hide others on purpose, as a tab's do, are not among them.
 var neighbours = [][]scope{
-	{scopeList, scopeRow, scopeView, scopeBoard}, {scopeList, scopeItem, scopeBoard},
+	{scopeList, scopeSession, scopeView, scopeBoard}, {scopeList, scopeItem, scopeBoard},
 	{scopeFollowUp, scopeText}, {scopeEditFollowUp, scopeText}, {scopeMessage, scopeText},
 	{scopeNewSession, scopeForm, scopeText}, {scopeAddItem, scopeForm, scopeText}, {scopeEditItem, scopeForm, scopeText},
 }
@@ -61,7 +61,7 @@ func (t keyTable) configured(table, action string) (*binding, string) {
 		tables = append(tables, b.scope.table)
 		switch {
 		case b.scope.table != table:
-		case b.scope == scopeSession:
+		case b.scope == scopeAttached:
 			return nil, "the keys of an attached session cannot be changed"
 		case b.configName() == action:
 			return &t[i], ""

@@ -38,7 +38,7 @@ func sessionKeys() keyTable {
 		working  = ifView(func(_ *model, v view) bool { return busy(v) })
 		anything = ifView(func(*model, view) bool { return true })
 	)
-	return within(scopeRow,
+	return within(scopeSession,
 		bind("enter", "attach", "attach, resuming an agent if need be", onView((*model).attach)).inFooter(10, wakes).amidMarks(),
 		bind("space", "follow-up", "write a follow-up", (*model).followUp).writes().inFooter(11, listens),
 		bind("i", "answer", "answer its dialog, or type into it", (*model).answer).writes().inFooter(2, asking).amidMarks(),

@@ -14,12 +14,12 @@ type scope struct{ table, title string }
 
 var (
 	scopeList         = scope{"list", "The list"}
-	scopeRow          = scope{"session", "A session, or a Run"}
+	scopeSession      = scope{"session", "A session, or a Run"}
 	scopeView         = scope{"view", "A view"}
 	scopeItem         = scope{"item", "A WorkItem"}
 	scopeMarked       = scope{"several", "Several selected rows"}
 	scopeBoard        = scope{"board", "The board"}
-	scopeSession      = scope{"attached", "Attached, or typing into the preview"}
+	scopeAttached     = scope{"attached", "Attached, or typing into the preview"}
 	scopeFollowUp     = scope{"follow_up", "A follow-up"}
 	scopeMessage      = scope{"message", "A message, an answer or a comment"}
 	scopeNewSession   = scope{"new_session", "A new session"}
@@ -98,7 +98,7 @@ func (b *binding) footerName(m *model) string {
 }
 
 func (b *binding) actsOnOneRow() bool {
-	return b.scope == scopeRow || b.scope == scopeView || b.scope == scopeItem
+	return b.scope == scopeSession || b.scope == scopeView || b.scope == scopeItem
 }
 
 // inFooter puts a binding in the footer.

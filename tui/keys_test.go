@@ -96,7 +96,7 @@ func TestTheDocsHaveTheKeyTable(t *testing.T) {
 		fmt.Fprintf(&tables, "\n### %s\n\n| Key | Does | In `[keys.%s]` |\n|---|---|---|\n", section[0].scope.title, section[0].scope.table)
 		for _, b := range section {
 			setting := "`" + b.configName() + "`"
-			if b.scope == scopeSession {
+			if b.scope == scopeAttached {
 				setting = "cannot be changed"
 			}
 			fmt.Fprintf(&tables, "| `%s` | %s | %s |\n", strings.Join(b.keys, "` `"), b.help, setting)

@@ -81,7 +81,7 @@ func (m *model) emptyList() []string {
 		t.Strong.Paint("No sessions yet."),
 		"",
 		teach(scopeBoard, "new", "starts an agent, or your shell"),
-		teach(scopeRow, "follow-up", "then queues a follow-up for it"),
+		teach(scopeSession, "follow-up", "then queues a follow-up for it"),
 		teach(scopeBoard, "work", "has a goal built, checked and reviewed"),
 		"",
 		t.Faint.Paint("Sessions go on after you quit the board."),

@@ -74,13 +74,13 @@ func find[M any](m *model) (found M, ok bool) {
 }
 
 // scopes returns the parts of the key table that apply. Where a mode names
-// scopeRow, those of the selected row's kind take its place.
+// scopeSession, those of the selected row's kind take its place.
 func (m *model) scopes() []scope {
-	scopes := []scope{scopeList, scopeRow, scopeBoard}
+	scopes := []scope{scopeList, scopeSession, scopeBoard}
 	if top := m.top(); top != nil {
 		scopes = top.scopes()
 	}
-	if at := slices.Index(scopes, scopeRow); at >= 0 {
+	if at := slices.Index(scopes, scopeSession); at >= 0 {
 		switch m.selectedID().(type) {
 		case board.ItemID:
 			scopes[at] = scopeItem

@@ -67,8 +67,8 @@ type model struct {
 	started []tea.Cmd
 }
 
-// setting is what a board opens with: its terminal, its configuration and the last one's notes.
-type setting struct {
+// opening is what a board opens with: its terminal, its configuration and the last one's notes.
+type opening struct {
 	size   board.Size
 	dir    string
 	inside board.ViewID
@@ -84,7 +84,7 @@ type outcome func(*model)
 // alarmMsg says that a time has come: for an age to change, a notice to go, or drafts to be kept.
 type alarmMsg struct{}
 
-func newModel(ctx context.Context, w world, state *board.State, s setting) *model {
+func newModel(ctx context.Context, w world, state *board.State, s opening) *model {
 	m := &model{
 		ctx: ctx, world: w, inside: s.inside, keys: s.keys, ring: s.ring,
 		background: s.theme, theme: paint.New(paint.Terminal{Light: s.theme == config.ThemeLight}),

@@ -30,7 +30,7 @@ type layoutKey struct {
 	fetches int
 }
 
-func (*page) scopes() []scope { return []scope{scopePage, scopeRow, scopeBoard} }
+func (*page) scopes() []scope { return []scope{scopePage, scopeSession, scopeBoard} }
 func (p *page) tab() tabName  { return p.name }
 
 func (p *page) changed(m *model) {

@@ -1,9 +1,3 @@
-// Package tui is the board: the full-screen program that lists every view and
-// WorkItem, shows what it is doing and takes the person's keys.
-//
-// There is one Bubble Tea model. Keys reach it through one table (keys.go), a
-// stack of modes says which part of that table applies (mode.go), and whatever
-// blocks happens outside it, behind one interface (world.go).
 package tui
 
 import (
@@ -62,7 +56,7 @@ func Run(ctx context.Context, h home.Home) error {
 	}
 
 	dir, _ := os.Getwd() // without one, the form asks for a directory
-	m := newModel(ctx, w, first.Onto(nil), setting{
+	m := newModel(ctx, w, first.Onto(nil), opening{
 		size: terminal.Size(), dir: home.Abbreviate(dir), inside: h.Inside(), memory: w.recall(),
 		keys: keys, theme: settings.Board.Theme, ring: settings.Notify.Terminal,
 	})

@@ -60,7 +60,7 @@ func (m *model) newDiffTab() *diffTab {
 	return &diffTab{of: m.selectedID(), toggled: map[string]bool{}}
 }
 
-func (*diffTab) scopes() []scope { return []scope{scopeDiff, scopeRow, scopeBoard} }
+func (*diffTab) scopes() []scope { return []scope{scopeDiff, scopeSession, scopeBoard} }
 func (*diffTab) tab() tabName    { return tabDiff }
 
 func (d *diffTab) changed(m *model) {

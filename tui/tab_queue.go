@@ -42,7 +42,7 @@ func (m *model) newQueueTab(v *board.View) *queueTab {
 	return q
 }
 
-func (*queueTab) scopes() []scope { return []scope{scopeQueue, scopeRow, scopeBoard} }
+func (*queueTab) scopes() []scope { return []scope{scopeQueue, scopeSession, scopeBoard} }
 func (*queueTab) tab() tabName    { return tabQueue }
 func (q *queueTab) closed(*model) { q.cancel() }
 
@@ -125,7 +125,7 @@ func (q *queueTab) draw(m *model, box *paint.Box, width, height int) block {
 	t := m.theme
 	messages, finished := q.messages(m)
 	if len(messages) == 0 {
-		hint := m.hint(m.keys.first(scopeRow, "follow-up"), "writes one")
+		hint := m.hint(m.keys.first(scopeSession, "follow-up"), "writes one")
 		return block{lines: t.Centre([]string{"No follow-ups.", hint}, width, height)}
 	}
 	box.Position = t.Faint.Paint(fmt.Sprintf("%d queued", len(messages)-finished))

@@ -60,7 +60,7 @@ func (m *model) pageBack(v *board.View) { m.scrollBack(v, m.sidePage()) }
 
 func (m *model) findInHistory(v *board.View) { m.scrollBack(v, 0).ask(m) }
 
-func (*scrollback) scopes() []scope { return []scope{scopeHistory, scopeRow, scopeBoard} }
+func (*scrollback) scopes() []scope { return []scope{scopeHistory, scopeSession, scopeBoard} }
 func (*scrollback) tab() tabName    { return tabScreen }
 
 func (s *scrollback) changed(m *model) {

@@ -34,7 +34,7 @@ func (m *model) typeInto(v *board.View) {
 	}
 }
 
-func (*typing) scopes() []scope { return []scope{scopeSession} }
+func (*typing) scopes() []scope { return []scope{scopeAttached} }
 func (*typing) tab() tabName    { return tabScreen }
 
 // live reports whether the session is running and is the one in the preview.

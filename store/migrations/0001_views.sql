@@ -136,8 +136,6 @@ CREATE TABLE answers (
     refusal         TEXT
 ) STRICT;
 
--- There is no index by subject. It would cost every commit a page for each of
--- its subjects, and the table is small enough to be read through.
 CREATE TABLE events (
     seq             INTEGER PRIMARY KEY,
     time            INTEGER NOT NULL,
@@ -148,3 +146,5 @@ CREATE TABLE events (
     detail          TEXT    NOT NULL,
     refused         TEXT    NOT NULL
 ) STRICT;
+
+CREATE INDEX events_by_subject ON events (subject);
