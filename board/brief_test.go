@@ -19,7 +19,8 @@ func (w *world) play(t testing.TB, lines ...string) {
 	t.Helper()
 	for _, source := range lines {
 		w.last = board.Outcome{}
-		if w.step(parseLine(t.Name(), source)); w.last.Result.Refusal != nil {
+		w.step(parseLine(t.Name(), source))
+		if w.last.Result.Refusal != nil {
 			t.Fatalf("%.80s: %v", source, w.last.Result.Refusal)
 		}
 	}

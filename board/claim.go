@@ -100,7 +100,8 @@ func (tx *tx) nextClaim(it *Item, l *load) (c claim, waiting string) {
 	if it.Phase == PhaseAccepted {
 		return tx.claimMerge(it, l)
 	}
-	if waiting = cmp.Or(tx.state.stuck(it), tx.awaited(it)); waiting != "" {
+	waiting = cmp.Or(tx.state.stuck(it), tx.awaited(it))
+	if waiting != "" {
 		return nil, waiting
 	}
 	if a := find(it.Actions, func(a *Action) bool { return a.Status == ActionFailed }); a != nil {

@@ -65,7 +65,8 @@ func TestTheOldestResultIsForgotten(t *testing.T) {
 	if remembers(0) || !remembers(1) || !remembers(board.KeptResults) {
 		t.Error("the oldest result should have made room, and no other")
 	}
-	if newest.Undo(); !remembers(0) || remembers(board.KeptResults) {
+	newest.Undo()
+	if !remembers(0) || remembers(board.KeptResults) {
 		t.Error("undo should have brought the oldest result back, in place of the newest")
 	}
 }

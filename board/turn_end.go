@@ -47,7 +47,8 @@ func (tx *tx) retry(v *View) bool {
 		at = latest(failure.Until, tx.Now.Add(backoff(tx.Policy.RetryBackoff, tries.Retries)))
 	case failure.Kind == FailureLimit && tries.LimitWaits < MaxLimitWaits:
 		tries.LimitWaits++
-		if at = failure.Until; !at.After(tx.Now) {
+		at = failure.Until
+		if !at.After(tx.Now) {
 			at = tx.Now.Add(tx.Policy.LimitRetry)
 		}
 	default:

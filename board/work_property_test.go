@@ -51,7 +51,8 @@ func randomWorkMove(random *rand.Rand, w *world) string {
 		move = words("job", key.Kind, pick("", "", "", "", "", "", "fails", "moved", "conflicts", `fault "no"`), key.Item)
 	case roll < 80 && len(running) > 0:
 		r := running[random.IntN(len(running))]
-		if view, move = r.View, pick(reportMoves[r.Role]...); roll%4 == 0 {
+		view, move = r.View, pick(reportMoves[r.Role]...)
+		if roll%4 == 0 {
 			move = strings.ReplaceAll(pick(moves...), "M", fmt.Sprint("m", 1+random.IntN(20)))
 		}
 	}

@@ -12,7 +12,8 @@ import (
 
 // readText returns an argument, or for "-" the standard input, if it can be a message.
 func readText(arg string) (text string, err error) {
-	if text = arg; arg == "-" {
+	text = arg
+	if arg == "-" {
 		if text, err = readInput(board.MaxMessageBytes); err != nil {
 			return "", err
 		}

@@ -81,7 +81,8 @@ func (o *output) section(title string, lines []string) {
 		o.println("\n" + o.paint(bold, title))
 	}
 	for _, line := range lines {
-		if line = strings.TrimRight(sectionIndent+line, " "); o.width > 0 {
+		line = strings.TrimRight(sectionIndent+line, " ")
+		if o.width > 0 {
 			line = ansi.Truncate(line, o.width, "…")
 		}
 		o.println(line)

@@ -43,7 +43,8 @@ func (f *contractFlags) read() (err error) {
 		}
 	}
 	var failed failures
-	if f.After, failed = each(f.after, itemID); len(failed) > 0 {
+	f.After, failed = each(f.after, itemID)
+	if len(failed) > 0 {
 		return failed
 	}
 	return nil

@@ -75,7 +75,8 @@ func (c *coordinator) reconcile(o owner) {
 	}
 	was, now := c.jobs.running[o], map[board.JobKey]*runningJob{}
 	for _, job := range wanted {
-		if now[job.Key] = was[job.Key]; now[job.Key] == nil {
+		now[job.Key] = was[job.Key]
+		if now[job.Key] == nil {
 			now[job.Key] = c.startJob(o, job)
 		}
 	}

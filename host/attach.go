@@ -95,7 +95,8 @@ func (s *session) show(conn *protocol.Conn, v *terminal) {
 		case <-s.ended:
 		}
 		s.mu.Lock()
-		if output, v.backlog = v.backlog, output[:0]; v.behind {
+		output, v.backlog = v.backlog, output[:0]
+		if v.behind {
 			output, v.behind = s.paint((*vt.Terminal).Repaint), false
 		}
 		if v.leaving || s.hasEnded() {

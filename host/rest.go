@@ -47,7 +47,8 @@ func (r *rest) settle() {
 		return
 	}
 	var memory runtime.MemStats
-	if runtime.ReadMemStats(&memory); memory.TotalAlloc-r.allocated >= worthFreeing {
+	runtime.ReadMemStats(&memory)
+	if memory.TotalAlloc-r.allocated >= worthFreeing {
 		r.allocated = memory.TotalAlloc
 		runtime.GC() // pooled buffers outlast one collection
 		debug.FreeOSMemory()

@@ -129,7 +129,8 @@ func (s *session) ring() {
 // admit counts a viewer in and runs join, unless the session has ended.
 func (s *session) admit(join func(now time.Time)) (admitted bool) {
 	s.do(func(now time.Time) {
-		if admitted = !s.hasEnded(); admitted {
+		admitted = !s.hasEnded()
+		if admitted {
 			s.viewing.Add(1)
 			join(now)
 		}

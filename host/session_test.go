@@ -113,7 +113,8 @@ func TestASessionSurvivesItsEmulator(t *testing.T) {
 			s.awaitScreen("a new screen", func(rows []string) bool { return !slices.Contains(rows, "before") })
 
 			s.do(func(time.Time) {
-				if s.adapter = sound; !s.keyboard().Pastes() {
+				s.adapter = sound
+				if !s.keyboard().Pastes() {
 					t.Error("messages would no longer be pasted")
 				}
 			})

@@ -25,7 +25,8 @@ func (a *alarm) set(at time.Time, ring func()) {
 	if at.IsZero() || !a.at.IsZero() && !at.Before(a.at) {
 		return
 	}
-	if a.at = at; a.timer == nil {
+	a.at = at
+	if a.timer == nil {
 		a.timer = time.AfterFunc(time.Until(at), ring)
 	} else {
 		a.timer.Reset(time.Until(at))

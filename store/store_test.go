@@ -197,7 +197,8 @@ func TestAFailedCommitLeavesNothing(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			s, bad := opened(t, newPath(t)), everything()
 			log := []board.Event{{Time: time.Unix(1, 0), Source: board.SourceUser}}
-			if spoil(s, &bad); s.Commit(bad, log) == nil {
+			spoil(s, &bad)
+			if s.Commit(bad, log) == nil {
 				t.Fatal("it was stored")
 			}
 			if n := count(t, s, "(SELECT count(*) FROM views) + (SELECT count(*) FROM runs) + (SELECT count(*) FROM events)"); n != 0 {

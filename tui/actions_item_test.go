@@ -82,7 +82,8 @@ func TestAMessageKeepsItsItemAndSurvivesARefusal(t *testing.T) {
 		h.alter(underWay, func(it *board.Item) { it.Phase, it.Archived = board.PhaseCancelled, true })
 		h.press("enter")
 		h.wantAsked(board.Say{Item: underWay, Text: "hi"})
-		if h.see("kept as a draft"); h.memory.Drafts["w2"].Text != "hi" {
+		h.see("kept as a draft")
+		if h.memory.Drafts["w2"].Text != "hi" {
 			t.Errorf("the drafts are %v", h.memory.Drafts)
 		}
 	})

@@ -25,10 +25,12 @@ func TestTabVisitsBlockedRowsAndThenUnreadOnes(t *testing.T) {
 
 func TestATurnIsUnreadUntilItsScreenHasBeenInSight(t *testing.T) {
 	play(t, 60, 15, busyDay, func(h *harness) {
-		if h.pick(unread); !h.list.selected.unread {
+		h.pick(unread)
+		if !h.list.selected.unread {
 			t.Error("read, though only the list is in sight")
 		}
-		if h.press("z"); h.list.selected.unread || h.fake.state.View(unread).Unread {
+		h.press("z")
+		if h.list.selected.unread || h.fake.state.View(unread).Unread {
 			t.Error("still unread")
 		}
 	})
@@ -90,7 +92,8 @@ func TestATurnThatEndsBehindAShellIsStillUnread(t *testing.T) {
 		if h.seen != nil && h.seen.ID == working {
 			t.Error("read, while a shell had the terminal")
 		}
-		if release(); h.fake.state.View(working).Unread {
+		release()
+		if h.fake.state.View(working).Unread {
 			t.Error("still unread, with its screen in sight")
 		}
 	})

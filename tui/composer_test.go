@@ -42,7 +42,8 @@ func TestWhatGoesAsACommand(t *testing.T) {
 			h.pick(c.view)
 			h.press("space")
 			h.write(c.text)
-			if h.press(c.keys); strings.Contains(h.screen(), "runs as a command") != c.command {
+			h.press(c.keys)
+			if strings.Contains(h.screen(), "runs as a command") != c.command {
 				t.Errorf("%+v is labelled wrongly:\n%s", c, h.screen())
 			}
 			h.press("ctrl+s")
@@ -124,10 +125,12 @@ func TestFollowUpsGoInOrderAndQuittingWaitsForThem(t *testing.T) {
 			h.press("space " + text + " enter")
 			want = append(want, board.Send{View: asking, Text: text})
 		}
-		if h.press("q"); h.exited {
+		h.press("q")
+		if h.exited {
 			t.Fatal("quit with follow-ups unanswered")
 		}
-		if release(); !h.exited {
+		release()
+		if !h.exited {
 			t.Fatal("did not quit")
 		}
 		h.wantAsked(want...)
@@ -139,11 +142,13 @@ func TestQuittingIsCalledOffByAFailureAndForcedByASecondKey(t *testing.T) {
 		h.fake.fail = errNoAnswer
 		release := h.hold()
 		h.press("space a enter q")
-		if release(); h.exited {
+		release()
+		if h.exited {
 			t.Fatal("quit without showing that the follow-up was not queued")
 		}
 		defer h.hold()()
-		if h.press("p q q"); !h.exited {
+		h.press("p q q")
+		if !h.exited {
 			t.Fatal("did not quit")
 		}
 	})
@@ -177,7 +182,8 @@ func TestTheHistoryIsBounded(t *testing.T) {
 	if len(n.Texts) != keptTexts {
 		t.Errorf("kept %d texts", len(n.Texts))
 	}
-	if n.addText(strings.Repeat("y", keptTextBytes)); len(n.Texts) != 1 {
+	n.addText(strings.Repeat("y", keptTextBytes))
+	if len(n.Texts) != 1 {
 		t.Errorf("kept %d texts beside one that fills the history", len(n.Texts))
 	}
 }

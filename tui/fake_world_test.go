@@ -107,7 +107,8 @@ func (w *fakeWorld) KeepColors(protocol.Colors) error   { return nil }
 
 func (w *fakeWorld) Attach(id board.SessionID) error {
 	w.attached = append(w.attached, id)
-	if w.pass(); len(w.attached) <= w.hops {
+	w.pass()
+	if len(w.attached) <= w.hops {
 		return viewer.ErrNext
 	}
 	return nil

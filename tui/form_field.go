@@ -85,7 +85,8 @@ func (e *formField) set(value string) {
 func (e *formField) list() []string {
 	lines := []string{}
 	for line := range strings.Lines(e.value()) {
-		if line = strings.TrimSpace(line); line != "" {
+		line = strings.TrimSpace(line)
+		if line != "" {
 			lines = append(lines, line)
 		}
 	}

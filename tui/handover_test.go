@@ -33,7 +33,8 @@ func TestKeysForASessionThatNeverCameBecomeADraft(t *testing.T) {
 		release()
 		h.press("space")
 		h.see("│ xd ")
-		if h.wantTyped(); len(h.fake.attached) > 0 {
+		h.wantTyped()
+		if len(h.fake.attached) > 0 {
 			t.Error("attached after the detach key")
 		}
 	})
@@ -42,7 +43,8 @@ func TestKeysForASessionThatNeverCameBecomeADraft(t *testing.T) {
 func TestAShellFallsBackOnThePersonsDirectory(t *testing.T) {
 	play(t, 80, 24, workDay, func(h *harness) {
 		h.pick(drafted)
-		if h.press("t"); !slices.Equal(h.fake.shells, []string{"/trees/w4", "/src/api"}) {
+		h.press("t")
+		if !slices.Equal(h.fake.shells, []string{"/trees/w4", "/src/api"}) {
 			t.Errorf("offered %q", h.fake.shells)
 		}
 	})

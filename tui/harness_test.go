@@ -126,7 +126,8 @@ func keyPress(name string) tea.KeyPressMsg {
 	if name == "space" {
 		name = " "
 	}
-	if key.Code = named[name]; key.Code == 0 {
+	key.Code = named[name]
+	if key.Code == 0 {
 		key.Code, key.Text = []rune(name)[0], name
 	}
 	return key
@@ -268,7 +269,8 @@ func playKeys(t *testing.T, stage func() scene, cases []keyCase) {
 			play(t, 200, 50, stage, func(h *harness) {
 				h.pick(c.row)
 				h.press(c.keys)
-				if h.see(c.says); c.want == nil {
+				h.see(c.says)
+				if c.want == nil {
 					h.wantAsked()
 				} else {
 					h.wantAsked(c.want)

@@ -122,7 +122,8 @@ func (w *realWorld) Page(ctx context.Context, dir, diff string) error {
 
 // coloured gives a diff git's default colours, and takes out any other control sequence.
 func coloured(diff string) string {
-	if diff = board.Printable(diff); os.Getenv("NO_COLOR") != "" {
+	diff = board.Printable(diff)
+	if os.Getenv("NO_COLOR") != "" {
 		return diff
 	}
 	var out strings.Builder

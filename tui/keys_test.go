@@ -23,7 +23,8 @@ func TestNoKeyOrNameIsUsedTwiceInAScope(t *testing.T) {
 	for _, b := range newKeyTable() {
 		claim(b, "name", b.name)
 		for _, key := range b.keys {
-			if claim(b, "key", key); keyPress(key).String() != key || !isKey(key) {
+			claim(b, "key", key)
+			if keyPress(key).String() != key || !isKey(key) {
 				t.Errorf("no key is called %q", key)
 			}
 		}
@@ -142,7 +143,8 @@ func TestTheHelpPagesToItsEndAndBack(t *testing.T) {
 		h.see("Signs")
 		h.press("space space")
 		h.miss(" more ─")
-		if h.press("b b b"); h.screen() != first {
+		h.press("b b b")
+		if h.screen() != first {
 			t.Errorf("not back at the beginning:\n%s", h.screen())
 		}
 	})

@@ -48,7 +48,8 @@ func TestUpdatesLeadToTheSameListAsASnapshot(t *testing.T) {
 			h.press([]string{"j", "k", "tab", "pgdown", "pgup"}[random.IntN(5)])
 			h.see("▸")
 			before := h.screen()
-			if h.send(api.Update{Snapshot: true, Changes: board.Changes{Views: h.fake.state.Views()}}); h.screen() != before {
+			h.send(api.Update{Snapshot: true, Changes: board.Changes{Views: h.fake.state.Views()}})
+			if h.screen() != before {
 				t.Fatalf("updates led to\n%s\nand a snapshot to\n%s", before, h.screen())
 			}
 		}
@@ -59,7 +60,8 @@ func TestAnUpdateDerivesOnlyItsOwnRow(t *testing.T) {
 	play(t, 80, 24, busyDay, func(h *harness) {
 		other := h.list.byID[japanese]
 		h.change(working, asks)
-		if h.press("j k"); h.list.byID[japanese] != other {
+		h.press("j k")
+		if h.list.byID[japanese] != other {
 			t.Error("a row was derived again for no reason")
 		}
 	})
@@ -127,7 +129,8 @@ func TestNothingTicksUnlessAnAgeInSightChanges(t *testing.T) {
 	} {
 		play(t, 200, 50, c.stage, func(h *harness) {
 			h.frames = 0
-			if h.elapse(5 * time.Minute); h.frames > c.most {
+			h.elapse(5 * time.Minute)
+			if h.frames > c.most {
 				t.Errorf("%s: %d frames in five minutes", name, h.frames)
 			}
 		})
@@ -157,7 +160,8 @@ func TestUpdatesToItemsLeadToTheSameListAsASnapshot(t *testing.T) {
 			})
 			h.press(keys[random.IntN(len(keys))])
 			before, state := h.screen(), h.fake.state
-			if h.send(api.Update{Snapshot: true, Changes: board.Changes{Views: state.Views(), Items: state.Items()}}); h.screen() != before {
+			h.send(api.Update{Snapshot: true, Changes: board.Changes{Views: state.Views(), Items: state.Items()}})
+			if h.screen() != before {
 				t.Fatalf("updates led to\n%s\nand a snapshot to\n%s", before, h.screen())
 			}
 		}

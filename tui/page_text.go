@@ -54,7 +54,8 @@ func (t *pageText) markdown(margin, source string) {
 
 // plain adds text, if there is any, behind a painted margin.
 func (t *pageText) plain(margin, text string) {
-	if text = strings.TrimRight(board.Printable(text), "\n"); text != "" {
+	text = strings.TrimRight(board.Printable(text), "\n")
+	if text != "" {
 		t.lines = append(t.lines, paint.Hang(margin, margin, t.Flow(t.width-t.Width(margin), paint.Span{Text: text}))...)
 	}
 }

@@ -62,7 +62,8 @@ func TestScreens(t *testing.T) {
 		for _, shot := range shots {
 			play(t, size.Cols, size.Rows, shot.stage, func(h *harness) {
 				shot.act(h)
-				if all.WriteString("== " + shot.name); h.View().Cursor != nil {
+				all.WriteString("== " + shot.name)
+				if h.View().Cursor != nil {
 					fmt.Fprintf(&all, ", cursor at %v", h.View().Cursor.Position)
 				}
 				for line := range strings.SplitSeq(h.screen(), "\n") {
@@ -157,7 +158,8 @@ func TestNoKeyBreaksAnyScreen(t *testing.T) {
 		for _, b := range bound {
 			play(t, 60, 15, shot.stage, func(h *harness) {
 				shot.act(h)
-				if h.press(b.keys[0]); h.flaw() != "" {
+				h.press(b.keys[0])
+				if h.flaw() != "" {
 					t.Fatalf("%s, then %s: %s\n%s", shot.name, b.keys[0], h.flaw(), h.screen())
 				}
 			})

@@ -63,7 +63,8 @@ func TestLookingAtACommentLeavesNoDraft(t *testing.T) {
 		h.pick(working)
 		h.press("D n j j j c a")
 		h.see("enter keep")
-		if h.press("enter j c esc"); len(h.memory.Drafts) > 0 {
+		h.press("enter j c esc")
+		if len(h.memory.Drafts) > 0 {
 			t.Errorf("the drafts are %v", h.memory.Drafts)
 		}
 		h.press("c b esc c")

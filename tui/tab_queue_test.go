@@ -39,7 +39,8 @@ func TestAMessageThatIsDeliveredUnderTheCursor(t *testing.T) {
 		h.see("too late")
 		h.press("enter")
 		h.see("kept as a draft")
-		if h.press("x"); h.fake.state.Message(3).Finished {
+		h.press("x")
+		if h.fake.state.Message(3).Finished {
 			t.Error("the key dropped the next message")
 		}
 		h.press("space")

@@ -14,10 +14,12 @@ import (
 
 func TestOnlyTheSessionInSightIsWatched(t *testing.T) {
 	play(t, 80, 24, busyDay, func(h *harness) {
-		if h.press("j j"); !slices.Equal(h.fake.watching, []board.ViewID{working}) {
+		h.press("j j")
+		if !slices.Equal(h.fake.watching, []board.ViewID{working}) {
 			t.Errorf("watching %v", h.fake.watching)
 		}
-		if h.send(tea.WindowSizeMsg{Width: 60, Height: 15}); len(h.fake.watching) > 0 {
+		h.send(tea.WindowSizeMsg{Width: 60, Height: 15})
+		if len(h.fake.watching) > 0 {
 			t.Errorf("watching %v with no side pane", h.fake.watching)
 		}
 	})
@@ -104,7 +106,8 @@ func TestAnsweringEndsWithTheDialog(t *testing.T) {
 		h.change(asking, works(""))
 		h.miss("answering")
 		h.press("j")
-		if h.wantTyped(protocol.Key{Name: "Down"}, protocol.Key{Name: "Enter"}); h.fake.answered != 2 {
+		h.wantTyped(protocol.Key{Name: "Down"}, protocol.Key{Name: "Enter"})
+		if h.fake.answered != 2 {
 			t.Error("the keys were not marked as for the dialog alone")
 		}
 	})

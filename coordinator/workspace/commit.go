@@ -66,7 +66,8 @@ func (t *worktree) commitWork(ctx context.Context, message string) (conflict, er
 	if err != nil {
 		return left, err
 	}
-	if left = t.unresolved(ctx, left); len(left.files) > 0 {
+	left = t.unresolved(ctx, left)
+	if len(left.files) > 0 {
 		return left, nil
 	}
 	if err := t.stageWork(ctx); err != nil {

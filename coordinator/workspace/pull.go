@@ -60,7 +60,8 @@ func (p Pull) Open(ctx context.Context, coordinator Recorder, env []string) (ope
 	if opened.URL, err = gh.find(ctx, opened.Branch); err != nil {
 		return opened, fmt.Errorf("%s was pushed, but %w", opened.Branch, err)
 	}
-	if opened.Existed = opened.URL != ""; !opened.Existed {
+	opened.Existed = opened.URL != ""
+	if !opened.Existed {
 		if opened.URL, err = gh.create(ctx, opened.Branch, opened.Base, p.Title, p.bodyFor(tip)); err != nil {
 			return opened, fmt.Errorf("%s was pushed, but %w", opened.Branch, err)
 		}

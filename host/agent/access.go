@@ -40,7 +40,8 @@ func ownMode[M comparable](l Launch, reader M, of func(line []byte) M) (own M, r
 	var none M
 	_ = readLines(l.Conversation.Transcript, 0, func(line []byte) bool { // the agent will report an unreadable file
 		if mode := of(line); mode != none {
-			if reading = mode == reader; !reading {
+			reading = mode == reader
+			if !reading {
 				own = mode
 			}
 		}

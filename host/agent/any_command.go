@@ -71,7 +71,8 @@ func (a *anyCommand) Interrupt(k Keyboard) error {
 		return err
 	}
 	for waited := time.Duration(0); waited < escapePatience; waited += keyGap {
-		if k.Pause(keyGap); !a.inTurn.Load() {
+		k.Pause(keyGap)
+		if !a.inTurn.Load() {
 			return nil
 		}
 	}

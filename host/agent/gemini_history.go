@@ -48,7 +48,8 @@ var geminiExit = newPattern(`(?m)^Exit Code: ([1-9]\d*)$`)
 // geminiFormat allows for a message being written again whenever it gains tokens or calls.
 var geminiFormat transcriptFormat = func(b *historyBuilder, line []byte) {
 	record := decode[geminiLine](line)
-	if b.at = record.Timestamp.Time; record.SessionID != "" {
+	b.at = record.Timestamp.Time
+	if record.SessionID != "" {
 		b.id, b.subagent = record.SessionID, record.Kind == "subagent"
 	}
 	if record.Type != "user" && record.Type != "gemini" {

@@ -96,7 +96,8 @@ func (b *historyBuilder) history(partial bool) History {
 
 // say adds a text, unless it is blank.
 func (b *historyBuilder) say(kind EntryKind, text string) {
-	if text = strings.TrimSpace(text); text != "" {
+	text = strings.TrimSpace(text)
+	if text != "" {
 		b.entries = append(b.entries, Entry{Kind: kind, At: b.at, Text: text})
 	}
 }

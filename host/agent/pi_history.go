@@ -44,7 +44,8 @@ var piExit = newPattern(`Command exited with code (\d+)\s*$`)
 
 var piFormat transcriptFormat = func(b *historyBuilder, line []byte) {
 	record := decode[piLine](line)
-	if b.at = record.Timestamp.Time; record.Type == "session" {
+	b.at = record.Timestamp.Time
+	if record.Type == "session" {
 		b.id, b.dir = record.ID, record.Cwd
 	}
 	switch message := record.Message; message.Role {

@@ -103,7 +103,8 @@ func (m *Machine) interruptedAt(t turn, end agent.State, was board.Activity) tim
 
 func (m *Machine) progress(detail string) {
 	m.turn.progress, m.turn.stalled = m.now, false
-	if detail = board.Summarize(detail); detail != "" && detail != m.turn.detail && m.turn.open {
+	detail = board.Summarize(detail)
+	if detail != "" && detail != m.turn.detail && m.turn.open {
 		m.turn.detail = detail
 		m.publish() // the board drops the progress of a session that is not working
 		m.record(board.Record{Kind: board.RecordProgress, Text: detail})

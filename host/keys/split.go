@@ -81,7 +81,8 @@ func (s *Splitter) Flush() []Piece {
 		return nil
 	}
 	piece := Piece{Other, s.held}
-	if s.held = nil; len(piece.Bytes) == 1 {
+	s.held = nil
+	if len(piece.Bytes) == 1 {
 		piece.Kind = Escape
 	}
 	return []Piece{piece}

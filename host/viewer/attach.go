@@ -107,7 +107,8 @@ func (r *relay) run(streams streams) error {
 		case <-r.leaving:
 			staying = false
 		case s := <-signals:
-			if staying = s == syscall.SIGWINCH; staying {
+			staying = s == syscall.SIGWINCH
+			if staying {
 				_ = r.conn.Send(protocol.FrameResize, r.terminal.Size()) // show notices a lost host
 			}
 		}
@@ -155,7 +156,8 @@ func (r *relay) pass(pieces []keys.Piece) {
 		r.patience.Stop()
 		r.patience = nil
 	}
-	if r.gone = r.gone || !r.forward(pieces); r.gone {
+	r.gone = r.gone || !r.forward(pieces)
+	if r.gone {
 		r.askToLeave()
 		return
 	}

@@ -80,7 +80,8 @@ func (t *Terminal) reverseIndex() {
 // tab moves n tab stops forward. As in xterm, a pending wrap stays pending.
 func (t *Terminal) tab(n int) {
 	for c := &t.cursor; n > 0 && c.x < t.cols-1; {
-		if c.x++; t.tabs[c.x] {
+		c.x++
+		if t.tabs[c.x] {
 			n--
 		}
 	}

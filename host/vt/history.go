@@ -91,7 +91,8 @@ func (h *history) dropOldest() {
 	n := len(firstRecord(chunk[h.start:]))
 	h.count--
 	h.bytes -= n
-	if h.start += n; h.start == len(chunk) {
+	h.start += n
+	if h.start == len(chunk) {
 		h.chunks, h.start = slices.Delete(h.chunks, 0, 1), 0
 		if len(h.spare) < maxSpareChunks {
 			h.spare = append(h.spare, chunk[:0])

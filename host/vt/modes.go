@@ -185,7 +185,8 @@ func (t *Terminal) setPrivateMode(mode int, on bool) {
 	case mode == modeSaveCursor:
 		t.restoreCursor()
 	case mode == modeSizeReports:
-		if t.reportsSize = on; on {
+		t.reportsSize = on
+		if on {
 			t.reportSize()
 		}
 	}

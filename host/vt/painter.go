@@ -33,13 +33,15 @@ func (p *painter) moveTo(x, y int) { p.controlf("\x1b[%d;%dH", y+1, x+1) }
 // setPen changes to a style whose link is in s.
 func (p *painter) setPen(style Style, s *symbols) {
 	if link := s.links.get(uint32(style.link)); link != p.link {
-		if p.link = link; link == "" {
+		p.link = link
+		if link == "" {
 			p.control(endLink)
 		} else {
 			p.control("\x1b]8;" + link + st)
 		}
 	}
-	if style = style.unlinked(); style != p.pen {
+	style = style.unlinked()
+	if style != p.pen {
 		p.out, p.pen, p.previous = style.appendSGR(p.out), style, 0
 	}
 }

@@ -119,7 +119,8 @@ func (t *Terminal) parseText(p []byte) int {
 			t.printASCII(rest[:n])
 			t.forwardText(rest[:n])
 		case b == esc:
-			if n = t.parser.csi.parse(rest); n == 0 {
+			n = t.parser.csi.parse(rest)
+			if n == 0 {
 				t.parser.begin(inEscape, b)
 				return i + 1
 			}
@@ -129,7 +130,8 @@ func (t *Terminal) parseText(p []byte) int {
 		case utf8.FullRune(rest[:1]): // no character starts with this byte
 			t.printUTF8(replacement)
 		default:
-			if n = t.printUTF8(rest); n == 0 {
+			n = t.printUTF8(rest)
+			if n == 0 {
 				t.parser.begin(inRune, b)
 				return i + 1
 			}
@@ -188,13 +190,15 @@ func (p *parser) begin(state parserState, b byte) {
 }
 
 func (p *parser) hold(data []byte, limit int) {
-	if p.tooLong = p.tooLong || len(p.held)+len(data) > limit; !p.tooLong {
+	p.tooLong = p.tooLong || len(p.held)+len(data) > limit
+	if !p.tooLong {
 		p.held = append(p.held, data...)
 	}
 }
 
 func (p *parser) end() {
-	if p.state = inText; cap(p.held) > maxIdleBuffer {
+	p.state = inText
+	if cap(p.held) > maxIdleBuffer {
 		p.held = nil
 	}
 }

@@ -70,7 +70,8 @@ func (t *Terminal) put(g glyph, style *Style) {
 
 func (t *Terminal) advance(n int) {
 	c := &t.cursor
-	if c.x += n; c.x >= t.cols {
+	c.x += n
+	if c.x >= t.cols {
 		c.x, c.pendingWrap = t.cols-1, true
 	}
 }

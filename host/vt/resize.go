@@ -67,7 +67,8 @@ func (t *Terminal) reflow(cols, rows int, c *cursor) {
 	for y, line := range t.main.rows[:used] {
 		x := noCursor
 		if y == c.y {
-			if x = c.x; c.pendingWrap {
+			x = c.x
+			if c.pendingWrap {
 				x++
 			}
 		}
@@ -154,7 +155,8 @@ func (w *rewrapper) flush(lineEnds bool) {
 	// Erased cells at the end of a line are cropped, not wrapped.
 	length := len(line) - 1
 	if lineEnds {
-		if length = textEnd(line); w.hasCursor {
+		length = textEnd(line)
+		if w.hasCursor {
 			length = max(length, min(w.cursorX, len(line)))
 		}
 	}

@@ -181,7 +181,8 @@ func (t *Terminal) leaveAlt(mode int) {
 }
 
 func (t *Terminal) setMargins(top, bottom int) {
-	if bottom = min(bottom, t.rows-1); top < bottom {
+	bottom = min(bottom, t.rows-1)
+	if top < bottom {
 		t.top, t.bottom = top, bottom
 		t.moveTo(0, 0)
 	}

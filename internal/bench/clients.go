@@ -26,7 +26,8 @@ func send(l *lab) []row {
 			check(cmd.Start())
 			heard := guests[i].hear()
 			times[i] = append(times[i], time.Since(began))
-			if check(cmd.Wait()); heard != text {
+			check(cmd.Wait())
+			if heard != text {
 				check(fmt.Errorf("after %s the agent had %q", cmd, heard))
 			}
 		}
@@ -46,7 +47,8 @@ func list(l *lab) []row {
 			cmd := r.list()
 			began := time.Now()
 			listing := output(cmd)
-			if times[i] = append(times[i], time.Since(began)); strings.Count(listing, "agent-") != crowd {
+			times[i] = append(times[i], time.Since(began))
+			if strings.Count(listing, "agent-") != crowd {
 				check(fmt.Errorf("%s printed:\n%s", cmd, listing))
 			}
 		}

@@ -49,7 +49,8 @@ func (t *terminal) draw(deadline time.Time) (arrived time.Time, ok bool) {
 		wait := int(time.Until(deadline).Milliseconds()) + 1
 		if ready, _ := unix.Poll([]unix.PollFd{{Fd: int32(t.fd), Events: unix.POLLIN}}, wait); ready > 0 {
 			n, err := unix.Read(t.fd, t.buffer)
-			if arrived = time.Now(); err != nil {
+			arrived = time.Now()
+			if err != nil {
 				check(fmt.Errorf("%s has ended, showing:\n%s", t.cmd, t.text()))
 			}
 			must(t.screen.Write(t.buffer[:n]))

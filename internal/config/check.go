@@ -19,7 +19,8 @@ const (
 // that are single words.
 func (c *Config) check() (key []string, problem string) {
 	for _, check := range []func() ([]string, string){c.checkAgents, c.checkSettings, c.checkRoles} {
-		if key, problem = check(); problem != "" {
+		key, problem = check()
+		if problem != "" {
 			return key, problem
 		}
 	}

@@ -32,7 +32,8 @@ func TestBoardNewcomersWalk(t *testing.T) {
 	b.AwaitGone("Sessions")
 	b.Press("C-q")
 	b.AwaitText("Sessions", "WORKING")
-	if b.Type("q"); b.Exit() != 0 {
+	b.Type("q")
+	if b.Exit() != 0 {
 		t.Fatal("the board did not quit cleanly")
 	}
 

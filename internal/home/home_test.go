@@ -161,7 +161,8 @@ func TestAwaitFileSeesEachKindOfChange(t *testing.T) {
 			asked := 0
 			must(t, AwaitFile(patience(t), path, func() bool {
 				data, _ := os.ReadFile(path) // a missing file has changed too
-				if asked++; asked == 1 {
+				asked++
+				if asked == 1 {
 					must(t, change(path))
 				}
 				return string(data) != "old"

@@ -97,7 +97,8 @@ func TestEnd(t *testing.T) {
 	} {
 		marker := newMarker()
 		leader, tool := start(t, marker, test.script)
-		if End(marker, leader, test.grace); Alive(leader) || Alive(tool) || !Alive(bystander) {
+		End(marker, leader, test.grace)
+		if Alive(leader) || Alive(tool) || !Alive(bystander) {
 			t.Errorf("%s: alive are the leader %v, the tool %v, a bystander %v", name, Alive(leader), Alive(tool), Alive(bystander))
 		}
 	}
@@ -109,7 +110,8 @@ func TestAnOrphanIsFoundByItsWholeMarker(t *testing.T) {
 	longer, _ := start(t, marker+"0", sleeper)
 	Signal(leader, syscall.SIGKILL)
 	AwaitExit(patience, leader)
-	if End(marker, leader, patience); Alive(orphan) || !Alive(longer) {
+	End(marker, leader, patience)
+	if Alive(orphan) || !Alive(longer) {
 		t.Errorf("alive are the orphan %v, and one with a longer marker %v", Alive(orphan), Alive(longer))
 	}
 }

@@ -78,7 +78,8 @@ func TestTheBoardSaysWhyAFollowUpWaits(t *testing.T) {
 		screen := s.openBoard()
 		screen.AwaitText("NEEDS YOU", "Do you want to proceed?")
 		s.wantWaiting(s.followUp(screen, "behind the dialog"), "a dialog is open")
-		if screen.AwaitText("a dialog is open"); s.exists("made") {
+		screen.AwaitText("a dialog is open")
+		if s.exists("made") {
 			t.Fatal("the follow-up has answered the dialog")
 		}
 

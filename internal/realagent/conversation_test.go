@@ -64,7 +64,8 @@ func (s *session) converseOutside(historian agent.Historian) (past agent.Past) {
 	defer s.Reboot()
 	s.Await("the whole turn in the transcript", func() bool {
 		recent, err := historian.Recent(s.Env)
-		if s.Check(err); len(recent) != 1 {
+		s.Check(err)
+		if len(recent) != 1 {
 			return false
 		}
 		past = recent[0]
@@ -97,7 +98,8 @@ func (s *session) activity(view string, answers int64) (a api.Activity, lines []
 		return a.Usage.Output >= answers*scriptedOutput
 	})
 	for _, e := range a.Entries {
-		if lines = append(lines, strings.TrimSpace(fmt.Sprintf("%s: %s %s %s", e.Kind, e.Text, e.Ending, e.Detail))); e.At.IsZero() {
+		lines = append(lines, strings.TrimSpace(fmt.Sprintf("%s: %s %s %s", e.Kind, e.Text, e.Ending, e.Detail)))
+		if e.At.IsZero() {
 			s.T.Errorf("%+v has no time", e)
 		}
 	}

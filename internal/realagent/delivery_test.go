@@ -37,7 +37,8 @@ func TestFirstPrompt(t *testing.T) {
 
 		s.Await("the person's own hook", func() bool { _, err := os.Stat(filepath.Join(s.UserHome, ownHookFile)); return err == nil })
 		settings, err := os.ReadFile(filepath.Join(s.UserHome, s.agent.settings))
-		if s.Check(err); strings.Contains(string(settings), s.Home.Dir) {
+		s.Check(err)
+		if strings.Contains(string(settings), s.Home.Dir) {
 			t.Errorf("muster has found its way into the person's settings:\n%s", settings)
 		}
 	})

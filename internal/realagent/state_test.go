@@ -44,7 +44,8 @@ func TestRateLimitIsRetried(t *testing.T) {
 				want = append(want, m.Text)
 			}
 		}
-		if s.wantPrompts(want...); len(want) != 3 && s.agent != gemini {
+		s.wantPrompts(want...)
+		if len(want) != 3 && s.agent != gemini {
 			t.Errorf("muster said continue %d times, want 2", len(want)-1)
 		}
 	})

@@ -174,7 +174,8 @@ func (t *Terminal) Await(what string, ok func(*vt.Terminal) bool) {
 	for deadline := time.After(Patience); ; {
 		var done bool
 		var changed chan struct{}
-		if t.Look(func(screen *vt.Terminal) { done, changed = ok(screen), t.changed }); done {
+		t.Look(func(screen *vt.Terminal) { done, changed = ok(screen), t.changed })
+		if done {
 			return
 		}
 		select {

@@ -120,7 +120,8 @@ func (c *coordinator) tickAt(tick board.Command, at time.Time) {
 	if at.Equal(c.ticks[tick]) {
 		return
 	}
-	if c.ticks[tick] = at; at.IsZero() {
+	c.ticks[tick] = at
+	if at.IsZero() {
 		return
 	}
 	c.later(at.Sub(c.now), func() {

@@ -119,7 +119,8 @@ func (h *host) Append(r board.Record) {
 	if !h.notified {
 		h.notified = true
 		h.after(0, func() {
-			if h.notified = false; h.coordinator != nil {
+			h.notified = false
+			if h.coordinator != nil {
 				h.coordinator.pull(h)
 			}
 		})

@@ -57,7 +57,8 @@ func (j *judge) committed(state *board.State, request board.Request, outcome boa
 	}
 	for _, v := range outcome.Changes.Views {
 		old := j.views[v.ID]
-		if j.views[v.ID] = v; old == nil || old.Verdict == "" || byPerson(request) || promptedSince(request.Command, old) {
+		j.views[v.ID] = v
+		if old == nil || old.Verdict == "" || byPerson(request) || promptedSince(request.Command, old) {
 			continue
 		}
 		if state.Row(v).State != board.ViewState(old.Verdict) {
@@ -97,7 +98,8 @@ func (j *judge) pasted(h *host, text string) {
 func (j *judge) submitted(h *host, prompt string) {
 	j.log("%s: the agent takes %s", h.id, prompt)
 	m, typed := j.messages[prompt], j.pasting[h.id]
-	if delete(j.pasting, h.id); m == nil || typed != prompt || m.Author == board.SourceSystem {
+	delete(j.pasting, h.id)
+	if m == nil || typed != prompt || m.Author == board.SourceSystem {
 		return
 	}
 	if j.received[prompt]++; j.received[prompt] > 1+j.resends[prompt] {
@@ -110,7 +112,8 @@ func (j *judge) submitted(h *host, prompt string) {
 			skipped = append(skipped, text)
 		}
 	}
-	if slices.Sort(skipped); len(skipped) > 0 {
+	slices.Sort(skipped)
+	if len(skipped) > 0 {
 		j.violate("%s overtook %s", prompt, strings.Join(skipped, ", "))
 	}
 }

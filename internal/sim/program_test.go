@@ -91,7 +91,8 @@ func (p *program) take() {
 	delay := p.upTo(50 * time.Millisecond)
 	if p.faults.hosts && p.chance(5) {
 		// Without hooks, work that shows after the deadline could be anyone's.
-		if delay = p.upTo(timing.ReceiptTimeout / 2); p.hooked {
+		delay = p.upTo(timing.ReceiptTimeout / 2)
+		if p.hooked {
 			delay *= 4
 		}
 	}

@@ -56,7 +56,8 @@ func (p *program) compose(it *board.Item) board.Report {
 	case board.RoleLead:
 		r.Decision = p.decide(it)
 	case board.RoleImplement, board.RoleResearch:
-		if r.Outcome = board.OutcomeSuccess; p.chance(20) {
+		r.Outcome = board.OutcomeSuccess
+		if p.chance(20) {
 			r.Outcome = pick(p.world, []board.ReportOutcome{board.OutcomeFailure, board.OutcomeFailure, board.OutcomeBlocked})
 		}
 	}

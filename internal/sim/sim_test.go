@@ -30,7 +30,8 @@ func play(seed uint64) *world {
 	w.log("the faults stop")
 	w.faults = faults{}
 	for range rounds {
-		if w.runFor(calm); w.coordinator != nil && w.violation == "" {
+		w.runFor(calm)
+		if w.coordinator != nil && w.violation == "" {
 			for _, v := range w.coordinator.state.Views() {
 				w.person.attend(v)
 			}

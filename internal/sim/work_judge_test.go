@@ -16,7 +16,8 @@ func (j *judge) committedWork(state *board.State, request board.Request, outcome
 	}
 	for _, it := range outcome.Changes.Items {
 		old := j.items[it.ID]
-		if j.items[it.ID] = it; old == nil {
+		j.items[it.ID] = it
+		if old == nil {
 			continue
 		}
 		j.history(old, it)

@@ -34,7 +34,8 @@ func TestTextKeepsLineEndsAndDropsControls(t *testing.T) {
 func TestBackspaceRemovesAFoldWhole(t *testing.T) {
 	input := field.NewText("see ")
 	input.Insert(strings.Repeat("line\n", 500))
-	if input.Input(tea.KeyPressMsg{Code: tea.KeyBackspace}); input.Value() != "see " {
+	input.Input(tea.KeyPressMsg{Code: tea.KeyBackspace})
+	if input.Value() != "see " {
 		t.Errorf("left %.60q", input.Value())
 	}
 }

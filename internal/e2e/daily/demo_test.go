@@ -110,7 +110,8 @@ func TestTheDemoLeavesNothingHoweverItEnds(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			d := newWorld(t).startDemo()
 			expect(d.world, "it has processes", len(d.processes()) > 0, true)
-			if end(d); d.Wait().Code < 0 {
+			end(d)
+			if d.Wait().Code < 0 {
 				d.world.Await("the janitor", func() bool { return len(d.Processes()) == 0 })
 			}
 			d.expectNoTrace()

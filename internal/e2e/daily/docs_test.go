@@ -72,7 +72,8 @@ func samples(t *testing.T, language, pattern string) (found []sample) {
 func TestCommandsThatTheDocsMentionExist(t *testing.T) {
 	for _, s := range samples(t, inline, `^muster\s`) {
 		cmd, rest, err := cli.Tree().Find(strings.Fields(s.text)[1:])
-		if cmd.InitDefaultHelpFlag(); err == nil {
+		cmd.InitDefaultHelpFlag()
+		if err == nil {
 			err = cmd.ParseFlags(rest)
 		}
 		if args := cmd.Flags().Args(); err == nil && len(args) > 0 { // a mention may leave them all out

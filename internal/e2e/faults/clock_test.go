@@ -61,7 +61,8 @@ func (w *wallClock) apply(source board.Source, command board.Command) {
 	for _, effect := range outcome.Effects {
 		if instruct, ok := effect.(board.Instruct); ok {
 			typed := len(w.typed)
-			if w.machine.Order(w.tick(), instruct.Order); len(w.typed) > typed {
+			w.machine.Order(w.tick(), instruct.Order)
+			if len(w.typed) > typed {
 				w.machine.Written(w.tick(), nil)
 			}
 		}

@@ -55,7 +55,8 @@ func TestLimitsPageAgreesWithTheConstants(t *testing.T) {
 		number, _ := strconv.Atoi(strings.ReplaceAll(row[1], ",", "")) // it is digits
 		stated := strconv.Itoa(number * cmp.Or(units[row[2]], 1))
 		for name := range strings.SplitSeq(row[3], "`, `") {
-			if listed[name] = true; values[name] != stated {
+			listed[name] = true
+			if values[name] != stated {
 				t.Errorf("docs/limits.md has %s for %s, which is %s", stated, name, cmp.Or(values[name], "no constant"))
 			}
 		}

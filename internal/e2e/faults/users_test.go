@@ -24,7 +24,8 @@ func asNobody(r *rig.Rig, cmd *exec.Cmd) rig.Result {
 		cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: nobody, Gid: nobody}}
 	}
 	probe := exec.Command("/bin/sh", "-c", "")
-	if probe.SysProcAttr = cmd.SysProcAttr; probe.Run() != nil {
+	probe.SysProcAttr = cmd.SysProcAttr
+	if probe.Run() != nil {
 		r.T.Skip("there is no other user here")
 	}
 	return r.Start(cmd).Wait()

@@ -73,7 +73,8 @@ func newKeyboard(onRead func([]byte), onWait func()) *keyboard {
 func (k *keyboard) next(stop <-chan struct{}) key {
 	for {
 		if parsed, n := parse(k.pending); n > 0 {
-			if k.pending = k.pending[n:]; parsed != (key{}) {
+			k.pending = k.pending[n:]
+			if parsed != (key{}) {
 				return parsed
 			}
 			continue
@@ -112,7 +113,8 @@ func parse(input []byte) (key, int) {
 	}
 	_, n := utf8.DecodeRune(input)
 	if input[0] == '\x1b' && (len(input) == 1 || strings.IndexByte("[]PO", input[1]) >= 0) {
-		if n = len(sequence.Find(input)); n == 0 {
+		n = len(sequence.Find(input))
+		if n == 0 {
 			return key{}, 0
 		}
 	}
