@@ -65,7 +65,7 @@ type Request struct {
 	Kind     board.Kind      `json:"kind,omitempty"`
 	Command  json.RawMessage `json:"command,omitempty"`
 	Start    Start           `json:"start,omitzero"`
-	Env      []string        `json:"env,omitempty"`
+	Env      Environment     `json:"env,omitempty"`
 	Ref      string          `json:"ref,omitempty"`
 	View     board.ViewID    `json:"view,omitempty"`
 	Item     board.ItemID    `json:"item,omitempty"`

@@ -39,6 +39,15 @@ func TestDecode(t *testing.T) {
 	}
 }
 
+func TestEnvironmentArrivesByteForByte(t *testing.T) {
+	sent := Request{Env: Environment{"NAME=caf\xe9", "EMPTY=", "LINES=one\ntwo"}}
+	frame, err := json.Marshal(sent)
+	var got Request
+	if err = errors.Join(err, json.Unmarshal(frame, &got)); err != nil || !reflect.DeepEqual(got.Env, sent.Env) {
+		t.Errorf("got %q (%v), want %q", got.Env, err, sent.Env)
+	}
+}
+
 func TestAClientCannotSpeakForAHostOrAWorker(t *testing.T) {
 	for _, command := range []board.Command{
 		board.Create{}, board.Observe{}, board.Connected{}, board.HostGone{}, board.Swept{}, board.Recover{}, board.Tick{},
