@@ -87,14 +87,20 @@ type Cleanup struct {
 	Kept string `json:"kept,omitempty"`
 }
 
-// cleanupOf calls for the removal of a place's worktrees, unless a view on the
-// board, such as a fork, still runs in one of them.
+// cleanupOf calls for the removal of a place's worktrees, unless something on the
+// board, such as a fork, still runs in one of them or has branched from one.
 func (s *State) cleanupOf(p Place) Cleanup {
 	if !p.Isolated() {
 		return Cleanup{}
 	}
 	if guest := find(s.Views(), func(v *View) bool { return !v.Archived && v.Item == 0 && p.contains(v.Dir) }); guest != nil {
 		return Cleanup{Kept: "kept " + p.Worktree + ", where " + guest.Name + " still works"}
+	}
+	if branched := find(s.Views(), func(v *View) bool { return !v.Archived && p.contains(v.Place.Repo) }); branched != nil {
+		return Cleanup{Kept: "kept " + p.Worktree + ", from which " + branched.Name + " has branched"}
+	}
+	if branched := find(s.Items(), func(it *Item) bool { return !it.Phase.Over() && p.contains(it.Place.Repo) }); branched != nil {
+		return Cleanup{Kept: "kept " + p.Worktree + ", from which " + branched.ID.String() + " has branched"}
 	}
 	return Cleanup{Due: true}
 }

@@ -50,7 +50,7 @@ func (o *output) printActivity(a api.Activity) {
 		{"files", board.Plain(strings.Join(a.Files, ", "))},
 		{"references", board.Plain(strings.Join(a.References, ", "))},
 		{"tokens", usage},
-		{"notes", o.cell(yellow, strings.Join(a.Diagnostics, "; "))},
+		{"problems", o.cell(yellow, strings.Join(a.Diagnostics, "; "))},
 	}
 	if len(a.Entries) > 0 && slices.ContainsFunc(totals, func(f field) bool { return f.value != "" }) {
 		o.println()

@@ -15,7 +15,7 @@ func (a *app) forkCommand() *cobra.Command {
 		Long: `Copy a built-in agent's conversation into a new view, and print that view's id.
 The two go their own ways from there. They share a directory unless the copy
 gets a worktree. That begins at the last commit of the original's branch, and
-merges back into that branch, so archive the original last.`,
+merges back into that branch, which is kept for as long as the copy needs it.`,
 		Example: `  muster fork fix-login --worktree "Try it with a middleware instead"`,
 	}, func(ctx context.Context, id board.ViewID, rest []string) error {
 		original, err := a.client.Show(ctx, id.String())

@@ -35,7 +35,10 @@ func (c *Client) Activity(ctx context.Context, view board.ViewID) (a Activity, e
 		return a, err
 	}
 	v := state.View(view)
-	problems := []string{v.Session.Status.Degraded, v.Failure.Message, v.Session.EndNote, v.MergeRefused, v.Cleanup.Kept}
+	problems := []string{v.Session.Status.Degraded, v.Failure.Message, v.MergeRefused, v.Cleanup.Kept}
+	if v.Session.Ending != board.EndExited {
+		problems = append(problems, v.Session.EndNote)
+	}
 	if historian, ok := agent.New(v.Program.Agent).(agent.Historian); ok && v.Conversation.ID != "" {
 		a.History, err = historian.History(v.Conversation)
 		a.Recorded = err == nil

@@ -183,7 +183,7 @@ func (r *relay) pass(pieces []keys.Piece) {
 // when that ends, however it ends.
 func (r *relay) show(out io.Writer) {
 	restore := []byte(vt.Reset)
-	_, err := io.WriteString(out, SaveTitle + askForColors)
+	_, err := io.WriteString(out, SaveTitle+askForColors)
 	for err == nil {
 		var kind wire.Type
 		var payload []byte

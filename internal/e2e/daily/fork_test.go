@@ -48,6 +48,22 @@ func TestAForkOfAConversationThatHasNotBegunIsRefused(t *testing.T) {
 	w.expectIn(w.refused(board.Invalid, "fork", w.Idle(rig.Claude)), "no conversation")
 }
 
+func TestArchivingAnOriginalKeepsWhatItsForkBranchedFrom(t *testing.T) {
+	w := inRepository(t)
+	w.Script(script.Turn{Match: "write", Run: "echo 60 > limit.txt"})
+	view := w.Idle(rig.Claude, "--worktree", "look around")
+	fork := w.Must("fork", view, "--worktree", "--name", "second", "write it")
+	w.AwaitState(fork, board.StateIdle)
+	w.Must("archive", view)
+	w.expectIn(w.Must("activity", view), "from which second has branched")
+	w.expectIn(w.Must("diff", fork), "+60")
+
+	w.Must("merge", fork)
+	w.Must("unarchive", view)
+	w.Must("merge", view)
+	expect(w, "after both merges", w.Read("limit.txt"), "60\n")
+}
+
 func TestAForkInAWorktree(t *testing.T) {
 	w := inRepository(t)
 	w.Script(script.Turn{Match: "write", Run: "echo 60 > limit.txt"})
