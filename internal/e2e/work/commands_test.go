@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"muster/board"
+	"muster/coordinator/api"
 	"muster/internal/rig"
 )
 
@@ -47,6 +48,15 @@ func TestAnItemAsScriptsAndShellsSeeIt(t *testing.T) {
 	for _, line := range []string{"work show", "work cancel w1", "work add x --after", "events"} {
 		w.expectIn("completion of "+line, w.Must(append(strings.Fields("__complete "+line), "")...), "w1\tPaint it, draft")
 	}
+}
+
+func TestWaitDescribesARunsViewAsListsDo(t *testing.T) {
+	w := inRepository(t, rig.Generic)
+	w.Script(implements("touch file"))
+	view := w.AwaitPhase(w.quick("Write"), board.PhaseAccepted).Runs[0].View.String()
+	listed := rig.JSON[[]api.View](w.Rig, "ls")[0][0]
+	expect(w, "listed as ended", listed.RunEnded, true)
+	expect(w, "ended", rig.JSON[api.View](w.Rig, "wait", view, "--state", string(listed.State))[0].RunEnded, true)
 }
 
 func TestTheSettingsOfWorkInAWindowsFileAndMisspelt(t *testing.T) {

@@ -41,6 +41,18 @@ func TestItemsRunByPriorityOnceWhatTheyComeAfterIsDone(t *testing.T) {
 	w.expectIn("work wait", w.expectExit(4, "work", "wait", draft, "--phase", "accepted", "--timeout", "0s"), "w1 is draft")
 }
 
+func TestWaitingForAnItemThatComesAfterAnother(t *testing.T) {
+	w := inRepository(t, rig.Generic)
+	first := w.Must("work", "add", "First")
+	second := w.quick("Second", "--after", first)
+	w.expectIn("the timeout", w.expectExit(4, "work", "wait", second, "--phase", "accepted", "--timeout", "0s"), "comes after "+first)
+	for _, want := range []board.Standing{board.StandingWaiting, board.StandingNeedsYou} {
+		expect(w, "standing", rig.JSON[api.Item](w.Rig, "work", "wait", second, "--phase", "ready")[0].Standing, want)
+		w.expectIn("work show", w.Must("work", "show", second), "comes after "+first)
+		w.Must("work", "cancel", first)
+	}
+}
+
 func TestARunThatWaitsForThePersonFreesItsSlot(t *testing.T) {
 	w := inRepository(t, rig.Claude)
 	w.Set("work.max_runs", 1)
