@@ -160,6 +160,11 @@ func (tx *tx) claimAction(it *Item, a *Action, l *load) (claim, string) {
 	if (a.Kind == ActionImplement || a.Kind == ActionVerify) && l.writing[it.Place.Dir] {
 		return nil, "other work is using " + it.Place.Dir + ", which is not in git"
 	}
+	if commits := a.Kind == ActionIntegrate || a.Kind == ActionVerify || a.Kind == ActionImplement && !a.Apart; commits {
+		if guest := tx.state.busyGuest(it); guest != nil {
+			return nil, guest.Name + " is at work in its worktree"
+		}
+	}
 	take := func(it *Item) *Action {
 		a := it.Action(id)
 		it.Epoch++

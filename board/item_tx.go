@@ -90,6 +90,8 @@ func (tx *tx) advanceWork() bool {
 			tx.openItem(v.Item)
 		case old != nil && (old.Failure.Kind == FailureLimit || old.Session.Life != v.Session.Life):
 			tx.reschedule = true // an agent's limit may have lifted, or a session's place is free
+		case old != nil && old.Session.busyWith() != "" && v.Session.busyWith() == "":
+			tx.reschedule = true // it may be a guest that an item waits for
 		}
 	}
 	for i := 0; i < len(tx.items); i++ {

@@ -161,15 +161,20 @@ func (s *State) checkNotBusy(v *View) error {
 
 // busyWith says which turn, dialog or delivery a view is in, if any.
 func (s *State) busyWith(v *View) string {
-	head, status := s.head(v.ID), v.Session.Status
-	switch {
-	case head != nil && head.InFlight():
+	if head := s.head(v.ID); head != nil && head.InFlight() {
 		return "is being sent a follow-up"
-	case !v.Session.Running():
+	}
+	return v.Session.busyWith()
+}
+
+// busyWith says which turn or dialog a session is in, if any.
+func (s Session) busyWith() string {
+	switch status := s.Status; {
+	case !s.Running():
 		return ""
 	case status.Activity == ActivityBlocked || status.Activity == ActivityGreeting:
 		return "has a dialog open"
-	case status.Activity == ActivityWorking || status.Gate == GateTurn || v.Session.Prompt != 0:
+	case status.Activity == ActivityWorking || status.Gate == GateTurn || s.Prompt != 0:
 		return "is in the middle of a turn"
 	}
 	return ""

@@ -65,7 +65,7 @@ func (a *app) pullItem(ctx context.Context, ref string) (none workspace.Opened, 
 	if err != nil {
 		return none, err
 	}
-	pull, err := workspace.PullOfItem(it)
+	pull, err := workspace.PullOfItem(state, it)
 	if err != nil {
 		return none, err
 	}

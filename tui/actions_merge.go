@@ -76,7 +76,7 @@ func (m *model) pullView(v *board.View) {
 }
 
 func (m *model) pullItem(it *board.Item) {
-	pull, err := workspace.PullOfItem(it)
+	pull, err := workspace.PullOfItem(m.state, it)
 	m.offerPull(it.ID, pull, err)
 }
 

@@ -191,15 +191,15 @@ func TestPullOfItemTellsOfTheLastChecksAndReview(t *testing.T) {
 	}
 	want := "Export CSV.\n\n## Criteria\n\n- Quotes commas\n\n## Changes\n\n- Wrote it.\n  Twice.\n- Fixed it.\n\n" +
 		"## Checks\n\n- `make` passed\n\n## Review\n\n- By the agent codex, of abc: Read it.\n- **advisory**: Long."
-	if pull, err := PullOfItem(it); err != nil || pull.Body != want {
+	if pull, err := PullOfItem(new(board.State), it); err != nil || pull.Body != want {
 		t.Errorf("got %v and\n%s\nwant\n%s", err, pull.Body, want)
 	}
 	it.Head = "revised"
-	if pull, _ := PullOfItem(it); strings.Contains(pull.Body, "passed") || !strings.Contains(pull.Body, "None has run") {
+	if pull, _ := PullOfItem(new(board.State), it); strings.Contains(pull.Body, "passed") || !strings.Contains(pull.Body, "None has run") {
 		t.Errorf("the checks of an earlier commit are passed off as these:\n%s", pull.Body)
 	}
 	it.Runs = append(it.Runs, &board.Run{Role: board.RoleImplement, Status: board.RunClosing})
-	if _, err := PullOfItem(it); board.CodeOf(err) != board.Busy {
+	if _, err := PullOfItem(new(board.State), it); board.CodeOf(err) != board.Busy {
 		t.Errorf("got %v while a writer is at work", err)
 	}
 }

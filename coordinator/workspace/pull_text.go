@@ -21,15 +21,13 @@ func PullOfView(state *board.State, v *board.View) (Pull, error) {
 }
 
 // PullOfItem describes an item's branch by its contract, its Runs' summaries,
-// its checks and its last review. It refuses while the branch may be changing.
-func PullOfItem(it *board.Item) (Pull, error) {
-	changing := func(a *board.Action) bool { return a.Status == board.ActionRunning && a.Kind != board.ActionReview }
-	writing := func(r *board.Run) bool { return r.Live() && r.Role == board.RoleImplement }
-	switch {
-	case !it.Place.Isolated():
+// its checks and its last review. It refuses as [PullOfView] does.
+func PullOfItem(state *board.State, it *board.Item) (Pull, error) {
+	if !it.Place.Isolated() {
 		return Pull{}, board.Refuse(board.Invalid, "%s is not in a git repository, so there is no branch to push", it.ID)
-	case it.Merging.UnderWay() || it.Cleanup.Due || slices.ContainsFunc(it.Actions, changing) || slices.ContainsFunc(it.Runs, writing):
-		return Pull{}, board.Refuse(board.Busy, "%s is still at work on its branch; wait until it is ready", it.ID)
+	}
+	if err := state.ItemUndisturbed(it); err != nil {
+		return Pull{}, err
 	}
 	return Pull{Title: it.Title, Body: itemBody(it), place: it.Place, commit: it.Head, record: board.RecordPull{Item: it.ID}}, nil
 }

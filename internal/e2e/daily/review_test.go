@@ -157,3 +157,16 @@ func TestPullRequestOfAnItem(t *testing.T) {
 	w.Must("comment", item, "limit.txt:1", "Say how many")
 	w.refused(board.Busy, "work", "pr", item)
 }
+
+func TestPullRequestOfAnItemIsRefusedDuringAForksTurn(t *testing.T) {
+	w := inRepository(t)
+	w.withRemote()
+	w.Set("work.roles.implement", []string{rig.Claude})
+	item := w.readyItem("Add limits")
+	w.Script(script.Turn{Hold: "never"})
+	fork := w.Must("fork", w.Item(item).Runs[0].View.String(), "--name", "second")
+	w.Must("send", fork, "a long task", "--wait", "confirmed")
+	w.expectIn(w.refused(board.Busy, "work", "pr", item), "second")
+	w.Must("stop", fork)
+	expect(w, "address", w.Must("work", "pr", item), pullURL)
+}
