@@ -53,3 +53,22 @@ func TestResumeDropsTheShortFormsOfContinue(t *testing.T) {
 		}
 	}
 }
+
+func TestCodexKeepsTheFlagsAfterThePersonsOwnResume(t *testing.T) {
+	for given, kept := range map[string]string{
+		"resume theirs --sandbox read-only":       "--sandbox read-only",
+		"fork -c a=b theirs go-on --search":       "-c a=b --search",
+		"resume --all -p resume -- --prompt":      "-p resume",
+		"resume --yolo theirs":                    "--yolo",
+		"resume --profile=mine theirs":            "--profile=mine",
+		"resume --last --cd elsewhere -m a go-on": "-m a",
+	} {
+		l := launchOf(t, "codex", strings.Fields(given)...)
+		l.Conversation = store(t, l, "ours", histories["codex"].lines...)
+		_, c := start(t, l)
+		got, _, _ := strings.Cut(strings.Join(c.Argv, " "), " --no-daemon")
+		if want := "codex resume ours " + kept + " --cd /project"; got != want {
+			t.Errorf("%s: got %q, want %q", given, got, want)
+		}
+	}
+}

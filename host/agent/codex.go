@@ -30,14 +30,12 @@ func (a *codex) Start(l Launch) (Command, error) {
 	argv := withoutSwitches(l.Program.Argv, "--no-daemon")
 	if codexBeginnings.stored(l.Conversation.Transcript) {
 		a.hooks.current = l.Conversation
-		if own := slices.IndexFunc(argv, func(arg string) bool { return arg == "resume" || arg == "fork" }); own > 0 {
-			argv = argv[:own]
-		}
+		before, flags := splitCodexResume(withoutFlags(argv, "--cd", "-C"))
 		verb := "resume"
 		if l.Fork {
 			verb, a.hooks.fork = "fork", pendingFork{l.Conversation, codexBeginnings}
 		}
-		argv = append(withoutFlags(argv, "--cd", "-C"), verb, l.Conversation.ID, "--cd", l.Dir)
+		argv = slices.Concat(before, []string{verb, l.Conversation.ID}, flags, []string{"--cd", l.Dir})
 	}
 	// In its shared server, a turn would go on after the session was stopped.
 	argv = withModel(append(argv, "--no-daemon"), l.Program.Model)
@@ -45,6 +43,28 @@ func (a *codex) Start(l Launch) (Command, error) {
 		argv = append(argv, "-c", "model_reasoning_effort="+string(encode(l.Program.Effort)))
 	}
 	return Command{Argv: append(codexAccess(argv, l), codexHookFlags(shellCommand(l.Hook))...)}, nil
+}
+
+// codexValued are the flags of Codex that take a value.
+var codexValued = []string{
+	"-c", "--config", "--enable", "--disable", "--remote", "--remote-auth-token-env", "--env", "-i", "--image", "-m", "--model",
+	"--local-provider", "-p", "--profile", "-s", "--sandbox", "--add-dir", "-a", "--ask-for-approval",
+}
+
+// splitCodexResume takes the person's own resume or fork out of argv, with its
+// conversation and prompt. The flags after it still hold: they may set the sandbox.
+func splitCodexResume(argv []string) (before, flags []string) {
+	isValue := func(i int) bool { return slices.Contains(codexValued, argv[i-1]) }
+	verb := 1
+	for verb < len(argv) && (isValue(verb) || argv[verb] != "resume" && argv[verb] != "fork") {
+		verb++
+	}
+	for i := verb + 1; i < len(argv) && argv[i] != "--"; i++ {
+		if isValue(i) || strings.HasPrefix(argv[i], "-") {
+			flags = append(flags, argv[i])
+		}
+	}
+	return argv[:verb], withoutSwitches(flags, "--last", "--all", "--include-non-interactive")
 }
 
 func codexDir(env []string) string { return agentHome(env, "CODEX_HOME", ".codex") }
