@@ -87,8 +87,7 @@ func (c *Client) Adoptable(ctx context.Context) ([]agent.Past, error) {
 	all := []agent.Past{}
 	for _, builtin := range agent.Builtins {
 		if historian, ok := builtin.New().(agent.Historian); ok {
-			recent, _ := historian.Recent(os.Environ())
-			all = append(all, recent...)
+			all = append(all, historian.Recent(os.Environ())...)
 		}
 	}
 	slices.SortStableFunc(all, func(a, b agent.Past) int { return b.At.Compare(a.At) })

@@ -14,7 +14,7 @@ func (*claude) History(c board.Conversation) (History, error) {
 }
 
 // Recent leaves out subagents, whose transcripts lie a level deeper.
-func (*claude) Recent(env []string) ([]Past, error) {
+func (*claude) Recent(env []string) []Past {
 	return transcriptFolder{
 		agent: "claude", format: claudeFormat, root: claudeDir(env), pattern: "projects/*/*.jsonl",
 		place: func(b *historyBuilder, transcript string) {

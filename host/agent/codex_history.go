@@ -43,7 +43,7 @@ func codexBase(transcript string) (base excerpt, ok bool) {
 	return base, ok
 }
 
-func (*codex) Recent(env []string) ([]Past, error) {
+func (*codex) Recent(env []string) []Past {
 	return transcriptFolder{agent: "codex", format: codexFormat, root: codexDir(env), pattern: "sessions/*/*/*/rollout-*.jsonl"}.recent()
 }
 

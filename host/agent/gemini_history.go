@@ -14,7 +14,7 @@ func (*gemini) History(c board.Conversation) (History, error) {
 }
 
 // Recent leaves out subagents, whose transcripts lie a level deeper.
-func (*gemini) Recent(env []string) ([]Past, error) {
+func (*gemini) Recent(env []string) []Past {
 	return transcriptFolder{
 		agent: "gemini", format: geminiFormat, root: geminiDir(env), pattern: "tmp/*/chats/session-*.jsonl",
 		place: func(b *historyBuilder, transcript string) {

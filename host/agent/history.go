@@ -12,8 +12,8 @@ type Historian interface {
 	// History reads a conversation, or its last [MaxHistoryBytes].
 	History(board.Conversation) (History, error)
 	// Recent lists the latest conversations, newest first, of the agent that
-	// would run in env: at most [MaxRecent].
-	Recent(env []string) ([]Past, error)
+	// would run in env: at most [MaxRecent]. What cannot be read is left out.
+	Recent(env []string) []Past
 }
 
 // Limits on what is read of an agent's files.

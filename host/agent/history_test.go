@@ -160,19 +160,12 @@ func TestHistoryOfCodexCommandsThatHaveNoItem(t *testing.T) {
 	}
 }
 
-func recentOf(t *testing.T, l Launch) []Past {
-	t.Helper()
-	recent, err := New(l.Program.Agent).(Historian).Recent(l.Env)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return recent
-}
+func recentOf(l Launch) []Past { return New(l.Program.Agent).(Historian).Recent(l.Env) }
 
 func TestRecentListsThePersonsNewestConversations(t *testing.T) {
 	for name, c := range histories {
 		l := launchOf(t, name)
-		if recent := recentOf(t, l); len(recent) != 0 {
+		if recent := recentOf(l); len(recent) != 0 {
 			t.Errorf("%s has %v in an empty home", name, recent)
 		}
 		var newest Past
@@ -186,7 +179,7 @@ func TestRecentListsThePersonsNewestConversations(t *testing.T) {
 		if c.subagent != nil {
 			store(t, l, "subagent", c.subagent...)
 		}
-		recent := recentOf(t, l)
+		recent := recentOf(l)
 		if len(recent) != MaxRecent || recent[0] != newest || recent[MaxRecent-1].ID != "id2" {
 			t.Fatalf("%s has %d, want the first to be %+v: %+v", name, len(recent), newest, recent)
 		}
@@ -202,7 +195,7 @@ func TestClaudesCommandsAreNoTitle(t *testing.T) {
 	l := launchOf(t, "claude")
 	store(t, l, "unused", clear)
 	used := store(t, l, "used", clear, `{"type":"user","message":{"content":"fix it"}}`)
-	if recent := recentOf(t, l); len(recent) != 1 || recent[0].Title != "fix it" {
+	if recent := recentOf(l); len(recent) != 1 || recent[0].Title != "fix it" {
 		t.Errorf("got %+v", recent)
 	}
 	if _, got := historyOf(t, "claude", used); !slices.Equal(got, []string{"prompt /clear", "prompt fix it"}) {
@@ -215,7 +208,7 @@ func TestClaudesCommandIsTheTitleIfTheModelAnswersIt(t *testing.T) {
 	store(t, l, "one", `{"type":"user","cwd":"/project","message":{"content":"<command-name>/clear</command-name>"}}`,
 		`{"type":"user","message":{"content":"<command-name>/review</command-name>\n<command-args>12</command-args>"}}`,
 		`{"type":"assistant","message":{"id":"1","content":[{"type":"text","text":"It looks fine."}]}}`)
-	if recent := recentOf(t, l); len(recent) != 1 || recent[0].Title != "/review 12" {
+	if recent := recentOf(l); len(recent) != 1 || recent[0].Title != "/review 12" {
 		t.Errorf("got %+v", recent)
 	}
 }
@@ -228,7 +221,7 @@ func BenchmarkRecentAmong5000(b *testing.B) {
 		}
 	}
 	for b.Loop() {
-		if recent, _ := (&claude{}).Recent([]string{"HOME=" + root}); len(recent) != MaxRecent {
+		if recent := (&claude{}).Recent([]string{"HOME=" + root}); len(recent) != MaxRecent {
 			b.Fatalf("got %d", len(recent))
 		}
 	}

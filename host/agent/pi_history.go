@@ -12,7 +12,7 @@ func (*pi) History(c board.Conversation) (History, error) {
 	return piFormat.history(excerpt{path: c.Transcript})
 }
 
-func (*pi) Recent(env []string) ([]Past, error) {
+func (*pi) Recent(env []string) []Past {
 	sessions := transcriptFolder{agent: "pi", format: piFormat, root: agentHome(env, "PI_CODING_AGENT_DIR", ".pi/agent"), pattern: "sessions/*/*.jsonl"}
 	if own := home.Getenv(env, "PI_CODING_AGENT_SESSION_DIR"); own != "" {
 		sessions.root, sessions.pattern = own, "*.jsonl"

@@ -27,8 +27,8 @@ type transcriptFolder struct {
 
 // recent is [Historian.Recent]. It opens only the newest transcripts, and reads
 // each no further than its first prompt.
-func (f transcriptFolder) recent() (recent []Past, err error) {
-	names, err := fs.Glob(os.DirFS(f.root), f.pattern)
+func (f transcriptFolder) recent() (recent []Past) {
+	names, _ := fs.Glob(os.DirFS(f.root), f.pattern) // the pattern is well formed
 	var files []Past
 	for _, name := range names {
 		path := filepath.Join(f.root, name)
@@ -45,7 +45,7 @@ func (f transcriptFolder) recent() (recent []Past, err error) {
 			break
 		}
 	}
-	return recent, err
+	return recent
 }
 
 // describe reads a transcript's opening, and reports whether it is a person's conversation.

@@ -63,8 +63,7 @@ func (s *session) converseOutside(historian agent.Historian) (past agent.Past) {
 	s.startAlone(board.AccessWrite, []string{"sh check.sh 0", "sh check.sh 3"}, opening).AwaitText(openingReply)
 	defer s.Reboot()
 	s.Await("the whole turn in the transcript", func() bool {
-		recent, err := historian.Recent(s.Env)
-		s.Check(err)
+		recent := historian.Recent(s.Env)
 		if len(recent) != 1 {
 			return false
 		}
