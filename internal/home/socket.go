@@ -83,6 +83,10 @@ func (h Home) Listen(path string) (*net.UnixListener, error) {
 		return nil, err
 	}
 	listener.SetUnlinkOnClose(false)
+	if err := os.Chmod(path, FileMode); err != nil {
+		listener.Close()
+		return nil, err
+	}
 	return listener, nil
 }
 

@@ -57,3 +57,12 @@ func TestADeletedSocketIsBoundAgain(t *testing.T) {
 		t.Error("the new socket is not served")
 	}
 }
+
+func TestSocketIsForItsOwnerAlone(t *testing.T) {
+	h, _ := serve(t, 1)
+	info, err := os.Stat(h.Socket())
+	must(t, err)
+	if info.Mode().Perm() != FileMode {
+		t.Errorf("its mode is %v", info.Mode())
+	}
+}
