@@ -33,10 +33,16 @@ type sample struct {
 // inline stands for the language of code within a sentence.
 const inline = "inline"
 
+const moduleRoot = "../../.."
+
+func pages() []string {
+	docs, _ := filepath.Glob(moduleRoot + "/docs/*.md") // the pattern is well formed
+	return append(docs, moduleRoot+"/README.md")
+}
+
 // samples returns the README's and the docs' code in one language, if it matches a pattern.
 func samples(t *testing.T, language, pattern string) (found []sample) {
-	pages, _ := filepath.Glob("../../../docs/*.md") // the pattern is well formed
-	for _, path := range append(pages, "../../../README.md") {
+	for _, path := range pages() {
 		page, err := os.ReadFile(path)
 		rig.Expect(t, "reading "+path, err, nil)
 		var heading string
