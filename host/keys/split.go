@@ -24,6 +24,9 @@ const (
 	Next   // ctrl+]
 )
 
+// LeavingEnds has every byte that can be the last of a [Detach] or a [Next], in any encoding.
+const LeavingEnds = "\x11\x1c\x1du~"
+
 // Piece is a run of input with one meaning.
 type Piece struct {
 	Kind  Kind

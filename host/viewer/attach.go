@@ -17,6 +17,7 @@ import (
 	"muster/host/keys"
 	"muster/host/protocol"
 	"muster/host/vt"
+	"muster/internal/rawio"
 	"muster/internal/wire"
 )
 
@@ -44,6 +45,9 @@ func (v Viewer) Attach(t Terminal) error {
 	if err := t.Check(); err != nil {
 		return err
 	}
+	resized := make(chan os.Signal, 1)
+	signal.Notify(resized, syscall.SIGWINCH) // before the size is read, so that no change is missed
+	defer signal.Stop(resized)
 	conn, err := v.open(protocol.Request{Op: protocol.OpAttach, Size: t.Size(), SSHAgent: os.Getenv("SSH_AUTH_SOCK")})
 	if err != nil {
 		return err
@@ -63,7 +67,7 @@ func (v Viewer) Attach(t Terminal) error {
 	runtime.GOMAXPROCS(1)
 	defer runtime.SetDefaultGOMAXPROCS()
 
-	r := &relay{viewer: v, terminal: t, conn: conn, leaving: make(chan struct{}, 1)}
+	r := &relay{viewer: v, terminal: t, conn: conn, resized: resized, leaving: make(chan struct{}, 1)}
 	return r.run(streams)
 }
 
@@ -72,6 +76,7 @@ type relay struct {
 	viewer   Viewer
 	terminal Terminal
 	conn     *protocol.Conn
+	resized  <-chan os.Signal
 	// leaving is woken when the keys or the terminal's end say to leave.
 	leaving chan struct{}
 
@@ -90,29 +95,25 @@ type relay struct {
 
 func (r *relay) run(streams streams) error {
 	signals := make(chan os.Signal, 1)
-	signal.Notify(signals, syscall.SIGWINCH, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGINT)
+	signal.Notify(signals, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGINT)
 	defer signal.Stop(signals)
 
 	shown, read := make(chan struct{}), make(chan struct{})
 	go func() { defer close(shown); r.show(streams.out) }()
 	go func() { defer close(read); r.read(streams.in) }()
-	defer func() { streams.cancelRead(); <-read }() // until the reader has let go of the terminal
+	go r.followSize(shown)
+	defer func() { <-read }() // until the reader has let go of the terminal
 
-	for staying := true; staying; {
-		select {
-		case <-shown:
-			r.conn.Close() // a key may be waiting to be written
-			_ = r.leave()  // the session's end comes first
-			return ErrEnded
-		case <-r.leaving:
-			staying = false
-		case s := <-signals:
-			staying = s == syscall.SIGWINCH
-			if staying {
-				_ = r.conn.Send(protocol.FrameResize, r.terminal.Size()) // show notices a lost host
-			}
-		}
+	select {
+	case <-shown:
+		streams.cancelRead()
+		r.conn.Close() // a key may be waiting to be written
+		_ = r.leave()  // the session's end comes first
+		return ErrEnded
+	case <-r.leaving:
+	case <-signals:
 	}
+	streams.cancelRead()
 	err := r.conn.Socket.SetDeadline(time.Now().Add(leaveTimeout))
 	left := r.leave()
 	if err != nil || r.conn.Write(protocol.FrameLeave, nil) != nil {
@@ -120,6 +121,18 @@ func (r *relay) run(streams streams) error {
 	}
 	<-shown
 	return left
+}
+
+// followSize has a goroutine of its own, because it can wait behind a paste.
+func (r *relay) followSize(until <-chan struct{}) {
+	for {
+		select {
+		case <-r.resized:
+			_ = r.conn.Send(protocol.FrameResize, r.terminal.Size()) // show notices a lost host
+		case <-until:
+			return
+		}
+	}
 }
 
 // leave stops the keys, and returns what the last of them asked for.
@@ -130,8 +143,10 @@ func (r *relay) leave() error {
 	return r.left
 }
 
+// read stops at a detach key. What follows that is for the shell or the board.
 func (r *relay) read(input io.Reader) {
-	for buffer := make([]byte, 16<<10); ; {
+	input = rawio.StopAfter(input, r.terminal.In.Fd(), keys.LeavingEnds)
+	for buffer, gone := make([]byte, 16<<10), false; !gone; {
 		n, err := input.Read(buffer)
 		if err != nil {
 			r.askToLeave()
@@ -139,6 +154,7 @@ func (r *relay) read(input io.Reader) {
 		}
 		r.mu.Lock()
 		r.pass(r.splitter.Split(buffer[:n]))
+		gone = r.gone
 		r.mu.Unlock()
 	}
 }

@@ -58,6 +58,11 @@ func (t Terminal) streams() (streams, error) {
 	if quick, err := t.reopen(); err == nil {
 		return quick, nil
 	}
+	return t.share()
+}
+
+// share uses the terminal's own descriptors.
+func (t Terminal) share() (streams, error) {
 	in, err := cancelreader.NewReader(t.In)
 	return streams{in: in, out: t.Out, cancelRead: func() { in.Cancel() }, close: func() { in.Close() }}, err
 }

@@ -22,3 +22,10 @@ func Wrap(stream io.ReadWriter) io.ReadWriter {
 	}
 	return stream
 }
+
+// StopAfter returns a reader of a terminal that, on Linux, ends each read at the
+// first of the stop bytes, and so leaves the keys after it for whoever reads
+// next. More than a person could have typed is still read at once.
+func StopAfter(terminal io.Reader, fd uintptr, stops string) io.Reader {
+	return stopAfter(terminal, fd, stops)
+}

@@ -8,3 +8,5 @@ import (
 )
 
 func wrap(plain io.ReadWriter, _ syscall.RawConn) io.ReadWriter { return plain }
+
+func stopAfter(terminal io.Reader, _ uintptr, _ string) io.Reader { return terminal }
