@@ -9,8 +9,13 @@ import (
 	"muster/internal/crash"
 )
 
-// MaxPendingInput bounds the raw input that waits for a program to read it.
-const MaxPendingInput = 2 << 20
+const (
+	// MaxPendingInput bounds the raw input that waits for a program to read it.
+	MaxPendingInput = 2 << 20
+	// MaxPendingPaste is the same for an attached terminal. That cannot be refused,
+	// and while it waits, so does the detach key behind the paste.
+	MaxPendingPaste = 32 << 20
+)
 
 // input is the one way into the PTY. Each write has it to itself, so no key can
 // come between a paste and its Enter.
@@ -57,7 +62,7 @@ func (in *input) hasRoom() bool {
 func (in *input) awaitRoom() {
 	in.mu.Lock()
 	defer in.mu.Unlock()
-	for in.bytes >= MaxPendingInput {
+	for in.bytes >= MaxPendingPaste {
 		in.changed.Wait()
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"muster/board"
+	"muster/host"
 	"muster/host/agent"
 	"muster/host/vt"
 	"muster/internal/rig"
@@ -47,6 +48,18 @@ func TestPasteInPiecesWithTheDetachByteIsOnePaste(t *testing.T) {
 	terminal.Type(agent.PasteEnd[3:] + "\r")
 	drains(r, view, "one\n\n\x11two\x1c\n\nthree")
 	detachFrom(r, terminal)
+}
+
+func TestAPasteThatTheProgramDoesNotReadStillLetsOneDetachAndIsKept(t *testing.T) {
+	r := parallelRig(t)
+	paste := agent.PasteStart + strings.Repeat("a line of the paste\r", 2*host.MaxPendingInput/20) + agent.PasteEnd
+	view := r.Must("new", "--", "sh", "-c", awaitFile+`stty raw -echo; touch got; echo busy; await read; exec cat >got`)
+	terminal := r.Terminal(80, 24, "attach", view)
+	terminal.AwaitText("busy")
+	terminal.Type(paste)
+	detachFrom(r, terminal)
+	putFile(r, "read", "")
+	r.Await("the whole paste", func() bool { return fileText(r, "got") == paste })
 }
 
 func TestAttachInsideASequenceAndAFrameGivesAWholeScreen(t *testing.T) {
