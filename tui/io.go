@@ -130,6 +130,8 @@ func (w *realWorld) Lend(use func()) error {
 		return err
 	}
 	w.Send(nil) // the last key read has now been handled
+	// Bubble Tea leaves the title blank. RestoreTerminal notices a terminal that is gone.
+	_, _ = w.terminal.Out.WriteString(viewer.RestoreTitle + viewer.SaveTitle)
 	use()
 	return w.program.RestoreTerminal()
 }

@@ -55,8 +55,9 @@ func (t *Terminal) Repaint() []byte {
 	if t.colors.changed != nil {
 		p.control(resetColors)
 	}
-	// Erasing row by row keeps the stale screen out of the scrollback.
-	p.control(endShift + strings.Repeat("\x1b[2K\x1b[B", t.rows) + "\x1b[H")
+	// Erasing row by row keeps the stale screen out of the scrollback. The
+	// last erasure is for a terminal that is taller, as a second viewer's may be.
+	p.control(endShift + strings.Repeat("\x1b[2K\x1b[B", t.rows) + "\x1b[J\x1b[H")
 	t.paintTabs(p, resizeTabs(nil, t.cols))
 	t.paint(p)
 	p.control(endFrame)
