@@ -25,7 +25,7 @@ func (s *session) picture(history bool) protocol.Screen {
 	term := s.screen.term
 	picture := protocol.Screen{Size: s.screen.size(), Rows: term.Styled(), Cursor: protocol.Cursor(term.Cursor())}
 	if history {
-		picture.History = term.History(true)
+		picture.History, picture.Wraps = term.History(true), term.Wraps()
 	}
 	return picture
 }

@@ -2,12 +2,10 @@ package tui
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
-	"github.com/charmbracelet/x/ansi"
 
 	"muster/board"
 	"muster/tui/field"
@@ -17,15 +15,16 @@ import (
 // scrollback shows a session's history as it stood when it was opened.
 type scrollback struct {
 	view board.ViewID
-	// lines are styled, and plain the same without styles.
-	lines, plain []string
-	loaded       bool
-	cols         int
+	// lines are styled, and plain is what is searched.
+	lines  []string
+	plain  historyText
+	loaded bool
+	cols   int
 	// back counts the lines hidden below the pane, and left the columns to its left.
 	back, left int
 
-	query   string
-	pattern *regexp.Regexp
+	query  string
+	finder *finder
 	// matches are line numbers, and current indexes them.
 	matches []int
 	current int
@@ -39,10 +38,7 @@ func (m *model) scrollBack(v *board.View, back int) *scrollback {
 	m.start(func() tea.Msg {
 		screen, err := m.world.Session(v.SessionID()).Peek(true)
 		lines := slices.Concat(screen.History, screen.Rows[:usedRows(screen.Rows)])
-		plain := make([]string, len(lines))
-		for i, line := range lines {
-			plain[i] = ansi.Strip(line)
-		}
+		plain := newHistoryText(lines, screen.Wraps)
 		return outcome(func(m *model) {
 			if err != nil {
 				m.complain("cannot read the history of %s: %v", v.Name, err)
@@ -93,20 +89,14 @@ func (s *scrollback) ask(m *model) {
 
 // search finds a text, and goes to its latest occurrence.
 func (s *scrollback) search(m *model, query string) {
-	s.query, s.pattern, s.matches = query, nil, nil
-	if query == "" {
+	s.query, s.finder, s.matches = query, nil, nil
+	if s.loaded {
+		s.finder = s.plain.find(query)
+	}
+	if s.finder == nil {
 		return
 	}
-	expression, fold := regexp.QuoteMeta(query), func(line string) string { return line }
-	if query == strings.ToLower(query) {
-		expression, fold = "(?i)"+expression, strings.ToLower
-	}
-	s.pattern, _ = regexp.Compile(expression) // a text too long to compile is only not highlighted
-	for i, line := range s.plain {
-		if strings.Contains(fold(line), query) {
-			s.matches = append(s.matches, i)
-		}
-	}
+	s.matches = s.finder.rows()
 	s.current = len(s.matches) - 1
 	s.step(m, 0)
 }
@@ -120,18 +110,11 @@ func (s *scrollback) step(m *model, by int) {
 	at, pane := s.matches[s.current], m.layout.side.Inside()
 	s.back, s.left = len(s.lines)-1-at-pane.Height/2, 0
 	s.scroll(m, 0)
-	if spans := s.spans(at); len(spans) > 0 {
-		if end := m.theme.Width(s.plain[at][:spans[0][1]]); end > pane.Width {
-			s.left = end - pane.Width*3/4
-		}
+	row := s.plain.row(at)
+	found, _ := s.finder.first(at)
+	if end := m.theme.Width(s.plain.text[row.from:min(found.to, row.to)]); end > pane.Width {
+		s.left = end - pane.Width*3/4
 	}
-}
-
-func (s *scrollback) spans(line int) [][]int {
-	if s.pattern == nil {
-		return nil
-	}
-	return s.pattern.FindAllStringIndex(s.plain[line], -1)
 }
 
 func (s *scrollback) draw(m *model, box *paint.Box, width, height int) block {
@@ -156,19 +139,24 @@ func (s *scrollback) draw(m *model, box *paint.Box, width, height int) block {
 
 // highlight returns a line, which gives up its own styles if it has matches.
 func (s *scrollback) highlight(t *paint.Theme, i int) string {
-	spans := s.spans(i)
-	if len(spans) == 0 || len(s.matches) == 0 {
+	if len(s.matches) == 0 {
 		return s.lines[i]
 	}
-	ink := t.Alert + t.Strong
-	if s.matches[s.current] == i {
-		ink = t.Match
+	row, current := s.plain.row(i), s.plain.row(s.matches[s.current])
+	spans := s.finder.touching(row)
+	if len(spans) == 0 {
+		return s.lines[i]
 	}
 	var line strings.Builder
-	from := 0
-	for _, span := range spans {
-		line.WriteString(s.plain[i][from:span[0]] + ink.Paint(s.plain[i][span[0]:span[1]]))
-		from = span[1]
+	text, done := s.plain.text, row.from
+	for _, found := range spans {
+		ink := t.Alert + t.Strong
+		if found.from >= current.from && found.from < current.to {
+			ink = t.Match
+		}
+		from, to := max(found.from, row.from), min(found.to, row.to)
+		line.WriteString(text[done:from] + ink.Paint(text[from:to]))
+		done = to
 	}
-	return line.String() + s.plain[i][from:]
+	return line.String() + text[done:row.to]
 }

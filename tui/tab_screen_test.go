@@ -85,6 +85,20 @@ func TestScrollingAndSearchingAHistory(t *testing.T) {
 	})
 }
 
+func TestFindingAcrossWrappedRows(t *testing.T) {
+	history := newHistoryText([]string{"a \x1b[1mNee\x1b[m", "dle", "in", "hay nee", "dle 日", "本"}, map[int]int{0: 0, 1: 1, 4: 0})
+	for query, want := range map[string][]int{"needle in": {0}, "Needle": {0}, "NEEDLE": nil, "dle": {1, 4}, "inhay": nil, "日本": {4}} {
+		if got := history.find(query).rows(); !slices.Equal(got, want) {
+			t.Errorf("%q begins in rows %v, want %v", query, got, want)
+		}
+	}
+	for row, want := range []int{1, 1, 1, 0, 0, 0} {
+		if got := history.find("needle in").touching(history.row(row)); len(got) != want {
+			t.Errorf("row %d has parts of %v", row, got)
+		}
+	}
+}
+
 func TestTypingIntoThePreview(t *testing.T) {
 	play(t, 80, 24, busyDay, func(h *harness) {
 		h.pick(shell)

@@ -83,7 +83,10 @@ type Screen struct {
 	Size    board.Size `json:"size"`
 	Rows    []string   `json:"rows"`
 	History []string   `json:"history,omitempty"`
-	Cursor  Cursor     `json:"cursor"`
+	// Wraps comes with the history. It has the rows that go on in the next,
+	// counted through History and then Rows, and the spaces that each ends with.
+	Wraps  map[int]int `json:"wraps,omitempty"`
+	Cursor Cursor      `json:"cursor"`
 }
 
 // Cursor is a position on a screen, from zero.

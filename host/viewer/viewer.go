@@ -61,7 +61,7 @@ func (v Viewer) lastScreen(history bool) (screen protocol.Screen, err error) {
 		err = json.Unmarshal(data, &screen)
 	}
 	if !history {
-		screen.History = nil
+		screen.History, screen.Wraps = nil, nil
 	}
 	return screen, err
 }

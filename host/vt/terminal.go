@@ -187,3 +187,26 @@ func (t *Terminal) History(styled bool) []string {
 	}
 	return lines
 }
+
+// Wraps returns the rows whose line goes on in the next, counted through the
+// history and then the screen. Each has the number of spaces that were written
+// at its end, which Styled leaves out.
+func (t *Terminal) Wraps() map[int]int {
+	wraps, y := map[int]int{}, 0
+	note := func(r row) {
+		if r.wrapped {
+			wraps[y] = max(textEnd(r.cells)-len(trimBlanks(r.cells)), 0)
+		}
+		y++
+	}
+	for r := range t.history.rows(t.cols) {
+		note(r)
+	}
+	if t.screen == &t.alt {
+		delete(wraps, y-1) // it goes on in the main screen
+	}
+	for _, r := range t.screen.rows {
+		note(r)
+	}
+	return wraps
+}

@@ -2,6 +2,7 @@ package vt
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -250,4 +251,24 @@ func TestLeaveEndsBelowTheText(t *testing.T) {
 			t.Errorf("%q: got %q, want %q", input, got, want)
 		}
 	}
+}
+
+func TestWraps(t *testing.T) {
+	for stream, want := range map[string]map[int]int{
+		"abcd\r\nefgh":             {},
+		"abcdefghijklm":            {0: 0, 1: 0, 2: 0},
+		"ab  cd\r\n\r\nabc d":      {0: 2, 3: 1},
+		"abc日本":                    {0: 0},
+		"abcdefghijklm\x1b[?1049h": {0: 0},
+	} {
+		if got := terminalAfter(4, 2, stream).Wraps(); !maps.Equal(got, want) {
+			t.Errorf("%q wraps at %v, want %v", stream, got, want)
+		}
+	}
+}
+
+func TestRepaintLeavesNothingStaleOnATallerTerminal(t *testing.T) {
+	taller := terminalAfter(10, 4, "1\r\n2\r\n3\r\n4")
+	feed(taller, terminalAfter(10, 2, "new").Repaint())
+	requireLines(t, "the screen", taller.Text(), []string{"new", "", "", ""})
 }

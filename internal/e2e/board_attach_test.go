@@ -108,6 +108,18 @@ func TestBoardAttachResumesAStoppedAgent(t *testing.T) {
 	r.AwaitLog(view, script.Started, 2)
 }
 
+func TestBoardFindsTextThatWraps(t *testing.T) {
+	r := parallelRig(t)
+	view := r.Must("new", "--size", "20x5", "--", "sh", "-c", `printf '%017dneedle in hay\n%013dneedle in hay\n' 0 0; seq 100; read line`)
+	r.AwaitScreen(view, "100")
+	b := openBoard(r, 120, 24, "100")
+	step(b, "fneedle in", "match 2 of 2: needle in", "000nee")
+	step(b, "\rq", "enter attach")
+	r.Must("stop", view)
+	b.AwaitText("last screen")
+	step(b, "fneedle in", "match 2 of 2: needle in")
+}
+
 func TestBoardOpensAShellInTheRowsDirectory(t *testing.T) {
 	r := parallelRig(t)
 	r.Idle(rig.Generic, "--dir", r.Mkdir("else where"))
@@ -122,13 +134,15 @@ func TestBoardSuspends(t *testing.T) {
 	r := parallelRig(t)
 	r.Idle(rig.Generic)
 	b := r.TerminalFor(r.Program("sh", "-i"), 80, 24)
-	step(b, "muster\r", "IDLE")
+	step(b, `printf '\033]2;my shell\007'; muster`+"\r", "IDLE")
 	step(b, "\x1a", "Stopped")
+	b.Look(func(screen *vt.Terminal) { expect(r, "title", screen.Title(), "my shell") })
 	expect(r, "modes", b.Modes(), vt.Modes{})
 	step(b, "echo $((6*7))x\r", "42x")
 	step(b, "fg; echo \"status $?\"\r", "IDLE")
 	step(b, "p", "★")
 	step(b, "q", "status 0")
+	b.Look(func(screen *vt.Terminal) { expect(r, "title", screen.Title(), "my shell") })
 	b.Type("exit\r")
 	expect(r, "exit code", b.Exit(), 0)
 }
