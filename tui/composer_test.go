@@ -154,6 +154,20 @@ func TestQuittingIsCalledOffByAFailureAndForcedByASecondKey(t *testing.T) {
 	})
 }
 
+func TestKeysTypedAfterQuitDoNotActOnTheBoard(t *testing.T) {
+	play(t, 80, 24, busyDay, func(h *harness) {
+		h.press("q p")
+		h.wantAsked()
+	})
+	play(t, 80, 24, busyDay, func(h *harness) {
+		release := h.hold()
+		h.press("space a enter q p")
+		h.see("waiting for the coordinator")
+		release()
+		h.wantAsked(board.Send{View: asking, Text: "a"})
+	})
+}
+
 func TestHistoryPasteAndEditor(t *testing.T) {
 	play(t, 80, 24, busyDay, func(h *harness) {
 		h.press("space a enter space b ctrl+j c enter space d up up up")

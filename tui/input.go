@@ -9,12 +9,15 @@ import (
 
 // input gives a key or a paste to whatever it is meant for.
 func (m *model) input(msg tea.Msg) {
-	m.notice = notice{}
 	var bound *binding
 	key, pressed := msg.(tea.KeyPressMsg)
 	if pressed {
 		bound = m.keys.lookUp(m.scopes(), key.String())
 	}
+	if m.quitting && (bound == nil || !bound.wayOut) {
+		return // it was meant for the shell
+	}
+	m.notice = notice{}
 	if pressed && key.String() == "ctrl+c" {
 		m.typedAhead = nil // a way out, however long the wait
 	}

@@ -71,7 +71,10 @@ func (m *model) quit() {
 	m.tell("waiting for the coordinator to answer; %s again quits at once", m.keys.first(scopeBoard, "quit"))
 }
 
-func (m *model) exit() { m.start(m.terminal.then(tea.Quit)) }
+func (m *model) exit() {
+	m.quitting = true
+	m.start(m.terminal.then(tea.Quit))
+}
 
 // source is who the board's keys speak for.
 func (m *model) source() board.Source { return m.state.SourceFrom(m.inside) }
