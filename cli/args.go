@@ -22,6 +22,19 @@ func noSuchCommand(cmd *cobra.Command, args []string) error {
 	return fmt.Errorf("there is no command %q", args[0])
 }
 
+// checkHelpTopics makes it wrong usage to ask for help on a command that there is not.
+func checkHelpTopics(root *cobra.Command) {
+	root.InitDefaultHelpCmd()
+	help, _, _ := root.Find([]string{"help"}) // it has just been added
+	help.Args = func(_ *cobra.Command, args []string) error {
+		topic, rest, _ := root.Find(args) // it fails only under a command that does not check its arguments
+		if !topic.HasSubCommands() {
+			return nil
+		}
+		return noSuchCommand(topic, rest)
+	}
+}
+
 // asInUse accepts the arguments that a command's Use names: each one that is not
 // in brackets, and any number more after "...".
 func asInUse(cmd *cobra.Command, args []string) error {

@@ -18,6 +18,9 @@ func (a *app) eventsCommand() *cobra.Command {
 		Long: "Print the audit trail of a view, of an item and its Runs, or of all: what\nhappened, on whose word, and what was refused. With --json it is one object a\nline.",
 		Args: asInUse, ValidArgsFunction: a.completeViewsAndItems,
 		RunE: a.run(func(ctx context.Context, args []string) error {
+			if len(args) > 0 && args[0] == "" { // which the coordinator would take for all
+				return board.Refuse(board.NotFound, `no view is called ""`)
+			}
 			for event, err := range a.client.Events(ctx, strings.Join(args, ""), follow) {
 				if err == nil {
 					err = a.emit(event, func() { a.printEvent(event) })

@@ -76,6 +76,19 @@ func timeoutFlag(cmd *cobra.Command, limit *timeout) {
 	}), "timeout", "stop waiting after this `DURATION`, with exit code 4")
 }
 
+// numberFlag adds a flag that takes a decimal number. The flag package's own
+// would read 010 as eight.
+func numberFlag[T int | int64](cmd *cobra.Command, number *T, name, usage string) {
+	cmd.Flags().Var(parsed(func(text string) error {
+		n, err := strconv.Atoi(strings.TrimSpace(text))
+		if err != nil {
+			return errors.New("it should be a whole number")
+		}
+		*number = T(n)
+		return nil
+	}), name, usage)
+}
+
 func dirFlag(cmd *cobra.Command, dir *string, purpose string) {
 	cmd.Flags().StringVar(dir, "dir", "", "the `DIRECTORY` to "+purpose+" (default: this one)")
 	completeFlag(cmd, "dir", cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs))

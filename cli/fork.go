@@ -30,6 +30,7 @@ merges back into that branch, which is kept for as long as the copy needs it.`,
 		}
 		return a.start(ctx, start)
 	})
+	cmd.Args = cobra.MatchAll(asInUse, func(*cobra.Command, []string) error { return start.check() })
 	start.addFlags(cmd, "the prompt, if any")
 	start.addWorktreeFlags(cmd)
 	return cmd

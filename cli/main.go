@@ -59,6 +59,7 @@ func Main(args []string, parts Parts) int {
 		return a.exit(err)
 	}
 	root := a.root()
+	checkHelpTopics(root)
 	setArgs(root, args)
 	cmd, err := root.ExecuteContextC(context.Background())
 	if err != nil && isUsage(err) {

@@ -28,10 +28,7 @@ agent. Without either, the default agent runs.`,
 			if len(args) > 1 {
 				return tooMany(args[1])
 			}
-			if !start.Worktree && (start.Base != "" || start.accept) {
-				return errors.New("--base and --accept need --worktree")
-			}
-			return nil
+			return start.check()
 		},
 		RunE: a.run(func(ctx context.Context, args []string) (err error) {
 			if len(args) > len(start.Args) {
@@ -69,6 +66,16 @@ func (f *startFlags) addFlags(cmd *cobra.Command, namedAfter string) {
 func (f *startFlags) addWorktreeFlags(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&f.Worktree, "worktree", false, "run on a new branch, in a git worktree of its own")
 	acceptFlag(cmd, &f.accept)
+}
+
+func (f *startFlags) check() error {
+	switch {
+	case !f.Worktree && f.Base != "":
+		return errors.New("--base needs --worktree")
+	case !f.Worktree && f.accept:
+		return errors.New("--accept needs --worktree")
+	}
+	return nil
 }
 
 // start makes a view, and prints its id before it waits for the session.

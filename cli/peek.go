@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"muster/board"
+	"muster/host/protocol"
 )
 
 func (a *app) peekCommand() *cobra.Command {
@@ -30,7 +31,14 @@ func (a *app) peekCommand() *cobra.Command {
 				unstyle(screen.Rows)
 				unstyle(screen.History)
 			}
-			return a.emit(screen, func() { a.printRows(slices.Concat(screen.History, screen.Rows)) })
+			shown := struct {
+				protocol.Screen
+				History []string `json:"history,omitzero"`
+			}{Screen: screen}
+			if history {
+				shown.History = list(screen.History)
+			}
+			return a.emit(shown, func() { a.printRows(slices.Concat(screen.History, screen.Rows)) })
 		}),
 	}
 	cmd.Flags().BoolVar(&styled, "ansi", false, "keep colours and styles")

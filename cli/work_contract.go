@@ -26,7 +26,7 @@ func (a *app) addContractFlags(cmd *cobra.Command, f *contractFlags) {
 	choiceFlag(cmd, &f.Risk, "risk", board.Risks, "the `RISK` (default medium)")
 	choiceFlag(cmd, &f.Workflow, "workflow", board.Workflows, "the `WORKFLOW` (default reviewed)")
 	flags.StringSliceVar(&f.after, "after", nil, "an `ITEM` that must be done first")
-	flags.IntVar(&f.Priority, "priority", 0, "a higher `NUMBER` goes first")
+	numberFlag(cmd, &f.Priority, "priority", "a higher `NUMBER` goes first")
 	flags.BoolVar(&f.AutoMerge, "merge", false, "merge it as soon as it is accepted")
 	flags.BoolVar(&f.approve, "approve", false, "approve it too")
 	acceptFlag(cmd, &f.accept)

@@ -38,7 +38,7 @@ the old ones are replaced. An acceptance does not outlast the contract it met.`,
 	})
 	cmd.Flags().StringVar(&f.Title, "title", "", "the `TITLE`")
 	a.addContractFlags(cmd, &f)
-	cmd.Flags().Int64Var(&revision, "revision", 0, "refuse unless the item is still at this `REVISION`")
+	numberFlag(cmd, &revision, "revision", "refuse unless the item is still at this `REVISION`")
 	return cmd
 }
 

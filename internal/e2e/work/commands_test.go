@@ -82,3 +82,31 @@ func TestWorkShowWrapsInANarrowTerminal(t *testing.T) {
 		}
 	}
 }
+
+func TestWordsThatCouldPassForOthers(t *testing.T) {
+	w := outsideGit(t, rig.Generic)
+	view := w.Must("new", "--", "cat")
+	w.expectRefusal(board.NotFound, "events", "") // an unset variable, and not a wish for all
+	for _, line := range []string{"help dance", "help work dance", "fork " + view + " --accept", "work add a --priority 0x10"} {
+		w.expectExit(2, strings.Fields(line)...)
+	}
+	w.expectIn("help", w.Must("help", "work", "add"), "muster work add TITLE")
+	w.expectIn("no history", w.Must("peek", view, "--history", "--json"), `"history":[]`)
+	w.expectNotIn("history unasked", w.Must("peek", view, "--json"), "history")
+	for text, want := range map[string]int{"010": 10, "08": 8, " -3 ": -3} {
+		expect(w, "priority "+text, rig.JSON[api.Item](w.Rig, "work", "add", "Write", "--priority", text)[0].Priority, want)
+	}
+}
+
+func TestRemarksAndFindingsPastTheirLimitsAreRefused(t *testing.T) {
+	w := inRepository(t, rig.Generic)
+	w.Script(implements("touch file"))
+	item := w.quick("Write")
+	before := w.AwaitPhase(item, board.PhaseAccepted)
+	w.expectRefusal(board.TooLarge, "work", "say", item, strings.Repeat("x", board.MaxRemarkBytes+1))
+	comments := slices.Repeat([]string{"file:1", "No."}, board.MaxFindings+1)
+	w.expectRefusal(board.TooLarge, append([]string{"comment", item}, comments...)...)
+	after := w.Item(item)
+	expect(w, "conversation", after.Conversation, before.Conversation)
+	expect(w, "findings", after.Findings, before.Findings)
+}
