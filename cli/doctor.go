@@ -95,7 +95,9 @@ func (a *app) examine(ctx context.Context) []finding {
 		return append(findings, finding{Check: "database", Status: absent, Detail: "the first session will make it"})
 	}
 	if err := a.CheckDatabase(a.home); err != nil {
-		return append(findings, fault("database", err, "run muster shutdown before you replace or move the file"))
+		// A new database beside the old sessions and worktrees would give out their ids again.
+		return append(findings, fault("database", err, fmt.Sprintf("to start afresh, run muster shutdown, delete %s to end the sessions, and move all of %s away",
+			home.Abbreviate(a.home.Sessions()), home.Abbreviate(a.home.Dir))))
 	}
 	findings = append(findings, sound("database", home.Abbreviate(a.home.Database())+" passes its integrity check"))
 	return append(findings, a.checkProcesses(ctx)...)

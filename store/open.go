@@ -97,7 +97,7 @@ func examine(path string, newest int, check string) (version int, err error) {
 	case finding == "ok":
 		return version, nil
 	}
-	return 0, fmt.Errorf("the database %s is damaged (%.80q) and has been left as it is; restore a backup, or move it away to start afresh", path, finding)
+	return 0, fmt.Errorf("the database %s is damaged (%.80q) and has been left as it is; muster doctor says how to start afresh", path, finding)
 }
 
 // connect keeps its connections for good, so that a transaction can be plain

@@ -47,9 +47,12 @@ func TestTornJournalIsReadUpToTheTear(t *testing.T) {
 	}
 }
 
-// fromANewerMuster raises the user_version in a database's header.
+// userVersion is where a database's header has its format.
+const userVersion = 60
+
+func formatOf(database []byte) uint32 { return binary.BigEndian.Uint32(database[userVersion:]) }
+
 func fromANewerMuster(database []byte) []byte {
-	const userVersion = 60
 	binary.BigEndian.PutUint32(database[userVersion:], 1000)
 	return database
 }
@@ -85,6 +88,23 @@ func TestBadDatabaseIsRefusedAndLeftAloneWhileSessionsGoOn(t *testing.T) {
 			expect(t, "agent", r.View(view).AgentPID, agent)
 		})
 	}
+}
+
+func TestDoctorsWayOutOfADamagedDatabaseWorks(t *testing.T) {
+	r := parallelRig(t)
+	old := r.View(r.Must("new", "--", "cat"))
+	r.Must("shutdown")
+	r.Check(os.WriteFile(r.Home.Database(), []byte("no database at all"), home.FileMode))
+	expectError(t, r.Run("ls"), failed, "muster doctor")
+	expectIn(t, "the remedy", r.Run("doctor").Stdout, "run muster shutdown, delete "+r.Home.Sessions(), "move all of "+r.Home.Dir+" away")
+
+	r.Must("shutdown")
+	r.Check(os.RemoveAll(r.Home.Sessions()))
+	r.Check(os.Rename(r.Home.Dir, r.Home.Dir+".damaged"))
+	r.AwaitExit(old.HostPID, old.AgentPID)
+	// The rig's own muster was in the home.
+	fresh := runs(r, r.NewerBinary())("new", "--", "echo", "a fresh start")
+	r.AwaitScreen(fresh, "a fresh start")
 }
 
 func TestCommandsWorkFromADeletedDirectory(t *testing.T) {

@@ -134,6 +134,12 @@ func TestWhatEarlierReleasesWroteOpensWhole(t *testing.T) {
 				expectWhole(t, command, rig.JSON[any](r, strings.Fields(command)...), answer)
 			}
 			converse(r, r.Idle(rig.Claude), "it can be added to")
+
+			r.Must("shutdown")
+			if format := formatOf(contents(r, f.database())); format != formatOf(contents(r, r.Home.Database())) {
+				backup := fmt.Sprintf("%s.v%d.backup", r.Home.Database(), format)
+				expect(t, "the backup's format", formatOf(contents(r, backup)), format)
+			}
 		})
 	}
 }
