@@ -15,6 +15,7 @@ import (
 	"testing"
 
 	"muster/board"
+	"muster/host"
 	"muster/internal/rig"
 	"muster/internal/wire"
 )
@@ -118,4 +119,17 @@ func TestFullQueueRefusesMoreUntilThereIsRoom(t *testing.T) {
 	expectError(t, send(), refused, "queue is full")
 	r.Must("queue", "drop", "m1")
 	expect(t, "send with room", send().Code, 0)
+}
+
+func TestKeysThatAProgramDoesNotReadAreRefused(t *testing.T) {
+	r := parallelRig(t)
+	view := r.Must("new", "--", "sh", "-c", "stty raw -echo; echo deaf; exec sleep 600")
+	r.AwaitScreen(view, "deaf")
+	const size = 100 << 10 // an argument can be little longer
+	var result rig.Result
+	for sent := 0; result.Code == 0 && sent < 2*host.MaxPendingInput; sent += size {
+		result = r.Run("keys", view, strings.Repeat("x", size))
+	}
+	expectError(t, result, refused, string(board.Busy), "not reading its input")
+	r.Must("stop", view)
 }

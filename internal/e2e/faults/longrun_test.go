@@ -6,9 +6,11 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"syscall"
 	"testing"
 
 	"muster/board"
+	"muster/host/protocol"
 	"muster/internal/home"
 	"muster/internal/rig"
 	"muster/internal/rig/script"
@@ -81,6 +83,32 @@ func TestLongConversationKeepsItsJournalShort(t *testing.T) {
 
 	r.Reboot()
 	converse(r, view, "after a reboot")
+}
+
+// The coordinator's own tests look for its goroutines.
+func TestClientsThatLeaveAHostLeaveNoGoroutines(t *testing.T) {
+	r := parallelRig(t)
+	v := r.View(r.Idle(rig.Claude))
+	_, host := servers(r, v.ID.String())
+	const clients, slack = 40, 4
+	before := descriptors(r, v.HostPID)
+	for range clients {
+		for _, op := range []protocol.Op{protocol.OpPeek, protocol.OpWatch, protocol.OpAttach} {
+			socket, conn := host.greet()
+			r.Check(conn.Send(protocol.FrameRequest, protocol.Request{Op: op, Size: board.DefaultSize}))
+			r.Check(conn.Receive(protocol.FrameReply, new(protocol.Reply)))
+			socket.Close()
+		}
+	}
+	r.Await("the host to hang up", func() bool { return descriptors(r, v.HostPID) <= before+slack })
+
+	// A Go program lists its goroutines as it quits.
+	r.Check(syscall.Kill(v.HostPID, syscall.SIGQUIT))
+	r.AwaitExit(v.HostPID)
+	log := string(contents(r, r.Home.Session(v.SessionID()).Log()))
+	if left := strings.Count(log, "\ncreated by muster/"); left == 0 || left >= clients {
+		t.Errorf("the host has %d goroutines after %d clients of each kind:\n%s", left, clients, log)
+	}
 }
 
 func TestFullLogIsSetAside(t *testing.T) {
