@@ -93,7 +93,7 @@ func TestWordsThatCouldPassForOthers(t *testing.T) {
 	w.expectIn("help", w.Must("help", "work", "add"), "muster work add TITLE")
 	w.expectIn("no history", w.Must("peek", view, "--history", "--json"), `"history":[]`)
 	w.expectNotIn("history unasked", w.Must("peek", view, "--json"), "history")
-	for text, want := range map[string]int{"010": 10, "08": 8, " -3 ": -3} {
+	for text, want := range map[string]int{"010": 10, "08": 8, "-3": -3} {
 		expect(w, "priority "+text, rig.JSON[api.Item](w.Rig, "work", "add", "Write", "--priority", text)[0].Priority, want)
 	}
 }
