@@ -86,6 +86,9 @@ func run(h home.Home, ready func()) error {
 	if err != nil {
 		return err
 	}
+	if err := refuseStrays(h, c.state); err != nil {
+		return err
+	}
 	c.forgetUnusedEnvironments()
 	if err := sign(h); err != nil {
 		return err

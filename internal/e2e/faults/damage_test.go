@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"os"
+	"path/filepath"
 	"testing"
 
 	"muster/board"
@@ -88,6 +89,32 @@ func TestBadDatabaseIsRefusedAndLeftAloneWhileSessionsGoOn(t *testing.T) {
 			expect(t, "agent", r.View(view).AgentPID, agent)
 		})
 	}
+}
+
+func TestDatabaseThatIsOlderThanTheHomesFilesIsRefused(t *testing.T) {
+	r := parallelRig(t)
+	r.InitRepository()
+	saved := func() []byte { r.Must("shutdown"); return contents(r, r.Home.Database()) }
+	replace := func(database []byte) { r.Check(os.WriteFile(r.Home.Database(), database, home.FileMode)) }
+	view := r.Idle(rig.Claude)
+	first := saved()
+	r.Must("stop", view)
+	converse(r, view, "in its second session")
+	second := saved()
+	r.Must("stop", r.Idle(rig.Claude, "--worktree"))
+	r.Check(os.RemoveAll(filepath.Join(r.Home.Sessions(), "v2.1")))
+	latest := saved()
+
+	r.Check(os.Remove(r.Home.Database()))
+	expectError(t, r.Run("new", "--", "cat"), failed, "knows nothing of", "v1.2")
+	replace(first)
+	expectError(t, r.Run("ls"), failed, "knows nothing of", "v1.2")
+	replace(second)
+	expectError(t, r.Run("ls"), failed, "knows nothing of", filepath.Join(r.Home.Worktrees(), "v2"))
+	expectIn(t, "doctor", r.Run("doctor").Stdout, "knows nothing of")
+
+	replace(latest)
+	converse(r, view, "all is as it was")
 }
 
 func TestDoctorsWayOutOfADamagedDatabaseWorks(t *testing.T) {
