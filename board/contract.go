@@ -76,6 +76,7 @@ func (tx *tx) checkItem(it *Item) error {
 	if it.Workflow == Oneshot && it.Risk != RiskLow {
 		it.Workflow = Reviewed
 	}
+	var distinct []ItemID
 	for _, id := range it.After {
 		if _, err := tx.state.FindItem(id); err != nil {
 			return err
@@ -83,7 +84,11 @@ func (tx *tx) checkItem(it *Item) error {
 		if tx.state.comesAfter(id, it.ID, map[ItemID]bool{}) {
 			return Refuse(Invalid, "%s cannot come after %s: that would be a cycle", it.ID, id)
 		}
+		if !slices.Contains(distinct, id) {
+			distinct = append(distinct, id)
+		}
 	}
+	it.After = distinct
 	return it.Check()
 }
 

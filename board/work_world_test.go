@@ -174,6 +174,7 @@ func checksOf(l line, commands []string) (checks []board.Check) {
 var itemFacts = map[string]func(w *world, it *board.Item) string{
 	"phase":    func(_ *world, it *board.Item) string { return words(it.Phase, it.Merging.Step) },
 	"workflow": func(_ *world, it *board.Item) string { return string(it.Workflow) },
+	"follows":  func(_ *world, it *board.Item) string { return words(it.After) },
 	"question": func(_ *world, it *board.Item) string { return it.Question },
 	"goal":     func(_ *world, it *board.Item) string { return it.Goal },
 	"branch":   func(_ *world, it *board.Item) string { return it.Place.Branch },
