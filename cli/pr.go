@@ -17,7 +17,7 @@ func (a *app) prCommand() *cobra.Command {
 		Long: `Push a view's branch, open a pull request with gh, and print its address. The
 title is the view's name, and the body its last reply. In a worktree that muster
 made, what is uncommitted is committed first; in your own checkout that is
-refused. The push is never forced. Again, it updates the same pull request.`,
+refused. The push is never forced. Run again, it updates the same pull request.`,
 	}, func(ctx context.Context, id board.ViewID, _ []string) error {
 		state, v, err := a.onBoard(ctx, id)
 		if err != nil {
@@ -43,7 +43,7 @@ func (a *app) workPRCommand() *cobra.Command {
 		Use: "pr ITEM...", Short: "Push items' branches, and open pull requests",
 		Long: `Push each item's branch, open a pull request with gh, and print its address. The
 body has the contract, the checks and the last review. The push is never forced.
-Again, it updates the same pull request.`,
+Run again, it updates the same pull request.`,
 		Args: asInUse, ValidArgsFunction: a.completeItems,
 		RunE: a.run(func(ctx context.Context, refs []string) error {
 			opened, failed := each(refs, func(ref string) (workspace.Opened, error) { return a.pullItem(ctx, ref) })
