@@ -152,6 +152,7 @@ func TestPromptAcknowledgedButNotStoredBecomesUnknown(t *testing.T) {
 
 func TestStopRightAfterNewLeavesNothing(t *testing.T) {
 	inBothDialects(t, func(r *rig.Rig, agent string) {
+		r.Opening(script.Opening{Hold: "never"}) // a stop between the prompt and its receipt would rightly ask the person
 		coordinator := r.Status().CoordinatorPID
 		// It tries from before the view exists, and so meets the session at its very start.
 		stop := r.Start(r.Program("sh", "-c", "until muster stop v1; do :; done"))
