@@ -83,8 +83,9 @@ func (a *app) workVerdictCommands() (commands []*cobra.Command) {
 	return commands
 }
 
+// atRest waits out an item's ending. One that is not over has none to wait for.
 func atRest(_ *board.State, it *board.Item) (bool, error) {
-	return !it.Cleanup.Due && !slices.ContainsFunc(it.Runs, (*board.Run).Live), nil
+	return !it.Phase.Over() || !it.Cleanup.Due && !slices.ContainsFunc(it.Runs, (*board.Run).Live), nil
 }
 
 func (a *app) workApproveCommand() *cobra.Command {

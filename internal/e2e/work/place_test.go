@@ -72,6 +72,14 @@ func TestAnUnarchivedItemComesBackWithItsRunsAndStaysOver(t *testing.T) {
 	w.expectRefusal(board.NotFound, "work", "unarchive", "w9")
 }
 
+func TestUnarchivingAnItemThatIsAtWorkDoesNotWaitForIt(t *testing.T) {
+	w := inRepository(t, rig.Generic)
+	w.Script(held(never, implements("true")))
+	item := w.quick("Write")
+	w.AwaitHeld(item, "implement", 1)
+	w.expectIn("work unarchive", w.Must("work", "unarchive", item, "--timeout", "0s"), "w1 is implementing")
+}
+
 func TestARepositoryWithNothingToBranchFrom(t *testing.T) {
 	w := outsideGit(t, rig.Generic)
 	refused := func(why string, flags ...string) {
