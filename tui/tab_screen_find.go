@@ -56,7 +56,8 @@ func (h historyText) find(query string) *finder {
 	expression := regexp.QuoteMeta(query)
 	f.fold = func(text string) string { return text }
 	if query == strings.ToLower(query) {
-		expression, f.fold = "(?i)"+expression, strings.ToLower
+		// İ is the one capital that ToLower knows and a pattern does not.
+		expression, f.fold = "(?i)"+strings.ReplaceAll(expression, "i", "[iİ]"), strings.ToLower
 	}
 	var err error
 	if f.pattern, err = regexp.Compile(expression); err != nil || query == "" {

@@ -99,6 +99,12 @@ func TestFindingAcrossWrappedRows(t *testing.T) {
 	}
 }
 
+func TestASmallIFindsADottedCapital(t *testing.T) {
+	if got := newHistoryText([]string{"Ankara", "İstanbul"}, nil).find("istanbul").rows(); !slices.Equal(got, []int{1}) {
+		t.Errorf("it begins in rows %v, want the second", got)
+	}
+}
+
 func TestTypingIntoThePreview(t *testing.T) {
 	play(t, 80, 24, busyDay, func(h *harness) {
 		h.pick(shell)
