@@ -85,6 +85,24 @@ func TestTheLeadAnswersGuidesReplansAndAsks(t *testing.T) {
 	})
 }
 
+func TestTheLeadAnswersAndReplansWhileACheckRuns(t *testing.T) {
+	t.Parallel()
+	for name, place := range map[string]func(*testing.T, string) world{"in git": inRepository, "outside git": outsideGit} {
+		t.Run(name, func(t *testing.T) {
+			w := place(t, rig.Generic)
+			w.Script(
+				told("Why so slow?", answers("The check hangs.")), told("Mend it", replans(part("mend"))),
+				as("mend", implements("touch mended")), implements("touch file"),
+			)
+			item := w.quick("Write", "--check", "test -e mended || { "+w.pausing("check")+"; }")
+			w.awaitPausing("check", 1)
+			expect(w, "answer", w.say(item, "Why so slow?"), "The check hangs.")
+			w.expectIn("replan", w.say(item, "Mend it"), "added mend")
+			w.AwaitPhase(item, board.PhaseAccepted)
+		})
+	}
+}
+
 func TestAStaleDecisionIsNotApplied(t *testing.T) {
 	w := inRepository(t, rig.Generic)
 	w.Script(once(held("decide", guides("implement", "Start over."))), answers("It is written already."), held("write", implements("touch file")))
