@@ -126,7 +126,7 @@ func TestDoctorsWayOutOfADamagedDatabaseWorks(t *testing.T) {
 	expectIn(t, "the remedy", r.Run("doctor").Stdout, "run muster shutdown, delete "+r.Home.Sessions(), "move all of "+r.Home.Dir+" away")
 
 	r.Must("shutdown")
-	r.Check(os.RemoveAll(r.Home.Sessions()))
+	r.Await("the sessions to go", func() bool { return os.RemoveAll(r.Home.Sessions()) == nil }) // a host may be saving its screen
 	r.Check(os.Rename(r.Home.Dir, r.Home.Dir+".damaged"))
 	r.AwaitExit(old.HostPID, old.AgentPID)
 	// The rig's own muster was in the home.
