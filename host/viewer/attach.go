@@ -98,11 +98,11 @@ func (r *relay) run(streams streams) error {
 	signal.Notify(signals, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGINT)
 	defer signal.Stop(signals)
 
-	shown, read := make(chan struct{}), make(chan struct{})
+	shown, read, sized := make(chan struct{}), make(chan struct{}), make(chan struct{})
 	go func() { defer close(shown); r.show(streams.out) }()
 	go func() { defer close(read); r.read(streams.in) }()
-	go r.followSize(shown)
-	defer func() { <-read }() // until the reader has let go of the terminal
+	go func() { defer close(sized); r.followSize(shown) }()
+	defer func() { <-read; <-sized }() // until both have let go of the terminal
 
 	select {
 	case <-shown:
