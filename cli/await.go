@@ -39,36 +39,9 @@ func (a *app) await(ctx context.Context, view board.ViewID, limit *timeout, done
 type itemCondition func(*board.State, *board.Item) (bool, error)
 
 func (a *app) awaitItem(ctx context.Context, id board.ItemID, limit *timeout, done itemCondition) (*board.State, error) {
-	return awaitWithin(ctx, a.watchItem, id, limit, done, func(state *board.State) string {
+	return awaitWithin(ctx, a.client.AwaitItem, id, limit, done, func(state *board.State) string {
 		return itemStanding(describeItem(state, id))
 	})
-}
-
-// watchItem gives done a state in which the item can be described. That takes
-// the items that it comes after, which its own subscription leaves out.
-func (a *app) watchItem(ctx context.Context, id board.ItemID, done func(*board.State, *board.Item) (bool, error)) (*board.State, error) {
-	return a.client.AwaitItem(ctx, id, func(state *board.State, it *board.Item) (bool, error) {
-		// A timeout must not leave them half fetched, since its message describes the item.
-		if err := a.fetchItems(context.WithoutCancel(ctx), state, it.After...); err != nil {
-			return false, err
-		}
-		return done(state, it)
-	})
-}
-
-// fetchItems brings items into a state whose subscription does not cover them.
-func (a *app) fetchItems(ctx context.Context, state *board.State, ids ...board.ItemID) error {
-	for _, id := range ids {
-		if known := state.Item(id); id == 0 || known != nil && known.Phase.Over() {
-			continue
-		}
-		other, err := a.client.AwaitItem(ctx, id, func(*board.State, *board.Item) (bool, error) { return true, nil })
-		if err != nil {
-			return err
-		}
-		state.Merge(board.Changes{Items: other.Items()})
-	}
-	return nil
 }
 
 // watcher follows a view or an item until a condition holds.

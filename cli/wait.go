@@ -44,9 +44,6 @@ func (a *app) wait(ctx context.Context, ref string, states []board.ViewState, li
 	if err != nil {
 		return err
 	}
-	if err := a.fetchItems(ctx, state, state.View(id).Item); err != nil { // which knows whether its Run has ended
-		return err
-	}
 	view := describeView(state, id)
 	return a.emit(view, func() { a.println(view.State) })
 }

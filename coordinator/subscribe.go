@@ -22,7 +22,22 @@ func (i interest) inView(v *board.View) bool {
 	return i == interest{} || i.view == v.ID || i.item != 0 && i.item == v.Item
 }
 
-func (i interest) inItem(it *board.Item) bool { return i == interest{} || i.item == it.ID }
+// items returns what it takes to describe the one view or item: the item, or
+// the view's if it is a Run's, and those that it comes after.
+func (i interest) items(state *board.State) []*board.Item {
+	it := state.Item(i.item)
+	if v := state.View(i.view); v != nil {
+		it = state.Item(v.Item)
+	}
+	if it == nil {
+		return nil
+	}
+	items := []*board.Item{it}
+	for _, id := range it.After {
+		items = append(items, state.Item(id))
+	}
+	return items
+}
 
 type subscriber struct {
 	interest
@@ -60,9 +75,13 @@ func (i interest) share(state *board.State, changes board.Changes) board.Changes
 		}
 	}
 	for _, it := range changes.Items {
-		if i.inItem(it) && state.Item(it.ID) == it {
+		if i == (interest{}) && state.Item(it.ID) == it {
 			share.Items = append(share.Items, it)
 		}
+	}
+	// They go together, because an edit may name one that the subscriber has not seen.
+	if items := i.items(state); slices.ContainsFunc(items, func(it *board.Item) bool { return slices.Contains(changes.Items, it) }) {
+		share.Items = items
 	}
 	for _, m := range changes.Messages {
 		switch {
@@ -86,13 +105,13 @@ func (i interest) snapshot(state *board.State, from board.ViewID) (snapshot boar
 		if err != nil {
 			return snapshot, err
 		}
-		snapshot.Items, snapshot.Views = []*board.Item{it}, state.ViewsOf(it)
+		snapshot.Items, snapshot.Views = i.items(state), state.ViewsOf(it)
 	case i.view != 0:
 		v, err := state.FindView(i.view)
 		if err != nil {
 			return snapshot, err
 		}
-		snapshot.Views, snapshot.Messages = []*board.View{v}, state.Finished(v.ID)
+		snapshot.Items, snapshot.Views, snapshot.Messages = i.items(state), []*board.View{v}, state.Finished(v.ID)
 	default:
 		snapshot.Items, snapshot.Views = state.Items(), state.Views()
 	}

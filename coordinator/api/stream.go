@@ -19,7 +19,7 @@ const (
 var errLost = errors.New("lost the coordinator; starting it again")
 
 // Subscribe yields a snapshot and then every change, until ctx ends. With a
-// view it covers that view alone, finished messages included; with none, every
+// view it covers that view, its finished messages and its item; with none, every
 // view and its unfinished messages, and every WorkItem.
 //
 // It outlives the coordinator: one that dies is started again, and one that
@@ -46,7 +46,8 @@ func (c *Client) Await(ctx context.Context, view board.ViewID, done func(*board.
 	return await(ctx, c.Subscribe(ctx, view), func(state *board.State) (bool, error) { return done(state, state.View(view)) })
 }
 
-// AwaitItem is [Client.Await] for a WorkItem, whose Runs' views come with it.
+// AwaitItem is [Client.Await] for a WorkItem, whose Runs' views come with it,
+// as do the items that it comes after.
 func (c *Client) AwaitItem(ctx context.Context, item board.ItemID, done func(*board.State, *board.Item) (bool, error)) (*board.State, error) {
 	updates := c.subscribe(ctx, Request{Op: OpSubscribe, Item: item})
 	return await(ctx, updates, func(state *board.State) (bool, error) { return done(state, state.Item(item)) })
