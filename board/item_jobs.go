@@ -14,12 +14,18 @@ func (s *State) Jobs(it *Item) (jobs []Job) {
 	add := func(epoch int, task Task) {
 		jobs = append(jobs, Job{Key: JobKey{Item: it.ID, Kind: task.Kind(), Epoch: epoch}, Task: task, Environment: it.Environment})
 	}
+	addFor := func(r *Run, task Task) {
+		add(r.Epoch, task)
+		if r.Role != RoleImplement {
+			jobs[len(jobs)-1].Reader = r.ID
+		}
+	}
 	for _, r := range it.Runs {
 		switch v := s.views[r.View]; {
 		case r.Status == RunPreparing:
-			add(r.Epoch, Prepare{Workspace: it.workspace(r), Merges: it.merges(r), Attachments: it.Attachments, Diff: r.Role != RoleImplement})
+			addFor(r, Prepare{Workspace: it.workspace(r), Merges: it.merges(r), Attachments: it.Attachments, Diff: r.Role != RoleImplement})
 		case r.Status == RunClosing && (v == nil || v.Session.Life == Over):
-			add(r.Epoch, Collect{Workspace: it.workspace(r), Message: it.commitMessage(r)})
+			addFor(r, Collect{Workspace: it.workspace(r), Message: it.commitMessage(r)})
 		}
 	}
 	for _, a := range it.Actions {

@@ -43,26 +43,9 @@ type Runner struct {
 
 // owner has one job running at a time.
 type owner struct {
-	item board.ItemID
-	view board.ViewID
-	// reader is the path of a reader's workspace. Its jobs touch nothing else of
-	// the item's, so the lead need not wait for a check or a setup to end.
-	reader string
-}
-
-func ownerOf(job board.Job) owner {
-	o := owner{item: job.Key.Item, view: job.Key.View}
-	switch task := job.Task.(type) {
-	case board.Prepare:
-		if task.Diff { // outside git, a writer has no branch either
-			o.reader = task.Path
-		}
-	case board.Collect:
-		if task.Branch == "" {
-			o.reader = task.Path
-		}
-	}
-	return o
+	item   board.ItemID
+	view   board.ViewID
+	reader board.RunID
 }
 
 // NewRunner returns the runner of a home. Only that home's coordinator may
@@ -88,7 +71,7 @@ func (r *Runner) Run(ctx context.Context, job board.Job, env []string, checkTime
 		shell:  shell{env: slices.Concat(env, []string{r.marker(envCommand)}), timeout: checkTimeout},
 	}
 	var yield board.Yield
-	err := r.owners.hold(ctx, ownerOf(job), func() (err error) {
+	err := r.owners.hold(ctx, owner{job.Key.Item, job.Key.View, job.Reader}, func() (err error) {
 		yield, err = w.do(ctx, job.Task)
 		return err
 	})
