@@ -92,8 +92,10 @@ func (m *model) editMessage(message *board.Message) {
 func (m *model) moveEarlier(message *board.Message) { m.moveMessage(message, -1) }
 func (m *model) moveLater(message *board.Message)   { m.moveMessage(message, 1) }
 
+// moveMessage goes by the queue that the tab shows, which may be ahead of the board's.
 func (m *model) moveMessage(message *board.Message, by int) {
-	at := slices.IndexFunc(m.state.Queue(message.View), func(other *board.Message) bool { return other.ID == message.ID })
+	q, _ := find[*queueTab](m) // only its keys move a message
+	at := slices.IndexFunc(q.source(m).Queue(message.View), func(other *board.Message) bool { return other.ID == message.ID })
 	m.do(board.Move{Message: message.ID, Position: max(at+1+by, 1)}, "")
 }
 

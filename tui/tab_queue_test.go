@@ -29,6 +29,19 @@ func TestTheQueueTab(t *testing.T) {
 	})
 }
 
+func TestAMoveGoesByTheQueueThatIsShown(t *testing.T) {
+	play(t, 200, 50, busyDay, func(h *harness) {
+		h.pick(working)
+		h.press("]")
+		// The tab's subscription has a move that the board's has yet to bring.
+		h.fake.state.Apply(board.Request{Source: board.SourceUser, Policy: board.DefaultPolicy(), Command: board.Move{Message: 2, Position: 2}})
+		h.send(outcome(func(m *model) { m.top().(*queueTab).state = h.fake.state }))
+		h.see("▸  2 ")
+		h.press("J")
+		h.wantAsked(board.Move{Message: 2, Position: 3})
+	})
+}
+
 func TestAMessageThatIsDeliveredUnderTheCursor(t *testing.T) {
 	play(t, 200, 50, busyDay, func(h *harness) {
 		h.pick(working)
