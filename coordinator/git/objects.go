@@ -2,6 +2,7 @@ package git
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"encoding/hex"
 	"fmt"
@@ -174,7 +175,7 @@ func (o *Objects) Close() error {
 		if c.cmd != nil {
 			c.stop()
 			_ = c.cmd.Wait() // it was killed
-			complaint += c.stderr.String()
+			complaint = cmp.Or(complaint, c.stderr.String())
 		}
 	}
 	switch {

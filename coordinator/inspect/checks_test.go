@@ -226,6 +226,7 @@ func TestPackageScripts(t *testing.T) {
 		edited("npm run all", "package.json", manifest, `"bail"`, `"testMatch"`, false),
 		edited("npm test", "package.json", manifest, "serve", "true", false),
 		edited("npm test", "package.json", manifest, "{", "\ufeff{\r\n", false),
+		edited("npm ci", "package.json", `{"scripts": {"ci": "a"}}`, `"a"`, `"b"`, false),
 		edited("npm run new", "package.json", manifest, `"start"`, `"new"`, false),
 		checkCase{"npm test", base, files{"scripts/e.js": "b"}, "scripts/e.js", ""},
 		checkCase{"npm test", base, files{"sub/package.json": "{}"}, "sub/package.json", "sub"},
@@ -271,6 +272,38 @@ func TestRunnerConfiguration(t *testing.T) {
 		cases = append(cases, checkCase{check, nil, files{file: "runner = 'true'"}, file, ""})
 	}
 	runCheckCases(t, cases)
+}
+
+// FuzzAnyText reads a text as each thing that it could be. None may panic or hang.
+func FuzzAnyText(f *testing.F) {
+	for _, seed := range []string{
+		makefile, "a := 'b'\nalias t := c\nc d: e\n  {{a}}\n", "for f in $(dirname $0) ${a:-b}; do env -C d sh -ec 'python -m a' >b <c | x; done",
+		"sh <<E\nmake -C a -fb\nE\n", "@Test void a() {\n #[test] fn b\ndef test_c():\nit.skip('d')",
+	} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		for _, file := range Scripts([]string{text}, "sub") {
+			if file == ".." || strings.HasPrefix(file, "../") || strings.HasPrefix(file, "/") {
+				t.Errorf("%q is outside the repository", file)
+			}
+		}
+		for _, just := range []bool{false, true} {
+			b := recipeCall{command: command{dir: "."}, just: just}.open(tree{})
+			if just {
+				b.readJustfile("f", text, maxDepth)
+			} else {
+				b.readMakefile("f", text, maxDepth)
+			}
+			b.goals = []string{b.defaultGoal}
+			for _, d := range b.used() {
+				commandsIn(b.expand(strings.Join(d.lines, "\n"), d), ".", "")
+			}
+		}
+		for _, l := range languages {
+			l.tests("f", uncommented(text))
+		}
+	})
 }
 
 func TestScripts(t *testing.T) {

@@ -55,6 +55,8 @@ func (t *tracer) packageManager(c command, from origin) {
 		return
 	case among(words[0], "t tst") && among(program, "npm pnpm"):
 		names = []string{"test"}
+	case program == "npm" && !slices.Contains(c.args, "run") && !slices.Contains(c.args, "run-script") && !among(words[0], "test start"):
+		return // one of its own commands, such as ci
 	case program == "concurrently":
 		for _, word := range words {
 			t.trace(commandsIn(strings.Replace(word, "npm:", "npm run ", 1), c.dir, ""), from)

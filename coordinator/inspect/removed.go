@@ -12,6 +12,8 @@ import (
 // stands for one that has gone.
 const maxComparisons = 1000000
 
+const maxBodyBytes = 4 << 10 // of a test, by which it is known under another name
+
 type test struct {
 	file, name string
 	words      []uint32 // of its body: hashed, sorted and distinct
@@ -131,7 +133,7 @@ func (l *language) tests(file, text string) (tests []test) {
 	if l.test == nil {
 		return nil
 	}
-	skips, previous := l.skip().FindAllStringIndex(text, -1), 0
+	skips, owners, previous := l.skip().FindAllStringIndex(text, -1), map[int]int{}, 0
 	for _, at := range l.test().FindAllStringSubmatchIndex(text, -1) {
 		t, named, end := test{file: file}, at[1], blockEnd(text, at[0], at[1])
 		for group := range slices.Chunk(at[2:], 2) {
@@ -142,17 +144,20 @@ func (l *language) tests(file, text string) (tests []test) {
 		if t.name == "TestMain" {
 			continue
 		}
-		for _, skip := range skips {
+		for i, skip := range skips {
 			from, to := at[0], end
 			if strings.ContainsRune("@#[", rune(text[skip[0]])) {
 				from, to = previous, named
 			}
 			if from <= skip[0] && skip[0] < to {
-				t.skips++
+				owners[i] = len(tests) // a later test is within the earlier one
 			}
 		}
-		t.words, previous = wordsOf(text[named:end]), named
+		t.words, previous = wordsOf(text[named:min(end, named+maxBodyBytes)]), named
 		tests = append(tests, t)
+	}
+	for _, owner := range owners {
+		tests[owner].skips++
 	}
 	return tests
 }

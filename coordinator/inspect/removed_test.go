@@ -68,6 +68,7 @@ func TestWholeFilesAndGroups(t *testing.T) {
 		{files{"a_test.go": goTest}, files{"a_test.go": "//go:build never\n" + goTest}, "skips tests: a_test.go"},
 		{nil, files{"a_test.go": "//go:build linux\n" + goTest}, ""},
 		{files{"a_test.go": goTest}, files{"a_test.go": goTest + "func need(t *testing.T) {\n\tt.Skip()\n}\n"}, ""},
+		{files{"a_test.go": goTest}, files{"a_test.go": strings.Replace(goTest, "}", "\tt.Run(\"new\", func(t *testing.T) {\n\t\tt.Skip()\n\t})\n}", 1)}, ""},
 		{files{"tests/a.sh": "expect a b"}, files{"tests/a.sh": gone}, "deletes tests: tests/a.sh"},
 		{files{"tests/a.sh": "expect a b"}, files{"tests/a.sh": gone, "tests/b.sh": "expect a b c"}, ""},
 		{files{"tests/helpers.py": "def a(): pass"}, files{"tests/helpers.py": gone}, ""},
