@@ -16,7 +16,7 @@
 //	keys_*.go             the key table: its type, its bindings, and remapping
 //	request.go            commands to the coordinator, and quitting
 //	io*.go                world, and the real one
-//	memory.go, drafts.go  what board.json keeps for the next board
+//	memory*.go, drafts.go what board.json keeps for the next board
 //	serial_queue.go       commands that must run in order
 //
 // What keys do:

@@ -3,15 +3,10 @@ package tui
 import (
 	"cmp"
 	"context"
-	"encoding/json"
-	"errors"
-	"fmt"
-	"io/fs"
 	"iter"
 	"os"
 	"path/filepath"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"time"
 
@@ -91,8 +86,7 @@ type realWorld struct {
 	// queried is when the terminal was last asked about itself, in Unix nanoseconds.
 	queried atomic.Int64
 
-	keeping sync.Mutex
-	kept    int // the revision of the notes on disk
+	notes notesFile
 }
 
 func (w *realWorld) Now() time.Time   { return time.Now() }
@@ -189,33 +183,4 @@ func (w *realWorld) Directories(path string) []string {
 
 func (w *realWorld) KeepColors(colors protocol.Colors) error {
 	return viewer.RememberColors(w.home, colors)
-}
-
-func (w *realWorld) notesPath() string { return filepath.Join(w.home.Dir, "board.json") }
-
-// Keep writes notes unless these, or later ones, have been written.
-func (w *realWorld) Keep(n notes) error {
-	w.keeping.Lock()
-	defer w.keeping.Unlock()
-	if n.revision <= w.kept {
-		return nil
-	}
-	data, err := json.Marshal(n)
-	if err == nil {
-		err = home.Write(w.notesPath(), data)
-	}
-	if err != nil && !errors.Is(err, fs.ErrNotExist) { // a deleted home wants nothing kept
-		return fmt.Errorf("cannot keep drafts: %w", err)
-	}
-	w.kept = n.revision
-	return nil
-}
-
-// recall returns the last board's notes. Missing or damaged ones are no reason
-// to stay shut.
-func (w *realWorld) recall() (n notes) {
-	if data, err := os.ReadFile(w.notesPath()); err != nil || json.Unmarshal(data, &n) != nil {
-		return notes{}
-	}
-	return n
 }

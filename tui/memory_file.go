@@ -1,0 +1,78 @@
+package tui
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"muster/internal/home"
+)
+
+const (
+	// notesLockWait bounds the wait for another board that is writing its notes.
+	notesLockWait    = 2 * time.Second
+	notesLockRecheck = 10 * time.Millisecond
+)
+
+// notesFile is board.json, which all the boards of a home share.
+type notesFile struct {
+	mu sync.Mutex
+	// kept is this board's notes as it last read or wrote them.
+	kept notes
+}
+
+func (w *realWorld) notesPath() string { return filepath.Join(w.home.Dir, "board.json") }
+
+// recall returns the notes that a board starts with.
+func (w *realWorld) recall() notes {
+	n, _ := w.readNotes() // missing or damaged ones are no reason to stay shut
+	w.notes.kept = n.snapshot()
+	return n
+}
+
+func (w *realWorld) readNotes() (n notes, ok bool) {
+	if data, err := os.ReadFile(w.notesPath()); err != nil || json.Unmarshal(data, &n) != nil {
+		return notes{}, false
+	}
+	return n, true
+}
+
+// Keep writes what has changed in the notes, unless these, or later ones, have been written.
+func (w *realWorld) Keep(n notes) error {
+	w.notes.mu.Lock()
+	defer w.notes.mu.Unlock()
+	if n.revision <= w.notes.kept.revision {
+		return nil
+	}
+	if err := w.writeNotes(n); err != nil && !errors.Is(err, fs.ErrNotExist) { // a deleted home wants nothing kept
+		return fmt.Errorf("cannot keep drafts: %w", err)
+	}
+	w.notes.kept = n
+	return nil
+}
+
+func (w *realWorld) writeNotes(n notes) error {
+	ctx, cancel := context.WithTimeout(context.Background(), notesLockWait)
+	defer cancel()
+	lock := flock.New(filepath.Join(w.home.Dir, "board.lock"), flock.SetPermissions(home.FileMode))
+	if _, err := lock.TryLockContext(ctx, notesLockRecheck); err != nil {
+		return err
+	}
+	defer lock.Close()
+	if stored, ok := w.readNotes(); ok {
+		n = stored.withChanges(w.notes.kept, n)
+	}
+	data, err := json.Marshal(n)
+	if err != nil {
+		return err
+	}
+	return home.Write(w.notesPath(), data)
+}
