@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -54,9 +55,9 @@ func (a *app) doctorCommand() *cobra.Command {
 	var setup []string
 	cmd := &cobra.Command{
 		Use: "doctor", Short: "Check the agents and muster itself",
-		Long: `Check the agents, git, the configuration, muster's files, the database, the
-coordinator and the hosts, and give each fault its remedy. The exit code is 1 if
-there is a fault. Nothing is changed, except by --setup.`,
+		Long: `Check the agents, git, the configuration, muster's files, the disk, the database,
+the coordinator and the hosts, and give each fault its remedy. The exit code is
+1 if there is a fault. Nothing is changed, except by --setup.`,
 		Args: asInUse, ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: a.runRegardless(func(ctx context.Context, _ []string) error {
 			if err := setUp(setup); err != nil {
@@ -90,7 +91,7 @@ func (o *output) printFindings(findings []finding) {
 func (a *app) examine(ctx context.Context) []finding {
 	settings, err := config.Load(a.home.Config)
 	findings := append(checkAgents(ctx, settings), checkGit(ctx), a.checkConfig(err))
-	findings = append(findings, a.checkFiles()...)
+	findings = slices.Concat(findings, a.checkFiles(), a.checkDisk())
 	if !a.used() {
 		return append(findings, finding{Check: "database", Status: absent, Detail: "the first session will make it"})
 	}
@@ -167,10 +168,12 @@ func (a *app) checkSession(v api.View) finding {
 		socket.Close()
 		_, err = a.viewer(v.SessionID()).Peek(false)
 	}
+	remedy := fmt.Sprintf("muster stop %s, then muster resume %[1]s", v.ID)
 	switch {
+	case errors.Is(err, os.ErrDeadlineExceeded):
+		return fault(check, fmt.Errorf("the host of %s (pid %d) does not answer", v.Name, v.HostPID), remedy)
 	case err != nil:
-		return fault(check, fmt.Errorf("the host of %s does not answer: %w", v.Name, err),
-			fmt.Sprintf("kill -9 %d, then muster resume %s", v.HostPID, v.ID))
+		return fault(check, fmt.Errorf("the host of %s does not answer: %w", v.Name, err), remedy)
 	case v.Degraded != "":
 		return finding{
 			Check: check, Status: warning, Detail: v.Name + " is degraded: " + v.Degraded, StateSource: v.StateSource,
