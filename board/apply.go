@@ -46,6 +46,9 @@ type Result struct {
 	Message MessageID `json:"message,omitempty"`
 	Item    ItemID    `json:"item,omitempty"`
 	Refusal *Refusal  `json:"refusal,omitempty"`
+	// OtherText is set if a [Send]'s key belongs to a message with another text,
+	// so that this one was not sent. It is not stored.
+	OtherText bool `json:"other_text,omitempty"`
 }
 
 // Err returns the refusal, if there was one.
@@ -96,7 +99,7 @@ func (o *Outcome) Undo() {
 //
 // The guards come in this order: a repeated id gets its first result;
 // not_found; revision_conflict; stale_run; manual_fence; and then the
-// command's own rules.
+// command's own rules. If a rule panics, the state is put back first.
 func (s *State) Apply(r Request) Outcome {
 	if first, repeated := s.results[r.ID]; repeated {
 		return Outcome{Result: first}
@@ -104,7 +107,12 @@ func (s *State) Apply(r Request) Outcome {
 	if r.Source == SourceUser {
 		r.Source = s.SourceFrom(r.From)
 	}
-	tx := begin(s, r)
+	tx, decided := begin(s, r), false
+	defer func() {
+		if !decided {
+			tx.Undo()
+		}
+	}()
 	if err := r.Command.apply(tx); err != nil {
 		tx.refuse(err)
 	} else {
@@ -113,6 +121,7 @@ func (s *State) Apply(r Request) Outcome {
 	if r.ID != "" {
 		tx.answer()
 	}
+	decided = true
 	return tx.Outcome
 }
 

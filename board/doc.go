@@ -21,7 +21,7 @@
 //	a view and what it shows   view.go, session.go, row.go
 //	its commands               create.go, fork.go, plan_first.go, verdict.go, *_commands.go
 //	its messages               message.go, queue.go
-//	what its host reports      observe.go, turn_end.go, recovery.go
+//	what its host reports      observe.go, turn_end.go, recovery.go, unresponsive.go
 //	its worktree               place.go, view_worktree.go, view_merge.go
 //	an item and what it shows  item.go, action.go, run.go, item_row.go
 //	its commands               contract.go, comment.go, desk.go, item_commands.go

@@ -60,7 +60,7 @@ func (c Send) apply(tx *tx) error {
 		return err
 	}
 	if first := tx.state.keyed(v.ID, c.Key); first != nil {
-		tx.Result.Message = first.ID
+		tx.Result.Message, tx.Result.OtherText = first.ID, first.Text != c.Text
 		return nil
 	}
 	if err := tx.fence(v); err != nil {

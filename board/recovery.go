@@ -15,6 +15,8 @@ type HostGone struct {
 	Session SessionID
 	// Error is why the host could not be started, if it never was.
 	Error string
+	// Partial is set if some of the journal could not be observed after all.
+	Partial bool
 }
 
 // Swept says that nothing of a dead session is left running.
@@ -86,14 +88,14 @@ func (c HostGone) apply(tx *tx) error {
 	default:
 		s.Ending, s.EndNote = EndLost, "the session's host died"
 	}
-	s.Life, s.HostPID, s.AgentPID, s.Progress = Sweeping, 0, 0, ""
+	s.Life, s.HostPID, s.AgentPID, s.Progress, s.Unresponsive = Sweeping, 0, 0, "", false
 	tx.logFenced(v, Event{Detail: string(s.Ending)})
 
 	// The journal is complete, and a host accepts before it writes: a message
 	// that it had not accepted was never typed.
 	switch head := tx.state.head(v.ID); {
 	case head == nil || !head.InFlight():
-	case head.Stage == Queued:
+	case head.Stage == Queued && !c.Partial:
 		tx.withdraw(head)
 	default:
 		tx.doubt(head, "the session ended before the agent gave a receipt")

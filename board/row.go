@@ -33,6 +33,8 @@ const (
 	ReasonPlan       Reason = "plan"
 	ReasonDelivery   Reason = "delivery"
 	ReasonStalled    Reason = "stalled"
+	// ReasonUnresponsive is a host that is alive and does not answer.
+	ReasonUnresponsive Reason = "unresponsive"
 
 	ReasonRetrying Reason = "retrying" // working: waiting out a provider error
 	ReasonLimited  Reason = "limited"  // working: waiting out a usage limit
@@ -74,6 +76,8 @@ func (s *State) rowOf(v *View, head *Message) Row {
 	switch {
 	case v.Verdict != "":
 		return Row{State: ViewState(v.Verdict), Summary: Summarize(v.Reply)}
+	case session.Running() && session.Unresponsive:
+		return needsInput(ReasonUnresponsive, hostDoesNotAnswer+": stop the session, then resume it")
 	case session.Running() && status.Gate == GateDialog:
 		return needsInput(cmp.Or(status.Dialog, ReasonQuestion), cmp.Or(status.Detail, "a dialog is open"))
 	case head != nil && head.Stage == Unknown && session.Life != Sweeping:
@@ -206,6 +210,8 @@ func (s *State) WouldWait(v *View) string {
 // waitsFor says what keeps the head of a view's queue from going in, if anything does.
 func (s *State) waitsFor(v *View) string {
 	switch {
+	case v.Session.Running() && v.Session.Unresponsive:
+		return hostDoesNotAnswer
 	case v.Session.Running():
 	case v.Program.Resumes:
 		return "the session has to resume"

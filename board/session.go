@@ -13,6 +13,8 @@ type Session struct {
 	Status Status `json:"status,omitzero"`
 	// Progress is the current tool or step. It is not stored.
 	Progress string `json:"progress,omitempty"`
+	// Unresponsive is set while its host is known not to answer. It is not stored.
+	Unresponsive bool `json:"unresponsive,omitempty"`
 
 	// Offers counts the offers made to this session, and so numbers them.
 	Offers int `json:"offers,omitempty"`

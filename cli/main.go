@@ -28,6 +28,7 @@ import (
 	"muster/internal/config"
 	"muster/internal/demo"
 	"muster/internal/home"
+	"muster/internal/proc"
 )
 
 // Parts are the rest of the binary, which the commands hand over to.
@@ -75,6 +76,8 @@ func (a *app) role(args []string) func() error {
 	switch {
 	case len(args) > 0 && args[0] == "hook":
 		return func() error { a.Hook(os.Stdin); return nil }
+	case len(args) > 3 && args[0] == proc.LimitedRole:
+		return func() error { return proc.ExecLimited(args[1], args[2], args[3:]) }
 	case len(args) == 1 && args[0] == "coordinator":
 		return func() error { return a.inHome(a.Coordinator) }
 	case len(args) == 3 && args[0] == "host":

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
@@ -56,8 +57,17 @@ a program that gives no receipts, applied counts as confirmed.`,
 	return cmd
 }
 
-func (a *app) send(ctx context.Context, send board.Send, stage board.Stage, limit *timeout) error {
+// enqueue warns of a key that has already been used for another text.
+func (a *app) enqueue(ctx context.Context, send board.Send) (board.Result, error) {
 	sent, err := a.client.Do(ctx, send)
+	if sent.OtherText {
+		fmt.Fprintf(os.Stderr, "muster: warning: this text was not sent, because the id %q already belongs to %s, which has another text\n", send.Key, sent.Message)
+	}
+	return sent, err
+}
+
+func (a *app) send(ctx context.Context, send board.Send, stage board.Stage, limit *timeout) error {
+	sent, err := a.enqueue(ctx, send)
 	if err != nil {
 		return err
 	}
@@ -86,7 +96,7 @@ func (a *app) sendToEach(ctx context.Context, send board.Send, refs []string, st
 	}
 	sent, refused := each(views, func(view board.ViewID) (board.Result, error) {
 		send.View = view
-		result, err := a.client.Do(ctx, send)
+		result, err := a.enqueue(ctx, send)
 		if err == nil {
 			err = a.printID(result.Message)
 		}

@@ -19,7 +19,7 @@ func (c *coordinator) carryOut(effect board.Effect) {
 	case board.Sweep:
 		delete(c.links, effect.Session)
 		grace := c.settings.config.Timing.StopGrace.Duration
-		c.work(func() { c.sweep(effect, grace) })
+		c.work(func() { c.persist(func() error { return c.sweep(effect, grace) }) })
 	case board.ForgetAttachments:
 		c.work(func() { c.forgetAttachments(effect.Paths) })
 	case board.ForgetEnvironment:
@@ -34,22 +34,8 @@ func (c *coordinator) work(job func()) {
 	release := c.occupy()
 	c.workers.Go(func() {
 		defer release()
-		job()
+		survive(job)
 	})
-}
-
-// tell gives the loop a worker's command, again and again while the store
-// fails. It returns a refusal, or [errStopping].
-func (c *coordinator) tell(command board.Command) error {
-	for {
-		result, err := c.do(own(command))
-		if err == nil {
-			return result.Err()
-		}
-		if !c.pause(commitRetry) {
-			return errStopping
-		}
-	}
 }
 
 // pause reports false if the coordinator stops first.

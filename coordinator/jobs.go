@@ -2,12 +2,14 @@ package coordinator
 
 import (
 	"context"
+	"errors"
 	"os"
 	"slices"
 	"strings"
 
 	"muster/board"
 	"muster/coordinator/workspace"
+	"muster/internal/crash"
 	"muster/internal/home"
 )
 
@@ -39,17 +41,19 @@ func newJobs(h home.Home) jobs {
 func (c *coordinator) reconcileJobs(changes board.Changes) {
 	for _, v := range changes.Views {
 		if v.Item != 0 {
-			c.reconcile(owner{item: v.Item})
+			survive(func() { c.reconcile(owner{item: v.Item}) })
 		} else if v.Place.Isolated() {
-			c.reconcile(owner{view: v.ID})
+			survive(func() { c.reconcile(owner{view: v.ID}) })
 		}
 	}
 	for _, it := range changes.Items {
-		c.reconcile(owner{item: it.ID})
 		delete(c.jobs.working, it.ID)
-		if c.state.ItemRow(it).Standing == board.StandingWorking {
-			c.jobs.working[it.ID] = true
-		}
+		survive(func() {
+			c.reconcile(owner{item: it.ID})
+			if c.state.ItemRow(it).Standing == board.StandingWorking {
+				c.jobs.working[it.ID] = true
+			}
+		})
 	}
 	c.jobs.inhibitor.hold(len(c.jobs.working) > 0)
 }
@@ -103,14 +107,23 @@ func (c *coordinator) startJob(o owner, job board.Job) *runningJob {
 	c.work(func() {
 		defer cancel()
 		yield := board.Yield{Fault: "the stored environment cannot be read; approve it again"}
-		if err == nil {
-			yield = withoutSecrets(c.jobs.runner.Run(ctx, job, env, timeout), env)
+		panicked := contain(func() {
+			crash.PanicAt(crash.InJob)
+			if err == nil {
+				yield = withoutSecrets(c.jobs.runner.Run(ctx, job, env, timeout), env)
+			}
+		})
+		if panicked != nil {
+			yield = board.Yield{Fault: panicked.Error()}
 		}
 		if ctx.Err() != nil {
 			return
 		}
-		_ = c.tell(board.Finished{Key: job.Key, Yield: yield}) // refused if it is no longer wanted
-		_ = c.read(func() error {                              // the same job may be wanted once more
+		// It is refused if it is no longer wanted. A result that cannot be stored fails the job.
+		if err := c.tell(board.Finished{Key: job.Key, Yield: yield}); errors.Is(err, errFault) {
+			c.insist(board.Finished{Key: job.Key, Yield: board.Yield{Fault: err.Error()}})
+		}
+		_ = c.read(func() error { // the same job may be wanted once more
 			if c.jobs.running[o][job.Key] == w {
 				delete(c.jobs.running[o], job.Key)
 				c.reconcile(o)

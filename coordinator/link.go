@@ -7,7 +7,6 @@ import (
 	"log/slog"
 	"net"
 	"os"
-	"slices"
 	"time"
 
 	"muster/board"
@@ -36,6 +35,10 @@ type link struct {
 
 	orders   chan board.Order
 	overflow chan struct{}
+	// doubts holds at most one wish for a probe.
+	doubts chan struct{}
+	// stopping is closed once the host has been ordered to stop.
+	stopping chan struct{}
 }
 
 // follow links a view's latest session, unless it is linked already.
@@ -46,13 +49,22 @@ func (c *coordinator) follow(v *board.View) {
 	l := &link{
 		c: c, view: v, session: v.SessionID(), cursor: v.Session.Cursor,
 		orders: make(chan board.Order, maxOrders), overflow: make(chan struct{}, 1),
+		doubts: make(chan struct{}, 1), stopping: make(chan struct{}),
+	}
+	if v.Session.Life == board.Stopping {
+		close(l.stopping)
+		l.doubt()
 	}
 	c.links[l.session] = l
-	c.work(l.run)
+	c.work(func() { c.persist(func() error { l.run(); return nil }) })
 }
 
 // instruct never waits.
 func (l *link) instruct(order board.Order) {
+	if order.Kind == board.OrderStop && !l.isStopping() {
+		close(l.stopping)
+	}
+	l.doubt()
 	select {
 	case l.orders <- order:
 	default:
@@ -65,6 +77,9 @@ func (l *link) instruct(order board.Order) {
 
 // run goes by the session's lock, which a host holds for exactly as long as it lives.
 func (l *link) run() {
+	ctx, cancel := context.WithCancel(l.c.life)
+	defer cancel()
+	go survive(func() { l.probeOnDoubt(ctx) })
 	paths := l.c.home.Session(l.session)
 	for pause := minRedial; l.c.life.Err() == nil; {
 		lock, err := lockSession(paths)
@@ -110,10 +125,12 @@ func (l *link) exchange(socket net.Conn) bool {
 	context.AfterFunc(ctx, func() { socket.Close() })
 	conn, err := protocol.Open(socket, protocol.Request{Op: protocol.OpControl, Cursor: l.cursor})
 	if err != nil {
+		l.doubt()
 		return false
 	}
+	l.markAnswering()
 	stored := make(chan int64, 1)
-	go func() { defer cancel(); l.sendOrders(ctx, conn, stored) }()
+	go survive(func() { defer cancel(); l.sendOrders(ctx, conn, stored) })
 
 	// What the host did meanwhile comes first: it may settle the orders that
 	// would otherwise be repeated.
@@ -156,20 +173,6 @@ func (l *link) sendOrders(ctx context.Context, conn *protocol.Conn, stored <-cha
 	}
 }
 
-func (l *link) observe(records []board.Record) error {
-	records = slices.DeleteFunc(records, func(r board.Record) bool { return r.Seq != 0 && r.Seq <= l.cursor })
-	if len(records) == 0 {
-		return nil
-	}
-	if err := l.c.tell(board.Observe{Session: l.session, Records: records}); err != nil {
-		return err
-	}
-	for _, r := range records {
-		l.cursor = max(l.cursor, r.Seq)
-	}
-	return nil
-}
-
 // reportGone takes in the rest of a dead host's journal, and only then says that the
 // host is gone. It reports false if the journal cannot be read just now.
 func (l *link) reportGone(cause error) bool {
@@ -187,8 +190,9 @@ func (l *link) reportGone(cause error) bool {
 	case l.spawned:
 		gone.Error = fmt.Sprintf("the host ended at once; see %s", paths.Log())
 	}
-	if l.observe(records) == nil {
-		_ = l.c.tell(gone) // a coordinator that stops first leaves this to the next
+	err = l.observe(records)
+	if gone.Partial = errors.Is(err, errFault); err == nil || gone.Partial {
+		l.c.insist(gone)
 	}
 	return true
 }

@@ -1,27 +1,20 @@
 package coordinator
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"log/slog"
-	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"muster/board"
-	"muster/internal/crash"
 	"muster/internal/home"
 	"muster/store"
 )
 
-const (
-	// maxBatch bounds the commands that share one commit.
-	maxBatch = 512
-	// commitRetry is the wait before muster's own commands are tried again
-	// after the store failed.
-	commitRetry = time.Second
-)
+// maxBatch bounds the commands that share one commit.
+const maxBatch = 512
 
 var errStopping = errors.New("the coordinator is stopping")
 
@@ -74,7 +67,7 @@ func newCoordinator(ctx context.Context, h home.Home, db *store.Store) (*coordin
 	c := &coordinator{
 		home: h, store: db, state: board.NewState(stored),
 		calls: make(chan call, maxBatch), reads: make(chan func()),
-		settings: newSettings(h.Config), schedule: schedule{due: map[board.Command]time.Time{}},
+		settings: newSettings(h.Config), schedule: newSchedule(),
 		subscribers: map[*subscriber]bool{}, links: map[board.SessionID]*link{}, logged: make(chan struct{}),
 		jobs: newJobs(h), notices: make(chan struct{}, maxNotices),
 	}
@@ -103,7 +96,11 @@ func (c *coordinator) do(request board.Request) (board.Result, error) {
 func (c *coordinator) read(look func() error) error {
 	done := make(chan error, 1)
 	select {
-	case c.reads <- func() { done <- look() }:
+	case c.reads <- func() {
+		var err error
+		panicked := contain(func() { err = look() })
+		done <- cmp.Or(panicked, err)
+	}:
 		return <-done
 	case <-c.life.Done():
 		return errStopping
@@ -154,86 +151,4 @@ func (c *coordinator) gather(first call) []call {
 		batch = append(batch, <-c.calls)
 	}
 	return batch
-}
-
-// decide applies a batch of commands and commits them together. Only then does
-// anyone hear of them.
-func (c *coordinator) decide(batch []call) {
-	if len(batch) == 0 {
-		return
-	}
-	var shown, stored board.Changes
-	var events []board.Event
-	outcomes := make([]board.Outcome, len(batch))
-	for i, call := range batch {
-		// Stored times are wall-clock times, so rules compare only those.
-		call.request.Now, call.request.Policy = time.Now().Round(0), c.settings.policy
-		outcomes[i] = c.state.Apply(call.request)
-		shown.Add(outcomes[i].Changes)
-		if !outcomes[i].Passing {
-			stored.Add(outcomes[i].Changes)
-		}
-		events = append(events, outcomes[i].Events...)
-	}
-	if err := c.commit(stored, events); err != nil {
-		c.fail(batch, outcomes, err)
-		return
-	}
-	for i, call := range batch {
-		for _, effect := range outcomes[i].Effects {
-			c.carryOut(effect)
-		}
-		for _, notice := range outcomes[i].Notices {
-			c.notify(notice)
-		}
-		if call.answer != nil {
-			call.answer <- answer{result: outcomes[i].Result}
-		}
-	}
-	c.publish(shown, len(events) > 0)
-	c.schedule.plan(c.state, c.settings.policy, shown)
-	c.reconcileJobs(shown)
-}
-
-func (c *coordinator) commit(changes board.Changes, events []board.Event) error {
-	if changes.Empty() && len(changes.Answers)+len(events) == 0 {
-		return nil
-	}
-	crashOn(events, crash.BeforeStoreCommit, crash.BeforeAckCommit, crash.BeforeReceiptCommit)
-	if err := c.store.Commit(changes, events); err != nil {
-		return err
-	}
-	crashOn(events, crash.AfterStoreCommit, crash.AfterAckCommit, crash.AfterReceiptCommit)
-	return nil
-}
-
-// fail puts memory back to what is stored. Even a refusal may have rested on
-// an earlier command of the batch, so every caller gets the error.
-func (c *coordinator) fail(batch []call, outcomes []board.Outcome, err error) {
-	slog.Error("commit failed", "error", err)
-	for i, call := range slices.Backward(batch) {
-		outcomes[i].Undo()
-		if call.answer != nil {
-			call.answer <- answer{err: err}
-		} else {
-			c.schedule.due[call.request.Command] = time.Now().Add(commitRetry)
-		}
-	}
-}
-
-// crashOn passes the crash points of the input path that a commit touches.
-func crashOn(events []board.Event, sent, applied, confirmed crash.Point) {
-	if !crash.Enabled {
-		return
-	}
-	for _, event := range events {
-		switch event.Kind {
-		case board.Send{}.Kind():
-			crash.At(sent)
-		case board.Kind(board.RecordApplied):
-			crash.At(applied)
-		case board.Kind(board.RecordConfirmed):
-			crash.At(confirmed)
-		}
-	}
 }

@@ -1,6 +1,7 @@
 package coordinator
 
 import (
+	"errors"
 	"time"
 
 	"muster/board"
@@ -17,12 +18,28 @@ const (
 // schedule holds the commands that muster owes itself, and when each is due.
 type schedule struct {
 	due map[board.Command]time.Time
+	// faults counts those that a command has met in a row.
+	faults map[board.Command]int
+}
+
+func newSchedule() schedule {
+	return schedule{due: map[board.Command]time.Time{}, faults: map[board.Command]int{}}
+}
+
+// retry puts back a command that was not stored.
+func (s *schedule) retry(command board.Command, why error) {
+	pause := commitRetry
+	if errors.Is(why, errFault) {
+		s.faults[command]++
+		pause = faultPause(s.faults[command])
+	}
+	s.due[command] = time.Now().Add(pause)
 }
 
 // plan sets the deadline of every row that has changed.
 func (s *schedule) plan(state *board.State, policy board.Policy, changes board.Changes) {
 	for _, v := range changes.Views {
-		s.set(board.Tick{View: v.ID}, state.Deadline(state.View(v.ID), policy))
+		survive(func() { s.set(board.Tick{View: v.ID}, state.Deadline(state.View(v.ID), policy)) })
 	}
 }
 

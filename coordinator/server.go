@@ -1,6 +1,7 @@
 package coordinator
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 
 	"muster/board"
 	"muster/coordinator/api"
+	"muster/internal/crash"
 	"muster/internal/wire"
 )
 
@@ -51,7 +53,9 @@ func (c *coordinator) serve(socket net.Conn) {
 			err = c.holdJobs(1)
 			defer func() { _ = c.holdJobs(-1) }() // a coordinator that is stopping has no jobs
 		default:
-			response, err = c.respond(request)
+			if panicked := contain(func() { response, err = c.respond(request) }); panicked != nil {
+				err = panicked
+			}
 		}
 		if err != nil {
 			response = api.Failed(err)
@@ -75,12 +79,14 @@ func (c *coordinator) stream(conn *wire.Conn, request api.Request, send func(api
 		send = func(response api.Response) error { return api.SendPacked(conn, response) }
 	}
 	var err error
-	if request.Op == api.OpEvents {
-		err = c.events(ctx, request, send)
-	} else {
-		err = c.subscribe(ctx, interest{request.View, request.Item}, request.From, send)
-	}
-	if err != nil && ctx.Err() == nil {
+	panicked := contain(func() {
+		if request.Op == api.OpEvents {
+			err = c.events(ctx, request, send)
+		} else {
+			err = c.subscribe(ctx, interest{request.View, request.Item}, request.From, send)
+		}
+	})
+	if err = cmp.Or(panicked, err); err != nil && ctx.Err() == nil {
 		_ = send(api.Failed(err)) // the connection closes either way
 	}
 }
@@ -99,6 +105,7 @@ func (c *coordinator) respond(request api.Request) (response api.Response, err e
 	if len(request.ID) > board.MaxKeyBytes {
 		return response, board.Refuse(board.TooLarge, "a command's id can have at most %d bytes", board.MaxKeyBytes)
 	}
+	crash.PanicAt(crash.InRequest)
 	switch request.Op {
 	case api.OpCommand:
 		response.Result, err = c.command(request)
@@ -107,14 +114,18 @@ func (c *coordinator) respond(request api.Request) (response api.Response, err e
 	case api.OpAddItem:
 		response.Result, err = c.addItem(request)
 	case api.OpItems:
+		c.checkHosts(interest{item: request.Item})
 		err = c.read(func() (err error) { response.Items, err = c.items(request.Item, request.All); return err })
 	case api.OpBrief:
 		response.Brief, err = c.store.Brief(request.Run)
 	case api.OpList:
+		c.checkHosts(interest{})
 		err = c.read(func() error { response.Views = c.list(request.All); return nil })
 	case api.OpShow:
+		c.checkHostOf(request.Ref)
 		err = c.read(func() (err error) { response.Views, err = c.show(request.Ref); return err })
 	case api.OpQueue:
+		c.checkHostOf(request.Ref)
 		err = c.read(func() (err error) { response.Messages, err = c.queue(request.Ref, request.All); return err })
 	case api.OpStatus:
 		err = c.read(func() error { response.Status = c.status(); return nil })

@@ -52,12 +52,12 @@ func (c *coordinator) publish(changes board.Changes, logged bool) {
 		c.logged = make(chan struct{})
 	}
 	for s := range c.subscribers {
-		share := s.share(c.state, changes)
-		if share.Empty() {
-			continue
-		}
-		select {
-		case s.updates <- share:
+		var share board.Changes
+		err := contain(func() { share = s.share(c.state, changes) })
+		switch {
+		case err == nil && share.Empty():
+		case err == nil && len(s.updates) < cap(s.updates): // only the loop sends
+			s.updates <- share
 		default:
 			close(s.updates)
 			delete(c.subscribers, s)
@@ -126,6 +126,7 @@ func (i interest) snapshot(state *board.State, from board.ViewID) (snapshot boar
 
 // subscribe sends a snapshot and then each change, until the client goes.
 func (c *coordinator) subscribe(ctx context.Context, in interest, from board.ViewID, send func(api.Response) error) error {
+	c.checkHosts(in)
 	for {
 		s := &subscriber{interest: in, updates: make(chan board.Changes, maxBacklog)}
 		var snapshot board.Changes

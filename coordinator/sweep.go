@@ -9,12 +9,14 @@ import (
 	"muster/board"
 	"muster/host/agent"
 	"muster/host/journal"
+	"muster/internal/crash"
 	"muster/internal/proc"
 )
 
 // sweep ends a dead session's processes before it reads their transcript, so
 // that nothing can be added to that afterwards.
-func (c *coordinator) sweep(sweep board.Sweep, grace time.Duration) {
+func (c *coordinator) sweep(sweep board.Sweep, grace time.Duration) error {
+	crash.PanicAt(crash.InSweep)
 	paths := c.home.Session(sweep.Session)
 	started, _ := journal.Started(paths)
 	proc.End(c.home.Marker(sweep.Session), started.Agent, grace)
@@ -25,7 +27,7 @@ func (c *coordinator) sweep(sweep board.Sweep, grace time.Duration) {
 	if m := sweep.Doubtful; m != nil {
 		swept.Doubtful, swept.Search = m.ID, search(sweep, m)
 	}
-	_ = c.tell(swept) // a coordinator that stops first leaves the sweep to the next
+	return c.tell(swept) // a coordinator that stops first leaves the sweep to the next
 }
 
 func search(sweep board.Sweep, m *board.Message) board.Search {

@@ -35,8 +35,12 @@ func (s *session) start() (*exec.Cmd, error) {
 	if err != nil {
 		return nil, err
 	}
-	if s.pty, err = startOnPTY(cmd, s.launch.Size); err != nil {
-		return nil, fmt.Errorf("cannot run %s: %w", cmd.Args[0], err)
+	name := cmd.Args[0]
+	if err = proc.Limit(cmd); err == nil {
+		s.pty, err = startOnPTY(cmd, s.launch.Size)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot run %s: %w", name, err)
 	}
 	now := time.Now()
 	s.input = newInput(s.pty)

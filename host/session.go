@@ -54,7 +54,7 @@ type session struct {
 	baseline []board.Process
 }
 
-// run returns when the program and everything that it started have ended.
+// run returns when the program has ended.
 func (s *session) run(cmd *exec.Cmd) error {
 	drained, exited := make(chan struct{}), make(chan struct{})
 	go func() { defer close(drained); s.readOutput() }()
@@ -78,7 +78,7 @@ func (s *session) run(cmd *exec.Cmd) error {
 	var grace time.Duration
 	s.do(func(now time.Time) { s.machine.Closing(now); grace = s.stopGrace })
 	s.saveScreen(true)
-	proc.End(s.home.Marker(s.id), s.program, grace)
+	s.endProgram(grace)
 
 	s.mu.Lock()
 	last.At = time.Now()
@@ -87,6 +87,17 @@ func (s *session) run(cmd *exec.Cmd) error {
 	s.mu.Unlock()
 	s.awaitViewers()
 	return err
+}
+
+// endProgram leaves those that have left the terminal's session to a coordinator,
+// if there is one: its sweep looks for those of many sessions at once.
+func (s *session) endProgram(grace time.Duration) {
+	if s.controlled() {
+		proc.EndLed(s.program, grace)
+	}
+	if !s.controlled() || proc.Alive(s.program) {
+		proc.End(s.home.Marker(s.id), s.program, grace)
+	}
 }
 
 func describeExit(state *os.ProcessState) (board.Ending, string) {

@@ -46,9 +46,18 @@ func (s *Store) Load() (all board.Changes, err error) {
 	return all, err
 }
 
+// ErrRejected means that the database is sound and has room, but will not take
+// one of the rows, as when it breaks a constraint.
+var ErrRejected = errors.New("the database rejects the change")
+
 // Commit stores changes and their events in one durable transaction, or nothing.
 func (s *Store) Commit(changes board.Changes, log []board.Event) error {
-	w := &write{store: s}
+	w, committed := &write{store: s}, false
+	defer func() {
+		if !committed {
+			_, _ = s.writer.Exec("ROLLBACK") // fails only if SQLite has already rolled back
+		}
+	}()
 	w.exec("BEGIN IMMEDIATE")
 	put(w, views, latest(changes.Views, func(v *board.View) board.ViewID { return v.ID })...)
 	put(w, messages, latest(changes.Messages, func(m *board.Message) board.MessageID { return m.ID })...)
@@ -71,10 +80,13 @@ func (s *Store) Commit(changes board.Changes, log []board.Event) error {
 		w.exec("DELETE FROM answers WHERE seq <= (SELECT max(seq) FROM answers) - ?", board.KeptResults)
 	}
 	w.exec("COMMIT")
+	if isRejection(w.err) {
+		return fmt.Errorf("%w: %w", ErrRejected, w.err)
+	}
 	if w.err != nil {
-		_, _ = s.writer.Exec("ROLLBACK") // fails only if SQLite has already rolled back
 		return fmt.Errorf("cannot write to the database: %w", w.err)
 	}
+	committed = true
 	s.lastEvent = last
 	for _, it := range changes.Items {
 		s.items[it.ID] = it

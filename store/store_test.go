@@ -98,6 +98,7 @@ func (f *filler) everything() (all board.Changes) {
 	f.fill(reflect.ValueOf(&all).Elem())
 	for i, v := range all.Views {
 		v.Session.Progress, all.Messages[i].View = "", v.ID
+		v.Session.Unresponsive, all.Answers[i].Result.OtherText = false, false
 	}
 	all.Forgotten, all.Briefs = nil, nil
 	return all

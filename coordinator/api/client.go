@@ -56,6 +56,9 @@ func (c *Client) call(ctx context.Context, request Request) (response Response, 
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	request.From = c.home.Inside()
+	if request.Env != nil {
+		request.Env = proc.WithLimits(request.Env)
+	}
 	payload, err := json.Marshal(request)
 	if err != nil {
 		return Response{}, err

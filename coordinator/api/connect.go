@@ -95,15 +95,30 @@ func connect(ctx context.Context, h home.Home) (*connection, error) {
 }
 
 // Revive starts a coordinator in place of one that died, and returns
-// [ErrShutDown] if it left on purpose.
+// [ErrShutDown] if it left on purpose. It returns at once if there is one, or if
+// another process is starting one, so any number of hosts can call it cheaply.
+// That process may die too: a caller that hears from no coordinator calls again.
 func Revive(ctx context.Context, h home.Home) error {
-	c, err := revive(ctx, h)
+	if owner, died := Owner(h); !died {
+		return ErrShutDown
+	} else if proc.Alive(owner) {
+		return nil
+	}
+	lock := flock.New(h.StartLock(), flock.SetPermissions(home.FileMode))
+	if ours, err := lock.TryLock(); !ours {
+		return err
+	}
+	defer lock.Close()
+	ctx, cancel := context.WithTimeout(ctx, startTimeout)
+	defer cancel()
+	c, err := reach(ctx, h, false)
 	if err != nil {
 		return err
 	}
 	return c.Close()
 }
 
+// revive is for a client that wants the connection, and so waits its turn.
 func revive(ctx context.Context, h home.Home) (*connection, error) {
 	if c, err := dial(h); err == nil {
 		return compatible(c)

@@ -43,7 +43,9 @@ func (s shell) run(ctx context.Context, dir, command string) (board.Check, error
 	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = dir, slices.Concat(s.env, []string{family}), writer, writer
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	start := time.Now()
-	err = cmd.Start()
+	if err = proc.Limit(cmd); err == nil {
+		err = cmd.Start()
+	}
 	writer.Close()
 	if err != nil {
 		return check, fmt.Errorf("cannot run %q in %s: %w", command, dir, err)

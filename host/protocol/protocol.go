@@ -128,6 +128,19 @@ func (c *Conn) open(request Request) error {
 	if err := c.Socket.SetDeadline(time.Now().Add(Timeout)); err != nil {
 		return err
 	}
+	if err := c.ask(request); err != nil {
+		return err
+	}
+	return c.Socket.SetDeadline(time.Time{})
+}
+
+// Ping returns once a host has shown that it answers. It waits for as long as
+// the socket is open.
+func Ping(socket net.Conn) error {
+	return (&Conn{Conn: wire.New(socket, wire.MaxResponse), Socket: socket}).ask(Request{Op: OpPeek})
+}
+
+func (c *Conn) ask(request Request) error {
 	if _, err := c.Greet(Hello); err != nil {
 		return err
 	}
@@ -140,7 +153,7 @@ func (c *Conn) open(request Request) error {
 	if c.Reply.Refusal != nil {
 		return c.Reply.Refusal
 	}
-	return c.Socket.SetDeadline(time.Time{})
+	return nil
 }
 
 // Launch is the file that tells a new host what to run.

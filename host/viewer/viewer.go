@@ -7,6 +7,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io/fs"
 	"iter"
 	"net"
@@ -17,6 +18,7 @@ import (
 	"muster/host/journal"
 	"muster/host/protocol"
 	"muster/internal/home"
+	"muster/internal/proc"
 	"muster/internal/wire"
 )
 
@@ -36,7 +38,28 @@ func (v Viewer) open(request protocol.Request) (*protocol.Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	return protocol.Open(socket, request)
+	// A suspended host is not worth the whole of the timeout.
+	defer time.AfterFunc(suspicionDelay, func() {
+		if started, ok := journal.Started(v.Home.Session(v.Session)); ok && proc.Suspended(started.Host.PID) {
+			_ = socket.SetDeadline(time.Now()) // it may have been closed
+		}
+	}).Stop()
+	conn, err := protocol.Open(socket, request)
+	if errors.Is(err, os.ErrDeadlineExceeded) {
+		return nil, unresponsiveError{v.Session.View}
+	}
+	return conn, err
+}
+
+// suspicionDelay is how long a host may take to answer before its process is looked at.
+const suspicionDelay = 250 * time.Millisecond
+
+type unresponsiveError struct{ view board.ViewID }
+
+func (unresponsiveError) Unwrap() error { return os.ErrDeadlineExceeded }
+
+func (e unresponsiveError) Error() string {
+	return fmt.Sprintf("the host of %s does not answer; `muster stop %[1]s` ends it", e.view)
 }
 
 // Peek returns the screen, or the last one if the session has ended.

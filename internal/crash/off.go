@@ -10,3 +10,6 @@ func At(Point) {}
 
 // Armed is always false in this build.
 func Armed(Point) bool { return false }
+
+// PanicAt does nothing in this build.
+func PanicAt(Point) {}

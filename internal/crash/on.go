@@ -26,3 +26,10 @@ func Armed(point Point) bool {
 	_, err := os.Stat(point.Trigger(os.Getenv(home.EnvHome)))
 	return err == nil
 }
+
+// PanicAt panics every time, for as long as the home has the point's [Point.Trigger].
+func PanicAt(point Point) {
+	if Armed(point) {
+		panic(string(point))
+	}
+}

@@ -9,6 +9,8 @@ import (
 	"syscall"
 	"time"
 
+	"golang.org/x/sys/unix"
+
 	"muster/board"
 )
 
@@ -18,8 +20,8 @@ const Rebind = syscall.SIGUSR1
 // Info is a running process.
 type Info struct {
 	board.Process
-	// Session is the id of its terminal session: the pid of that session's leader.
-	Session int
+	// Suspended is set from a signal such as SIGSTOP until SIGCONT.
+	Suspended bool
 }
 
 // Identify returns the process that has a pid now. A zombie is no process.
@@ -45,18 +47,43 @@ func Signal(p board.Process, signal syscall.Signal) bool {
 	return Alive(p) && syscall.Kill(p.PID, signal) == nil
 }
 
+// Suspended reports whether the process that has a pid now is suspended.
+func Suspended(pid int) bool {
+	info, ok := inspect(pid)
+	return ok && info.Suspended
+}
+
 // Family lists a session's processes: those that have marker in their
 // environment and, while the leader lives, those in its terminal session.
 func Family(marker string, leader board.Process) []board.Process {
-	led := Alive(leader)
-	var family []board.Process
-	for _, pid := range pids() {
-		info, ok := inspect(pid)
-		if ok && pid != os.Getpid() && (led && info.Session == leader.PID || slices.Contains(environment(pid), marker)) {
-			family = append(family, info.Process)
+	family := led(leader)
+	for _, p := range marked(marker) {
+		if !slices.Contains(family, p) {
+			family = append(family, p)
 		}
 	}
 	return family
+}
+
+// led lists the other processes in the terminal session of a leader that lives.
+func led(leader board.Process) (members []board.Process) {
+	if !Alive(leader) {
+		return nil
+	}
+	inSession := func(pid int) bool {
+		session, err := unix.Getsid(pid)
+		return err == nil && session == leader.PID
+	}
+	for _, pid := range pids() {
+		if !inSession(pid) || pid == os.Getpid() {
+			continue
+		}
+		// Asked again, in case the pid has passed to another process meanwhile.
+		if p, ok := Identify(pid); ok && inSession(pid) {
+			members = append(members, p)
+		}
+	}
+	return members
 }
 
 const (
@@ -67,7 +94,17 @@ const (
 
 // End asks a session's processes to stop, and kills those that have not within grace.
 func End(marker string, leader board.Process, grace time.Duration) {
-	family := Family(marker, leader)
+	end(func() []board.Process { return Family(marker, leader) }, grace)
+}
+
+// EndLed is [End] for those in the leader's terminal session alone, which cost
+// far less to find.
+func EndLed(leader board.Process, grace time.Duration) {
+	end(func() []board.Process { return led(leader) }, grace)
+}
+
+func end(find func() []board.Process, grace time.Duration) {
+	family := find()
 	for _, p := range family {
 		// Interactive shells ignore TERM, and a stopped job hears nothing.
 		for _, signal := range []syscall.Signal{syscall.SIGTERM, syscall.SIGHUP, syscall.SIGCONT} {
@@ -76,7 +113,7 @@ func End(marker string, leader board.Process, grace time.Duration) {
 	}
 	AwaitExit(grace, family...)
 	for range killRounds {
-		family = append(slices.DeleteFunc(family, isGone), Family(marker, leader)...)
+		family = append(slices.DeleteFunc(family, isGone), find()...)
 		if len(family) == 0 {
 			return
 		}

@@ -10,15 +10,22 @@ import (
 	"golang.org/x/sys/unix"
 )
 
+// resources are those that can be limited, by the names under which they are stored.
+var resources = map[string]int{
+	"as": unix.RLIMIT_AS, "core": unix.RLIMIT_CORE, "cpu": unix.RLIMIT_CPU, "data": unix.RLIMIT_DATA,
+	"fsize": unix.RLIMIT_FSIZE, "memlock": unix.RLIMIT_MEMLOCK, "nofile": unix.RLIMIT_NOFILE, "nproc": unix.RLIMIT_NPROC,
+	"stack": unix.RLIMIT_STACK,
+}
+
 func inspect(pid int) (Info, bool) {
-	const zombie = 5
+	const stopped, zombie = 4, 5
 	p, err := unix.SysctlKinfoProc("kern.proc.pid", pid)
 	if err != nil || pid <= 0 || int(p.Proc.P_pid) != pid || p.Proc.P_stat == zombie {
 		return Info{}, false
 	}
 	var info Info
 	info.PID, info.Start = pid, fmt.Sprintf("%d.%06d", p.Proc.P_starttime.Sec, p.Proc.P_starttime.Usec)
-	info.Session, _ = unix.Getsid(pid) // no session then, and found by its marker alone
+	info.Suspended = p.Proc.P_stat == stopped
 	return info, true
 }
 

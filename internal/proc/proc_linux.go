@@ -12,6 +12,14 @@ import (
 	"golang.org/x/sys/unix"
 )
 
+// resources are those that can be limited, by the names under which they are stored.
+var resources = map[string]int{
+	"as": unix.RLIMIT_AS, "core": unix.RLIMIT_CORE, "cpu": unix.RLIMIT_CPU, "data": unix.RLIMIT_DATA,
+	"fsize": unix.RLIMIT_FSIZE, "memlock": unix.RLIMIT_MEMLOCK, "nofile": unix.RLIMIT_NOFILE, "nproc": unix.RLIMIT_NPROC,
+	"rss": unix.RLIMIT_RSS, "stack": unix.RLIMIT_STACK, "locks": unix.RLIMIT_LOCKS, "msgqueue": unix.RLIMIT_MSGQUEUE,
+	"nice": unix.RLIMIT_NICE, "rtprio": unix.RLIMIT_RTPRIO, "rttime": unix.RLIMIT_RTTIME, "sigpending": unix.RLIMIT_SIGPENDING,
+}
+
 // boot tells one boot's start times from another's.
 var boot = sync.OnceValue(func() string {
 	id, _ := os.ReadFile("/proc/sys/kernel/random/boot_id") // without it, start times alone must do
@@ -24,7 +32,7 @@ func inspect(pid int) (Info, bool) {
 		return Info{}, false
 	}
 	// The fields that follow the command's name, which may hold anything.
-	const state, session, threads, startTime = 0, 3, 17, 19
+	const state, threads, startTime = 0, 17, 19
 	fields := strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:]))
 	// A process whose first thread has ended is a zombie by name only.
 	if len(fields) <= startTime || fields[state] == "X" || fields[state] == "Z" && fields[threads] == "1" {
@@ -32,15 +40,20 @@ func inspect(pid int) (Info, bool) {
 	}
 	var info Info
 	info.PID, info.Start = pid, boot()+"/"+fields[startTime]
-	info.Session, err = strconv.Atoi(fields[session])
-	return info, err == nil
+	info.Suspended = fields[state] == "T"
+	return info, true
 }
 
 func pids() []int {
-	entries, _ := os.ReadDir("/proc") // what could be read is all there is to go by
+	dir, err := os.Open("/proc")
+	if err != nil {
+		return nil
+	}
+	defer dir.Close()
+	names, _ := dir.Readdirnames(0) // what could be read is all there is to go by
 	var pids []int
-	for _, entry := range entries {
-		if pid, err := strconv.Atoi(entry.Name()); err == nil {
+	for _, name := range names {
+		if pid, err := strconv.Atoi(name); err == nil {
 			pids = append(pids, pid)
 		}
 	}

@@ -119,9 +119,10 @@ func TestAnOrphanIsFoundByItsWholeMarker(t *testing.T) {
 func TestDetachStartsASessionOfItsOwn(t *testing.T) {
 	cmd := exec.Command("sleep", "600")
 	must(t, Detach(cmd))
-	info, _ := inspect(cmd.Process.Pid)
-	if ended := Signal(info.Process, syscall.SIGKILL) && AwaitExit(patience, info.Process); !ended || info.Session != info.PID {
-		t.Errorf("got %+v, ended: %v", info, ended)
+	p, _ := Identify(cmd.Process.Pid)
+	session := led(p)
+	if ended := Signal(p, syscall.SIGKILL) && AwaitExit(patience, p); !ended || len(session) != 1 {
+		t.Errorf("%+v leads %v, ended: %v", p, session, ended)
 	}
 }
 

@@ -1,0 +1,7 @@
+//go:build !linux
+
+package main
+
+import "errors"
+
+func adoptOrphans() (stop func()) { panic(failure{errors.New("this measure needs Linux")}) }
