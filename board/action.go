@@ -1,10 +1,5 @@
 package board
 
-import (
-	"fmt"
-	"time"
-)
-
 // Action is one node of an item's graph.
 type Action struct {
 	ID        ActionID     `json:"id"`
@@ -70,22 +65,6 @@ func (a *Action) Finished() bool {
 	return a.Status == ActionSucceeded || a.Status == ActionReplaced || a.Status == ActionCancelled
 }
 
-// Check is the result of one check command.
-type Check struct {
-	Command  string        `json:"command"`
-	Exit     int           `json:"exit"`
-	TimedOut bool          `json:"timed_out,omitempty"`
-	Took     time.Duration `json:"took"`
-	Output   string        `json:"output,omitempty"`
-}
-
-// Passed reports whether the command ran to its end and exited 0.
-func (c Check) Passed() bool { return c.Exit == 0 && !c.TimedOut }
-
-// CannotStart reports whether the shell could not run the command at all,
-// which is the environment's fault and not the work's.
-func (c Check) CannotStart() bool { return c.Exit == 126 || c.Exit == 127 }
-
 // Finding is one remark of a review.
 type Finding struct {
 	Criterion string   `json:"criterion"`
@@ -102,17 +81,3 @@ const (
 	Blocking Severity = "blocking"
 	Advisory Severity = "advisory"
 )
-
-// Summary says in a few words how a check ended.
-func (c Check) Summary() string {
-	command := "`" + Summarize(c.Command) + "`"
-	switch {
-	case c.TimedOut:
-		return fmt.Sprintf("%s timed out after %s", command, c.Took.Round(time.Second))
-	case c.CannotStart():
-		return fmt.Sprintf("%s could not start (exit %d): %s", command, c.Exit, Summarize(lastLine(c.Output)))
-	case c.Exit != 0:
-		return fmt.Sprintf("%s failed with exit %d", command, c.Exit)
-	}
-	return command + " passed"
-}

@@ -47,8 +47,8 @@ func (s *State) brief(it *Item, r *Run, prepared Yield, earlier []*View) string 
 	}
 }
 
-func correction(r *Run, problem string) string {
-	return render("correction", problem) + "\n\n" + render(string(r.Role)+" report", briefing{Run: r})
+func correction(it *Item, r *Run, problem string) string {
+	return render("correction", problem) + "\n\n" + render(string(r.Role)+" report", briefing{Item: it, Run: r, Action: it.Action(r.Action), Room: MaxBriefBytes})
 }
 
 func render(name string, data any) string {
@@ -147,3 +147,11 @@ func (b briefing) Earlier() recent[Finding] { return lastOf(b.Findings, b.Room) 
 
 // Verified is the Action that ran the checks, or nil.
 func (b briefing) Verified() *Action { return b.gateAction(ActionVerify) }
+
+// Disputed are the disputes that a review is to answer, each behind its number.
+func (b briefing) Disputed() (all []string) {
+	for i, a := range b.openArguments() {
+		all = append(all, fmt.Sprintf("%d. The finding: %s\nThe writer says: %s", i+1, a.Finding, a.Reason))
+	}
+	return all
+}

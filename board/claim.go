@@ -167,7 +167,7 @@ func (tx *tx) claimAction(it *Item, a *Action, l *load) (claim, string) {
 	}
 	take := func(it *Item) *Action {
 		a := it.Action(id)
-		it.Epoch++
+		it.Epoch, it.Landing = it.Epoch+1, tx.Policy.Landing
 		a.Status, a.Epoch = ActionRunning, it.Epoch
 		tx.enter(it, phase)
 		return a

@@ -36,6 +36,7 @@ type EditItem struct {
 	Priority  *int      `json:"priority,omitempty"`
 	After     *[]ItemID `json:"after,omitempty"`
 	AutoMerge *bool     `json:"auto_merge,omitempty"`
+	Message   *string   `json:"message,omitempty"`
 }
 
 func (AddItem) Kind() Kind  { return "work_add" }
@@ -70,6 +71,8 @@ func (tx *tx) checkItem(it *Item) error {
 		return Refuse(Invalid, "the risk must be low, medium or high, not %q", it.Risk)
 	case !slices.Contains(Workflows, it.Workflow):
 		return Refuse(Invalid, "the workflow must be oneshot, reviewed or planned, not %q", it.Workflow)
+	case len(it.Message) > MaxRemarkBytes:
+		return errLongRemark
 	case len(it.Recipe.Setup) > MaxChecks:
 		return Refuse(TooLarge, "there can be at most %d setup commands", MaxChecks)
 	}
@@ -145,6 +148,7 @@ func (c EditItem) apply(tx *tx) error {
 	set(&it.Priority, c.Priority)
 	set(&it.After, c.After)
 	set(&it.AutoMerge, c.AutoMerge)
+	set(&it.Message, c.Message)
 	if it.Workflow != old.Workflow && it.begun() {
 		return Refuse(Invalid, "%s has begun, so its workflow is settled; ask its lead to replan", it.ID)
 	}
@@ -154,6 +158,12 @@ func (c EditItem) apply(tx *tx) error {
 	tx.log(Event{})
 	if it.AutoMerge && !old.AutoMerge && it.Phase == PhaseAccepted {
 		it.queueMerge()
+	}
+	if it.mergeMessage() != old.mergeMessage() {
+		tx.landAgain(it)
+	}
+	if !slices.Equal(it.Checks, old.Checks) {
+		it.Inspection.Passed = ""
 	}
 	if changes := it.differences(&old); it.Phase != PhaseDraft && len(changes) > 0 {
 		tx.audit(it, 0, "edited by the person", with(changes, tx.followContract(it, &old)...))

@@ -73,7 +73,7 @@ func (tx *tx) resetGate(it *Item) {
 		}
 		a.DependsOn, before = before, []ActionID{a.ID}
 	}
-	it.Merging = Merging{}
+	it.Merging, it.Overruling, it.Inspection.MessageRefused = Merging{}, Overruling{}, false
 	if it.Phase == PhaseAccepted {
 		tx.enter(it, PhaseReady)
 	}

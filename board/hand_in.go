@@ -87,7 +87,7 @@ func (tx *tx) takeReport(it *Item, r *Run, v *View) {
 		return
 	}
 	r.Corrections, r.Problem = r.Corrections+1, ""
-	tx.enqueue(tx.open(v.ID), &Message{Author: SourceSystem, Purpose: PurposeCorrection, Text: correction(r, problem)})
+	tx.enqueue(tx.open(v.ID), &Message{Author: SourceSystem, Purpose: PurposeCorrection, Text: correction(it, r, problem)})
 	tx.note(it, "correction", "%s: %s", r.ID, problem)
 }
 

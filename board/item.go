@@ -41,6 +41,13 @@ type Item struct {
 	Merging Merging `json:"merging,omitzero"`
 	Cleanup Cleanup `json:"cleanup,omitzero"`
 
+	Inspection Inspection `json:"inspection,omitzero"`
+	Overruling Overruling `json:"overruling,omitzero"`
+	// Landing is the policy's, as it was at the latest claim.
+	Landing Landing `json:"landing,omitempty"`
+	// Message is the person's own for the commit that it lands as.
+	Message string `json:"message,omitempty"`
+
 	Alert Alert `json:"alert,omitzero"`
 	// Reference is the pull request that was opened for it.
 	Reference string `json:"reference,omitempty"`

@@ -1,10 +1,6 @@
 package board
 
-import (
-	"fmt"
-	"slices"
-	"strings"
-)
+import "slices"
 
 // apartMark joins an item's branch and the id of an Action that has its own.
 const apartMark = "--"
@@ -25,7 +21,7 @@ func (s *State) Jobs(it *Item) (jobs []Job) {
 		case r.Status == RunPreparing:
 			addFor(r, Prepare{Workspace: it.workspace(r), Merges: it.merges(r), Attachments: it.Attachments, Diff: r.Role != RoleImplement})
 		case r.Status == RunClosing && (v == nil || v.Session.Life == Over):
-			addFor(r, Collect{Workspace: it.workspace(r), Message: it.commitMessage(r)})
+			addFor(r, Collect{Workspace: it.workspace(r), Message: it.runMessage(r)})
 		}
 	}
 	for _, a := range it.Actions {
@@ -34,12 +30,12 @@ func (s *State) Jobs(it *Item) (jobs []Job) {
 		case a.Kind == ActionIntegrate:
 			add(a.Epoch, Integrate{Workspace: it.own(), Commits: it.commitsApart(func(*Action) bool { return true })})
 		case a.Kind == ActionVerify:
-			add(a.Epoch, Verify{Workspace: it.own(), Checks: it.Checks})
+			add(a.Epoch, Verify{Workspace: it.own(), Checks: it.Checks, Inspect: true})
 		}
 	}
 	switch m := it.Merging; m.Step {
 	case MergeStaging:
-		add(m.Epoch, StageMerge{Workspace: it.Place.scratch(it.Recipe), Head: it.Head, Message: "Merge " + Plain(it.Title), Checks: it.Checks})
+		add(m.Epoch, it.stageTask())
 	case MergeLanding:
 		add(m.Epoch, Land{Place: it.Place, Base: m.Base, Commit: m.Commit})
 	}
@@ -52,14 +48,14 @@ func (s *State) Jobs(it *Item) (jobs []Job) {
 // own returns the item's own worktree.
 func (it *Item) own() Workspace {
 	w := it.Place.Workspace()
-	w.Recipe = it.Recipe
+	w.Recipe, w.Landing = it.Recipe, it.Landing
 	return w
 }
 
 // beside returns another worktree of the item, which starts at its last commit.
 func (it *Item) beside(name, branch string) Workspace {
 	w := it.Place.beside(name, branch)
-	w.From, w.Recipe = it.Head, it.Recipe
+	w.From, w.Recipe, w.Landing = it.Head, it.Recipe, it.Landing
 	return w
 }
 
@@ -83,7 +79,7 @@ func (it *Item) workspaces() (all []Workspace) {
 			all = append(all, w)
 		}
 	}
-	return append(all, it.Place.scratch(it.Recipe), it.own())
+	return append(all, it.own())
 }
 
 // merges lists the commits that a writer builds on and may not have yet.
@@ -110,17 +106,4 @@ func (it *Item) commitsApart(wanted func(*Action) bool) (commits []string) {
 		}
 	}
 	return commits
-}
-
-func (it *Item) commitMessage(r *Run) string {
-	subject, body := Plain(it.Title), ""
-	if r.Action != ActionID(ActionImplement) {
-		subject += " (" + r.Label() + ")"
-	}
-	if r.Ending == RunSucceeded {
-		body = Printable(r.Note)
-	} else {
-		body = fmt.Sprintf("Unfinished: the Run was %s.", r.Ending)
-	}
-	return subject + "\n\n" + strings.TrimSpace(body) + "\n"
 }

@@ -1,5 +1,10 @@
 package board
 
+import (
+	"cmp"
+	"slices"
+)
+
 // Merge puts an accepted item in its repository's merge queue.
 type Merge struct {
 	Item ItemID `json:"item"`
@@ -14,6 +19,9 @@ func (c Merge) apply(tx *tx) error {
 	it, err := tx.personsItem(c.Item, "merge")
 	if err != nil {
 		return err
+	}
+	if it.Inspection.MessageRefused {
+		tx.landAgain(it)
 	}
 	if it.Phase != PhaseAccepted {
 		return Refuse(Invalid, "%s is %s; only accepted work can be merged", it.ID, it.Phase)
@@ -48,28 +56,73 @@ func (tx *tx) claimMerge(it *Item, l *load) (claim, string) {
 }
 
 func (tx *tx) stageMerge(it *Item) {
-	it.Epoch++
+	it.Epoch, it.Landing, it.Inspection.MessageRefused = it.Epoch+1, tx.Policy.Landing, false
 	it.Merging = Merging{Step: MergeStaging, Epoch: it.Epoch, Tries: it.Merging.Tries + 1}
 	tx.note(it, "claim", "merge, epoch %d", it.Epoch)
 }
 
+func (it *Item) stageTask() StageMerge {
+	task := StageMerge{Workspace: it.own(), Head: it.Head, Message: it.mergeMessage(), Checks: it.checksAtMerge(), Passed: it.Inspection.Passed, Inspect: true}
+	if it.Overruled() {
+		task.Passed = it.Head
+	}
+	return task
+}
+
+func (it *Item) checksAtMerge() []string {
+	return slices.DeleteFunc(slices.Clone(it.Checks), func(command string) bool { return slices.Contains(it.Overruling.Waived, command) })
+}
+
 func (tx *tx) staged(it *Item, y Yield) {
-	switch {
-	case y.Fault != "":
-		tx.refuseMerge(it, y.Fault)
+	if y.Commit != "" {
+		if it.Overruled() {
+			y.Warnings = it.Inspection.Warnings // the waived checks were not looked at
+		}
+		it.Inspection.note(y)
+	}
+	switch fault := cmp.Or(y.Fault, y.unstartable()); {
+	case fault != "":
+		tx.refuseMerge(it, fault)
+	case y.Empty:
+		it.Inspection.Empty = it.Head
+		tx.nothingToMerge(it, y)
+	case y.HookRefusal != "":
+		tx.escalate(it, "A commit hook refused the message %q:\n%s\nGive another with: muster work edit %s --message TEXT",
+			Summarize(it.LandingMessage()), y.HookRefusal, it.ID)
+		it.Inspection.MessageRefused = true
 	case len(y.Conflicts) > 0:
 		why := y.conflictsWith(it.Place.Base)
 		tx.reject(it, rejection{
 			why: why, objective: "The base has moved on, and " + why + ". Resolve the conflicts so that the intent of both sides is kept.",
 			reasons: []string{y.Other}, tree: it.Head, merges: y.Other,
 		})
-	case y.failedCheck() != nil:
-		tx.reject(it, it.rejectionForCheck(y, y.Other))
-	case it.Thinking() != nil || it.unanswered() != 0:
-		it.Merging = Merging{Step: MergeQueued} // the lead may be about to change the work
+	case firstNotPassed(y.Checks) != nil:
+		r, onTop := rejectionForCheck(y), "on top of "+it.Place.Base+", "
+		r.why, r.objective, r.merges = onTop+r.why, "Make the checks pass: "+onTop+y.failure(), y.Other
+		verify := it.gateAction(ActionVerify)
+		verify.Checks, verify.Result = y.Checks, r.why
+		tx.reject(it, r)
+	case it.held() != "" || it.Thinking() != nil || it.unanswered() != 0:
+		it.Merging = Merging{Step: MergeQueued} // the person or the lead may be about to change the work
 	default:
 		it.Merging.Step, it.Merging.Base, it.Merging.Commit = MergeLanding, y.Other, y.Commit
 	}
+}
+
+// landAgain starts over a merge that is being staged, or that its message has stopped.
+func (tx *tx) landAgain(it *Item) {
+	if it.Inspection.MessageRefused && it.Phase == PhaseEscalated || it.Merging.Step == MergeStaging {
+		tx.enter(it, PhaseAccepted)
+		it.Merging = Merging{Step: MergeQueued}
+	}
+}
+
+// Commit returns an item's last commit or, after its merge, the one that the base got.
+func (it *Item) Commit() string {
+	if it.Merging.Step == MergeLanded {
+		return it.Merging.Commit
+	}
+	return it.Head
 }
 
 func (tx *tx) landed(it *Item, y Yield) {

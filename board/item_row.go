@@ -44,7 +44,7 @@ func (s *State) itemRow(it *Item) ItemRow {
 	}
 	switch {
 	case it.Phase.Over():
-		return ItemRow{Standing: StandingOver, Reason: it.Cleanup.Kept, Summary: it.ending()}
+		return ItemRow{Standing: StandingOver, Reason: it.Cleanup.Note(), Summary: it.ending()}
 	case it.Thinking() != nil:
 		return ItemRow{Standing: StandingWorking, Reason: it.Question, Summary: "the lead is thinking"}
 	case it.Phase == PhaseEscalated:
@@ -62,10 +62,14 @@ func (s *State) itemRow(it *Item) ItemRow {
 }
 
 func (it *Item) ending() string {
+	ending := string(it.Phase)
 	if it.Merging.Step == MergeLanded && it.Place.Isolated() {
-		return "merged into " + it.Place.Base
+		ending = "merged into " + it.Place.Base
 	}
-	return string(it.Phase)
+	if it.Overruled() && it.Phase == PhaseDone {
+		ending += ", " + it.acceptedByYou()
+	}
+	return ending
 }
 
 func (it *Item) acceptedRow() ItemRow {
@@ -79,12 +83,13 @@ func (it *Item) acceptedRow() ItemRow {
 	if !it.Place.Isolated() {
 		notes = []string{"ready", "not isolated"}
 	}
-	first := find(it.Runs, func(r *Run) bool { return r.Role == RoleImplement && r.Commit != "" })
-	if first != nil && first.Commit == it.Head {
-		notes = append(notes, "nothing changed")
-	}
 	if len(it.Checks) == 0 {
-		notes = append(notes, checked(nil))
+		notes = append(notes, summarizeChecks(nil))
+	}
+	if warnings := it.Warnings(); it.Overruled() {
+		notes = append(notes, it.acceptedByYou())
+	} else if len(warnings) > 0 {
+		notes = append(notes, "with a warning: "+joinWarnings(warnings))
 	}
 	return ItemRow{Standing: StandingNeedsYou, Reason: strings.Join(notes, ", ")}
 }

@@ -43,12 +43,14 @@ type Workspace struct {
 	// item's branch, or else the base.
 	From string
 	// Recipe's setup runs before a writer or a check does, unless it has already
-	// run on the same lockfiles.
+	// run on the same inputs.
 	Recipe Recipe
+	// Landing is how its commits are to reach the base. The zero value keeps them.
+	Landing Landing
 }
 
 // Prepare makes a Run's workspace. It yields Commit, Tree, Attachments, the
-// Conflicts that it left for the Run to resolve, and Diff if asked.
+// Conflicts that it left for the Run to resolve, and Diff and DiffFile if asked, or else Subjects.
 type Prepare struct {
 	Workspace
 	// Merges are commits to merge in. Those that merge cleanly go first, and the
@@ -59,7 +61,8 @@ type Prepare struct {
 }
 
 // Collect commits what a writer has left, or throws a reader's worktree away.
-// It yields Commit, or the Conflicts that are still unresolved.
+// It yields Commit, or else the Conflicts that are still unresolved, or a
+// HookRefusal and the Tree that was refused.
 type Collect struct {
 	Workspace
 	Message string
@@ -72,22 +75,33 @@ type Integrate struct {
 	Commits []string
 }
 
-// Verify commits anything that the person has changed by hand, and runs the
-// checks in order until one fails. It yields Commit, Tree and Checks.
+// Verify commits anything that the person has changed by hand, and runs the checks
+// on that commit in a clean checkout, in order until one does not pass. It
+// yields Commit, Tree, and a HookRefusal, Flaws or else Checks.
+//
+// After a failure it also yields OnBase, LeftOut, and as Other the commit that brings
+// in the base. What a check has changed is put into the worktree, and yielded as Patch.
 type Verify struct {
 	Workspace
 	// Message, if any, is that commit's.
 	Message string
 	Checks  []string
+	// Inspect asks for Warnings, Empty and Elsewhere too.
+	Inspect bool
 }
 
-// StageMerge merges Head onto the base as it is now, in a scratch worktree. It yields
-// the base's commit as Other, and Conflicts or else Commit, Tree and Checks.
-// If the base has not moved, Commit is Head and the checks are not run again.
+// StageMerge makes the commit that puts Head's own changes on the base as it is
+// now, and checks it as [Verify] would. It yields Commit, Tree, Checks, and the base's commit
+// as Other. With Conflicts or a check that does not pass, Other is the commit that
+// brings in the base. A HookRefusal is of the message.
 type StageMerge struct {
 	Workspace
 	Head, Message string
 	Checks        []string
+	// Passed is a commit on which the checks have passed. They do not run on the same files again.
+	Passed string
+	// Inspect asks for Warnings and Empty too.
+	Inspect bool
 }
 
 // Land moves the base branch from Base to Commit, and its checkout with it. It
@@ -99,7 +113,7 @@ type Land struct {
 }
 
 // Tidy removes the workspaces in which nothing would be lost, and yields as
-// Kept a sentence about the others.
+// Kept a sentence about the others, and as SetAside one about the files that it moved out.
 type Tidy struct{ Workspaces []Workspace }
 
 func (Prepare) Kind() Kind    { return "prepare" }
@@ -115,21 +129,50 @@ type Yield struct {
 	// Fault is set if the environment, not the work, made the task fail. It
 	// names the cause for the person.
 	Fault string
+	// HookRefusal is what a commit hook said as it refused.
+	HookRefusal string
 
 	Commit, Tree, Other string
 	Conflicts           []string
-	Checks              []Check
-	// Diff is the start of the item's changes against the base, behind their summary.
-	Diff string
+	Flaws               []Flaw
+	Warnings            []Warning
+	// Empty is set if the work has changed nothing, and Elsewhere then lists
+	// worktrees in which it may have been done instead.
+	Empty     bool
+	Elsewhere []string
+
+	Checks []Check
+	// OnBase is the result, on the base, of the check that failed.
+	OnBase *Check
+	// Patch is the start of what a check changed.
+	Patch string
+	// LeftOut is what the worktree holds and its commit lacks. A folder ends in a slash.
+	LeftOut []string
+
+	// Diff is the start of the item's changes against the base, behind their
+	// summary, and DiffFile is where the Run finds all of them.
+	Diff, DiffFile string
+	// Subjects are those of the base's latest commits.
+	Subjects []string
 	// Attachments are where the Run finds them.
 	Attachments []string
-	Kept        string
+
+	Kept, SetAside string
 }
 
-// failedCheck returns the check that did not pass, or nil.
-func (y Yield) failedCheck() *Check {
-	if i := slices.IndexFunc(y.Checks, func(c Check) bool { return !c.Passed() }); i >= 0 {
-		return &y.Checks[i]
+// MapOutput returns a copy in which all that programs have printed has passed through f.
+func (y Yield) MapOutput(f func(string) string) Yield {
+	y.Fault, y.HookRefusal, y.Patch = f(y.Fault), f(y.HookRefusal), f(y.Patch)
+	y.Checks, y.Flaws = slices.Clone(y.Checks), slices.Clone(y.Flaws)
+	for i := range y.Checks {
+		y.Checks[i].Output = f(y.Checks[i].Output)
 	}
-	return nil
+	for i := range y.Flaws {
+		y.Flaws[i].Detail = f(y.Flaws[i].Detail)
+	}
+	if y.OnBase != nil {
+		onBase := *y.OnBase
+		onBase.Output, y.OnBase = f(onBase.Output), &onBase
+	}
+	return y
 }

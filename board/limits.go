@@ -50,8 +50,11 @@ const (
 // Limits on what a Run is told, and on what is kept of a command's output.
 const (
 	MaxBriefBytes       = 64 << 10
-	MaxDiffBytes        = 64 << 10 // read for a brief; the reviewer has git for the rest
+	MaxDiffBytes        = 64 << 10 // read for a brief; the reviewer has a file with all of it
 	MaxCheckOutputBytes = 16 << 10 // its start and its end
+	MaxLeftOut          = 1000     // files that a commit lacks, among which those that a check names are looked for
+	maxNamedFiles       = 20       // in one sentence
+	keptFailures        = 64       // of an item's checks, by which a flaky one is known
 )
 
 // Limits on what muster tries for a WorkItem before it asks the person.

@@ -1,6 +1,7 @@
 package board
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 )
@@ -31,4 +32,13 @@ func commaList[ID ~string](ids []ID) string {
 		names[i] = string(id)
 	}
 	return strings.Join(names, ", ")
+}
+
+// NameFiles lists files for a sentence: the first few, and how many more there are.
+func NameFiles(paths []string) string {
+	text := Plain(strings.Join(paths[:min(len(paths), maxNamedFiles)], ", "))
+	if len(paths) > maxNamedFiles {
+		text += fmt.Sprintf(" and %d more", len(paths)-maxNamedFiles)
+	}
+	return text
 }

@@ -5,6 +5,17 @@ import "fmt"
 // An item's merge is in item_merge.go and a view's in view_merge.go. This is what
 // they share.
 
+// Landing is how commits reach the base.
+type Landing string
+
+const (
+	LandSquash Landing = "squash" // as one commit
+	LandMerge  Landing = "merge"  // as they are
+)
+
+// Landings lists them all.
+var Landings = []Landing{LandSquash, LandMerge}
+
 // Merging is how far an accepted item, or a view's worktree, is on its way to the base.
 type Merging struct {
 	Step  MergeStep `json:"step,omitempty"`
@@ -20,7 +31,7 @@ type MergeStep string
 
 const (
 	MergeQueued  MergeStep = "queued"  // an item waits for its turn; a view is being committed and checked
-	MergeStaging MergeStep = "staging" // being merged and checked in a scratch worktree
+	MergeStaging MergeStep = "staging" // being put on the base as it is now, and checked there
 	MergeLanding MergeStep = "landing" // the base is being moved, which nothing may interrupt
 	MergeLanded  MergeStep = "landed"
 )

@@ -61,13 +61,6 @@ func (s Site) placeFor(id, title string) Place {
 // Workspace returns the place's own worktree.
 func (p Place) Workspace() Workspace { return p.at(p.Worktree, p.Branch) }
 
-// scratch returns the worktree in which a merge is staged.
-func (p Place) scratch(recipe Recipe) Workspace {
-	w := p.beside("merge", "")
-	w.Recipe = recipe
-	return w
-}
-
 // beside returns another worktree, next to the place's own.
 func (p Place) beside(name, branch string) Workspace {
 	return p.at(path.Join(path.Dir(p.Worktree), name), branch)
@@ -85,7 +78,12 @@ type Cleanup struct {
 	Due bool `json:"due,omitempty"`
 	// Kept says what was left because removing it would lose work, and where.
 	Kept string `json:"kept,omitempty"`
+	// SetAside says which files were moved out before a worktree went, and where to.
+	SetAside string `json:"set_aside,omitempty"`
 }
+
+// Note says in one line what is left, and where.
+func (c Cleanup) Note() string { return strings.TrimSpace(c.Kept + " " + c.SetAside) }
 
 // cleanupOf calls for the removal of a place's worktrees, unless something on the
 // board, such as a fork, still runs in one of them or has branched from one.
@@ -105,4 +103,39 @@ func (s *State) cleanupOf(p Place) Cleanup {
 	return Cleanup{Due: true}
 }
 
-func (y Yield) cleanup() Cleanup { return Cleanup{Kept: cmp.Or(y.Fault, y.Kept)} }
+func (y Yield) cleanup() Cleanup { return Cleanup{Kept: cmp.Or(y.Fault, y.Kept), SetAside: y.SetAside} }
+
+// left reports whether a view is off the board, and has no more use for any worktree.
+func (v *View) left() bool { return v.Archived && v.Session.Life == Over && !v.Cleanup.Due }
+
+// left reports whether an item has no more use for the worktree that it branched from.
+func (it *Item) left() bool { return it.Phase.Over() && !it.hasLiveRun() && !it.Cleanup.Due }
+
+// reconsiderKept looks again at the worktrees that were kept for the sake of a
+// view or an item which has just left.
+func (tx *tx) reconsiderKept() {
+	var vacated []string
+	for _, id := range tx.opened {
+		if v, old := tx.state.views[id], tx.before[id]; v.Item == 0 && v.left() && old != nil && !old.left() {
+			vacated = append(vacated, cmp.Or(v.Place.Repo, v.Dir))
+		}
+	}
+	for _, it := range tx.items {
+		if it.left() && it.before != nil && !it.before.left() {
+			vacated = append(vacated, it.Place.Repo)
+		}
+	}
+	if len(vacated) == 0 {
+		return
+	}
+	for _, v := range tx.state.Views() {
+		if v.Archived && v.Cleanup.Kept != "" && slices.ContainsFunc(vacated, v.Place.contains) {
+			tx.open(v.ID).Cleanup = tx.state.cleanupOf(v.Place)
+		}
+	}
+	for _, it := range tx.state.Items() {
+		if it.Cleanup.Kept != "" && slices.ContainsFunc(vacated, it.Place.contains) {
+			tx.openItem(it.ID).Cleanup = tx.state.cleanupOf(it.Place)
+		}
+	}
+}

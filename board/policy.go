@@ -32,6 +32,8 @@ type Policy struct {
 	RunBudget    int
 	// Promote lets work that does not converge move to the next workflow.
 	Promote bool
+	// Landing is how an item's commits reach the base.
+	Landing Landing
 }
 
 // DefaultPolicy is the policy of an empty configuration.
@@ -47,6 +49,7 @@ func DefaultPolicy() Policy {
 		MaxRevisions:   3,
 		RunBudget:      40,
 		Promote:        true,
+		Landing:        LandSquash,
 	}
 }
 

@@ -12,6 +12,8 @@ type Recipe struct {
 	Setup []string `json:"setup,omitempty"`
 	// Copy names ignored files, relative to the repository, to copy in.
 	Copy []string `json:"copy,omitempty"`
+	// Keep names ignored paths that are caches.
+	Keep []string `json:"keep,omitempty"`
 	// Checks are the default for an item that names none.
 	Checks []string `json:"checks,omitempty"`
 }

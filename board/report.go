@@ -8,8 +8,14 @@ type Report struct {
 	Outcome  ReportOutcome `json:"outcome,omitempty"`
 	Evidence []string      `json:"evidence,omitempty"`
 	Question string        `json:"question,omitempty"`
+	// Of implement. Subject and Body are those of the commit that the item is to land as.
+	Subject  string    `json:"subject,omitempty"`
+	Body     string    `json:"body,omitempty"`
+	Disputes []Dispute `json:"disputes,omitempty"`
 	// Of review. An empty list is a pass; a missing one is not.
-	Findings []Finding `json:"findings,omitzero"`
+	Findings    []Finding    `json:"findings,omitzero"`
+	Assessments []Assessment `json:"assessments,omitempty"`
+	Rulings     []Ruling     `json:"rulings,omitempty"`
 	// Of plan.
 	Actions []Proposal `json:"actions,omitempty"`
 	// Of the lead.

@@ -13,17 +13,25 @@ import (
 
 var errLongReport = Refuse(TooLarge, "the report is longer than the limit of %d KiB", MaxReportBytes>>10)
 
-// readReply reads the fenced json block with which a reply ends, if it has one.
+var (
+	reportOpening = lazily("(?im)^[ \t]*`{3,}[ \t]*json\\b")
+	reportClosing = lazily("(?m)`{3,}[ \t\r]*$")
+)
+
+// readReply reads the last fenced json block of a reply, if it has one.
 func (it *Item) readReply(r *Run, reply string) (*Report, error) {
-	const opening, closing = "\n```json", "```"
-	body, closed := strings.CutSuffix("\n"+strings.TrimSpace(reply), closing)
-	switch start := strings.LastIndex(body, opening); {
-	case closed && start >= 0:
-		return it.readReport(r, body[start+len(opening):])
-	case closed && len(reply) > MaxReplyBytes-utf8.UTFMax:
-		return nil, errLongReport // its opening was in the part that is not kept
+	openings := reportOpening().FindAllStringIndex(reply, -1)
+	if len(openings) == 0 {
+		if len(reply) > MaxReplyBytes-utf8.UTFMax && reportClosing().MatchString(reply) {
+			return nil, errLongReport // its opening was in the part that is not kept
+		}
+		return nil, nil
 	}
-	return nil, nil
+	block := reply[openings[len(openings)-1][1]:]
+	if closing := reportClosing().FindStringIndex(block); closing != nil {
+		block = block[:closing[0]]
+	}
+	return it.readReport(r, block)
 }
 
 // readReport keeps only the fields of the Run's role, so that no other can count.
@@ -46,13 +54,20 @@ func (it *Item) readReport(r *Run, text string) (*Report, error) {
 		}
 		return report, it.checkProposals(all.Actions)
 	case RoleReview:
-		return &Report{Summary: all.Summary, Findings: all.Findings}, checkFindings(all.Findings)
+		return it.readReview(r, all)
 	case RoleLead:
 		report := &Report{Reply: all.Reply, Decision: all.Decision}
 		return report, it.checkDecision(r.Turn, report)
 	}
 	report := &Report{Summary: all.Summary, Outcome: all.Outcome, Evidence: all.Evidence}
+	if r.Role == RoleImplement {
+		report.Subject, report.Body, report.Disputes = all.Subject, all.Body, all.Disputes
+	}
 	switch {
+	case len(report.Disputes) > MaxFindings:
+		return nil, Refuse(TooLarge, "there are %d disputes, and the limit is %d", len(report.Disputes), MaxFindings)
+	case slices.ContainsFunc(report.Disputes, func(d Dispute) bool { return blank(d.Finding) || blank(d.Reason) }):
+		return nil, Refuse(Invalid, `a dispute needs the "finding" and your "reason"`)
 	case !slices.Contains([]ReportOutcome{OutcomeSuccess, OutcomeFailure, OutcomeBlocked}, all.Outcome):
 		return nil, Refuse(Invalid, `"outcome" must be "success", "failure" or "blocked"`)
 	case all.Outcome == OutcomeBlocked && blank(all.Question):

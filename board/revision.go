@@ -37,21 +37,6 @@ func (f Finding) line() string {
 	return f.Criterion + ": " + f.Note
 }
 
-// rejectionForCheck is that of a yield with a failed check. If that ran on a merge
-// with the base, base is the commit that was merged.
-func (it *Item) rejectionForCheck(y Yield, base string) rejection {
-	c := y.failedCheck()
-	r := rejection{why: c.Summary(), reasons: []string{c.Command}, tree: y.Tree, merges: base}
-	if base != "" {
-		r.why = "on top of " + it.Place.Base + ", " + r.why
-	}
-	r.objective = "Make the checks pass: " + r.why + "."
-	if !blank(c.Output) {
-		r.objective += "\n<output>\n" + strings.TrimRight(c.Output, "\n") + "\n</output>"
-	}
-	return r
-}
-
 // reject sends the work back for a revision, unless that has stopped helping.
 // The revision is added either way: it is where an approval takes up again.
 func (tx *tx) reject(it *Item, r rejection) {

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
+	"fmt"
 	"regexp"
 	"strings"
 	"sync"
@@ -25,7 +26,7 @@ func Printable(text string) string {
 		text = escapeSequence().ReplaceAllString(text, "")
 	}
 	return strings.Map(func(r rune) rune {
-		if r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
+		if acts(r) {
 			return -1
 		}
 		return r
@@ -116,3 +117,25 @@ func digest(text string) string {
 }
 
 func blank(text string) bool { return strings.TrimSpace(text) == "" }
+
+// Visible is [Printable] for text that must be judged: what could act on a
+// terminal is spelled out, as ^[ or <U+202E>, and not removed.
+func Visible(text string) string {
+	var shown strings.Builder
+	for _, r := range strings.ReplaceAll(text, "\r\n", "\n") {
+		switch {
+		case !acts(r):
+			shown.WriteRune(r)
+		case r < ' ' || r == 0x7f:
+			shown.WriteString("^" + string(r^0x40))
+		default:
+			fmt.Fprintf(&shown, "<%U>", r)
+		}
+	}
+	return shown.String()
+}
+
+// acts reports whether a character could do more on a terminal than be shown.
+func acts(r rune) bool {
+	return r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r))
+}

@@ -152,6 +152,7 @@ func (tx *tx) finish() {
 		}
 		again = tx.advanceWork()
 	}
+	tx.reconsiderKept()
 	tx.raiseAlerts()
 	tx.Passing = len(tx.Events) == 0
 	tx.closeItems()

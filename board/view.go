@@ -55,6 +55,8 @@ type View struct {
 	Prepared bool    `json:"prepared,omitempty"`
 	Cleanup  Cleanup `json:"cleanup,omitzero"`
 	Merging  Merging `json:"merging,omitzero"`
+	// Landing is what the person asked of the latest merge.
+	Landing Landing `json:"landing,omitempty"`
 	// MergeRefused says why the last merge did not land.
 	MergeRefused string `json:"merge_refused,omitempty"`
 

@@ -1,13 +1,17 @@
 package board
 
 import (
+	"cmp"
 	"fmt"
+	"strings"
 )
 
 // MergeView commits what is in a view's worktree and merges it as a WorkItem's
 // would be, behind the repository's checks if the person has accepted them.
 type MergeView struct {
 	View ViewID `json:"view"`
+	// Squash lands its commits as one.
+	Squash bool `json:"squash,omitempty"`
 }
 
 func (MergeView) Kind() Kind { return "merge" }
@@ -34,6 +38,9 @@ func (c MergeView) apply(tx *tx) error {
 	}
 	tx.log(Event{})
 	v.Merging, v.MergeRefused = Merging{Step: MergeQueued, Epoch: v.Merging.Epoch + 1}, ""
+	if v.Landing = LandMerge; c.Squash {
+		v.Landing = LandSquash
+	}
 	return nil
 }
 
@@ -51,11 +58,15 @@ func (s *State) beingMerged(v *View) bool {
 // mergeTask is the next step of a view's merge. Until it lands, Commit is the
 // view's own last commit.
 func (v *View) mergeTask(own Workspace) Task {
+	message := v.Name + "\n\n" + Printable(v.Reply)
 	switch m := v.Merging; m.Step {
 	case MergeQueued:
-		return Verify{Workspace: own, Message: v.Name + "\n\n" + Printable(v.Reply), Checks: v.Recipe.Checks}
+		return Verify{Workspace: own, Message: message, Checks: v.Recipe.Checks}
 	case MergeStaging:
-		return StageMerge{Workspace: v.Place.scratch(v.Recipe), Head: m.Commit, Message: "Merge " + v.Name, Checks: v.Recipe.Checks}
+		if own.Landing = v.Landing; v.Landing != LandSquash {
+			message = "Merge " + v.Name
+		}
+		return StageMerge{Workspace: own, Head: m.Commit, Message: message, Checks: v.Recipe.Checks, Passed: m.Commit}
 	default:
 		return Land{Place: v.Place, Base: m.Base, Commit: m.Commit}
 	}
@@ -68,11 +79,15 @@ func (tx *tx) advanceMerge(v *View, y Yield) {
 			tx.open(other.ID) // its follow-ups may have been waiting
 		}
 	}
-	switch m, failed := &v.Merging, y.failedCheck(); {
-	case y.Fault != "":
-		tx.refuseViewMerge(v, y.Fault)
+	switch m, failed := &v.Merging, firstNotPassed(y.Checks); {
+	case y.Fault != "" || len(y.Flaws) > 0:
+		tx.refuseViewMerge(v, cmp.Or(y.Fault, explainFlaws(y.Flaws, v.Place.Worktree)))
+	case y.HookRefusal != "":
+		tx.refuseViewMerge(v, "a commit hook refused, and the changes are still in "+v.Place.Worktree+":\n"+y.HookRefusal)
+	case failed != nil && len(failed.Changed) > 0 && m.Step == MergeQueued:
+		tx.refuseViewMerge(v, failed.Summary()+". Those changes are now in its worktree; look them over, and merge again.\n"+failed.Output)
 	case failed != nil:
-		tx.refuseViewMerge(v, failed.Summary()+":\n"+failed.Output)
+		tx.refuseViewMerge(v, failed.Summary()+":\n"+strings.TrimRight(failed.Output, "\n")+y.leftOutNote(failed))
 	case len(y.Conflicts) > 0:
 		tx.refuseViewMerge(v, y.conflictsWith(v.Place.Base)+"; have the agent merge "+v.Place.Base+" first")
 	case m.Step == MergeQueued:

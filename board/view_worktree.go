@@ -47,6 +47,7 @@ func (tx *tx) finishForView(key JobKey, y Yield) error {
 	if err != nil {
 		return err
 	}
+	y = y.redacted(v.Place.Base)
 	task, err := tx.wantedTask(tx.state.ViewJobs(v), key, y)
 	switch task.(type) {
 	case Prepare:
@@ -65,7 +66,7 @@ func (tx *tx) viewPrepared(v *View, y Yield) {
 		tx.pause(v, tx.Now, sessionEnded)
 		return
 	}
-	v.Prepared, v.Cleanup = true, Cleanup{}
+	v.Prepared, v.Cleanup = true, Cleanup{SetAside: v.Cleanup.SetAside}
 	tx.start(Follow{View: v})
 }
 

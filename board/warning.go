@@ -1,5 +1,10 @@
 package board
 
+import (
+	"slices"
+	"strings"
+)
+
 // Warning is a reason for the person to look at an item before it merges. Code
 // finds it, not a model.
 type Warning struct {
@@ -21,3 +26,37 @@ const (
 
 // Holds reports whether the warning stops an automatic merge.
 func (w Warning) Holds() bool { return w.Kind == WarnChecksChanged || w.Kind == WarnSensitiveFile }
+
+// Warnings lists all of an item's.
+func (it *Item) Warnings() []Warning {
+	all := slices.Clone(it.Inspection.Warnings)
+	for _, command := range it.Inspection.Flaky {
+		if slices.Contains(it.Checks, command) {
+			all = append(all, Warning{WarnFlakyCheck, quoted(command) + " is flaky: it failed, and then succeeded on the same files"})
+		}
+	}
+	if review := it.gateAction(ActionReview); review != nil && review.Status == ActionSucceeded && it.Risk == RiskLow {
+		for _, f := range it.openFindings() {
+			if f.Run != 0 {
+				all = append(all, Warning{WarnFinding, "the review has a blocking finding: " + Summarize(f.line())})
+			}
+		}
+	}
+	return all
+}
+
+// held says what keeps an item from merging by itself, if anything does.
+func (it *Item) held() string {
+	if !it.AutoMerge || it.Overruled() {
+		return ""
+	}
+	return joinWarnings(slices.DeleteFunc(it.Warnings(), func(w Warning) bool { return !w.Holds() }))
+}
+
+func joinWarnings(warnings []Warning) string {
+	texts := make([]string, len(warnings))
+	for i, w := range warnings {
+		texts[i] = w.Text
+	}
+	return strings.Join(texts, "; ")
+}

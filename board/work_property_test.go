@@ -15,7 +15,7 @@ import (
 var workMoves = []string{
 	`given work`, `given work workflow=planned merge`, `given work repo=none after=W`, `add risk=low workflow=oneshot`,
 	`approve W`, `approve W`, `approve W lead=none`, `approve W agents=claude env=new`, `retry W A`, `retry W A "so"`,
-	`say W "why?"`, `say W "why?"`, `say W "why?"`, `merge W`, `merge W`, `send_back W "no"`,
+	`say W "why?"`, `say W "why?"`, `say W "why?"`, `merge W`, `merge W`, `overrule W`, `overrule W`, `amend W message=so`, `send_back W "no"`,
 	`amend W goal=Another`, `amend W title=Other`, `amend W check=true`, `amend W risk=high`, `amend W workflow=planned`,
 	`amend W after=w1`, `amend W merge=true`, `cancel W`, `complete W by=agent`, `archive_item W`, `cancel W revision=2`,
 	`pause_work`, `resume_work`, `resume_work`, `set budget=6`, `set max_runs=2`,
@@ -48,7 +48,8 @@ func randomWorkMove(random *rand.Rand, w *world) string {
 	switch roll := random.IntN(100); {
 	case roll < 40 && len(jobs) > 0:
 		key := jobs[random.IntN(len(jobs))].Key
-		move = words("job", key.Kind, pick("", "", "", "", "", "", "fails", "moved", "conflicts", `fault "no"`), key.Item)
+		move = words("job", key.Kind, pick("", "", "", "", "", "", "fails", "moved", "conflicts", `fault "no"`,
+			pick(`refused "no"`, "empty", "flaw=nested", "flaw=edited", "warns=checks_changed", `fails "no" base_exit=1`, "changes=a")), key.Item)
 	case roll < 80 && len(running) > 0:
 		r := running[random.IntN(len(running))]
 		view, move = r.View, pick(reportMoves[r.Role]...)

@@ -27,6 +27,7 @@ var workCommands = map[string]func(l line) board.Command{
 			Checks: given(l, "check", []string{l.options["check"]}), Risk: given(l, "risk", board.Risk(l.options["risk"])),
 			Workflow: given(l, "workflow", board.Workflow(l.options["workflow"])), Priority: given(l, "priority", l.option("priority")),
 			After: given(l, "after", l.items("after")), AutoMerge: given(l, "merge", l.options["merge"] == "true"),
+			Message: given(l, "message", l.options["message"]),
 		}
 	},
 	"approve": func(l line) board.Command { return board.Approve{Item: l.item, Means: meansOf(l)} },
@@ -40,6 +41,7 @@ var workCommands = map[string]func(l line) board.Command{
 		return board.SendBack{Item: l.item, Findings: []board.Finding{{Severity: board.Blocking, Note: l.text}}}
 	},
 	"merge":          func(l line) board.Command { return board.Merge{Item: l.item} },
+	"overrule":       func(l line) board.Command { return board.Overrule{Item: l.item} },
 	"cancel":         func(l line) board.Command { return board.Cancel{Item: l.item} },
 	"complete":       func(l line) board.Command { return board.Complete{Item: l.item} },
 	"unarchive_item": func(l line) board.Command { return board.UnarchiveItem{Item: l.item} },
@@ -86,7 +88,7 @@ func meansOf(l line) board.Means {
 	for _, role := range board.Roles {
 		for name := range strings.SplitSeq(cmp.Or(l.options[string(role)], l.options["agents"], "claude,codex"), ",") {
 			if agent, model, _ := strings.Cut(name, ":"); agent != "none" {
-				staff[role] = append(staff[role], board.Program{Agent: agent, Model: model, Argv: []string{agent}, Resumes: true})
+				staff[role] = append(staff[role], board.Program{Agent: agent, Model: model, Argv: []string{agent}, Resumes: agent != "custom"})
 			}
 		}
 	}
@@ -100,15 +102,16 @@ func reportOf(l line) string {
 	}
 	text, word := cmp.Or(l.text, "So be it."), l.word(0)
 	r := board.Report{Summary: text}
+	assessed := []board.Assessment{{Criterion: "429 past the limit", Result: board.Met, Evidence: "limit.go:3"}}
 	switch {
 	case l.verb == "plans":
 		r.Actions = proposalsOf(l, l.words)
 	case l.verb == "decides":
 		r = board.Report{Reply: text, Decision: decisionOf(l, text)}
 	case word == "pass":
-		r.Findings = []board.Finding{}
+		r.Findings, r.Assessments = []board.Finding{}, assessed
 	case word == "blocking" || word == "advisory":
-		r.Findings = []board.Finding{{Severity: board.Severity(word), Note: text}}
+		r.Findings, r.Assessments = []board.Finding{{Severity: board.Severity(word), Note: text}}, assessed
 	default:
 		r.Outcome, r.Question = board.ReportOutcome(word), text
 	}

@@ -129,7 +129,20 @@ func (w *world) finishJob(l line) {
 		y = board.Yield{Fault: l.text}
 	case l.has("conflicts"):
 		y.Conflicts, y.Other = []string{"limit.go"}, "theirs"
+	case l.has("refused"):
+		y = board.Yield{HookRefusal: l.text, Tree: y.Tree}
+	case l.has("empty"):
+		y.Empty, y.Elsewhere = true, strings.Fields(l.options["elsewhere"])
+	case l.options["flaw"] != "":
+		y.Checks, y.Flaws = nil, []board.Flaw{{Kind: board.FlawKind(l.options["flaw"]), Path: "lib"}}
 	}
+	if kind := l.options["warns"]; kind != "" {
+		y.Warnings = []board.Warning{{Kind: board.WarningKind(kind), Text: "look at check.sh"}}
+	}
+	if exit, tried := l.options["base_exit"]; tried {
+		y.OnBase = &board.Check{Exit: l.number(exit), Output: cmp.Or(l.options["base_says"], l.text)}
+	}
+	y.LeftOut = strings.Fields(l.options["left_out"])
 	w.apply(l, board.SourceSystem, board.Finished{Key: job.Key, Yield: y})
 }
 
@@ -165,20 +178,33 @@ func (w *world) yield(l line, job board.Job) board.Yield {
 func checksOf(l line, commands []string) (checks []board.Check) {
 	for _, command := range commands {
 		exit := map[string]int{"fails": 1, "missing": 127}[l.word(1)]
-		checks = append(checks, board.Check{Command: command, Exit: exit, TimedOut: l.has("hangs"), Took: time.Minute, Output: l.text})
+		checks = append(checks, board.Check{Command: command, Exit: exit, TimedOut: l.has("hangs"), Took: time.Minute, Output: l.text, Changed: strings.Fields(l.options["changes"])})
 	}
 	return checks
 }
 
 // itemFacts are what a check can ask about a WorkItem.
 var itemFacts = map[string]func(w *world, it *board.Item) string{
-	"phase":    func(_ *world, it *board.Item) string { return words(it.Phase, it.Merging.Step) },
-	"workflow": func(_ *world, it *board.Item) string { return string(it.Workflow) },
-	"follows":  func(_ *world, it *board.Item) string { return words(it.After) },
-	"question": func(_ *world, it *board.Item) string { return it.Question },
-	"goal":     func(_ *world, it *board.Item) string { return it.Goal },
-	"branch":   func(_ *world, it *board.Item) string { return it.Place.Branch },
-	"kept":     func(_ *world, it *board.Item) string { return it.Cleanup.Kept },
+	"phase":      func(_ *world, it *board.Item) string { return words(it.Phase, it.Merging.Step) },
+	"workflow":   func(_ *world, it *board.Item) string { return string(it.Workflow) },
+	"follows":    func(_ *world, it *board.Item) string { return words(it.After) },
+	"question":   func(_ *world, it *board.Item) string { return it.Question },
+	"goal":       func(_ *world, it *board.Item) string { return it.Goal },
+	"branch":     func(_ *world, it *board.Item) string { return it.Place.Branch },
+	"kept":       func(_ *world, it *board.Item) string { return it.Cleanup.Kept },
+	"message_of": func(_ *world, it *board.Item) string { return it.LandingMessage() },
+	"warnings": func(_ *world, it *board.Item) string {
+		return list(it.Warnings(), func(w board.Warning) string { return string(w.Kind) })
+	},
+	"assessments": func(_ *world, it *board.Item) string {
+		return list(it.Assessments(), func(a board.Assessment) string { return string(a.Result) })
+	},
+	"disputes": func(_ *world, it *board.Item) string {
+		return list(it.Arguments(), func(a board.Argument) string { return string(a.Outcome) })
+	},
+	"rechecks": func(w *world, it *board.Item) string {
+		return words(w.state.Jobs(it)[0].Task.(board.StageMerge).Checks)
+	},
 	"shows": func(w *world, it *board.Item) string {
 		row := w.state.ItemRow(it)
 		return words(row.Standing+":", row.Summary)

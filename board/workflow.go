@@ -24,7 +24,11 @@ func (tx *tx) advanceItem(it *Item) {
 		}
 	}
 	passed := find(it.Actions, func(a *Action) bool { return !a.Finished() }) == nil
-	if passed && it.Phase.Active() && it.Phase != PhaseAccepted {
+	switch {
+	case !passed || !it.Phase.Active() || it.Merging.Step == MergeLanding:
+	case it.held() != "":
+		tx.escalate(it, "Its merge is held: %s. Look at that, and then overrule %s to merge it, or send it back.", it.held(), it.ID)
+	case it.Phase != PhaseAccepted:
 		tx.enter(it, PhaseAccepted)
 		if it.AutoMerge {
 			it.queueMerge()
@@ -125,10 +129,7 @@ func (tx *tx) applyReport(it *Item, a *Action, r *Run) {
 		}
 		tx.audit(it, r.ID, cmp.Or(r.Report.Summary, "planned"), tx.applyProposals(it, proposals, "there is a new plan"))
 	case ActionReview:
-		findings := slices.Clone(r.Report.Findings)
-		for i := range findings {
-			findings[i].Run = r.ID
-		}
+		findings := it.findingsOf(r)
 		it.Findings = with(it.Findings, findings...)
 		if rejected, blocking := rejectionForFindings("the review", findings, r.Tree); blocking && it.Risk != RiskLow {
 			tx.reject(it, rejected)

@@ -2,7 +2,6 @@ package board
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 )
@@ -16,14 +15,14 @@ type Finished struct {
 func (Finished) Kind() Kind { return "job" }
 
 func (c Finished) apply(tx *tx) error {
-	y := c.Yield.redacted()
 	if c.Key.View != 0 {
-		return tx.finishForView(c.Key, y)
+		return tx.finishForView(c.Key, c.Yield)
 	}
 	it, err := tx.item(c.Key.Item)
 	if err != nil {
 		return err
 	}
+	y := c.Yield.redacted(it.Place.Base)
 	task, err := tx.wantedTask(tx.state.Jobs(it), c.Key, y)
 	r := find(it.Runs, func(r *Run) bool { return r.Epoch == c.Key.Epoch })
 	switch task.(type) {
@@ -51,19 +50,15 @@ func (tx *tx) wantedTask(wanted []Job, key JobKey, y Yield) (Task, error) {
 	if i < 0 {
 		return nil, Refuse(StaleRun, "that %s is no longer wanted", key.Kind)
 	}
-	tx.log(Event{Kind: key.Kind, Detail: Summarize(cmp.Or(y.Fault, y.Kept, y.Commit))})
+	tx.log(Event{Kind: key.Kind, Detail: Summarize(cmp.Or(y.Fault, y.HookRefusal, y.Kept, y.SetAside, y.Commit))})
 	return wanted[i].Task, nil
 }
 
-// redacted also makes a fault of a check that could not start.
-func (y Yield) redacted() Yield {
-	y.Fault, y.Checks = Redact(y.Fault), slices.Clone(y.Checks)
-	for i := range y.Checks {
-		c := &y.Checks[i]
-		c.Output = Redact(Printable(c.Output))
-		if c.CannotStart() && !c.TimedOut {
-			y.Fault = cmp.Or(y.Fault, c.Summary())
-		}
+// redacted makes what programs have printed fit to store, and compares a failure with the base's.
+func (y Yield) redacted(base string) Yield {
+	y = y.MapOutput(func(text string) string { return Redact(Printable(text)) })
+	if c := firstNotPassed(y.Checks); c != nil && y.OnBase != nil {
+		c.Base = BaseCheck{Branch: base, Result: c.comparedWith(*y.OnBase)}
 	}
 	return y
 }
@@ -81,7 +76,7 @@ func (tx *tx) prepared(it *Item, r *Run, y Yield) {
 }
 
 func (tx *tx) collected(it *Item, r *Run, y Yield) {
-	writer := r.Role == RoleImplement
+	writer, refused := r.Role == RoleImplement, false
 	switch counts := r.Ending != RunReplaced && r.Ending != RunCancelled; {
 	case !writer || !counts || r.Hopeless:
 	case y.Fault != "":
@@ -91,11 +86,19 @@ func (tx *tx) collected(it *Item, r *Run, y Yield) {
 		}
 	case len(y.Conflicts) > 0 && r.Ending == RunSucceeded:
 		r.Ending, r.Note = RunFailed, "conflict markers are left in "+commaList(y.Conflicts)
+	case y.HookRefusal == "" || r.Ending != RunSucceeded:
+	case r.Apart || find(it.work(), func(a *Action) bool { return !a.Finished() && a.ID != r.Action }) != nil:
+		r.Ending, r.Note = RunFailed, y.hookRefused() // other work builds on this Action's commit
+	default:
+		refused = true
 	}
 	if writer && !r.Apart {
 		it.Head = cmp.Or(y.Commit, it.Head)
 	}
 	tx.endRun(it, r, y.Commit)
+	if refused {
+		tx.reject(it, rejectionForHook(y))
+	}
 }
 
 func (tx *tx) integrated(it *Item, a *Action, y Yield) {
@@ -104,6 +107,10 @@ func (tx *tx) integrated(it *Item, a *Action, y Yield) {
 		return
 	}
 	it.Head, a.Status = cmp.Or(y.Commit, it.Head), ActionSucceeded
+	if y.HookRefusal != "" {
+		tx.reject(it, rejectionForHook(y))
+		return
+	}
 	if len(y.Conflicts) == 0 {
 		a.Commit, a.Result = it.Head, ""
 		return
@@ -112,28 +119,4 @@ func (tx *tx) integrated(it *Item, a *Action, y Yield) {
 	resolve := it.addRevision("resolve", "Two Actions that ran side by side changed the same lines. Resolve the conflicts so that the intent of both is kept.")
 	resolve.Merges = y.Other
 	tx.resetGate(it)
-}
-
-func (tx *tx) verified(it *Item, a *Action, y Yield) {
-	it.Head = cmp.Or(y.Commit, it.Head)
-	a.Status, a.Commit, a.Checks, a.Result = ActionSucceeded, y.Commit, y.Checks, checked(y.Checks)
-	if y.Fault != "" {
-		a.Status, a.Result = ActionFailed, y.Fault
-		return
-	}
-	if y.failedCheck() != nil {
-		tx.reject(it, it.rejectionForCheck(y, ""))
-	}
-}
-
-// checked never says of no checks that they passed.
-func checked(checks []Check) string {
-	switch n := len(checks); {
-	case n == 0:
-		return "unchecked"
-	case n == 1 || !checks[n-1].Passed():
-		return checks[n-1].Summary()
-	default:
-		return fmt.Sprintf("%d checks passed", n)
-	}
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/term"
 
 	"muster/board"
 	"muster/coordinator/workspace"
@@ -56,17 +57,17 @@ func (o *output) emitDiff(diff string) error {
 
 var diffStyles = map[byte]style{'+': green, '-': red, '@': cyan, 'd': bold}
 
-// printDiff keeps control characters unless a terminal is reading, so that the
-// diff can be applied.
+// printDiff spells out control characters for a terminal. Elsewhere it keeps them, so
+// that the diff can be applied.
 func (o *output) printDiff(diff string) {
-	if !o.watched() {
+	if !term.IsTerminal(int(os.Stdout.Fd())) {
 		fmt.Fprint(o.stdout, diff)
 		return
 	}
 	if diff == "" {
 		o.hint("Nothing has changed.")
 	}
-	for line := range strings.Lines(board.Printable(diff)) {
+	for line := range strings.Lines(board.Visible(diff)) {
 		o.println(o.paint(diffStyles[line[0]], strings.TrimSuffix(line, "\n")))
 	}
 }

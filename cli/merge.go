@@ -12,13 +12,13 @@ import (
 )
 
 func (a *app) mergeCommand() *cobra.Command {
-	var accept bool
+	var accept, squash bool
 	cmd := a.onView(&cobra.Command{
 		Use: "merge VIEW", Short: "Merge a view's worktree into its base",
 		Long: `Merge a view's worktree into its base. muster commits what is there, and runs
-the checks in .muster.toml, again on the result if the base has moved. A failed
-check, a conflict or local changes in the way refuse the merge, and the base
-stays as it was. The session goes on.`,
+the checks in .muster.toml on that commit in a clean checkout, again on the
+result if the base has moved. A failed check, a conflict or local changes in the
+way refuse the merge, and the base stays as it was. The session goes on.`,
 	}, func(ctx context.Context, id board.ViewID, _ []string) error {
 		state, v, err := a.onBoard(ctx, id)
 		if err != nil {
@@ -27,22 +27,23 @@ stays as it was. The session goes on.`,
 		if err := a.acceptRecipe(ctx, state.Desk(), v.Recipe, v.Place, accept); err != nil {
 			return err
 		}
-		if err := a.client.MergeView(ctx, id); err != nil {
+		if err := a.client.MergeView(ctx, board.MergeView{View: id, Squash: squash}); err != nil {
 			return err
 		}
 		return a.emitView(ctx, id, "merged into "+board.Plain(v.Place.Base), "")
 	})
 	acceptFlag(cmd, &accept)
+	cmd.Flags().BoolVar(&squash, "squash", false, "land its commits as one, with its name and last reply as the message")
 	return cmd
 }
 
 func (a *app) workMergeCommand() *cobra.Command {
 	return a.itemVerbCommand(itemVerb{
 		name: "merge", short: "Merge accepted items into their base",
-		long: `If the base has moved, the checks run
-again on the result. The command waits for the outcome: it fails if a conflict
-or a check sends the work back for a revision, and is refused if local changes
-are in the way.`,
+		long: `Each lands as one commit, unless
+work.landing says otherwise. If the base has moved, the checks run again on the
+result. The command waits for the outcome: it fails if a conflict or a check
+sends the work back for a revision, and is refused if local changes are in the way.`,
 		do: a.tells(func(id board.ItemID) board.Command { return board.Merge{Item: id} }), settled: mergeEnded,
 	})
 }
@@ -64,4 +65,20 @@ func mergeEnded(state *board.State, it *board.Item) (bool, error) {
 		}
 	}
 	return false, fmt.Errorf("not merged: %s", itemStanding(api.ItemOf(state, it)))
+}
+
+func (a *app) workOverruleCommand() *cobra.Command {
+	var revision int64
+	cmd := a.itemVerbCommand(itemVerb{
+		name: "overrule", short: "Accept items as they are",
+		long: `You take an item's current commit despite
+its findings, warnings or failed checks. It then says "accepted by you" and what
+you overruled. One that was to merge by itself does so now.`,
+		do: func(ctx context.Context, id board.ItemID) error {
+			_, err := a.client.DoAt(ctx, revision, board.Overrule{Item: id})
+			return err
+		},
+	})
+	numberFlag(cmd, &revision, "revision", "refuse unless the item is still at this `REVISION`")
+	return cmd
 }

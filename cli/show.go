@@ -80,6 +80,7 @@ func (o *output) printView(v api.View) {
 		field{"command", commandLine(v.Command)},
 		field{"directory", board.Plain(home.Abbreviate(v.Dir))},
 		field{"branch", board.Plain(v.Branch)},
+		field{"kept", board.Plain(v.Kept)},
 		field{"reference", board.Plain(v.Reference)},
 		field{"conversation", board.Plain(v.Conversation)},
 		field{"session", sessionText(v)},

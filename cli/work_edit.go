@@ -13,6 +13,7 @@ import (
 func (a *app) workEditCommand() *cobra.Command {
 	var f contractFlags
 	var revision int64
+	var message string
 	cmd := &cobra.Command{
 		Use: "edit ITEM", Short: "Change an item",
 		Long: `Change an item. --criterion, --check and --after replace their whole list, and
@@ -25,6 +26,7 @@ the old ones are replaced. An acceptance does not outlast the contract it met.`,
 			return err
 		}
 		edit := f.edit(id, cmd.Flags().Changed)
+		edit.Message = only(cmd.Flags().Changed("message"), message)
 		if edit == (board.EditItem{Item: id}) {
 			return usageError{errors.New("no flag says what to change"), cmd.CommandPath()}
 		}
@@ -38,6 +40,7 @@ the old ones are replaced. An acceptance does not outlast the contract it met.`,
 	})
 	cmd.Flags().StringVar(&f.Title, "title", "", "the `TITLE`")
 	a.addContractFlags(cmd, &f)
+	cmd.Flags().StringVar(&message, "message", "", "the `MESSAGE` of the commit that it lands as, in place of the writer's")
 	numberFlag(cmd, &revision, "revision", "refuse unless the item is still at this `REVISION`")
 	return cmd
 }

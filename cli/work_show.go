@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"slices"
 	"strings"
 	"time"
 
@@ -17,9 +16,6 @@ import (
 	"muster/internal/home"
 	"muster/internal/human"
 )
-
-// shownOutputLines is how much of a failed check's output is shown. JSON has the rest.
-const shownOutputLines = 20
 
 func (a *app) workShowCommand() *cobra.Command {
 	return a.onItem(&cobra.Command{
@@ -50,11 +46,17 @@ func (o *output) printItem(it api.Item) {
 		field{"revision", fmt.Sprint(it.Revision)},
 	)
 	o.section("Goal", o.paragraph(it.Goal, 0))
-	o.section("Criteria", o.bullets(it.Criteria))
+	o.section("Overruled", o.bullets(it.Overruled))
+	o.section("Warnings", o.warningLines(it.Warnings))
+	o.section("Criteria", o.criterionLines(it))
 	o.section("Attachments", o.bullets(it.Attachments))
 	o.section("Actions", o.actionLines(it.Actions))
 	o.section("Checks", o.checkLines(it))
 	o.section("Findings", o.findingLines(it.Findings))
+	o.section("Disputes", o.disputeLines(it.Disputes))
+	if it.Isolated && it.Message != board.Plain(it.Title) {
+		o.section("Commit message", o.paragraph(it.Message, 0))
+	}
 	o.section("Conversation", o.conversationLines(it))
 	o.section("Runs", o.runLines(it.Runs))
 	o.section("Plan revisions", o.planLines(it.Plans))
@@ -111,51 +113,6 @@ func (o *output) actionLines(actions []api.Action) (lines []string) {
 		for _, guidance := range actions[i].Guidance {
 			lines = append(lines, sectionIndent+o.cell(faint, "guidance: "+board.Summarize(guidance)))
 		}
-	}
-	return lines
-}
-
-// checkLines never lets a result pass for that of work which has changed since.
-func (o *output) checkLines(it api.Item) (lines []string) {
-	if len(it.Checks) == 0 {
-		return []string{o.paint(yellow, "unchecked: there are no check commands")}
-	}
-	var verify api.Action
-	if i := slices.IndexFunc(it.Actions, func(a api.Action) bool { return a.Kind == board.ActionVerify }); i >= 0 {
-		verify = it.Actions[i]
-	}
-	for _, command := range it.Checks {
-		i := slices.IndexFunc(verify.Checks, func(c board.Check) bool { return c.Command == command })
-		if i < 0 {
-			lines = append(lines, o.cell(faint, "`"+command+"` has not run"))
-			continue
-		}
-		check, s := verify.Checks[i], green
-		if !check.Passed() {
-			s = red
-		}
-		line := o.cell(s, check.Summary())
-		if verify.Commit != "" {
-			line += o.paint(faint, fmt.Sprintf(" on %.8s", verify.Commit))
-		}
-		if verify.Status != board.ActionSucceeded && check.Passed() {
-			line += o.paint(yellow, " (to be run again)")
-		}
-		lines = append(lines, line)
-		if !check.Passed() {
-			output := o.paragraph(check.Output, len(sectionIndent))
-			lines = append(lines, output[max(len(output)-shownOutputLines, 0):]...)
-		}
-	}
-	return lines
-}
-
-var severityStyles = map[board.Severity]style{board.Blocking: red, board.Advisory: faint}
-
-func (o *output) findingLines(findings []board.Finding) (lines []string) {
-	for _, f := range findings {
-		label := o.cell(faint, cmp.Or(f.Run.String(), "you")) + " " + o.cell(severityStyles[f.Severity], f.Severity)
-		lines = append(lines, o.labelled(label, strings.TrimPrefix(f.Criterion+": "+f.Note, ": "))...)
 	}
 	return lines
 }

@@ -148,10 +148,5 @@ func withoutSecrets(y board.Yield, env []string) board.Yield {
 			pairs = append(pairs, value, "[removed]")
 		}
 	}
-	replacer := strings.NewReplacer(pairs...)
-	y.Fault = replacer.Replace(y.Fault)
-	for i := range y.Checks {
-		y.Checks[i].Output = replacer.Replace(y.Checks[i].Output)
-	}
-	return y
+	return y.MapOutput(strings.NewReplacer(pairs...).Replace)
 }

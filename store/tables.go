@@ -30,7 +30,7 @@ var views = table[board.View]{"views", 1, func(v *board.View) []column {
 
 		{"item", &v.Item}, {"run", &v.Run}, {"role", &v.Role}, {"continues", &v.Continues}, {"prepared", &v.Prepared},
 		{"forks", &v.Forks}, {"planning", &v.Planning}, {"unread", &v.Unread}, {"merge_refused", &v.MergeRefused},
-		{"occasion", &v.Alert.Occasion}, {"alert", &v.Alert.Text}, {"reference", &v.Reference},
+		{"occasion", &v.Alert.Occasion}, {"alert", &v.Alert.Text}, {"reference", &v.Reference}, {"landing", &v.Landing},
 	}, siteColumns(&v.Place, &v.Recipe, &v.Merging, &v.Cleanup)...)
 }}
 
@@ -38,6 +38,7 @@ func siteColumns(p *board.Place, recipe *board.Recipe, m *board.Merging, cleanup
 	return []column{
 		{"place_dir", &p.Dir}, {"repo", &p.Repo}, {"git", &p.Git}, {"base", &p.Base}, {"own_branch", &p.Branch},
 		{"worktree", &p.Worktree}, {"recipe", document{recipe}}, {"cleanup_due", &cleanup.Due}, {"kept", &cleanup.Kept},
+		{"set_aside", &cleanup.SetAside},
 		{"merge_step", &m.Step}, {"merge_epoch", &m.Epoch}, {"merge_tries", &m.Tries}, {"merge_base", &m.Base}, {"merge_commit", &m.Commit},
 	}
 }

@@ -113,7 +113,7 @@ func (m *model) approve(it *board.Item) {
 	switch {
 	case !m.notOver(it):
 	case it.Phase == board.PhaseAccepted:
-		m.complain("%s has passed already; %s merges it", it.ID, m.keys.first(scopeItem, "merge"))
+		m.complain("%s is accepted already; %s merges it", it.ID, m.keys.first(scopeItem, "merge"))
 	case it.Phase == board.PhaseDraft:
 		m.withAcceptedRecipe(it.Recipe, it.Place, func() { m.do(board.Approve{Item: it.ID}, "approved "+m.nameOf(it.ID)+m.whilePaused()) })
 	default:
@@ -138,14 +138,21 @@ func (m *model) togglePause() {
 
 func (m *model) mergeItem(it *board.Item) {
 	switch {
-	case it.Phase != board.PhaseAccepted:
+	case it.Phase != board.PhaseAccepted && !it.Inspection.MessageRefused:
 		m.complain("%s is %s; only accepted work can be merged", it.ID, it.Phase)
 	case it.Merging.UnderWay():
 		m.complain("%s is being merged", it.ID)
 	case !it.Place.Isolated():
 		m.do(board.Merge{Item: it.ID}, it.ID.String()+" worked in place, so there is nothing to merge")
 	default:
-		m.confirm(fmt.Sprintf("Merge %s into %s?", m.nameOf(it.ID), it.Place.Base), m.mergeStakes(it.ID, it.Checks), func() {
+		stakes := m.mergeStakes(it.ID, it.Checks)
+		if it.Overruled() {
+			stakes = "You have accepted it as it is. The checks that you overruled do not run again."
+		}
+		for _, w := range it.Warnings() {
+			stakes += "\nWarning: " + w.Text
+		}
+		m.confirm(fmt.Sprintf("Merge %s into %s?", m.nameOf(it.ID), it.Place.Base), stakes, func() {
 			m.do(board.Merge{Item: it.ID}, "merging "+it.ID.String()+m.whilePaused())
 		})
 	}

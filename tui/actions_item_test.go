@@ -12,7 +12,7 @@ func TestKeysOnAnItem(t *testing.T) {
 	playKeys(t, workDay, []keyCase{
 		{mergeable, "m", "Merge w1 CSV export into main?", nil},
 		{mergeable, "m y", "merging w1", board.Merge{Item: mergeable}},
-		{mergeable, "a", "has passed already", nil},
+		{mergeable, "a", "is accepted already", nil},
 		{mergeable, "d", "not merged, and stays on the branch muster/w1", nil},
 		{mergeable, "d y", "marked w1 done", board.Complete{Item: mergeable}},
 		{mergeable, "O y", "opened https://example.com/o/r/pull/7", nil},

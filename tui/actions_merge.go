@@ -38,13 +38,21 @@ func verbatim(command string) string {
 }
 
 func (m *model) mergeView(v *board.View) {
+	m.offerMerge(v, board.MergeView{View: v.ID}, "Merge %s into %s?")
+}
+
+func (m *model) squashView(v *board.View) {
+	m.offerMerge(v, board.MergeView{View: v.ID, Squash: true}, "Merge %s into %s as one commit?")
+}
+
+func (m *model) offerMerge(v *board.View, merge board.MergeView, question string) {
 	if !v.Place.Isolated() {
 		m.complain("%s has no worktree of its own, so there is nothing to merge", v.Name)
 		return
 	}
 	stakes := "Everything in its worktree is committed first. " + m.mergeStakes(v.ID, v.Recipe.Checks)
-	m.confirm(fmt.Sprintf("Merge %s into %s?", v.Name, v.Place.Base), stakes, func() {
-		m.withAcceptedRecipe(v.Recipe, v.Place, func() { m.do(board.MergeView{View: v.ID}, "") })
+	m.confirm(fmt.Sprintf(question, v.Name, v.Place.Base), stakes, func() {
+		m.withAcceptedRecipe(v.Recipe, v.Place, func() { m.do(merge, "") })
 	})
 }
 
@@ -68,6 +76,28 @@ func (m *model) tellMerge(id rowID, before, after board.Merging, base, refusal s
 	case !after.UnderWay() && refusal != "":
 		m.complain("%s was not merged: %s", m.nameOf(id), board.Summarize(refusal))
 	}
+}
+
+// tellCleanup says what the removal of a worktree has left, if this change is its end.
+func (m *model) tellCleanup(id rowID, before, after board.Cleanup) {
+	if before.Due && !after.Due && after.Note() != "" {
+		m.tell("%s: %s", m.nameOf(id), board.Plain(after.Note()))
+	}
+}
+
+func (m *model) overrule(it *board.Item) {
+	if !m.notOver(it) {
+		return
+	}
+	if err := it.MayOverrule(); err != nil {
+		m.complain("%v", err)
+		return
+	}
+	stakes := "You overrule:\n• " + strings.Join(it.Objections(), "\n• ")
+	if it.AutoMerge {
+		stakes += "\nIt then merges by itself."
+	}
+	m.confirm("Accept "+m.nameOf(it.ID)+" as it is?", stakes, func() { m.do(board.Overrule{Item: it.ID}, it.ID.String()+" is accepted by you") })
 }
 
 func (m *model) pullView(v *board.View) {

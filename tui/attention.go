@@ -77,6 +77,7 @@ func (m *model) announce(update api.Update) {
 			old = &board.View{}
 		}
 		m.tellMerge(v.ID, old.Merging, v.Merging, v.Place.Base, v.MergeRefused)
+		m.tellCleanup(v.ID, old.Cleanup, v.Cleanup)
 		if !v.Session.Status.Attached {
 			alerted(v.Name, old.Alert, v.Alert)
 		}
@@ -84,6 +85,7 @@ func (m *model) announce(update api.Update) {
 	for _, it := range update.Changes.Items {
 		if old := m.state.Item(it.ID); old != nil {
 			m.tellMerge(it.ID, old.Merging, it.Merging, it.Place.Base, it.Question)
+			m.tellCleanup(it.ID, old.Cleanup, it.Cleanup)
 			alerted(it.Title, old.Alert, it.Alert)
 		}
 	}

@@ -12,8 +12,9 @@ import (
 // so that it cannot undo what the lead changes meanwhile.
 type editItemForm struct {
 	itemForm
-	item board.ItemID
-	was  map[*formField]string
+	item    board.ItemID
+	message *formField
+	was     map[*formField]string
 }
 
 func (m *model) editItem(it *board.Item) {
@@ -22,10 +23,14 @@ func (m *model) editItem(it *board.Item) {
 	}
 	f := &editItemForm{itemForm: newItemForm(), item: it.ID, was: map[*formField]string{}}
 	f.fields = []*formField{f.title, f.goal, f.criteria, f.checks, f.risk, f.workflow, f.merge, f.priority, f.after}
+	f.message = textField("Message", "Of the commit that it lands as", 2)
+	if it.Place.Isolated() && it.Head != "" {
+		f.fields = append(f.fields, f.message)
+	}
 	for e, value := range map[*formField]string{
 		f.title: board.Plain(it.Title), f.goal: it.Goal, f.criteria: strings.Join(it.Criteria, "\n"), f.checks: strings.Join(it.Checks, "\n"),
 		f.risk: string(it.Risk), f.workflow: string(it.Workflow), f.merge: yesOrNo(it.AutoMerge),
-		f.priority: strconv.Itoa(it.Priority), f.after: joinIDs(it.After),
+		f.priority: strconv.Itoa(it.Priority), f.after: joinIDs(it.After), f.message: it.LandingMessage(),
 	} {
 		e.set(value)
 		f.was[e] = e.value()
@@ -56,6 +61,7 @@ func (f *editItemForm) save(m *model) {
 		Criteria: ifEdited(f, f.criteria, c.Criteria), Checks: ifEdited(f, f.checks, c.Checks),
 		Risk: ifEdited(f, f.risk, terms.Risk), Workflow: ifEdited(f, f.workflow, terms.Workflow), AutoMerge: ifEdited(f, f.merge, terms.AutoMerge),
 		Priority: ifEdited(f, f.priority, terms.Priority), After: ifEdited(f, f.after, terms.After),
+		Message: ifEdited(f, f.message, f.message.value()),
 	}
 	save := func() {
 		m.doThen(edit, func() {

@@ -41,6 +41,11 @@ func (t keyTable) remap(keys config.Keys) (key []string, problem string) {
 			b.keys, changed = keys[table][action], append(changed, b)
 		}
 	}
+	for i := range t {
+		if b := &t[i]; b.newcomer && !slices.Contains(changed, b) {
+			b.keys = slices.DeleteFunc(slices.Clone(b.keys), func(key string) bool { return t.objection(b, key) != "" })
+		}
+	}
 	for _, b := range changed {
 		if b.wayOut && len(b.keys) == 0 {
 			return []string{b.scope.table, b.configName()}, "it is the way out, so it needs a key"

@@ -78,6 +78,7 @@ func viewKeys() keyTable {
 		bind("a", "approve", "approve its plan", onView((*model).approvePlan)).inFooter(2, proposes),
 		bind("F", "fork", "fork its conversation into a new view", onView((*model).fork)).writes().inFooter(48, talks),
 		bind("m", "merge", "merge its worktree", onView((*model).mergeView)).inFooter(3, merges),
+		bind("M", "squash", "merge its worktree as one commit", onView((*model).squashView)).givesWay(),
 		bind("O", "pull request", "push its branch and open a pull request", onView((*model).pullView)).inFooter(49, merges),
 	)
 }
@@ -87,15 +88,16 @@ func itemKeys() keyTable {
 	fold := func(unfolded bool) func(*model) { return onItem(func(m *model, it item) { m.fold(it, unfolded) }) }
 	scroll := func(by int) func(*model) { return func(m *model) { m.scrollFirstPage(by * m.sidePage()) } }
 	var (
-		open      = ifItem(func(it item) bool { return !it.Phase.Over() })
-		begun     = ifItem(func(it item) bool { return len(it.Actions) > 0 })
-		stopped   = ifItem(func(it item) bool { return it.Phase == board.PhaseDraft || it.Phase == board.PhaseEscalated })
-		mergeable = ifItem(func(it item) bool { return it.Phase == board.PhaseAccepted && it.Merging.Step == "" })
-		isStuck   = ifItem(func(it item) bool { return stuckAction(it) != nil })
-		over      = ifItem(func(it item) bool { return it.Phase.Over() })
-		archived  = ifItem(func(it item) bool { return it.Archived })
-		blocked   = func(m *model) bool { return m.state.ItemRow(m.selectedItem()).Blocked != 0 }
-		long      = func(m *model) bool {
+		open        = ifItem(func(it item) bool { return !it.Phase.Over() })
+		begun       = ifItem(func(it item) bool { return len(it.Actions) > 0 })
+		stopped     = ifItem(func(it item) bool { return it.Phase == board.PhaseDraft || it.Phase == board.PhaseEscalated })
+		mergeable   = ifItem(func(it item) bool { return it.Phase == board.PhaseAccepted && it.Merging.Step == "" })
+		overrulable = ifItem(func(it item) bool { return it.Phase == board.PhaseEscalated && it.MayOverrule() == nil })
+		isStuck     = ifItem(func(it item) bool { return stuckAction(it) != nil })
+		over        = ifItem(func(it item) bool { return it.Phase.Over() })
+		archived    = ifItem(func(it item) bool { return it.Archived })
+		blocked     = func(m *model) bool { return m.state.ItemRow(m.selectedItem()).Blocked != 0 }
+		long        = func(m *model) bool {
 			return m.firstPage != nil && len(m.firstPage.lines) > m.layout.side.Inside().Height
 		}
 	)
@@ -107,6 +109,7 @@ func itemKeys() keyTable {
 		bind("i", "answer", "answer its dialog or its question", onItem((*model).answerItem)).writes().inFooter(1, blocked).amidMarks(),
 		bind("a", "approve", "approve it, or set it going again", onItem((*model).approve)).inFooter(2, stopped),
 		bind("m", "merge", "merge it", onItem((*model).mergeItem)).inFooter(1, mergeable),
+		bind("Y", "overrule", "accept it as it is, whatever stands against it", onItem((*model).overrule)).inFooter(3, overrulable).givesWay(),
 		bind("R", "retry", "retry an Action, with an answer", onItem((*model).retry)).writes().inFooter(1, isStuck),
 		bind("e", "edit", "edit its contract and terms", onItem((*model).editItem)).writes().inFooter(20, open),
 		bind("c", "cancel", "cancel it", onItem((*model).cancelItem)).inFooter(23, open),

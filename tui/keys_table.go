@@ -41,8 +41,10 @@ var (
 
 // binding is one line of the key table.
 type binding struct {
-	scope scope
-	keys  []string
+	// newcomer is set if it gives up a key that the person has given to another action.
+	newcomer bool
+	scope    scope
+	keys     []string
 	// name is unique in its scope, and is what the footer says.
 	name string
 	help string
@@ -231,4 +233,10 @@ func newKeyTable() keyTable {
 		listKeys(), sessionKeys(), viewKeys(), itemKeys(), markedKeys(), boardKeys(),
 		textKeys(), queueKeys(), diffKeys(), pageKeys(), historyKeys(), dialogKeys(),
 	)
+}
+
+// givesWay marks an action that is newer than some people's remapped keys.
+func (b binding) givesWay() binding {
+	b.newcomer = true
+	return b
 }

@@ -79,7 +79,7 @@ func (m *model) viewRow(v *board.View) *row {
 	}
 	switch {
 	case v.Archived:
-		r.group, r.summary = groupArchived, cmp.Or(board.Summarize(v.Cleanup.Kept), r.summary)
+		r.group, r.summary = groupArchived, cmp.Or(board.Summarize(v.Cleanup.Note()), r.summary)
 	case r.group != groupIdle:
 	case v.MergeRefused != "":
 		r.summary = board.Summarize("not merged: " + v.MergeRefused)
@@ -127,6 +127,9 @@ func (m *model) itemRow(it *board.Item) *row {
 		r.group, r.state = groupNeedsYou, stateMergeable
 	default:
 		r.group, r.state = groupNeedsYou, stateNeedsInput
+	}
+	if note := it.Cleanup.Note(); note != "" {
+		r.summary = board.Summarize(r.summary + ". " + note)
 	}
 	if it.Archived {
 		r.group = groupArchived

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"muster/board"
 	"muster/internal/home"
@@ -21,6 +20,12 @@ func (m *model) overview(t *pageText, it *board.Item) {
 	if _, ink := m.list.selected.state.look(t.Theme); derived.Reason != "" {
 		t.entry(m.list.selected.state.sign(t.Theme)+" ", ink.Span(derived.Reason))
 	}
+	if len(it.Warnings()) > 0 {
+		t.heading("Warnings", "")
+		for _, w := range it.Warnings() {
+			t.entry(t.Alert.Paint("! "), paint.Span{Text: w.Text})
+		}
+	}
 	if len(it.Actions) > 0 {
 		t.heading("Actions", "")
 		m.graph(t, it)
@@ -31,13 +36,15 @@ func (m *model) overview(t *pageText, it *board.Item) {
 		t.heading("Findings", "")
 		findings(t, it)
 	}
+	if arguments := it.Arguments(); len(arguments) > 0 {
+		t.heading("Disputes", "")
+		disputes(t, arguments)
+	}
 	t.heading("Goal", "")
 	t.markdown("", cmp.Or(it.Goal, it.Title))
 	if len(it.Criteria) > 0 {
 		t.heading("Criteria", "")
-		for _, criterion := range it.Criteria {
-			t.entry(t.Faint.Paint("• "), paint.Span{Text: criterion})
-		}
+		criteria(t, it)
 	}
 	t.heading("Terms", "")
 	terms(t, it)
@@ -90,59 +97,6 @@ func (m *model) stateOfStep(it *board.Item, a *board.Action) rowState {
 	return stateOfAction(a.Status)
 }
 
-// checks lists the contract's commands with their latest results, and says
-// when those are of work that has changed since.
-func checks(t *pageText, it *board.Item, withOutput bool) {
-	if len(it.Checks) == 0 {
-		t.entry("", t.Alert.Span("None: this work is unchecked."))
-	}
-	verify := cmp.Or(it.Action(board.ActionID(board.ActionVerify)), &board.Action{})
-	for _, command := range it.Checks {
-		at := slices.IndexFunc(verify.Checks, func(c board.Check) bool { return c.Command == command })
-		if at < 0 {
-			t.entry(stateWaiting.sign(t.Theme)+" ", t.Code.Span(verbatim(command)), t.Faint.Span("  not run"))
-			continue
-		}
-		check := verify.Checks[at]
-		state, result := stateFailed, "exit "+strconv.Itoa(check.Exit)
-		switch {
-		case check.TimedOut:
-			result = "timed out"
-		case check.Passed():
-			state, result = stateDone, "passed"
-		}
-		result += ", " + check.Took.Round(10*time.Millisecond).String()
-		if verify.Status != board.ActionSucceeded && verify.Status != board.ActionFailed {
-			state, result = stateWaiting, "last time: "+result
-		}
-		t.entry(state.sign(t.Theme)+" ", t.Code.Span(verbatim(command)), t.Faint.Span("  "+result))
-		if withOutput {
-			t.output(check.Output)
-			t.gap()
-		}
-	}
-}
-
-// findings lists them latest first. Those that a later review has overtaken are faint.
-func findings(t *pageText, it *board.Item) {
-	var latest board.RunID
-	for _, run := range it.Runs {
-		if run.Role == board.RoleReview && run.Status == board.RunSucceeded {
-			latest = run.ID
-		}
-	}
-	for _, f := range slices.Backward(it.Findings) {
-		ink, severity, by := paint.Ink(""), t.Alert, cmp.Or(f.Run.String(), "you")
-		switch {
-		case f.Run != latest && (f.Run != 0 || it.Phase == board.PhaseAccepted || it.Phase.Over()):
-			ink, severity, by = t.Faint, t.Faint, by+", before the last revision"
-		case f.Severity == board.Blocking:
-			severity = t.Danger
-		}
-		t.entry(severity.Paint(string(f.Severity))+" ", ink.Span(strings.TrimPrefix(f.Criterion+": "+f.Note, ": ")), t.Faint.Span(" ("+by+")"))
-	}
-}
-
 func terms(t *pageText, it *board.Item) {
 	t.fact("workflow", fmt.Sprintf("%s, at %s risk", it.Workflow, it.Risk))
 	if it.Place.Isolated() {
@@ -155,6 +109,9 @@ func terms(t *pageText, it *board.Item) {
 		t.fact("merges", "into "+it.Place.Base+", "+when)
 	} else {
 		t.fact("directory", home.Abbreviate(it.Place.Dir)+", not isolated: it works on your own files")
+	}
+	if subject, _, _ := strings.Cut(it.LandingMessage(), "\n"); it.Landing == board.LandSquash && it.Head != "" && subject != it.Title {
+		t.fact("subject", subject)
 	}
 	for _, command := range it.Recipe.Setup {
 		t.fact("setup", verbatim(command))

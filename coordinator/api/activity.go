@@ -35,7 +35,7 @@ func (c *Client) Activity(ctx context.Context, view board.ViewID) (a Activity, e
 		return a, err
 	}
 	v := state.View(view)
-	problems := []string{v.Session.Status.Degraded, v.Failure.Message, v.MergeRefused, v.Cleanup.Kept}
+	problems := []string{v.Session.Status.Degraded, v.Failure.Message, v.MergeRefused, v.Cleanup.Note()}
 	if v.Session.Ending != board.EndExited {
 		problems = append(problems, v.Session.EndNote)
 	}

@@ -98,11 +98,11 @@ func (c *Client) Adoptable(ctx context.Context) ([]agent.Past, error) {
 
 // MergeView merges a view's worktree into its base, and returns once that has
 // landed or been refused.
-func (c *Client) MergeView(ctx context.Context, view board.ViewID) error {
-	if _, err := c.Do(ctx, board.MergeView{View: view}); err != nil {
+func (c *Client) MergeView(ctx context.Context, merge board.MergeView) error {
+	if _, err := c.Do(ctx, merge); err != nil {
 		return err
 	}
-	_, err := c.Await(ctx, view, func(_ *board.State, v *board.View) (bool, error) {
+	_, err := c.Await(ctx, merge.View, func(_ *board.State, v *board.View) (bool, error) {
 		if v.MergeRefused != "" {
 			return true, board.Refuse(board.WouldLoseWork, "%s was not merged: %s", v.Name, v.MergeRefused)
 		}

@@ -39,7 +39,7 @@ type View struct {
 
 	// RunEnded is set on the view of a Run that is over, which takes no more input.
 	RunEnded bool `json:"run_ended,omitempty"`
-	// Kept says what archiving left of its worktree, because it would have been lost.
+	// Kept says what archiving left of its worktree or set aside, because it would have been lost.
 	Kept string `json:"kept,omitempty"`
 
 	// Only show gives these.
@@ -57,7 +57,7 @@ func ViewOf(state *board.State, v *board.View) View {
 		ID: v.ID, Name: v.Name, Agent: v.Program.Agent, Dir: v.Dir, Branch: v.Branch,
 		State: row.State, Reason: row.Reason, Summary: row.Summary, Queued: row.Queued, Paused: row.Paused,
 		Conversation: v.Conversation.ID, HostPID: session.HostPID, AgentPID: session.AgentPID,
-		WorkItem: v.Item.String(), RunEnded: run != nil && !run.Live(), Kept: v.Cleanup.Kept,
+		WorkItem: v.Item.String(), RunEnded: run != nil && !run.Live(), Kept: v.Cleanup.Note(),
 		Unread: v.Unread, Reference: v.Reference, Planning: v.Planning != "",
 		Pinned: v.Pinned, Archived: v.Archived, Revision: v.Revision, Instance: session.Instance,
 		Created: v.Created, Since: v.Since,

@@ -29,6 +29,8 @@ type Item struct {
 	Branch      string         `json:"branch"`
 	Worktree    string         `json:"worktree"`
 	Commit      string         `json:"commit"`
+	Message     string         `json:"message"`
+	Kept        string         `json:"kept,omitempty"`
 	Reference   string         `json:"reference,omitempty"`
 	Thinking    bool           `json:"thinking"`
 	Archived    bool           `json:"archived"`
@@ -36,11 +38,15 @@ type Item struct {
 	Created     time.Time      `json:"created"`
 	Since       time.Time      `json:"since"`
 
-	Actions      []Action        `json:"actions"`
-	Runs         []Run           `json:"runs"`
-	Findings     []board.Finding `json:"findings"`
-	Conversation []board.Remark  `json:"conversation"`
-	Plans        []board.Plan    `json:"plans"`
+	Actions      []Action           `json:"actions"`
+	Runs         []Run              `json:"runs"`
+	Findings     []board.Finding    `json:"findings"`
+	Warnings     []board.Warning    `json:"warnings"`
+	Assessments  []board.Assessment `json:"assessments"`
+	Disputes     []board.Argument   `json:"disputes"`
+	Overruled    []string           `json:"overruled"`
+	Conversation []board.Remark     `json:"conversation"`
+	Plans        []board.Plan       `json:"plans"`
 }
 
 // Action is an Action as commands print it.
@@ -84,9 +90,11 @@ func ItemOf(state *board.State, it *board.Item) Item {
 		Attachments: list(it.Attachments), Phase: it.Phase, Standing: row.Standing, Reason: row.Reason, Summary: row.Summary,
 		Workflow: it.Workflow, Risk: it.Risk, Priority: it.Priority, After: list(it.After), Merge: it.AutoMerge,
 		Dir: it.Place.Dir, Isolated: it.Place.Isolated(), Base: it.Place.Base, Branch: it.Place.Branch,
-		Worktree: it.Place.Worktree, Commit: it.Head, Reference: it.Reference, Thinking: it.Thinking() != nil,
+		Worktree: it.Place.Worktree, Commit: it.Commit(), Reference: it.Reference, Thinking: it.Thinking() != nil,
 		Archived: it.Archived, Revision: it.Revision, Created: it.Created, Since: it.Since,
 		Actions: []Action{}, Runs: []Run{}, Findings: list(it.Findings), Conversation: list(it.Conversation), Plans: list(it.Plans),
+		Warnings: list(it.Warnings()), Assessments: list(it.Assessments()), Disputes: list(it.Arguments()),
+		Overruled: list(it.Overruling.Objections), Message: it.LandingMessage(), Kept: it.Cleanup.Note(),
 	}
 	for _, a := range it.Actions {
 		item.Actions = append(item.Actions, Action{

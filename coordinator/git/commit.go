@@ -1,10 +1,11 @@
 package git
 
 import (
+	"cmp"
 	"context"
-	"errors"
-	"io"
+	"fmt"
 	"strings"
+	"time"
 
 	"muster/internal/home"
 )
@@ -21,32 +22,78 @@ func (r Repo) identified(ctx context.Context) Repo {
 	return r
 }
 
-// StageAll stages every change, and every new file that is not ignored.
-func (r Repo) StageAll(ctx context.Context) error { return r.do(ctx, "add", "--all") }
+// signTimeout bounds a commit that is signed. Its hooks have run before that.
+const signTimeout = 20 * time.Second
 
-// Untrack takes paths out of the index, and leaves their files.
-func (r Repo) Untrack(ctx context.Context, paths []string) error {
-	if len(paths) == 0 {
-		return nil
+// sign runs a command that makes a commit, with --gpg-sign if the person's commits are signed.
+func (r Repo) sign(ctx context.Context, stdin, verb string, args ...string) (string, error) {
+	signs, err := r.lookUp(ctx, "config", "--type=bool", "--get", "commit.gpgSign")
+	if err != nil {
+		return "", err
 	}
-	return r.stream(ctx, strings.Join(paths, "\x00")+"\x00", io.Discard, "update-index", "--force-remove", "-z", "--stdin")
+	r = r.identified(ctx).WithoutHooks()
+	if signs != "true" {
+		return r.feed(ctx, stdin, append([]string{verb}, args...)...)
+	}
+	r.timeout = cmp.Or(r.timeout, signTimeout)
+	answer, err := r.feed(ctx, stdin, append([]string{verb, "--gpg-sign"}, args...)...)
+	if err != nil && ctx.Err() == nil {
+		return "", fmt.Errorf("signing the commit failed; if the signer wants a passphrase, unlock the key first: %w", err)
+	}
+	return answer, err
 }
 
-// Commit commits the index, and with that concludes a merge. Hooks run.
+// Commit commits the index, and with that concludes a merge. No hook runs.
 func (r Repo) Commit(ctx context.Context, message string) error {
-	message = strings.ReplaceAll(message, "\x00", "")
-	err := r.identified(ctx).stream(ctx, message, io.Discard, "commit", "--quiet", "--cleanup=whitespace", "--file=-")
-	// With something to commit, git says why it fails, unless a hook is the cause.
-	if f, ok := errors.AsType[*failure](err); ok && f.complaint == "" {
-		f.complaint = "a pre-commit or commit-msg hook refused it, and printed nothing"
-	}
+	_, err := r.sign(ctx, strings.ReplaceAll(message, "\x00", ""), "commit", "--quiet", "--allow-empty", "--cleanup=whitespace", "--file=-")
 	return err
+}
+
+// CommitTree makes a commit of a tree, signed as the person's are, and moves nothing.
+func (r Repo) CommitTree(ctx context.Context, tree, message string, parents ...string) (string, error) {
+	return r.sign(ctx, message, "commit-tree", treeArguments(tree, parents)...)
+}
+
+// CommitTreeUnsigned is [Repo.CommitTree] for a commit that is never to reach a base.
+func (r Repo) CommitTreeUnsigned(ctx context.Context, tree, message string, parents ...string) (string, error) {
+	return r.identified(ctx).feed(ctx, message, append([]string{"commit-tree", "--no-gpg-sign"}, treeArguments(tree, parents)...)...)
+}
+
+func treeArguments(tree string, parents []string) (args []string) {
+	for _, parent := range parents {
+		args = append(args, "-p", parent)
+	}
+	return append(args, tree)
+}
+
+// Replay commits another commit's changes again, with its author and message. If they
+// conflict or add nothing it reports false, and the checkout must be restored.
+func (r Repo) Replay(ctx context.Context, commit string) (bool, error) {
+	if err := r.identified(ctx).do(ctx, "cherry-pick", "--no-commit", commit); answeredNo(err) {
+		return false, nil
+	} else if err != nil {
+		return false, err
+	}
+	if staged, err := r.Staged(ctx); len(staged) == 0 {
+		return false, err
+	}
+	_, err := r.sign(ctx, "", "commit", "--quiet", "--allow-empty-message", "--reuse-message="+commit)
+	return err == nil, err
 }
 
 // Merge fast-forwards to a commit if it can, and otherwise leaves a merge to be
 // committed or aborted. It returns the files that conflict.
 func (r Repo) Merge(ctx context.Context, commit string) ([]string, error) {
-	err := r.identified(ctx).do(ctx, "merge", "--quiet", "--ff", "--no-commit", "--no-squash", "--no-autostash", endOfOptions, commit)
+	return r.merge(ctx, commit, "--no-squash")
+}
+
+// Squash is [Repo.Merge] that changes only the index and the files.
+func (r Repo) Squash(ctx context.Context, commit string) ([]string, error) {
+	return r.merge(ctx, commit, "--squash")
+}
+
+func (r Repo) merge(ctx context.Context, commit, how string) ([]string, error) {
+	err := r.identified(ctx).do(ctx, "merge", "--quiet", "--ff", "--no-commit", how, "--no-autostash", "--no-verify-signatures", endOfOptions, commit)
 	if answeredNo(err) {
 		if conflicts, _ := r.Unmerged(ctx); len(conflicts) > 0 { // else the merge's own error says more
 			return conflicts, nil
@@ -64,22 +111,22 @@ func (r Repo) FastForward(ctx context.Context, commit string) error {
 	return r.do(ctx, "merge", "--quiet", "--ff-only", "--no-squash", "--no-autostash", "--no-overwrite-ignore", endOfOptions, commit)
 }
 
-// Shelve saves everything uncommitted in the log of a ref under refs/, and
-// returns the worktree to its last commit.
+// Shelve saves the index in the log of a ref under refs/, and returns the
+// worktree to its last commit.
 func (r Repo) Shelve(ctx context.Context, ref, message string) error {
-	if err := r.StageAll(ctx); err != nil {
-		return err
-	}
-	tree, err := r.ask(ctx, "write-tree")
+	tree, err := r.WriteTree(ctx)
 	if err != nil {
 		return err
 	}
-	commit, err := r.identified(ctx).feed(ctx, message, "commit-tree", "--no-gpg-sign", "-p", "HEAD", tree)
+	commit, err := r.CommitTreeUnsigned(ctx, tree, message, "HEAD")
 	if err != nil {
 		return err
 	}
 	if err := r.do(ctx, "update-ref", "--create-reflog", "--", "refs/"+ref, commit); err != nil {
 		return err
 	}
-	return r.do(ctx, "reset", "--quiet", "--hard")
+	return r.Reset(ctx)
 }
+
+// Reset makes the index and the tracked files those of the last commit.
+func (r Repo) Reset(ctx context.Context) error { return r.do(ctx, "reset", "--quiet", "--hard") }

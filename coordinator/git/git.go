@@ -13,6 +13,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
@@ -49,8 +50,12 @@ type Repo struct {
 // At returns the same person's git in another directory.
 func (r Repo) At(dir string) Repo { return Repo{Dir: dir, Env: r.Env} }
 
-// Excluding makes a file take the place of the person's [Repo.ExcludesFile].
-func (r Repo) Excluding(file string) Repo { return r.with("core.excludesFile=" + file) }
+// Exact returns git for the top of a worktree that muster made. No setting can hide a
+// change there, and no repository around it can be taken for its own.
+func (r Repo) Exact() Repo {
+	r.Env = slices.Concat(r.Env, []string{"GIT_CEILING_DIRECTORIES=" + filepath.Dir(r.Dir)})
+	return r.with("core.fileMode=true").with("core.trustCtime=true").with("core.checkStat=default").with("core.ignoreStat=false")
+}
 
 func (r Repo) with(setting string) Repo {
 	r.settings = slices.Concat(r.settings, []string{setting})
@@ -82,15 +87,15 @@ var (
 
 // failure is a git command that ran and did not succeed.
 type failure struct {
-	verb, complaint string
+	name, complaint string
 	exit            int
 }
 
 func (f *failure) Error() string {
 	if f.complaint == "" {
-		return fmt.Sprintf("git %s failed with exit status %d", f.verb, f.exit)
+		return fmt.Sprintf("%s failed with exit status %d", f.name, f.exit)
 	}
-	return fmt.Sprintf("git %s: %s", f.verb, f.complaint)
+	return fmt.Sprintf("%s: %s", f.name, f.complaint)
 }
 
 // answeredNo reports whether err is exit status 1, which a query uses for "no".
@@ -101,12 +106,22 @@ func answeredNo(err error) bool {
 
 // stream runs a command, and copies its output to stdout.
 func (r Repo) stream(ctx context.Context, stdin string, stdout io.Writer, args ...string) error {
-	if err := ctx.Err(); err != nil {
-		return err
-	}
 	program, err := proc.LookPath("git", "/", home.Getenv(r.Env, "PATH"))
 	if err != nil {
 		return ErrNotInstalled
+	}
+	var options []string
+	for _, setting := range slices.Concat(unattendedSettings, r.settings) {
+		options = append(options, "-c", setting)
+	}
+	verb := args[slices.IndexFunc(args, func(arg string) bool { return !strings.HasPrefix(arg, "-") })]
+	return r.run(ctx, "git "+verb, program, append(options, args...), stdin, stdout)
+}
+
+// run runs git or a hook, which errors call by a name.
+func (r Repo) run(ctx context.Context, name, program string, args []string, stdin string, stdout io.Writer) error {
+	if err := ctx.Err(); err != nil {
+		return err
 	}
 	if _, err := os.Stat(r.Dir); err != nil {
 		return fmt.Errorf("cannot run git: %w", err)
@@ -115,12 +130,8 @@ func (r Repo) stream(ctx context.Context, stdin string, stdout io.Writer, args .
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), limit)
 	defer cancel()
 
-	var options []string
-	for _, setting := range slices.Concat(unattendedSettings, r.settings) {
-		options = append(options, "-c", setting)
-	}
 	stderr := clip.Ends(maxComplaintBytes)
-	cmd := exec.CommandContext(ctx, program, append(options, args...)...)
+	cmd := exec.CommandContext(ctx, program, args...)
 	cmd.Dir, cmd.Env = r.Dir, append(Environ(r.Env), unattendedEnv...)
 	if r.index != "" {
 		cmd.Env = append(cmd.Env, "GIT_INDEX_FILE="+r.index)
@@ -129,7 +140,7 @@ func (r Repo) stream(ctx context.Context, stdin string, stdout io.Writer, args .
 	cmd.SysProcAttr, cmd.WaitDelay = &syscall.SysProcAttr{Setsid: true}, lingerLimit
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGTERM) } // git then drops its locks
 
-	err = cmd.Run()
+	err := cmd.Run()
 	complaint := strings.TrimPrefix(strings.TrimSpace(stderr.String()), "fatal: ")
 	switch {
 	case cmd.ProcessState == nil:
@@ -137,10 +148,10 @@ func (r Repo) stream(ctx context.Context, stdin string, stdout io.Writer, args .
 	case cmd.ProcessState.Success():
 		return nil
 	case ctx.Err() != nil:
-		_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) // there may be no hook left
-		return errors.New(strings.TrimSpace(fmt.Sprintf("git %s, or a hook of it, did not finish in %s\n%s", args[0], limit, complaint)))
+		_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) // there may be no child left
+		return errors.New(strings.TrimSpace(fmt.Sprintf("%s did not finish in %s\n%s", name, limit, complaint)))
 	}
-	return &failure{verb: args[0], complaint: complaint, exit: cmd.ProcessState.ExitCode()}
+	return &failure{name: name, complaint: complaint, exit: cmd.ProcessState.ExitCode()}
 }
 
 // feed runs a command on some input, and returns its answer.

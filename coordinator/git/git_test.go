@@ -45,7 +45,7 @@ func TestNothingStartsOnceCancelled(t *testing.T) {
 	}
 }
 
-func TestAHookThatHangsDiesWithGit(t *testing.T) {
+func TestAHookThatHangsIsKilled(t *testing.T) {
 	r := newRepo(t)
 	hook := filepath.Join(r.Dir, "pre-commit")
 	if err := os.WriteFile(hook, []byte("#!/bin/sh\ntrap '' TERM\nsleep 600\n"), 0o700); err != nil {
@@ -53,7 +53,7 @@ func TestAHookThatHangsDiesWithGit(t *testing.T) {
 	}
 	r = r.with("core.hooksPath=" + r.Dir)
 	r.timeout = 500 * time.Millisecond
-	if err := r.Commit(t.Context(), "message"); err == nil || !strings.Contains(err.Error(), "did not finish in 500ms") {
+	if err := r.RunHook(t.Context(), PreCommit); err == nil || !strings.Contains(err.Error(), "did not finish in 500ms") {
 		t.Errorf("got %v", err)
 	}
 	marker := "HOME=" + r.Dir

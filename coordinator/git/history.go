@@ -3,6 +3,7 @@ package git
 import (
 	"context"
 	"fmt"
+	"io"
 	"strconv"
 	"strings"
 )
@@ -83,6 +84,51 @@ func (r Repo) Touching(ctx context.Context, from, to string, paths []string, lim
 	args := []string{"rev-list", "--reverse", "--max-count=" + strconv.Itoa(limit), endOfOptions, from + ".." + to, "--"}
 	answer, err := r.ask(ctx, append(args, literal(paths)...)...)
 	return strings.Fields(answer), err
+}
+
+// Commits lists, oldest first, the commits of a history that none of some others
+// has, merges aside. Past the limit it leaves out the oldest.
+func (r Repo) Commits(ctx context.Context, head string, without []string, limit int) ([]string, error) {
+	args := []string{"rev-list", "--reverse", "--topo-order", "--no-merges", "--max-count=" + strconv.Itoa(limit), head, "--not"}
+	answer, err := r.ask(ctx, append(append(args, without...), "--")...)
+	return strings.Fields(answer), err
+}
+
+// Subjects lists those of a commit's latest ancestors, merges aside.
+func (r Repo) Subjects(ctx context.Context, commit string, limit int) ([]string, error) {
+	return r.list(ctx, "log", "-z", "--no-merges", "--no-show-signature", "--format=%s", "--max-count="+strconv.Itoa(limit), endOfOptions, commit, "--")
+}
+
+// TipWhen returns where a branch was moved for a reason, if its log still says so.
+func (r Repo) TipWhen(ctx context.Context, branch, reason string) string {
+	log, _ := r.ask(ctx, "log", "--walk-reflogs", "--no-show-signature", "--format=%H %gs", heads+branch, "--") // a log need not be kept
+	for line := range strings.SplitSeq(log, "\n") {
+		if commit, why, _ := strings.Cut(line, " "); why == reason {
+			return commit
+		}
+	}
+	return ""
+}
+
+// Sizes returns the size of each of some entries, in bytes. A submodule has none.
+func (r Repo) Sizes(ctx context.Context, entries []Entry) ([]int64, error) {
+	var ids strings.Builder
+	for _, e := range entries {
+		ids.WriteString(e.ID + "\n")
+	}
+	answer, err := r.feed(ctx, ids.String(), "cat-file", "--batch-check=%(objectsize)")
+	sizes := make([]int64, len(entries))
+	for i, line := range strings.Split(answer, "\n") {
+		if size, missing := strconv.ParseInt(line, 10, 64); missing == nil {
+			sizes[i] = size
+		}
+	}
+	return sizes, err
+}
+
+// WriteFile writes a file's content in a commit, as a checkout would have it.
+func (r Repo) WriteFile(ctx context.Context, out io.Writer, commit, path string) error {
+	return r.stream(ctx, "", out, "cat-file", "--filters", commit+":"+path)
 }
 
 func literal(paths []string) []string {

@@ -8,8 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"muster/internal/home"
+	"time"
 )
 
 // The errors of [Repo.Layout] that callers tell apart.
@@ -72,34 +71,19 @@ func (r Repo) RemoveSection(ctx context.Context, section string) error {
 	return r.do(ctx, "config", "--local", "--remove-section", "--", section)
 }
 
-// ExcludesFile returns the file of what the person ignores everywhere. It need not exist.
-func (r Repo) ExcludesFile(ctx context.Context) (string, error) {
-	file, err := r.lookUp(ctx, "config", "--path", "--get", "core.excludesFile")
-	if file != "" || err != nil {
-		return absolute(r.Dir, file), err
-	}
-	if dir := home.Getenv(r.Env, "XDG_CONFIG_HOME"); dir != "" {
-		return filepath.Join(dir, "git", "ignore"), nil
-	}
-	return filepath.Join(home.Getenv(r.Env, "HOME"), ".config", "git", "ignore"), nil
-}
-
-// AddWorktree checks out a branch in a new worktree.
+// AddWorktree makes a worktree on a branch. It has no files yet.
 func (r Repo) AddWorktree(ctx context.Context, path, branch string) error {
 	// A full ref name would detach it.
-	return r.do(ctx, "worktree", "add", "--quiet", "--", path, branch)
+	return r.do(ctx, "worktree", "add", "--quiet", "--no-checkout", "--", path, branch)
 }
 
-// AddDetachedWorktree checks out a commit in a new worktree.
+// AddDetachedWorktree makes a worktree at a commit. It has no files yet.
 func (r Repo) AddDetachedWorktree(ctx context.Context, path, commit string) error {
-	return r.do(ctx, "worktree", "add", "--quiet", "--detach", "--", path, commit)
+	return r.do(ctx, "worktree", "add", "--quiet", "--no-checkout", "--detach", "--", path, commit)
 }
 
-// RemoveWorktree removes a worktree that is clean or, with force, any that is not locked.
-func (r Repo) RemoveWorktree(ctx context.Context, path string, force bool) error {
-	if force {
-		return r.do(ctx, "worktree", "remove", "--force", "--", path)
-	}
+// ForgetWorktree drops the record of a worktree whose folder is gone, unless it is locked.
+func (r Repo) ForgetWorktree(ctx context.Context, path string) error {
 	return r.do(ctx, "worktree", "remove", "--", path)
 }
 
@@ -125,7 +109,8 @@ func (d Dir) read(name string) string {
 	return strings.TrimSpace(string(data))
 }
 
-func (d Dir) linked() []Dir {
+// Linked lists the git directories of a repository's linked worktrees.
+func (d Dir) Linked() []Dir {
 	parent := filepath.Join(string(d), "worktrees")
 	entries, _ := os.ReadDir(parent) // it comes with the first worktree
 	dirs := make([]Dir, len(entries))
@@ -138,12 +123,28 @@ func (d Dir) linked() []Dir {
 // Of returns the git directory of the worktree at a path, which may be gone or
 // half made, or "" if the repository knows of none there.
 func (d Dir) Of(path string) Dir {
-	for _, dir := range d.linked() {
-		if link := dir.read("gitdir"); link != "" && resolve(filepath.Dir(absolute(string(dir), link))) == resolve(path) {
+	for _, dir := range d.Linked() {
+		if top := dir.Worktree(); top != "" && top == resolve(path) {
 			return dir
 		}
 	}
 	return ""
+}
+
+// Worktree returns the path of a linked worktree, with its links followed, or "".
+func (d Dir) Worktree() string {
+	if link := d.read("gitdir"); link != "" {
+		return resolve(filepath.Dir(absolute(string(d), link)))
+	}
+	return ""
+}
+
+// Made returns when a linked worktree was made.
+func (d Dir) Made() (made time.Time) {
+	if info, err := os.Stat(filepath.Join(string(d), "commondir")); err == nil {
+		made = info.ModTime()
+	}
+	return made
 }
 
 // resolve follows the symbolic links in as much of a path as exists.
@@ -188,7 +189,7 @@ func (d Dir) Operation() (Operation, []string) {
 
 // OperationOn returns what any of the repository's worktrees is doing to a branch, or "".
 func (d Dir) OperationOn(branch string) Operation {
-	for _, dir := range append(d.linked(), d) {
+	for _, dir := range append(d.Linked(), d) {
 		if operation, branches := dir.Operation(); slices.Contains(branches, branch) {
 			return operation
 		}

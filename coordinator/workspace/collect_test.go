@@ -1,7 +1,6 @@
 package workspace
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"testing"
@@ -36,13 +35,16 @@ func TestAHookThatRefuses(t *testing.T) {
 	start := f.ok(board.Prepare{Workspace: f.ws}).Commit
 	f.hook("pre-commit", "echo lint: line too long; exit 1")
 	f.sh(f.ws.Path, "echo work > c.txt")
-	f.fault(board.Collect{Workspace: f.ws, Message: "Work"}, "lint: line too long", f.ws.Path)
+	f.equal(f.ok(board.Collect{Workspace: f.ws, Message: "Work"}).HookRefusal, "lint: line too long")
 	f.prints(f.ws.Path, "git rev-parse HEAD; cat c.txt", start+"\nwork")
 
 	f.hook("pre-commit", "exit 1")
-	f.fault(board.Collect{Workspace: f.ws, Message: "Work"}, "hook refused", f.ws.Path)
+	f.has(f.ok(board.Verify{Workspace: f.ws}).HookRefusal, "pre-commit hook printed nothing")
 
 	f.hook("pre-commit", "exit 0")
+	f.hook("commit-msg", "echo no ticket; exit 1")
+	f.fault(board.Collect{Workspace: f.ws, Message: "Work"}, "commit-msg", "no ticket", f.ws.Path)
+	f.ws.Landing = board.LandSquash
 	f.ok(board.Collect{Workspace: f.ws, Message: "Work"})
 	f.prints(f.ws.Path, "git show HEAD:c.txt", "work")
 }
@@ -59,13 +61,13 @@ func TestCollectFollowsAnAgentOnlyForwards(t *testing.T) {
 	f.fault(board.Collect{Workspace: f.ws}, "branch", "no longer in")
 }
 
-func TestArtefactsAreNotWork(t *testing.T) {
+func TestWhatSetupAndCopyMakeIsNotWork(t *testing.T) {
 	f := newFixture(t)
 	f.sh(f.repo, "mkdir conf certs; echo secret > conf/.env; echo key > certs/k; ln -s k certs/link; echo mine > b.txt")
 	f.ws.Recipe = board.Recipe{
 		Copy: []string{"*/.env", "certs", "b.txt", "absent"},
-		Setup: []string{fmt.Sprintf(`touch '[x]* ' '#two
-lines'; mkdir -p lib/deps; cd lib/deps; i=0; while [ $i -lt %d ]; do i=$((i+1)); : > $i; done`, crowd)},
+		Setup: []string{`touch '[x]* ' '#two
+lines'; mkdir -p lib/deps; cd lib/deps; i=0; while [ $i -lt 20 ]; do i=$((i+1)); : > $i; done`},
 	}
 	f.work(f.ws, "touch conf/app.go lib/lib.go 'x '; git add -A")
 	f.prints(f.ws.Path, "cat conf/.env certs/link b.txt", "secret\nkey\nb")
@@ -78,7 +80,7 @@ lines'; mkdir -p lib/deps; cd lib/deps; i=0; while [ $i -lt %d ]; do i=$((i+1));
 	f.bare()
 }
 
-func TestArtefactsOfACommandThatWasCutOff(t *testing.T) {
+func TestWhatASetupThatWasCutOffMadeIsNotWork(t *testing.T) {
 	f := newFixture(t)
 	f.ok(board.Prepare{Workspace: f.ws})
 	f.write(f.ws.Path, "work", "")
@@ -88,7 +90,7 @@ func TestArtefactsOfACommandThatWasCutOff(t *testing.T) {
 	f.prints(f.ws.Path, "git diff --name-only main", "work")
 }
 
-func TestAnArtefactThatTheBaseComesToTrack(t *testing.T) {
+func TestAFileOfSetupsThatTheBaseComesToTrack(t *testing.T) {
 	f := newFixture(t)
 	f.ws.Recipe.Setup = []string{"test -e deps.json || echo generated > deps.json"}
 	f.work(f.ws, "echo ours > b.txt")

@@ -1,7 +1,9 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -9,6 +11,9 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"muster/board"
+	"muster/coordinator/git"
 )
 
 // leftovers is the message for changes that no Run's report describes.
@@ -59,40 +64,62 @@ func (t *worktree) unresolved(ctx context.Context, c conflict) conflict {
 	return c
 }
 
-// commitWork commits whatever is uncommitted, and so concludes an unfinished
-// merge. It commits nothing while a conflict is unresolved, and returns that.
-func (t *worktree) commitWork(ctx context.Context, message string) (conflict, error) {
+// commitWork commits whatever is uncommitted, and so concludes an unfinished merge. It
+// returns what no commit can hold. It commits nothing while a conflict is unresolved, and returns that.
+func (t *worktree) commitWork(ctx context.Context, message string) (conflict, []board.Flaw, error) {
 	left, err := t.leftConflict(ctx)
 	if err != nil {
-		return left, err
+		return left, nil, err
 	}
-	left = t.unresolved(ctx, left)
-	if len(left.files) > 0 {
-		return left, nil
+	if left = t.unresolved(ctx, left); len(left.files) > 0 {
+		return left, nil, nil
 	}
-	if err := t.stageWork(ctx); err != nil {
-		return conflict{}, err
-	}
-	staged, err := t.git.Staged(ctx)
+	staged, flaws, err := t.stageWork(ctx)
 	if err != nil {
-		return conflict{}, err
+		return conflict{}, nil, err
 	}
-	if len(staged) > 0 || t.own.Merging() != "" {
-		if strings.TrimSpace(message) == "" {
-			message = leftovers
-		}
-		if err := t.git.Commit(ctx, message); err != nil {
-			return conflict{}, fmt.Errorf("the changes are still in %s, uncommitted: %w", t.Path, err)
+	if staged || t.own.Merging() != "" {
+		if err := t.commit(context.WithoutCancel(ctx), cmp.Or(strings.TrimSpace(message), leftovers)); err != nil {
+			return conflict{}, nil, fmt.Errorf("the changes are still in %s, uncommitted: %w", t.Path, err)
 		}
 	}
-	return conflict{}, t.notes.conflict().remove()
+	return conflict{}, flaws, t.notes.conflict().remove()
+}
+
+// commit commits the index behind the person's hooks.
+func (t *worktree) commit(ctx context.Context, message string) error {
+	if err := t.git.RunHook(ctx, git.PreCommit); err != nil {
+		return err
+	}
+	vetted, err := t.git.VetMessage(ctx, message)
+	if _, refused := errors.AsType[*git.Refusal](err); refused && t.Landing == board.LandSquash {
+		vetted, err = message, nil // this message will not land, and the one that does is vetted then
+	}
+	if err != nil {
+		return err
+	}
+	if err := t.git.Commit(ctx, vetted); err != nil {
+		return err
+	}
+	_ = t.git.RunHook(ctx, git.PostCommit) // as for git, it has no say
+	return nil
+}
+
+// refused makes a yield of an error that is the pre-commit hook's refusal.
+func (t *worktree) refused(ctx context.Context, err error) (board.Yield, error) {
+	refusal, ok := errors.AsType[*git.Refusal](err)
+	if !ok || refusal.Hook != git.PreCommit {
+		return board.Yield{}, err
+	}
+	tree, err := t.git.WriteTree(ctx)
+	return board.Yield{HookRefusal: refusal.Output, Tree: tree}, err
 }
 
 // commitResolved is commitWork for a task that has no way to yield a conflict.
-func (t *worktree) commitResolved(ctx context.Context, message string) error {
-	left, err := t.commitWork(ctx, message)
+func (t *worktree) commitResolved(ctx context.Context, message string) ([]board.Flaw, error) {
+	left, flaws, err := t.commitWork(ctx, message)
 	if err == nil && len(left.files) > 0 {
-		return fmt.Errorf("%s has unresolved conflicts in %s", t.Path, named(left.files))
+		return nil, fmt.Errorf("%s has unresolved conflicts in %s", t.Path, board.NameFiles(left.files))
 	}
-	return err
+	return flaws, err
 }

@@ -15,33 +15,8 @@ import (
 	"muster/internal/home"
 )
 
-// copyIn copies, once, what the recipe names from the person's checkout.
-func (t *worktree) copyIn(ctx context.Context) error {
-	done, err := t.notes.copied().read()
-	if err != nil || slices.Equal(done, t.Recipe.Copy) {
-		return err
-	}
-	err = t.generating(ctx, func() error {
-		for _, pattern := range t.Recipe.Copy {
-			if err := t.copyMatches(ctx, pattern); err != nil {
-				return fmt.Errorf("cannot copy %s into the worktree: %w", pattern, err)
-			}
-		}
-		return nil
-	})
-	if err != nil {
-		return err
-	}
-	return t.notes.copied().write(t.Recipe.Copy...)
-}
-
-// copyMatches leaves alone whatever the worktree already has.
-func (t *worktree) copyMatches(ctx context.Context, pattern string) error {
-	to, err := os.OpenRoot(t.Path)
-	if err != nil {
-		return err
-	}
-	defer to.Close()
+// filesToCopy lists the files and links of the person's checkout that the recipe names.
+func (t *worktree) filesToCopy(ctx context.Context) (files []string, err error) {
 	from := os.DirFS(t.Place.Repo)
 	visit := func(name string, entry fs.DirEntry, err error) error {
 		switch {
@@ -49,21 +24,54 @@ func (t *worktree) copyMatches(ctx context.Context, pattern string) error {
 			return errors.Join(unlessMissing(err), ctx.Err())
 		case entry.IsDir() && entry.Name() == ".git":
 			return fs.SkipDir
-		case entry.Name() == ".git" || exists(filepath.Join(t.Path, name)):
-			return nil
-		case entry.Type().IsRegular():
-			return copyFile(filepath.Join(t.Place.Repo, name), to, name)
-		case entry.Type() == fs.ModeSymlink:
-			target, err := fs.ReadLink(from, name)
-			return errors.Join(err, to.MkdirAll(path.Dir(name), home.DirMode), to.Symlink(target, name))
+		case entry.Name() != ".git" && (entry.Type().IsRegular() || entry.Type() == fs.ModeSymlink):
+			files = append(files, name)
 		}
 		return nil
 	}
-	matches, err := fs.Glob(from, path.Clean(pattern))
-	for _, match := range matches {
-		err = errors.Join(err, fs.WalkDir(from, match, visit))
+	for _, pattern := range t.Recipe.Copy {
+		matches, err := fs.Glob(from, path.Clean(pattern))
+		for _, match := range matches {
+			err = errors.Join(err, fs.WalkDir(from, match, visit))
+		}
+		if err != nil {
+			return nil, fmt.Errorf("cannot copy %s into the worktree: %w", pattern, err)
+		}
 	}
-	return err
+	return files, nil
+}
+
+// copyIn leaves alone whatever the worktree already has.
+func (t *worktree) copyIn(files []string) error {
+	to, err := os.OpenRoot(t.Path)
+	if err != nil {
+		return err
+	}
+	defer to.Close()
+	for _, name := range files {
+		source := filepath.Join(t.Place.Repo, name)
+		// A link that the recipe names itself is followed, and one in a folder is copied as it is.
+		switch target, notLink := os.Readlink(source); {
+		case exists(filepath.Join(t.Path, name)):
+		case notLink != nil || matchesAny(t.Recipe.Copy, name):
+			err = copyFile(source, to, name)
+		default:
+			err = errors.Join(to.MkdirAll(path.Dir(name), home.DirMode), to.Symlink(target, name))
+		}
+		if err != nil {
+			return fmt.Errorf("cannot copy %s into the worktree: %w", name, err)
+		}
+	}
+	return nil
+}
+
+func copyInto(dir, name, source string) error {
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	return copyFile(source, root, name)
 }
 
 // copyFile makes the copy appear whole or not at all.
@@ -97,9 +105,6 @@ const attachmentsDir = ".muster/attachments"
 
 // attach copies attachments in, and returns where they are.
 func (t *worktree) attach(sources []string) ([]string, error) {
-	if len(sources) == 0 {
-		return nil, nil
-	}
 	root, err := os.OpenRoot(t.Dir)
 	if err != nil {
 		return nil, err

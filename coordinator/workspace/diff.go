@@ -30,8 +30,9 @@ func diffOfFiles(ctx context.Context, place board.Place, dir string, env []strin
 	}
 	own := git.Dir(layout.Own)
 	repo = repo.At(layout.Top)
-	if excludes := notesIn(own).excludes(); exists(excludes) {
-		repo = repo.Excluding(excludes)
+	notWork, err := notesIn(own).notWork()
+	if err != nil {
+		return "", err
 	}
 	from := "HEAD"
 	if place.Base != "" {
@@ -39,11 +40,13 @@ func diffOfFiles(ctx context.Context, place board.Place, dir string, env []strin
 		if theirs := own.Merging(); theirs != "" { // its changes are in the files already
 			sides = append(sides, theirs)
 		}
-		if from, err = (repository{repo, place}).branchPoint(ctx, sides...); err != nil {
+		work, err := repository{repo, place}.ownWork(ctx, sides...)
+		if err != nil {
 			return "", err
 		}
+		from, repo = work.start, repo.Exact()
 	}
-	return repo.DiffFiles(ctx, own, from, MaxDiffBytes)
+	return repo.DiffFiles(ctx, own, from, notWork, MaxDiffBytes)
 }
 
 // DiffOfItem returns an item's changes or, after its merge, what that brought in.
@@ -54,7 +57,7 @@ func DiffOfItem(ctx context.Context, it *board.Item, env []string) (string, erro
 		if err != nil {
 			return "", err
 		}
-		return r.Diff(ctx, from, m.Commit, false, MaxDiffBytes)
+		return r.Diff(ctx, from, m.Commit, MaxDiffBytes)
 	}
 	return diffOfFiles(ctx, it.Place, it.Place.Worktree, env)
 }
@@ -67,24 +70,11 @@ func (r repository) diffOfBranch(ctx context.Context) (string, error) {
 	if tip == "" || !owned {
 		return "", board.Refuse(board.NotFound, "there is no worktree or branch to show: work has not begun, or they have been removed")
 	}
-	return r.diffFromBase(ctx, tip, false, MaxDiffBytes)
-}
-
-func (r repository) diffFromBase(ctx context.Context, commit string, summary bool, limit int) (string, error) {
-	fork, err := r.branchPoint(ctx, commit)
+	work, err := r.ownWork(ctx, tip)
 	if err != nil {
 		return "", err
 	}
-	return r.Diff(ctx, fork, commit, summary, limit)
-}
-
-// branchPoint returns the last commit of the base that a merge of some commits has.
-func (r repository) branchPoint(ctx context.Context, commits ...string) (string, error) {
-	base, err := r.base(ctx)
-	if err != nil {
-		return "", err
-	}
-	return r.MergeBase(ctx, base, commits...)
+	return r.Diff(ctx, work.start, tip, MaxDiffBytes)
 }
 
 // DiffOfView returns a view's changes, given [board.State.PlaceOf] it: in a

@@ -5,9 +5,10 @@
 // be repeated, a note goes into the worktree's git directory, from which the
 // next job finishes or undoes it.
 //
-// [Runner.Run] hands each task to a function in tasks.go, land.go or tidy.go.
-// Those work on a repository, which makes and removes worktrees and branches, or
-// on one worktree, which commits, merges and runs commands.
+// [Runner.Run] hands each task to a function in tasks.go, verify.go, stage.go, land.go
+// or tidy.go. Those work on a repository, which makes and removes worktrees and
+// branches; on one worktree, which commits and merges; or on the repository's
+// checkout, in which the checks run.
 //
 // The rest needs no runner, and clients call it too: [Locate], [ReadRecipe],
 // [Suggest], the diffs and [Pull].

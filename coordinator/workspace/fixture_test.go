@@ -171,6 +171,8 @@ func (f *fixture) bare() {
 	f.prints(f.repo, "git for-each-ref refs/heads/muster; git worktree list | sed 1d; grep 'muster =' .git/config || :", "")
 	left, _ := os.ReadDir(filepath.Dir(f.ws.Path))
 	f.equal(len(left), 0)
+	left, _ = os.ReadDir(f.runner.home.Checks())
+	f.equal(len(left), 0)
 }
 
 // fifo makes a named pipe in $ROOT, through which a test and a command meet.

@@ -102,7 +102,7 @@ func TestAnItemLandsThoughKilledAtEveryStep(t *testing.T) {
 	f.equal(f.despiteKills(board.Verify{Workspace: f.ws, Checks: checks}).Commit, head)
 
 	f.commit(f.repo, "echo moved > d.txt")
-	staged := f.despiteKills(board.StageMerge{Workspace: f.beside("merge", ""), Head: head, Checks: checks})
+	staged := f.despiteKills(board.StageMerge{Workspace: f.ws, Head: head, Checks: checks})
 	f.equal(staged.Checks[0].Passed(), true)
 	f.equal(f.despiteKills(board.Land{Place: f.ws.Place, Base: staged.Other, Commit: staged.Commit}).Commit, staged.Commit)
 	f.prints(f.repo, "git status -s; ls; cat b.txt; git rev-list --merges --count main", "a.txt\nb.txt\nc.txt\nd.txt\nboth\n3")

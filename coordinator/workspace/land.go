@@ -3,13 +3,9 @@ package workspace
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"path/filepath"
-	"slices"
 
 	"muster/board"
-	"muster/coordinator/git"
 )
 
 func (w *worker) land(ctx context.Context, task board.Land) (yield board.Yield, err error) {
@@ -64,58 +60,9 @@ func (r repository) advance(ctx context.Context, from, to string) error {
 	case len(checkouts) == 0:
 		return r.MoveBranch(ctx, base, from, to, "muster: merged")
 	case len(checkouts) > 1:
-		return fmt.Errorf("%s is checked out more than once (%s); switch all but one to another branch, and merge again", base, named(checkouts))
+		return fmt.Errorf("%s is checked out more than once (%s); switch all but one to another branch, and merge again", base, board.NameFiles(checkouts))
 	case checkouts[0] == r.place.Git: // how git lists a submodule, or any checkout apart from its git directory
 		checkouts[0] = r.place.Repo
 	}
 	return r.fastForward(ctx, r.At(checkouts[0]), from, to)
-}
-
-func (r repository) fastForward(ctx context.Context, checkout git.Repo, from, to string) error {
-	if checkout.Branch(ctx) != r.place.Base {
-		return fmt.Errorf("%s is checked out, but cannot be reached in %s", r.place.Base, checkout.Dir)
-	}
-	begun := note(filepath.Join(r.place.Git, "muster-landing"))
-	earlier, err := begun.read()
-	if err != nil {
-		return err
-	}
-	if err := begun.write(from); err != nil {
-		return err
-	}
-	refusal := checkout.FastForward(ctx, to)
-	if refusal == nil {
-		return begun.remove()
-	}
-	files := inTheWay(ctx, checkout, from, to)
-	switch {
-	case len(files) > 0 && slices.Contains(earlier, from):
-		return fmt.Errorf("an earlier merge was interrupted in %s, and may have half updated %s; %s itself has not moved. Look at `git status` there, put it right, and merge again",
-			checkout.Dir, named(files), r.place.Base)
-	case len(files) > 0:
-		refusal = fmt.Errorf("local changes in %s are in the way: %s; commit, stash or move them, and merge again", checkout.Dir, named(files))
-	}
-	return errors.Join(refusal, begun.remove())
-}
-
-// inTheWay lists the local changes and ignored files that moving a checkout
-// would overwrite. It only explains a refusal, so it makes do with what git tells it.
-func inTheWay(ctx context.Context, checkout git.Repo, from, to string) []string {
-	incoming, _ := checkout.Differing(ctx, from, to)
-	tracked, _ := checkout.Tracked(ctx)
-	changes, _ := checkout.Changes(ctx)
-	var files []string
-	affected := within(incoming)
-	for _, change := range changes {
-		if affected(change.Path) && !change.Missing {
-			files = append(files, change.Path)
-		}
-	}
-	for _, file := range without(incoming, tracked) {
-		if exists(filepath.Join(checkout.Dir, file)) {
-			files = append(files, file)
-		}
-	}
-	slices.Sort(files)
-	return slices.Compact(files)
 }

@@ -1,7 +1,6 @@
 package workspace
 
 import (
-	"fmt"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -42,7 +41,6 @@ func TestLandIsRefused(t *testing.T) {
 		"ignored file":  {"echo mine > kept.log", "in the way: kept.log;"},
 		"rebase":        {"! git rebase -q --root --exec false", "middle of a rebase"},
 		"bisect":        {"git bisect start; git checkout -q --detach", "middle of a bisect"},
-		"locked":        {"touch .git/index.lock", "index.lock"},
 		"twice":         {"git worktree add -qf ../else main", "more than once"},
 		"interrupted":   {`printf %s "$(git rev-parse main)" > .git/muster-landing; echo wo > b.txt`, "interrupted"},
 	} {
@@ -90,7 +88,7 @@ func TestItemsThatRaceAllLand(t *testing.T) {
 			alone := []string{`mkdir "$ROOT/turn" && git status && rmdir "$ROOT/turn"`}
 			head := run(board.Verify{Workspace: ws, Checks: alone}).Commit
 			for range items {
-				staged := run(board.StageMerge{Workspace: f.beside(fmt.Sprint(id, "-merge"), ""), Head: head, Checks: alone})
+				staged := run(board.StageMerge{Workspace: ws, Head: head, Checks: alone})
 				if run(board.Land{Place: ws.Place, Base: staged.Other, Commit: staged.Commit}).Commit != "" {
 					break
 				}

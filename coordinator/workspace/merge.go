@@ -20,7 +20,10 @@ const (
 
 // merge merges a commit into the worktree, and returns the conflict, if any.
 func (t *worktree) merge(ctx context.Context, commit, message string, then onConflict) (conflict, error) {
-	if err := t.commitResolved(ctx, leftovers); err != nil {
+	if _, err := t.commitResolved(ctx, leftovers); err != nil {
+		return conflict{}, err
+	}
+	if err := t.clearWayFor(ctx, commit); err != nil {
 		return conflict{}, err
 	}
 	head, err := t.git.Head(ctx)
@@ -42,15 +45,12 @@ func (t *worktree) merge(ctx context.Context, commit, message string, then onCon
 		}
 		return c, t.notes.merging().remove()
 	case len(c.files) == 0 && t.own.Merging() != "":
-		// The person's commit hooks may need what setup installs.
-		if err = t.setUp(ctx); err == nil {
-			err = t.git.Commit(ctx, message)
-		}
+		err = t.git.Commit(ctx, message) // the hooks have seen both sides
 	}
 	if t.own.Merging() != "" && t.git.AbortMerge(lasting) != nil {
 		return c, errors.Join(err, t.undoCutMerge(lasting))
 	}
-	return c, errors.Join(err, t.notes.merging().remove())
+	return c, errors.Join(err, t.notes.merging().remove(), t.followSubmodules(lasting))
 }
 
 // undoCutMerge returns to the last commit, if a merge was cut off. Nothing was
@@ -59,8 +59,8 @@ func (t *worktree) undoCutMerge(ctx context.Context) error {
 	if !t.notes.merging().exists() {
 		return nil
 	}
-	changes, err := t.git.Changes(ctx)
-	if err == nil && (len(changes) > 0 || t.own.Merging() != "") {
+	staged, _, err := t.stageWork(ctx)
+	if err == nil && (staged || t.own.Merging() != "") {
 		err = t.git.Shelve(ctx, shelf, "Left by an interrupted merge in "+t.Path)
 	}
 	if err != nil {

@@ -63,7 +63,7 @@ func TestAConflictWithoutMarkersWaitsForARun(t *testing.T) {
 
 func TestAMergeThatWasCutOff(t *testing.T) {
 	for name, cut := range map[string]string{
-		"while writing files": `echo half > c.txt; touch -t 200001010000 "$(git rev-parse --git-dir)/index.lock"`,
+		"while writing files": "echo half > c.txt",
 		"before the commit":   "git merge --no-commit muster/3",
 		"before the abort":    "! git merge muster/2",
 	} {
@@ -82,29 +82,29 @@ func TestAMergeThatWasCutOff(t *testing.T) {
 func TestStage(t *testing.T) {
 	f := newFixture(t)
 	base := f.sh(f.repo, "git rev-parse main")
-	task := board.StageMerge{Workspace: f.beside("merge", ""), Message: "Merge it", Checks: []string{"cat c.txt d.txt installed"}}
+	task := board.StageMerge{Workspace: f.ws, Message: "Merge it", Checks: []string{"cat c.txt d.txt installed"}}
 	task.Recipe.Setup = []string{"echo set up > installed"}
 	task.Head = f.work(f.ws, "echo work > c.txt")
+	task.Passed = task.Head
 	f.equal(f.twice(task), board.Yield{Commit: task.Head, Tree: f.sh(f.ws.Path, "git rev-parse HEAD^{tree}"), Other: base})
 
 	base = f.commit(f.repo, "echo moved > d.txt")
-	f.ok(board.Prepare{Workspace: task.Workspace}) // as a cut leaves it
-	f.hook("pre-commit", "cat installed")
+	f.hook("commit-msg", "cat c.txt")
 	yield := f.ok(task)
 	f.equal(yield.Other, base)
 	f.equal(yield.Checks[0].Output, "work\nmoved\nset up\n")
 	f.prints(f.repo, "git show -s --format='%s %T %P' "+yield.Commit, "Merge it "+yield.Tree+" "+base+" "+task.Head)
 	f.prints(f.repo, "git rev-parse main; git diff --name-only main "+yield.Commit, base+"\nc.txt")
 
-	f.hook("pre-commit", "echo not today; exit 1")
-	f.fault(task, "not today")
-	f.hook("pre-commit", "exit 0")
+	f.hook("commit-msg", "echo not today; exit 1")
+	f.equal(f.ok(task), board.Yield{HookRefusal: "not today"})
+	f.hook("commit-msg", "exit 0")
 
 	base = f.commit(f.repo, "echo rival > c.txt")
 	f.equal(f.twice(task), board.Yield{Other: base, Conflicts: []string{"c.txt"}})
 
 	f.sh(f.repo, "git merge -q -s ours --no-edit "+task.Head)
 	f.equal(f.ok(task).Commit, task.Head)
-	f.equal(exists(task.Path), false)
-	f.prints(f.repo, "git worktree list | grep -c .", "2")
+	f.equal(f.ok(board.Tidy{Workspaces: []board.Workspace{f.ws}}), board.Yield{})
+	f.bare()
 }

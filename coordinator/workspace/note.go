@@ -1,8 +1,8 @@
 package workspace
 
 import (
-	"errors"
-	"io/fs"
+	"crypto/sha256"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -22,16 +22,19 @@ func notesIn(own git.Dir) notes { return notes(filepath.Join(string(own), "muste
 
 func (n notes) named(name string) note { return note(filepath.Join(string(n), name)) }
 
-func (n notes) artefacts() note { return n.named("artefacts") } // paths that are not work
-func (n notes) before() note    { return n.named("before") }    // what was untracked when a command began
-func (n notes) copied() note    { return n.named("copied") }    // the entries of the recipe that are done
-func (n notes) setUp() note     { return n.named("setup") }     // the fingerprint of the last good setup
-func (n notes) merging() note   { return n.named("merging") }   // a merge of muster's own is under way
-func (n notes) conflict() note  { return n.named("conflict") }  // a merge that was left to a Run
-func (n notes) removing() note  { return n.named("removing") }  // it was clean, and is being removed
+func (n notes) made() note       { return n.named("made") }       // what setup and copy have made, with stamps
+func (n notes) unignored() note  { return n.named("artefacts") }  // those of them that git does not ignore
+func (n notes) before() note     { return n.named("before") }     // what was uncommitted when they began
+func (n notes) copied() note     { return n.named("copied") }     // the entries of the recipe that are done
+func (n notes) setUp() note      { return n.named("setup") }      // the inputs of the last good setup
+func (n notes) attributes() note { return n.named("attributes") } // those with which the files were written
+func (n notes) merging() note    { return n.named("merging") }    // a merge of muster's own is under way
+func (n notes) conflict() note   { return n.named("conflict") }   // a merge that was left to a Run
 
-// excludes is the file, in git's format, of the artefacts and what the person ignores.
-func (n notes) excludes() string { return string(n.named("excludes")) }
+// index is muster's own index for the checks' checkout, or for a submodule of it.
+func (n notes) index(dir string) string {
+	return string(n.named(fmt.Sprintf("index-%.8x", sha256.Sum256([]byte(dir)))))
+}
 
 func (n note) exists() bool { return exists(string(n)) }
 
@@ -50,16 +53,4 @@ func (n note) remove() error {
 		return unlessMissing(err)
 	}
 	return home.SyncDir(filepath.Dir(string(n)))
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
-}
-
-func unlessMissing(err error) error {
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	return err
 }

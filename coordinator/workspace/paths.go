@@ -1,12 +1,14 @@
 package workspace
 
 import (
-	"fmt"
+	"errors"
+	"io/fs"
+	"os"
 	"path"
+	"path/filepath"
 	"slices"
-	"strings"
 
-	"muster/board"
+	"muster/internal/home"
 )
 
 // within returns a test for being one of some paths, or under one of them.
@@ -31,13 +33,47 @@ func without(paths, others []string) []string {
 	return slices.DeleteFunc(slices.Clone(paths), within(others))
 }
 
-// maxNamed is how many files a message names.
-const maxNamed = 20
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
 
-func named(paths []string) string {
-	text := board.Plain(strings.Join(paths[:min(len(paths), maxNamed)], ", "))
-	if len(paths) > maxNamed {
-		text += fmt.Sprintf(" and %d more", len(paths)-maxNamed)
+// isDir and isRegular follow no link.
+func isDir(path string) bool {
+	info, err := os.Lstat(path)
+	return err == nil && info.IsDir()
+}
+
+func isRegular(path string) bool {
+	info, err := os.Lstat(path)
+	return err == nil && info.Mode().IsRegular()
+}
+
+func unlessMissing(err error) error {
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
 	}
-	return text
+	return err
+}
+
+// removeAll also removes the read-only directories that tools leave.
+func removeAll(path string) error {
+	if os.RemoveAll(path) == nil {
+		return nil
+	}
+	_ = filepath.WalkDir(path, func(name string, entry fs.DirEntry, _ error) error {
+		if entry != nil && entry.IsDir() {
+			_ = os.Chmod(name, home.DirMode) // the removal says what is still wrong
+		}
+		return nil
+	})
+	return os.RemoveAll(path)
+}
+
+// matchesAny takes a recipe's patterns, which are known to be well formed.
+func matchesAny(patterns []string, name string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		matched, _ := path.Match(path.Clean(pattern), name)
+		return matched
+	})
 }

@@ -52,7 +52,6 @@ func TestPrepareAfterACut(t *testing.T) {
 		"deleted":           `rm -r "$PWD"`,
 		"deleted and prune": `repo=$(git rev-parse --git-common-dir); rm -r "$PWD"; cd "$repo"; git worktree prune`,
 		"link deleted":      `rm .git`,
-		"stale lock":        `touch -t 200001010000 "$(git rev-parse --git-dir)/index.lock"`,
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := newFixture(t)
@@ -115,7 +114,7 @@ func TestSetupRunsWhenSomethingHasChanged(t *testing.T) {
 	runs(".")
 	f.work(f.ws, "echo more >> a.txt")
 	runs(".")
-	f.sh(f.ws.Path, "mkdir web; echo 1 > web/yarn.lock")
+	f.work(f.ws, "mkdir web; echo 1 > web/yarn.lock")
 	runs("..")
 	f.work(f.ws, "true")
 	runs("..")

@@ -140,7 +140,8 @@ func (r repository) commitAll(ctx context.Context, message string) error {
 	if err != nil {
 		return err
 	}
-	return t.commitResolved(ctx, message)
+	_, err = t.commitResolved(ctx, message)
+	return err
 }
 
 func (r repository) checkCommitted(ctx context.Context) error {
@@ -152,5 +153,5 @@ func (r repository) checkCommitted(ctx context.Context) error {
 	for _, change := range changes {
 		paths = append(paths, change.Path)
 	}
-	return board.Refuse(board.WouldLoseWork, "%s is your own checkout, where muster commits nothing; commit or remove %s", r.place.Repo, named(paths))
+	return board.Refuse(board.WouldLoseWork, "%s is your own checkout, where muster commits nothing; commit or remove %s", r.place.Repo, board.NameFiles(paths))
 }

@@ -40,7 +40,7 @@ func itemBody(it *board.Item) string {
 			changes = append(changes, a.Result)
 		case a.Kind == board.ActionVerify && a.Commit == it.Head: // it keeps its results through a revision
 			for _, check := range a.Checks {
-				checks = append(checks, check.Summary())
+				checks = append(checks, it.SummaryOf(check))
 			}
 		}
 	}
@@ -48,7 +48,7 @@ func itemBody(it *board.Item) string {
 		checks = []string{"None has run on these changes."}
 	}
 	return strings.TrimSpace(it.Goal + listed("Criteria", it.Criteria) + listed("Changes", changes) +
-		listed("Checks", checks) + listed("Review", lastReview(it)))
+		listed("Checks", checks) + listed("Review", lastReview(it)) + listed("Accepted by hand, overruling", it.Overruling.Objections))
 }
 
 // bodyFor says first if what was pushed is not what the body tells of.

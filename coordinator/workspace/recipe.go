@@ -18,6 +18,7 @@ const RecipeFile = ".muster.toml"
 type recipeFile struct {
 	Setup  []string `toml:"setup"`
 	Copy   []string `toml:"copy"`
+	Keep   []string `toml:"keep"`
 	Checks []string `toml:"checks"`
 }
 
@@ -29,7 +30,7 @@ func ReadRecipe(place board.Place) (board.Recipe, error) {
 	if err := config.Decode(filepath.Join(cmp.Or(place.Repo, place.Dir), RecipeFile), &file, file.check); err != nil {
 		return board.Recipe{}, board.Refuse(board.Invalid, "%s", err)
 	}
-	return board.Recipe{Setup: file.Setup, Copy: file.Copy, Checks: file.Checks}, nil
+	return board.Recipe{Setup: file.Setup, Copy: file.Copy, Keep: file.Keep, Checks: file.Checks}, nil
 }
 
 func (f *recipeFile) check() (key []string, problem string) {
@@ -39,15 +40,22 @@ func (f *recipeFile) check() (key []string, problem string) {
 	if problem := commandsProblem(f.Setup); problem != "" {
 		return []string{"setup"}, problem
 	}
-	for _, entry := range f.Copy {
+	if problem := pathsProblem(f.Copy, ".env"); problem != "" {
+		return []string{"copy"}, problem
+	}
+	return []string{"keep"}, pathsProblem(f.Keep, "target")
+}
+
+func pathsProblem(patterns []string, example string) string {
+	for _, entry := range patterns {
 		if top, _, _ := strings.Cut(path.Clean(entry), "/"); !filepath.IsLocal(entry) || top == "." || top == ".git" || strings.ContainsRune(entry, 0) {
-			return []string{"copy"}, fmt.Sprintf(`%q should be a path inside the checkout, such as ".env"`, entry)
+			return fmt.Sprintf("%q should be a path inside the checkout, such as %q", entry, example)
 		}
 		if _, err := path.Match(entry, ""); err != nil {
-			return []string{"copy"}, fmt.Sprintf("%q is not a valid pattern", entry)
+			return fmt.Sprintf("%q is not a valid pattern", entry)
 		}
 	}
-	return nil, ""
+	return ""
 }
 
 func commandsProblem(commands []string) string {

@@ -4,9 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"syscall"
 
 	"muster/board"
@@ -73,6 +73,9 @@ func (r repository) start(ctx context.Context, ws board.Workspace) (string, erro
 	return r.base(ctx)
 }
 
+// created is the first entry in the log of a branch of muster's.
+const created = "muster: created"
+
 // claim makes a workspace's branch, unless muster already has.
 func (r repository) claim(ctx context.Context, ws board.Workspace) error {
 	if err := r.CheckBranchName(ctx, ws.Branch); err != nil {
@@ -92,7 +95,10 @@ func (r repository) claim(ctx context.Context, ws board.Workspace) error {
 	if err := r.Set(ctx, ownerKey(ws.Branch), ws.Path); err != nil {
 		return err
 	}
-	if err := r.MoveBranch(ctx, ws.Branch, "", from, "muster: created"); err != nil {
+	if err := r.Set(ctx, startsKey(ws.Branch), from); err != nil {
+		return err
+	}
+	if err := r.MoveBranch(ctx, ws.Branch, "", from, created); err != nil {
 		return errors.Join(err, r.RemoveSection(context.WithoutCancel(ctx), section(ws.Branch)))
 	}
 	return nil
@@ -103,21 +109,13 @@ func (r repository) claim(ctx context.Context, ws board.Workspace) error {
 func disposable(path string) note { return note(path + ".disposable") }
 
 // scrap removes the worktree at a path if it is disposable. It does not ask
-// git, which cannot remove one that is half made or half removed.
+// git, which cannot remove one that is half made or half removed, or has submodules.
 func (r repository) scrap(path string) error {
 	if !disposable(path).exists() {
 		return nil
 	}
-	if os.RemoveAll(path) != nil { // tools leave directories that are read-only
-		_ = filepath.WalkDir(path, func(name string, entry fs.DirEntry, _ error) error {
-			if entry != nil && entry.IsDir() {
-				_ = os.Chmod(name, home.DirMode) // the removal says what is still wrong
-			}
-			return nil
-		})
-		if err := os.RemoveAll(path); err != nil {
-			return err
-		}
+	if err := removeAll(path); err != nil {
+		return err
 	}
 	if err := os.RemoveAll(string(r.shared().Of(path))); err != nil {
 		return err
@@ -135,17 +133,21 @@ func (r repository) existing(ctx context.Context, path string) (git.Dir, error) 
 	ours := own != "" && exists(string(notesIn(own)))
 	switch err := syscall.Rmdir(path); { // an empty directory is as good as none
 	case unlessMissing(err) == nil && ours:
-		return "", r.RemoveWorktree(ctx, path, false)
+		return "", r.ForgetWorktree(ctx, path)
 	case unlessMissing(err) == nil:
 		return "", nil
 	case !ours:
 		return "", fmt.Errorf("%s is not a worktree that muster made for %s", path, r.place.Repo)
 	}
 	// Without this link, git would take the files for those of a repository around them.
-	if link := filepath.Join(path, ".git"); !exists(link) {
-		return own, home.Write(link, []byte("gitdir: "+own+"\n"))
+	if !exists(filepath.Join(path, ".git")) {
+		return own, linkTo(own, path)
 	}
 	return own, nil
+}
+
+func linkTo(own git.Dir, worktree string) error {
+	return home.Write(filepath.Join(worktree, ".git"), []byte("gitdir: "+own+"\n"))
 }
 
 // ensure returns the git directory of a workspace's worktree, which it makes if
@@ -161,15 +163,12 @@ func (r repository) ensure(ctx context.Context, ws board.Workspace) (git.Dir, er
 	case own != "" && ws.Branch == "":
 		return "", fmt.Errorf("%s holds work, and cannot be a scratch worktree", ws.Path)
 	case own != "":
-		return own, notesIn(own).removing().remove()
+		return own, nil
 	}
-	if err := os.MkdirAll(filepath.Dir(ws.Path), home.DirMode); err != nil {
-		return "", err
+	if own, err = r.addDisposable(ctx, ws); err == nil {
+		err = r.fill(ctx, ws.Path, own)
 	}
-	if err := disposable(ws.Path).write(); err != nil {
-		return "", err
-	}
-	if own, err = r.add(ctx, ws); err != nil {
+	if err != nil {
 		return "", errors.Join(err, r.scrap(ws.Path))
 	}
 	if ws.Branch == "" {
@@ -178,21 +177,55 @@ func (r repository) ensure(ctx context.Context, ws board.Workspace) (git.Dir, er
 	return own, disposable(ws.Path).remove()
 }
 
-func (r repository) add(ctx context.Context, ws board.Workspace) (git.Dir, error) {
-	if err := r.checkOut(ctx, ws); err != nil {
+// addDisposable makes a worktree without files, in the place of any disposable one.
+func (r repository) addDisposable(ctx context.Context, ws board.Workspace) (git.Dir, error) {
+	if err := errors.Join(r.scrap(ws.Path), os.MkdirAll(filepath.Dir(ws.Path), home.DirMode)); err != nil {
+		return "", err
+	}
+	if err := errors.Join(os.RemoveAll(string(r.leftOver(ws))), disposable(ws.Path).write()); err != nil {
+		return "", err
+	}
+	if err := r.add(ctx, ws); err != nil {
 		return "", err
 	}
 	own := r.shared().Of(ws.Path)
 	if own == "" {
 		return "", fmt.Errorf("%s no longer belongs to the repository %s", r.place.Repo, r.place.Git)
 	}
-	if err := os.Mkdir(string(notesIn(own)), home.DirMode); err != nil {
-		return "", err
+	// git-crypt looks for its keys in each worktree's own git directory.
+	if keys := filepath.Join(r.place.Git, "git-crypt"); exists(keys) {
+		if err := os.Symlink(keys, filepath.Join(string(own), "git-crypt")); err != nil {
+			return "", err
+		}
 	}
-	return own, notesIn(own).before().write() // whatever a checkout hook has left is an artefact
+	return own, os.Mkdir(string(notesIn(own)), home.DirMode)
 }
 
-func (r repository) checkOut(ctx context.Context, ws board.Workspace) error {
+// leftOver returns git's record of a throwaway of muster's whose folder somebody has deleted, or "".
+func (r repository) leftOver(ws board.Workspace) git.Dir {
+	if own := r.shared().Of(ws.Path); ws.Branch == "" && own != "" && exists(string(notesIn(own))) && !exists(ws.Path) {
+		return own
+	}
+	return ""
+}
+
+// fill writes a new worktree's files. What its hook then makes is not work.
+func (r repository) fill(ctx context.Context, path string, own git.Dir) error {
+	t := &worktree{Workspace: board.Workspace{Place: r.place, Path: path}, git: r.At(path).Exact(), own: own, notes: notesIn(own)}
+	if err := t.git.Reset(ctx); err != nil {
+		return err
+	}
+	head, err := t.git.Head(ctx)
+	if err != nil {
+		return err
+	}
+	if has, err := t.git.HasHook(ctx, git.PostCheckout); !has {
+		return err
+	}
+	return t.making(ctx, func() error { return t.git.RunHook(ctx, git.PostCheckout, strings.Repeat("0", len(head)), head, "1") })
+}
+
+func (r repository) add(ctx context.Context, ws board.Workspace) error {
 	if ws.Branch != "" {
 		if err := r.claim(ctx, ws); err != nil {
 			return err

@@ -67,6 +67,7 @@ func (r *Runner) Run(ctx context.Context, job board.Job, env []string, checkTime
 		home.EnvView, home.EnvInstance, home.EnvSocket, home.EnvRole, envGit, envCommand, envFamily)
 	w := &worker{
 		Runner: r,
+		owner:  cmp.Or(job.Key.Item.String(), job.Key.View.String()),
 		git:    git.Repo{Env: slices.Concat(env, []string{r.marker(envGit)})},
 		shell:  shell{env: slices.Concat(env, []string{r.marker(envCommand)}), timeout: checkTimeout},
 	}
@@ -93,6 +94,8 @@ func (r *Runner) endOrphans() {
 // worker does one job.
 type worker struct {
 	*Runner
+	// owner is the id of the job's item or view.
+	owner string
 	git   git.Repo
 	shell shell
 }

@@ -6,49 +6,112 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"hash"
+	"io"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"muster/coordinator/inspect"
 )
 
-// lockfiles are patterns for the names of the files that pin dependencies.
-var lockfiles = []string{
-	"*.lock", "*.lockb", "*.lockfile", "*.lock.*", "*-lock.json", "*-lock.yaml", "*-lock.yml", "npm-shrinkwrap.json",
-	"go.mod", "go.sum", "go.work.sum", "requirements*.txt", "pylock*.toml", "Package.resolved",
+// The files that pin dependencies, and those that declare them, by name and by ending.
+var (
+	lockfiles       = []string{"npm-shrinkwrap.json", "go.sum", "go.work.sum", "Package.resolved", "pylock.toml"}
+	lockfileEndings = []string{".lock", ".lockb", ".lockfile", ".lock.json", ".lock.hcl", ".locked", "-lock.json", "-lock.yaml", "-lock.yml"}
+	manifests       = []string{
+		"package.json", "pnpm-workspace.yaml", ".npmrc", ".yarnrc.yml", "deno.json", "go.mod", "go.work", "Cargo.toml",
+		"pyproject.toml", "setup.py", "setup.cfg", "Pipfile", "environment.yml", "pixi.toml", "Gemfile", "mix.exs", "composer.json",
+		"pom.xml", "Package.swift", "Podfile", "pubspec.yaml", "vcpkg.json", "conanfile.txt", "conanfile.py", "deps.edn",
+		".tool-versions", "mise.toml",
+	}
+	manifestEndings = []string{".gemspec", ".gradle", ".gradle.kts", ".csproj", ".cabal"}
+)
+
+func named(file string, names, endings []string) bool {
+	name := path.Base(file)
+	return slices.Contains(names, name) || slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(name, ending) })
 }
 
-func isLockfile(file string) bool {
-	return slices.ContainsFunc(lockfiles, func(pattern string) bool {
-		matched, _ := path.Match(pattern, path.Base(file)) // the patterns are well formed
-		return matched
-	})
+func isLockfile(file string) bool { return named(file, lockfiles, lockfileEndings) }
+
+func isManifest(file string) bool {
+	return named(file, manifests, manifestEndings) || strings.Contains(file, "requirements") && strings.HasSuffix(file, ".txt") ||
+		strings.Contains(file, "pylock.")
 }
 
-// setUp follows the recipe, as far as that has not been done.
+// setupInputs identifies the setup commands, the scripts that they run, and the lockfiles and manifests.
+func (t *worktree) setupInputs(in *inventory) hash.Hash {
+	sum := sha256.New()
+	if len(t.Recipe.Setup) > 0 {
+		fmt.Fprintf(sum, "%q", t.Recipe.Setup)
+		scripts := inspect.Scripts(t.Recipe.Setup, ".")
+		hashFiles(sum, t.Path, in.matching(func(file string) bool { return isLockfile(file) || isManifest(file) || slices.Contains(scripts, file) }))
+	}
+	return sum
+}
+
+// maxHashedBytes is the size past which a file's stamp stands for its content.
+const maxHashedBytes = 16 << 20
+
+// hashFiles takes a file that cannot be read for absent.
+func hashFiles(sum io.Writer, top string, files []string) {
+	for _, file := range files {
+		switch info, err := os.Stat(filepath.Join(top, file)); {
+		case err != nil:
+		case info.Size() > maxHashedBytes || !info.Mode().IsRegular():
+			fmt.Fprintf(sum, "%q %s", file, stampOf(info))
+		default:
+			data, _ := os.ReadFile(filepath.Join(top, file))
+			fmt.Fprintf(sum, "%q %t %x", file, info.Mode()&0o100 != 0, sha256.Sum256(data))
+		}
+	}
+}
+
+func digest(sum hash.Hash) string { return hex.EncodeToString(sum.Sum(nil)) }
+
+// setUp follows the recipe in a writer's worktree, as far as that has not been done.
 func (t *worktree) setUp(ctx context.Context) error {
-	if err := t.copyIn(ctx); err != nil || len(t.Recipe.Setup) == 0 {
+	if err := t.copyOnce(ctx); err != nil || len(t.Recipe.Setup) == 0 {
 		return err
 	}
 	done, err := t.notes.setUp().read()
 	if err != nil {
 		return err
 	}
-	fingerprint, err := t.setupFingerprint(ctx)
-	if err != nil || slices.Contains(done, fingerprint) {
+	in, err := t.inventory(ctx)
+	if err != nil {
 		return err
 	}
-	if err := t.notes.setUp().remove(); err != nil {
+	inputs := digest(t.setupInputs(in))
+	if slices.Contains(done, inputs) {
+		return nil
+	}
+	if err := errors.Join(t.notes.setUp().remove(), t.saveEdits(in)); err != nil {
 		return err
 	}
-	if err := t.generating(ctx, func() error { return t.runSetup(ctx) }); err != nil {
+	if err := t.making(ctx, func() error { return t.runSetup(ctx) }); err != nil {
 		return err
 	}
-	if fingerprint, err = t.setupFingerprint(ctx); err != nil { // setup may have rewritten a lockfile
+	return t.notes.setUp().write(inputs)
+}
+
+// copyOnce leaves a writer the copies that it has, even if it has deleted one.
+func (t *worktree) copyOnce(ctx context.Context) error {
+	done, err := t.notes.copied().read()
+	if err != nil || slices.Equal(done, t.Recipe.Copy) {
 		return err
 	}
-	return t.notes.setUp().write(fingerprint)
+	files, err := t.filesToCopy(ctx)
+	if err != nil {
+		return err
+	}
+	if err := t.making(ctx, func() error { return t.copyIn(files) }); err != nil {
+		return err
+	}
+	return t.notes.copied().write(t.Recipe.Copy...)
 }
 
 func (t *worktree) runSetup(ctx context.Context) error {
@@ -67,25 +130,4 @@ func (t *worktree) runSetup(ctx context.Context) error {
 		return errors.New(strings.TrimSpace(fmt.Sprintf("the setup command `%s` %s\n%s", command, how, result.Output)))
 	}
 	return nil
-}
-
-func (t *worktree) setupFingerprint(ctx context.Context) (string, error) {
-	tracked, err := t.git.Tracked(ctx)
-	if err != nil {
-		return "", err
-	}
-	untracked, err := t.git.Untracked(ctx)
-	if err != nil {
-		return "", err
-	}
-	files := slices.DeleteFunc(append(tracked, untracked...), not(isLockfile))
-	slices.Sort(files)
-	sum := sha256.New()
-	fmt.Fprintf(sum, "%q", t.Recipe.Setup)
-	for _, file := range files {
-		if data, err := os.ReadFile(filepath.Join(t.Path, file)); err == nil { // else as good as absent
-			fmt.Fprintf(sum, "%q %x", file, sha256.Sum256(data))
-		}
-	}
-	return hex.EncodeToString(sum.Sum(nil)), nil
 }

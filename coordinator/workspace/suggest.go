@@ -44,9 +44,6 @@ var makeTarget = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompil
 // Suggest guesses setup and check commands from the files in a directory.
 func Suggest(dir string) board.Recipe {
 	var recipe board.Recipe
-	if exists(filepath.Join(dir, ".gitmodules")) {
-		recipe.Setup = append(recipe.Setup, "git submodule update --init --recursive")
-	}
 	for _, toolchains := range ecosystems {
 		i := slices.IndexFunc(toolchains, func(t toolchain) bool { return exists(filepath.Join(dir, t.file)) })
 		if i < 0 {

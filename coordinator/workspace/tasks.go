@@ -3,6 +3,7 @@ package workspace
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 
 	"muster/board"
@@ -28,11 +29,16 @@ func (w *worker) prepare(ctx context.Context, task board.Prepare) (board.Yield, 
 		return yield, err
 	}
 	yield.Conflicts = conflicts
-	if yield.Attachments, err = t.attach(task.Attachments); err != nil || !task.Diff {
-		return yield, err
+	if len(task.Attachments) > 0 {
+		if err := t.making(ctx, func() (err error) { yield.Attachments, err = t.attach(task.Attachments); return err }); err != nil {
+			return yield, err
+		}
 	}
-	yield.Diff, err = repository{t.git, task.Place}.diffFromBase(ctx, yield.Commit, true, board.MaxDiffBytes)
-	return yield, err
+	if task.Diff {
+		return yield, t.showDiff(ctx, &yield)
+	}
+	yield.Subjects, _ = t.git.Subjects(ctx, "refs/heads/"+task.Place.Base, shownSubjects) // a writer can do without
+	return yield, nil
 }
 
 // makeReady merges and sets up, and returns the conflicts that a Run will find.
@@ -52,7 +58,7 @@ func (t *worktree) makeReady(ctx context.Context, merges []string) ([]string, er
 	if err != nil {
 		return nil, err
 	}
-	if err := t.setUp(ctx); err != nil || len(conflicts) == 0 {
+	if err := errors.Join(t.addSubmodules(ctx), t.setUp(ctx)); err != nil || len(conflicts) == 0 {
 		return nil, err
 	}
 	if conflicts, err = t.mergeEach(ctx, merges, leave); len(conflicts) == 0 {
@@ -75,9 +81,12 @@ func (w *worker) collect(ctx context.Context, task board.Collect) (board.Yield, 
 	if err != nil {
 		return board.Yield{}, err
 	}
-	left, err := t.commitWork(ctx, task.Message)
-	if err != nil || len(left.files) > 0 {
-		return board.Yield{Conflicts: left.files}, err
+	left, _, err := t.commitWork(ctx, task.Message) // the gate finds the flaws again
+	if err != nil {
+		return t.refused(ctx, err)
+	}
+	if len(left.files) > 0 {
+		return board.Yield{Conflicts: left.files}, nil
 	}
 	return t.position(ctx)
 }
@@ -90,9 +99,9 @@ func (w *worker) integrate(ctx context.Context, task board.Integrate) (board.Yie
 	if err != nil {
 		return board.Yield{}, err
 	}
-	first, err := t.commitWork(ctx, leftovers)
+	first, _, err := t.commitWork(ctx, leftovers)
 	if err != nil {
-		return board.Yield{}, err
+		return t.refused(ctx, err)
 	}
 	if len(first.files) == 0 {
 		conflicts, err := t.mergeEach(ctx, task.Commits, abort)
@@ -105,77 +114,5 @@ func (w *worker) integrate(ctx context.Context, task board.Integrate) (board.Yie
 	}
 	yield, err := t.position(ctx)
 	yield.Other, yield.Conflicts = first.theirs, first.files
-	return yield, err
-}
-
-func (w *worker) verify(ctx context.Context, task board.Verify) (board.Yield, error) {
-	if !task.Place.Isolated() {
-		var yield board.Yield
-		err := w.checks.hold(ctx, repositoryOf(task.Place), func() (err error) {
-			yield.Checks, err = w.shell.check(ctx, cmp.Or(task.Dir, task.Place.Dir), task.Checks)
-			return err
-		})
-		return yield, err
-	}
-	t, err := w.open(ctx, task.Workspace)
-	if err != nil {
-		return board.Yield{}, err
-	}
-	if err := t.commitResolved(ctx, task.Message); err != nil {
-		return board.Yield{}, err
-	}
-	return w.runChecks(ctx, t, task.Checks)
-}
-
-// runChecks yields a worktree's Commit and Tree, and the Checks of them.
-func (w *worker) runChecks(ctx context.Context, t *worktree, commands []string) (board.Yield, error) {
-	yield, err := t.position(ctx)
-	if err != nil || len(commands) == 0 {
-		return yield, err
-	}
-	if err := t.setUp(ctx); err != nil {
-		return yield, err
-	}
-	// The lock comes first: a file that appears during the wait for it is no artefact.
-	err = w.checks.hold(ctx, repositoryOf(t.Place), func() error {
-		return t.generating(ctx, func() (err error) {
-			yield.Checks, err = t.shell.check(ctx, t.Dir, commands)
-			return err
-		})
-	})
-	return yield, err
-}
-
-func (w *worker) stage(ctx context.Context, task board.StageMerge) (yield board.Yield, err error) {
-	if !task.Place.Isolated() {
-		return yield, nil
-	}
-	r := newRepository(w.git, task.Place)
-	base, err := r.base(ctx)
-	if err != nil {
-		return yield, err
-	}
-	// Even a failure to remove it must not hold up the merge: Tidy tries again.
-	defer func() { _ = w.discard(context.WithoutCancel(ctx), task.Workspace) }()
-
-	fork, err := r.MergeBase(ctx, base, task.Head)
-	if err != nil {
-		return yield, err
-	}
-	if fork == base || fork == task.Head { // the base has not moved, or has Head already
-		tree, err := r.Tree(ctx, task.Head)
-		return board.Yield{Commit: task.Head, Tree: tree, Other: base}, err
-	}
-	task.Branch, task.From = "", base
-	t, err := w.open(ctx, task.Workspace)
-	if err != nil {
-		return yield, err
-	}
-	c, err := t.merge(ctx, task.Head, cmp.Or(task.Message, "Merge "+task.Head), abort)
-	if err != nil || len(c.files) > 0 {
-		return board.Yield{Other: base, Conflicts: c.files}, err
-	}
-	yield, err = w.runChecks(ctx, t, task.Checks)
-	yield.Other = base
 	return yield, err
 }

@@ -5,8 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 
 	"muster/board"
 	"muster/coordinator/git"
@@ -37,7 +41,13 @@ func (w *worker) tidy(ctx context.Context, task board.Tidy) board.Yield {
 			kept = append(kept, fmt.Sprintf("Kept %s: %s.", remains(ws), strings.TrimSuffix(board.Plain(err.Error()), ".")))
 		}
 	}
-	return board.Yield{Kept: strings.Join(kept, " ")}
+	for _, ws := range last {
+		if err := w.releaseCheckout(ctx, ws.Place); err != nil {
+			slog.Warn("cannot remove the checks' checkout", "error", err)
+		}
+		_ = syscall.Rmdir(filepath.Dir(ws.Path)) // unless something was kept
+	}
+	return board.Yield{Kept: strings.Join(kept, " "), SetAside: describeSetAside(w.keptDir())}
 }
 
 func remains(ws board.Workspace) string {
@@ -55,6 +65,10 @@ func (w *worker) remove(ctx context.Context, r repository, ws board.Workspace) e
 	if ws.Branch == "" {
 		return r.scrap(ws.Path)
 	}
+	// Earlier releases staged merges in a worktree of that name.
+	if err := errors.Join(r.scrap(removing(ws.Path)), r.scrap(filepath.Join(filepath.Dir(ws.Path), "merge"))); err != nil {
+		return err
+	}
 	own, err := r.existing(ctx, ws.Path)
 	if err != nil {
 		return err
@@ -69,10 +83,15 @@ func (w *worker) remove(ctx context.Context, r repository, ws board.Workspace) e
 	}
 	if own != "" {
 		t := w.worktree(ws, own)
-		if err := cmp.Or(t.checkDispensable(ctx, tip), unmerged); err != nil {
+		_ = t.followSubmodules(ctx) // one that stays behind counts as a change
+		in, err := t.inventory(ctx)
+		if err != nil {
 			return err
 		}
-		if err := t.remove(ctx, r); err != nil {
+		if err := cmp.Or(t.checkDispensable(ctx, in, tip), unmerged); err != nil {
+			return err
+		}
+		if err := t.remove(r, in); err != nil {
 			return err
 		}
 	}
@@ -82,27 +101,21 @@ func (w *worker) remove(ctx context.Context, r repository, ws board.Workspace) e
 	return r.release(ctx, ws.Branch, tip)
 }
 
-// checkDispensable says what the worktree holds besides its branch's tip.
-func (t *worktree) checkDispensable(ctx context.Context, tip string) error {
+// checkDispensable says what keeps the worktree in place, if anything does.
+func (t *worktree) checkDispensable(ctx context.Context, in *inventory, tip string) error {
 	if operation, _ := t.own.Operation(); operation != "" {
 		return fmt.Errorf("a %s is under way there", operation)
 	}
-	if err := t.recordArtefacts(ctx); err != nil {
-		return err
+	if lock := heldLock(t.own, git.Dir(t.Place.Git), t.Branch); lock != "" || exists(filepath.Join(string(t.own), "locked")) {
+		return errors.New(strings.TrimSpace("it is locked " + lock))
 	}
-	changes, err := t.git.Changes(ctx)
-	if err != nil {
-		return err
-	}
-	var files []string
-	halfRemoved := t.notes.removing().exists()
-	for _, change := range changes {
-		if !change.Missing || !halfRemoved {
-			files = append(files, change.Path)
+	for _, other := range git.Dir(t.Place.Git).Linked() {
+		if path := other.Worktree(); strings.HasPrefix(path, t.own.Worktree()+"/") && exists(path) {
+			return fmt.Errorf("the worktree %s is inside it", path)
 		}
 	}
-	if len(files) > 0 {
-		return fmt.Errorf("there are uncommitted changes (%s)", named(files))
+	if err := t.checkCommitted(ctx, in); err != nil {
+		return err
 	}
 	head, err := t.git.Head(ctx)
 	if err != nil || head == tip && t.git.Branch(ctx) == t.Branch {
@@ -111,17 +124,52 @@ func (t *worktree) checkDispensable(ctx context.Context, tip string) error {
 	return repository{t.git, t.Place}.checkMerged(ctx, head)
 }
 
-func (t *worktree) remove(ctx context.Context, r repository) error {
-	// Git takes the files that it has itself deleted, before a cut, for changes.
-	halfRemoved := t.notes.removing().exists()
-	if err := t.notes.removing().write(); err != nil {
+// checkCommitted says what work is in no commit, or in none that exists elsewhere.
+func (t *worktree) checkCommitted(ctx context.Context, in *inventory) error {
+	if err := t.recordUnignored(ctx); err != nil {
 		return err
 	}
-	err := r.Excluding(t.notes.excludes()).RemoveWorktree(ctx, t.Path, halfRemoved)
-	if err != nil && !halfRemoved {
-		return errors.Join(err, t.notes.removing().remove())
+	changes, err := t.uncommitted(ctx, in.parts)
+	if err != nil {
+		return err
 	}
-	return err
+	files, err := in.overlooked(ctx)
+	if err != nil {
+		return err
+	}
+	for _, change := range changes {
+		files = append(files, change.Path)
+	}
+	if len(files) > 0 {
+		return fmt.Errorf("there are uncommitted changes (%s)", board.NameFiles(files))
+	}
+	for _, submodule := range in.parts[1:] {
+		if unpushed, err := submodule.HasUnpushed(ctx, fetchedRefs); unpushed || err != nil {
+			return cmp.Or(err, fmt.Errorf("the submodule %s has commits that are not pushed", strings.TrimSuffix(submodule.prefix, "/")))
+		}
+	}
+	return nil
+}
+
+// removing is where a worktree is moved to be deleted, so that a cut leaves it whole or gone.
+func removing(path string) string { return path + ".removing" }
+
+// remove sets aside what cannot be made again, and deletes the rest.
+func (t *worktree) remove(r repository, in *inventory) error {
+	names, err := t.irreplaceable(in)
+	if err != nil {
+		return err
+	}
+	if err := t.setAside(names); err != nil {
+		return err
+	}
+	if err := disposable(removing(t.Path)).write(); err != nil {
+		return err
+	}
+	if err := os.Rename(t.Path, removing(t.Path)); err != nil {
+		return err
+	}
+	return errors.Join(os.RemoveAll(string(t.own)), r.scrap(removing(t.Path)))
 }
 
 // release deletes a branch of muster's, which may be gone already, and the record of it.
@@ -144,11 +192,11 @@ func (r repository) release(ctx context.Context, branch, tip string) error {
 // checkMerged says so if the base lacks a commit's work. That may also have
 // reached it as a part of the item's branch.
 func (r repository) checkMerged(ctx context.Context, commit string) error {
-	base, err := r.base(ctx)
-	if err != nil {
+	work, err := r.ownWork(ctx, commit)
+	if err != nil || work.start == commit {
 		return err
 	}
-	if merged, err := r.absorbed(ctx, base, commit); merged || err != nil {
+	if merged, err := r.absorbed(ctx, work.base, commit); merged || err != nil {
 		return err
 	}
 	if item, _, _ := r.branch(ctx, r.place.Branch, r.place.Worktree); item != "" && item != commit { // any doubt keeps it

@@ -4,30 +4,27 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"path/filepath"
-	"time"
 
 	"muster/board"
 	"muster/coordinator/git"
 	"muster/internal/home"
 )
 
-// staleLockAge is when a lock in muster's own worktree counts as left by a git that was killed.
-const staleLockAge = 5 * time.Second
-
 // worktree is a workspace that exists.
 type worktree struct {
 	board.Workspace
 	shell shell
-	// git does not see the artefacts.
 	git   git.Repo
 	own   git.Dir
 	notes notes
+	// keptDir is where its files are set aside.
+	keptDir string
+	// private is set if git goes by indexes of muster's own.
+	private bool
 }
 
 func (w *worker) worktree(ws board.Workspace, own git.Dir) *worktree {
-	notes := notesIn(own)
-	return &worktree{Workspace: ws, shell: w.shell, git: w.git.At(ws.Path).Excluding(notes.excludes()), own: own, notes: notes}
+	return &worktree{Workspace: ws, shell: w.shell, git: w.git.At(ws.Path).Exact(), own: own, notes: notesIn(own), keptDir: w.keptDir()}
 }
 
 // open returns a workspace's worktree, with all put right that an earlier job
@@ -35,14 +32,19 @@ func (w *worker) worktree(ws board.Workspace, own git.Dir) *worktree {
 func (w *worker) open(ctx context.Context, ws board.Workspace) (*worktree, error) {
 	var own git.Dir
 	err := w.exclusively(ctx, ws.Place, func(r repository) (err error) {
-		own, err = r.ensure(ctx, ws)
-		return err
+		if own, err = r.ensure(ctx, ws); err != nil || ws.Branch == "" || w.owner == "" {
+			return err
+		}
+		return w.claimCheckout(ws.Place)
 	})
 	if err != nil {
 		return nil, err
 	}
 	t := w.worktree(ws, own)
-	for _, step := range []func(context.Context) error{t.breakLocks, t.recordArtefacts, t.undoCutMerge, t.returnToBranch} {
+	if err := awaitUnlocked(ctx, own, git.Dir(ws.Place.Git), ws.Branch); err != nil {
+		return nil, err
+	}
+	for _, step := range []func(context.Context) error{t.recordUnignored, t.undoCutMerge, t.returnToBranch, t.followSubmodules} {
 		if err := step(ctx); err != nil {
 			return nil, err
 		}
@@ -53,31 +55,6 @@ func (w *worker) open(ctx context.Context, ws board.Workspace) (*worktree, error
 // discard throws a throwaway worktree away.
 func (w *worker) discard(ctx context.Context, ws board.Workspace) error {
 	return w.exclusively(ctx, ws.Place, func(r repository) error { return r.scrap(ws.Path) })
-}
-
-// breakLocks removes the locks of a git that was killed, perhaps with its agent.
-func (t *worktree) breakLocks(ctx context.Context) error {
-	for _, lock := range []string{
-		filepath.Join(string(t.own), "index.lock"),
-		filepath.Join(string(t.own), "HEAD.lock"),
-		filepath.Join(t.Place.Git, "refs", "heads", t.Branch+".lock"),
-	} {
-		found, err := os.Stat(lock)
-		if err != nil {
-			continue
-		}
-		select {
-		case <-time.After(min(staleLockAge-time.Since(found.ModTime()), staleLockAge)):
-		case <-ctx.Done():
-			return ctx.Err()
-		}
-		if now, err := os.Stat(lock); err == nil && now.ModTime().Equal(found.ModTime()) {
-			if err := unlessMissing(os.Remove(lock)); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
 }
 
 // returnToBranch follows an agent that has switched to a branch of its own, or

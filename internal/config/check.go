@@ -53,6 +53,7 @@ func (c *Config) checkSettings() (key []string, problem string) {
 	trim(&c.DefaultAgent)
 	trim(&c.Board.Theme)
 	trim(&c.Notify.Terminal)
+	trim(&c.Work.Landing)
 	switch {
 	case c.DefaultAgent != "" && !c.knows(c.DefaultAgent):
 		return []string{"default_agent"}, c.noSuchAgent(c.DefaultAgent)
@@ -64,6 +65,8 @@ func (c *Config) checkSettings() (key []string, problem string) {
 		return []string{"notify", "terminal"}, notAmong(c.Notify.Terminal, rings)
 	case len(c.Notify.Command) > 0 && !hasProgram(c.Notify.Command):
 		return []string{"notify", "command"}, "it must begin with a program"
+	case !slices.Contains(board.Landings, c.Work.Landing):
+		return []string{"work", "landing"}, notAmong(c.Work.Landing, board.Landings)
 	case c.Work.MaxRuns < 1:
 		return []string{"work", "max_runs"}, "it must be at least 1; `muster work pause` stops new Runs"
 	case c.Work.RunBudget < 1:

@@ -72,7 +72,7 @@ func Default() Config {
 		Board:    Board{Theme: ThemeAuto},
 		Work: Work{
 			MaxRuns: policy.MaxRuns, MaxRevisions: policy.MaxRevisions, RunBudget: policy.RunBudget,
-			Promote: policy.Promote, CheckTimeout: Period{30 * time.Minute},
+			Promote: policy.Promote, CheckTimeout: Period{30 * time.Minute}, Landing: policy.Landing,
 		},
 		Timing: Timing{
 			OfferTimeout:   Period{policy.OfferTimeout},
@@ -106,6 +106,7 @@ func (c Config) Policy() board.Policy {
 		MaxRevisions:    c.Work.MaxRevisions,
 		RunBudget:       c.Work.RunBudget,
 		Promote:         c.Work.Promote,
+		Landing:         c.Work.Landing,
 	}
 }
 

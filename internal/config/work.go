@@ -9,11 +9,12 @@ import (
 
 // Work holds the settings for WorkItems.
 type Work struct {
-	MaxRuns      int    `toml:"max_runs"`
-	MaxRevisions int    `toml:"max_revisions"`
-	RunBudget    int    `toml:"run_budget"`
-	Promote      bool   `toml:"promote"`
-	CheckTimeout Period `toml:"check_timeout"`
+	MaxRuns      int           `toml:"max_runs"`
+	MaxRevisions int           `toml:"max_revisions"`
+	RunBudget    int           `toml:"run_budget"`
+	Promote      bool          `toml:"promote"`
+	CheckTimeout Period        `toml:"check_timeout"`
+	Landing      board.Landing `toml:"landing"`
 	// Roles list agents, as "name" or "name:model", best first. A role that is
 	// left out has every installed agent.
 	Roles ByRole[[]string] `toml:"roles"`

@@ -73,7 +73,9 @@ func (t *turn) review() board.Report {
 	t.read("orders.tsv")
 	if !has(exporter, someQuotes) {
 		t.think("I can find nothing wrong.")
-		return board.Report{Summary: "The criteria are met.", Findings: []board.Finding{}}
+		return board.Report{Summary: "The criteria are met.", Findings: []board.Finding{}, Assessments: []board.Assessment{
+			{Criterion: "1", Result: board.Met, Evidence: "The tests cover it."}, {Criterion: "2", Result: board.Met, Evidence: "I tried every row."},
+		}}
 	}
 	t.run(". ./" + exporter + " && to_csv")
 	t.think("The tests pass, but the third row is not valid CSV.")

@@ -77,11 +77,11 @@ func Parse(text string) Diff {
 		case f == nil:
 		case Kind(line[0]) == Hunk:
 			before, after = starts(line)
-			f.Lines = append(f.Lines, Line{Kind: Hunk, Number: after, Text: board.Printable(line)})
+			f.Lines = append(f.Lines, Line{Kind: Hunk, Number: after, Text: board.Visible(strings.TrimSuffix(line, "\r"))})
 		case len(f.Lines) == 0:
 			f.readHeader(line)
 		default:
-			l := Line{Kind: Kind(line[0]), Number: after, Text: board.Printable(line[1:])}
+			l := Line{Kind: Kind(line[0]), Number: after, Text: board.Visible(strings.TrimSuffix(line[1:], "\r"))}
 			switch l.Kind {
 			case Added:
 				f.Added, after = f.Added+1, after+1

@@ -126,7 +126,7 @@ func TestExamplesInTheDocsRun(t *testing.T) {
 			}
 			w.installWhatExamplesRun()
 			if strings.Contains(s.text, "muster report") {
-				w.Script(script.Turn{Role: board.RoleImplement, Run: s.text})
+				w.Script(script.Turn{Role: board.RoleImplement, Run: "touch work; " + s.text})
 				w.AwaitPhase(w.Must("work", "add", "Report", "--approve", "--risk", "low", "--workflow", "oneshot"), board.PhaseAccepted)
 				return
 			}

@@ -162,7 +162,8 @@ func givesUp(why string) script.Turn {
 }
 
 func reviews(findings ...board.Finding) script.Turn {
-	return script.Turn{Role: board.RoleReview, Report: encode(board.Report{Summary: "I read it.", Findings: append([]board.Finding{}, findings...)})}
+	first := []board.Assessment{{Criterion: "1", Result: board.Met, Evidence: "I saw it."}}
+	return script.Turn{Role: board.RoleReview, Report: encode(board.Report{Summary: "I read it.", Findings: append([]board.Finding{}, findings...), Assessments: first})}
 }
 
 func blocking(note string) board.Finding { return board.Finding{Severity: board.Blocking, Note: note} }

@@ -18,7 +18,7 @@ func TestTenItemsAllLandEachCheckedOnItsBase(t *testing.T) {
 	w.Must("work", "pause")
 	var items []string
 	for i := range 10 {
-		items = append(items, w.quick(fmt.Sprint("Item ", i), "--merge", "--check", "git rev-parse HEAD >>"+w.scratch("checked")))
+		items = append(items, w.quick(fmt.Sprint("Item ", i), "--merge", "--check", "git rev-parse HEAD^{tree} >>"+w.scratch("checked")))
 	}
 	w.Must("work", "resume")
 	for _, item := range items {
@@ -26,10 +26,10 @@ func TestTenItemsAllLandEachCheckedOnItsBase(t *testing.T) {
 	}
 	expect(w, "files", len(strings.Fields(w.Git("ls-files"))), 11)
 	expect(w, "the checkout", w.Git("status", "--short"), "")
-	landed := strings.Fields(w.Git("reflog", "--format=%H", "main"))
+	landed := strings.Fields(w.Git("reflog", "--format=%T", "main"))
 	expect(w, "moves of the base", len(landed), 11)
-	for _, commit := range landed[:10] {
-		expect(w, commit+" was checked", slices.Contains(strings.Fields(w.scratchText("checked")), commit), true)
+	for _, tree := range landed[:10] {
+		expect(w, tree+" was checked", slices.Contains(strings.Fields(w.scratchText("checked")), tree), true)
 	}
 }
 
@@ -115,11 +115,4 @@ func TestAnAgentThatCommitsOrSwitchesBranchesLosesNothing(t *testing.T) {
 	w.Script(implements("git checkout -qb mine; touch one; git add one; git -c user.name=A -c user.email=a@example.com commit -qm One; touch two"))
 	w.AwaitPhase(w.quick("Write", "--merge"), board.PhaseDone)
 	expect(w, "files", w.Git("ls-files"), "README\none\ntwo")
-}
-
-func TestWorkThatChangesNothingSaysSo(t *testing.T) {
-	w := inRepository(t, rig.Generic)
-	w.Script(implements(""))
-	it := w.AwaitPhase(w.quick("Write", "--check", "true"), board.PhaseAccepted)
-	expect(w, "reason", it.Reason, "ready to merge, nothing changed")
 }

@@ -41,7 +41,7 @@ func TestABadReportEarnsACorrectionThatSaysWhy(t *testing.T) {
 		w.Script(
 			once(reports(board.RoleImplement, `{"outcome": "great"}`)),
 			once(reports(board.RoleImplement, oversized)),
-			implements(""),
+			implements("touch file"),
 		)
 		it := w.AwaitPhase(w.quick("Write"), board.PhaseAccepted)
 		w.expectRuns(it, "implement succeeded")

@@ -63,7 +63,7 @@ func TestFollowUpsMoveToTheNextAttempt(t *testing.T) {
 
 func TestAnAgentCannotDecideForThePerson(t *testing.T) {
 	w := inRepository(t, rig.Generic)
-	w.Script(implements("for verb in approve done cancel merge archive; do muster work $verb w1; done; muster work edit w1 --check true"))
+	w.Script(implements("touch file; for verb in approve done cancel merge archive; do muster work $verb w1; done; muster work edit w1 --check true"))
 	it := w.AwaitPhase(w.quick("Write"), board.PhaseAccepted)
 	expect(w, "refusals", strings.Count(w.Texts(it.Runs[0].View.String(), script.Ran)[0], "(forbidden)"), 6)
 	expect(w, "a report from outside a Run", w.Pipe(success, "report").Code, 3)

@@ -1,0 +1,91 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"muster/board"
+	"muster/coordinator/api"
+)
+
+// shownOutputLines is how much of a failed check's output is shown. JSON has the rest.
+const shownOutputLines = 20
+
+// checkLines never lets a result pass for that of work which has changed since.
+func (o *output) checkLines(it api.Item) (lines []string) {
+	if len(it.Checks) == 0 {
+		return []string{o.paint(yellow, "unchecked: there are no check commands")}
+	}
+	var verify api.Action
+	if i := slices.IndexFunc(it.Actions, func(a api.Action) bool { return a.Kind == board.ActionVerify }); i >= 0 {
+		verify = it.Actions[i]
+	}
+	for _, command := range it.Checks {
+		i := slices.IndexFunc(verify.Checks, func(c board.Check) bool { return c.Command == command })
+		if i < 0 {
+			lines = append(lines, o.cell(faint, "`"+command+"` has not run"))
+			continue
+		}
+		check, s := verify.Checks[i], green
+		if !check.Passed() {
+			s = red
+		}
+		line := o.cell(s, check.Summary())
+		if len(it.Overruled) > 0 {
+			line = o.cell(s, check.SummaryOverruled())
+		}
+		if verify.Commit != "" {
+			line += o.paint(faint, fmt.Sprintf(" on %.8s", verify.Commit))
+		}
+		if verify.Status != board.ActionSucceeded && check.Passed() && len(it.Overruled) == 0 {
+			line += o.paint(yellow, " (to be run again)")
+		}
+		lines = append(lines, line)
+		if !check.Passed() {
+			output := o.paragraph(check.Output, len(sectionIndent))
+			lines = append(lines, output[max(len(output)-shownOutputLines, 0):]...)
+		}
+	}
+	return lines
+}
+
+var severityStyles = map[board.Severity]style{board.Blocking: red, board.Advisory: faint}
+
+func (o *output) findingLines(findings []board.Finding) (lines []string) {
+	for _, f := range findings {
+		label := o.cell(faint, cmp.Or(f.Run.String(), "you")) + " " + o.cell(severityStyles[f.Severity], f.Severity)
+		lines = append(lines, o.labelled(label, strings.TrimPrefix(f.Criterion+": "+f.Note, ": "))...)
+	}
+	return lines
+}
+
+func (o *output) warningLines(warnings []board.Warning) (lines []string) {
+	for _, w := range warnings {
+		lines = append(lines, o.labelled(o.paint(yellow, "!"), w.Text)...)
+	}
+	return lines
+}
+
+var assessmentStyles = map[board.AssessmentResult]style{board.Met: green, board.NotMet: red, board.Unverified: yellow}
+
+// criterionLines gives each the last review's word, if there has been a review.
+func (o *output) criterionLines(it api.Item) (lines []string) {
+	if len(it.Assessments) == 0 {
+		return o.bullets(it.Criteria)
+	}
+	for _, a := range it.Assessments {
+		label := o.paint(assessmentStyles[a.Result], fmt.Sprintf("%-*s", len(board.Unverified), a.Result))
+		lines = append(lines, o.labelled(label, remarkText(board.Remark{Text: a.Criterion, Effect: a.Evidence}))...)
+	}
+	return lines
+}
+
+func (o *output) disputeLines(disputes []board.Argument) (lines []string) {
+	for _, d := range disputes {
+		outcome := strings.TrimSuffix(string(d.Outcome)+": "+d.Answer, ": ")
+		lines = append(lines, o.labelled(o.cell(faint, d.Run), remarkText(board.Remark{Text: d.Finding + "\nThe writer: " + d.Reason, Effect: outcome}))...)
+	}
+	return lines
+}

@@ -1,0 +1,90 @@
+package git
+
+import (
+	"context"
+	"errors"
+	"os"
+	"strings"
+
+	"golang.org/x/sys/unix"
+)
+
+// Hook names one of a repository's hooks. muster runs those of a commit itself,
+// so that it knows which one refused, and can give signing a deadline of its own.
+type Hook string
+
+const (
+	PreCommit        Hook = "pre-commit"
+	PrepareCommitMsg Hook = "prepare-commit-msg"
+	CommitMsg        Hook = "commit-msg"
+	PostCommit       Hook = "post-commit"
+	PostCheckout     Hook = "post-checkout"
+)
+
+// Refusal is a hook that ran to its end, and said no.
+type Refusal struct {
+	Hook   Hook
+	Output string
+}
+
+func (r *Refusal) Error() string { return "the " + string(r.Hook) + " hook refused: " + r.Output }
+
+// WithoutHooks returns the same git, which runs none.
+func (r Repo) WithoutHooks() Repo { return r.with("core.hooksPath=" + os.DevNull) }
+
+// findHook returns the file of a hook, or "" if there is none that can run, and that of the index.
+func (r Repo) findHook(ctx context.Context, hook Hook) (program, index string, err error) {
+	answer, err := r.ask(ctx, "rev-parse", "--git-path", "index", "--git-path", "hooks/"+string(hook))
+	index, program, _ = strings.Cut(answer, "\n")
+	if program = absolute(r.Dir, program); err != nil || unix.Access(program, unix.X_OK) != nil {
+		return "", "", err
+	}
+	return program, absolute(r.Dir, index), nil
+}
+
+// HasHook reports whether there is one to run.
+func (r Repo) HasHook(ctx context.Context, hook Hook) (bool, error) {
+	program, _, err := r.findHook(ctx, hook)
+	return program != "", err
+}
+
+// RunHook runs a hook, if there is one, as git would from the top of a worktree.
+func (r Repo) RunHook(ctx context.Context, hook Hook, args ...string) error {
+	program, index, err := r.findHook(ctx, hook)
+	if program == "" {
+		return err
+	}
+	if hook != PostCheckout {
+		r.index = index
+	}
+	// The shell also runs a script that names no interpreter.
+	err = r.run(ctx, "the "+string(hook)+" hook", "/bin/sh", append([]string{"-c", `exec "$0" "$@" >&2`, program}, args...), "", nil)
+	if f, ok := errors.AsType[*failure](err); ok {
+		if f.complaint == "" {
+			f.complaint = "the " + string(hook) + " hook printed nothing"
+		}
+		return &Refusal{Hook: hook, Output: f.complaint}
+	}
+	return err
+}
+
+// VetMessage returns a commit's message as its hooks leave it.
+func (r Repo) VetMessage(ctx context.Context, message string) (string, error) {
+	file, err := os.CreateTemp("", "COMMIT_EDITMSG-")
+	if err != nil {
+		return "", err
+	}
+	defer os.Remove(file.Name())
+	_, err = file.WriteString(strings.TrimSpace(strings.ReplaceAll(message, "\x00", "")) + "\n")
+	if err := errors.Join(err, file.Close()); err != nil {
+		return "", err
+	}
+	if err := r.RunHook(ctx, PrepareCommitMsg, file.Name(), "message"); err != nil {
+		return "", err
+	}
+	if err := r.RunHook(ctx, CommitMsg, file.Name()); err != nil {
+		return "", err
+	}
+	vetted, err := os.ReadFile(file.Name())
+	return string(vetted), err
+}

@@ -1,0 +1,262 @@
+package workspace
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+
+	"muster/board"
+	"muster/coordinator/git"
+	"muster/internal/home"
+)
+
+// checkout is the worktree in which a repository's checks run, and merges are tried. No
+// agent works there, and nothing in it is anyone's work. It is used again and
+// again, for as long as an item or a view of that repository may need it.
+type checkout struct {
+	*worktree
+	worker *worker
+}
+
+// checksDir holds a repository's checkout, who uses it, and the results on its bases.
+func (w *worker) checksDir(place board.Place) string {
+	return filepath.Join(w.home.Checks(), fmt.Sprintf("%.8x", sha256.Sum256([]byte(place.Git))))
+}
+
+func (w *worker) checkoutPath(place board.Place) string {
+	return filepath.Join(w.checksDir(place), "checkout")
+}
+
+func (w *worker) usersDir(place board.Place) string {
+	return filepath.Join(w.checksDir(place), "users")
+}
+
+// claimCheckout notes that the job's owner may need the checkout. The repository must be held.
+func (w *worker) claimCheckout(place board.Place) error {
+	return os.MkdirAll(filepath.Join(w.usersDir(place), w.owner), home.DirMode)
+}
+
+// releaseCheckout undoes that, and removes the checkout after its last user.
+func (w *worker) releaseCheckout(ctx context.Context, place board.Place) error {
+	unused := func() bool {
+		users, _ := os.ReadDir(w.usersDir(place)) // there may never have been one
+		return len(users) == 0
+	}
+	if err := os.RemoveAll(filepath.Join(w.usersDir(place), w.owner)); err != nil || !unused() {
+		return err
+	}
+	return w.checks.hold(ctx, repositoryOf(place), func() error {
+		return w.exclusively(ctx, place, func(r repository) error {
+			if !unused() {
+				return nil
+			}
+			if err := r.scrap(w.checkoutPath(place)); err != nil {
+				return err
+			}
+			return os.RemoveAll(w.checksDir(place))
+		})
+	})
+}
+
+// inCheckout runs f once the checkout is free, with a workspace's directory and recipe.
+func (w *worker) inCheckout(ctx context.Context, of board.Workspace, f func(*checkout) error) error {
+	ws := board.Workspace{Place: of.Place, Path: w.checkoutPath(of.Place), Recipe: of.Recipe}
+	ws.Dir = filepath.Join(ws.Path, relativeDir(of))
+	return w.checks.hold(ctx, repositoryOf(of.Place), func() error {
+		c := &checkout{worktree: &worktree{Workspace: ws}, worker: w}
+		if err := c.open(ctx, false); err != nil {
+			return err
+		}
+		return f(c)
+	})
+}
+
+// relativeDir is where a workspace's commands run, from its top.
+func relativeDir(ws board.Workspace) string {
+	dir, _ := filepath.Rel(ws.Path, ws.Dir) // both are absolute
+	return dir
+}
+
+// open finds the checkout, or makes it without any files.
+func (c *checkout) open(ctx context.Context, afresh bool) error {
+	return c.worker.exclusively(ctx, c.Place, func(r repository) (err error) {
+		own := r.shared().Of(c.Path)
+		if afresh || own == "" || !exists(string(notesIn(own))) || !isDir(c.Path) {
+			if own, err = r.addDisposable(ctx, c.Workspace); err != nil {
+				return err
+			}
+		}
+		c.worktree = c.worker.worktree(c.Workspace, own)
+		c.private, c.git = true, c.git.Private(c.notes.index("."))
+		return c.worker.claimCheckout(c.Place)
+	})
+}
+
+// relink undoes whatever a command has done to the link to the git directory.
+func (c *checkout) relink() error {
+	if err := os.RemoveAll(filepath.Join(c.Path, ".git")); err != nil {
+		return err
+	}
+	return linkTo(c.own, c.Path)
+}
+
+// mending takes a step and, if that fails, takes it again in a new checkout: a command
+// may have left anything, such as a lock or a folder that cannot be read.
+func (c *checkout) mending(ctx context.Context, step func() error) error {
+	if err := step(); err == nil || ctx.Err() != nil {
+		return err
+	}
+	if err := c.open(ctx, true); err != nil {
+		return err
+	}
+	return step()
+}
+
+// restore makes the tracked files, in submodules too, those of a commit.
+func (c *checkout) restore(ctx context.Context, commit string) (unplaced, error) {
+	if err := c.relink(); err != nil {
+		return nil, err
+	}
+	if err := c.git.Restore(ctx, commit); err != nil {
+		return nil, err
+	}
+	failed := unplaced{}
+	return failed, c.eachSubmodule(ctx, part{Repo: c.git}, func(parent, own part, s git.Submodule) error {
+		place := func() error {
+			if err := c.obtain(ctx, parent, own, s); err != nil || !isRepository(own.Dir) {
+				return err
+			}
+			return own.Restore(ctx, s.Commit)
+		}
+		empty := func() error { return errors.Join(removeAll(own.Dir), os.Mkdir(own.Dir, home.DirMode)) }
+		if isRepository(own.Dir) && place() == nil {
+			return nil
+		}
+		if err := errors.Join(empty(), place()); err != nil {
+			return errors.Join(err, empty())
+		}
+		return nil
+	}, failed)
+}
+
+// prepare gives the checkout what a fresh clone of a commit would have after copy and
+// setup, and the recipe's caches. It has nothing else.
+func (c *checkout) prepare(ctx context.Context, commit string) error {
+	var inputs string
+	var copies []string
+	var current bool
+	err := c.mending(ctx, func() error {
+		in, err := c.restoreExactly(ctx, commit)
+		if err != nil {
+			return err
+		}
+		if copies, err = c.filesToCopy(ctx); err != nil {
+			return err
+		}
+		copies = slices.DeleteFunc(copies, in.tracks)
+		sum := c.setupInputs(in)
+		hashFiles(sum, c.Place.Repo, copies)
+		fmt.Fprintf(sum, "%q", c.Recipe.Keep)
+		inputs = digest(sum)
+		current, err = c.clear(in, inputs)
+		return err
+	})
+	if err == nil && !current {
+		err = c.setUp(ctx, commit, copies, inputs)
+	}
+	if err != nil {
+		return err
+	}
+	return os.MkdirAll(c.Dir, home.DirMode) // git has no empty directories
+}
+
+// restoreExactly writes every file anew if the attributes have changed. Git does not,
+// though they decide such things as line endings.
+func (c *checkout) restoreExactly(ctx context.Context, commit string) (*inventory, error) {
+	if _, err := c.restore(ctx, commit); err != nil {
+		return nil, err
+	}
+	in, err := c.inventory(ctx)
+	if err != nil {
+		return nil, err
+	}
+	sum := sha256.New()
+	hashFiles(sum, c.Path, in.matching(func(file string) bool { return path.Base(file) == ".gitattributes" }))
+	last, err := c.notes.attributes().read()
+	if err != nil || slices.Contains(last, digest(sum)) {
+		return in, err
+	}
+	if len(last) > 0 {
+		if err := errors.Join(os.Remove(c.notes.index(".")), c.git.Restore(ctx, commit)); err != nil {
+			return nil, err
+		}
+	}
+	return in, c.notes.attributes().write(digest(sum))
+}
+
+// clear removes what commands have left. It spares what setup made, and reports true, only
+// if all of that is as setup left it, from the same inputs.
+func (c *checkout) clear(in *inventory, inputs string) (current bool, err error) {
+	done, err := c.notes.setUp().read()
+	if err != nil {
+		return false, err
+	}
+	m, err := c.readMade()
+	if err != nil {
+		return false, err
+	}
+	strays, err := in.strays(c.kept)
+	if err != nil {
+		return false, err
+	}
+	left, intact := slices.DeleteFunc(slices.Clone(strays), m.has), 0
+	for name, s := range m {
+		if s == folder && in.folders[name] {
+			intact++ // the commit has come to track files there
+		}
+	}
+	if current = slices.Contains(done, inputs) && len(strays)-len(left)+intact == len(m); !current {
+		left, err = strays, c.notes.setUp().remove()
+	}
+	for _, s := range slices.Backward(left) {
+		if failed := os.Remove(filepath.Join(c.Path, s.path)); s.stamp != folder { // a folder may hold a cache
+			err = errors.Join(err, failed)
+		}
+	}
+	return current, err
+}
+
+func (c *checkout) setUp(ctx context.Context, commit string, copies []string, inputs string) error {
+	if err := c.copyIn(copies); err != nil {
+		return err
+	}
+	if len(c.Recipe.Setup) > 0 {
+		if err := c.runSetup(ctx); err != nil {
+			return fmt.Errorf("in a clean checkout of %.12s, %w", commit, err)
+		}
+		if _, err := c.restore(ctx, commit); err != nil {
+			return err
+		}
+	}
+	in, err := c.inventory(ctx)
+	if err != nil {
+		return err
+	}
+	strays, err := in.strays(c.kept)
+	if err != nil {
+		return err
+	}
+	m := made{}
+	for _, s := range strays {
+		m[s.path] = s.stamp
+	}
+	if err := c.writeMade(m); err != nil {
+		return err
+	}
+	return c.notes.setUp().write(inputs)
+}

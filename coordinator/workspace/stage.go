@@ -1,0 +1,166 @@
+package workspace
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"muster/board"
+	"muster/coordinator/git"
+)
+
+// maxReplayed is how many commits are put one by one on a base that was rewritten.
+const maxReplayed = 200
+
+func (w *worker) stage(ctx context.Context, task board.StageMerge) (y board.Yield, err error) {
+	if !task.Place.Isolated() {
+		return y, nil
+	}
+	r := newRepository(w.git, task.Place)
+	work, err := r.ownWork(ctx, task.Head)
+	if err != nil {
+		return y, err
+	}
+	y.Other = work.base
+	if work.start == work.head {
+		return r.alreadyThere(ctx, task, work)
+	}
+	if task.Inspect {
+		if err := r.inspect(ctx, task.Workspace, work, task.Checks, &y); err != nil || y.Empty {
+			return y, err
+		}
+	}
+	if y.Tree, y.Conflicts, err = w.mergedTree(ctx, task.Workspace, work); err != nil {
+		return y, err
+	}
+	if len(y.Conflicts) == 0 {
+		y.Commit, err = w.landingCommit(ctx, task, work, y.Tree)
+		if refusal, ok := errors.AsType[*git.Refusal](err); ok {
+			return board.Yield{HookRefusal: refusal.Output}, nil
+		} else if err != nil {
+			return y, err
+		}
+		if passed, _ := r.Tree(ctx, task.Passed); passed != y.Tree && y.Commit != work.base && len(task.Checks) > 0 { // there may be none
+			err = w.inCheckout(ctx, task.Workspace, func(c *checkout) error {
+				_, err := c.check(ctx, y.Commit, work.base, task.Checks, &y)
+				return err
+			})
+		}
+	}
+	switch {
+	case err != nil:
+	case len(y.Conflicts) > 0 || len(y.Checks) > 0 && !y.Checks[len(y.Checks)-1].Passed():
+		y.Other, err = w.offerBase(ctx, task.Place, work)
+	case !r.has(ctx, y.Commit, work.head):
+		err = w.addStart(ctx, task.Place, start{commit: work.head, landedAs: y.Commit})
+	}
+	return y, err
+}
+
+// alreadyThere stages work of which nothing is left to land: the base has it, or there never was any.
+func (r repository) alreadyThere(ctx context.Context, task board.StageMerge, work ownWork) (y board.Yield, err error) {
+	starts, err := r.starts(ctx)
+	if err != nil || task.Inspect && slices.Contains(starts, start{commit: work.head}) {
+		return board.Yield{Empty: true}, err
+	}
+	y.Other, y.Commit = work.base, work.base
+	if r.has(ctx, work.base, work.head) {
+		y.Commit = work.head
+	}
+	y.Tree, err = r.Tree(ctx, y.Commit)
+	return y, err
+}
+
+// mergedTree returns the base's files with the work's own changes, or else the conflicts.
+func (w *worker) mergedTree(ctx context.Context, ws board.Workspace, work ownWork) (tree string, conflicts []string, err error) {
+	r := newRepository(w.git, ws.Place)
+	if work.start == work.base {
+		tree, err = r.Tree(ctx, work.head)
+		return tree, nil, err
+	}
+	bridge, err := r.bridge(ctx, work)
+	if err != nil {
+		return "", nil, err
+	}
+	err = w.inCheckout(ctx, ws, func(c *checkout) error {
+		return c.mending(ctx, func() (err error) {
+			if err := c.readyToMerge(ctx, bridge, work); err != nil {
+				return err
+			}
+			if conflicts, err = c.git.Squash(ctx, work.head); err == nil && len(conflicts) == 0 {
+				tree, err = c.git.WriteTree(ctx)
+			}
+			return err
+		})
+	})
+	return tree, conflicts, err
+}
+
+// readyToMerge restores a commit, and clears away what a check has left where the work has files.
+func (c *checkout) readyToMerge(ctx context.Context, commit string, work ownWork) error {
+	if err := errors.Join(c.relink(), c.git.Restore(ctx, work.head)); err != nil {
+		return err
+	}
+	return c.git.Restore(ctx, commit)
+}
+
+// landingCommit makes the commit that is to take the base's place, with exactly this tree.
+func (w *worker) landingCommit(ctx context.Context, task board.StageMerge, work ownWork, tree string) (commit string, err error) {
+	r := newRepository(w.git, task.Place)
+	parents := []string{work.base}
+	switch {
+	case task.Landing == board.LandSquash:
+	case len(work.foreign) > 0: // a merge would bring those back into the base's history
+		if parents[0], err = w.replay(ctx, task.Workspace, work); err != nil {
+			return "", err
+		}
+	case work.start == work.base:
+		return work.head, nil
+	default:
+		parents = append(parents, work.head)
+	}
+	if has, err := r.Tree(ctx, parents[0]); err != nil || has == tree && len(parents) == 1 {
+		return parents[0], err
+	}
+	// The hooks run in the work's own worktree, where setup has installed what they need.
+	hooks := r.Repo
+	if isRepository(task.Path) {
+		hooks = r.At(task.Path)
+	}
+	message, err := hooks.VetMessage(ctx, task.Message)
+	if err != nil {
+		return "", err
+	}
+	return r.CommitTree(ctx, tree, message, parents...)
+}
+
+// replay puts the work's own commits on the base, and returns the last. What does
+// not apply by itself is left to the commit that follows them.
+func (w *worker) replay(ctx context.Context, ws board.Workspace, work ownWork) (tip string, err error) {
+	err = w.inCheckout(ctx, ws, func(c *checkout) error {
+		commits, err := c.git.Commits(ctx, work.head, append([]string{work.base}, work.foreign...), maxReplayed)
+		if err != nil {
+			return err
+		}
+		tip = work.base
+		if err := c.mending(ctx, func() error { return c.readyToMerge(ctx, tip, work) }); err != nil {
+			return err
+		}
+		for _, commit := range commits {
+			switch replayed, err := c.git.Replay(ctx, commit); {
+			case err != nil:
+				return err
+			case replayed:
+				if tip, err = c.git.Head(ctx); err != nil {
+					return err
+				}
+			default:
+				if err := c.git.Restore(ctx, tip); err != nil {
+					return err
+				}
+			}
+		}
+		return nil
+	})
+	return tip, err
+}
