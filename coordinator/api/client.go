@@ -58,6 +58,7 @@ func (c *Client) call(ctx context.Context, request Request) (response Response, 
 	request.From = c.home.Inside()
 	if request.Env != nil {
 		request.Env = proc.WithLimits(request.Env)
+		liftHardLimits(ctx, c.home)
 	}
 	payload, err := json.Marshal(request)
 	if err != nil {

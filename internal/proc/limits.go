@@ -12,6 +12,8 @@ import (
 	"syscall"
 
 	"golang.org/x/sys/unix"
+
+	"muster/board"
 )
 
 // A program inherits its umask and resource limits from its parent, but those
@@ -92,6 +94,23 @@ func Limit(cmd *exec.Cmd) error {
 	self, err := os.Executable()
 	cmd.Path, cmd.Args = self, slices.Concat([]string{self, LimitedRole, encoded, cmd.Path}, cmd.Args)
 	return err
+}
+
+// MoreLimited reports whether a process has a lower hard limit than this one,
+// and none that is higher.
+func MoreLimited(p board.Process) (lower bool) {
+	if !Alive(p) {
+		return false
+	}
+	for _, resource := range resources {
+		var own unix.Rlimit
+		theirs, err := limitOf(p.PID, resource)
+		if err != nil || unix.Getrlimit(resource, &own) != nil || theirs.Max > own.Max {
+			return false
+		}
+		lower = lower || theirs.Max < own.Max
+	}
+	return lower
 }
 
 // ExecLimited takes on limits, and becomes the program at path. It returns only

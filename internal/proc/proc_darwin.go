@@ -1,6 +1,7 @@
 package proc
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -49,3 +50,6 @@ func waitForExit(_ int, limit time.Duration) { time.Sleep(min(limit, exitRecheck
 func reap(cmd *exec.Cmd) {
 	go func() { _ = cmd.Wait() }() // a daemon reports through its own channels
 }
+
+// limitOf fails, because macOS does not tell another process's limits.
+func limitOf(int, int) (unix.Rlimit, error) { return unix.Rlimit{}, errors.ErrUnsupported }

@@ -97,3 +97,8 @@ func awaitReadable(file *os.File) {
 		return n > 0
 	})
 }
+
+func limitOf(pid, resource int) (limit unix.Rlimit, err error) {
+	err = unix.Prlimit(pid, resource, nil, &limit)
+	return limit, err
+}

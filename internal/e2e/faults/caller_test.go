@@ -3,6 +3,7 @@ package faults
 import (
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -120,4 +121,20 @@ func TestTwoBoardsKeepBothTheirDrafts(t *testing.T) {
 	next.AwaitGone("Follow-up to")
 	next.Type("j ")
 	next.AwaitText("for the other row")
+}
+
+func TestCoordinatorUnderLowerHardLimitsMakesWay(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("only Linux tells another process's limits")
+	}
+	r := parallelRig(t)
+	earlier := under(r, "ulimit -n 200", "new", "--agent", rig.Claude)
+	host := r.AwaitState(earlier, board.StateIdle).HostPID
+	const sayFiles = `echo "files $(ulimit -Sn) $(ulimit -Hn)"; exec cat`
+	r.AwaitScreen(under(r, "ulimit -n 500", "new", "--", "sh", "-c", sayFiles), "files 500 500")
+
+	coordinator := r.Status().CoordinatorPID
+	r.AwaitScreen(under(r, "ulimit -n 100", "new", "--", "sh", "-c", sayFiles), "files 100 100")
+	expect(t, "coordinator", r.Status().CoordinatorPID, coordinator)
+	expect(t, "the earlier session's host", converse(r, earlier, "hello").HostPID, host)
 }
