@@ -23,7 +23,7 @@ type measure struct {
 
 var measures = []measure{
 	{"output", absorb}, {"echo", echo}, {"flood", echoInFlood}, {"idle", idle}, {"memory", memory},
-	{"send", send}, {"ls", list}, {"board", bigBoard}, {"commands", commands}, {"recovery", recovery},
+	{"send", send}, {"ls", list}, {"board", bigBoard}, {"commands", commands}, {"recovery", recovery}, {"gate", gate},
 }
 
 func main() {
