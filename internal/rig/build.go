@@ -29,6 +29,8 @@ var programs string
 // root is the module's directory.
 var root string
 
+var otherBinary = flag.String("muster", "", "test this binary in place of a build of the working tree")
+
 // Main runs a package's tests. Call it from TestMain.
 func Main(m *testing.M) {
 	var err error
@@ -71,7 +73,11 @@ var prepare = sync.OnceValue(func() error {
 		return fmt.Errorf("go env: %w", err)
 	}
 	root = filepath.Dir(strings.TrimSpace(string(module)))
-	return errors.Join(dependOn(root), build(filepath.Dir(Binary()), nil, "muster", "muster/internal/rig/standin"), linkTools())
+	err = errors.Join(dependOn(root), build(filepath.Dir(Binary()), nil, "muster", "muster/internal/rig/standin"), linkTools())
+	if err == nil && *otherBinary != "" {
+		return copyProgram(*otherBinary, Binary())
+	}
+	return err
 })
 
 // dependOn lists the module's directories, so that any edit runs the tests again.

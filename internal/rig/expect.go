@@ -49,3 +49,13 @@ func (r *Rig) ExpectRefusal(code board.Code, args ...string) string {
 	ExpectIn(r.T, "the refusal", said, "("+string(code)+")")
 	return said
 }
+
+// ExpectNotIn ends the test if a text has any of the parts.
+func ExpectNotIn(t testing.TB, what, got string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if strings.Contains(got, part) {
+			t.Fatalf("%s: want no %q in:\n%s", what, part, shorten(got))
+		}
+	}
+}

@@ -4,8 +4,8 @@
 //
 // A helper that fails ends its test, and every wait has a deadline. Begin with
 // [Main] and [New]; then run.go runs commands, agent.go scripts the stand-in and
-// reads its log, await.go and expect.go wait and compare, terminal.go plays the
-// person, and process.go kills things.
+// reads its log, turns.go and items.go do that for WorkItems, await.go and expect.go
+// wait and compare, terminal.go plays the person, and process.go kills things.
 package rig
 
 import (

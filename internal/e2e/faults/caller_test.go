@@ -83,7 +83,7 @@ func TestDoctorOnAFullDiskIsAFault(t *testing.T) {
 	r := onSmallDisk(t)
 	r.Idle(rig.Claude)
 	r.Must("doctor")
-	makeRoom := fill(r, r.Home.Dir)
+	makeRoom := r.Fill(r.Home.Dir)
 	result := r.Run("doctor")
 	expect(t, "exit code", result.Code, failed)
 	expectIn(t, "the diagnosis", result.Stdout, "disk", "no space left", "free some space")

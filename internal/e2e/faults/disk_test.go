@@ -1,13 +1,9 @@
 package faults
 
 import (
-	"errors"
-	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 
@@ -22,24 +18,9 @@ import (
 func onSmallDisk(t *testing.T) *rig.Rig {
 	r := parallelRig(t)
 	settings := contents(r, r.Home.Config)
-	mountSmallDisk(r, r.Home.Dir)
+	r.MountSmallDisk(r.Home.Dir)
 	r.Check(home.Write(r.Home.Config, settings))
 	return r
-}
-
-// fill takes all the room that is left on a small disk.
-func fill(r *rig.Rig, dir string) (makeRoom func()) {
-	r.T.Helper()
-	file, err := os.Create(filepath.Join(dir, "filler"))
-	r.Check(err)
-	defer file.Close()
-	for block := make([]byte, 1<<20); err == nil; {
-		_, err = file.Write(block)
-	}
-	if !errors.Is(err, syscall.ENOSPC) {
-		r.T.Fatal(err)
-	}
-	return func() { r.Check(os.Remove(file.Name())) }
 }
 
 func TestFullDiskRefusesNewWorkAndLosesNone(t *testing.T) {
@@ -50,7 +31,7 @@ func TestFullDiskRefusesNewWorkAndLosesNone(t *testing.T) {
 	r.Must("send", view, "acknowledged")
 	coordinator := r.Status().CoordinatorPID
 
-	makeRoom := fill(r, r.Home.Dir)
+	makeRoom := r.Fill(r.Home.Dir)
 	expectError(t, r.Run("send", view, "refused"), failed, "cannot write to the database", "disk is full")
 	expectError(t, r.Run("new", "--agent", rig.Claude), failed, "no space left")
 	expect(t, "messages", textsOf(r, view), []string{"first", "acknowledged"})
@@ -72,7 +53,7 @@ func TestCoordinatorThatDiesOnAFullDiskLosesNothing(t *testing.T) {
 	r.Must("send", view, "first", "--wait", "confirmed")
 	r.Must("send", view, "acknowledged")
 
-	makeRoom := fill(r, r.Home.Dir)
+	makeRoom := r.Fill(r.Home.Dir)
 	expectError(t, r.Run("send", view, strings.Repeat("half written ", 5000)), failed, "disk is full")
 	r.Kill(r.Status().CoordinatorPID)
 	r.Release("go")
@@ -85,13 +66,13 @@ func TestStartAndUpgradeOnAFullDiskSayWhy(t *testing.T) {
 	r := onSmallDisk(t)
 	view := r.Idle(rig.Claude)
 	coordinator := r.Status().CoordinatorPID
-	makeRoom := fill(r, r.Home.Dir)
+	makeRoom := r.Fill(r.Home.Dir)
 	expectError(t, r.Start(r.Program(r.NewerBinary(), "ls")).Wait(), failed, "no space left")
 	expect(t, "coordinator", r.Status().CoordinatorPID, coordinator)
 
 	makeRoom()
 	r.Must("shutdown")
-	makeRoom = fill(r, r.Home.Dir)
+	makeRoom = r.Fill(r.Home.Dir)
 	expectError(t, r.Run("ls"), failed, "no space left")
 	makeRoom()
 	converse(r, view, "hello")
@@ -99,9 +80,9 @@ func TestStartAndUpgradeOnAFullDiskSayWhy(t *testing.T) {
 
 func TestMessageThatCannotBeJournalledIsKeptAndNotTyped(t *testing.T) {
 	r := parallelRig(t)
-	mountSmallDisk(r, r.Home.Sessions())
+	r.MountSmallDisk(r.Home.Sessions())
 	view := r.Idle(rig.Claude)
-	makeRoom := fill(r, r.Home.Sessions())
+	makeRoom := r.Fill(r.Home.Sessions())
 
 	// The journal's last block has room for a few more records.
 	var sent []string

@@ -12,7 +12,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	isolate()
+	rig.Isolate()
 	rig.Main(m)
 }
 

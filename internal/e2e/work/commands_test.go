@@ -53,7 +53,7 @@ func TestAnItemAsScriptsAndShellsSeeIt(t *testing.T) {
 func TestWaitDescribesARunsViewAsListsDo(t *testing.T) {
 	w := inRepository(t, rig.Generic)
 	w.Script(implements("touch file"))
-	view := w.AwaitPhase(w.quick("Write"), board.PhaseAccepted).Runs[0].View.String()
+	view := w.AwaitPhase(w.AddOneshot("Write"), board.PhaseAccepted).Runs[0].View.String()
 	listed := rig.JSON[[]api.View](w.Rig, "ls")[0][0]
 	expect(w, "listed as ended", listed.RunEnded, true)
 	expect(w, "ended", rig.JSON[api.View](w.Rig, "wait", view, "--state", string(listed.State))[0].RunEnded, true)
@@ -63,7 +63,7 @@ func TestTheSettingsOfWorkInAWindowsFileAndMisspelt(t *testing.T) {
 	w := inRepository(t, rig.Generic)
 	settings := "\ufeff[work]\r\nmax_runs = 2\r\n[work.roles]\r\nimplement = []\r\n"
 	w.Check(os.WriteFile(w.Home.Config, []byte(settings), 0o600))
-	w.expectWaiting(w.quick("Write"), "no agent for the implement role")
+	w.expectWaiting(w.AddOneshot("Write"), "no agent for the implement role")
 	w.Check(os.WriteFile(w.Home.Config, []byte(strings.Replace(settings, "max_runs", "max_rusn", 1)), 0o600))
 	w.expectIn("the mistake", w.Run("work", "ls").Stderr, "config.toml:2", "max_runs")
 }
@@ -72,7 +72,7 @@ func TestWorkShowWrapsInANarrowTerminal(t *testing.T) {
 	w := inRepository(t, rig.Generic)
 	long := strings.Repeat("長い text ", 12)
 	w.Script(implements("touch file"), reviews(board.Finding{Severity: board.Advisory, Note: long + "last-word"}))
-	w.AwaitPhase(w.start("Write", "--goal", long+"goal-end", "--criterion", long+"criterion-end", "--check", "true"), board.PhaseAccepted)
+	w.AwaitPhase(w.AddItem("Write", "--goal", long+"goal-end", "--criterion", long+"criterion-end", "--check", "true"), board.PhaseAccepted)
 	terminal := w.Terminal(50, 60, "work", "show", "w1")
 	terminal.AwaitText("ready to merge", "goal-end", "criterion-end", "last-word", "r2  review")
 	_, sections, _ := strings.Cut(terminal.Text(), "\nGoal\n")
@@ -101,7 +101,7 @@ func TestWordsThatCouldPassForOthers(t *testing.T) {
 func TestRemarksAndFindingsPastTheirLimitsAreRefused(t *testing.T) {
 	w := inRepository(t, rig.Generic)
 	w.Script(implements("touch file"))
-	item := w.quick("Write")
+	item := w.AddOneshot("Write")
 	before := w.AwaitPhase(item, board.PhaseAccepted)
 	w.expectRefusal(board.TooLarge, "work", "say", item, strings.Repeat("x", board.MaxRemarkBytes+1))
 	comments := slices.Repeat([]string{"file:1", "No."}, board.MaxFindings+1)

@@ -43,7 +43,7 @@ func TestTheCoordinatorDiesInEveryPhase(t *testing.T) {
 			once(held("review", reviews(blocking("too short")))), reviews(),
 		)
 		w.Must("work", "pause")
-		item := w.start("Survive", "--workflow", "planned", "--check", "if [ -e moved ]; then "+w.pausing("stage")+"; else "+w.pausing("verify")+"; fi")
+		item := w.AddItem("Survive", "--workflow", "planned", "--check", "if [ -e moved ]; then "+w.Pausing("stage")+"; else "+w.Pausing("verify")+"; fi")
 		w.killCoordinator() // ready
 		w.Must("work", "resume")
 
@@ -58,12 +58,12 @@ func TestTheCoordinatorDiesInEveryPhase(t *testing.T) {
 		// A check that a dead coordinator began is ended, and run again.
 		rerun := func(check string) {
 			w.Status()
-			first := w.awaitPausing(check, 1)
+			first := w.AwaitPausing(check, 1)
 			w.killCoordinator()
 			w.Status()
-			w.awaitPausing(check, 2)
+			w.AwaitPausing(check, 2)
 			expect(w, "the first check lives", rig.Alive(first), false)
-			w.let(check)
+			w.Let(check)
 		}
 		outlive("plan", board.PhasePlanning)
 		outlive("core", board.PhaseImplementing)
@@ -74,17 +74,17 @@ func TestTheCoordinatorDiesInEveryPhase(t *testing.T) {
 		w.killCoordinator()
 
 		w.Commit("moved", "")
-		w.WriteProgram("project/.git/hooks/post-merge", w.pausing("landed"))
+		w.WriteProgram("project/.git/hooks/post-merge", w.Pausing("landed"))
 		merge := w.Start(w.Command("work", "merge", item))
 		rerun("stage")
-		w.awaitPausing("landed", 1) // the base has moved, and muster does not know yet
+		w.AwaitPausing("landed", 1) // the base has moved, and muster does not know yet
 		w.expectRefusal(board.Busy, "work", "cancel", item)
 		w.killCoordinator()
-		w.let("landed")
+		w.Let("landed")
 		expect(w, "work merge", merge.Wait(), rig.Result{Stdout: "w1 is done: merged into main\n"})
 
 		it := w.Item(item)
-		w.expectRuns(it, "plan succeeded", "core succeeded", "review succeeded", "revise succeeded", "review succeeded")
+		w.ExpectRuns(it, "plan succeeded", "core succeeded", "review succeeded", "revise succeeded", "review succeeded")
 		expect(w, "file", w.Read("file"), "core\nrevised\n")
 		w.expectMergedOnce(item, 3)
 	})
@@ -93,7 +93,7 @@ func TestTheCoordinatorDiesInEveryPhase(t *testing.T) {
 func TestTheCoordinatorDiesAtEveryEvent(t *testing.T) {
 	w := inRepository(t, rig.Claude)
 	w.Script(plans(part("left"), part("right")), as("left", implements("echo left >>left")), implements("echo right >>right"), reviews())
-	item := w.start("Survive", "--workflow", "planned", "--check", "test -e left -a -e right", "--merge")
+	item := w.AddItem("Survive", "--workflow", "planned", "--check", "test -e left -a -e right", "--merge")
 	for it := w.Item(item); it.Phase != board.PhaseDone; {
 		w.killCoordinator()
 		it = w.AwaitItem(item, "a step", func(now api.Item) bool { return now.Revision > it.Revision })
@@ -107,11 +107,11 @@ func TestTheCoordinatorDiesAtEveryEvent(t *testing.T) {
 func TestARunsHostDies(t *testing.T) {
 	inBothDialects(t, func(w world) {
 		w.Script(when("Continue where", implements("echo rest >>file")), held(never, implements("echo start >>file")))
-		item := w.quick("Survive", "--merge")
+		item := w.AddOneshot("Survive", "--merge")
 		view := w.View(w.AwaitHeld(item, "implement", 1).View.String())
 		w.AwaitStage(view.ID.String(), "m1", board.Confirmed)
 		w.Kill(view.HostPID)
-		w.expectRuns(w.AwaitPhase(item, board.PhaseDone), "implement succeeded")
+		w.ExpectRuns(w.AwaitPhase(item, board.PhaseDone), "implement succeeded")
 		expect(w, "the first agent lives", rig.Alive(view.AgentPID), false)
 		expect(w, "file", w.Read("file"), "start\nrest\n")
 		w.expectMergedOnce(item, 2)
@@ -122,11 +122,11 @@ func TestARunThatCannotBeResumedIsTriedAgainAfterAReboot(t *testing.T) {
 	w := inRepository(t, rig.Generic)
 	w.Unset("agents." + rig.Generic + ".resume")
 	w.Script(once(held(never, implements("echo start >>file"))), implements("echo rest >>file"))
-	item := w.quick("Survive", "--merge")
+	item := w.AddOneshot("Survive", "--merge")
 	w.AwaitHeld(item, "implement", 1)
 	w.Reboot()
 	it := w.AwaitPhase(item, board.PhaseDone)
-	w.expectRuns(it, "implement failed", "implement succeeded")
+	w.ExpectRuns(it, "implement failed", "implement succeeded")
 	w.expectOneRunAtATime(it)
 	expect(w, "file", w.Read("file"), "start\nrest\n")
 }
@@ -148,13 +148,13 @@ func TestACrashDuringATurnLosesNoMessage(t *testing.T) {
 	w.Reboot()
 	it := w.awaitAnswers(item)
 	expect(w, "conversation", conversation(it), []string{"user: First?", "user: Second?", "lead: One.", "lead: Two."})
-	w.expectRuns(it, "lead succeeded", "lead succeeded")
+	w.ExpectRuns(it, "lead succeeded", "lead succeeded")
 }
 
 func TestShutdownWithSessionsLeavesNoRunBehind(t *testing.T) {
 	w := inRepository(t, rig.Generic)
 	w.Script(held("write", implements("touch file")))
-	item := w.quick("Write")
+	item := w.AddOneshot("Write")
 	w.AwaitHeld(item, "implement", 1)
 	// This one is slow to stop, which leaves time for another attempt to begin.
 	w.AwaitScreen(w.Must("new", "--", "sh", "-c", "trap '' TERM HUP; echo stubborn; while :; do sleep 1; done"), "stubborn")

@@ -22,16 +22,16 @@ func TestFromAGoalToAMerge(t *testing.T) {
 		)
 		w.Write("notes", "the person's own")
 		base := w.Git("rev-parse", "main")
-		item := w.start("Find the answer", "--goal", "Put it in a file.", "--criterion", "It is documented", "--check", "cat answer; grep -qx 42 answer")
+		item := w.AddItem("Find the answer", "--goal", "Put it in a file.", "--criterion", "It is documented", "--check", "cat answer; grep -qx 42 answer")
 
 		it := w.AwaitPhase(item, board.PhaseAccepted)
-		w.expectRuns(it, "implement succeeded", "revise succeeded", "review succeeded", "revise-2 succeeded", "review succeeded")
+		w.ExpectRuns(it, "implement succeeded", "revise succeeded", "review succeeded", "revise-2 succeeded", "review succeeded")
 		expect(w, "reason", it.Reason, "ready to merge")
 		expect(w, "the base", w.Git("rev-parse", "main"), base)
 		expect(w, "the person's checkout", w.Git("status", "--short", "--branch"), "## main\n?? notes")
-		w.expectIn("the revision's brief", w.brief(it.Runs[1]), "failed with exit 1", "<output>\n41\n")
-		w.expectIn("the review's brief", w.brief(it.Runs[2]), "It is documented", "passed", "+42")
-		expect(w, "the brief's digest", fmt.Sprintf("%x", sha256.Sum256([]byte(w.brief(it.Runs[0])))), it.Runs[0].BriefSHA)
+		w.expectIn("the revision's brief", w.Brief(it.Runs[1]), "failed with exit 1", "<output>\n41\n")
+		w.expectIn("the review's brief", w.Brief(it.Runs[2]), "It is documented", "passed", "+42")
+		expect(w, "the brief's digest", fmt.Sprintf("%x", sha256.Sum256([]byte(w.Brief(it.Runs[0])))), it.Runs[0].BriefSHA)
 		w.expectIn("work show", w.Must("work", "show", item), "Put it in a file.", "grep -qx 42 answer` passed", "blocking README does not", "advisory a dull name")
 		diff := w.Must("work", "diff", item)
 		w.expectIn("work diff", diff, "+42", "+documented")
@@ -53,7 +53,7 @@ func TestFromAGoalToAMerge(t *testing.T) {
 func TestARevisionResumesTheWriterAndAReviewNeverDoes(t *testing.T) {
 	w := inRepository(t, rig.Claude)
 	w.Script(implements("echo more >>file"), once(reviews(blocking("too short"))), reviews())
-	it := w.AwaitPhase(w.start("Write"), board.PhaseAccepted)
+	it := w.AwaitPhase(w.AddItem("Write"), board.PhaseAccepted)
 	conversation := func(i int) string { return w.View(it.Runs[i].View.String()).Conversation }
 	expect(w, "the revision's conversation", conversation(2), conversation(0))
 	expect(w, "conversations", len(map[string]bool{conversation(0): true, conversation(1): true, conversation(3): true}), 3)
@@ -64,15 +64,15 @@ func TestARevisionResumesTheWriterAndAReviewNeverDoes(t *testing.T) {
 func TestLowRiskOnlyRecordsFindings(t *testing.T) {
 	w := inRepository(t, rig.Generic)
 	w.Script(implements("touch file"), reviews(blocking("it is empty")))
-	it := w.AwaitPhase(w.start("Write", "--risk", "low"), board.PhaseAccepted)
-	w.expectRuns(it, "implement succeeded", "review succeeded")
+	it := w.AwaitPhase(w.AddItem("Write", "--risk", "low"), board.PhaseAccepted)
+	w.ExpectRuns(it, "implement succeeded", "review succeeded")
 	expect(w, "finding", it.Findings[0].Note, "it is empty")
 }
 
 func TestHighRiskNeedsAnotherReviewer(t *testing.T) {
 	w := inRepository(t, rig.Claude)
 	w.Script(implements("touch file"), reviews())
-	item := w.start("Change the payments", "--risk", "high")
+	item := w.AddItem("Change the payments", "--risk", "high")
 	w.Stays(aWhile, "nothing starts", func() bool { return len(w.Item(item).Runs) == 0 })
 	w.expectIn("reason", w.Item(item).Reason, "high risk needs a reviewer")
 
@@ -85,9 +85,9 @@ func TestWorkThatNeverConvergesIsPromotedOnceAndThenEscalates(t *testing.T) {
 	w := inRepository(t, rig.Generic)
 	w.Set("work.max_revisions", 1)
 	w.Script(plans(part("core")), implements("echo again >>file"), reviews())
-	item := w.start("The impossible", "--check", "test -e "+w.scratch("fixed"))
+	item := w.AddItem("The impossible", "--check", "test -e "+w.Scratch("fixed"))
 	it := w.AwaitPhase(item, board.PhaseEscalated)
-	w.expectRuns(it, "implement succeeded", "revise succeeded", "plan succeeded", "core succeeded", "revise-3 succeeded")
+	w.ExpectRuns(it, "implement succeeded", "revise succeeded", "plan succeeded", "core succeeded", "revise-3 succeeded")
 	expect(w, "workflow", it.Workflow, board.Planned)
 	w.expectIn("reason", it.Reason, "not converging", "failed with exit 1")
 	w.expectIn("work show", w.Must("work", "show", item), "Plan revisions", "promoted to planned", "added core")
@@ -101,8 +101,8 @@ func TestARevisionThatChangesNothingEndsTheLoop(t *testing.T) {
 	w := inRepository(t, rig.Generic)
 	w.Set("work.promote", false)
 	w.Script(implements("touch file"))
-	it := w.AwaitPhase(w.start("Write", "--check", "false"), board.PhaseEscalated)
-	w.expectRuns(it, "implement succeeded", "revise succeeded")
+	it := w.AwaitPhase(w.AddItem("Write", "--check", "false"), board.PhaseEscalated)
+	w.ExpectRuns(it, "implement succeeded", "revise succeeded")
 	w.expectIn("reason", it.Reason, "a revision changed nothing")
 }
 
@@ -110,7 +110,7 @@ func TestTheBudgetOfRunsEndsEveryLoop(t *testing.T) {
 	w := inRepository(t, rig.Generic)
 	w.Set("work.run_budget", 2)
 	w.Script(implements("echo again >>file"))
-	it := w.AwaitPhase(w.start("Write", "--check", "false"), board.PhaseEscalated)
+	it := w.AwaitPhase(w.AddItem("Write", "--check", "false"), board.PhaseEscalated)
 	expect(w, "Runs", len(it.Runs), 2)
 	w.expectIn("reason", it.Reason, "budget of 2 Runs")
 }
@@ -118,8 +118,8 @@ func TestTheBudgetOfRunsEndsEveryLoop(t *testing.T) {
 func TestACheckThatCannotStartSpendsNoRevision(t *testing.T) {
 	w := inRepository(t, rig.Generic)
 	w.Script(implements("touch file"))
-	it := w.AwaitPhase(w.quick("Write", "--check", "no-such-linter ./..."), board.PhaseEscalated)
-	w.expectRuns(it, "implement succeeded")
+	it := w.AwaitPhase(w.AddOneshot("Write", "--check", "no-such-linter ./..."), board.PhaseEscalated)
+	w.ExpectRuns(it, "implement succeeded")
 	w.expectIn("reason", it.Reason, "no-such-linter", "could not start")
 	expect(w, "Actions", len(it.Actions), 2)
 }
@@ -130,9 +130,9 @@ func TestACheckThatHangsIsEndedAndNeverPasses(t *testing.T) {
 	w.Set("work.max_revisions", 0)
 	w.Set("work.promote", false)
 	w.Script(implements("touch file"))
-	it := w.AwaitPhase(w.quick("Write", "--check", "trap 'exit 0' TERM; "+w.pausing("check")), board.PhaseEscalated)
+	it := w.AwaitPhase(w.AddOneshot("Write", "--check", "trap 'exit 0' TERM; "+w.Pausing("check")), board.PhaseEscalated)
 	w.expectIn("reason", it.Reason, "timed out")
-	w.AwaitExit(w.awaitPausing("check", 1))
+	w.AwaitExit(w.AwaitPausing("check", 1))
 }
 
 func TestSecretsAreRemovedFromWhatChecksPrint(t *testing.T) {
@@ -140,9 +140,9 @@ func TestSecretsAreRemovedFromWhatChecksPrint(t *testing.T) {
 	const secret = "correct-horse-battery"
 	w.Setenv("DEPLOY_TOKEN", secret)
 	w.Script(when("Make the checks pass", held(never, implements(""))), implements("touch file"))
-	item := w.quick("Write", "--check", `echo "saw $DEPLOY_TOKEN and sk-$(echo abc)0123456789"; false`)
+	item := w.AddOneshot("Write", "--check", `echo "saw $DEPLOY_TOKEN and sk-$(echo abc)0123456789"; false`)
 	revision := w.AwaitHeld(item, "revise", 1)
-	for _, text := range []string{w.brief(revision), w.Must("work", "show", item), w.Must("work", "show", item, "--json")} {
+	for _, text := range []string{w.Brief(revision), w.Must("work", "show", item), w.Must("work", "show", item, "--json")} {
 		w.expectIn("the output", text, "saw [removed] and [removed]")
 		w.expectNotIn("the output", text, secret)
 	}
@@ -159,16 +159,16 @@ func TestParallelActionsConflictAndAreIntegrated(t *testing.T) {
 		when("A merge is unfinished", implements("grep -q '<<<<<<<' README && echo both >README")),
 		reviews(),
 	)
-	item := w.start("Two sides", "--workflow", "planned", "--check", "grep -qx both README", "--merge")
+	item := w.AddItem("Two sides", "--workflow", "planned", "--check", "grep -qx both README", "--merge")
 	left, right := w.AwaitHeld(item, "left", 1), w.AwaitHeld(item, "right", 1)
 	if w.View(left.View.String()).Dir == w.View(right.View.String()).Dir {
 		t.Fatal("two Actions share a worktree")
 	}
-	w.expectIn("brief", w.brief(left), "It all goes in README.", "Not your part", "Write the right part.")
+	w.expectIn("brief", w.Brief(left), "It all goes in README.", "Not your part", "Write the right part.")
 	w.Release("both")
 
 	it := w.AwaitPhase(item, board.PhaseDone)
-	w.expectRuns(it, "plan succeeded", "survey succeeded", "left succeeded", "right succeeded", "resolve succeeded", "review succeeded")
+	w.ExpectRuns(it, "plan succeeded", "survey succeeded", "left succeeded", "right succeeded", "resolve succeeded", "review succeeded")
 	expect(w, "README", w.Read("README"), "both\n")
 	expect(w, "files", w.Git("ls-files"), "README")
 	expect(w, "work archive", w.Must("work", "archive", item), "w1 is done: merged into main")

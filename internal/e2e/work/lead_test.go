@@ -57,7 +57,7 @@ func TestTheLeadAnswersGuidesReplansAndAsks(t *testing.T) {
 			as("library", held(never, implements("touch library"))), as("cli", held(never, implements("touch cli"))),
 			as("docs", implements("touch docs")), implements("touch core"), reviews(),
 		)
-		item := w.start("Write", "--workflow", "planned")
+		item := w.AddItem("Write", "--workflow", "planned")
 		library, cli := w.AwaitHeld(item, "library", 1), w.AwaitHeld(item, "cli", 1)
 		before := graph(w.Item(item))
 		expect(w, "answer", w.say(item, "Why so slow?"), "It has **two** parts.")
@@ -66,7 +66,7 @@ func TestTheLeadAnswersGuidesReplansAndAsks(t *testing.T) {
 		w.Must("send", library.View.String(), "Mind the tests")
 		expect(w, "guide", w.say(item, "Use v2"), "I have passed that on.\n→ stopped and guided library")
 		guided := w.AwaitHeld(item, "library", 2)
-		w.expectIn("the guided brief", w.brief(guided), "Use the v2 API.")
+		w.expectIn("the guided brief", w.Brief(guided), "Use the v2 API.")
 		expect(w, "the follow-up that was carried over", w.Queue(guided.View.String())[1].Text, "Mind the tests")
 		w.expectStale(item, library)
 
@@ -94,8 +94,8 @@ func TestTheLeadAnswersAndReplansWhileACheckRuns(t *testing.T) {
 				told("Why so slow?", answers("The check hangs.")), told("Mend it", replans(part("mend"))),
 				as("mend", implements("touch mended")), implements("touch file"),
 			)
-			item := w.quick("Write", "--check", "test -e mended || { "+w.pausing("check")+"; }")
-			w.awaitPausing("check", 1)
+			item := w.AddOneshot("Write", "--check", "test -e mended || { "+w.Pausing("check")+"; }")
+			w.AwaitPausing("check", 1)
 			expect(w, "answer", w.say(item, "Why so slow?"), "The check hangs.")
 			w.expectIn("replan", w.say(item, "Mend it"), "added mend")
 			w.AwaitPhase(item, board.PhaseAccepted)
@@ -106,7 +106,7 @@ func TestTheLeadAnswersAndReplansWhileACheckRuns(t *testing.T) {
 func TestAStaleDecisionIsNotApplied(t *testing.T) {
 	w := inRepository(t, rig.Generic)
 	w.Script(once(held("decide", guides("implement", "Start over."))), answers("It is written already."), held("write", implements("touch file")))
-	item := w.quick("Write")
+	item := w.AddOneshot("Write")
 	w.AwaitHeld(item, "implement", 1)
 	said := w.Start(w.Command("work", "say", item, "Start over", "--wait"))
 	w.AwaitHeld(item, "lead", 1)
@@ -117,7 +117,7 @@ func TestAStaleDecisionIsNotApplied(t *testing.T) {
 
 	expect(w, "reply", said.Wait().Stdout, "It is written already.\n")
 	it = w.AwaitPhase(item, board.PhaseAccepted)
-	w.expectRuns(it, "implement succeeded", "lead replaced", "lead succeeded")
+	w.ExpectRuns(it, "implement succeeded", "lead replaced", "lead succeeded")
 	expect(w, "guidance", len(w.action(it, "implement").Guidance), 0)
 	expect(w, "refusal", w.events(item, "decision")[0].Refused, board.RevisionConflict)
 }
@@ -126,7 +126,7 @@ func TestADecisionAfterACancelIsNotApplied(t *testing.T) {
 	w := inRepository(t, rig.Generic)
 	replan := replans(part("more")).Report
 	w.Script(script.Turn{Role: board.RoleLead, Run: "echo '" + replan + "' | muster report", Hold: never}, held(never, implements("")))
-	item := w.quick("Write")
+	item := w.AddOneshot("Write")
 	w.AwaitHeld(item, "implement", 1)
 	said := w.Start(w.Command("work", "say", item, "Do more", "--wait"))
 	lead := w.AwaitHeld(item, "lead", 1)
@@ -134,7 +134,7 @@ func TestADecisionAfterACancelIsNotApplied(t *testing.T) {
 	w.expectIn("work say", said.Wait().Stderr, "The lead will not answer")
 	w.expectStale(item, lead)
 	it := w.Item(item)
-	w.expectRuns(it, "implement cancelled", "lead cancelled")
+	w.ExpectRuns(it, "implement cancelled", "lead cancelled")
 	expect(w, "Actions and plans", []int{len(it.Actions), len(it.Plans)}, []int{2, 0})
 	w.expectRefusal(board.ManualFence, "work", "say", item, "Hello?")
 }
@@ -142,7 +142,7 @@ func TestADecisionAfterACancelIsNotApplied(t *testing.T) {
 func TestAnInvalidReplanChangesNothing(t *testing.T) {
 	w := inRepository(t, rig.Generic)
 	w.Script(plans(part("first"), part("second", "first")), as("first", implements("touch file")), held(never, implements("")))
-	item := w.start("Write", "--workflow", "planned", "--check", "true")
+	item := w.AddItem("Write", "--workflow", "planned", "--check", "true")
 	w.AwaitHeld(item, "second", 1)
 	before := graph(w.Item(item))
 	var thousand []board.Proposal
@@ -172,9 +172,9 @@ func TestAFailedActionIsRecoveredByGuidance(t *testing.T) {
 		once(script.Turn{Role: board.RoleLead, Fail: script.RateLimited}), guides("implement", "Use the vendored copy."),
 		when("Use the vendored copy.", implements("touch file")), givesUp("The network is down."),
 	)
-	it := w.AwaitPhase(w.quick("Write"), board.PhaseAccepted)
-	w.expectRuns(it, "implement failed", "implement failed", "lead succeeded", "implement succeeded")
-	w.expectIn("the lead's brief", w.brief(it.Runs[2]), "Recover implement", "The network is down.")
+	it := w.AwaitPhase(w.AddOneshot("Write"), board.PhaseAccepted)
+	w.ExpectRuns(it, "implement failed", "implement failed", "lead succeeded", "implement succeeded")
+	w.expectIn("the lead's brief", w.Brief(it.Runs[2]), "Recover implement", "The network is down.")
 }
 
 func TestAUselessLeadEndsInOneQuestion(t *testing.T) {
@@ -192,7 +192,7 @@ func TestAUselessLeadEndsInOneQuestion(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			w := inRepository(t, rig.Claude)
 			w.Script(c.lead, givesUp("The network is down."))
-			item := w.quick("Write")
+			item := w.AddOneshot("Write")
 			it := w.AwaitPhase(item, board.PhaseEscalated)
 			w.expectIn("the question", it.Reason, "The network is down.", c.why, "?")
 			w.Stays(aWhile, "nothing more is tried", func() bool { return len(w.Item(item).Runs) == len(it.Runs) })
@@ -236,7 +236,7 @@ func TestAnItemWithSixtyFourActionsAndMegabytesOfResultsGetsATurn(t *testing.T) 
 	w.Script(answers("A lot."))
 	expect(w, "reply", w.say(item, "How much is there?"), "A lot.")
 	it := w.Item(item)
-	brief := w.brief(it.Runs[len(it.Runs)-1])
+	brief := w.Brief(it.Runs[len(it.Runs)-1])
 	expect(w, "the brief fits, whole", len(brief) <= board.MaxBriefBytes && !strings.ContainsRune(brief, utf8.RuneError), true)
 	w.expectIn("the brief", brief, "How much is there?", "earlier results are left out", "## Report")
 	for _, p := range batch(3) {

@@ -18,25 +18,25 @@ func TestTenItemsAllLandEachCheckedOnItsBase(t *testing.T) {
 	w.Must("work", "pause")
 	var items []string
 	for i := range 10 {
-		items = append(items, w.quick(fmt.Sprint("Item ", i), "--merge", "--check", "git rev-parse HEAD^{tree} >>"+w.scratch("checked")))
+		items = append(items, w.AddOneshot(fmt.Sprint("Item ", i), "--merge", "--check", "git rev-parse HEAD^{tree} >>"+w.Scratch("checked")))
 	}
 	w.Must("work", "resume")
 	for _, item := range items {
-		w.expectRuns(w.AwaitPhase(item, board.PhaseDone), "implement succeeded")
+		w.ExpectRuns(w.AwaitPhase(item, board.PhaseDone), "implement succeeded")
 	}
 	expect(w, "files", len(strings.Fields(w.Git("ls-files"))), 11)
 	expect(w, "the checkout", w.Git("status", "--short"), "")
 	landed := strings.Fields(w.Git("reflog", "--format=%T", "main"))
 	expect(w, "moves of the base", len(landed), 11)
 	for _, tree := range landed[:10] {
-		expect(w, tree+" was checked", slices.Contains(strings.Fields(w.scratchText("checked")), tree), true)
+		expect(w, tree+" was checked", slices.Contains(strings.Fields(w.ReadRoot("checked")), tree), true)
 	}
 }
 
 func TestLocalChangesInTheWayRefuseAMerge(t *testing.T) {
 	w := inRepository(t, rig.Generic)
 	w.Script(implements("echo theirs >README"))
-	item := w.quick("Write")
+	item := w.AddOneshot("Write")
 	w.AwaitPhase(item, board.PhaseAccepted)
 	w.Write("README", "mine")
 	w.expectIn("the refusal", w.expectRefusal(board.WouldLoseWork, "work", "merge", item), "README")
@@ -58,7 +58,7 @@ func TestAConflictOrAFailedCheckOnTheNewBaseGoesBack(t *testing.T) {
 		when("Make the checks pass", held("fix", implements("rm poison"))),
 		implements("echo theirs >README"),
 	)
-	item := w.quick("Write", "--check", "test ! -e poison")
+	item := w.AddOneshot("Write", "--check", "test ! -e poison")
 	for _, change := range []struct{ file, why, gate string }{{"README", "conflicts with main", "resolve"}, {"poison", "on top of main", "fix"}} {
 		w.AwaitPhase(item, board.PhaseAccepted)
 		w.Commit(change.file, "mine\n")
@@ -75,7 +75,7 @@ func TestAConflictOrAFailedCheckOnTheNewBaseGoesBack(t *testing.T) {
 func TestAChangedContractVoidsAnAcceptance(t *testing.T) {
 	w := inRepository(t, rig.Generic)
 	w.Script(as("revise", held("revise", implements("touch more"))), implements("touch file"))
-	item := w.quick("Write", "--criterion", "It is short", "--check", "true")
+	item := w.AddOneshot("Write", "--criterion", "It is short", "--check", "true")
 	w.AwaitPhase(item, board.PhaseAccepted)
 	w.Must("work", "edit", item, "--priority", "3")
 	expect(w, "phase", w.Item(item).Phase, board.PhaseAccepted)
@@ -93,7 +93,7 @@ func TestAMergeIntoABranchThatIsNotCheckedOut(t *testing.T) {
 	w.Commit("library/code", "")
 	w.Git("branch", "release")
 	w.Script(implements("touch file"))
-	w.AwaitPhase(w.quick("Write", "--base", "release", "--dir", "library", "--check", "test -e code", "--merge"), board.PhaseDone)
+	w.AwaitPhase(w.AddOneshot("Write", "--base", "release", "--dir", "library", "--check", "test -e code", "--merge"), board.PhaseDone)
 	expect(w, "the change", w.Git("diff", "--name-only", "main", "release"), "library/file")
 	expect(w, "the checkout has it", exists(w.Dir+"/library/file"), false)
 }
@@ -101,7 +101,7 @@ func TestAMergeIntoABranchThatIsNotCheckedOut(t *testing.T) {
 func TestWhatThePersonChangesAfterAcceptanceIsNotLost(t *testing.T) {
 	w := inRepository(t, rig.Generic)
 	w.Script(implements("echo work >file"))
-	item := w.quick("Write", "--check", "grep -q work file")
+	item := w.AddOneshot("Write", "--check", "grep -q work file")
 	it := w.AwaitPhase(item, board.PhaseAccepted)
 	w.Check(os.WriteFile(it.Worktree+"/file", []byte("by hand\n"), 0o600))
 	w.expectIn("work diff", w.Must("work", "diff", item), "+by hand")
@@ -113,6 +113,6 @@ func TestWhatThePersonChangesAfterAcceptanceIsNotLost(t *testing.T) {
 func TestAnAgentThatCommitsOrSwitchesBranchesLosesNothing(t *testing.T) {
 	w := inRepository(t, rig.Generic)
 	w.Script(implements("git checkout -qb mine; touch one; git add one; git -c user.name=A -c user.email=a@example.com commit -qm One; touch two"))
-	w.AwaitPhase(w.quick("Write", "--merge"), board.PhaseDone)
+	w.AwaitPhase(w.AddOneshot("Write", "--merge"), board.PhaseDone)
 	expect(w, "files", w.Git("ls-files"), "README\none\ntwo")
 }

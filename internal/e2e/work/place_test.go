@@ -34,7 +34,7 @@ func TestArchivingAViewKeepsWhatWouldBeLost(t *testing.T) {
 func TestArchivingAnItemKeepsUnmergedWork(t *testing.T) {
 	w := inRepository(t, rig.Generic)
 	w.Script(held("write", implements("echo work >file")))
-	item := w.quick("Write")
+	item := w.AddOneshot("Write")
 	w.AwaitHeld(item, "implement", 1)
 	w.expectIn("work diff of what is not committed", w.Must("work", "diff", item), "+work")
 	w.expectRefusal(board.Busy, "work", "archive", item)
@@ -53,7 +53,7 @@ func TestArchivingAnItemKeepsUnmergedWork(t *testing.T) {
 func TestAnUnarchivedItemComesBackWithItsRunsAndStaysOver(t *testing.T) {
 	w := inRepository(t, rig.Generic)
 	w.Script(implements("echo work >file"))
-	item := w.quick("Write")
+	item := w.AddOneshot("Write")
 	it := w.AwaitPhase(item, board.PhaseAccepted)
 	view := it.Runs[0].View.String()
 	w.Must("work", "archive", item)
@@ -75,7 +75,7 @@ func TestAnUnarchivedItemComesBackWithItsRunsAndStaysOver(t *testing.T) {
 func TestUnarchivingAnItemThatIsAtWorkDoesNotWaitForIt(t *testing.T) {
 	w := inRepository(t, rig.Generic)
 	w.Script(held(never, implements("true")))
-	item := w.quick("Write")
+	item := w.AddOneshot("Write")
 	w.AwaitHeld(item, "implement", 1)
 	w.expectIn("work unarchive", w.Must("work", "unarchive", item, "--timeout", "0s"), "w1 is implementing")
 }
@@ -116,10 +116,10 @@ func TestAFailingCommitHookLosesNothing(t *testing.T) {
 	hook := w.WriteProgram("project/.git/hooks/pre-commit", "echo lint is unhappy; exit 1")
 	w.Set("work.promote", false)
 	w.Script(once(implements("echo work >file")), implements(""))
-	item := w.quick("Write", "--merge")
+	item := w.AddOneshot("Write", "--merge")
 	it := w.AwaitPhase(item, board.PhaseEscalated)
 	w.expectIn("reason", it.Reason, "pre-commit hook refused", "lint is unhappy")
-	w.expectRuns(it, "implement succeeded", "revise succeeded")
+	w.ExpectRuns(it, "implement succeeded", "revise succeeded")
 	w.Check(os.Remove(hook))
 	w.Must("work", "approve", item)
 	w.AwaitPhase(item, board.PhaseDone)
@@ -138,7 +138,7 @@ func TestAttachmentsAreCopiedAtOnceAndNeverCommitted(t *testing.T) {
 	w.Must("work", "approve", item)
 
 	run := w.AwaitHeld(item, "implement", 1)
-	_, listed, _ := strings.Cut(w.brief(run), "## Attachments\n- ")
+	_, listed, _ := strings.Cut(w.Brief(run), "## Attachments\n- ")
 	path, _, _ := strings.Cut(listed, "\n")
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(w.View(run.View.String()).Dir, path)
@@ -174,12 +174,12 @@ func TestARecipeRunsOnlyOnceItIsAccepted(t *testing.T) {
 	expect(w, "checks", it.Checks, []string{"grep -q PORT installed"})
 	expect(w, "files", w.Git("diff", "--name-only", "main", it.Branch), "file")
 	expect(w, "a view is set up unasked", exists(w.View(w.Idle(rig.Generic, "--worktree")).Dir+"/installed"), true)
-	w.AwaitPhase(w.quick("With a check of its own", "--check", "test -e installed"), board.PhaseAccepted)
+	w.AwaitPhase(w.AddOneshot("With a check of its own", "--check", "test -e installed"), board.PhaseAccepted)
 
 	w.Write(".muster.toml", "setup = ['echo no compiler; exit 1']")
 	w.expectRefusal(board.Forbidden, "new", "--worktree", "--agent", rig.Generic)
 	w.expectIn("new", w.expectExit(1, "new", "--worktree", "--accept", "--agent", rig.Generic), "no compiler")
-	it = w.AwaitPhase(w.quick("Write"), board.PhaseEscalated)
+	it = w.AwaitPhase(w.AddOneshot("Write"), board.PhaseEscalated)
 	w.expectIn("reason", it.Reason, "the setup command", "no compiler")
 
 	w.Write(".muster.toml", "\nchekcs = ['true']")

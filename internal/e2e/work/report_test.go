@@ -15,8 +15,6 @@ import (
 
 const correction = "could not accept your report"
 
-func reports(role board.Role, text string) script.Turn { return script.Turn{Role: role, Report: text} }
-
 // reportFrom hands in a report as a process that a Run has left behind would.
 func (w world) reportFrom(run api.Run, text string) rig.Result {
 	w.T.Helper()
@@ -43,8 +41,8 @@ func TestABadReportEarnsACorrectionThatSaysWhy(t *testing.T) {
 			once(reports(board.RoleImplement, oversized)),
 			implements("touch file"),
 		)
-		it := w.AwaitPhase(w.quick("Write"), board.PhaseAccepted)
-		w.expectRuns(it, "implement succeeded")
+		it := w.AwaitPhase(w.AddOneshot("Write"), board.PhaseAccepted)
+		w.ExpectRuns(it, "implement succeeded")
 		prompts := w.Prompts(it.Runs[0].View.String())
 		expect(w, "prompts", len(prompts), 3)
 		w.expectIn("the first correction", prompts[1], correction, `"outcome" must be`)
@@ -62,8 +60,8 @@ func TestAMissingReportIsNeverASuccess(t *testing.T) {
 	w.Set("work.roles.lead", []string{})
 	w.Set("work.promote", false)
 	w.Script(script.Turn{Reply: "All done, and all tests pass."})
-	it := w.AwaitPhase(w.quick("Write"), board.PhaseEscalated)
-	w.expectRuns(it, "implement failed", "implement failed")
+	it := w.AwaitPhase(w.AddOneshot("Write"), board.PhaseEscalated)
+	w.ExpectRuns(it, "implement failed", "implement failed")
 	expect(w, "prompts", len(w.Prompts(it.Runs[0].View.String())), 1+board.MaxCorrections)
 	w.expectIn("reason", it.Reason, "there was no report", "no lead")
 }
@@ -71,23 +69,23 @@ func TestAMissingReportIsNeverASuccess(t *testing.T) {
 func TestAnUnreadableReviewIsNeverAPass(t *testing.T) {
 	w := inRepository(t, rig.Claude)
 	w.Script(implements("touch file"), reports(board.RoleReview, `{"summary": "LGTM", "findings": [`))
-	it := w.AwaitPhase(w.start("Write"), board.PhaseEscalated)
-	w.expectRuns(it, "implement succeeded", "review failed", "review failed", "review failed")
+	it := w.AwaitPhase(w.AddItem("Write"), board.PhaseEscalated)
+	w.ExpectRuns(it, "implement succeeded", "review failed", "review failed", "review failed")
 	w.expectIn("reason", it.Reason, "review could not be done", "not the JSON object")
 }
 
 func TestACyclicPlanEscalates(t *testing.T) {
 	w := inRepository(t, rig.Generic)
 	w.Script(plans(part("hen", "egg"), part("egg", "hen")))
-	it := w.AwaitPhase(w.start("Write", "--workflow", "planned"), board.PhaseEscalated)
-	w.expectRuns(it, "plan failed")
+	it := w.AwaitPhase(w.AddItem("Write", "--workflow", "planned"), board.PhaseEscalated)
+	w.ExpectRuns(it, "plan failed")
 	w.expectIn("reason", it.Reason, "cycle")
 }
 
 func TestAReplacedRunsReportChangesNothing(t *testing.T) {
 	w := inRepository(t, rig.Generic)
 	w.Script(when("New goal", held("second", implements("touch new"))), held(never, implements("touch old")), reviews())
-	item := w.start("Write")
+	item := w.AddItem("Write")
 	first := w.AwaitHeld(item, "implement", 1)
 	stale := w.Item(item).Revision
 	w.Must("work", "edit", item, "--goal", "New goal")
@@ -99,23 +97,23 @@ func TestAReplacedRunsReportChangesNothing(t *testing.T) {
 
 	w.Release("second")
 	it := w.AwaitPhase(item, board.PhaseAccepted)
-	w.expectRuns(it, "implement replaced", "implement succeeded", "review succeeded")
+	w.ExpectRuns(it, "implement replaced", "implement succeeded", "review succeeded")
 	expect(w, "generation", w.action(it, "implement").Generation, 2)
 }
 
 func TestNoResultCountsAfterACancel(t *testing.T) {
 	w := inRepository(t, rig.Generic)
 	w.Script(when("Checked", implements("touch file")), held(never, implements("echo '"+success+"' | muster report; echo half >file")))
-	writing, checking := w.quick("Written", "--merge"), w.quick("Checked", "--merge", "--check", w.pausing("check"))
-	run, check, base := w.AwaitHeld(writing, "implement", 1), w.awaitPausing("check", 1), w.Git("rev-parse", "main")
+	writing, checking := w.AddOneshot("Written", "--merge"), w.AddOneshot("Checked", "--merge", "--check", w.Pausing("check"))
+	run, check, base := w.AwaitHeld(writing, "implement", 1), w.AwaitPausing("check", 1), w.Git("rev-parse", "main")
 	agent := w.View(run.View.String()).AgentPID
 
 	expect(w, "work cancel", w.Must("work", "cancel", writing, checking), "w1 is cancelled\nw2 is cancelled")
 	expect(w, "the agent lives", rig.Alive(agent), false)
-	w.let("check")
+	w.Let("check")
 	w.AwaitExit(check)
 	w.expectStale(writing, run)
-	w.expectRuns(w.Item(writing), "implement cancelled")
+	w.ExpectRuns(w.Item(writing), "implement cancelled")
 	expect(w, "what it had written", w.Git("show", w.Item(writing).Branch+":file"), "half")
 	for _, verb := range []string{"approve", "merge", "done"} {
 		w.expectRefusal(board.ManualFence, "work", verb, checking)
@@ -128,12 +126,12 @@ func TestABlockedActionIsAnsweredByRetry(t *testing.T) {
 	w := inRepository(t, rig.Claude)
 	w.Script(when("Use SQLite", implements("touch db")), reviews(),
 		reports(board.RoleImplement, `{"outcome": "blocked", "question": "Which database?"}`))
-	item := w.start("Store it")
+	item := w.AddItem("Store it")
 	w.expectIn("reason", w.AwaitPhase(item, board.PhaseEscalated).Reason, "Which database?")
 	w.expectRefusal(board.NotFound, "work", "retry", item, "nothing")
 	w.Must("work", "retry", item, "implement", "Use SQLite")
 	it := w.AwaitPhase(item, board.PhaseAccepted)
-	w.expectRuns(it, "implement blocked", "implement succeeded", "review succeeded")
-	w.expectIn("brief", w.brief(it.Runs[1]), "You asked: Which database?")
-	w.expectIn("the review's brief", w.brief(it.Runs[2]), "The answer: Use SQLite")
+	w.ExpectRuns(it, "implement blocked", "implement succeeded", "review succeeded")
+	w.expectIn("brief", w.Brief(it.Runs[1]), "You asked: Which database?")
+	w.expectIn("the review's brief", w.Brief(it.Runs[2]), "The answer: Use SQLite")
 }

@@ -15,7 +15,7 @@ import (
 func (w world) expectWaiting(item, why string) {
 	w.T.Helper()
 	it := w.Item(item)
-	w.expectRuns(it)
+	w.ExpectRuns(it)
 	w.expectIn("why "+item+" waits", it.Reason, why)
 }
 
@@ -25,8 +25,8 @@ func TestItemsRunByPriorityOnceWhatTheyComeAfterIsDone(t *testing.T) {
 	w.Script(implements("touch $MUSTER_VIEW"))
 	w.Must("work", "pause")
 	draft := w.Must("work", "add", "Never approved", "--priority", "9")
-	old, urgent := w.quick("Old"), w.quick("Urgent", "--priority", "1")
-	after := w.quick("After", "--priority", "5", "--after", old, "--check", "test -e v2")
+	old, urgent := w.AddOneshot("Old"), w.AddOneshot("Urgent", "--priority", "1")
+	after := w.AddOneshot("After", "--priority", "5", "--after", old, "--check", "test -e v2")
 	w.expectRefusal(board.Invalid, "work", "edit", old, "--after", after)
 	w.expectRefusal(board.NotFound, "work", "add", "Orphan", "--after", "w99")
 	w.expectWaiting(old, "work is paused")
@@ -36,15 +36,15 @@ func TestItemsRunByPriorityOnceWhatTheyComeAfterIsDone(t *testing.T) {
 	expect(w, "the older one waited", second.Started.Before(first.Ended), false)
 	w.expectWaiting(after, "comes after "+old)
 	w.Must("work", "merge", old)
-	w.expectRuns(w.AwaitPhase(after, board.PhaseAccepted), "implement succeeded")
-	w.expectRuns(w.Item(draft))
+	w.ExpectRuns(w.AwaitPhase(after, board.PhaseAccepted), "implement succeeded")
+	w.ExpectRuns(w.Item(draft))
 	w.expectIn("work wait", w.expectExit(4, "work", "wait", draft, "--phase", "accepted", "--timeout", "0s"), "w1 is draft")
 }
 
 func TestWaitingForAnItemThatComesAfterAnother(t *testing.T) {
 	w := inRepository(t, rig.Generic)
 	first := w.Must("work", "add", "First")
-	second := w.quick("Second", "--after", first)
+	second := w.AddOneshot("Second", "--after", first)
 	w.expectIn("the timeout", w.expectExit(4, "work", "wait", second, "--phase", "accepted", "--timeout", "0s"), "comes after "+first)
 	for _, want := range []board.Standing{board.StandingWaiting, board.StandingNeedsYou} {
 		expect(w, "standing", rig.JSON[api.Item](w.Rig, "work", "wait", second, "--phase", "ready")[0].Standing, want)
@@ -59,7 +59,7 @@ func TestARunThatWaitsForThePersonFreesItsSlot(t *testing.T) {
 	asks := implements("touch file")
 	asks.HoldStore, asks.Permission = "ask", "rm -r build"
 	w.Script(when("Careful", asks), implements("touch other"))
-	careful, next := w.quick("Careful"), w.quick("Next")
+	careful, next := w.AddOneshot("Careful"), w.AddOneshot("Next")
 	view := w.AwaitHeld(careful, "implement", 1).View.String()
 	w.expectWaiting(next, "free slot")
 
@@ -76,24 +76,24 @@ func TestARunThatWaitsForThePersonFreesItsSlot(t *testing.T) {
 func TestNoAgentMeansNoClaim(t *testing.T) {
 	w := inRepository(t, rig.Generic)
 	w.Set("work.roles.review", []string{"codex"})
-	w.expectWaiting(w.start("Write"), "no agent for the review role")
+	w.expectWaiting(w.AddItem("Write"), "no agent for the review role")
 }
 
 func TestNewRunsPassOverAnAgentAtItsUsageLimit(t *testing.T) {
 	w := inRepository(t, rig.Claude)
 	w.Set("work.roles.implement", []string{rig.Claude, rig.Generic})
 	w.Script(once(script.Turn{Fail: script.UsageLimit}), implements("touch file"))
-	limited := w.AwaitItem(w.quick("First"), "a session", func(it api.Item) bool { return it.Runs[0].View != 0 })
+	limited := w.AwaitItem(w.AddOneshot("First"), "a session", func(it api.Item) bool { return it.Runs[0].View != 0 })
 	w.AwaitView(limited.Runs[0].View.String(), "a wait for the limit", func(v api.View) bool {
 		return slices.ContainsFunc(w.Queue(v.ID.String()), func(m api.Message) bool { return m.Stage == board.Queued && m.ID > 1 })
 	})
-	expect(w, "agent", w.AwaitPhase(w.quick("Second"), board.PhaseAccepted).Runs[0].Agent, rig.Generic)
+	expect(w, "agent", w.AwaitPhase(w.AddOneshot("Second"), board.PhaseAccepted).Runs[0].Agent, rig.Generic)
 }
 
 func TestOutsideGitWritersTakeTurnsInPlace(t *testing.T) {
 	w := outsideGit(t, rig.Generic)
 	w.Script(held("write", implements("echo $MUSTER_VIEW >>file")), reviews())
-	first, second := w.start("First", "--check", "test -s file"), w.quick("Second")
+	first, second := w.AddItem("First", "--check", "test -s file"), w.AddOneshot("Second")
 	w.AwaitHeld(first, "implement", 1)
 	w.expectWaiting(second, "not in git")
 	w.Release("write")

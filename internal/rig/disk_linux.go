@@ -1,4 +1,4 @@
-package faults
+package rig
 
 import (
 	"errors"
@@ -7,16 +7,14 @@ import (
 	"syscall"
 
 	"golang.org/x/sys/unix"
-
-	"muster/internal/rig"
 )
 
 // envIsolated is set once the tests have started again in their namespace.
 const envIsolated = "MUSTER_TEST_MOUNTS"
 
-// isolate runs the tests in a mount namespace of their own, and exits. It
+// Isolate runs the tests in a mount namespace of their own, and exits. It
 // returns in that namespace, or if there can be none.
-func isolate() {
+func Isolate() {
 	if os.Getenv(envIsolated) != "" {
 		return
 	}
@@ -33,8 +31,8 @@ func isolate() {
 	}
 }
 
-// mountSmallDisk puts an empty file system, with room for muster's binary, on a directory.
-func mountSmallDisk(r *rig.Rig, dir string) {
+// MountSmallDisk puts an empty file system, with room for muster's binary, on a directory.
+func (r *Rig) MountSmallDisk(dir string) {
 	r.T.Helper()
 	if os.Getenv(envIsolated) == "" {
 		r.T.Skip("a full disk needs a mount namespace, which is not permitted here")
