@@ -30,41 +30,50 @@ func (l *link) doubt() {
 	}
 }
 
-// checkHosts comes before a look at one view, at an item's, or at all. A host
-// that the system has suspended is known at once, so the look already shows it.
-func (c *coordinator) checkHosts(in interest) {
-	hosts := map[*link]int{}
-	_ = c.read(func() error { // the look itself fails if the coordinator is stopping
-		if v := c.state.View(in.view); v != nil {
-			if l := c.links[v.SessionID()]; l != nil {
-				l.doubt()
-				hosts[l] = v.Session.HostPID
-			}
-			return nil
+// look is [coordinator.read] for a client's look at views, whose hosts it checks.
+// A host that the system has suspended is known at once, and the look is then
+// taken again, so that it already shows that.
+func (c *coordinator) look(at func() (interest, error)) error {
+	var suspended []*link
+	err := c.read(func() error {
+		in, err := at()
+		if err == nil {
+			suspended = c.checkHosts(in)
 		}
-		for session, l := range c.links {
-			if v := c.state.View(session.View); v.Session.Unresponsive {
-				l.doubt() // in case the last probe could not connect
-			} else if in.inView(v) {
-				hosts[l] = v.Session.HostPID
-			}
-		}
-		return nil
+		return err
 	})
-	for l, pid := range hosts {
-		if proc.Suspended(pid) {
-			_, _ = c.do(own(board.Probed{Session: l.session})) // or else the probe says so
-			l.doubt()
-		}
+	if len(suspended) == 0 {
+		return err
 	}
+	for _, l := range suspended {
+		_, _ = c.do(own(board.Probed{Session: l.session})) // or else the probe says so
+		l.doubt()
+	}
+	return c.read(func() error { _, err := at(); return err })
 }
 
-// checkHostOf is [coordinator.checkHosts] for a view's id or name.
-func (c *coordinator) checkHostOf(ref string) {
-	var v *board.View
-	if c.read(func() (err error) { v, err = c.state.Find(ref); return err }) == nil {
-		c.checkHosts(interest{view: v.ID})
+// checkHosts returns the links whose hosts are newly found to be suspended.
+func (c *coordinator) checkHosts(in interest) (suspended []*link) {
+	check := func(l *link, v *board.View) {
+		if in.view != 0 || v.Session.Unresponsive { // whose last probe may not have connected
+			l.doubt()
+		}
+		if !v.Session.Unresponsive && proc.Suspended(v.Session.HostPID) {
+			suspended = append(suspended, l)
+		}
 	}
+	if v := c.state.View(in.view); v != nil {
+		if l := c.links[v.SessionID()]; l != nil {
+			check(l, v)
+		}
+		return suspended
+	}
+	for session, l := range c.links {
+		if v := c.state.View(session.View); in.inView(v) {
+			check(l, v)
+		}
+	}
+	return suspended
 }
 
 // probeOnDoubt runs for as long as the link does.

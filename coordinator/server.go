@@ -114,18 +114,22 @@ func (c *coordinator) respond(request api.Request) (response api.Response, err e
 	case api.OpAddItem:
 		response.Result, err = c.addItem(request)
 	case api.OpItems:
-		c.checkHosts(interest{item: request.Item})
-		err = c.read(func() (err error) { response.Items, err = c.items(request.Item, request.All); return err })
+		err = c.look(func() (_ interest, err error) {
+			response.Items, err = c.items(request.Item, request.All)
+			return interest{item: request.Item}, err
+		})
 	case api.OpBrief:
 		response.Brief, err = c.store.Brief(request.Run)
 	case api.OpList:
-		c.checkHosts(interest{})
-		err = c.read(func() error { response.Views = c.list(request.All); return nil })
+		err = c.look(func() (interest, error) { response.Views = c.list(request.All); return interest{}, nil })
 	case api.OpShow:
-		c.checkHostOf(request.Ref)
-		err = c.read(func() (err error) { response.Views, err = c.show(request.Ref); return err })
+		err = c.look(func() (in interest, err error) {
+			if response.Views, err = c.show(request.Ref); err == nil {
+				in.view = response.Views[0].ID
+			}
+			return in, err
+		})
 	case api.OpQueue:
-		c.checkHostOf(request.Ref)
 		err = c.read(func() (err error) { response.Messages, err = c.queue(request.Ref, request.All); return err })
 	case api.OpStatus:
 		err = c.read(func() error { response.Status = c.status(); return nil })

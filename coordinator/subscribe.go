@@ -126,7 +126,9 @@ func (i interest) snapshot(state *board.State, from board.ViewID) (snapshot boar
 
 // subscribe sends a snapshot and then each change, until the client goes.
 func (c *coordinator) subscribe(ctx context.Context, in interest, from board.ViewID, send func(api.Response) error) error {
-	c.checkHosts(in)
+	if err := c.look(func() (interest, error) { return in, nil }); err != nil {
+		return err
+	}
 	for {
 		s := &subscriber{interest: in, updates: make(chan board.Changes, maxBacklog)}
 		var snapshot board.Changes

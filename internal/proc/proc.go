@@ -17,19 +17,6 @@ import (
 // Rebind is the signal that makes a coordinator or host bind its socket again.
 const Rebind = syscall.SIGUSR1
 
-// Info is a running process.
-type Info struct {
-	board.Process
-	// Suspended is set from a signal such as SIGSTOP until SIGCONT.
-	Suspended bool
-}
-
-// Identify returns the process that has a pid now. A zombie is no process.
-func Identify(pid int) (board.Process, bool) {
-	info, ok := inspect(pid)
-	return info.Process, ok
-}
-
 // Self returns this process.
 func Self() board.Process {
 	self, _ := Identify(os.Getpid())
@@ -45,12 +32,6 @@ func Alive(p board.Process) bool {
 // Signal signals a process, and reports whether it was there.
 func Signal(p board.Process, signal syscall.Signal) bool {
 	return Alive(p) && syscall.Kill(p.PID, signal) == nil
-}
-
-// Suspended reports whether the process that has a pid now is suspended.
-func Suspended(pid int) bool {
-	info, ok := inspect(pid)
-	return ok && info.Suspended
 }
 
 // Family lists a session's processes: those that have marker in their

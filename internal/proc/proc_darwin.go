@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"muster/board"
 )
 
 // resources are those that can be limited, by the names under which they are stored.
@@ -18,16 +20,21 @@ var resources = map[string]int{
 	"stack": unix.RLIMIT_STACK,
 }
 
-func inspect(pid int) (Info, bool) {
-	const stopped, zombie = 4, 5
+// Identify returns the process that has a pid now. A zombie is no process.
+func Identify(pid int) (board.Process, bool) {
+	const zombie = 5
 	p, err := unix.SysctlKinfoProc("kern.proc.pid", pid)
 	if err != nil || pid <= 0 || int(p.Proc.P_pid) != pid || p.Proc.P_stat == zombie {
-		return Info{}, false
+		return board.Process{}, false
 	}
-	var info Info
-	info.PID, info.Start = pid, fmt.Sprintf("%d.%06d", p.Proc.P_starttime.Sec, p.Proc.P_starttime.Usec)
-	info.Suspended = p.Proc.P_stat == stopped
-	return info, true
+	return board.Process{PID: pid, Start: fmt.Sprintf("%d.%06d", p.Proc.P_starttime.Sec, p.Proc.P_starttime.Usec)}, true
+}
+
+// Suspended reports whether a process has had a signal such as SIGSTOP, and no SIGCONT since.
+func Suspended(pid int) bool {
+	const stopped = 4
+	p, err := unix.SysctlKinfoProc("kern.proc.pid", pid)
+	return err == nil && p.Proc.P_stat == stopped
 }
 
 func pids() []int {

@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"muster/board"
 )
 
 // resources are those that can be limited, by the names under which they are stored.
@@ -26,22 +28,35 @@ var boot = sync.OnceValue(func() string {
 	return string(bytes.TrimSpace(id))
 })
 
-func inspect(pid int) (Info, bool) {
+// Identify returns the process that has a pid now. A zombie is no process.
+func Identify(pid int) (board.Process, bool) {
 	stat, err := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/stat")
 	if err != nil {
-		return Info{}, false
+		return board.Process{}, false
 	}
 	// The fields that follow the command's name, which may hold anything.
 	const state, threads, startTime = 0, 17, 19
 	fields := strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:]))
 	// A process whose first thread has ended is a zombie by name only.
 	if len(fields) <= startTime || fields[state] == "X" || fields[state] == "Z" && fields[threads] == "1" {
-		return Info{}, false
+		return board.Process{}, false
 	}
-	var info Info
-	info.PID, info.Start = pid, boot()+"/"+fields[startTime]
-	info.Suspended = fields[state] == "T"
-	return info, true
+	return board.Process{PID: pid, Start: boot() + "/" + fields[startTime]}, true
+}
+
+// Suspended reports whether a process has had a signal such as SIGSTOP, and no
+// SIGCONT since. Every listing asks this of every host, so it reads as little
+// as it can: the start of one thread's line, without package os.
+func Suspended(pid int) bool {
+	id := strconv.Itoa(pid)
+	fd, err := unix.Open("/proc/"+id+"/task/"+id+"/stat", unix.O_RDONLY|unix.O_CLOEXEC, 0)
+	if err != nil {
+		return false
+	}
+	defer unix.Close(fd)
+	var start [64]byte
+	n, err := unix.Read(fd, start[:])
+	return err == nil && bytes.HasPrefix(start[bytes.LastIndexByte(start[:n], ')')+1:], []byte(" T"))
 }
 
 func pids() []int {
