@@ -21,7 +21,7 @@ const (
 type census struct {
 	// found has an entry for each marker that is wanted.
 	found map[string][]board.Process
-	done  chan struct{}
+	taken sync.Once
 }
 
 var censuses struct {
@@ -37,21 +37,16 @@ var censuses struct {
 func marked(marker string) []board.Process {
 	censuses.mu.Lock()
 	if censuses.next == nil {
-		censuses.next = &census{found: map[string][]board.Process{}, done: make(chan struct{})}
+		censuses.next = &census{found: map[string][]board.Process{}}
 	}
 	c := censuses.next
-	first := len(c.found) == 0
 	c.found[marker] = nil
 	censuses.mu.Unlock()
-	if first {
-		c.takeInTurn()
-	}
-	<-c.done
+	c.taken.Do(c.takeInTurn)
 	return slices.Clone(c.found[marker])
 }
 
 func (c *census) takeInTurn() {
-	defer close(c.done)
 	censuses.turn.Lock()
 	defer censuses.turn.Unlock()
 	time.Sleep(time.Until(censuses.notBefore))
@@ -64,8 +59,9 @@ func (c *census) takeInTurn() {
 
 	censuses.mu.Lock()
 	defer censuses.mu.Unlock()
-	if len(c.found) > 1 || censuses.next != nil {
-		censuses.notBefore = time.Now().Add(min(censusPauseFactor*time.Since(began), maxCensusPause))
+	pause := min(censusPauseFactor*time.Since(began), maxCensusPause)
+	if crowded := len(c.found) > 1 || censuses.next != nil; crowded && pause > 0 {
+		censuses.notBefore = time.Now().Add(pause)
 	}
 }
 
