@@ -65,7 +65,11 @@ func (w *fakeWorld) pass() {
 	}
 }
 
-func (w *fakeWorld) Do(_ context.Context, command board.Command) (board.Result, error) {
+func (w *fakeWorld) Do(ctx context.Context, command board.Command) (board.Result, error) {
+	return w.DoAt(ctx, 0, command)
+}
+
+func (w *fakeWorld) DoAt(_ context.Context, revision int64, command board.Command) (board.Result, error) {
 	w.pass()
 	w.mu.Lock()
 	defer w.mu.Unlock()
@@ -75,7 +79,7 @@ func (w *fakeWorld) Do(_ context.Context, command board.Command) (board.Result, 
 	if w.fail != nil {
 		return board.Result{}, w.fail
 	}
-	outcome := w.state.Apply(board.Request{Source: board.SourceUser, Now: time.Now(), Policy: board.DefaultPolicy(), Command: command})
+	outcome := w.state.Apply(board.Request{Source: board.SourceUser, Now: time.Now(), Policy: board.DefaultPolicy(), Revision: revision, Command: command})
 	w.Send(api.Update{Changes: outcome.Changes})
 	return outcome.Result, outcome.Result.Err()
 }

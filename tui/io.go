@@ -33,6 +33,7 @@ type world interface {
 	Send(tea.Msg)
 
 	Do(context.Context, board.Command) (board.Result, error)
+	DoAt(ctx context.Context, revision int64, command board.Command) (board.Result, error)
 	Start(context.Context, api.Start) (board.Result, error)
 	Resume(context.Context, board.ViewID) (board.Result, error)
 	Wake(context.Context, board.ViewID) (board.SessionID, error)
