@@ -1,6 +1,7 @@
 package board
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"time"
@@ -98,8 +99,8 @@ func (o *Outcome) Undo() {
 // Apply decides a command and changes the state to match.
 //
 // The guards come in this order: a repeated id gets its first result;
-// not_found; revision_conflict; stale_run; manual_fence; and then the
-// command's own rules. If a rule panics, the state is put back first.
+// not_found; revision_conflict; stale_run; manual_fence; forbidden; and then
+// the command's own rules. If a rule panics, the state is put back first.
 func (s *State) Apply(r Request) Outcome {
 	if first, repeated := s.results[r.ID]; repeated {
 		return Outcome{Result: first}
@@ -113,7 +114,8 @@ func (s *State) Apply(r Request) Outcome {
 			tx.Undo()
 		}
 	}()
-	if err := r.Command.apply(tx); err != nil {
+	// A command is authorized as it opens its subject. One that has none is authorized here.
+	if err := cmp.Or(r.Command.apply(tx), tx.authorize(subject{})); err != nil {
 		tx.refuse(err)
 	} else {
 		tx.finish()

@@ -43,7 +43,7 @@ type SendBack struct {
 func (SendBack) Kind() Kind { return "work_send_back" }
 
 func (c SendBack) apply(tx *tx) error {
-	it, err := tx.personsItem(c.Item, "send work back")
+	it, err := tx.item(c.Item)
 	if err != nil {
 		return err
 	}

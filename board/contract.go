@@ -129,9 +129,6 @@ func (c Contract) Check() error {
 
 func (c EditItem) apply(tx *tx) error {
 	it, err := tx.item(c.Item)
-	if err == nil && it.Phase != PhaseDraft {
-		it, err = tx.personsItem(c.Item, "change approved work")
-	}
 	if err != nil {
 		return err
 	}

@@ -21,11 +21,11 @@ func (ResumeWork) Kind() Kind { return "work_resume" }
 func (Reconsider) Kind() Kind { return "reconsider" }
 
 func (PauseWork) apply(tx *tx) error {
-	return tx.atDesk("pause work", func(d *Desk) { d.Paused = true })
+	return tx.atDesk(func(d *Desk) { d.Paused = true })
 }
 
 func (ResumeWork) apply(tx *tx) error {
-	return tx.atDesk("resume work", func(d *Desk) { d.Paused = false })
+	return tx.atDesk(func(d *Desk) { d.Paused = false })
 }
 
 func (Reconsider) apply(tx *tx) error {
@@ -33,11 +33,9 @@ func (Reconsider) apply(tx *tx) error {
 	return nil
 }
 
-func (tx *tx) atDesk(what string, change func(*Desk)) error {
-	if err := tx.byPerson(what); err != nil {
-		return err
-	}
-	tx.log(Event{Subject: "work"})
+func (tx *tx) atDesk(change func(*Desk)) error {
+	tx.subject = "work"
+	tx.log(Event{})
 	tx.changeDesk(change)
 	return nil
 }

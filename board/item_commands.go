@@ -1,6 +1,9 @@
 package board
 
-import "fmt"
+import (
+	"cmp"
+	"fmt"
+)
 
 // Means are what an item's Runs are started with. The coordinator finds them in
 // the environment of the person who asks.
@@ -59,7 +62,7 @@ func (UnarchiveItem) Kind() Kind { return "work_unarchive" }
 func (Restaff) Kind() Kind       { return "restaff" }
 
 func (c Approve) apply(tx *tx) error {
-	it, err := tx.personsItem(c.Item, "approve work")
+	it, err := tx.item(c.Item)
 	if err != nil {
 		return err
 	}
@@ -119,7 +122,7 @@ func (c Restaff) apply(tx *tx) error {
 }
 
 func (c Retry) apply(tx *tx) error {
-	it, err := tx.personsItem(c.Item, "retry an Action")
+	it, err := tx.item(c.Item)
 	if err != nil {
 		return err
 	}
@@ -153,14 +156,11 @@ func (c Cancel) apply(tx *tx) error   { return tx.giveItemVerdict(c.Item, PhaseC
 func (c Complete) apply(tx *tx) error { return tx.giveItemVerdict(c.Item, PhaseDone) }
 
 func (tx *tx) giveItemVerdict(id ItemID, verdict Phase) error {
-	if it, err := tx.item(id); err != nil || it.Phase == verdict && tx.Source == SourceUser {
+	it, err := tx.item(id)
+	if err != nil || it.Phase == verdict {
 		return err
 	}
-	it, err := tx.personsItem(id, "give a verdict")
-	if err != nil {
-		return err
-	}
-	if err := it.notLanding(); err != nil {
+	if err := cmp.Or(it.notOver(), it.notLanding()); err != nil {
 		return err
 	}
 	tx.log(Event{})
@@ -196,10 +196,6 @@ func (c ArchiveItem) apply(tx *tx) error {
 	if err != nil {
 		return err
 	}
-	if tx.Source != SourceUser {
-		_, err := tx.personsItem(c.Item, "archive work")
-		return err
-	}
 	if it.running() || it.Merging.UnderWay() {
 		return Refuse(Busy, "%s is still at work; cancel it first, and wait for its Runs to end", it.ID)
 	}
@@ -223,9 +219,6 @@ func (c UnarchiveItem) apply(tx *tx) error {
 	it, err := tx.item(c.Item)
 	if err != nil || !it.Archived {
 		return err
-	}
-	if tx.Source != SourceUser {
-		return Refuse(ManualFence, "%s is %s; only the person can bring it back", it.ID, it.Phase)
 	}
 	tx.log(Event{})
 	it.Archived = false

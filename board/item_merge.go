@@ -13,11 +13,11 @@ type Merge struct {
 func (Merge) Kind() Kind { return "work_merge" }
 
 func (c Merge) apply(tx *tx) error {
-	if it, err := tx.item(c.Item); err != nil || it.Merging.Step == MergeLanded && tx.Source == SourceUser {
+	it, err := tx.item(c.Item)
+	if err != nil || it.Merging.Step == MergeLanded {
 		return err
 	}
-	it, err := tx.personsItem(c.Item, "merge")
-	if err != nil {
+	if err := it.notOver(); err != nil {
 		return err
 	}
 	if it.Inspection.MessageRefused {
@@ -119,7 +119,7 @@ func (tx *tx) landAgain(it *Item) {
 
 // Commit returns an item's last commit or, after its merge, the one that the base got.
 func (it *Item) Commit() string {
-	if it.Merging.Step == MergeLanded {
+	if it.Merging.Step == MergeLanded && it.Landing != "" { // with none, an earlier release merged it
 		return it.Merging.Commit
 	}
 	return it.Head

@@ -25,7 +25,7 @@ type Overruling struct {
 func (it *Item) Overruled() bool { return len(it.Overruling.Objections) > 0 }
 
 func (c Overrule) apply(tx *tx) error {
-	it, err := tx.personsItem(c.Item, "overrule the gate")
+	it, err := tx.item(c.Item)
 	if err != nil || it.Overruled() && it.Phase == PhaseAccepted {
 		return err
 	}

@@ -41,6 +41,7 @@ type Argument struct {
 	Dispute
 	Run     RunID           `json:"run"`
 	Outcome ArgumentOutcome `json:"outcome"`
+	Review  RunID           `json:"review,omitempty"`
 	Answer  string          `json:"answer,omitempty"`
 }
 
@@ -107,6 +108,7 @@ func (it *Item) Arguments() (all []Argument) {
 		}
 		if r.Role == RoleReview {
 			for i := range all[settled:] {
+				all[settled+i].Review = r.ID
 				all[settled+i].settle(r.Report.ruling(i + 1))
 			}
 			settled = len(all)
@@ -143,9 +145,9 @@ func (it *Item) findingsOf(review *Run) []Finding {
 	findings := slices.Clone(review.Report.Findings)
 	blocks := func(f Finding) bool { return f.Severity == Blocking }
 	if !slices.ContainsFunc(findings, blocks) {
-		for _, ruling := range review.Report.Rulings {
-			if *ruling.Stands {
-				findings = append(findings, Finding{Severity: Blocking, Note: "the disputed finding stands: " + ruling.Reason})
+		for _, a := range it.Arguments() {
+			if a.Outcome == ArgumentStands && a.Review == review.ID {
+				findings = append(findings, Finding{Severity: Blocking, Note: a.Finding + " (disputed, but it stands: " + a.Answer + ")"})
 			}
 		}
 	}

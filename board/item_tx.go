@@ -12,7 +12,7 @@ type openItem struct {
 	before *Item // nil for a new one
 }
 
-// item opens the item that the command is about, behind the first two guards.
+// item opens the item that the command is about, behind the guards that all commands share.
 func (tx *tx) item(id ItemID) (*Item, error) {
 	it, err := tx.state.FindItem(id)
 	if err != nil {
@@ -22,20 +22,17 @@ func (tx *tx) item(id ItemID) (*Item, error) {
 	if tx.Revision != 0 && tx.Revision != it.Revision {
 		return nil, Refuse(RevisionConflict, "%s has changed since revision %d", id, tx.Revision)
 	}
+	if err := tx.authorize(subject{item: it}); err != nil {
+		return nil, err
+	}
 	return tx.openItem(id), nil
 }
 
-// personsItem opens an item for something that only the person may do, and
-// only until it is over.
-func (tx *tx) personsItem(id ItemID, what string) (*Item, error) {
-	it, err := tx.item(id)
-	switch {
-	case err != nil:
-		return nil, err
-	case it.Phase.Over():
-		return nil, Refuse(ManualFence, "%s is %s", id, it.Phase)
+func (it *Item) notOver() error {
+	if it.Phase.Over() {
+		return Refuse(ManualFence, "%s is %s", it.ID, it.Phase)
 	}
-	return it, tx.byPerson(what)
+	return nil
 }
 
 func (it *Item) notLanding() error {

@@ -22,7 +22,7 @@ var errLongRemark = Refuse(TooLarge, "the text is longer than the limit of %d Ki
 func (Say) Kind() Kind { return "work_say" }
 
 func (c Say) apply(tx *tx) error {
-	it, err := tx.personsItem(c.Item, "talk to a lead")
+	it, err := tx.item(c.Item)
 	if err != nil {
 		return err
 	}

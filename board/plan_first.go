@@ -30,7 +30,7 @@ func (c AskPlan) apply(tx *tx) error {
 	if err != nil {
 		return err
 	}
-	if err := cmp.Or(tx.fence(v), tx.leftToItsRun(v), CheckText(c.Task)); err != nil {
+	if err := cmp.Or(tx.leftToItsRun(v), CheckText(c.Task)); err != nil {
 		return err
 	}
 	if v.Program.Plain() {
@@ -43,9 +43,6 @@ func (c AskPlan) apply(tx *tx) error {
 func (c ApprovePlan) apply(tx *tx) error {
 	v, err := tx.view(c.View)
 	if err != nil {
-		return err
-	}
-	if err := tx.personOnly(v, "approve a plan"); err != nil {
 		return err
 	}
 	if v.Planning == "" {

@@ -32,7 +32,7 @@ func (c AcceptRecipe) apply(tx *tx) error {
 	if len(c.Seal) != hex.EncodedLen(sha256.Size) {
 		return Refuse(Invalid, "that is not a recipe's seal")
 	}
-	return tx.atDesk("accept a repository's commands", func(d *Desk) {
+	return tx.atDesk(func(d *Desk) {
 		d.Accepted = with(d.Accepted[max(len(d.Accepted)-KeptRecipes+1, 0):], c.Seal)
 	})
 }

@@ -32,9 +32,6 @@ func (c Stop) apply(tx *tx) error {
 	if err != nil {
 		return err
 	}
-	if err := tx.fence(v); err != nil {
-		return err
-	}
 	tx.log(Event{})
 	tx.stop(v, sessionStopped)
 	return nil
@@ -65,14 +62,8 @@ func (c Resume) apply(tx *tx) error {
 	if err != nil {
 		return err
 	}
-	if err := tx.fence(v); err != nil {
-		return err
-	}
 	if err := tx.takesInput(v); err != nil || v.Session.Running() {
 		return err
-	}
-	if tx.Source != SourceUser && v.Program.Plain() {
-		return Refuse(Forbidden, "only the person can run %s's command again", v.Name)
 	}
 	if err := tx.roomForSession(); err != nil {
 		return err
@@ -90,12 +81,6 @@ func (c Interrupt) apply(tx *tx) error {
 	v, err := tx.view(c.View)
 	if err != nil {
 		return err
-	}
-	if err := tx.fence(v); err != nil {
-		return err
-	}
-	if tx.Source != SourceUser && v.Session.Running() && v.Session.Status.Gate == GateDialog {
-		return Refuse(Forbidden, "%s has a dialog open, which only the person can answer", v.Name)
 	}
 	tx.log(Event{})
 	if v.Session.Running() && tx.state.busyWith(v) != "" && v.Session.Status.Activity != ActivityGreeting {

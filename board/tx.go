@@ -34,8 +34,10 @@ func begin(s *State, r Request) *tx {
 	}
 }
 
-// view opens the view that the command is about, behind the first two guards.
-func (tx *tx) view(id ViewID) (*View, error) {
+// view opens the view that the command is about, behind the guards that all commands share.
+func (tx *tx) view(id ViewID) (*View, error) { return tx.viewWith(id, nil) }
+
+func (tx *tx) viewWith(id ViewID, m *Message) (*View, error) {
 	v, err := tx.state.FindView(id)
 	if err != nil {
 		return nil, err
@@ -43,6 +45,9 @@ func (tx *tx) view(id ViewID) (*View, error) {
 	tx.subject, tx.Result.View = id.String(), id
 	if tx.Revision != 0 && tx.Revision != v.Revision {
 		return nil, Refuse(RevisionConflict, "%s has changed since revision %d", v.Name, tx.Revision)
+	}
+	if err := tx.authorize(subject{view: v, message: m}); err != nil {
+		return nil, err
 	}
 	return tx.open(id), nil
 }
@@ -63,27 +68,14 @@ func (tx *tx) message(id MessageID) (*View, *Message, error) {
 		return nil, nil, Refuse(NotFound, "there is no message %s", id)
 	}
 	tx.Result.Message = id
-	v, err := tx.view(m.View)
+	v, err := tx.viewWith(m.View, m)
 	return v, m, err
 }
-
-func (tx *tx) fence(v *View) error { return v.Fence(tx.Source) }
 
 // Fence stops anyone but the person from acting on a view that has a verdict.
 func (v *View) Fence(source Source) error {
 	if v.Verdict != "" && source != SourceUser {
 		return Refuse(ManualFence, "%s was marked %s; only the person can reopen it", v.Name, v.Verdict)
-	}
-	return nil
-}
-
-// personOnly is the fence, and a refusal even where no verdict stands.
-func (tx *tx) personOnly(v *View, what string) error { return cmp.Or(tx.fence(v), tx.byPerson(what)) }
-
-// byPerson refuses anyone but the person.
-func (tx *tx) byPerson(what string) error {
-	if tx.Source != SourceUser {
-		return Refuse(Forbidden, "only the person can %s, and not from inside an agent's session", what)
 	}
 	return nil
 }

@@ -64,9 +64,6 @@ func (c Archive) apply(tx *tx) error {
 	if err != nil {
 		return err
 	}
-	if err := tx.fence(v); err != nil {
-		return err
-	}
 	if err := tx.leftToItsRun(v); err != nil {
 		return err
 	}
@@ -90,8 +87,8 @@ func (c Unarchive) apply(tx *tx) error {
 	if err != nil {
 		return err
 	}
-	if err := tx.fence(v); err != nil || !v.Archived {
-		return err
+	if !v.Archived {
+		return nil
 	}
 	if v.Cleanup.Due {
 		return Refuse(Busy, "%s's worktree is still being cleared up", v.Name)

@@ -21,8 +21,8 @@ func (c MergeView) apply(tx *tx) error {
 	if err != nil {
 		return err
 	}
-	if err := tx.personOnly(v, "merge"); err != nil || v.Merging.UnderWay() {
-		return err
+	if v.Merging.UnderWay() {
+		return nil
 	}
 	switch disturbed := tx.state.Undisturbed(v); {
 	case v.Item != 0:

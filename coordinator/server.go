@@ -50,8 +50,10 @@ func (c *coordinator) serve(socket net.Conn) {
 			c.shutDown(request, send)
 			return
 		case api.OpHoldJobs:
-			err = c.holdJobs(1)
-			defer func() { _ = c.holdJobs(-1) }() // a coordinator that is stopping has no jobs
+			if response.Result, err = c.ask(request, board.StopAll{}); err == nil && response.Refusal == nil {
+				err = c.holdJobs(1)
+				defer func() { _ = c.holdJobs(-1) }() // a coordinator that is stopping has no jobs
+			}
 		default:
 			if panicked := contain(func() { response, err = c.respond(request) }); panicked != nil {
 				err = panicked
