@@ -1,6 +1,8 @@
 package rig
 
 import (
+	"archive/zip"
+	"bytes"
 	"crypto/sha256"
 	"errors"
 	"flag"
@@ -16,6 +18,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/gofrs/flock"
 
@@ -73,7 +76,7 @@ var prepare = sync.OnceValue(func() error {
 		return fmt.Errorf("go env: %w", err)
 	}
 	root = filepath.Dir(strings.TrimSpace(string(module)))
-	err = errors.Join(dependOn(root), build(filepath.Dir(Binary()), nil, "muster", "muster/internal/rig/standin"), linkTools())
+	err = errors.Join(dependOn(root), build(root, filepath.Dir(Binary()), nil, "muster", "muster/internal/rig/standin"), linkTools())
 	if err == nil && *otherBinary != "" {
 		return copyProgram(*otherBinary, Binary())
 	}
@@ -93,23 +96,19 @@ func dependOn(root string) error {
 // build keeps the binaries in a cache, where go build links them only after a
 // change. It does touch them each time, and muster tells builds apart by their
 // times, so tests run copies.
-func build(into string, flags []string, packages ...string) error {
+func build(module, into string, flags []string, packages ...string) error {
 	flags = append([]string{"build", "-buildvcs=false", "-tags=crashpoints"}, flags...)
 	if Race() {
 		flags = append(flags, "-race")
 	}
-	cache, err := os.UserCacheDir()
-	cache = filepath.Join(cache, "muster-rig", fmt.Sprintf("%.8x", sha256.Sum256(fmt.Append(nil, root, flags))))
-	if err != nil || os.MkdirAll(cache, 0o700) != nil {
-		cache = programs
-	}
+	cache := cacheFor(module, flags)
 	lock := flock.New(filepath.Join(cache, "lock"))
 	if err := lock.Lock(); err != nil {
 		return err
 	}
 	defer lock.Close()
 	cmd := exec.Command("go", slices.Concat(flags, []string{"-o", cache + "/"}, packages)...)
-	cmd.Dir = root
+	cmd.Dir = module
 	if output, err := cmd.CombinedOutput(); err != nil {
 		return fmt.Errorf("go build: %w\n%s", err, output)
 	}
@@ -120,6 +119,16 @@ func build(into string, flags []string, packages ...string) error {
 		}
 	}
 	return nil
+}
+
+// cacheFor returns a directory that outlasts the tests, if the user has a cache.
+func cacheFor(key ...any) string {
+	cache, err := os.UserCacheDir()
+	cache = filepath.Join(cache, "muster-rig", fmt.Sprintf("%.8x", sha256.Sum256(fmt.Append(nil, key...))))
+	if err != nil || os.MkdirAll(cache, 0o700) != nil {
+		return programs
+	}
+	return cache
 }
 
 // linkTools gathers the system's programs, and leaves out any real agent.
@@ -158,6 +167,47 @@ func (r *Rig) NewerBinary() string {
 func (r *Rig) ReleaseBinary(version string) string {
 	r.T.Helper()
 	dir := filepath.Join(r.Root, version)
-	r.Check(build(dir, []string{"-ldflags=-s -X muster/internal/build.version=" + version}, "muster"))
+	r.Check(build(root, dir, []string{"-ldflags=-s -X muster/internal/build.version=" + version}, "muster"))
 	return filepath.Join(dir, "muster")
+}
+
+// EarlierBinary builds muster as it was at a commit, and returns its path. It
+// skips the test if the module's history does not have that commit.
+func (r *Rig) EarlierBinary(commit string) string {
+	r.T.Helper()
+	if exec.Command("git", "-C", root, "cat-file", "-e", commit+"^{commit}").Run() != nil {
+		r.T.Skipf("the git history does not have %s", commit)
+	}
+	source, err := sourceAt(commit)
+	r.Check(err)
+	path := filepath.Join(r.Root, commit, "muster")
+	r.Check(build(source, filepath.Dir(path), nil, "muster"))
+	r.Check(os.Chtimes(path, time.Time{}, time.Unix(1e9, 0))) // which makes it the older build
+	return path
+}
+
+// sourceAt returns a directory with a commit's files.
+func sourceAt(commit string) (string, error) {
+	cache := cacheFor(commit)
+	lock := flock.New(filepath.Join(cache, "lock"))
+	if err := lock.Lock(); err != nil {
+		return "", err
+	}
+	defer lock.Close()
+	source, partial := filepath.Join(cache, commit), filepath.Join(cache, "partial")
+	if _, err := os.Stat(source); err == nil {
+		return source, nil
+	}
+	archive, err := exec.Command("git", "-C", root, "archive", "--format=zip", commit).Output()
+	if err != nil {
+		return "", fmt.Errorf("git archive: %w", err)
+	}
+	files, err := zip.NewReader(bytes.NewReader(archive), int64(len(archive)))
+	if err != nil {
+		return "", err
+	}
+	if err := errors.Join(os.RemoveAll(partial), os.CopyFS(partial, files)); err != nil {
+		return "", err
+	}
+	return source, os.Rename(partial, source)
 }

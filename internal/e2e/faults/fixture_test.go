@@ -120,11 +120,12 @@ func expectWhole(t *testing.T, path string, got, was any) {
 
 func TestWhatEarlierReleasesWroteOpensWhole(t *testing.T) {
 	t.Parallel()
-	folders, err := os.ReadDir("testdata")
-	expect(t, "listing the fixtures", err, nil)
-	for _, folder := range folders {
-		t.Run(folder.Name(), func(t *testing.T) {
-			r, f := parallelRig(t), fixture(filepath.Join("testdata", folder.Name()))
+	found, err := filepath.Glob(fixture("testdata/*").answers())
+	expect(t, "there are fixtures", err == nil && len(found) > 0, true)
+	for _, path := range found {
+		f := fixture(filepath.Dir(path))
+		t.Run(filepath.Base(string(f)), func(t *testing.T) {
+			r := parallelRig(t)
 			var was answers
 			r.Check(json.Unmarshal(contents(r, f.answers()), &was))
 			r.Check(os.WriteFile(r.Home.Database(), contents(r, f.database()), home.FileMode))
