@@ -87,12 +87,16 @@ func TestWorkersCommandIsTriedUntilItIsStored(t *testing.T) {
 	onBench(t, func(b *bench) {
 		view := b.newView()
 		mend, told := b.failCommits(), make(chan error, 1)
-		b.work(func() { told <- b.tell(board.Send{View: view, Text: "at last"}) })
+		stale := board.Connected{Session: board.SessionID{View: view, Instance: 99}} // its refusal is an event to store
+		b.work(func() { told <- b.tell(stale) })
 		<-time.After(5 * commitRetry / 2)
-		b.expectQueue(view)
+		if len(told) > 0 {
+			t.Fatalf("it was answered while commits failed: %v", <-told)
+		}
 		mend()
-		b.check(<-told)
-		b.expectQueue(view, "at last")
+		if err := <-told; board.CodeOf(err) != board.StaleRun {
+			t.Errorf("got %v", err)
+		}
 	})
 }
 

@@ -120,9 +120,9 @@ func (w *realWorld) Page(ctx context.Context, dir, diff string) error {
 	})
 }
 
-// coloured gives a diff git's default colours, and takes out any other control sequence.
+// coloured gives a diff git's default colours, and spells out any other control sequence.
 func coloured(diff string) string {
-	diff = board.Printable(diff)
+	diff = board.Visible(diff)
 	if os.Getenv("NO_COLOR") != "" {
 		return diff
 	}

@@ -38,8 +38,12 @@ func (r Repo) Index(ctx context.Context, paths ...string) ([]Entry, error) {
 }
 
 // Written lists the paths that one commit adds to another or changes, as it has them.
-func (r Repo) Written(ctx context.Context, from, to string) (entries []Entry, err error) {
-	fields, err := r.list(ctx, "diff-tree", "-z", "-r", "--no-renames", "--ignore-submodules=none", "--diff-filter=d", endOfOptions, from, to, "--")
+func (r Repo) Written(ctx context.Context, from, to string) ([]Entry, error) {
+	return r.written(ctx, "diff-tree", "-r", endOfOptions, from, to)
+}
+
+func (r Repo) written(ctx context.Context, verb string, args ...string) (entries []Entry, err error) {
+	fields, err := r.list(ctx, slices.Concat([]string{verb, "-z", "--no-renames", "--ignore-submodules=none", "--diff-filter=d"}, args, []string{"--"})...)
 	for pair := range slices.Chunk(fields, 2) { // such as ":<old mode> <mode> <old id> <id> M", and the path
 		facts := strings.Fields(pair[0])
 		entries = append(entries, Entry{Path: pair[1], Mode: Mode(facts[1]), ID: facts[3]})
@@ -117,17 +121,19 @@ func (r Repo) Private(index string) Repo {
 
 // Restore makes a [Repo.Private] checkout's tracked files, HEAD and ordinary index a commit's.
 func (r Repo) Restore(ctx context.Context, commit string) error {
-	if err := r.do(ctx, "read-tree", "--reset", "-u", commit); err != nil {
+	if err := r.do(ctx, "checkout", "--quiet", "--force", "--detach", commit, "--"); err != nil {
 		return err
 	}
 	own, err := r.ask(ctx, "rev-parse", "--absolute-git-dir")
 	if err != nil {
 		return err
 	}
-	if err := copyIndex(r.index, filepath.Join(own, "index")); err != nil {
+	// Git replaces an index and never writes into one, so a link is as good as a copy.
+	ordinary := filepath.Join(own, "index")
+	if err := os.RemoveAll(ordinary); err != nil || os.Link(r.index, ordinary) == nil {
 		return err
 	}
-	return r.do(ctx, "update-ref", "--no-deref", "HEAD", commit)
+	return copyIndex(r.index, ordinary) // the disk has no links
 }
 
 // copyIndex keeps the time, by which git knows which entries to distrust.
@@ -143,12 +149,13 @@ func copyIndex(from, to string) error {
 	return errors.Join(os.WriteFile(to, data, 0o600), os.Chtimes(to, info.ModTime(), info.ModTime()))
 }
 
-// Pointers lists the paths at which the index has a commit, as it does for a submodule.
-func (r Repo) Pointers(ctx context.Context) (paths []string, err error) {
-	answer, err := r.ask(ctx, "ls-files", "-z", "--stage")
-	for line := range strings.SplitSeq(answer, "\x00") {
-		if strings.HasPrefix(line, string(ModeSubmodule)) {
-			paths = append(paths, line[strings.IndexByte(line, '\t')+1:])
+// PointersSince lists the paths at which the index has a commit, as it does for a
+// submodule, and a branch has something else.
+func (r Repo) PointersSince(ctx context.Context, branch string) (paths []string, err error) {
+	entries, err := r.written(ctx, "diff-index", "--cached", endOfOptions, heads+branch)
+	for _, e := range entries {
+		if e.Mode == ModeSubmodule {
+			paths = append(paths, e.Path)
 		}
 	}
 	return paths, err

@@ -216,8 +216,8 @@ func (c *checkout) clear(in *inventory, inputs string) (current bool, err error)
 	}
 	left, intact := slices.DeleteFunc(slices.Clone(strays), m.has), 0
 	for name, s := range m {
-		if s == folder && in.folders[name] {
-			intact++ // the commit has come to track files there
+		if s == folder && in.folders[name] || s == tracked && in.tracks(name) {
+			intact++
 		}
 	}
 	if current = slices.Contains(done, inputs) && len(strays)-len(left)+intact == len(m); !current {
@@ -231,13 +231,25 @@ func (c *checkout) clear(in *inventory, inputs string) (current bool, err error)
 	return current, err
 }
 
+// tracked stands for a file that setup would make if the commit did not have it. Setup
+// must run again for a commit that does not.
+const tracked stamp = "t"
+
 func (c *checkout) setUp(ctx context.Context, commit string, copies []string, inputs string) error {
-	if err := c.copyIn(copies); err != nil {
+	earlier, err := c.readMade()
+	if err := errors.Join(err, c.copyIn(copies)); err != nil {
 		return err
 	}
 	if len(c.Recipe.Setup) > 0 {
 		if err := c.runSetup(ctx); err != nil {
 			return fmt.Errorf("in a clean checkout of %.12s, %w", commit, err)
+		}
+		modified, err := c.modified(ctx)
+		if err != nil {
+			return err
+		}
+		for _, name := range modified {
+			earlier[name] = tracked
 		}
 		if _, err := c.restore(ctx, commit); err != nil {
 			return err
@@ -252,6 +264,11 @@ func (c *checkout) setUp(ctx context.Context, commit string, copies []string, in
 		return err
 	}
 	m := made{}
+	for name := range earlier {
+		if in.tracks(name) {
+			m[name] = tracked
+		}
+	}
 	for _, s := range strays {
 		m[s.path] = s.stamp
 	}

@@ -1,15 +1,20 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"syscall"
+
+	"golang.org/x/sync/errgroup"
 
 	"muster/coordinator/git"
 )
@@ -162,31 +167,47 @@ type stray struct {
 // strays lists them from the disk, parents first, because git is blind to some:
 // special files, and a repository in a tracked folder. It enters none that skip picks.
 func (in *inventory) strays(skip func(string) bool) (all []stray, err error) {
+	var found sync.Mutex
+	var walkers errgroup.Group
+	walkers.SetLimit(runtime.GOMAXPROCS(0))
 	var walk func(dir string) error
 	walk = func(dir string) error {
-		entries, err := readDir(filepath.Join(in.top, dir))
-		if err != nil {
-			return unlessMissing(err)
-		}
-		for _, entry := range entries {
-			name := dir + entry.Name()
-			if in.tracks(name) && (!entry.IsDir() || entry.Name() == ".git") || !in.folders[name] && skip(name) {
-				continue
-			}
-			if info, err := entry.Info(); err == nil && !(entry.IsDir() && in.folders[name]) {
-				all = append(all, stray{name, stampOf(info)})
-			}
-			if entry.IsDir() {
-				if err := walk(name + "/"); err != nil {
-					return err
-				}
+		strays, folders, err := in.straysIn(dir, skip)
+		found.Lock()
+		all = append(all, strays...)
+		found.Unlock()
+		for _, folder := range folders {
+			if !walkers.TryGo(func() error { return walk(folder) }) {
+				err = cmp.Or(walk(folder), err)
 			}
 		}
-		return nil
+		return err
 	}
 	err = walk("")
+	err = cmp.Or(walkers.Wait(), err)
 	slices.SortFunc(all, func(a, b stray) int { return strings.Compare(a.path, b.path) })
 	return all, err
+}
+
+// straysIn lists those of one folder, and the folders to go on to. A folder ends in a slash.
+func (in *inventory) straysIn(dir string, skip func(string) bool) (strays []stray, folders []string, err error) {
+	entries, err := readDir(filepath.Join(in.top, dir))
+	for _, entry := range entries {
+		name := dir + entry.Name()
+		if in.tracks(name) && (!entry.IsDir() || entry.Name() == ".git") || !in.folders[name] && skip(name) {
+			continue
+		}
+		if entry.IsDir() {
+			folders = append(folders, name+"/")
+		}
+		if entry.IsDir() && in.folders[name] {
+			continue
+		}
+		if info, err := entry.Info(); err == nil {
+			strays = append(strays, stray{name, stampOf(info)})
+		}
+	}
+	return strays, folders, unlessMissing(err)
 }
 
 // readDir is os.ReadDir without the sorting, which is a third of a large walk.

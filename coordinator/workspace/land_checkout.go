@@ -47,10 +47,13 @@ func (r repository) fastForward(ctx context.Context, checkout git.Repo, from, to
 	case len(before) > 0:
 		failed = fmt.Errorf("local changes in %s are in the way: %s; commit, stash or move them, and merge again", checkout.Dir, board.NameFiles(before))
 	default:
-		if left := undoHalfUpdate(context.WithoutCancel(ctx), checkout, from, to); len(left) > 0 {
-			return fmt.Errorf("%w\nThat has left %s half updated in %s; you had no changes there. %s", failed, board.NameFiles(left), checkout.Dir, r.wayBack())
+		if free, _, known := freeSpace(checkout.Dir); known && free < spareBytes {
+			failed = fmt.Errorf("the disk of %s is full (%w)", checkout.Dir, failed)
 		}
-		failed = fmt.Errorf("%w\nYour files in %s are as they were; put that right, and merge again", failed, checkout.Dir)
+		if left := undoHalfUpdate(context.WithoutCancel(ctx), checkout, from, to); len(left) > 0 {
+			return fmt.Errorf("%w. That has left %s half updated in %s; you had no changes there. %s", failed, board.NameFiles(left), checkout.Dir, r.wayBack())
+		}
+		failed = fmt.Errorf("%w. Your files in %s are as they were; put that right, and merge again", failed, checkout.Dir)
 	}
 	return errors.Join(failed, begun.remove())
 }
@@ -69,11 +72,11 @@ func checkRoom(ctx context.Context, checkout git.Repo, layout git.Layout, from, 
 		return err
 	}
 	sizes, err := checkout.Sizes(ctx, written)
-	var disk unix.Statfs_t
-	if err != nil || unix.Statfs(checkout.Dir, &disk) != nil || disk.Blocks == 0 { // some file systems do not say
+	free, block, known := freeSpace(checkout.Dir)
+	if err != nil || !known {
 		return err
 	}
-	block, needed := int64(disk.Bsize), int64(spareBytes) //nolint:unconvert // its type differs between systems
+	needed := int64(spareBytes)
 	if index, err := os.Stat(filepath.Join(layout.Own, "index")); err == nil {
 		needed += index.Size()
 	}
@@ -83,15 +86,24 @@ func checkRoom(ctx context.Context, checkout git.Repo, layout git.Layout, from, 
 		}
 		needed += (size/block + 1) * block
 	}
-	free := int64(disk.Bavail) * block
-	if os.Geteuid() == 0 {
-		free = int64(disk.Bfree) * block
-	}
 	if free < needed {
 		return fmt.Errorf("the disk of %s is too full: the merge needs %d KiB of space there, and %d KiB are free. Nothing was changed; free some space, and merge again",
 			checkout.Dir, needed>>10, free>>10)
 	}
 	return nil
+}
+
+// freeSpace returns the bytes that this user may still write, and the size of a block. Some file systems do not say.
+func freeSpace(dir string) (free, block int64, known bool) {
+	var disk unix.Statfs_t
+	if unix.Statfs(dir, &disk) != nil || disk.Blocks == 0 {
+		return 0, 0, false
+	}
+	if os.Geteuid() == 0 {
+		disk.Bavail = disk.Bfree
+	}
+	block = int64(disk.Bsize) //nolint:unconvert // its type differs between systems
+	return int64(disk.Bavail) * block, block, true
 }
 
 // undoHalfUpdate puts back the files of an update that failed midway, and returns those

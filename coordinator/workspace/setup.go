@@ -38,8 +38,7 @@ func named(file string, names, endings []string) bool {
 func isLockfile(file string) bool { return named(file, lockfiles, lockfileEndings) }
 
 func isManifest(file string) bool {
-	return named(file, manifests, manifestEndings) || strings.Contains(file, "requirements") && strings.HasSuffix(file, ".txt") ||
-		strings.Contains(file, "pylock.")
+	return named(file, manifests, manifestEndings) || strings.Contains(file, "requirements") && strings.HasSuffix(file, ".txt")
 }
 
 // setupInputs identifies the setup commands, the scripts that they run, and the lockfiles and manifests.

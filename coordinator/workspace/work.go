@@ -68,16 +68,16 @@ func (t *worktree) stageWork(ctx context.Context) (staged bool, flaws []board.Fl
 // dropFalseSubmodules takes out of the index the pointer that git adds for any repository
 // that it finds. That holds none of the folder's files, and hides them for good.
 func (t *worktree) dropFalseSubmodules(ctx context.Context) error {
-	pointers, err := t.git.Pointers(ctx)
+	pointers, _ := t.git.PointersSince(ctx, t.Place.Base) // work is committed even if its base has gone
 	if len(pointers) == 0 {
-		return err
+		return nil
 	}
 	submodules, err := t.git.Submodules(ctx)
 	if err != nil || t.own.Merging() != "" {
 		return err
 	}
 	return t.git.Untrack(ctx, slices.DeleteFunc(pointers, func(name string) bool {
-		files, _ := os.ReadDir(filepath.Join(t.Path, name)) // one that the base has is empty
+		files, _ := os.ReadDir(filepath.Join(t.Path, name)) // an empty one hides nothing
 		return len(files) == 0 || slices.ContainsFunc(submodules, func(s git.Submodule) bool { return s.Path == name })
 	}))
 }

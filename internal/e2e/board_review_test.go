@@ -22,7 +22,7 @@ func TestBoardDiffOfAView(t *testing.T) {
 	view := r.Idle(rig.Claude)
 
 	b := openBoard(r, 140, 40, "IDLE")
-	step(b, "D", "A 日本語.txt", "M limit.go", "A binary file", "3001 lines folded", "3 +const limit = 20", "1 +new ")
+	step(b, "D", "A 日本語.txt", "M limit.go", "A binary file", "3001 lines folded", "3 +const limit = 20", "1 +new^[]0;owned^G")
 	b.Await("one word with a background", func(screen *vt.Terminal) bool {
 		styled := strings.Join(screen.Styled(), "\n")
 		return strings.Contains(styled, "48;5;22m20") && strings.Count(styled, "48;5;22m") == 1

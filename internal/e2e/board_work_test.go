@@ -17,7 +17,8 @@ func TestBoardWorkItemFromTheFormToTheMerge(t *testing.T) {
 	notes := r.WriteProgram("notes.txt", "")
 	r.Script(
 		implementing("echo 20 > limit.txt"),
-		script.Turn{Role: board.RoleReview, Report: `{"summary":"Fine.","findings":[{"severity":"advisory","note":"Name the number."}]}`},
+		script.Turn{Role: board.RoleReview, Report: `{"summary":"Fine.","findings":[{"severity":"advisory","note":"Name the number."}],
+			"assessments":[{"criterion":"1","result":"met","evidence":"limit.txt"},{"criterion":"日本語","result":"unverified","evidence":"I cannot tell."}]}`},
 	)
 	b := openBoard(r, 140, 40)
 	step(b, "wRate limits", "New WorkItem", "go test ./...", "$ echo prepared")
@@ -29,7 +30,8 @@ func TestBoardWorkItemFromTheFormToTheMerge(t *testing.T) {
 	expect(r, "criteria", it.Criteria, []string{"It is twenty", "日本語"})
 	expect(r, "attachments", len(it.Attachments), 1)
 
-	b.AwaitText("◆ w1 Rate limits", "1 of 1", "✓ grep 20 limit.txt  passed", "advisory Name the number.", "Limit each token")
+	b.AwaitText("◆ w1 Rate limits", "1 of 1", "✓ grep 20 limit.txt  passed", "advisory Name the number.", "Limit each token",
+		"✓ It is twenty  met: limit.txt")
 	step(b, "[", "│ 20")
 	step(b, "[", "A limit.txt", "1 +20")
 	step(b, "m", "Merge w1 Rate limits into main?")

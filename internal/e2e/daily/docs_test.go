@@ -189,6 +189,9 @@ func (w world) makeItemsFor(example string) {
 	if strings.Contains(example, "work retry") {
 		turns[0].Report, phase = `{"outcome":"blocked","summary":"There are two APIs.","question":"Which one?"}`, board.PhaseEscalated
 	}
+	if strings.Contains(example, "work overrule") {
+		turns[0].Run += "; head -c 21000000 /dev/zero > large"
+	}
 	w.Script(turns...)
 	last := lastID("w", example)
 	for range last - 1 {
