@@ -101,9 +101,13 @@ func (o *Outcome) Undo() {
 // The guards come in this order: a repeated id gets its first result;
 // not_found; revision_conflict; stale_run; manual_fence; forbidden; and then
 // the command's own rules. If a rule panics, the state is put back first.
+// If it leaves the state [State.Lacking], nothing has been decided or changed.
 func (s *State) Apply(r Request) Outcome {
 	if first, repeated := s.results[r.ID]; repeated {
 		return Outcome{Result: first}
+	}
+	if s.Need(Want{Answer: r.ID}); s.Lacking() {
+		return Outcome{}
 	}
 	if r.Source == SourceUser {
 		r.Source = s.SourceFrom(r.From)
@@ -120,6 +124,10 @@ func (s *State) Apply(r Request) Outcome {
 	} else {
 		tx.finish()
 	}
+	if s.Lacking() {
+		return Outcome{}
+	}
+	s.noteArchived(tx.Changes)
 	if r.ID != "" {
 		tx.answer()
 	}
@@ -130,7 +138,7 @@ func (s *State) Apply(r Request) Outcome {
 // SourceFrom returns who speaks from inside a view's session: the agent,
 // unless it is a plain shell or command, or there is no such view.
 func (s *State) SourceFrom(view ViewID) Source {
-	if v := s.views[view]; v != nil && !v.Program.Plain() {
+	if v := s.anyView(view); v != nil && !v.Program.Plain() {
 		return SourceAgent
 	}
 	return SourceUser

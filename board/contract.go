@@ -101,7 +101,8 @@ func (s *State) comesAfter(id, other ItemID, seen map[ItemID]bool) bool {
 		return id == other
 	}
 	seen[id] = true
-	return slices.ContainsFunc(s.items[id].After, func(next ItemID) bool { return s.comesAfter(next, other, seen) })
+	it := s.anyItem(id)
+	return it != nil && slices.ContainsFunc(it.After, func(next ItemID) bool { return s.comesAfter(next, other, seen) })
 }
 
 // Check refuses what cannot be a contract.

@@ -28,4 +28,5 @@
 //	its graph and gate         graph.go, proposal.go, revision.go
 //	its Runs                   staff.go, run_session.go, brief.go, hand_in.go, lead.go
 //	its jobs                   item_jobs.go, yield.go, item_merge.go
+//	what is archived           past.go, prune.go
 package board

@@ -19,7 +19,7 @@ func (ReportRefused) Kind() Kind { return "report_refused" }
 
 // runningIn opens the Run whose lease a view holds.
 func (tx *tx) runningIn(view ViewID) (*Item, *Run, error) {
-	v := tx.state.views[view]
+	v := tx.state.anyView(view)
 	if v == nil || v.Item == 0 {
 		return nil, nil, Refuse(NotFound, "this is not the session of a Run, so there is nothing to report on")
 	}

@@ -14,6 +14,8 @@ type Item struct {
 	// Since is when the phase last changed.
 	Since    time.Time `json:"since"`
 	Archived bool      `json:"archived,omitempty"`
+	// ArchivedAt is when it was last archived.
+	ArchivedAt time.Time `json:"archived_at,omitzero"`
 
 	Contract
 	Terms

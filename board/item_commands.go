@@ -203,7 +203,9 @@ func (c ArchiveItem) apply(tx *tx) error {
 	if !it.Phase.Over() {
 		tx.endItem(it, PhaseCancelled)
 	}
-	it.Archived = true
+	if !it.Archived {
+		it.Archived, it.ArchivedAt = true, tx.Now
+	}
 	if it.Epoch != 0 { // else nothing was ever made for it
 		it.Cleanup = tx.state.cleanupOf(it.Place)
 	}

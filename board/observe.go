@@ -154,7 +154,7 @@ func (tx *tx) observeStatus(v *View, r Record) {
 
 // observeDelivery follows a message through the host's account of its offer.
 func (tx *tx) observeDelivery(v *View, r Record) {
-	m := tx.state.messages[r.Ticket.Message]
+	m := tx.state.anyMessage(r.Ticket.Message)
 	if m == nil || m.View != v.ID {
 		return
 	}

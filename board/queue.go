@@ -88,6 +88,7 @@ func (s *State) keyed(view ViewID, key string) *Message {
 	if key == "" {
 		return nil
 	}
+	s.Need(Want{FinishedOf: view})
 	for _, id := range slices.Concat(s.queues[view], s.finished[view]) {
 		if m := s.messages[id]; m.Key == key {
 			return m

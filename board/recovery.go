@@ -112,7 +112,7 @@ func (tx *tx) sweep(v *View) {
 	if head := tx.state.head(v.ID); head != nil && head.Stage == Unknown {
 		sweep.Doubtful = head
 	} else if v.Session.Ending.Unexpected() {
-		sweep.Doubtful = tx.state.messages[v.Session.Prompt]
+		sweep.Doubtful = tx.state.anyMessage(v.Session.Prompt)
 	}
 	tx.start(sweep)
 }
@@ -124,7 +124,7 @@ func (c Swept) apply(tx *tx) error {
 	}
 	s := &v.Session
 	cutOff := s.InTurn() || s.Prompt != 0
-	if m := tx.state.messages[c.Doubtful]; m != nil {
+	if m := tx.state.anyMessage(c.Doubtful); m != nil {
 		cutOff = tx.settleDoubt(m, c.Search) || cutOff
 	}
 	s.Life, s.Prompt = Over, 0

@@ -132,7 +132,7 @@ func (tx *tx) advanceRun(it *Item, r *Run) {
 	v := tx.state.views[r.View]
 	s, queue, head := v.Session, tx.state.Queue(v.ID), tx.state.head(v.ID)
 	own := find(queue, func(m *Message) bool { return m.Purpose != "" && m.Stage == Unknown })
-	brief := tx.state.messages[r.Brief]
+	brief := tx.state.anyMessage(r.Brief)
 	switch {
 	case s.Life == Stopping || s.Life == Sweeping:
 	case s.Ending == EndStopped:

@@ -13,6 +13,8 @@ import (
 //
 // A change replaces a row and never alters it, so a row that has been handed
 // out stays as it was and may be read from any goroutine.
+//
+// The coordinator's leaves the past out (past.go). Only the methods that say so reach into that.
 type State struct {
 	views    map[ViewID]*View
 	messages map[MessageID]*Message
@@ -27,6 +29,10 @@ type State struct {
 	lastMessage MessageID
 	lastItem    ItemID
 	lastRun     RunID
+
+	paging *paging // nil unless the past is left out
+	// deleted are the rows that the store may still have.
+	deleted map[Want]bool
 }
 
 // Changes are rows as they now stand. A whole state is the changes from nothing.
@@ -105,9 +111,9 @@ func (s *State) Merge(c Changes) {
 // View returns a view, or nil.
 func (s *State) View(id ViewID) *View { return s.views[id] }
 
-// FindView returns a view, or refuses its id.
+// FindView returns a view, even from the past, or refuses its id.
 func (s *State) FindView(id ViewID) (*View, error) {
-	if s.views[id] == nil {
+	if s.anyView(id) == nil {
 		return nil, Refuse(NotFound, "there is no view %s", id)
 	}
 	return s.views[id], nil
@@ -116,7 +122,7 @@ func (s *State) FindView(id ViewID) (*View, error) {
 // Message returns a message, or nil.
 func (s *State) Message(id MessageID) *Message { return s.messages[id] }
 
-// Views returns every view, archived ones too, oldest first.
+// Views returns the views that the state has, some of which may be archived, oldest first.
 func (s *State) Views() []*View { return inOrder(s.views) }
 
 func inOrder[ID ~int64, Row any](byID map[ID]*Row) (rows []*Row) {
@@ -130,9 +136,9 @@ func inOrder[ID ~int64, Row any](byID map[ID]*Row) (rows []*Row) {
 // Item returns a WorkItem, or nil.
 func (s *State) Item(id ItemID) *Item { return s.items[id] }
 
-// FindItem returns a WorkItem, or refuses its id.
+// FindItem returns a WorkItem, even from the past, or refuses its id.
 func (s *State) FindItem(id ItemID) (*Item, error) {
-	if s.items[id] == nil {
+	if s.anyItem(id) == nil {
 		return nil, Refuse(NotFound, "there is no WorkItem %s", id)
 	}
 	return s.items[id], nil
@@ -148,7 +154,7 @@ func (s *State) ViewsOf(it *Item) (views []*View) {
 	return views
 }
 
-// Items returns every WorkItem, archived ones too, oldest first.
+// Items is [State.Views] for WorkItems.
 func (s *State) Items() []*Item { return inOrder(s.items) }
 
 // Desk returns what holds for all work.
@@ -157,8 +163,9 @@ func (s *State) Desk() *Desk { return s.desk }
 // Queue returns a view's unfinished messages in order.
 func (s *State) Queue(view ViewID) []*Message { return s.lookUp(s.queues[view]) }
 
-// Finished returns a view's finished messages in order.
+// Finished returns a view's finished messages in order, from the past.
 func (s *State) Finished(view ViewID) []*Message {
+	s.Need(Want{FinishedOf: view})
 	messages := s.lookUp(s.finished[view])
 	slices.SortStableFunc(messages, func(a, b *Message) int { return a.settled().Compare(b.settled()) })
 	return messages
@@ -172,11 +179,11 @@ func (s *State) lookUp(ids []MessageID) []*Message {
 	return messages
 }
 
-// Find returns the view with that id or name. Archived views count only when
-// no other has the name.
+// Find returns the view with that id or name. Archived views, even from the
+// past, count only when no other has the name.
 func (s *State) Find(ref string) (*View, error) {
 	var id ViewID
-	if id.UnmarshalText([]byte(ref)) == nil && s.views[id] != nil {
+	if id.UnmarshalText([]byte(ref)) == nil && s.anyView(id) != nil {
 		return s.views[id], nil
 	}
 	var named []*View
@@ -187,6 +194,8 @@ func (s *State) Find(ref string) (*View, error) {
 	}
 	if slices.ContainsFunc(named, func(v *View) bool { return !v.Archived }) {
 		named = slices.DeleteFunc(named, func(v *View) bool { return v.Archived })
+	} else {
+		s.Need(Want{Name: ref})
 	}
 	switch len(named) {
 	case 0:
@@ -242,7 +251,9 @@ func (s *State) removeMessage(id MessageID) {
 		index = s.finished
 	}
 	at := slices.Index(index[m.View], id)
-	index[m.View] = slices.Delete(index[m.View], at, at+1)
+	if index[m.View] = slices.Delete(index[m.View], at, at+1); len(index[m.View]) == 0 {
+		delete(index, m.View)
+	}
 	delete(s.messages, id)
 }
 

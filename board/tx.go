@@ -63,7 +63,7 @@ func (tx *tx) session(id SessionID) (*View, error) {
 
 // message opens a message's view, and returns the message as it stands.
 func (tx *tx) message(id MessageID) (*View, *Message, error) {
-	m := tx.state.messages[id]
+	m := tx.state.anyMessage(id)
 	if m == nil {
 		return nil, nil, Refuse(NotFound, "there is no message %s", id)
 	}
@@ -112,6 +112,9 @@ func (tx *tx) putMessage(m *Message) {
 	tx.keepForUndo(m.ID)
 	tx.state.putMessage(m)
 	tx.requeued[m.View], tx.written[m.ID] = true, true
+	if m.Finished {
+		tx.state.Need(Want{FinishedOf: m.View}) // an older one may have to make room
+	}
 }
 
 func (tx *tx) keepForUndo(id MessageID) {
@@ -144,6 +147,7 @@ func (tx *tx) finish() {
 		}
 		again = tx.advanceWork()
 	}
+	tx.needGrounds()
 	tx.reconsiderKept()
 	tx.raiseAlerts()
 	tx.Passing = len(tx.Events) == 0
@@ -202,6 +206,7 @@ func (tx *tx) forgetOldMessages(view ViewID) {
 		if id != tx.state.views[view].Session.Prompt {
 			tx.keepForUndo(id)
 			tx.state.removeMessage(id)
+			tx.markDeleted(Want{Message: id})
 			tx.Changes.Forgotten = append(tx.Changes.Forgotten, id)
 		}
 	}

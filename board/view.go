@@ -15,6 +15,8 @@ type View struct {
 	Created  time.Time `json:"created"`
 	Pinned   bool      `json:"pinned,omitempty"`
 	Archived bool      `json:"archived,omitempty"`
+	// ArchivedAt is when it was last archived.
+	ArchivedAt time.Time `json:"archived_at,omitzero"`
 
 	// Environment names the owner-only file that holds the session's
 	// environment. The secrets in it never pass through this package.

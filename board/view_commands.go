@@ -76,6 +76,9 @@ func (c Archive) apply(tx *tx) error {
 }
 
 func (tx *tx) archive(v *View) {
+	if !v.Archived {
+		v.ArchivedAt = tx.Now
+	}
 	v.Archived, v.Unread = true, false
 	v.Cleanup = tx.state.cleanupOf(v.Place)
 	tx.stop(v, "the view was archived")

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"muster/board"
+	"muster/coordinator/api"
 	"muster/internal/config"
 	"muster/internal/home"
 )
@@ -38,27 +39,24 @@ func completeFlag(cmd *cobra.Command, flag string, complete cobra.CompletionFunc
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag, complete))
 }
 
-// completeFirst is [app.completeFrom] with the choices of each view.
-func (a *app) completeFirst(cmd *cobra.Command, args []string, choose func(*board.State, *board.View) []string) ([]string, cobra.ShellCompDirective) {
-	return a.completeFrom(cmd, args, func(state *board.State) (choices []string) {
-		for _, v := range state.Views() {
-			choices = append(choices, choose(state, v)...)
+// completeFrom is [app.completeWith] with choices from the board, without its archive.
+func (a *app) completeFrom(cmd *cobra.Command, args []string, choose func(*board.State) []string) ([]string, cobra.ShellCompDirective) {
+	return a.completeWith(cmd, args, func() ([]string, error) {
+		state, err := a.client.Live(cmd.Context())
+		if err != nil {
+			return nil, err
 		}
-		return choices
+		return choose(state), nil
 	})
 }
 
-// completeFrom offers choices for a command's first argument, and for any other
+// completeWith offers choices for a command's first argument, and for any other
 // that repeats it. A failure offers none: a shell has nowhere to show it.
-func (a *app) completeFrom(cmd *cobra.Command, args []string, choose func(*board.State) []string) (choices []string, _ cobra.ShellCompDirective) {
+func (a *app) completeWith(cmd *cobra.Command, args []string, choose func() ([]string, error)) (choices []string, _ cobra.ShellCompDirective) {
 	if repeats := len(strings.Fields(cmd.Use)) == 2 && strings.HasSuffix(cmd.Use, "..."); len(args) == 0 || repeats {
-		_ = a.inHome(func(home.Home) error {
-			if !a.used() {
-				return nil
-			}
-			state, err := a.wholeBoard(cmd.Context())
-			if err == nil {
-				choices = choose(state)
+		_ = a.inHome(func(home.Home) (err error) {
+			if a.used() {
+				choices, err = choose()
 			}
 			return err
 		})
@@ -66,25 +64,42 @@ func (a *app) completeFrom(cmd *cobra.Command, args []string, choose func(*board
 	return choices, cobra.ShellCompDirectiveNoFileComp
 }
 
-// completeViews offers names, and ids where a name would not do or one is begun.
+// completeViews offers the views on the board or, to unarchive, the archived ones.
 func (a *app) completeViews(cmd *cobra.Command, args []string, begun string) ([]string, cobra.ShellCompDirective) {
-	return a.completeFirst(cmd, args, func(state *board.State, v *board.View) []string {
-		about := string(state.Row(v).State) + ", " + v.Program.Agent
-		switch named, _ := state.Find(v.Name); {
-		case v.Archived != (cmd.Name() == "unarchive"):
-		case named == v && strings.HasPrefix(v.Name, begun):
-			return []string{cobra.CompletionWithDesc(v.Name, about)}
-		case strings.HasPrefix(v.ID.String(), begun):
-			return []string{cobra.CompletionWithDesc(v.ID.String(), v.Name+", "+about)}
+	return a.completeWith(cmd, args, func() ([]string, error) {
+		if cmd.Name() == "unarchive" {
+			views, err := a.client.ListWithArchived(cmd.Context(), begun)
+			return viewChoices(views, true, begun), err
 		}
-		return nil
+		views, err := a.client.List(cmd.Context(), false)
+		return viewChoices(views, false, begun), err
 	})
 }
 
+// viewChoices offers names, and ids where a name would not do or one is begun.
+func viewChoices(views []api.View, archived bool, begun string) (choices []string) {
+	bearers := map[string]int{}
+	for _, v := range views {
+		bearers[v.Name]++
+	}
+	for _, v := range views {
+		switch about := string(v.State) + ", " + v.Agent; {
+		case v.Archived != archived:
+		case bearers[v.Name] == 1 && strings.HasPrefix(v.Name, begun):
+			choices = append(choices, cobra.CompletionWithDesc(v.Name, about))
+		case strings.HasPrefix(v.ID.String(), begun):
+			choices = append(choices, cobra.CompletionWithDesc(v.ID.String(), v.Name+", "+about))
+		}
+	}
+	return choices
+}
+
 func (a *app) completeMessages(cmd *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
-	return a.completeFirst(cmd, args, func(state *board.State, v *board.View) (choices []string) {
-		for _, m := range state.Queue(v.ID) {
-			choices = append(choices, cobra.CompletionWithDesc(m.ID.String(), v.Name+": "+board.Summarize(m.Text)))
+	return a.completeFrom(cmd, args, func(state *board.State) (choices []string) {
+		for _, v := range state.Views() {
+			for _, m := range state.Queue(v.ID) {
+				choices = append(choices, cobra.CompletionWithDesc(m.ID.String(), v.Name+": "+board.Summarize(m.Text)))
+			}
 		}
 		return choices
 	})

@@ -40,7 +40,11 @@ func (c *coordinator) applyAndCommit(batch []call) (outcomes []board.Outcome, er
 		for i, call := range batch {
 			// Stored times are wall-clock times, so rules compare only those.
 			call.request.Now, call.request.Policy = time.Now().Round(0), c.settings.policy
-			outcomes = append(outcomes, c.state.Apply(call.request))
+			var outcome board.Outcome
+			if outcome, err = c.apply(call.request); err != nil {
+				return
+			}
+			outcomes = append(outcomes, outcome)
 			crash.PanicAt(crash.InRule(string(call.request.Command.Kind())))
 			if !outcomes[i].Passing {
 				stored.Add(outcomes[i].Changes)
@@ -53,6 +57,7 @@ func (c *coordinator) applyAndCommit(batch []call) (outcomes []board.Outcome, er
 		for _, outcome := range slices.Backward(outcomes) {
 			outcome.Undo()
 		}
+		c.state.Shed()
 	}
 	return outcomes, err
 }

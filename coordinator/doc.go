@@ -10,6 +10,7 @@
 //
 //	clients  server.go; request.go and *_request.go make their commands, and
 //	         query.go, subscribe.go and events.go answer their questions
+//	the past past.go reads it from the store on demand, and prune.go deletes it
 //	hosts    effects.go; link*.go follow a session, spawn.go starts it, sweep.go clears up
 //	git      jobs.go, which hands each job to package workspace
 //

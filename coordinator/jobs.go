@@ -70,12 +70,12 @@ func (c *coordinator) holdJobs(n int) error {
 
 func (c *coordinator) reconcile(o owner) {
 	var wanted []board.Job
-	switch {
+	switch v, it := c.state.View(o.view), c.state.Item(o.item); { // one that is of the past has no jobs
 	case c.jobs.holds > 0:
-	case o.item != 0:
-		wanted = c.state.Jobs(c.state.Item(o.item))
-	default:
-		wanted = c.state.ViewJobs(c.state.View(o.view))
+	case it != nil:
+		wanted = c.state.Jobs(it)
+	case v != nil:
+		wanted = c.state.ViewJobs(v)
 	}
 	was, now := c.jobs.running[o], map[board.JobKey]*runningJob{}
 	for _, job := range wanted {

@@ -147,7 +147,7 @@ func (l *link) suspended() bool { return proc.Suspended(l.current().HostPID) }
 // current returns the session as it stands, or nothing once another has followed it.
 func (l *link) current() (s board.Session) {
 	_ = l.c.read(func() error { // a coordinator that is stopping has no sessions
-		if v := l.c.state.View(l.session.View); v.SessionID() == l.session {
+		if v := l.c.state.View(l.session.View); v != nil && v.SessionID() == l.session {
 			s = v.Session
 		}
 		return nil

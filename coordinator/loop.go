@@ -60,12 +60,12 @@ type answer struct {
 }
 
 func newCoordinator(ctx context.Context, h home.Home, db *store.Store) (*coordinator, error) {
-	stored, err := db.Load()
+	state, err := db.Load()
 	if err != nil {
 		return nil, err
 	}
 	c := &coordinator{
-		home: h, store: db, state: board.NewState(stored),
+		home: h, store: db, state: state,
 		calls: make(chan call, maxBatch), reads: make(chan func()),
 		settings: newSettings(h.Config), schedule: newSchedule(),
 		subscribers: map[*subscriber]bool{}, links: map[board.SessionID]*link{}, logged: make(chan struct{}),
@@ -92,13 +92,14 @@ func (c *coordinator) do(request board.Request) (board.Result, error) {
 	}
 }
 
-// read runs look on the loop's goroutine, between commits.
+// read runs look on the loop's goroutine, between commits. A look that finds an archived
+// row or a finished message is run more than once, so it must change nothing before that.
 func (c *coordinator) read(look func() error) error {
 	done := make(chan error, 1)
 	select {
 	case c.reads <- func() {
 		var err error
-		panicked := contain(func() { err = look() })
+		panicked := contain(func() { err = c.withPast(look) })
 		done <- cmp.Or(panicked, err)
 	}:
 		return <-done
@@ -122,6 +123,7 @@ func (c *coordinator) run() {
 			batch = c.gather(first)
 		case look := <-c.reads:
 			look()
+			c.state.Shed()
 		case <-alarm.C:
 			if c.idle() {
 				c.goodbye()
@@ -136,6 +138,7 @@ func (c *coordinator) run() {
 			batch = append(batch, call{request: own(command)})
 		}
 		c.decide(batch)
+		c.state.Shed()
 	}
 }
 

@@ -27,8 +27,10 @@ func (b *bench) expectQueue(view board.ViewID, want ...string) {
 	b.t.Helper()
 	var inMemory, stored []string
 	b.check(b.read(func() error {
-		rows, err := b.store.Load()
-		inMemory, stored = texts(b.state, view), texts(board.NewState(rows), view)
+		loaded, err := b.store.Load()
+		if err == nil {
+			inMemory, stored = texts(b.state, view), texts(loaded, view)
+		}
 		return err
 	}))
 	if !slices.Equal(inMemory, want) || !slices.Equal(stored, want) {

@@ -86,7 +86,7 @@ func run(h home.Home, ready func()) error {
 	if err != nil {
 		return err
 	}
-	if err := refuseStrays(h, c.state); err != nil {
+	if err := c.refuseStrays(); err != nil {
 		return err
 	}
 	c.forgetUnusedEnvironments()

@@ -3,6 +3,7 @@ package coordinator
 import (
 	"os"
 	"slices"
+	"strings"
 
 	"muster/board"
 	"muster/coordinator/api"
@@ -11,10 +12,13 @@ import (
 
 // These run on the loop's goroutine.
 
-func (c *coordinator) list(all bool) []api.View {
-	var views []api.View
+// list has, with all, the archived views too: those whose name or id begins with the prefix.
+func (c *coordinator) list(all bool, prefix string) (views []api.View) {
+	if all {
+		c.state.Need(board.Want{AllViews: prefix == "", Prefix: prefix})
+	}
 	for _, v := range c.state.Views() {
-		if all || !v.Archived {
+		if !v.Archived || all && (strings.HasPrefix(v.Name, prefix) || strings.HasPrefix(v.ID.String(), prefix)) {
 			views = append(views, api.ViewOf(c.state, v))
 		}
 	}
@@ -69,6 +73,7 @@ func (c *coordinator) items(only board.ItemID, all bool) (items []api.Item, err 
 		}
 		return []api.Item{api.ItemOf(c.state, it)}, nil
 	}
+	c.state.Need(board.Want{AllItems: all})
 	for _, it := range c.state.Items() {
 		if all || !it.Archived {
 			items = append(items, api.ItemOf(c.state, it))

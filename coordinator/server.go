@@ -85,7 +85,7 @@ func (c *coordinator) stream(conn *wire.Conn, request api.Request, send func(api
 		if request.Op == api.OpEvents {
 			err = c.events(ctx, request, send)
 		} else {
-			err = c.subscribe(ctx, interest{request.View, request.Item}, request.From, send)
+			err = c.subscribe(ctx, request, send)
 		}
 	})
 	if err = cmp.Or(panicked, err); err != nil && ctx.Err() == nil {
@@ -123,7 +123,12 @@ func (c *coordinator) respond(request api.Request) (response api.Response, err e
 	case api.OpBrief:
 		response.Brief, err = c.store.Brief(request.Run)
 	case api.OpList:
-		err = c.look(func() (interest, error) { response.Views = c.list(request.All); return interest{}, nil })
+		err = c.look(func() (interest, error) {
+			response.Views = c.list(request.All, request.Ref)
+			return interest{}, nil
+		})
+	case api.OpArchive:
+		err = c.read(func() (err error) { response.Update.Changes, err = interest{}.snapshot(c.state, 0, true); return err })
 	case api.OpShow:
 		err = c.look(func() (in interest, err error) {
 			if response.Views, err = c.show(request.Ref); err == nil {

@@ -34,13 +34,17 @@ func (i interest) items(state *board.State) []*board.Item {
 	}
 	items := []*board.Item{it}
 	for _, id := range it.After {
-		items = append(items, state.Item(id))
+		if earlier := state.Item(id); earlier != nil { // always, until the item is over
+			items = append(items, earlier)
+		}
 	}
 	return items
 }
 
 type subscriber struct {
 	interest
+	// archive is set if an interest in everything began with the archived rows too.
+	archive bool
 	// updates is closed when the subscriber has fallen behind.
 	updates chan board.Changes
 }
@@ -51,7 +55,15 @@ func (c *coordinator) publish(changes board.Changes, logged bool) {
 		close(c.logged)
 		c.logged = make(chan struct{})
 	}
+	c.offer(changes, func(*subscriber) bool { return true })
+}
+
+// offer gives some of the subscribers their share of changes.
+func (c *coordinator) offer(changes board.Changes, to func(*subscriber) bool) {
 	for s := range c.subscribers {
+		if !to(s) {
+			continue
+		}
 		var share board.Changes
 		err := contain(func() { share = s.share(c.state, changes) })
 		switch {
@@ -97,7 +109,8 @@ func (i interest) share(state *board.State, changes board.Changes) board.Changes
 
 // snapshot always has the view that the client runs in, which decides who it
 // speaks for.
-func (i interest) snapshot(state *board.State, from board.ViewID) (snapshot board.Changes, err error) {
+func (i interest) snapshot(state *board.State, from board.ViewID, archive bool) (snapshot board.Changes, err error) {
+	own, _ := state.FindView(from) // there may be none
 	snapshot.Desk = state.Desk()
 	switch {
 	case i.item != 0:
@@ -113,27 +126,30 @@ func (i interest) snapshot(state *board.State, from board.ViewID) (snapshot boar
 		}
 		snapshot.Items, snapshot.Views, snapshot.Messages = i.items(state), []*board.View{v}, state.Finished(v.ID)
 	default:
+		state.Need(board.Want{AllViews: archive})
+		state.Need(board.Want{AllItems: archive})
 		snapshot.Items, snapshot.Views = state.Items(), state.Views()
 	}
 	for _, v := range snapshot.Views {
 		snapshot.Messages = append(snapshot.Messages, state.Queue(v.ID)...)
 	}
-	if own := state.View(from); own != nil && !slices.Contains(snapshot.Views, own) {
+	if own != nil && !slices.Contains(snapshot.Views, own) {
 		snapshot.Views = append(snapshot.Views, own)
 	}
 	return snapshot, nil
 }
 
 // subscribe sends a snapshot and then each change, until the client goes.
-func (c *coordinator) subscribe(ctx context.Context, in interest, from board.ViewID, send func(api.Response) error) error {
+func (c *coordinator) subscribe(ctx context.Context, request api.Request, send func(api.Response) error) error {
+	in := interest{request.View, request.Item}
 	if err := c.look(func() (interest, error) { return in, nil }); err != nil {
 		return err
 	}
 	for {
-		s := &subscriber{interest: in, updates: make(chan board.Changes, maxBacklog)}
+		s := &subscriber{interest: in, archive: !request.Live, updates: make(chan board.Changes, maxBacklog)}
 		var snapshot board.Changes
 		err := c.read(func() (err error) {
-			if snapshot, err = in.snapshot(c.state, from); err == nil {
+			if snapshot, err = in.snapshot(c.state, request.From, s.archive); err == nil && !c.state.Lacking() {
 				c.subscribers[s] = true
 			}
 			return err

@@ -25,10 +25,13 @@ const (
 	forWriting = "_journal_mode=WAL&_synchronous=FULL&_foreign_keys=on&_busy_timeout=5000"
 	forReading = "mode=ro&_busy_timeout=5000"
 	maxReaders = 2
+	// checkedAtOpen is the size up to which a database is read through whenever it is opened.
+	checkedAtOpen = 1 << 20
 )
 
 // Open opens a database, creating or migrating it if need be. One that is
-// damaged, or from a newer muster, is refused and left untouched.
+// damaged, or from a newer muster, is refused and left untouched. A large one is
+// read through only before a migration, so its damage may be met later.
 func Open(path string) (*Store, error) { return open(path, migrations) }
 
 func open(path string, migrations fs.FS) (*Store, error) {
@@ -42,13 +45,13 @@ func open(path string, migrations fs.FS) (*Store, error) {
 		return nil, fmt.Errorf("cannot write to the database: %w", err)
 	}
 	file.Close()
-	version, err := examine(path, len(steps), "quick_check")
+	version, err := examine(path, len(steps), false)
 	if err != nil {
 		return nil, err
 	}
 
 	s := &Store{
-		writer: connect(path, forWriting, 1), reader: connect(path, forReading, maxReaders),
+		path: path, writer: connect(path, forWriting, 1), reader: connect(path, forReading, maxReaders), recaller: connect(path, forReading, 1),
 		prepared: map[string]*sql.Stmt{}, items: map[board.ItemID]*board.Item{},
 	}
 	if version > 0 && version < len(steps) {
@@ -58,10 +61,13 @@ func open(path string, migrations fs.FS) (*Store, error) {
 		err = s.migrate(migrations, steps[version], version+1)
 	}
 	if err == nil {
-		err = s.writer.QueryRow("SELECT coalesce(max(seq), 0) FROM events").Scan(&s.lastEvent)
+		err = s.recaller.QueryRow("SELECT coalesce(max(seq), 0) FROM events").Scan(&s.lastEvent)
 	}
 	if err != nil {
 		s.Close()
+		if isDamage(err) {
+			return nil, damaged(path, err.Error())
+		}
 		return nil, fmt.Errorf("cannot open the database %s: %w", path, err)
 	}
 	return s, nil
@@ -71,21 +77,28 @@ func open(path string, migrations fs.FS) (*Store, error) {
 func Check(path string) error {
 	steps, err := migrations.ReadDir("migrations")
 	if err == nil {
-		_, err = examine(path, len(steps), "integrity_check")
+		_, err = examine(path, len(steps), true)
 	}
 	return err
 }
 
 // examine returns the version of a sound database that is not too new.
-func examine(path string, newest int, check string) (version int, err error) {
-	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+func examine(path string, newest int, thorough bool) (version int, err error) {
+	file, err := os.Stat(path)
+	if errors.Is(err, fs.ErrNotExist) {
 		return 0, nil
+	} else if err != nil {
+		return 0, err
 	}
 	db := connect(path, forReading, 1)
 	defer db.Close()
-	var finding string
-	if err = db.QueryRow("PRAGMA user_version").Scan(&version); err == nil && version <= newest {
-		err = db.QueryRow("PRAGMA " + check + "(1)").Scan(&finding)
+	finding := "ok"
+	switch err = db.QueryRow("PRAGMA user_version").Scan(&version); {
+	case err != nil || version > newest:
+	case thorough:
+		err = db.QueryRow("PRAGMA integrity_check(1)").Scan(&finding)
+	case version < newest || file.Size() <= checkedAtOpen:
+		err = db.QueryRow("PRAGMA quick_check(1)").Scan(&finding)
 	}
 	switch {
 	case isDamage(err):
@@ -97,7 +110,24 @@ func examine(path string, newest int, check string) (version int, err error) {
 	case finding == "ok":
 		return version, nil
 	}
-	return 0, fmt.Errorf("the database %s is damaged (%.80q) and has been left as it is; muster doctor says how to start afresh", path, finding)
+	return 0, damaged(path, finding)
+}
+
+func damaged(path, finding string) error {
+	return fmt.Errorf("the database %s is damaged (%.80q) and has been left as it is; muster doctor says how to start afresh", path, finding)
+}
+
+// failure explains the error, if any, of an attempt to read or to write.
+func (s *Store) failure(attempt string, err error) error {
+	switch {
+	case err == nil:
+		return nil
+	case isDamage(err):
+		err = damaged(s.path, err.Error())
+		s.damage.Store(&err)
+		return err
+	}
+	return fmt.Errorf("cannot %s the database: %w", attempt, err)
 }
 
 // connect keeps its connections for good, so that a transaction can be plain

@@ -7,43 +7,37 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync/atomic"
 
 	"muster/board"
 )
 
 // Store is an open database. One goroutine may write while others read events.
 type Store struct {
+	path           string
 	writer, reader *sql.DB
+	// recaller reads for the writing goroutine, which must not wait behind the others.
+	recaller *sql.DB
 	// prepared holds each table's upsert, by the table's name, and other
 	// statements by their text.
 	prepared  map[string]*sql.Stmt
 	lastEvent int64
 	// items are as they are stored, so that only their changed parts are written.
 	items map[board.ItemID]*board.Item
-	// unpruned counts the commits since old rows were last deleted.
-	unpruned int
+	// answered has the ids of the commands that earlier coordinators answered, once a command has come.
+	answered map[string]struct{}
+	// untrimmed counts the commits since old events and answers were last deleted.
+	untrimmed int
+	// damage, once it has been met, stops all writing.
+	damage atomic.Pointer[error]
 }
 
-// pruneEvery is how many commits pass between deletions of old events and answers.
-const pruneEvery = 256
+// trimEvery is how many commits pass between deletions of old events and answers.
+const trimEvery = 256
 
 // Close closes the database.
-func (s *Store) Close() error { return errors.Join(s.reader.Close(), s.writer.Close()) }
-
-// Load returns everything that the rules need.
-func (s *Store) Load() (all board.Changes, err error) {
-	if all.Views, err = views.read(s.writer, ""); err != nil {
-		return all, err
-	}
-	if all.Messages, err = messages.read(s.writer, ""); err != nil {
-		return all, err
-	}
-	if all.Items, all.Desk, err = s.loadWork(); err != nil {
-		return all, err
-	}
-	remembered, err := answers.read(s.writer, "ORDER BY seq")
-	all.Answers = values(remembered)
-	return all, err
+func (s *Store) Close() error {
+	return errors.Join(s.reader.Close(), s.recaller.Close(), s.writer.Close())
 }
 
 // ErrRejected means that the database is sound and has room, but will not take
@@ -52,6 +46,9 @@ var ErrRejected = errors.New("the database rejects the change")
 
 // Commit stores changes and their events in one durable transaction, or nothing.
 func (s *Store) Commit(changes board.Changes, log []board.Event) error {
+	if damage := s.damage.Load(); damage != nil {
+		return *damage
+	}
 	w, committed := &write{store: s}, false
 	defer func() {
 		if !committed {
@@ -74,8 +71,8 @@ func (s *Store) Commit(changes board.Changes, log []board.Event) error {
 		event.Seq = last
 		put(w, events, &event)
 	}
-	s.unpruned = (s.unpruned + 1) % pruneEvery
-	if s.unpruned == 1 {
+	s.untrimmed = (s.untrimmed + 1) % trimEvery
+	if s.untrimmed == 1 {
 		w.exec("DELETE FROM events WHERE seq <= ?", last-board.KeptEvents)
 		w.exec("DELETE FROM answers WHERE seq <= (SELECT max(seq) FROM answers) - ?", board.KeptResults)
 	}
@@ -84,13 +81,11 @@ func (s *Store) Commit(changes board.Changes, log []board.Event) error {
 		return fmt.Errorf("%w: %w", ErrRejected, w.err)
 	}
 	if w.err != nil {
-		return fmt.Errorf("cannot write to the database: %w", w.err)
+		return s.failure("write to", w.err)
 	}
 	committed = true
 	s.lastEvent = last
-	for _, it := range changes.Items {
-		s.items[it.ID] = it
-	}
+	s.noteStored(changes.Items)
 	return nil
 }
 
@@ -105,7 +100,7 @@ func (s *Store) Events(after, through int64, limit int, subjects ...string) ([]b
 		clause, args = clause+" AND subject IN (SELECT value FROM json_each(?))", append(args, document{&subjects})
 	}
 	found, err := events.read(s.reader, clause+" ORDER BY seq LIMIT ?", append(args, limit)...)
-	return values(found), err
+	return values(found), s.failure("read", err)
 }
 
 // write is a transaction on the one writing connection. After its first error

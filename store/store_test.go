@@ -29,11 +29,19 @@ func opened(t *testing.T, path string) *Store {
 	return s
 }
 
+// loaded returns all that is stored, live or not.
 func loaded(t *testing.T, s *Store) board.Changes {
 	t.Helper()
-	all, err := s.Load()
+	_, err := s.Load()
 	must(t, err)
-	return all
+	r := &reading{db: s.reader}
+	r.views("")
+	r.items("")
+	r.Messages, r.Answers = get(r, messages, ""), values(get(r, answers, "ORDER BY seq"))
+	desks := get(r, desk, "")
+	must(t, r.err)
+	r.Desk = desks[0]
+	return r.Changes
 }
 
 func count(t *testing.T, s *Store, query string) (n int) {
@@ -165,8 +173,9 @@ func TestEveryFieldComesBack(t *testing.T) {
 }
 
 func TestOnlyChangedPartsAreWritten(t *testing.T) {
-	path := newPath(t)
-	must(t, opened(t, path).Commit(everything(), nil))
+	path, all := newPath(t), everything()
+	all.Items[0].Archived = false
+	must(t, opened(t, path).Commit(all, nil))
 	s := opened(t, path)
 	it, run := *loaded(t, s).Items[0], *everything().Items[0].Runs[1]
 	run.Note = "changed"

@@ -7,7 +7,7 @@ var views = table[board.View]{"views", 1, func(v *board.View) []column {
 	return append([]column{
 		{"id", &v.ID}, {"revision", &v.Revision}, {"name", &v.Name}, {"dir", &v.Dir}, {"branch", &v.Branch},
 		{"cols", &v.Size.Cols}, {"rows", &v.Size.Rows}, {"created", moment{&v.Created}}, {"since", moment{&v.Since}},
-		{"pinned", &v.Pinned}, {"archived", &v.Archived}, {"environment", &v.Environment},
+		{"pinned", &v.Pinned}, {"archived", &v.Archived}, {"archived_at", moment{&v.ArchivedAt}}, {"environment", &v.Environment},
 		{"verdict", &v.Verdict}, {"verdict_at", moment{&v.VerdictAt}},
 
 		{"agent", &p.Agent}, {"argv", document{&p.Argv}}, {"resume_argv", document{&p.ResumeArgv}},

@@ -1,8 +1,6 @@
 package store
 
 import (
-	"database/sql"
-	"errors"
 	"reflect"
 
 	"muster/board"
@@ -12,7 +10,7 @@ var items = table[board.Item]{"items", 1, func(it *board.Item) []column {
 	spent := &it.Spent
 	return append([]column{
 		{"id", &it.ID}, {"revision", &it.Revision}, {"created", moment{&it.Created}}, {"since", moment{&it.Since}},
-		{"archived", &it.Archived},
+		{"archived", &it.Archived}, {"archived_at", moment{&it.ArchivedAt}},
 
 		{"title", &it.Title}, {"goal", &it.Goal}, {"criteria", document{&it.Criteria}}, {"checks", document{&it.Checks}},
 		{"attachments", document{&it.Attachments}}, {"risk", &it.Risk}, {"workflow", &it.Workflow},
@@ -115,44 +113,20 @@ func (w *write) putWork(changes board.Changes) {
 	}
 }
 
-func loadParts[T any](s *Store, t table[part[T]], add func(*board.Item, *T)) error {
-	parts, err := t.read(s.writer, "ORDER BY item, position")
-	for _, p := range parts {
-		add(s.items[p.item], &p.value)
+// noteStored remembers live items as they are stored. An archived one is written whole.
+func (s *Store) noteStored(items []*board.Item) {
+	for _, it := range items {
+		if s.items[it.ID] = it; it.Archived {
+			delete(s.items, it.ID)
+		}
 	}
-	return err
-}
-
-func (s *Store) loadWork() ([]*board.Item, *board.Desk, error) {
-	all, err := items.read(s.writer, "")
-	if err != nil {
-		return nil, nil, err
-	}
-	for _, it := range all {
-		s.items[it.ID] = it
-	}
-	desks, err := desk.read(s.writer, "")
-	if err == nil && len(desks) == 0 {
-		err = sql.ErrNoRows
-	}
-	err = errors.Join(err,
-		loadParts(s, actions, func(it *board.Item, a *board.Action) { it.Actions = append(it.Actions, a) }),
-		loadParts(s, runs, func(it *board.Item, r *board.Run) { it.Runs = append(it.Runs, r) }),
-		loadParts(s, findings, func(it *board.Item, f *board.Finding) { it.Findings = append(it.Findings, *f) }),
-		loadParts(s, remarks, func(it *board.Item, r *board.Remark) { it.Conversation = append(it.Conversation, *r) }),
-		loadParts(s, plans, func(it *board.Item, p *board.Plan) { it.Plans = append(it.Plans, *p) }),
-	)
-	if err != nil {
-		return nil, nil, err
-	}
-	return all, desks[0], nil
 }
 
 // Brief returns all that a Run was told.
 func (s *Store) Brief(run board.RunID) (string, error) {
 	found, err := briefs.read(s.reader, "WHERE run = ?", run)
 	if err != nil {
-		return "", err
+		return "", s.failure("read", err)
 	}
 	if len(found) == 0 {
 		return "", board.Refuse(board.NotFound, "there is no Run %s that has been given a brief", run)

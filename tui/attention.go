@@ -73,7 +73,9 @@ func (m *model) announce(update api.Update) {
 	}
 	for _, v := range update.Changes.Views {
 		old := m.state.View(v.ID)
-		if old == nil {
+		if old == nil && v.Archived {
+			continue // it has been read from the past
+		} else if old == nil {
 			old = &board.View{}
 		}
 		m.tellMerge(v.ID, old.Merging, v.Merging, v.Place.Base, v.MergeRefused)

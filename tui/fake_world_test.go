@@ -102,6 +102,10 @@ func (w *fakeWorld) Subscribe(context.Context, board.ViewID) iter.Seq[api.Update
 	return func(func(api.Update) bool) {} // the board's own copy has every message here
 }
 
+func (w *fakeWorld) Archive(context.Context) (board.Changes, error) {
+	return board.Changes{}, w.fail // and every archived row
+}
+
 func (w *fakeWorld) Session(id board.SessionID) session { return fakeSession{w, id.View} }
 func (w *fakeWorld) Lend(use func()) error              { use(); return nil }
 func (w *fakeWorld) Edit(text string) (string, error)   { return text + ", edited", w.fail }

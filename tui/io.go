@@ -38,6 +38,7 @@ type world interface {
 	Resume(context.Context, board.ViewID) (board.Result, error)
 	Wake(context.Context, board.ViewID) (board.SessionID, error)
 	Subscribe(context.Context, board.ViewID) iter.Seq[api.Update]
+	Archive(context.Context) (board.Changes, error)
 	AddItem(context.Context, api.Draft) (board.Result, error)
 	Brief(context.Context, board.RunID) (string, error)
 	Activity(context.Context, board.ViewID) (api.Activity, error)

@@ -2,6 +2,7 @@ package tui
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"muster/board"
@@ -17,6 +18,8 @@ type list struct {
 	shown    rows
 	filter   filter
 	selected *row
+	// archive is nil until the archived rows have been asked for.
+	archive *archiveRead
 	// marked are the rows that have been chosen for one key to act on.
 	marked   map[rowID]bool
 	unfolded map[board.ItemID]bool
@@ -42,6 +45,7 @@ func (l *list) reset(all rows) {
 		l.byID[r.id] = r
 		l.count(r, 1)
 	}
+	maps.DeleteFunc(l.marked, func(id rowID, _ bool) bool { return l.byID[id] == nil })
 	var kept *row
 	if l.selected != nil {
 		kept = l.find(l.selected.id)

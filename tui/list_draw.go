@@ -71,6 +71,9 @@ func (m *model) emptyList() []string {
 	teach := func(s scope, name, does string) string {
 		return (t.Accent + t.Strong).Paint(t.Fit(m.keys.first(s, name), len("space")+2)) + does
 	}
+	if m.list.readingArchive() {
+		return []string{"Reading the archive…"}
+	}
 	if m.list.filter.archive && m.list.groups[groupArchived] == 0 {
 		return []string{"Nothing is archived.", "", teach(scopeList, "back", "goes back")}
 	}

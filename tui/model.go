@@ -127,6 +127,7 @@ func (m *model) start(cmd tea.Cmd) { m.started = append(m.started, cmd) }
 // commands that were started.
 func (m *model) settle() tea.Cmd {
 	m.goToExpected()
+	m.readArchive()
 	m.notifyModes()
 	m.replayTypedAhead()
 	m.notice.expire(m.now)
@@ -150,7 +151,7 @@ func (m *model) applyUpdate(update api.Update) {
 	}
 	m.announce(update)
 	if update.Snapshot {
-		m.state = update.Onto(m.state)
+		m.state, m.list.archive = update.Onto(m.state), nil
 		m.listAll()
 		return
 	}

@@ -43,13 +43,14 @@ type Op string
 const (
 	OpCommand   Op = "command"   // ID, From, Revision, Kind, Command; Env for those that may start a session
 	OpStart     Op = "start"     // ID, From, Start, Env
-	OpList      Op = "list"      // All
+	OpList      Op = "list"      // All; Ref, to have only the archived views whose name or id begins with it
+	OpArchive   Op = "archive"   // the whole board, with the archived rows that a Live subscription leaves out
 	OpShow      Op = "show"      // Ref
 	OpQueue     Op = "queue"     // Ref, All
 	OpAddItem   Op = "add_item"  // ID, From, Draft, Env
 	OpItems     Op = "items"     // Item, or else All
 	OpBrief     Op = "brief"     // Run
-	OpSubscribe Op = "subscribe" // View or Item, or neither for the whole board; Packed
+	OpSubscribe Op = "subscribe" // View or Item, or neither for the whole board; Live, Packed
 	OpEvents    Op = "events"    // Ref, After, Follow
 	OpStatus    Op = "status"
 	OpHoldJobs  Op = "hold_jobs" // for as long as the connection lasts
@@ -76,6 +77,9 @@ type Request struct {
 	Follow   bool            `json:"follow,omitempty"`
 	Replace  bool            `json:"replace,omitempty"`
 	Packed   bool            `json:"packed,omitempty"`
+	// Live leaves the archive out of a snapshot of the whole board. An archived row is then sent
+	// only if a live one depends on it, or before it changes.
+	Live bool `json:"live,omitempty"`
 }
 
 // Start asks for a new view.

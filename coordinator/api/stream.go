@@ -19,13 +19,13 @@ const (
 var errLost = errors.New("lost the coordinator; starting it again")
 
 // Subscribe yields a snapshot and then every change, until ctx ends. With a
-// view it covers that view, its finished messages and its item; with none, every
-// view and its unfinished messages, and every WorkItem.
+// view it covers that view, its finished messages and its item; with none, the
+// views and WorkItems on the board, and their unfinished messages.
 //
 // It outlives the coordinator: one that dies is started again, and one that
 // was shut down is waited for. Each time, an update says so in Offline.
 func (c *Client) Subscribe(ctx context.Context, view board.ViewID) iter.Seq[Update] {
-	return c.subscribe(ctx, Request{Op: OpSubscribe, View: view})
+	return c.subscribe(ctx, Request{Op: OpSubscribe, View: view, Live: true})
 }
 
 func (c *Client) subscribe(ctx context.Context, request Request) iter.Seq[Update] {
@@ -43,7 +43,8 @@ func (c *Client) subscribe(ctx context.Context, request Request) iter.Seq[Update
 // Await watches a view until done reports true or fails, and returns the state
 // as it then stood. It fails if the coordinator is shut down.
 func (c *Client) Await(ctx context.Context, view board.ViewID, done func(*board.State, *board.View) (bool, error)) (*board.State, error) {
-	return await(ctx, c.Subscribe(ctx, view), func(state *board.State) (bool, error) { return done(state, state.View(view)) })
+	updates := c.subscribe(ctx, Request{Op: OpSubscribe, View: view})
+	return await(ctx, updates, func(state *board.State) (bool, error) { return done(state, state.View(view)) })
 }
 
 // AwaitItem is [Client.Await] for a WorkItem, whose Runs' views come with it,

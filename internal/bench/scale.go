@@ -115,13 +115,17 @@ func (l *lab) commitEach(views int) float64 {
 	const count = commandsInRun / 4
 	db := must(store.Open(l.musterWith(views).home.Database()))
 	defer db.Close()
-	state := board.NewState(must(db.Load()))
+	state := must(db.Load())
 	var took time.Duration
 	for n := range 2 * count {
 		if n == count {
 			took = 0 // it has warmed up, as the coordinator does
 		}
-		outcome := state.Apply(board.Request{ID: board.CommandID(rand.Text()), Source: board.SourceUser, Now: time.Now(), Command: nthCommand(n)})
+		request := board.Request{ID: board.CommandID(rand.Text()), Source: board.SourceUser, Now: time.Now(), Command: nthCommand(n)}
+		outcome := state.Apply(request)
+		for ; state.Lacking(); outcome = state.Apply(request) {
+			must(db.Recall(state))
+		}
 		check(outcome.Result.Err())
 		began := time.Now()
 		check(db.Commit(outcome.Changes, outcome.Events))
