@@ -67,6 +67,7 @@ func playAtRandom(t *testing.T, runs uint64, first string, next func(*rand.Rand,
 			check(err)
 			return outcome
 		}
+		new(shadow).beside(w, check)
 		for move := first; len(played) < length; move = next(random, w) {
 			played, w.last = append(played, move), board.Outcome{}
 			w.step(parseLine("random", move))
@@ -132,10 +133,7 @@ func (a *auditor) apply(r board.Request) (board.Outcome, error) {
 	}
 
 	outcome := state.Apply(r)
-	again := board.Outcome{
-		Result: outcome.Result, Changes: outcome.Changes, Events: outcome.Events, Effects: outcome.Effects,
-		Notices: outcome.Notices, Passing: outcome.Passing,
-	}
+	again := visible(outcome)
 	if !reflect.DeepEqual(again, first) {
 		return outcome, fmt.Errorf("after undo the outcome is\n%+v\nnot\n%+v", again, first)
 	}

@@ -69,6 +69,7 @@ func readTranscript(t *testing.T, path string) []scenario {
 
 func (s scenario) play(t *testing.T) {
 	w := newWorld()
+	new(shadow).beside(w, func(err error) { t.Fatal(err) })
 	for _, step := range s.steps {
 		w.last = board.Outcome{}
 		w.step(step.action)
