@@ -82,9 +82,12 @@ func TestWhatTheRulesProduceCanBeStored(t *testing.T) {
 		for second := range int64(60) {
 			var batch board.Outcome
 			for range 1 + random.IntN(20) {
-				outcome := state.Apply(board.Request{
-					Source: board.SourceUser, Now: time.Unix(second+1, 0), Policy: board.DefaultPolicy(), Command: nextCommand(random, state),
-				})
+				request := board.Request{Source: board.SourceUser, Now: time.Unix(second+1, 0), Policy: board.DefaultPolicy(), Command: nextCommand(random, state)}
+				switch request.Command.(type) {
+				case board.Observe, board.HostGone, board.Swept, board.Finished:
+					request.Source = board.SourceSystem
+				}
+				outcome := state.Apply(request)
 				batch.Changes.Add(outcome.Changes)
 				batch.Events = append(batch.Events, outcome.Events...)
 			}
