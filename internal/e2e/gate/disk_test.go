@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"muster/internal/rig"
 )
 
 // onSmallDisk returns an accepted item whose merge needs 8 MB in the person's
@@ -24,7 +26,7 @@ func onSmallDisk(t *testing.T) (w world, disk, item string) {
 func (w world) expectNoRoom(item string) string {
 	w.T.Helper()
 	base, result := w.base(), w.Run("work", "merge", item)
-	if result.Code == 0 || !regexp.MustCompile(`(?i)space|disk is full|room`).MatchString(strings.ReplaceAll(result.Stderr, w.Root, "")) {
+	if result.Code == 0 || !regexp.MustCompile(`(?i)space|disk .*is full|room`).MatchString(strings.ReplaceAll(result.Stderr, w.Root, "")) {
 		w.T.Fatalf("want a failure that names the full disk, got %s", result)
 	}
 	w.expectNotIn("work merge", result.Stderr, "local changes")
@@ -50,5 +52,22 @@ func TestAMergeThatCannotFitIsRefusedBeforehand(t *testing.T) {
 	w.expectNoRoom(item)
 	expect(w, "the person's files", w.Read("a.txt")+w.Read("b.txt"), "old\nold\n")
 	makeRoom()
+	w.expectMergeWithRoom(item)
+}
+
+func TestADiskThatFillsDuringAMergeIsNamedWithTheWayBack(t *testing.T) {
+	w, disk, item := onSmallDisk(t)
+	// Git runs this just before it writes b.txt.
+	filler := filepath.Join(disk, "filler")
+	w.Git("config", "filter.late.smudge", w.WriteProgram("fill", `[ "$PWD" != `+w.Dir+` ] || cat /dev/zero >`+filler+" 2>/dev/null; cat"))
+
+	said := w.expectNoRoom(item)
+	expect(w, "the disk filled", rig.Exists(filler), true)
+	w.Check(os.Remove(filler))
+	w.Git("config", "--unset", "filter.late.smudge")
+	if w.Git("status", "--short") != "" {
+		w.expectIn("the way back", said, "b.txt", "git restore")
+		w.Git("restore", ".")
+	}
 	w.expectMergeWithRoom(item)
 }

@@ -18,6 +18,7 @@ func TestAReusedCheckoutIsLikeAFreshOne(t *testing.T) {
 		"a submodule is removed":          {second: "git rm -q lib", check: "test ! -e lib"},
 		"a submodule becomes a folder":    {second: "git rm -q lib; mkdir lib; touch lib/own", check: `test "$(ls -A lib)" = own`},
 		"a submodule comes back":          {first: "git rm -q lib", check: "grep -q recorded lib/lib.txt"},
+		"setup's file was tracked":        {first: "echo mine >gen/made; git add -f gen/made", check: "grep -qx made gen/made"},
 		"setup's file is tracked":         {second: "echo mine >gen/made; git add -f gen/made", check: "grep -qx mine gen/made"},
 		"a file in a cache was tracked":   {first: "mkdir out; touch out/a; git add -f out/a", check: "test ! -e out/a"},
 		"a file is no longer ignored":     {second: ": >.gitignore", check: "test ! -e litter.log"},

@@ -147,6 +147,7 @@ func TestAFindingThatStandsBlocksUntilThePersonOverrules(t *testing.T) {
 	w.expectIn("work show", w.Must("work", "show", item), "A timer runs it too")
 	w.Must("work", "overrule", item)
 	w.expectIn("reason", w.AwaitPhase(item, board.PhaseAccepted).Reason, "accepted by you")
+	w.expectIn("overruled", strings.Join(w.Item(item).Overruled, "\n"), "It needs a lock")
 
 	// What was overruled was one commit.
 	w.Script(rig.Implements("echo lock >code"), rig.Reviews())
