@@ -65,6 +65,12 @@ func (a *Action) Finished() bool {
 	return a.Status == ActionSucceeded || a.Status == ActionReplaced || a.Status == ActionCancelled
 }
 
+// Stuck reports whether the Action waits to be retried.
+func (a *Action) Stuck() bool { return a.Status == ActionFailed || a.Status == ActionBlocked }
+
+// StuckAction returns the first Action that waits to be retried, or nil.
+func (it *Item) StuckAction() *Action { return find(it.Actions, (*Action).Stuck) }
+
 // Finding is one remark of a review.
 type Finding struct {
 	Criterion string   `json:"criterion"`

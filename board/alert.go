@@ -66,7 +66,7 @@ func (s *State) itemAlert(it *Item) Alert {
 		return it.Alert // talking about it makes no new occasion
 	case row.Standing != StandingNeedsYou:
 		return Alert{}
-	case it.Phase == PhaseAccepted && it.Question == "" && row.Blocked == 0:
+	case row.Cause == CauseReady:
 		return Alert{OccasionReady, row.Summary}
 	default:
 		return Alert{OccasionNeedsYou, row.Summary}

@@ -16,13 +16,12 @@ type grant struct {
 	act string
 }
 
-// fence says whom a verdict on a command's subject stops.
+// fence says whom a verdict on a command's subject stops. The zero value stops nobody.
 type fence int
 
 const (
-	unfenced fence = iota
 	// fencedOthers leaves it to the command's own rule what the person may still do.
-	fencedOthers
+	fencedOthers fence = iota + 1
 	fencedAll
 )
 
@@ -81,6 +80,7 @@ var authority = []grant{
 	{command: Complete{}, to: person, fence: fencedOthers, act: "give a verdict"},
 	{command: ArchiveItem{}, to: person, fence: fencedOthers, act: "archive work"},
 	{command: UnarchiveItem{}, to: person, fence: fencedOthers, act: "bring work back"},
+	{command: Relocate{}, to: person, act: "say that a repository has moved"},
 	{command: PauseWork{}, to: person, act: "pause work"},
 	{command: ResumeWork{}, to: person, act: "resume work"},
 	{command: AcceptRecipe{}, to: person, act: "accept a repository's commands"},

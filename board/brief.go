@@ -35,7 +35,7 @@ func (s *State) brief(it *Item, r *Run, prepared Yield, earlier []*View) string 
 	b := briefing{Item: it, Run: r, Action: it.Action(r.Action), Prepared: prepared}
 	for _, v := range earlier {
 		for _, m := range slices.Concat(s.Finished(v.ID), s.Queue(v.ID)) {
-			if m.Purpose == "" && (m.Reached(Applied) || m.Stage == Unknown || m.Note == quotedInBrief) {
+			if m.Purpose == "" && (m.Reached(Applied) || m.Stage == Unknown || m.Cause == DroppedIntoBrief) {
 				b.Told = append(b.Told, m.Text)
 			}
 		}

@@ -78,8 +78,9 @@ func (tx *tx) claimAll() {
 			claim(it)
 			claim, waiting = tx.nextClaim(it, l)
 		}
-		if waiting != it.Waiting {
-			tx.openItem(it.ID).Waiting = waiting
+		if waiting != (wait{it.WaitsFor, it.Waiting}) {
+			it = tx.openItem(it.ID)
+			it.WaitsFor, it.Waiting = waiting.cause, waiting.text
 		}
 	}
 }
@@ -87,21 +88,21 @@ func (tx *tx) claimAll() {
 // claim is a step for an item that has been opened. Finding one changes nothing.
 type claim func(*Item)
 
-func (tx *tx) nextClaim(it *Item, l *load) (c claim, waiting string) {
+func (tx *tx) nextClaim(it *Item, l *load) (c claim, waiting wait) {
 	if it.Phase.Over() || it.Thinking() != nil {
-		return nil, ""
+		return nil, wait{}
 	}
 	if remark := it.unanswered(); remark != 0 {
 		return tx.claimTurn(it, l, Turn{Remark: remark})
 	}
 	if !it.Phase.Active() {
-		return nil, ""
+		return nil, wait{}
 	}
 	if it.Phase == PhaseAccepted {
 		return tx.claimMerge(it, l)
 	}
 	waiting = cmp.Or(tx.state.stuck(it), tx.awaited(it))
-	if waiting != "" {
+	if waiting != (wait{}) {
 		return nil, waiting
 	}
 	if a := find(it.Actions, func(a *Action) bool { return a.Status == ActionFailed }); a != nil {
@@ -111,7 +112,7 @@ func (tx *tx) nextClaim(it *Item, l *load) (c claim, waiting string) {
 		if it.ready(a) {
 			c, why := tx.claimAction(it, a, l)
 			if c != nil {
-				return c, ""
+				return c, wait{}
 			}
 			waiting = cmp.Or(waiting, why)
 		}
@@ -120,32 +121,35 @@ func (tx *tx) nextClaim(it *Item, l *load) (c claim, waiting string) {
 }
 
 // awaited says whether an item waits for work to be resumed, or for another item.
-func (tx *tx) awaited(it *Item) string {
+func (tx *tx) awaited(it *Item) wait {
 	if tx.state.desk.Paused {
-		return "work is paused"
+		return whilePaused
 	}
 	for _, id := range it.After {
 		if tx.state.items[id].Phase != PhaseDone {
-			return "comes after " + id.String()
+			return wait{CauseAfter, "comes after " + id.String()}
 		}
 	}
-	return ""
+	return wait{}
 }
 
 // stuck says what keeps an approved item from going on until the person acts.
-func (s *State) stuck(it *Item) string {
+func (s *State) stuck(it *Item) wait {
 	for _, id := range it.After {
 		if s.items[id].Phase == PhaseCancelled {
-			return fmt.Sprintf("comes after %s, which was cancelled; edit that away", id)
+			return wait{CauseAfterCancelled, fmt.Sprintf("comes after %s, which was cancelled; edit that away", id)}
 		}
 	}
-	return it.understaffed()
+	if lack := it.understaffed(); lack != "" {
+		return wait{CauseNoAgent, lack}
+	}
+	return wait{}
 }
 
 // ready reports whether an Action has all that it depends on, and its workspace
 // to itself. An earlier Run's session is known to be dead once that Run has ended.
 func (it *Item) ready(a *Action) bool {
-	if a.Status != ActionPending || slices.ContainsFunc(a.DependsOn, func(id ActionID) bool { return it.Action(id).Status != ActionSucceeded }) {
+	if a.Status != ActionPending || len(it.unmet(a)) > 0 {
 		return false
 	}
 	return find(it.Runs, func(r *Run) bool {
@@ -155,14 +159,14 @@ func (it *Item) ready(a *Action) bool {
 	}) == nil
 }
 
-func (tx *tx) claimAction(it *Item, a *Action, l *load) (claim, string) {
+func (tx *tx) claimAction(it *Item, a *Action, l *load) (claim, wait) {
 	id, phase := a.ID, a.phase()
 	if (a.Kind == ActionImplement || a.Kind == ActionVerify) && l.writing[it.Place.Dir] {
-		return nil, "other work is using " + it.Place.Dir + ", which is not in git"
+		return nil, wait{CauseInUse, "other work is using " + it.Place.Dir + ", which is not in git"}
 	}
 	if commits := a.Kind == ActionIntegrate || a.Kind == ActionVerify || a.Kind == ActionImplement && !a.Apart; commits {
 		if guest := tx.state.busyGuest(it); guest != nil {
-			return nil, guest.Name + " is at work in its worktree"
+			return nil, wait{CauseInUse, guest.Name + " is at work in its worktree"}
 		}
 	}
 	take := func(it *Item) *Action {
@@ -178,7 +182,7 @@ func (tx *tx) claimAction(it *Item, a *Action, l *load) (claim, string) {
 			if a.Kind == ActionVerify && !it.Place.Isolated() {
 				l.writing[it.Place.Dir] = true
 			}
-		}, ""
+		}, wait{}
 	}
 	return tx.claimRun(it, Role(a.Kind), l, func(it *Item) *Run {
 		a := take(it)
@@ -203,21 +207,21 @@ func (a *Action) phase() Phase {
 }
 
 // claimRun claims a Run that counts against the budget and the limits.
-func (tx *tx) claimRun(it *Item, role Role, l *load, describe func(*Item) *Run) (claim, string) {
+func (tx *tx) claimRun(it *Item, role Role, l *load, describe func(*Item) *Run) (claim, wait) {
 	if budget := tx.Policy.RunBudget; it.Spent.Runs >= budget {
 		return func(it *Item) {
-			tx.escalate(it, "It has used its budget of %d Runs. Approve it again to give it as many more?", budget)
-		}, ""
+			tx.escalate(it, CauseBudgetSpent, "It has used its budget of %d Runs. Approve it again to give it as many more?", budget)
+		}, wait{}
 	}
 	program, waiting := tx.pick(it.candidates(role), l)
-	if waiting != "" {
+	if waiting != (wait{}) {
 		return nil, waiting
 	}
 	return func(it *Item) {
 		it.Spent.Runs++
 		it.Reviewer, _ = it.reserveReviewer()
 		tx.addRun(it, describe(it), role, program, l)
-	}, ""
+	}, wait{}
 }
 
 // addRun stores a Run and its epoch before anything is started.
@@ -234,19 +238,19 @@ func (tx *tx) addRun(it *Item, r *Run, role Role, program Program, l *load) {
 }
 
 // pick returns the first candidate that has room, or why none has.
-func (tx *tx) pick(candidates []Program, l *load) (Program, string) {
+func (tx *tx) pick(candidates []Program, l *load) (Program, wait) {
 	if l.runs >= tx.Policy.MaxRuns || l.sessions >= MaxSessions {
-		return Program{}, "waiting for a free slot"
+		return Program{}, forASlot
 	}
-	waiting := "no agent can take it"
+	waiting := wait{CauseNoAgent, "no agent can take it"}
 	for _, p := range candidates {
 		switch limit, has := tx.Policy.MaxRunsOf[p.Agent]; {
 		case l.limited[p.Agent]:
-			waiting = p.Agent + " is at its usage limit"
+			waiting = wait{CauseUsageLimit, p.Agent + " is at its usage limit"}
 		case has && l.runsOf[p.Agent] >= limit:
-			waiting = "waiting for a free slot of " + p.Agent
+			waiting = wait{CauseNoSlot, "waiting for a free slot of " + p.Agent}
 		default:
-			return p, ""
+			return p, wait{}
 		}
 	}
 	return Program{}, waiting

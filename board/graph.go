@@ -73,8 +73,8 @@ func (tx *tx) resetGate(it *Item) {
 		}
 		a.DependsOn, before = before, []ActionID{a.ID}
 	}
-	it.Merging, it.Overruling, it.Inspection.MessageRefused = Merging{}, Overruling{}, false
-	if it.Phase == PhaseAccepted {
+	it.Merging, it.Overruling = Merging{}, Overruling{}
+	if it.Phase == PhaseAccepted || it.Escalation == CauseMessageRefused || it.Escalation == CauseMergeHeld {
 		tx.enter(it, PhaseReady)
 	}
 }

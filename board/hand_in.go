@@ -97,6 +97,7 @@ func (r *Report) ending() RunStatus {
 		return RunFailed
 	case OutcomeBlocked:
 		return RunBlocked
+	case OutcomeSuccess:
 	}
 	return RunSucceeded
 }

@@ -32,9 +32,11 @@ type Item struct {
 	Phase Phase `json:"phase"`
 	// Question is what the person is asked while the item is escalated, or
 	// why its merge was refused.
-	Question string `json:"question,omitempty"`
+	Question   string    `json:"question,omitempty"`
+	Escalation ItemCause `json:"escalation,omitempty"`
 	// Waiting says why nothing more can be claimed just now.
-	Waiting string `json:"waiting,omitempty"`
+	Waiting  string    `json:"waiting,omitempty"`
+	WaitsFor ItemCause `json:"waits_for,omitempty"`
 	// Head is the last commit of the item's branch, once it has one.
 	Head string `json:"head,omitempty"`
 	// Epoch rises with every claim, and so tells each from all before it.

@@ -81,7 +81,7 @@ func (c Approve) apply(tx *tx) error {
 			continue
 		}
 		a.Attempts = 0
-		if a.Status == ActionFailed || a.Status == ActionBlocked {
+		if a.Stuck() {
 			a.Status = ActionPending
 		}
 	}

@@ -38,6 +38,7 @@ func (s *State) Jobs(it *Item) (jobs []Job) {
 		add(m.Epoch, it.stageTask())
 	case MergeLanding:
 		add(m.Epoch, Land{Place: it.Place, Base: m.Base, Commit: m.Commit})
+	case MergeQueued, MergeLanded:
 	}
 	if it.Cleanup.Due && len(jobs) == 0 && !it.hasLiveRun() {
 		add(it.Epoch, Tidy{Workspaces: it.workspaces()})

@@ -20,7 +20,7 @@ func (c Merge) apply(tx *tx) error {
 	if err := it.notOver(); err != nil {
 		return err
 	}
-	if it.Inspection.MessageRefused {
+	if it.Escalation == CauseMessageRefused {
 		tx.landAgain(it)
 	}
 	if it.Phase != PhaseAccepted {
@@ -38,25 +38,25 @@ func (it *Item) queueMerge() {
 }
 
 // claimMerge lets one item at a time move a repository's branches.
-func (tx *tx) claimMerge(it *Item, l *load) (claim, string) {
+func (tx *tx) claimMerge(it *Item, l *load) (claim, wait) {
 	switch {
 	case it.Merging.Step != MergeQueued:
-		return nil, ""
+		return nil, wait{}
 	case tx.state.desk.Paused:
-		return nil, "work is paused"
+		return nil, whilePaused
 	case !it.Place.Isolated():
-		return tx.merged, ""
+		return tx.merged, wait{}
 	case l.merging[it.Place.Git]:
-		return nil, "waiting for another merge in this repository"
+		return nil, wait{CauseInUse, "waiting for another merge in this repository"}
 	}
 	return func(it *Item) {
 		l.merging[it.Place.Git] = true
 		tx.stageMerge(it)
-	}, ""
+	}, wait{}
 }
 
 func (tx *tx) stageMerge(it *Item) {
-	it.Epoch, it.Landing, it.Inspection.MessageRefused = it.Epoch+1, tx.Policy.Landing, false
+	it.Epoch, it.Landing = it.Epoch+1, tx.Policy.Landing
 	it.Merging = Merging{Step: MergeStaging, Epoch: it.Epoch, Tries: it.Merging.Tries + 1}
 	tx.note(it, "claim", "merge, epoch %d", it.Epoch)
 }
@@ -87,9 +87,8 @@ func (tx *tx) staged(it *Item, y Yield) {
 		it.Inspection.Empty = it.Head
 		tx.nothingToMerge(it, y)
 	case y.HookRefusal != "":
-		tx.escalate(it, "A commit hook refused the message %q:\n%s\nGive another with: muster work edit %s --message TEXT",
+		tx.escalate(it, CauseMessageRefused, "A commit hook refused the message %q:\n%s\nGive another with: muster work edit %s --message TEXT",
 			Summarize(it.LandingMessage()), y.HookRefusal, it.ID)
-		it.Inspection.MessageRefused = true
 	case len(y.Conflicts) > 0:
 		why := y.conflictsWith(it.Place.Base)
 		tx.reject(it, rejection{
@@ -111,7 +110,7 @@ func (tx *tx) staged(it *Item, y Yield) {
 
 // landAgain starts over a merge that is being staged, or that its message has stopped.
 func (tx *tx) landAgain(it *Item) {
-	if it.Inspection.MessageRefused && it.Phase == PhaseEscalated || it.Merging.Step == MergeStaging {
+	if it.Escalation == CauseMessageRefused || it.Merging.Step == MergeStaging {
 		tx.enter(it, PhaseAccepted)
 		it.Merging = Merging{Step: MergeQueued}
 	}

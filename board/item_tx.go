@@ -117,23 +117,24 @@ func (tx *tx) note(it *Item, kind Kind, format string, args ...any) {
 
 func (tx *tx) enter(it *Item, phase Phase) {
 	if it.Phase != phase {
-		it.Phase, it.Since, it.Question, it.Waiting = phase, tx.Now, "", ""
+		it.Phase, it.Since = phase, tx.Now
+		it.Question, it.Escalation, it.Waiting, it.WaitsFor = "", "", "", ""
 		tx.note(it, "phase", "%s", phase)
 	}
 }
 
 // escalate puts a question to the person. Runs that are under way go on.
-func (tx *tx) escalate(it *Item, format string, args ...any) {
+func (tx *tx) escalate(it *Item, cause ItemCause, format string, args ...any) {
 	if it.Phase.Active() {
 		question := Redact(fmt.Sprintf(format, args...))
-		tx.askPerson(it, question)
+		tx.askPerson(it, cause, question)
 		tx.remark(it, Remark{Author: SpeakerMuster, Text: question})
 	}
 }
 
-func (tx *tx) askPerson(it *Item, question string) {
+func (tx *tx) askPerson(it *Item, cause ItemCause, question string) {
 	tx.enter(it, PhaseEscalated)
-	it.Question, it.Merging = question, Merging{}
+	it.Question, it.Escalation, it.Merging = question, cause, Merging{}
 	tx.note(it, "escalated", "%s", question)
 }
 

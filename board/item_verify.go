@@ -19,8 +19,6 @@ type Inspection struct {
 	Failures []string `json:"failures,omitempty"`
 	// Flaky are the commands that have then passed on those same files.
 	Flaky []string `json:"flaky,omitempty"`
-	// MessageRefused is set while a hook's refusal of its message is all that keeps it from landing.
-	MessageRefused bool `json:"message_refused,omitempty"`
 }
 
 // note takes in the checks and warnings of a yield.
@@ -85,7 +83,7 @@ func (tx *tx) checkFailed(it *Item, y Yield, last *Check) {
 		return
 	}
 	tx.revise(it, r)
-	tx.escalate(it, "%s, and a revision has not changed that. Mend %s or the check and approve %s again, or overrule it.",
+	tx.escalate(it, CauseBaseFails, "%s, and a revision has not changed that. Mend %s or the check and approve %s again, or overrule it.",
 		c.Summary(), it.Place.Base, it.ID)
 }
 
@@ -101,7 +99,7 @@ func (tx *tx) nothingToMerge(it *Item, y Yield) {
 		question += " " + c.Summary() + "."
 	}
 	tx.revise(it, r)
-	tx.escalate(it, "%s Approve %s again to send it back, or mark it done.", question, it.ID)
+	tx.escalate(it, CauseNothingChanged, "%s Approve %s again to send it back, or mark it done.", question, it.ID)
 }
 
 // unstartable says why a check could not start, if that is the machine's fault

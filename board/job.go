@@ -49,6 +49,9 @@ type Workspace struct {
 	Landing Landing
 }
 
+// Where returns the place that a task works on.
+func (w Workspace) Where() Place { return w.Place }
+
 // Prepare makes a Run's workspace. It yields Commit, Tree, Attachments, the
 // Conflicts that it left for the Run to resolve, and Diff and DiffFile if asked, or else Subjects.
 type Prepare struct {
@@ -111,6 +114,9 @@ type Land struct {
 	Place        Place
 	Base, Commit string
 }
+
+// Where returns the place that the task works on.
+func (l Land) Where() Place { return l.Place }
 
 // Tidy removes the workspaces in which nothing would be lost, and yields as
 // Kept a sentence about the others, and as SetAside one about the files that it moved out.

@@ -59,7 +59,7 @@ func (it *Item) unanswered() int {
 
 // claimTurn claims a Run of the lead. One that the person asked for counts
 // against no limit but that on sessions.
-func (tx *tx) claimTurn(it *Item, l *load, turn Turn) (claim, string) {
+func (tx *tx) claimTurn(it *Item, l *load, turn Turn) (claim, wait) {
 	if last := it.LastRun(""); last != nil && last.Status == RunReplaced {
 		turn.Again = last.Turn.Remark == turn.Remark && last.Turn.Recovers == turn.Recovers
 	}
@@ -72,12 +72,12 @@ func (tx *tx) claimTurn(it *Item, l *load, turn Turn) (claim, string) {
 	case turn.Remark == 0:
 		return tx.claimRun(it, RoleLead, l, describe)
 	case len(leads) == 0:
-		return func(it *Item) { tx.turnFailed(it, turn, "no agent for the lead role is installed") }, ""
+		return func(it *Item) { tx.turnFailed(it, turn, "no agent for the lead role is installed") }, wait{}
 	case l.sessions >= MaxSessions:
-		return nil, "waiting for a free slot"
+		return nil, forASlot
 	}
 	usable := max(slices.IndexFunc(leads, func(p Program) bool { return !l.limited[p.Agent] }), 0)
-	return func(it *Item) { tx.addRun(it, describe(it), RoleLead, leads[usable], l) }, ""
+	return func(it *Item) { tx.addRun(it, describe(it), RoleLead, leads[usable], l) }, wait{}
 }
 
 // outline identifies all that a decision may rest on.
@@ -197,6 +197,7 @@ func (tx *tx) decide(it *Item, r *Run) {
 	tx.log(Event{Kind: "decision", Source: SourceAgent, Subject: it.ID.String(), Detail: r.ID.String() + " " + string(d.Kind)})
 	var changes []string
 	switch d.Kind {
+	case DecideAnswer:
 	case DecideGuide:
 		changes = tx.guide(it, d.Guidance)
 	case DecideReplan:
@@ -207,7 +208,7 @@ func (tx *tx) decide(it *Item, r *Run) {
 			reply.Text += "\n\n" + d.Question
 		}
 		if it.Phase != PhaseDraft && it.notLanding() == nil {
-			tx.askPerson(it, d.Question)
+			tx.askPerson(it, CauseLeadAsks, d.Question)
 		}
 	}
 	if d.Kind == DecideGuide || d.Kind == DecideReplan {
@@ -225,16 +226,16 @@ func (tx *tx) decide(it *Item, r *Run) {
 	tx.remark(it, reply)
 }
 
-// awaitsOnlyAnAnswer reports whether nothing but the lead's own last question
-// holds an item up.
+// awaitsOnlyAnAnswer reports whether nothing but the lead's own question holds an
+// item up, and a turn is about something that the person has said since.
 func (it *Item) awaitsOnlyAnAnswer(answering *Run) bool {
-	if find(it.Actions, func(a *Action) bool { return a.Status == ActionFailed || a.Status == ActionBlocked }) != nil {
+	if it.Escalation != CauseLeadAsks || it.StuckAction() != nil {
 		return false
 	}
+	said := it.Conversation[answering.Turn.Remark-1].At
 	return find(it.Runs, func(r *Run) bool {
-		asked := r.Status == RunSucceeded && r.Role == RoleLead && r.Report.Decision.Question == it.Question
-		return asked && it.Question != "" && !it.Conversation[answering.Turn.Remark-1].At.Before(r.Ended)
-	}) != nil
+		return r.Status == RunSucceeded && r.Role == RoleLead && r.Report.Decision.Kind == DecideAsk && said.Before(r.Ended)
+	}) == nil
 }
 
 func (tx *tx) guide(it *Item, guidance []Guidance) (changes []string) {

@@ -27,7 +27,8 @@ type Message struct {
 	// Paused messages wait for the person; later ones pass them.
 	Paused bool `json:"paused,omitempty"`
 	// Note says why the message is paused, unknown or dropped.
-	Note string `json:"note,omitempty"`
+	Note  string       `json:"note,omitempty"`
+	Cause MessageCause `json:"cause,omitempty"`
 	// NotBefore holds back one of muster's own messages during a back-off.
 	NotBefore time.Time `json:"not_before,omitzero"`
 
@@ -106,6 +107,7 @@ func (m *Message) Reached(stage Stage) bool {
 		return m.Stage == Applied || m.Stage == Confirmed
 	case Confirmed:
 		return m.Finished && m.Reached(Applied)
+	case Unknown, Dropped:
 	}
 	return m.Stage == stage
 }

@@ -87,7 +87,7 @@ func (tx *tx) observe(v *View, r Record) {
 		if s.InTurn() && s.InterruptAt.IsZero() {
 			s.InterruptAt = r.At // some agents end such a turn with an error
 		}
-		tx.pause(v, r.At, "the turn was interrupted")
+		tx.pause(v, r.At, PausedByInterrupt)
 	case RecordExited:
 		if s.Running() {
 			s.Life, s.Ending, s.EndNote = Stopping, r.Ending, Summarize(r.Text)
@@ -173,9 +173,9 @@ func (tx *tx) observeDelivery(v *View, r Record) {
 	case RecordDeclined:
 		tx.withdraw(m)
 	case RecordRejected:
-		tx.update(m, func(m *Message) { m.Offer, m.Paused, m.Note = Offer{}, true, r.Text })
+		tx.update(m, func(m *Message) { m.Offer, m.Paused, m.Cause, m.Note = Offer{}, true, "", r.Text })
 	case RecordAccepted:
-		tx.update(m, func(m *Message) { m.Stage, m.Mark, m.Paused, m.Note = Accepted, r.Mark, false, "" })
+		tx.update(m, func(m *Message) { m.Stage, m.Mark = Accepted, r.Mark; m.unpause() })
 	case RecordApplied:
 		tx.update(m, func(m *Message) { m.Stage, m.Finished = Applied, r.Final })
 	case RecordConfirmed:
@@ -185,6 +185,7 @@ func (tx *tx) observeDelivery(v *View, r Record) {
 		}
 	case RecordUnknown:
 		tx.doubt(m, r.Text)
+	default: // no other record is about an offer
 	}
 }
 
@@ -197,7 +198,7 @@ func (tx *tx) withdraw(m *Message) {
 }
 
 func (tx *tx) confirm(m *Message) {
-	tx.update(m, func(m *Message) { m.Stage, m.Finished, m.Paused, m.Note = Confirmed, true, false, "" })
+	tx.update(m, func(m *Message) { m.Stage, m.Finished = Confirmed, true; m.unpause() })
 }
 
 func (tx *tx) doubt(m *Message, why string) {

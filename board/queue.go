@@ -233,14 +233,21 @@ func (c Drop) apply(tx *tx) error {
 	if err := m.mayChange(); err != nil {
 		return err
 	}
-	tx.drop(m, "dropped on request")
+	tx.dropFor(m, DroppedOnRequest)
 	tx.log(Event{Message: m.ID})
 	return nil
 }
 
 func (tx *tx) drop(m *Message, why string) {
-	tx.update(m, func(m *Message) { m.Stage, m.Finished, m.Paused, m.Note = Dropped, true, false, why })
+	tx.update(m, func(m *Message) { m.Stage, m.Finished, m.Paused, m.Cause, m.Note = Dropped, true, false, "", why })
 }
+
+func (tx *tx) dropFor(m *Message, cause MessageCause) {
+	tx.drop(m, cause.note())
+	tx.update(m, func(m *Message) { m.Cause = cause })
+}
+
+func (m *Message) unpause() { m.Paused, m.Cause, m.Note = false, "", "" }
 
 func (c Resend) apply(tx *tx) error {
 	v, m, err := tx.message(c.Message)
@@ -254,7 +261,8 @@ func (c Resend) apply(tx *tx) error {
 		return Refuse(Invalid, "%s is %s; only an unknown message can be resent", m.ID, m.Stage)
 	}
 	tx.update(m, func(m *Message) {
-		m.Stage, m.Attempt, m.Offer, m.Mark, m.Note, m.Paused = Queued, m.Attempt+1, Offer{}, Mark{}, "", false
+		m.Stage, m.Attempt, m.Offer, m.Mark = Queued, m.Attempt+1, Offer{}, Mark{}
+		m.unpause()
 	})
 	behind := 0 // those that were resent keep their order
 	for i, other := range slices.DeleteFunc(tx.state.Queue(v.ID), func(other *Message) bool { return other.ID == m.ID }) {
@@ -282,7 +290,7 @@ func (c Release) apply(tx *tx) error {
 	for _, m := range tx.state.Queue(v.ID) {
 		if m.Paused {
 			unpaused = true
-			tx.update(m, func(m *Message) { m.Paused, m.Note = false, "" })
+			tx.update(m, (*Message).unpause)
 		}
 	}
 	v.Recovery.Restarts = 0
@@ -296,11 +304,11 @@ func (c Release) apply(tx *tx) error {
 
 // pause holds back the messages that were queued at a moment, and cancels
 // muster's own. One that has been offered may still be accepted.
-func (tx *tx) pause(v *View, moment time.Time, why string) {
-	tx.cancelContinue(v, why)
+func (tx *tx) pause(v *View, moment time.Time, why MessageCause) {
+	tx.cancelContinue(v, why.note())
 	for _, m := range tx.state.Queue(v.ID) {
 		if m.Stage == Queued && !m.Paused && (!Later(m.Created, moment, tx.Now) || moment.Equal(tx.Now)) {
-			tx.update(m, func(m *Message) { m.Paused, m.Urgent, m.Note = true, false, why })
+			tx.update(m, func(m *Message) { m.Paused, m.Urgent, m.Cause, m.Note = true, false, why, why.note() })
 		}
 	}
 }

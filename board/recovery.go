@@ -136,7 +136,7 @@ func (c Swept) apply(tx *tx) error {
 	switch {
 	case s.Ending == EndStopped || s.Ending == EndParked || v.Verdict != "":
 	case !tx.restart(v, cutOff && s.InterruptAt.IsZero()):
-		tx.pause(v, tx.Now, sessionEnded)
+		tx.pause(v, tx.Now, PausedByEnd)
 	}
 	return nil
 }

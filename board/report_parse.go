@@ -58,6 +58,7 @@ func (it *Item) readReport(r *Run, text string) (*Report, error) {
 	case RoleLead:
 		report := &Report{Reply: all.Reply, Decision: all.Decision}
 		return report, it.checkDecision(r.Turn, report)
+	case RoleResearch, RoleImplement:
 	}
 	report := &Report{Summary: all.Summary, Outcome: all.Outcome, Evidence: all.Evidence}
 	if r.Role == RoleImplement {

@@ -45,6 +45,7 @@ const (
 type Row struct {
 	State  ViewState
 	Reason Reason
+	Group  Group
 	// Summary is one line, free of control characters.
 	Summary string
 	// Queued counts unfinished messages, and Paused those among them that are.
@@ -60,6 +61,9 @@ func (s *State) Row(v *View) Row {
 	row := s.rowOf(v, head)
 	if v.Merging.UnderWay() && row.State != StateNeedsInput {
 		row.Summary = "merging into " + v.Place.Base
+	}
+	if row.Group = row.State.group(); v.Archived {
+		row.Group = GroupArchived
 	}
 	row.AtRest = head == nil && v.Session.Life != Stopping && v.Session.Life != Sweeping
 	for _, id := range s.queues[v.ID] {

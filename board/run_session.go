@@ -59,23 +59,17 @@ func (tx *tx) earlierViews(it *Item, id ActionID) (views []*View) {
 	return views
 }
 
-// Why a follow-up to a Run that has ended is paused, or dropped.
-const (
-	heldForNextRun = "its Run ended; it goes to the Action's next one"
-	quotedInBrief  = "its Run ended; it is in the brief of the Action's next one"
-)
-
 // carryFollowUps moves what an earlier Run was never given to the next. One
 // that may have arrived is in the brief, like those that did.
 func (tx *tx) carryFollowUps(from, to *View) {
 	for _, m := range tx.state.Queue(from.ID) {
 		if !m.Waiting() {
-			tx.drop(m, quotedInBrief)
+			tx.dropFor(m, DroppedIntoBrief)
 			continue
 		}
 		moved := &Message{Author: m.Author, Text: m.Text, Command: m.Command}
-		if m.Note != heldForNextRun && m.Note != sessionStopped && m.Note != sessionEnded {
-			moved.Paused, moved.Note = m.Paused, m.Note
+		if !m.Cause.endsWithTheSession() {
+			moved.Paused, moved.Cause, moved.Note = m.Paused, m.Cause, m.Note
 		}
 		tx.enqueue(to, moved)
 		tx.drop(m, fmt.Sprintf("its Run ended; it was moved to %s as %s", to.ID, moved.ID))
@@ -121,9 +115,9 @@ func (tx *tx) closeRun(it *Item, r *Run, ending RunStatus, note string) {
 	}
 	v := tx.open(r.View)
 	if v.Session.Life != Over || v.Session.Again {
-		tx.stop(v, heldForNextRun) // even one that is dying, or it would be resumed
+		tx.stop(v, PausedByRunEnd) // even one that is dying, or it would be resumed
 	} else {
-		tx.pause(v, tx.Now, heldForNextRun)
+		tx.pause(v, tx.Now, PausedByRunEnd)
 	}
 }
 

@@ -1,11 +1,5 @@
 package board
 
-// Why a queue is paused when its session has gone.
-const (
-	sessionStopped = "the session was stopped"
-	sessionEnded   = "the session ended"
-)
-
 // Stop ends a view's session and pauses its queue.
 type Stop struct {
 	View ViewID `json:"view"`
@@ -33,11 +27,11 @@ func (c Stop) apply(tx *tx) error {
 		return err
 	}
 	tx.log(Event{})
-	tx.stop(v, sessionStopped)
+	tx.stop(v, PausedByStop)
 	return nil
 }
 
-func (tx *tx) stop(v *View, why string) {
+func (tx *tx) stop(v *View, why MessageCause) {
 	tx.endSession(v, EndStopped)
 	v.Failure, v.Recovery = Failure{}, Recovery{}
 	tx.pause(v, tx.Now, why)
@@ -86,7 +80,7 @@ func (c Interrupt) apply(tx *tx) error {
 	if v.Session.Running() && tx.state.busyWith(v) != "" && v.Session.Status.Activity != ActivityGreeting {
 		tx.interrupt(v)
 	}
-	tx.pause(v, tx.Now, "the turn was interrupted")
+	tx.pause(v, tx.Now, PausedByInterrupt)
 	return nil
 }
 

@@ -23,11 +23,11 @@ func (tx *tx) endTurn(v *View, failure Failure) {
 		}
 		tx.cancelContinue(v, "the agent carried on without it")
 		if tx.Policy.PauseOnQuestion && asks(v.Reply) {
-			tx.pause(v, tx.Now, "the agent asked a question")
+			tx.pause(v, tx.Now, PausedByQuestion)
 		}
 	case v.Verdict != "" || interrupted || !v.Session.Running():
 	case !tx.retry(v):
-		tx.pause(v, tx.Now, "the turn failed")
+		tx.pause(v, tx.Now, PausedByFailure)
 	}
 }
 

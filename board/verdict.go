@@ -19,10 +19,10 @@ func (Done) Kind() Kind   { return "done" }
 func (Hold) Kind() Kind   { return "hold" }
 func (Reopen) Kind() Kind { return "reopen" }
 
-func (c Done) apply(tx *tx) error { return tx.giveVerdict(c.View, VerdictDone) }
-func (c Hold) apply(tx *tx) error { return tx.giveVerdict(c.View, VerdictHeld) }
+func (c Done) apply(tx *tx) error { return tx.giveVerdict(c.View, VerdictDone, PausedByDone) }
+func (c Hold) apply(tx *tx) error { return tx.giveVerdict(c.View, VerdictHeld, PausedByHold) }
 
-func (tx *tx) giveVerdict(id ViewID, verdict Verdict) error {
+func (tx *tx) giveVerdict(id ViewID, verdict Verdict, why MessageCause) error {
 	v, err := tx.view(id)
 	if err != nil {
 		return err
@@ -40,7 +40,7 @@ func (tx *tx) giveVerdict(id ViewID, verdict Verdict) error {
 	v.Verdict, v.VerdictAt, v.Since = verdict, tx.Now, tx.Now
 	v.Session.Again, v.Unread = false, false
 	v.Recovery = Recovery{}
-	tx.pause(v, tx.Now, "the view was marked "+string(verdict))
+	tx.pause(v, tx.Now, why)
 	return nil
 }
 

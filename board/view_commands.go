@@ -81,7 +81,7 @@ func (tx *tx) archive(v *View) {
 	}
 	v.Archived, v.Unread = true, false
 	v.Cleanup = tx.state.cleanupOf(v.Place)
-	tx.stop(v, "the view was archived")
+	tx.stop(v, PausedByArchive)
 	tx.replaceEnvironment(v, "")
 }
 

@@ -63,7 +63,7 @@ func (tx *tx) finishForView(key JobKey, y Yield) error {
 func (tx *tx) viewPrepared(v *View, y Yield) {
 	if y.Fault != "" {
 		v.Session.Life, v.Session.Ending, v.Session.EndNote = Over, EndUnborn, Summarize(y.Fault)
-		tx.pause(v, tx.Now, sessionEnded)
+		tx.pause(v, tx.Now, PausedByEnd)
 		return
 	}
 	v.Prepared, v.Cleanup = true, Cleanup{SetAside: v.Cleanup.SetAside}

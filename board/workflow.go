@@ -18,7 +18,7 @@ func (tx *tx) advanceItem(it *Item) {
 		case !it.Phase.Active():
 			return
 		case a.Status == ActionBlocked:
-			tx.escalate(it, "%s asks: %s", a.ID, a.Result)
+			tx.escalate(it, CauseActionAsks, "%s asks: %s", a.ID, a.Result)
 		case a.Status == ActionFailed:
 			tx.handleFailure(it, a)
 		}
@@ -27,7 +27,7 @@ func (tx *tx) advanceItem(it *Item) {
 	switch {
 	case !passed || !it.Phase.Active() || it.Merging.Step == MergeLanding:
 	case it.held() != "":
-		tx.escalate(it, "Its merge is held: %s. Look at that, and then overrule %s to merge it, or send it back.", it.held(), it.ID)
+		tx.escalate(it, CauseMergeHeld, "Its merge is held: %s. Look at that, and then overrule %s to merge it, or send it back.", it.held(), it.ID)
 	case it.Phase != PhaseAccepted:
 		tx.enter(it, PhaseAccepted)
 		if it.AutoMerge {
@@ -41,7 +41,7 @@ func (tx *tx) handleFailure(it *Item, a *Action) {
 	last := it.LastRun(a.ID)
 	switch {
 	case a.Kind.Gate() || a.Kind == ActionPlan || last == nil || last.Hopeless:
-		tx.escalate(it, "%s could not be done: %s\nApprove %s again once that is put right.", a.ID, a.Result, it.ID)
+		tx.escalate(it, CauseActionFailed, "%s could not be done: %s\nApprove %s again once that is put right.", a.ID, a.Result, it.ID)
 	case len(it.Staff[RoleLead]) == 0:
 		a.Status, a.Attempts = ActionPending, 0
 		if !tx.promote(it, fmt.Sprintf("%s failed: %s", a.ID, a.Result)) {
@@ -54,7 +54,7 @@ func (tx *tx) handleFailure(it *Item, a *Action) {
 }
 
 func (tx *tx) askAbout(it *Item, a *Action, why string) {
-	tx.escalate(it, "%s failed (%s), and %s. How should it go on?", a.ID, a.Result, why)
+	tx.escalate(it, CauseActionFailed, "%s failed (%s), and %s. How should it go on?", a.ID, a.Result, why)
 }
 
 // promote moves work that does not work out to the next workflow, if it may.
@@ -134,5 +134,6 @@ func (tx *tx) applyReport(it *Item, a *Action, r *Run) {
 		if rejected, blocking := rejectionForFindings("the review", findings, r.Tree); blocking && it.Risk != RiskLow {
 			tx.reject(it, rejected)
 		}
+	case ActionResearch, ActionImplement, ActionIntegrate, ActionVerify:
 	}
 }

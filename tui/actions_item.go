@@ -138,7 +138,7 @@ func (m *model) togglePause() {
 
 func (m *model) mergeItem(it *board.Item) {
 	switch {
-	case it.Phase != board.PhaseAccepted && !it.Inspection.MessageRefused:
+	case it.Phase != board.PhaseAccepted && it.Escalation != board.CauseMessageRefused:
 		m.complain("%s is %s; only accepted work can be merged", it.ID, it.Phase)
 	case it.Merging.UnderWay():
 		m.complain("%s is being merged", it.ID)

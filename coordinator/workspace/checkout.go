@@ -55,12 +55,24 @@ func (w *worker) releaseCheckout(ctx context.Context, place board.Place) error {
 			if !unused() {
 				return nil
 			}
-			if err := r.scrap(w.checkoutPath(place)); err != nil {
-				return err
-			}
-			return os.RemoveAll(w.checksDir(place))
+			return w.removeCheckouts(r)
 		})
 	})
+}
+
+// removeCheckouts also removes the one that a repository had before it was moved.
+func (w *worker) removeCheckouts(r repository) (err error) {
+	paths := []string{w.checkoutPath(r.place)}
+	checks, _ := filepath.EvalSymlinks(w.home.Checks()) // there may be none
+	for _, own := range r.shared().Linked() {
+		if path := own.Worktree(); filepath.Dir(filepath.Dir(path)) == checks {
+			paths = append(paths, path)
+		}
+	}
+	for _, path := range paths {
+		err = errors.Join(err, r.scrap(path), removeAll(filepath.Dir(path)))
+	}
+	return err
 }
 
 // inCheckout runs f once the checkout is free, with a workspace's directory and recipe.

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -25,6 +26,15 @@ func newRepository(person git.Repo, place board.Place) repository {
 		return repository{person.At(place.Git), place}
 	}
 	return repository{person.At(place.Repo), place}
+}
+
+// checkInPlace fails for a repository, or a directory outside git, that is no longer where it was.
+func checkInPlace(place board.Place) error {
+	if exists(repositoryOf(place)) {
+		return nil
+	}
+	old := cmp.Or(place.Repo, place.Dir)
+	return fmt.Errorf("%s has been moved or deleted. Put it back, or say where it is now with: muster relocate %s NEW-PATH", old, old)
 }
 
 // exclusively runs f while no other job changes what the place's worktrees share.
@@ -140,7 +150,9 @@ func (r repository) existing(ctx context.Context, path string) (git.Dir, error) 
 		return "", fmt.Errorf("%s is not a worktree that muster made for %s", path, r.place.Repo)
 	}
 	// Without this link, git would take the files for those of a repository around them.
-	if !exists(filepath.Join(path, ".git")) {
+	// It also goes stale when the repository is moved.
+	link, err := os.ReadFile(filepath.Join(path, ".git"))
+	if target := strings.TrimSpace(strings.TrimPrefix(string(link), "gitdir:")); os.IsNotExist(err) || filepath.IsAbs(target) && !exists(target) {
 		return own, linkTo(own, path)
 	}
 	return own, nil
@@ -193,8 +205,8 @@ func (r repository) addDisposable(ctx context.Context, ws board.Workspace) (git.
 		return "", fmt.Errorf("%s no longer belongs to the repository %s", r.place.Repo, r.place.Git)
 	}
 	// git-crypt looks for its keys in each worktree's own git directory.
-	if keys := filepath.Join(r.place.Git, "git-crypt"); exists(keys) {
-		if err := os.Symlink(keys, filepath.Join(string(own), "git-crypt")); err != nil {
+	if exists(filepath.Join(r.place.Git, "git-crypt")) {
+		if err := os.Symlink("../../git-crypt", filepath.Join(string(own), "git-crypt")); err != nil {
 			return "", err
 		}
 	}

@@ -101,6 +101,11 @@ type worker struct {
 }
 
 func (w *worker) do(ctx context.Context, task board.Task) (board.Yield, error) {
+	if sited, ok := task.(interface{ Where() board.Place }); ok {
+		if err := checkInPlace(sited.Where()); err != nil {
+			return board.Yield{}, err
+		}
+	}
 	switch task := task.(type) {
 	case board.Prepare:
 		return w.prepare(ctx, task)

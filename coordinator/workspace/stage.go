@@ -124,8 +124,15 @@ func (w *worker) landingCommit(ctx context.Context, task board.StageMerge, work 
 	}
 	// The hooks run in the work's own worktree, where setup has installed what they need.
 	hooks := r.Repo
-	if isRepository(task.Path) {
-		hooks = r.At(task.Path)
+	err = w.exclusively(ctx, task.Place, func(r repository) error {
+		own, err := r.existing(ctx, task.Path)
+		if own != "" {
+			hooks = r.At(task.Path)
+		}
+		return err
+	})
+	if err != nil {
+		return "", err
 	}
 	message, err := hooks.VetMessage(ctx, task.Message)
 	if err != nil {

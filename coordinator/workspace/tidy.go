@@ -65,6 +65,9 @@ func (w *worker) remove(ctx context.Context, r repository, ws board.Workspace) e
 	if ws.Branch == "" {
 		return r.scrap(ws.Path)
 	}
+	if err := checkInPlace(ws.Place); err != nil {
+		return err
+	}
 	// Earlier releases staged merges in a worktree of that name.
 	if err := errors.Join(r.scrap(removing(ws.Path)), r.scrap(filepath.Join(filepath.Dir(ws.Path), "merge"))); err != nil {
 		return err

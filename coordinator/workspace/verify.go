@@ -42,7 +42,7 @@ func (w *worker) verify(ctx context.Context, task board.Verify) (y board.Yield, 
 		return y, err
 	}
 	more, err := w.flawsOf(ctx, t, work)
-	if y.Flaws = append(flaws, more...); err != nil {
+	if y.Flaws = slices.Concat(flaws, more); err != nil {
 		return y, err
 	}
 	if task.Inspect {
