@@ -52,6 +52,21 @@ linters:
           deny:
             - pkg: muster/
               desc: the emulator knows nothing of muster
+        clients-own-only-a-terminal:
+          files: ["**/cli/**", "**/tui/**", "**/coordinator/api/**", "**/host/viewer/**", "**/internal/relay/**"]
+          deny:
+            - pkg: muster/coordinator$
+              desc: a client reaches the coordinator through coordinator/api
+            - pkg: muster/coordinator/workspace
+              desc: repositories and directories belong to the machine; ask its coordinator
+            - pkg: muster/coordinator/git
+              desc: repositories belong to the machine; ask its coordinator
+            - pkg: muster/coordinator/inspect
+              desc: repositories belong to the machine; ask its coordinator
+            - pkg: muster/coordinator/doctor
+              desc: the machine examines itself; ask it through api.Route
+            - pkg: muster/host/agent
+              desc: agents and their transcripts belong to the machine; ask its coordinator
         clients-are-leaves:
           files: ["**/coordinator/**", "**/host/**", "**/store/**"]
           deny:

@@ -12,11 +12,11 @@ import (
 
 func main() {
 	os.Exit(cli.Main(os.Args[1:], cli.Parts{
-		Board:         tui.Run,
-		CheckKeys:     tui.CheckKeys,
-		Coordinator:   coordinator.Main,
-		CheckDatabase: coordinator.CheckDatabase,
-		Host:          host.Main,
-		Hook:          host.Hook,
+		Board:       tui.Run,
+		CheckKeys:   tui.CheckKeys,
+		Coordinator: coordinator.Main,
+		Answer:      coordinator.Answer,
+		Host:        host.Main,
+		Hook:        host.Hook,
 	}))
 }

@@ -58,7 +58,7 @@ func (s *State) steps(v *View, policy Policy) []step {
 		return []step{{never, (*tx).launch}}
 	case session.Life == Over && head != nil && head.Waiting() && v.Program.Resumes:
 		return []step{{latest(v.Recovery.RestartAt, head.NotBefore), (*tx).launch}}
-	case session.Life != Live || head != nil && head.Waiting() && s.beingMerged(v):
+	case session.Life != Live || head != nil && head.Waiting() && (s.beingMerged(v) || s.beingPushed(v)):
 		return nil
 	case head == nil && policy.ParkAfter > 0 && s.mayPark(v):
 		return []step{{latest(v.Since, session.ParkAt).Add(policy.ParkAfter), (*tx).park}}

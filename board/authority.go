@@ -48,6 +48,7 @@ var authority = []grant{
 	{command: Hold{}, to: person, fence: fencedOthers, act: "give a verdict"},
 	{command: Reopen{}, to: person, fence: fencedOthers, act: "lift a verdict"},
 	{command: MergeView{}, to: person, fence: fencedOthers, act: "merge"},
+	{command: OpenPull{}, to: person, fence: fencedOthers, act: "open a pull request"},
 	{command: RecordPull{}, to: person, fence: fencedOthers, act: "open a pull request"},
 
 	// Their sessions.

@@ -98,6 +98,9 @@ func (tx *tx) nextClaim(it *Item, l *load) (c claim, waiting wait) {
 	if !it.Phase.Active() {
 		return nil, wait{}
 	}
+	if it.Pulling.UnderWay() && (it.Phase != PhaseAccepted || it.Merging.UnderWay()) {
+		return nil, wait{CauseInUse, "its branch is being pushed"}
+	}
 	if it.Phase == PhaseAccepted {
 		return tx.claimMerge(it, l)
 	}

@@ -54,7 +54,8 @@ type Item struct {
 
 	Alert Alert `json:"alert,omitzero"`
 	// Reference is the pull request that was opened for it.
-	Reference string `json:"reference,omitempty"`
+	Reference string  `json:"reference,omitempty"`
+	Pulling   Pulling `json:"pulling,omitzero"`
 
 	// These only ever grow. The gate is at the end of the Actions.
 	Actions      []*Action `json:"actions,omitempty"`

@@ -196,6 +196,9 @@ func (c ArchiveItem) apply(tx *tx) error {
 	if err != nil {
 		return err
 	}
+	if it.Pulling.UnderWay() {
+		return Refuse(Busy, "%s is being pushed; wait for that", it.ID)
+	}
 	if it.running() || it.Merging.UnderWay() {
 		return Refuse(Busy, "%s is still at work; cancel it first, and wait for its Runs to end", it.ID)
 	}

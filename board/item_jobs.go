@@ -40,6 +40,9 @@ func (s *State) Jobs(it *Item) (jobs []Job) {
 		add(m.Epoch, Land{Place: it.Place, Base: m.Base, Commit: m.Commit})
 	case MergeQueued, MergeLanded:
 	}
+	if it.Pulling.UnderWay() {
+		jobs = append(jobs, it.Pulling.job(JobKey{Item: it.ID}, it.Place, it.Title, it.pullBody(), it.Head))
+	}
 	if it.Cleanup.Due && len(jobs) == 0 && !it.hasLiveRun() {
 		add(it.Epoch, Tidy{Workspaces: it.workspaces()})
 	}

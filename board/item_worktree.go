@@ -10,6 +10,9 @@ func (s *State) ItemUndisturbed(it *Item) error {
 	if it.Merging.UnderWay() || it.Cleanup.Due || slices.ContainsFunc(it.Actions, changing) || slices.ContainsFunc(it.Runs, writing) {
 		return Refuse(Busy, "%s is still at work on its branch; wait until it is ready", it.ID)
 	}
+	if it.Pulling.UnderWay() {
+		return Refuse(Busy, "%s is being pushed; wait for that", it.ID)
+	}
 	if guest := s.busyGuest(it); guest != nil {
 		return s.checkNotBusy(guest)
 	}

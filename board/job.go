@@ -122,19 +122,38 @@ func (l Land) Where() Place { return l.Place }
 // Kept a sentence about the others, and as SetAside one about the files that it moved out.
 type Tidy struct{ Workspaces []Workspace }
 
-func (Prepare) Kind() Kind    { return "prepare" }
-func (Collect) Kind() Kind    { return "collect" }
-func (Integrate) Kind() Kind  { return "integrate" }
-func (Verify) Kind() Kind     { return "verify" }
-func (StageMerge) Kind() Kind { return "stage" }
-func (Land) Kind() Kind       { return "land" }
-func (Tidy) Kind() Kind       { return "tidy" }
+// CommitForPull commits what is uncommitted in a worktree that muster made, and
+// nothing in the person's own checkout. It yields Commit, and Pull with its branch and base.
+type CommitForPull struct {
+	Place         Place
+	Base, Message string
+}
+
+// PushAndOpen pushes a branch that is still at Commit, never by force, and opens
+// its pull request unless it has one. It yields Pull.
+type PushAndOpen struct {
+	Place               Place
+	Request             PullRequest
+	Commit, Title, Body string
+}
+
+func (CommitForPull) Kind() Kind { return "commit" }
+func (PushAndOpen) Kind() Kind   { return "push" }
+func (Prepare) Kind() Kind       { return "prepare" }
+func (Collect) Kind() Kind       { return "collect" }
+func (Integrate) Kind() Kind     { return "integrate" }
+func (Verify) Kind() Kind        { return "verify" }
+func (StageMerge) Kind() Kind    { return "stage" }
+func (Land) Kind() Kind          { return "land" }
+func (Tidy) Kind() Kind          { return "tidy" }
 
 // Yield is what came of a task.
 type Yield struct {
 	// Fault is set if the environment, not the work, made the task fail. It
 	// names the cause for the person.
 	Fault string
+	// Refused is the Fault's code, if the task was refused.
+	Refused Code
 	// HookRefusal is what a commit hook said as it refused.
 	HookRefusal string
 
@@ -164,6 +183,8 @@ type Yield struct {
 	Attachments []string
 
 	Kept, SetAside string
+
+	Pull PullRequest
 }
 
 // MapOutput returns a copy in which all that programs have printed has passed through f.

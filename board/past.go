@@ -157,7 +157,7 @@ func (s *State) shedArchived() {
 // The store's indexes of live rows say the opposite of these two.
 
 func (v *View) past() bool  { return v.left() }
-func (it *Item) past() bool { return it.Archived && !it.Cleanup.Due }
+func (it *Item) past() bool { return it.Archived && !it.Cleanup.Due && !it.Pulling.UnderWay() }
 
 // grounds names the rows that the rules take for granted wherever they have the view.
 // They stay in the state with it, even if they are of the past.

@@ -106,7 +106,9 @@ func (s *State) cleanupOf(p Place) Cleanup {
 func (y Yield) cleanup() Cleanup { return Cleanup{Kept: cmp.Or(y.Fault, y.Kept), SetAside: y.SetAside} }
 
 // left reports whether a view is off the board, and has no more use for any worktree.
-func (v *View) left() bool { return v.Archived && v.Session.Life == Over && !v.Cleanup.Due }
+func (v *View) left() bool {
+	return v.Archived && v.Session.Life == Over && !v.Cleanup.Due && !v.Pulling.UnderWay()
+}
 
 // left reports whether an item has no more use for the worktree that it branched from.
 func (it *Item) left() bool { return it.Phase.Over() && !it.hasLiveRun() && !it.Cleanup.Due }

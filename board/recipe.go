@@ -58,3 +58,6 @@ func (r Recipe) Unaccepted() error {
 	return Refuse(Forbidden, "the repository's .muster.toml has commands that you have not accepted (use --accept): %s",
 		Plain(strings.Join(r.Commands(), "; ")))
 }
+
+// RecipeFile is the name of a repository's recipe.
+const RecipeFile = ".muster.toml"

@@ -6,7 +6,8 @@ import (
 	"strings"
 )
 
-// RecordPull records the pull request that was opened for a view or an item.
+// RecordPull records a pull request that a client has opened itself, as the boards
+// of earlier releases do.
 type RecordPull struct {
 	View ViewID `json:"view,omitempty"`
 	Item ItemID `json:"item,omitempty"`

@@ -227,6 +227,9 @@ func (s *State) waitsFor(v *View) string {
 		if s.beingMerged(v) {
 			return "its worktree is being merged"
 		}
+		if s.beingPushed(v) {
+			return "its branch is being pushed"
+		}
 		return ""
 	case GateStarting:
 		return "the agent is starting"

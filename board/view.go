@@ -60,7 +60,8 @@ type View struct {
 	// Landing is what the person asked of the latest merge.
 	Landing Landing `json:"landing,omitempty"`
 	// MergeRefused says why the last merge did not land.
-	MergeRefused string `json:"merge_refused,omitempty"`
+	MergeRefused string  `json:"merge_refused,omitempty"`
+	Pulling      Pulling `json:"pulling,omitzero"`
 
 	// Since is when the view last changed between working, waiting and resting.
 	Since time.Time `json:"since"`

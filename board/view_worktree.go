@@ -30,6 +30,8 @@ func (s *State) ViewJobs(v *View) []Job {
 	epoch, own := int(v.Session.Instance), v.Place.Workspace()
 	own.Recipe = v.Recipe
 	switch {
+	case v.Pulling.UnderWay():
+		return []Job{v.Pulling.job(JobKey{View: v.ID}, s.PlaceOf(v), v.Name, v.Reply, "")}
 	case v.Merging.UnderWay():
 		task, epoch = v.mergeTask(own), v.Merging.Epoch
 	case v.preparing():
@@ -54,6 +56,8 @@ func (tx *tx) finishForView(key JobKey, y Yield) error {
 		tx.viewPrepared(v, y)
 	case Verify, StageMerge, Land:
 		tx.advanceMerge(v, y)
+	case CommitForPull, PushAndOpen:
+		tx.advanceViewPull(v, y)
 	case Tidy:
 		v.Cleanup, v.Prepared = y.cleanup(), false
 	}
@@ -94,6 +98,8 @@ func (s *State) Undisturbed(v *View) error {
 		switch {
 		case other.Merging.UnderWay():
 			return Refuse(Busy, "%s is being merged; wait for that", other.Name)
+		case other.Pulling.UnderWay():
+			return Refuse(Busy, "%s is being pushed; wait for that", other.Name)
 		case other.preparing() || other.Cleanup.Due:
 			return Refuse(Busy, "%s's worktree is being made or cleared up; wait for that", other.Name)
 		}
@@ -116,10 +122,15 @@ func (s *State) checkNoTurn(v *View) error {
 
 // sharingFiles lists a view, and the agents that run in its worktree or directory.
 func (s *State) sharingFiles(v *View) []*View {
-	top := cmp.Or(s.PlaceOf(v).Worktree, v.Dir)
-	return slices.DeleteFunc(s.Views(), func(other *View) bool {
-		return other.ID != v.ID && (other.Program.Plain() || !under(other.Dir, top))
-	})
+	top := s.topOf(v)
+	return slices.DeleteFunc(s.Views(), func(other *View) bool { return !sharesFiles(other, v, top) })
+}
+
+// topOf returns the worktree of muster's that a view runs in, or else its directory.
+func (s *State) topOf(v *View) string { return cmp.Or(s.PlaceOf(v).Worktree, v.Dir) }
+
+func sharesFiles(other, v *View, top string) bool {
+	return other.ID == v.ID || !other.Program.Plain() && under(other.Dir, top)
 }
 
 // HasWorktree reports whether a view has a worktree of its own, or work that

@@ -38,6 +38,8 @@ func (c Finished) apply(tx *tx) error {
 		tx.staged(it, y)
 	case Land:
 		tx.landed(it, y)
+	case CommitForPull, PushAndOpen:
+		tx.advanceItemPull(it, y)
 	case Tidy:
 		it.Cleanup = y.cleanup()
 	}

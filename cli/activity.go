@@ -10,7 +10,6 @@ import (
 
 	"muster/board"
 	"muster/coordinator/api"
-	"muster/host/agent"
 )
 
 func (a *app) activityCommand() *cobra.Command {
@@ -37,13 +36,13 @@ func (o *output) printActivity(a api.Activity) {
 		o.println(o.paint(faint, "[the beginning is too far back to be read]"))
 	}
 	for i, e := range a.Entries {
-		if i > 0 && (isSpeech(e) || isSpeech(a.Entries[i-1])) {
+		if i > 0 && (e.Spoken() || a.Entries[i-1].Spoken()) {
 			o.println()
 		}
 		o.printEntry(e)
 	}
 	usage := ""
-	if u := a.Usage; u != (agent.Usage{}) {
+	if u := a.Usage; u != (api.Usage{}) {
 		usage = fmt.Sprintf("%d in, %d cached, %d out", u.Input, u.Cached, u.Output)
 	}
 	totals := []field{
@@ -58,19 +57,17 @@ func (o *output) printActivity(a api.Activity) {
 	o.fields(totals...)
 }
 
-func isSpeech(e agent.Entry) bool { return e.Kind == agent.EntryPrompt || e.Kind == agent.EntryReply }
-
-func (o *output) printEntry(e agent.Entry) {
+func (o *output) printEntry(e api.Entry) {
 	text, ending := strings.TrimSpace(board.Printable(e.Text)), o.cell(green, e.Ending)
-	if e.Ending == agent.EndedBadly {
+	if e.Ending == api.EndedBadly {
 		ending = o.cell(red, strings.TrimSuffix(string(e.Ending)+": "+e.Detail, ": "))
 	}
 	switch e.Kind {
-	case agent.EntryPrompt:
+	case api.EntryPrompt:
 		o.println(o.paint(bold, "> "+strings.ReplaceAll(text, "\n", "\n> ")))
-	case agent.EntryCommand:
+	case api.EntryCommand:
 		o.println(strings.TrimRight("  "+o.paint(faint, "$")+" "+board.Summarize(text)+"  "+ending, " "))
-	case agent.EntryEdit:
+	case api.EntryEdit:
 		o.println(strings.TrimRight("  "+o.paint(faint, "edit")+" "+board.Plain(text)+"  "+ending, " "))
 	default:
 		o.println(text)

@@ -12,7 +12,6 @@ import (
 
 	"muster/board"
 	"muster/coordinator/api"
-	"muster/host/agent"
 	"muster/internal/home"
 	"muster/internal/human"
 )
@@ -43,15 +42,11 @@ agents' recent conversations and, on a terminal, ask which.`,
 }
 
 // chooseConversation returns none if all that was wanted was the list.
-func (a *app) chooseConversation(ctx context.Context, of string, args []string) (none agent.Past, err error) {
-	if _, builtin := agent.Find(of); of != "" && !builtin {
-		return none, board.Refuse(board.Invalid, "%q is not a built-in agent, so muster cannot read its conversations", of)
-	}
-	recent, err := a.client.Adoptable(ctx)
+func (a *app) chooseConversation(ctx context.Context, of string, args []string) (none api.Conversation, err error) {
+	recent, err := a.client.Adoptable(ctx, of)
 	if err != nil {
 		return none, err
 	}
-	recent = slices.DeleteFunc(recent, func(past agent.Past) bool { return of != "" && past.Agent != of })
 	switch {
 	case len(args) > 0:
 		return a.findConversation(ctx, recent, args[0])
@@ -61,12 +56,12 @@ func (a *app) chooseConversation(ctx context.Context, of string, args []string) 
 	return none, a.emit(recent, func() { a.printConversations(recent, "ID", func(i int) string { return recent[i].ID }) })
 }
 
-func (a *app) findConversation(ctx context.Context, recent []agent.Past, id string) (none agent.Past, err error) {
+func (a *app) findConversation(ctx context.Context, recent []api.Conversation, id string) (none api.Conversation, err error) {
 	begins := func(whole string) bool { return id != "" && strings.HasPrefix(whole, id) }
-	if i := slices.IndexFunc(recent, func(past agent.Past) bool { return past.ID == id }); i >= 0 {
+	if i := slices.IndexFunc(recent, func(past api.Conversation) bool { return past.ID == id }); i >= 0 {
 		return recent[i], nil
 	}
-	switch recent = slices.DeleteFunc(recent, func(past agent.Past) bool { return !begins(past.ID) }); {
+	switch recent = slices.DeleteFunc(recent, func(past api.Conversation) bool { return !begins(past.ID) }); {
 	case len(recent) == 1:
 		return recent[0], nil
 	case len(recent) > 1:
@@ -85,7 +80,7 @@ func (a *app) findConversation(ctx context.Context, recent []agent.Past, id stri
 // maxOffered is how many conversations a person is asked to choose from.
 const maxOffered = 20
 
-func (a *app) pickConversation(recent []agent.Past) (none agent.Past, err error) {
+func (a *app) pickConversation(recent []api.Conversation) (none api.Conversation, err error) {
 	offered := recent[:min(len(recent), maxOffered)]
 	a.printConversations(offered, "#", func(i int) string { return strconv.Itoa(i + 1) })
 	if len(recent) > len(offered) {
@@ -105,7 +100,7 @@ func (a *app) pickConversation(recent []agent.Past) (none agent.Past, err error)
 	return none, fmt.Errorf("%q is not one of the numbers", answer)
 }
 
-func (o *output) printConversations(recent []agent.Past, key string, keyOf func(int) string) {
+func (o *output) printConversations(recent []api.Conversation, key string, keyOf func(int) string) {
 	if len(recent) == 0 {
 		o.hint("The built-in agents have no recent conversation that is not on the board.")
 		return

@@ -22,7 +22,7 @@ func checkTerminal() error {
 }
 
 func (a *app) viewer(session board.SessionID) viewer.Viewer {
-	return viewer.Viewer{Home: a.home, Session: session}
+	return viewer.Viewer{Hosts: a.hosts, Session: session}
 }
 
 func (a *app) attachCommand() *cobra.Command {
@@ -38,7 +38,7 @@ attached at once.`,
 				return err
 			}
 			session := view.SessionID()
-			if a.home.Inside() != view.ID { // which the viewer refuses
+			if a.client.Inside() != view.ID { // which the viewer refuses
 				if err := checkTerminal(); err != nil {
 					return err
 				}

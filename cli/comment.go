@@ -37,7 +37,7 @@ findings, and goes back for a revision.`,
 			if err != nil {
 				return err
 			}
-			return a.send(ctx, board.CommentOnView(view, comments), "", forever())
+			return a.send(ctx, board.CommentOnView(view, comments), "", nil)
 		}),
 	}
 }

@@ -9,7 +9,6 @@ import (
 
 	"muster/board"
 	"muster/coordinator/api"
-	"muster/internal/config"
 	"muster/internal/home"
 )
 
@@ -55,7 +54,7 @@ func (a *app) completeFrom(cmd *cobra.Command, args []string, choose func(*board
 func (a *app) completeWith(cmd *cobra.Command, args []string, choose func() ([]string, error)) (choices []string, _ cobra.ShellCompDirective) {
 	if repeats := len(strings.Fields(cmd.Use)) == 2 && strings.HasSuffix(cmd.Use, "..."); len(args) == 0 || repeats {
 		_ = a.inHome(func(home.Home) (err error) {
-			if a.used() {
+			if a.client.Used() {
 				choices, err = choose()
 			}
 			return err
@@ -105,10 +104,9 @@ func (a *app) completeMessages(cmd *cobra.Command, args []string, _ string) ([]s
 	})
 }
 
-func (a *app) completeAgents(*cobra.Command, []string, string) (choices []string, _ cobra.ShellCompDirective) {
-	_ = a.inHome(func(h home.Home) error { // without a home there are no choices
-		settings, err := config.Load(h.Config)
-		choices = settings.Installed(os.Environ())
+func (a *app) completeAgents(cmd *cobra.Command, _ []string, _ string) (choices []string, _ cobra.ShellCompDirective) {
+	_ = a.inHome(func(home.Home) (err error) { // without a home there are no choices
+		choices, err = a.client.Agents(cmd.Context())
 		return err
 	})
 	return choices, cobra.ShellCompDirectiveNoFileComp

@@ -1,12 +1,16 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"muster/coordinator/api"
+	"muster/host/viewer"
 	"muster/internal/demo"
+	"muster/internal/home"
 )
 
 func (a *app) demoCommand() *cobra.Command {
@@ -25,7 +29,7 @@ When it ends, its files and processes are gone.`,
 			if err := terminal().Check(); err != nil {
 				return ran(err)
 			}
-			if err := demo.Run(cmd.Context(), pace, a.Board); err != nil {
+			if err := demo.Run(cmd.Context(), pace, a.demoBoard); err != nil {
 				return ran(err)
 			}
 			a.hint("The demo has been cleared away. For your own agents, run: muster")
@@ -34,4 +38,11 @@ When it ends, its files and processes are gone.`,
 	}
 	cmd.Flags().DurationVar(&pace, "pace", demo.DefaultPace, "the `DURATION` of a scripted agent's step")
 	return cmd
+}
+
+// demoBoard opens the board on the demo's own home.
+func (a *app) demoBoard(ctx context.Context, h home.Home) error {
+	client := api.NewClient(api.Local{Home: h, Answer: a.Answer})
+	defer client.Close()
+	return a.Board(ctx, h, client, viewer.Local{Home: h})
 }

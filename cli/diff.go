@@ -10,7 +10,6 @@ import (
 	"golang.org/x/term"
 
 	"muster/board"
-	"muster/coordinator/workspace"
 )
 
 func (a *app) diffCommand() *cobra.Command {
@@ -20,11 +19,7 @@ func (a *app) diffCommand() *cobra.Command {
 are all since the base; in your own checkout, what is not committed. It is cut
 at 2 MiB, and a byte that is not UTF-8 becomes "?".`,
 	}, func(ctx context.Context, id board.ViewID, _ []string) error {
-		state, v, err := a.onBoard(ctx, id)
-		if err != nil {
-			return err
-		}
-		diff, err := workspace.DiffOfView(ctx, state.PlaceOf(v), v.Dir, os.Environ())
+		diff, err := a.client.DiffOfView(ctx, id)
 		if err != nil {
 			return err
 		}
@@ -37,11 +32,7 @@ func (a *app) workDiffCommand() *cobra.Command {
 		Use: "diff ITEM", Short: "Print an item's changes",
 		Long: "Print an item's changes against its base, those not yet committed too. After a\nmerge, print what the merge brought in.",
 	}, func(ctx context.Context, id board.ItemID, _ []string) error {
-		state, err := a.stateOf(ctx, id)
-		if err != nil {
-			return err
-		}
-		diff, err := workspace.DiffOfItem(ctx, state.Item(id), os.Environ())
+		diff, err := a.client.DiffOfItem(ctx, id)
 		if err != nil {
 			return err
 		}

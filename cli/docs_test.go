@@ -16,8 +16,6 @@ import (
 
 	"muster/board"
 	"muster/coordinator/api"
-	"muster/coordinator/workspace"
-	"muster/host/agent"
 	"muster/host/protocol"
 	"muster/internal/config"
 )
@@ -91,8 +89,8 @@ func TestCommandsPageNamesEveryJSONField(t *testing.T) {
 	page := readPage(t, commandsPage)
 	for name, value := range map[string]any{
 		"view": api.View{}, "message": api.Message{}, "item": api.Item{}, "action": api.Action{}, "run": api.Run{},
-		"event": board.Event{}, "status": api.Status{}, "activity": api.Activity{}, "conversation": agent.Past{},
-		"pull request": workspace.Opened{}, "diagnosis": finding{}, "screen": protocol.Screen{},
+		"event": board.Event{}, "status": api.Status{}, "activity": api.Activity{}, "conversation": api.Conversation{},
+		"pull request": board.PullRequest{}, "diagnosis": api.Finding{}, "screen": protocol.Screen{},
 		"check": board.Check{}, "finding": board.Finding{}, "remark": board.Remark{}, "plan": board.Plan{},
 	} {
 		row := regexp.MustCompile(`(?mi)^\| ` + name + ` \|.*\|(.*)\|$`).FindStringSubmatch(page)

@@ -50,12 +50,6 @@ type usageError struct {
 
 func (e usageError) Error() string { return fmt.Sprintf("%s (see %s --help)", e.error, e.command) }
 
-// timeoutError says how things stood when a wait ran out.
-type timeoutError string
-
-func (e timeoutError) Error() string { return string(e) }
-func (timeoutError) Unwrap() error   { return context.DeadlineExceeded }
-
 // failures are the errors of a command that went on to its other arguments.
 type failures []error
 

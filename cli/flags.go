@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"muster/board"
+	"muster/coordinator/api"
 )
 
 // flagHelpWidth is what a flag's name leaves of 80 columns.
@@ -65,13 +66,13 @@ func asStrings[T ~string](values []T) (words []string) {
 	return words
 }
 
-func timeoutFlag(cmd *cobra.Command, limit *timeout) {
+func timeoutFlag(cmd *cobra.Command, limit *api.Limit) {
 	cmd.Flags().Var(parsed(func(text string) error {
 		length, err := time.ParseDuration(strings.TrimSpace(text))
 		if err != nil || length < 0 {
 			return errors.New("it should be a length of time, such as 30s")
 		}
-		*limit = *within(length)
+		*limit = *api.Within(length)
 		return nil
 	}), "timeout", "stop waiting after this `DURATION`, with exit code 4")
 }

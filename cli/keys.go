@@ -30,17 +30,17 @@ agent a prompt, use send.`,
 }
 
 func (a *app) press(ctx context.Context, id board.ViewID, names []string) error {
-	state, err := a.awaitSettled(ctx, id)
+	if err := a.client.Permit(ctx, board.PressKeys{View: id}); err != nil {
+		return err
+	}
+	state, err := a.client.AwaitSettled(ctx, id)
 	if err == nil && state.View(id).Session.Ending == board.EndParked {
 		state, err = a.unpark(ctx, id)
 	}
 	if err != nil {
 		return err
 	}
-	v, source := state.View(id), state.SourceFrom(a.home.Inside())
-	if err := v.Fence(source); err != nil {
-		return err
-	}
+	v, source := state.View(id), state.SourceFrom(a.client.Inside())
 	keys := make([]protocol.Key, len(names))
 	for i, name := range names {
 		keys[i].Name = name
@@ -58,7 +58,5 @@ func (a *app) unpark(ctx context.Context, id board.ViewID) (*board.State, error)
 	if _, err := a.client.Do(ctx, board.Resume{View: id}); err != nil {
 		return nil, err
 	}
-	return a.await(ctx, id, within(settleTimeout), func(_ *board.State, v *board.View) (bool, error) {
-		return !v.Session.Running() || v.Session.Status.Gate != board.GateStarting, nil
-	}, func(*board.State) string { return "the agent is still starting" })
+	return a.client.AwaitReadyForKeys(ctx, id)
 }

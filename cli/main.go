@@ -7,7 +7,7 @@
 // root.go lists the commands, and most are in a file of their name, such as
 // send.go or work_show.go. Those that differ only in a word are tables, in
 // verbs.go and work_verbs.go. They share args.go, flags.go and input.go for what
-// they are given, refer.go for ids and names, await.go for waiting, and
+// they are given, refer.go for ids and names, and
 // output.go, layout.go and exit.go for what they print.
 //
 // docs/commands.md is generated from their help.
@@ -15,9 +15,7 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"io"
-	"io/fs"
 	"os"
 	"strings"
 
@@ -25,33 +23,40 @@ import (
 
 	"muster/board"
 	"muster/coordinator/api"
+	"muster/host/viewer"
 	"muster/internal/config"
 	"muster/internal/demo"
 	"muster/internal/home"
 	"muster/internal/proc"
+	"muster/internal/relay"
 )
 
 // Parts are the rest of the binary, which the commands hand over to.
 type Parts struct {
-	Board         func(context.Context, home.Home) error
-	Coordinator   func(home.Home) error
-	CheckKeys     func(configFile string) error
-	CheckDatabase func(home.Home) error
-	Host          func(home.Home, board.SessionID) error
-	Hook          func(stdin io.Reader)
+	Board       func(context.Context, home.Home, *api.Client, viewer.Hosts) error
+	Coordinator func(home.Home) error
+	CheckKeys   func(configFile string) error
+	Answer      func(context.Context, home.Home, api.Request) api.Response
+	Host        func(home.Home, board.SessionID) error
+	Hook        func(stdin io.Reader)
 }
 
 // app is what every command works with.
 type app struct {
 	Parts
 	output
+	// home has this client's own configuration. The machine is behind client and hosts.
 	home   home.Home
 	client *api.Client
+	hosts  viewer.Hosts
+	// connectBy is the shell command that reaches the machine, if its sockets do not.
+	connectBy string
 }
 
 // Main runs a command line, and returns its exit code.
 func Main(args []string, parts Parts) int {
-	a := &app{Parts: parts, output: newOutput()}
+	a := &app{Parts: parts, output: newOutput(), connectBy: os.Getenv(relay.EnvCommand)}
+	_ = os.Unsetenv(relay.EnvCommand) // sessions get this environment, and are on the machine already
 	if role := a.role(args); role != nil {
 		return a.exit(role())
 	}
@@ -80,6 +85,10 @@ func (a *app) role(args []string) func() error {
 		return func() error { return proc.ExecLimited(args[1], args[2], args[3:]) }
 	case len(args) == 1 && args[0] == "coordinator":
 		return func() error { return a.inHome(a.Coordinator) }
+	case len(args) == 1 && args[0] == relay.Role:
+		return func() error {
+			return a.inHome(func(home.Home) error { return relay.Serve(a.local(), os.Stdin, os.Stdout) })
+		}
 	case len(args) == 3 && args[0] == "host":
 		return func() error {
 			session, err := board.ParseSessionID(strings.Join(args[1:], "."))
@@ -97,10 +106,18 @@ func (a *app) inHome(run func(home.Home) error) (err error) {
 	if a.home, err = home.Find(); err != nil {
 		return err
 	}
-	a.client = api.NewClient(a.home)
+	var route api.Route = a.local()
+	a.hosts = viewer.Local{Home: a.home}
+	if a.connectBy != "" {
+		through := relay.Command{Shell: a.connectBy, From: a.home.Inside()}
+		route, a.hosts = through, through
+	}
+	a.client = api.NewClient(route)
 	defer a.client.Close()
 	return run(a.home)
 }
+
+func (a *app) local() api.Local { return api.Local{Home: a.home, Answer: a.Answer} }
 
 // action is the work of a command whose arguments have been accepted.
 type action func(ctx context.Context, args []string) error
@@ -126,10 +143,4 @@ func (a *app) runRegardless(act action) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
 		return ran(a.inHome(func(home.Home) error { return act(cmd.Context(), args) }))
 	}
-}
-
-// used reports whether a coordinator has ever run in the home.
-func (a *app) used() bool {
-	_, err := os.Stat(a.home.Database())
-	return !errors.Is(err, fs.ErrNotExist)
 }

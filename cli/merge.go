@@ -2,8 +2,6 @@ package cli
 
 import (
 	"context"
-	"fmt"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -20,10 +18,11 @@ the checks in .muster.toml on that commit in a clean checkout, again on the
 result if the base has moved. A failed check, a conflict or local changes in the
 way refuse the merge, and the base stays as it was. The session goes on.`,
 	}, func(ctx context.Context, id board.ViewID, _ []string) error {
-		state, v, err := a.onBoard(ctx, id)
+		state, err := a.client.StateOfView(ctx, id)
 		if err != nil {
 			return err
 		}
+		v := state.View(id)
 		if err := a.acceptRecipe(ctx, state.Desk(), v.Recipe, v.Place, accept); err != nil {
 			return err
 		}
@@ -44,27 +43,8 @@ func (a *app) workMergeCommand() *cobra.Command {
 work.landing says otherwise. If the base has moved, the checks run again on the
 result. The command waits for the outcome: it fails if a conflict or a check
 sends the work back for a revision, and is refused if local changes are in the way.`,
-		do: a.tells(func(id board.ItemID) board.Command { return board.Merge{Item: id} }), settled: mergeEnded,
+		do: a.tells(func(id board.ItemID) board.Command { return board.Merge{Item: id} }), settled: api.ItemMergeEnded,
 	})
-}
-
-func mergeEnded(state *board.State, it *board.Item) (bool, error) {
-	switch step := it.Merging.Step; {
-	case step == board.MergeLanded:
-		return atRest(state, it)
-	case step == board.MergeQueued && state.Desk().Paused:
-		return false, fmt.Errorf("%s is not merged yet, because work is paused; it will be after: muster work resume", it.ID)
-	case step != "":
-		return false, nil
-	case it.Phase == board.PhaseAccepted && it.Question != "":
-		return false, board.Refuse(board.WouldLoseWork, "%s was not merged: %s", it.ID, it.Question)
-	}
-	for _, action := range slices.Backward(it.Actions) {
-		if action.Revises && !action.Finished() && it.Phase.Active() {
-			return false, fmt.Errorf("%s was not merged, and went back for a revision: %s", it.ID, board.Summarize(action.Objective))
-		}
-	}
-	return false, fmt.Errorf("not merged: %s", itemStanding(api.ItemOf(state, it)))
 }
 
 func (a *app) workOverruleCommand() *cobra.Command {

@@ -101,11 +101,11 @@ func (a *app) start(ctx context.Context, start startFlags) error {
 		return err
 	}
 	if start.Worktree {
-		if err := a.awaitWorktree(ctx, result.View); err != nil {
+		if err := a.client.AwaitWorktree(ctx, result.View); err != nil {
 			return err
 		}
 	}
-	state, err := a.awaitStarted(ctx, result.View)
+	state, err := a.client.AwaitStarted(ctx, result.View)
 	if err != nil {
 		return err
 	}

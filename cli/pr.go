@@ -2,12 +2,10 @@ package cli
 
 import (
 	"context"
-	"os"
 
 	"github.com/spf13/cobra"
 
 	"muster/board"
-	"muster/coordinator/workspace"
 )
 
 func (a *app) prCommand() *cobra.Command {
@@ -19,16 +17,7 @@ title is the view's name, and the body its last reply. In a worktree that muster
 made, what is uncommitted is committed first; in your own checkout that is
 refused. The push is never forced. Run again, it updates the same pull request.`,
 	}, func(ctx context.Context, id board.ViewID, _ []string) error {
-		state, v, err := a.onBoard(ctx, id)
-		if err != nil {
-			return err
-		}
-		pull, err := workspace.PullOfView(state, v)
-		if err != nil {
-			return err
-		}
-		pull.Base = base
-		opened, err := a.openPull(ctx, state, pull)
+		opened, err := a.client.OpenPull(ctx, board.OpenPull{View: id, Base: base})
 		if err != nil {
 			return err
 		}
@@ -46,40 +35,21 @@ body has the contract, the checks and the last review. The push is never forced.
 Run again, it updates the same pull request.`,
 		Args: asInUse, ValidArgsFunction: a.completeItems,
 		RunE: a.run(func(ctx context.Context, refs []string) error {
-			opened, failed := each(refs, func(ref string) (workspace.Opened, error) { return a.pullItem(ctx, ref) })
+			opened, failed := each(refs, func(ref string) (board.PullRequest, error) { return a.pullItem(ctx, ref) })
 			return emitEach(&a.output, opened, failed, a.printPull)
 		}),
 	}
 }
 
-func (a *app) pullItem(ctx context.Context, ref string) (none workspace.Opened, err error) {
+func (a *app) pullItem(ctx context.Context, ref string) (none board.PullRequest, err error) {
 	id, err := itemID(ref)
 	if err != nil {
 		return none, err
 	}
-	state, err := a.wholeBoard(ctx)
-	if err != nil {
-		return none, err
-	}
-	it, err := state.FindItem(id)
-	if err != nil {
-		return none, err
-	}
-	pull, err := workspace.PullOfItem(state, it)
-	if err != nil {
-		return none, err
-	}
-	return a.openPull(ctx, state, pull)
+	return a.client.OpenPull(ctx, board.OpenPull{Item: id})
 }
 
-func (a *app) openPull(ctx context.Context, state *board.State, pull workspace.Pull) (workspace.Opened, error) {
-	if state.SourceFrom(a.home.Inside()) != board.SourceUser {
-		return workspace.Opened{}, board.Refuse(board.Forbidden, "only the person can open a pull request, and not from inside an agent's session")
-	}
-	return pull.Open(ctx, a.client, os.Environ())
-}
-
-func (o *output) printPull(opened workspace.Opened) {
+func (o *output) printPull(opened board.PullRequest) {
 	o.println(opened.URL)
 	if opened.Existed {
 		o.hint("It was open already, and now has all of " + opened.Branch + ".")

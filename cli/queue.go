@@ -119,7 +119,7 @@ func (a *app) change(ctx context.Context, ref string, command func(board.Message
 	if err != nil {
 		return api.Message{}, err
 	}
-	return a.awaitMessage(ctx, result, "", forever())
+	return a.client.AwaitMessage(ctx, result, "", nil)
 }
 
-func (o *output) printStanding(m api.Message) { o.println(board.Plain(standing(m))) }
+func (o *output) printStanding(m api.Message) { o.println(board.Plain(m.Stands())) }

@@ -13,17 +13,16 @@ import (
 
 	"muster/board"
 	"muster/coordinator/api"
-	"muster/coordinator/workspace"
 	"muster/internal/home"
 )
 
 func acceptFlag(cmd *cobra.Command, accept *bool) {
-	cmd.Flags().BoolVar(accept, "accept", false, "accept the commands in "+workspace.RecipeFile+" unasked")
+	cmd.Flags().BoolVar(accept, "accept", false, "accept the commands in "+board.RecipeFile+" unasked")
 }
 
 // acceptForItem goes by the recipe that is stored on the item, which is the one that will run.
 func (a *app) acceptForItem(ctx context.Context, id board.ItemID, accept bool) error {
-	state, err := a.stateOf(ctx, id)
+	state, err := a.client.StateOfItem(ctx, id)
 	if err != nil || state.Item(id).Phase != board.PhaseDraft {
 		return err
 	}
@@ -32,19 +31,15 @@ func (a *app) acceptForItem(ctx context.Context, id board.ItemID, accept bool) e
 
 // acceptForView has nothing to ask unless there is a setup: checks wait for a merge.
 func (a *app) acceptForView(ctx context.Context, start api.Start, accept bool) error {
-	place, err := workspace.Locate(ctx, home.ExpandTilde(cmp.Or(start.Dir, ".")), start.Base, os.Environ())
-	if err != nil || !place.Isolated() {
+	found, err := a.client.Survey(ctx, start.Dir, start.Base)
+	if err != nil || !found.Place.Isolated() || len(found.Recipe.Setup) == 0 {
 		return err
 	}
-	recipe, err := workspace.ReadRecipe(place)
-	if err != nil || len(recipe.Setup) == 0 {
-		return err
-	}
-	state, err := a.wholeBoard(ctx)
+	state, err := a.client.Live(ctx)
 	if err != nil {
 		return err
 	}
-	return a.acceptRecipe(ctx, state.Desk(), recipe, place, accept)
+	return a.acceptRecipe(ctx, state.Desk(), found.Recipe, found.Place, accept)
 }
 
 func (a *app) acceptRecipe(ctx context.Context, desk *board.Desk, recipe board.Recipe, place board.Place, accept bool) error {
@@ -63,7 +58,7 @@ func askToAccept(recipe board.Recipe, place board.Place) bool {
 	if !term.IsTerminal(int(os.Stdin.Fd())) || !term.IsTerminal(int(os.Stderr.Fd())) {
 		return false
 	}
-	fmt.Fprintf(os.Stderr, "%s in %s wants to run:\n", workspace.RecipeFile, board.Plain(home.Abbreviate(cmp.Or(place.Repo, place.Dir))))
+	fmt.Fprintf(os.Stderr, "%s in %s wants to run:\n", board.RecipeFile, board.Plain(home.Abbreviate(cmp.Or(place.Repo, place.Dir))))
 	for _, command := range recipe.Commands() {
 		if board.Plain(command) != command { // nothing in it may hide
 			command = strconv.Quote(command)

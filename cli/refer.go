@@ -75,28 +75,6 @@ func (a *app) onItem(cmd *cobra.Command, act itemAction) *cobra.Command {
 	return cmd
 }
 
-// wholeBoard returns every view, with its unfinished messages.
-func (a *app) wholeBoard(ctx context.Context) (*board.State, error) {
-	return a.client.Await(ctx, 0, func(*board.State, *board.View) (bool, error) { return true, nil })
-}
-
-// onBoard returns a view, and the whole board around it.
-func (a *app) onBoard(ctx context.Context, id board.ViewID) (*board.State, *board.View, error) {
-	state, err := a.wholeBoard(ctx)
-	if err != nil {
-		return nil, nil, err
-	}
-	if state.View(id) == nil {
-		return nil, nil, board.Refuse(board.NotFound, "there is no view %s", id)
-	}
-	return state, state.View(id), nil
-}
-
-// stateOf returns a state that has an item's own record, and its Runs' views.
-func (a *app) stateOf(ctx context.Context, id board.ItemID) (*board.State, error) {
-	return a.awaitItem(ctx, id, forever(), func(*board.State, *board.Item) (bool, error) { return true, nil })
-}
-
 func describeView(state *board.State, view board.ViewID) api.View {
 	return api.ViewOf(state, state.View(view))
 }

@@ -29,7 +29,7 @@ such as m12, and ITEM one such as w4. Durations are written 30s or 2h.`,
 			if version {
 				return ran(a.printVersion())
 			}
-			return a.run(func(ctx context.Context, _ []string) error { return a.Board(ctx, a.home) })(cmd, args)
+			return a.run(func(ctx context.Context, _ []string) error { return a.Board(ctx, a.home, a.client, a.hosts) })(cmd, args)
 		},
 	}
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "print JSON, for scripts")

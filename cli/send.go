@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -16,7 +15,7 @@ import (
 func (a *app) sendCommand() *cobra.Command {
 	var send board.Send
 	var stage board.Stage
-	limit := forever()
+	limit := new(api.Limit)
 	var also []string
 	cmd := &cobra.Command{
 		Use: "send VIEW TEXT", Short: "Queue a follow-up, and print its id",
@@ -66,7 +65,7 @@ func (a *app) enqueue(ctx context.Context, send board.Send) (board.Result, error
 	return sent, err
 }
 
-func (a *app) send(ctx context.Context, send board.Send, stage board.Stage, limit *timeout) error {
+func (a *app) send(ctx context.Context, send board.Send, stage board.Stage, limit *api.Limit) error {
 	sent, err := a.enqueue(ctx, send)
 	if err != nil {
 		return err
@@ -74,7 +73,7 @@ func (a *app) send(ctx context.Context, send board.Send, stage board.Stage, limi
 	if err := a.printID(sent.Message); err != nil || stage == "" && !a.json && !a.watched() {
 		return err
 	}
-	message, err := a.awaitMessage(ctx, sent, stage, limit)
+	message, err := a.client.AwaitMessage(ctx, sent, stage, limit)
 	if err != nil {
 		return err
 	}
@@ -86,7 +85,7 @@ func (a *app) send(ctx context.Context, send board.Send, stage board.Stage, limi
 }
 
 // sendToEach queues one text for several views, and only then waits for any.
-func (a *app) sendToEach(ctx context.Context, send board.Send, refs []string, stage board.Stage, limit *timeout) error {
+func (a *app) sendToEach(ctx context.Context, send board.Send, refs []string, stage board.Stage, limit *api.Limit) error {
 	named, missing := each(refs, func(ref string) (board.ViewID, error) { return a.viewID(ctx, ref) })
 	var views []board.ViewID
 	for _, view := range named {
@@ -103,32 +102,7 @@ func (a *app) sendToEach(ctx context.Context, send board.Send, refs []string, st
 		return result, err
 	})
 	messages, unsettled := each(sent, func(result board.Result) (api.Message, error) {
-		return a.awaitMessage(ctx, result, stage, limit)
+		return a.client.AwaitMessage(ctx, result, stage, limit)
 	})
 	return emitEach(&a.output, messages, slices.Concat(missing, refused, unsettled), func(api.Message) {})
-}
-
-// awaitMessage describes a command's message once it has reached a stage, or at
-// once if none is given.
-func (a *app) awaitMessage(ctx context.Context, of board.Result, stage board.Stage, limit *timeout) (m api.Message, err error) {
-	_, err = a.await(ctx, of.View, limit, func(state *board.State, _ *board.View) (bool, error) {
-		stored := state.Message(of.Message)
-		if stored == nil {
-			return false, fmt.Errorf("%s is finished and no longer kept", of.Message)
-		}
-		m = api.MessageOf(state, stored)
-		switch {
-		case stage == "" || stored.Reached(stage):
-			return true, nil
-		case m.Stage == board.Unknown || m.Stage == board.Dropped:
-			return false, fmt.Errorf("%s was not %s; %s", m.ID, stage, standing(m))
-		}
-		return false, nil
-	}, func(*board.State) string { return standing(m) })
-	return m, err
-}
-
-// standing says where a message stands, and why.
-func standing(m api.Message) string {
-	return strings.TrimSuffix(fmt.Sprintf("%s is %s: %s", m.ID, m.Stage, m.Reason), ": ")
 }

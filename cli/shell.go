@@ -23,8 +23,10 @@ func (a *app) shellCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if err := os.Chdir(dir); err != nil {
-				return board.Refuse(board.Invalid, "the directory of %s cannot be entered: %s", args[0], err)
+			if !a.json {
+				if err := os.Chdir(dir); err != nil {
+					return board.Refuse(board.Invalid, "the directory of %s cannot be entered: %s", args[0], err)
+				}
 			}
 			place := struct {
 				Dir string `json:"dir"`
@@ -39,20 +41,26 @@ func (a *app) shellCommand() *cobra.Command {
 }
 
 func (a *app) directoryOf(ctx context.Context, ref string) (string, error) {
-	id, ok := isItem(ref)
-	if !ok {
+	var dirs []string
+	if id, ok := isItem(ref); ok {
+		state, err := a.client.StateOfItem(ctx, id)
+		if err != nil {
+			return "", err
+		}
+		place := state.Item(id).Place
+		dirs = []string{place.Workspace().Dir, place.Dir} // it may not have begun, or have been cleared up
+	} else {
 		view, err := a.client.Show(ctx, ref)
-		return view.Dir, err
+		if err != nil {
+			return "", err
+		}
+		dirs = []string{view.Dir}
 	}
-	state, err := a.stateOf(ctx, id)
-	if err != nil {
-		return "", err
+	dir, err := a.client.FirstDirectory(ctx, dirs...)
+	if err == nil && dir == "" {
+		err = board.Refuse(board.Invalid, "the directory of %s cannot be entered: %s is gone", ref, dirs[len(dirs)-1])
 	}
-	place := state.Item(id).Place
-	if _, err := os.Stat(place.Workspace().Dir); err != nil { // not begun, or cleared up
-		return place.Dir, nil
-	}
-	return place.Workspace().Dir, nil
+	return dir, err
 }
 
 func (a *app) becomeShell(dir string) error {

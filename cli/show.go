@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -49,13 +47,6 @@ func (a *app) showCommand() *cobra.Command {
 	}
 }
 
-var stateSources = map[board.Evidence]string{
-	board.EvidenceStatus: "the program's status reports (OSC 7501)",
-	board.EvidenceHooks:  "the agent's hooks",
-	board.EvidenceTitle:  "the window title",
-	board.EvidenceOutput: "the foreground process and quiet output",
-}
-
 func (o *output) printView(v api.View) {
 	name, plan, gate := o.cell(bold, v.Name), "", ""
 	if v.Pinned {
@@ -77,14 +68,14 @@ func (o *output) printView(v api.View) {
 		field{"plan", plan},
 		field{"queue", queueText(v)},
 		field{"agent", board.Plain(v.Agent + " " + v.Model + " " + v.Effort)},
-		field{"command", commandLine(v.Command)},
+		field{"command", human.CommandLine(v.Command)},
 		field{"directory", board.Plain(home.Abbreviate(v.Dir))},
 		field{"branch", board.Plain(v.Branch)},
 		field{"kept", board.Plain(v.Kept)},
 		field{"reference", board.Plain(v.Reference)},
 		field{"conversation", board.Plain(v.Conversation)},
 		field{"session", sessionText(v)},
-		field{"state source", cmp.Or(stateSources[v.StateSource], "none yet")},
+		field{"state source", cmp.Or(api.StateSources[v.StateSource], "none yet")},
 		field{"degraded", o.cell(yellow, v.Degraded)},
 		field{"gate", gate},
 	)
@@ -111,15 +102,4 @@ func sessionText(v api.View) string {
 		return "parked; it resumes when you attach or send"
 	}
 	return "none"
-}
-
-// commandLine quotes the arguments whose ends would be unclear.
-func commandLine(argv []string) string {
-	words := slices.Clone(argv)
-	for i, word := range words {
-		if quoted := strconv.Quote(word); word == "" || strings.Contains(word, " ") || quoted != `"`+word+`"` {
-			words[i] = quoted
-		}
-	}
-	return strings.Join(words, " ")
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"muster/board"
+	"muster/coordinator/api"
 	"muster/internal/human"
 )
 
@@ -19,7 +20,7 @@ func (a *app) shutdownCommand() *cobra.Command {
 			var result struct {
 				Stopped int `json:"sessions_stopped"`
 			}
-			if sessions && a.used() {
+			if sessions && a.client.Used() {
 				if result.Stopped, err = a.stopAll(ctx); err != nil {
 					return err
 				}
@@ -45,7 +46,7 @@ func (a *app) stopAll(ctx context.Context) (stopped int, err error) {
 	if err := a.client.HoldJobs(ctx); err != nil { // or a stopped Run would be tried again at once
 		return 0, err
 	}
-	state, err := a.wholeBoard(ctx)
+	state, err := a.client.Live(ctx)
 	if err != nil {
 		return 0, err
 	}
@@ -55,7 +56,7 @@ func (a *app) stopAll(ctx context.Context) (stopped int, err error) {
 			running = append(running, v.ID.String())
 		}
 	}
-	if _, failed := a.apply(ctx, verb{do: a.sends(stop), settle: a.awaitSettled}, running); len(failed) > 0 {
+	if _, failed := a.apply(ctx, verb{do: a.sends(stop), settle: (*api.Client).AwaitSettled}, running); len(failed) > 0 {
 		return 0, failed
 	}
 	return len(running), nil

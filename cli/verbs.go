@@ -17,7 +17,7 @@ type verb struct {
 
 	do func(context.Context, board.ViewID) (board.Result, error)
 	// settle, if set, waits for what do began.
-	settle func(context.Context, board.ViewID) (*board.State, error)
+	settle func(*api.Client, context.Context, board.ViewID) (*board.State, error)
 }
 
 func (a *app) verbCommands() (commands []*cobra.Command) {
@@ -39,15 +39,15 @@ func (a *app) verbCommands() (commands []*cobra.Command) {
 	}, {
 		name: "stop", past: "stopped", short: "End sessions, and pause their queues", suggestFor: []string{"kill"},
 		long: "The command returns once the agents and\ntheir tools have ended. The views and their conversations stay.",
-		do:   a.sends(stop), settle: a.awaitSettled,
+		do:   a.sends(stop), settle: (*api.Client).AwaitSettled,
 	}, {
 		name: "resume", past: "resumed", short: "Start ended sessions again",
 		long: "An agent carries on its conversation, and a plain\ncommand is run afresh. The new session gets this command's environment.",
-		do:   func(ctx context.Context, id board.ViewID) (board.Result, error) { return a.client.Resume(ctx, id) }, settle: a.awaitStarted,
+		do:   func(ctx context.Context, id board.ViewID) (board.Result, error) { return a.client.Resume(ctx, id) }, settle: (*api.Client).AwaitStarted,
 	}, {
 		name: "archive", past: "archived", short: "Stop views, and take them off the board", suggestFor: []string{"rm", "delete"},
 		long: "A view's own worktree and branch are\nremoved only if nothing in them would be lost; otherwise the command says so.",
-		do:   a.sends(func(id board.ViewID) board.Command { return board.Archive{View: id} }), settle: a.awaitArchived,
+		do:   a.sends(func(id board.ViewID) board.Command { return board.Archive{View: id} }), settle: (*api.Client).AwaitArchived,
 	}, {
 		name: "unarchive", past: "unarchived", short: "Put archived views back on the board",
 		do: a.sends(func(id board.ViewID) board.Command { return board.Unarchive{View: id} }),
@@ -100,7 +100,7 @@ func (a *app) apply(ctx context.Context, v verb, refs []string) ([]api.View, fai
 	})
 	views, unsettled := each(begun, func(id board.ViewID) (api.View, error) {
 		if v.settle != nil {
-			if _, err := v.settle(ctx, id); err != nil {
+			if _, err := v.settle(a.client, ctx, id); err != nil {
 				return api.View{}, err
 			}
 		}

@@ -14,7 +14,7 @@ import (
 
 func (a *app) waitCommand() *cobra.Command {
 	var states []board.ViewState
-	limit := forever()
+	limit := new(api.Limit)
 	cmd := &cobra.Command{
 		Use: "wait VIEW", Short: "Wait until a view is in a state",
 		Long: `Wait until a view is in one of the states, and print which. A view counts as
@@ -29,12 +29,12 @@ idle only once no message is in flight or waiting, paused ones aside.`,
 	return cmd
 }
 
-func (a *app) wait(ctx context.Context, ref string, states []board.ViewState, limit *timeout) error {
+func (a *app) wait(ctx context.Context, ref string, states []board.ViewState, limit *api.Limit) error {
 	id, err := a.viewID(ctx, ref)
 	if err != nil {
 		return err
 	}
-	state, err := a.await(ctx, id, limit, func(state *board.State, v *board.View) (bool, error) {
+	state, err := a.client.AwaitView(ctx, id, limit, func(state *board.State, v *board.View) (bool, error) {
 		row := state.Row(v)
 		return slices.Contains(states, row.State) && (row.State != board.StateIdle || row.AtRest), nil
 	}, func(state *board.State) string {
@@ -50,16 +50,16 @@ func (a *app) wait(ctx context.Context, ref string, states []board.ViewState, li
 
 func (a *app) workWaitCommand() *cobra.Command {
 	var phases []board.Phase
-	limit := forever()
+	limit := new(api.Limit)
 	cmd := a.onItem(&cobra.Command{
 		Use: "wait ITEM", Short: "Wait until an item is in a phase",
 		Long:    "Wait until an item is in one of the phases, and print which. The command fails\nat once if the item is done or cancelled instead.",
 		Example: "  muster work wait w4 --phase accepted,escalated --timeout 2h",
 	}, func(ctx context.Context, id board.ItemID, _ []string) error {
-		state, err := a.awaitItem(ctx, id, limit, func(state *board.State, it *board.Item) (bool, error) {
+		state, err := a.client.AwaitItem(ctx, id, limit, func(state *board.State, it *board.Item) (bool, error) {
 			reached := slices.Contains(phases, it.Phase)
 			if !reached && it.Phase.Over() {
-				return false, errors.New(itemStanding(api.ItemOf(state, it)))
+				return false, errors.New(api.ItemOf(state, it).Stands())
 			}
 			return reached, nil
 		})

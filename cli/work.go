@@ -2,8 +2,6 @@ package cli
 
 import (
 	"context"
-	"fmt"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -32,29 +30,6 @@ checks, has it reviewed, and comes back when it is ready to merge or stuck.`,
 	return cmd
 }
 
-// itemStanding says where an item stands, and why.
-func itemStanding(it api.Item) string {
-	standing := fmt.Sprintf("%s is %s", it.ID, it.Phase)
-	if why := itemReason(it); why != "" {
-		standing += ": " + why
-	}
-	return standing
-}
-
-// itemReason says what the phase alone does not.
-func itemReason(it api.Item) string {
-	switch summary := strings.TrimPrefix(strings.TrimPrefix(it.Summary, string(it.Phase)+": "), string(it.Phase)+", "); {
-	case summary == string(it.Phase):
-		return it.Reason
-	case it.Reason == "":
-		return summary
-	case it.Summary == board.Summarize(it.Reason):
-		return it.Reason
-	default:
-		return summary + "; " + it.Reason
-	}
-}
-
 // emitItem prints how an item stands after a command.
 func (a *app) emitItem(ctx context.Context, id board.ItemID) error {
 	item, err := a.client.Item(ctx, id)
@@ -64,7 +39,7 @@ func (a *app) emitItem(ctx context.Context, id board.ItemID) error {
 	return a.emit(item, func() { a.printItemStanding(item) })
 }
 
-func (o *output) printItemStanding(it api.Item) { o.println(board.Plain(itemStanding(it))) }
+func (o *output) printItemStanding(it api.Item) { o.println(board.Plain(it.Stands())) }
 
 func (a *app) deskCommand(name, short string, command board.Command, outcome string) *cobra.Command {
 	return &cobra.Command{

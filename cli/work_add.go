@@ -47,5 +47,5 @@ func (a *app) addItem(ctx context.Context, f contractFlags) error {
 	if err != nil {
 		return err
 	}
-	return a.emit(item, func() { a.hint(itemStanding(item)) })
+	return a.emit(item, func() { a.hint(item.Stands()) })
 }

@@ -8,11 +8,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"muster/board"
+	"muster/coordinator/api"
 )
 
 func (a *app) workSayCommand() *cobra.Command {
 	var wait bool
-	limit := forever()
+	limit := new(api.Limit)
 	cmd := a.onItem(&cobra.Command{
 		Use: "say ITEM TEXT", Short: "Talk to an item's lead",
 		Long: `Talk to an item's lead, which answers, guides the agents, replans or asks you
@@ -38,9 +39,9 @@ from standard input.`,
 }
 
 // printReply waits for the turn that answers the last remark with a text.
-func (a *app) printReply(ctx context.Context, id board.ItemID, text string, limit *timeout) error {
+func (a *app) printReply(ctx context.Context, id board.ItemID, text string, limit *api.Limit) error {
 	said := -1
-	state, err := a.awaitItem(ctx, id, limit, func(_ *board.State, it *board.Item) (bool, error) {
+	state, err := a.client.AwaitItem(ctx, id, limit, func(_ *board.State, it *board.Item) (bool, error) {
 		if said < 0 {
 			said = lastIndex(it.Conversation, func(r board.Remark) bool { return r.Author == board.SpeakerUser && r.Text == text })
 		}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
 	"strings"
 	"time"
 
@@ -26,6 +25,11 @@ func (a *app) workShowCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		if !a.json && item.Worktree != "" { // a person is told of it only while there is one to go to
+			if item.Worktree, err = a.client.FirstDirectory(ctx, item.Worktree); err != nil {
+				return err
+			}
+		}
 		return a.emit(item, func() { a.printItem(item) })
 	})
 }
@@ -38,11 +42,11 @@ func (o *output) printItem(it api.Item) {
 	o.fields(
 		field{"item", it.ID.String() + " " + o.cell(bold, it.Title)},
 		field{"phase", o.phase(it) + " for " + human.Age(time.Since(it.Since))},
-		field{"reason", board.Plain(itemReason(it))},
+		field{"reason", board.Plain(it.Why())},
 		field{"terms", termsText(it)},
 		field{"directory", board.Plain(place)},
 		field{"branch", board.Plain(strings.TrimSuffix(it.Branch+" from "+it.Base, " from "))},
-		field{"worktree", worktreeText(it)},
+		field{"worktree", board.Plain(home.Abbreviate(it.Worktree))},
 		field{"revision", fmt.Sprint(it.Revision)},
 	)
 	o.section("Goal", o.paragraph(it.Goal, 0))
@@ -74,14 +78,6 @@ func termsText(it api.Item) string {
 		terms = append(terms, "merges by itself")
 	}
 	return strings.Join(terms, ", ")
-}
-
-// worktreeText names the worktree only while there is one to go to.
-func worktreeText(it api.Item) string {
-	if _, err := os.Stat(it.Worktree); err != nil {
-		return ""
-	}
-	return board.Plain(home.Abbreviate(it.Worktree))
 }
 
 var actionStyles = map[board.ActionStatus]style{

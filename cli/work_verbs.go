@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -16,7 +15,7 @@ type itemVerb struct {
 
 	do func(context.Context, board.ItemID) error
 	// settled, if set, is true once what do began has ended.
-	settled itemCondition
+	settled api.ItemCondition
 }
 
 // tells is the do of a verb that is one of the board's commands.
@@ -29,7 +28,7 @@ func (a *app) tells(command func(board.ItemID) board.Command) func(context.Conte
 
 // itemVerbCommand begins with every item before it waits for any.
 func (a *app) itemVerbCommand(v itemVerb) *cobra.Command {
-	limit := forever()
+	limit := new(api.Limit)
 	cmd := &cobra.Command{
 		Use: v.name + " ITEM...", Short: v.short, Long: v.short + ". " + v.long,
 		Args: asInUse, ValidArgsFunction: a.completeItems,
@@ -50,9 +49,9 @@ func (a *app) itemVerbCommand(v itemVerb) *cobra.Command {
 	return cmd
 }
 
-func (a *app) settleItem(ctx context.Context, id board.ItemID, limit *timeout, settled itemCondition) (api.Item, error) {
+func (a *app) settleItem(ctx context.Context, id board.ItemID, limit *api.Limit, settled api.ItemCondition) (api.Item, error) {
 	if settled != nil {
-		if _, err := a.awaitItem(ctx, id, limit, settled); err != nil {
+		if _, err := a.client.AwaitItem(ctx, id, limit, settled); err != nil {
 			return api.Item{}, err
 		}
 	}
@@ -77,15 +76,10 @@ func (a *app) workVerdictCommands() (commands []*cobra.Command) {
 		long: "They stay done or cancelled.",
 		do:   a.tells(func(id board.ItemID) board.Command { return board.UnarchiveItem{Item: id} }),
 	}} {
-		v.settled = atRest
+		v.settled = api.AtRest
 		commands = append(commands, a.itemVerbCommand(v))
 	}
 	return commands
-}
-
-// atRest waits out an item's ending. One that is not over has none to wait for.
-func atRest(_ *board.State, it *board.Item) (bool, error) {
-	return !it.Phase.Over() || !it.Cleanup.Due && !slices.ContainsFunc(it.Runs, (*board.Run).Live), nil
 }
 
 func (a *app) workApproveCommand() *cobra.Command {

@@ -20,7 +20,7 @@ func (c *coordinator) askWithEnvironment(request api.Request, command func(name 
 	result, err := c.ask(request, command(name))
 	_ = c.read(func() error { // if this one is stopping, the next coordinator tidies up
 		v, it := c.state.View(result.View), c.state.Item(result.Item)
-		if (v == nil || v.Environment != name) && (it == nil || it.Environment != name) {
+		if (v == nil || v.Environment != name && v.Pulling.Environment != name) && (it == nil || it.Environment != name && it.Pulling.Environment != name) {
 			c.carryOut(board.ForgetEnvironment{Name: name})
 		}
 		return nil
@@ -33,9 +33,10 @@ func (c *coordinator) forgetUnusedEnvironments() {
 	used := map[string]bool{}
 	for _, v := range c.state.Views() {
 		used[v.Environment] = used[v.Environment] || v.Item == 0
+		used[v.Pulling.Environment] = true
 	}
 	for _, it := range c.state.Items() {
-		used[it.Environment] = true
+		used[it.Environment], used[it.Pulling.Environment] = true, true
 	}
 	files, err := os.ReadDir(c.home.Environments())
 	for _, file := range files {

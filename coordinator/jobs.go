@@ -42,7 +42,7 @@ func (c *coordinator) reconcileJobs(changes board.Changes) {
 	for _, v := range changes.Views {
 		if v.Item != 0 {
 			survive(func() { c.reconcile(owner{item: v.Item}) })
-		} else if v.Place.Isolated() {
+		} else if v.Place.Isolated() || v.Pulling.Epoch != 0 {
 			survive(func() { c.reconcile(owner{view: v.ID}) })
 		}
 	}

@@ -58,9 +58,6 @@ func Main(h home.Home) error {
 	return err
 }
 
-// CheckDatabase examines the home's database, and changes nothing.
-func CheckDatabase(h home.Home) error { return store.Check(h.Database()) }
-
 func run(h home.Home, ready func()) error {
 	rebind, terminate := make(chan os.Signal, 1), make(chan os.Signal, 1)
 	signal.Notify(rebind, proc.Rebind)

@@ -35,6 +35,8 @@ func (c *coordinator) command(request api.Request) (board.Result, error) {
 		}
 	case board.Unarchive:
 		return c.askWithEnvironment(request, func(name string) board.Command { command.Environment = name; return command })
+	case board.OpenPull:
+		return c.askWithEnvironment(request, func(name string) board.Command { command.Environment = name; return command })
 	case board.Approve:
 		return c.askWithMeans(request, command.Item, func(means board.Means) board.Command { command.Means = means; return command })
 	case board.Say:

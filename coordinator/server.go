@@ -41,6 +41,10 @@ func (c *coordinator) serve(socket net.Conn) {
 		if err != nil {
 			return
 		}
+		if queries[request.Op] != nil {
+			c.query(conn, request, send)
+			return
+		}
 		var response api.Response
 		switch request.Op {
 		case api.OpSubscribe, api.OpEvents:

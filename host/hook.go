@@ -27,7 +27,7 @@ func Hook(stdin io.Reader) {
 	if err != nil {
 		return
 	}
-	socket, err := viewer.Dial(home.At(os.Getenv(home.EnvHome)), id)
+	socket, err := viewer.Local{Home: home.At(os.Getenv(home.EnvHome))}.Dial(id)
 	if err != nil {
 		return
 	}

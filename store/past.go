@@ -10,8 +10,8 @@ import (
 
 // The conditions of the indexes live_views and live_items.
 const (
-	liveViews = "WHERE NOT archived OR life <> 'over' OR cleanup_due"
-	liveItems = "WHERE NOT archived OR cleanup_due"
+	liveViews = "WHERE NOT archived OR life <> 'over' OR cleanup_due OR pulling ->> 'step' IS NOT NULL"
+	liveItems = "WHERE NOT archived OR cleanup_due OR pulling ->> 'step' IS NOT NULL"
 	// among takes a list of ids.
 	among = " IN (SELECT value FROM json_each(?))"
 )

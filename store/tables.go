@@ -31,6 +31,7 @@ var views = table[board.View]{"views", 1, func(v *board.View) []column {
 		{"item", &v.Item}, {"run", &v.Run}, {"role", &v.Role}, {"continues", &v.Continues}, {"prepared", &v.Prepared},
 		{"forks", &v.Forks}, {"planning", &v.Planning}, {"unread", &v.Unread}, {"merge_refused", &v.MergeRefused},
 		{"occasion", &v.Alert.Occasion}, {"alert", &v.Alert.Text}, {"reference", &v.Reference}, {"landing", &v.Landing},
+		{"pulling", document{&v.Pulling}},
 	}, siteColumns(&v.Place, &v.Recipe, &v.Merging, &v.Cleanup)...)
 }}
 

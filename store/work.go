@@ -24,6 +24,7 @@ var items = table[board.Item]{"items", 1, func(it *board.Item) []column {
 		{"rejection", &spent.Rejection}, {"occasion", &it.Alert.Occasion}, {"alert", &it.Alert.Text}, {"reference", &it.Reference},
 		{"escalation", &it.Escalation}, {"waits_for", &it.WaitsFor},
 		{"landing", &it.Landing}, {"message", &it.Message}, {"inspection", document{&it.Inspection}}, {"overruling", document{&it.Overruling}},
+		{"pulling", document{&it.Pulling}},
 	}, siteColumns(&it.Place, &it.Recipe, &it.Merging, &it.Cleanup)...)
 }}
 

@@ -9,7 +9,6 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"muster/board"
-	"muster/coordinator/workspace"
 	"muster/internal/home"
 	"muster/internal/human"
 )
@@ -20,7 +19,7 @@ func (m *model) withAcceptedRecipe(recipe board.Recipe, place board.Place, then 
 		then()
 		return
 	}
-	lines := []string{fmt.Sprintf("%s in %s wants to run:", workspace.RecipeFile, board.Plain(home.Abbreviate(cmp.Or(place.Repo, place.Dir))))}
+	lines := []string{fmt.Sprintf("%s in %s wants to run:", board.RecipeFile, board.Plain(home.Abbreviate(cmp.Or(place.Repo, place.Dir))))}
 	for _, command := range recipe.Commands() {
 		lines = append(lines, "  $ "+verbatim(command))
 	}
@@ -101,24 +100,23 @@ func (m *model) overrule(it *board.Item) {
 }
 
 func (m *model) pullView(v *board.View) {
-	pull, err := workspace.PullOfView(m.state, v)
-	m.offerPull(v.ID, pull, err)
+	m.offerPull(v.ID, v.Name, board.OpenPull{View: v.ID}, m.state.MayPullView(v))
 }
 
 func (m *model) pullItem(it *board.Item) {
-	pull, err := workspace.PullOfItem(m.state, it)
-	m.offerPull(it.ID, pull, err)
+	m.offerPull(it.ID, it.Title, board.OpenPull{Item: it.ID}, m.state.MayPullItem(it))
 }
 
-func (m *model) offerPull(id rowID, pull workspace.Pull, err error) {
+// offerPull asks nothing if the answer would be refused. The coordinator decides again at the answer.
+func (m *model) offerPull(id rowID, title string, pull board.OpenPull, err error) {
 	if err != nil {
 		m.complain("%v", err)
 		return
 	}
-	m.confirm("Push "+m.nameOf(id)+" and open a pull request?", "Its title will be: "+board.Plain(pull.Title), func() {
+	m.confirm("Push "+m.nameOf(id)+" and open a pull request?", "Its title will be: "+board.Plain(title), func() {
 		m.tell("pushing %s…", m.nameOf(id))
 		m.await(func() tea.Msg {
-			opened, err := m.world.OpenPull(m.ctx, pull)
+			opened, err := m.machine.OpenPull(m.ctx, pull)
 			return outcome(func(m *model) {
 				switch {
 				case err != nil:

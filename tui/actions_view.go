@@ -120,7 +120,7 @@ func (m *model) resume(v *board.View) {
 		return
 	}
 	resume := func() {
-		m.ask(func() (board.Result, error) { return m.world.Resume(m.ctx, v.ID) }, m.report("resuming "+v.Name))
+		m.ask(func() (board.Result, error) { return m.machine.Resume(m.ctx, v.ID) }, m.report("resuming "+v.Name))
 	}
 	if v.Program.Agent == board.AgentCommand {
 		m.confirm("Run "+v.Name+" again?", "Its command starts afresh: "+strings.Join(v.Program.Argv, " "), resume)
@@ -228,7 +228,7 @@ func (m *model) fork(v *board.View) {
 // startView makes a view, and goes to its row.
 func (m *model) startView(start api.Start, did string, failed func()) {
 	start.Size = m.sessionSize()
-	m.ask(func() (board.Result, error) { return m.world.Start(m.ctx, start) }, func(result board.Result, err error) {
+	m.ask(func() (board.Result, error) { return m.machine.Start(m.ctx, start) }, func(result board.Result, err error) {
 		m.report(did)(result, err)
 		if err != nil {
 			failed()

@@ -9,7 +9,6 @@ import (
 
 	"muster/board"
 	"muster/coordinator/api"
-	"muster/host/agent"
 	"muster/internal/config"
 	"muster/internal/home"
 	"muster/tui/field"
@@ -24,7 +23,7 @@ const (
 // adopter picks one of the conversations that were begun outside muster.
 type adopter struct {
 	search *field.Line
-	all    []agent.Past
+	all    []api.Conversation
 	known  bool
 	cursor int
 }
@@ -33,7 +32,7 @@ func (m *model) openAdopter() {
 	a := &adopter{search: field.NewLine("")}
 	m.open(a)
 	m.start(func() tea.Msg {
-		all, err := m.world.Adoptable(m.ctx)
+		all, err := m.machine.Adoptable(m.ctx, "")
 		return outcome(func(m *model) {
 			a.all, a.known = all, true
 			if err != nil {
@@ -50,9 +49,9 @@ func (a *adopter) input(_ *model, msg tea.Msg) {
 	a.cursor = 0
 }
 
-func (a *adopter) matches() []agent.Past {
+func (a *adopter) matches() []api.Conversation {
 	wanted := board.ParseFilter(a.search.Value())
-	return slices.DeleteFunc(slices.Clone(a.all), func(past agent.Past) bool {
+	return slices.DeleteFunc(slices.Clone(a.all), func(past api.Conversation) bool {
 		return !wanted.Finds(strings.ToLower(past.Agent + " " + home.Abbreviate(past.Dir) + " " + past.Title))
 	})
 }

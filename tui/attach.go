@@ -1,8 +1,10 @@
 package tui
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
@@ -37,7 +39,7 @@ func (m *model) attach(v *board.View) {
 		return
 	}
 	m.start(func() tea.Msg {
-		session, err := m.world.Wake(a.ctx, v.ID)
+		session, err := m.machine.Wake(a.ctx, v.ID)
 		return outcome(func(m *model) {
 			switch {
 			case !m.isOpen(a):
@@ -87,7 +89,7 @@ func (a *attaching) handOver(m *model, session board.SessionID) {
 		m.keystrokes.wait()
 		var err error
 		if a.ctx.Err() == nil { // or else the detach key was among them
-			err = m.world.Attach(session)
+			err = m.terminal.Attach(m.machine.Session(session))
 		}
 		return func(m *model) {
 			switch {
@@ -112,10 +114,10 @@ func (a *attaching) dock(m *model) block {
 // lend gives the terminal to use, and closes the mode that stands for that
 // before the board reads another key.
 func (m *model) lend(md mode, use func() outcome) {
-	m.start(m.terminal.then(func() tea.Msg {
-		err := m.world.Lend(func() {
+	m.start(m.lending.then(func() tea.Msg {
+		err := m.terminal.Lend(func() {
 			used := use()
-			m.world.Send(outcome(func(m *model) {
+			m.terminal.Send(outcome(func(m *model) {
 				m.close(md)
 				used(m)
 			}))
@@ -147,7 +149,7 @@ func (m *model) stepAside(run func() error) {
 	})
 }
 
-func (m *model) suspend() { m.stepAside(m.world.Suspend) }
+func (m *model) suspend() { m.stepAside(m.terminal.Suspend) }
 
 // openShell falls back on the person's own directory where a worktree is gone, or yet to be made.
 func (m *model) openShell() {
@@ -163,7 +165,13 @@ func (m *model) openShell() {
 		return
 	}
 	dirs = append(dirs, m.list.selected.dir)
-	m.stepAside(func() error { return m.world.Shell(dirs...) })
+	m.stepAside(func() error {
+		dir, err := m.machine.FirstDirectory(m.ctx, dirs...)
+		if dir == "" {
+			return cmp.Or(err, fmt.Errorf("the directory %s is gone", dirs[0]))
+		}
+		return m.terminal.Shell(dir)
+	})
 }
 
 // lent reports whether something else has the terminal, so that nothing on the

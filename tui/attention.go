@@ -57,7 +57,7 @@ func (m *model) markSeen(v *board.View) {
 	}
 	m.seen = v
 	m.start(func() tea.Msg {
-		_, _ = m.world.Do(m.ctx, board.Seen{View: v.ID}) // the mark only stays
+		_, _ = m.machine.Do(m.ctx, board.Seen{View: v.ID}) // the mark only stays
 		return nil
 	})
 }
@@ -102,8 +102,8 @@ func (m *model) announce(update api.Update) {
 
 // signal writes to the terminal what is not part of a frame.
 func (m *model) signal(sequence string) {
-	m.start(m.terminal.then(func() tea.Msg {
-		m.world.Send(tea.RawMsg{Msg: sequence})
+	m.start(m.lending.then(func() tea.Msg {
+		m.terminal.Send(tea.RawMsg{Msg: sequence})
 		return nil
 	}))
 }

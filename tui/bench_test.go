@@ -24,13 +24,13 @@ func throng() board.Changes {
 }
 
 // stillWorld has a clock and nothing else: a benchmark runs no commands.
-type stillWorld struct{ world }
+type stillWorld struct{ terminal }
 
 func (stillWorld) Now() time.Time     { return time.Now() }
 func (stillWorld) SetAlarm(time.Time) {}
 
 func benchBoard(b *testing.B, changes board.Changes) *model {
-	m := newModel(b.Context(), stillWorld{}, board.NewState(changes), opening{size: board.Size{Cols: 200, Rows: 50}, keys: newKeyTable()})
+	m := newModel(b.Context(), nil, stillWorld{}, board.NewState(changes), opening{size: board.Size{Cols: 200, Rows: 50}, keys: newKeyTable()})
 	m.Init()
 	return m
 }

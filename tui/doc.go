@@ -4,8 +4,8 @@
 // There is one Bubble Tea model. A key goes to the mode on top of a stack, or to
 // the list if there is none; the mode names the scopes of the key table that
 // apply, and the binding found there runs. After every message, settle lays the
-// screen out, and View draws it. Whatever can block is behind the interface
-// world, is called from a command, and comes back as an outcome.
+// screen out, and View draws it. Whatever can block is behind the interfaces
+// machine and terminal, is called from a command, and comes back as an outcome.
 //
 // The loop:
 //
@@ -15,7 +15,7 @@
 //	input.go, mouse.go    where a key, a paste or a click goes
 //	keys_*.go             the key table: its type, its bindings, and remapping
 //	request.go            commands to the coordinator, and quitting
-//	io*.go                world, and the real one
+//	io*.go                machine and terminal, and the real ones
 //	memory*.go, drafts.go what board.json keeps for the next board
 //	serial_queue.go       commands that must run in order
 //

@@ -11,8 +11,6 @@ import (
 
 	"muster/board"
 	"muster/coordinator/api"
-	"muster/coordinator/workspace"
-	"muster/host/agent"
 	"muster/host/protocol"
 	"muster/host/viewer"
 )
@@ -38,7 +36,7 @@ type fakeWorld struct {
 	signals, shells []string
 	diff            string
 	diffErr         error
-	survey          survey
+	survey          api.Survey
 	// hops is how many attaches end in ctrl+].
 	hops int
 	// fail, if set, is the answer to every request.
@@ -106,15 +104,22 @@ func (w *fakeWorld) Archive(context.Context) (board.Changes, error) {
 	return board.Changes{}, w.fail // and every archived row
 }
 
-func (w *fakeWorld) Session(id board.SessionID) session { return fakeSession{w, id.View} }
+func (w *fakeWorld) Session(id board.SessionID) session { return fakeSession{w, id} }
 func (w *fakeWorld) Lend(use func()) error              { use(); return nil }
 func (w *fakeWorld) Edit(text string) (string, error)   { return text + ", edited", w.fail }
-func (w *fakeWorld) Agents() ([]string, error)          { return []string{"claude", "codex", "shell"}, nil }
-func (w *fakeWorld) Directories(string) []string        { return []string{"/src/zebra/"} }
-func (w *fakeWorld) KeepColors(protocol.Colors) error   { return nil }
+func (w *fakeWorld) Agents(context.Context) ([]string, error) {
+	return []string{"claude", "codex", "shell"}, nil
+}
+func (w *fakeWorld) Subdirectories(context.Context, string) ([]string, error) {
+	return []string{"zebra"}, nil
+}
+func (w *fakeWorld) RememberColors(protocol.Colors) error { return nil }
 
-func (w *fakeWorld) Attach(id board.SessionID) error {
-	w.attached = append(w.attached, id)
+func (w *fakeWorld) Attach(s session) error { return s.Attach(viewer.Terminal{}) }
+
+func (s fakeSession) Attach(viewer.Terminal) error {
+	w := s.fakeWorld
+	w.attached = append(w.attached, s.id)
 	w.pass()
 	if len(w.attached) <= w.hops {
 		return viewer.ErrNext
@@ -124,25 +129,33 @@ func (w *fakeWorld) Attach(id board.SessionID) error {
 
 func (w *fakeWorld) AddItem(ctx context.Context, draft api.Draft) (board.Result, error) {
 	w.drafts = append(w.drafts, draft)
-	return w.Do(ctx, board.AddItem{Contract: draft.Contract, Terms: draft.Terms, Site: board.Site{Place: w.survey.place, Recipe: w.survey.recipe}})
+	return w.Do(ctx, board.AddItem{Contract: draft.Contract, Terms: draft.Terms, Site: board.Site{Place: w.survey.Place, Recipe: w.survey.Recipe}})
 }
 
-func (w *fakeWorld) Shell(dirs ...string) error {
+func (w *fakeWorld) FirstDirectory(_ context.Context, dirs ...string) (string, error) {
 	w.shells = dirs
+	return dirs[0], nil
+}
+
+func (w *fakeWorld) Pager(context.Context, string) (string, error) { return "", nil }
+
+func (w *fakeWorld) Shell(string) error {
 	w.pass()
 	return nil
 }
 
-func (w *fakeWorld) Suspend() error                                  { return nil }
-func (w *fakeWorld) Page(context.Context, string, string) error      { return w.fail }
-func (w *fakeWorld) Survey(context.Context, string) (survey, error)  { return w.survey, nil }
-func (w *fakeWorld) Adoptable(context.Context) ([]agent.Past, error) { return pastConversations(), nil }
+func (w *fakeWorld) Suspend() error                                             { return nil }
+func (w *fakeWorld) Page(_, _, _ string) error                                  { return w.fail }
+func (w *fakeWorld) Survey(context.Context, string, string) (api.Survey, error) { return w.survey, nil }
+func (w *fakeWorld) Adoptable(context.Context, string) ([]api.Conversation, error) {
+	return pastConversations(), nil
+}
 
-func (w *fakeWorld) DiffOfView(context.Context, board.Place, string) (string, error) {
+func (w *fakeWorld) DiffOfView(context.Context, board.ViewID) (string, error) {
 	return w.diff, w.diffErr
 }
 
-func (w *fakeWorld) DiffOfItem(context.Context, *board.Item) (string, error) { return w.diff, nil }
+func (w *fakeWorld) DiffOfItem(context.Context, board.ItemID) (string, error) { return w.diff, nil }
 
 func (w *fakeWorld) Brief(_ context.Context, run board.RunID) (string, error) {
 	return "The brief of " + run.String() + controls, nil
@@ -152,8 +165,8 @@ func (w *fakeWorld) Activity(context.Context, board.ViewID) (api.Activity, error
 	return someActivity(), nil
 }
 
-func (w *fakeWorld) OpenPull(context.Context, workspace.Pull) (workspace.Opened, error) {
-	return workspace.Opened{URL: "https://example.com/o/r/pull/7"}, w.fail
+func (w *fakeWorld) OpenPull(context.Context, board.OpenPull) (board.PullRequest, error) {
+	return board.PullRequest{URL: "https://example.com/o/r/pull/7"}, w.fail
 }
 
 func (w *fakeWorld) Keep(n notes) error {
@@ -165,21 +178,21 @@ func (w *fakeWorld) Keep(n notes) error {
 
 type fakeSession struct {
 	*fakeWorld
-	view board.ViewID
+	id board.SessionID
 }
 
-func (s fakeSession) Peek(bool) (protocol.Screen, error) { return s.screens[s.view], s.fail }
+func (s fakeSession) Peek(bool) (protocol.Screen, error) { return s.screens[s.id.View], s.fail }
 
 func (s fakeSession) Watch(ctx context.Context) iter.Seq[protocol.Screen] {
 	return func(yield func(protocol.Screen) bool) {
 		s.mu.Lock()
-		s.watching = append(s.watching, s.view)
+		s.watching = append(s.watching, s.id.View)
 		s.mu.Unlock()
-		yield(s.screens[s.view])
+		yield(s.screens[s.id.View])
 		<-ctx.Done()
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		at := slices.Index(s.watching, s.view)
+		at := slices.Index(s.watching, s.id.View)
 		s.watching = slices.Delete(s.watching, at, at+1)
 	}
 }

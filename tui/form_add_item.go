@@ -9,19 +9,11 @@ import (
 
 	"muster/board"
 	"muster/coordinator/api"
-	"muster/coordinator/workspace"
 	"muster/tui/paint"
 )
 
 // draftOfItem begins the names of the drafts of a new WorkItem's fields.
 const draftOfItem = "work"
-
-// survey is what there is to know about a directory before work is given to it.
-type survey struct {
-	place board.Place
-	// recipe is the repository's own, and guess what its files suggest.
-	recipe, guess board.Recipe
-}
 
 // addItemForm drafts a WorkItem.
 type addItemForm struct {
@@ -33,7 +25,7 @@ type addItemForm struct {
 	// survey and problem are those of the directory surveyed.
 	surveyed  *string
 	surveying bool
-	survey    survey
+	survey    api.Survey
 	problem   error
 	// approves is set if the person asked for the work to begin at once.
 	approves bool
@@ -70,7 +62,7 @@ func (f *addItemForm) changed(m *model) {
 	}
 	f.surveying = true
 	m.start(func() tea.Msg {
-		found, err := m.world.Survey(m.ctx, dir)
+		found, err := m.machine.Survey(m.ctx, dir, "")
 		return outcome(func(*model) {
 			f.surveyed, f.surveying, f.survey, f.problem = &dir, false, found, err
 			f.suggest()
@@ -80,11 +72,11 @@ func (f *addItemForm) changed(m *model) {
 
 // suggest fills in the repository's checks, unless the person has written their own.
 func (f *addItemForm) suggest() {
-	f.base.placeholder = cmp.Or(board.Plain(f.survey.place.Base), "the branch that is checked out")
-	checks := f.survey.guess.Checks
+	f.base.placeholder = cmp.Or(board.Plain(f.survey.Place.Base), "the branch that is checked out")
+	checks := f.survey.Guess.Checks
 	f.checks.placeholder = "Commands that must exit 0"
-	if len(f.survey.recipe.Checks) > 0 {
-		checks, f.checks.placeholder = nil, "Those of "+workspace.RecipeFile
+	if len(f.survey.Recipe.Checks) > 0 {
+		checks, f.checks.placeholder = nil, "Those of "+board.RecipeFile
 	}
 	if f.checks.value() == f.began[f.checks] && !f.sent {
 		f.began[f.checks] = strings.Join(checks, "\n")
@@ -104,7 +96,7 @@ func (f *addItemForm) submit(m *model, approves bool) {
 	draft := api.Draft{Contract: f.contract(), Terms: terms, Dir: f.dir.value(), Base: f.base.value()}
 	draft.Attachments = f.attachments.list()
 	f.sent, f.approves = true, approves
-	m.ask(func() (board.Result, error) { return m.world.AddItem(m.ctx, draft) }, func(result board.Result, err error) {
+	m.ask(func() (board.Result, error) { return m.machine.AddItem(m.ctx, draft) }, func(result board.Result, err error) {
 		f.answered(m, f, result.Item, err)
 		if err != nil {
 			m.complain("not added: %v", err)
@@ -136,7 +128,7 @@ func (f *addItemForm) float(m *model, room paint.Rect) block {
 
 // remarks says what follows from the directory.
 func (f *addItemForm) remarks(t *pageText) {
-	recipe := f.survey.recipe
+	recipe := f.survey.Recipe
 	if len(f.checks.list()) > 0 {
 		recipe.Checks = nil
 	}
@@ -145,13 +137,13 @@ func (f *addItemForm) remarks(t *pageText) {
 	case f.problem != nil:
 		t.entry("", t.Danger.Span(f.problem.Error()))
 	case len(recipe.Commands()) > 0:
-		t.note(workspace.RecipeFile + " will run:")
+		t.note(board.RecipeFile + " will run:")
 		for _, command := range recipe.Commands() {
 			t.entry("  $ ", t.Code.Span(verbatim(command)))
 		}
-	case !f.survey.place.Isolated():
+	case !f.survey.Place.Isolated():
 		t.entry("", t.Alert.Span("This is not a git repository, so the work will change your own files."))
-	case len(f.survey.guess.Setup) > 0:
-		t.note("A new worktree may need " + strings.Join(f.survey.guess.Setup, " and ") + ": add that as setup in " + workspace.RecipeFile + ", or as the first check.")
+	case len(f.survey.Guess.Setup) > 0:
+		t.note("A new worktree may need " + strings.Join(f.survey.Guess.Setup, " and ") + ": add that as setup in " + board.RecipeFile + ", or as the first check.")
 	}
 }

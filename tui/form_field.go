@@ -2,6 +2,7 @@ package tui
 
 import (
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -142,7 +143,7 @@ func dirField(dir string) *formField {
 				listed[i] = board.Plain(home.Abbreviate(dir))
 			}
 			slices.Sort(listed)
-			paths := slices.Concat(recent, listed, slices.Sorted(slices.Values(m.world.Directories(typed))))
+			paths := slices.Concat(recent, listed, m.completions(typed))
 			return outcome(func(*model) {
 				if line.Value() == typed {
 					line.Suggest(paths)
@@ -151,4 +152,17 @@ func dirField(dir string) *formField {
 		})
 	}
 	return e
+}
+
+// completions lists the directories that a path being typed could go on to. It can block.
+func (m *model) completions(path string) (paths []string) {
+	parent, begun := filepath.Split(path)
+	names, _ := m.machine.Subdirectories(m.ctx, parent) // then there is nothing to offer
+	for _, name := range names {
+		if strings.HasPrefix(name, begun) && (begun != "" || !strings.HasPrefix(name, ".")) {
+			paths = append(paths, parent+name+"/")
+		}
+	}
+	slices.Sort(paths)
+	return paths
 }

@@ -41,9 +41,13 @@ func (m *model) openSessionForm() {
 	f.focus = 0
 	m.open(f)
 	m.start(func() tea.Msg {
-		agents, err := m.world.Agents()
+		agents, err := m.machine.Agents(m.ctx)
 		return outcome(func(m *model) {
 			first := f.agent.options == nil
+			if len(agents) == 0 { // the machine did not answer
+				m.complain("%v", err)
+				return
+			}
 			f.agent.options = agents
 			if !slices.Contains(agents, f.agent.chosen) {
 				f.agent.chosen = agents[0]
@@ -103,21 +107,21 @@ func (f *sessionForm) submit(m *model) {
 	}
 	f.sent = true
 	m.await(func() tea.Msg {
-		found, _ := m.world.Survey(m.ctx, start.Dir) // the start will say what is wrong with it
+		found, _ := m.machine.Survey(m.ctx, start.Dir, "") // the start will say what is wrong with it
 		return outcome(func(m *model) {
-			if len(found.recipe.Setup) == 0 || m.state.Desk().Accepts(found.recipe, found.place) {
+			if len(found.Recipe.Setup) == 0 || m.state.Desk().Accepts(found.Recipe, found.Place) {
 				f.start(m, start)
 				return
 			}
 			f.sent, m.typedAhead = false, nil // no key that was typed ahead may answer the question
-			m.withAcceptedRecipe(found.recipe, found.place, func() { f.start(m, start) })
+			m.withAcceptedRecipe(found.Recipe, found.Place, func() { f.start(m, start) })
 		})
 	})
 }
 
 func (f *sessionForm) start(m *model, start api.Start) {
 	f.sent = true
-	m.ask(func() (board.Result, error) { return m.world.Start(m.ctx, start) }, func(result board.Result, err error) {
+	m.ask(func() (board.Result, error) { return m.machine.Start(m.ctx, start) }, func(result board.Result, err error) {
 		f.answered(m, f, result.View, err)
 		if err != nil {
 			m.complain("not started: %v", err)

@@ -46,9 +46,9 @@ func play(t *testing.T, cols, rows int, stage func() scene, test func(*harness))
 	synctest.Test(t, func(t *testing.T) {
 		s := stage()
 		w := &fakeWorld{messages: make(chan tea.Msg, 1000), state: board.NewState(s.Changes), screens: s.screens, diff: someDiff}
-		w.survey = survey{place: repository("/src/api"), guess: board.Recipe{Checks: []string{"go test ./..."}}}
+		w.survey = api.Survey{Place: repository("/src/api"), Guess: board.Recipe{Checks: []string{"go test ./..."}}}
 		h := &harness{t: t, fake: w}
-		h.model = newModel(t.Context(), w, board.NewState(s.Changes), opening{
+		h.model = newModel(t.Context(), w, w, board.NewState(s.Changes), opening{
 			size: board.Size{Cols: cols, Rows: rows}, dir: "/src/api", memory: s.notes, keys: newKeyTable(), ring: config.RingBell,
 		})
 		h.run(h.settle())

@@ -1,12 +1,8 @@
 package tui
 
 import (
-	"cmp"
 	"context"
 	"iter"
-	"os"
-	"path/filepath"
-	"strings"
 	"sync/atomic"
 	"time"
 
@@ -15,71 +11,85 @@ import (
 
 	"muster/board"
 	"muster/coordinator/api"
-	"muster/coordinator/workspace"
-	"muster/host/agent"
 	"muster/host/protocol"
 	"muster/host/viewer"
-	"muster/internal/config"
 	"muster/internal/home"
 )
 
-// world is everything outside the model. Only Now and SetAlarm may be called
-// from Update; the rest can block, and belong in commands.
-type world interface {
-	Now() time.Time
-	// SetAlarm replaces the time of the next alarmMsg. Zero is never.
-	SetAlarm(time.Time)
-	// Send returns once the model has dealt with every earlier message.
-	Send(tea.Msg)
-
+// machine is the sessions, repositories and agents, as their coordinator and hosts
+// give them. Its methods can block, and belong in commands.
+type machine interface {
 	Do(context.Context, board.Command) (board.Result, error)
 	DoAt(ctx context.Context, revision int64, command board.Command) (board.Result, error)
 	Start(context.Context, api.Start) (board.Result, error)
 	Resume(context.Context, board.ViewID) (board.Result, error)
 	Wake(context.Context, board.ViewID) (board.SessionID, error)
+	AddItem(context.Context, api.Draft) (board.Result, error)
+	OpenPull(context.Context, board.OpenPull) (board.PullRequest, error)
+
 	Subscribe(context.Context, board.ViewID) iter.Seq[api.Update]
 	Archive(context.Context) (board.Changes, error)
-	AddItem(context.Context, api.Draft) (board.Result, error)
 	Brief(context.Context, board.RunID) (string, error)
 	Activity(context.Context, board.ViewID) (api.Activity, error)
-	Adoptable(context.Context) ([]agent.Past, error)
-
-	Survey(ctx context.Context, dir string) (survey, error)
-	DiffOfView(ctx context.Context, place board.Place, dir string) (string, error)
-	DiffOfItem(context.Context, *board.Item) (string, error)
-	OpenPull(context.Context, workspace.Pull) (workspace.Opened, error)
+	Adoptable(ctx context.Context, agent string) ([]api.Conversation, error)
+	Agents(context.Context) ([]string, error)
+	Survey(ctx context.Context, dir, base string) (api.Survey, error)
+	Subdirectories(ctx context.Context, dir string) ([]string, error)
+	FirstDirectory(ctx context.Context, dirs ...string) (string, error)
+	DiffOfView(context.Context, board.ViewID) (string, error)
+	DiffOfItem(context.Context, board.ItemID) (string, error)
+	Pager(ctx context.Context, dir string) (string, error)
 
 	Session(board.SessionID) session
+	RememberColors(protocol.Colors) error
+}
+
+// terminal is what the board has to itself: a screen, a clock, the person's own
+// programs and its notes. Only Now and SetAlarm may be called from Update; the rest
+// can block, and belong in commands.
+type terminal interface {
+	Now() time.Time
+	// SetAlarm replaces the time of the next alarmMsg. Zero is never.
+	SetAlarm(time.Time)
+	// Send returns once the model has dealt with every earlier message.
+	Send(tea.Msg)
+	Keep(notes) error
+
 	// Lend calls use while the board is off the terminal.
 	Lend(use func()) error
 	// These need the terminal lent.
-	Attach(board.SessionID) error
+	Attach(session) error
 	Edit(text string) (string, error)
-	Page(ctx context.Context, dir, diff string) error
-	// Shell runs in the first of the directories that exists.
-	Shell(dirs ...string) error
+	// Page chooses the pager as git diff would, given git's own setting.
+	Page(setting, dir, diff string) error
+	Shell(dir string) error
 	Suspend() error
-
-	Agents() ([]string, error)
-	// Directories lists the directories that a path being typed could go on to.
-	Directories(path string) []string
-	Keep(notes) error
-	KeepColors(protocol.Colors) error
 }
 
-// session is the part of [viewer.Viewer] that needs no terminal.
+// session is a [viewer.Viewer].
 type session interface {
+	Attach(viewer.Terminal) error
 	Peek(history bool) (protocol.Screen, error)
 	Watch(context.Context) iter.Seq[protocol.Screen]
 	Type(board.Source, ...protocol.Key) error
 	Answer(...protocol.Key) error
 }
 
-// maxDirectories bounds the entries read to complete a path.
-const maxDirectories = 2000
-
-type realWorld struct {
+type realMachine struct {
 	*api.Client
+	hosts viewer.Hosts
+}
+
+func (r realMachine) Session(id board.SessionID) session {
+	return viewer.Viewer{Hosts: r.hosts, Session: id, Hops: true}
+}
+
+func (r realMachine) RememberColors(colors protocol.Colors) error {
+	return r.hosts.RememberColors(colors)
+}
+
+type realTerminal struct {
+	// home is where the notes are kept.
 	home     home.Home
 	terminal viewer.Terminal
 	cooked   *term.State
@@ -91,19 +101,15 @@ type realWorld struct {
 	notes notesFile
 }
 
-func (w *realWorld) Now() time.Time   { return time.Now() }
-func (w *realWorld) Send(msg tea.Msg) { w.program.Send(msg) }
-func (w *realWorld) fd() int          { return int(w.terminal.In.Fd()) }
+func (w *realTerminal) Now() time.Time   { return time.Now() }
+func (w *realTerminal) Send(msg tea.Msg) { w.program.Send(msg) }
+func (w *realTerminal) fd() int          { return int(w.terminal.In.Fd()) }
 
-func (w *realWorld) SetAlarm(at time.Time) {
+func (w *realTerminal) SetAlarm(at time.Time) {
 	w.alarm.Stop()
 	if !at.IsZero() {
 		w.alarm.Reset(time.Until(at))
 	}
-}
-
-func (w *realWorld) Session(id board.SessionID) session {
-	return viewer.Viewer{Home: w.home, Session: id}
 }
 
 // replyWindow outlasts the second after a query in which Bubble Tea, if it has to
@@ -111,7 +117,7 @@ func (w *realWorld) Session(id board.SessionID) session {
 const replyWindow = 1100 * time.Millisecond
 
 // noteQuery watches for the last of the queries that a board opens with.
-func (w *realWorld) noteQuery(_ tea.Model, msg tea.Msg) tea.Msg {
+func (w *realTerminal) noteQuery(_ tea.Model, msg tea.Msg) tea.Msg {
 	if msg == tea.RequestBackgroundColor() {
 		w.queried.Store(time.Now().UnixNano())
 	}
@@ -120,7 +126,7 @@ func (w *realWorld) noteQuery(_ tea.Model, msg tea.Msg) tea.Msg {
 
 // Lend does without tea.Exec, which stops the model: keys that had been read
 // but not yet handled would wait, and act as commands after the detach.
-func (w *realWorld) Lend(use func()) error {
+func (w *realTerminal) Lend(use func()) error {
 	time.Sleep(time.Until(time.Unix(0, w.queried.Load()).Add(replyWindow)))
 	if err := w.program.ReleaseTerminal(); err != nil {
 		return err
@@ -132,57 +138,4 @@ func (w *realWorld) Lend(use func()) error {
 	return w.program.RestoreTerminal()
 }
 
-func (w *realWorld) Attach(id board.SessionID) error {
-	return viewer.Viewer{Home: w.home, Session: id, Hops: true}.Attach(w.terminal)
-}
-
-func (w *realWorld) DiffOfView(ctx context.Context, place board.Place, dir string) (string, error) {
-	return workspace.DiffOfView(ctx, place, dir, os.Environ())
-}
-
-func (w *realWorld) DiffOfItem(ctx context.Context, it *board.Item) (string, error) {
-	return workspace.DiffOfItem(ctx, it, os.Environ())
-}
-
-func (w *realWorld) OpenPull(ctx context.Context, pull workspace.Pull) (workspace.Opened, error) {
-	return pull.Open(ctx, w.Client, os.Environ())
-}
-
-func (w *realWorld) Survey(ctx context.Context, dir string) (s survey, err error) {
-	if dir, err = filepath.Abs(home.ExpandTilde(dir)); err != nil {
-		return s, err
-	}
-	if s.place, err = workspace.Locate(ctx, dir, "", os.Environ()); err != nil {
-		return s, err
-	}
-	s.guess = workspace.Suggest(s.place.Dir)
-	s.recipe, err = workspace.ReadRecipe(s.place)
-	return s, err
-}
-
-func (w *realWorld) Agents() ([]string, error) {
-	c, err := config.Load(w.home.Config)
-	return c.Installed(os.Environ()), err
-}
-
-func (w *realWorld) Directories(path string) []string {
-	parent, begun := filepath.Split(path)
-	dir, err := os.Open(home.ExpandTilde(cmp.Or(parent, ".")))
-	if err != nil {
-		return nil
-	}
-	defer dir.Close()
-	entries, _ := dir.ReadDir(maxDirectories) // what could be read is still worth offering
-	var paths []string
-	for _, entry := range entries {
-		name := entry.Name()
-		if entry.IsDir() && strings.HasPrefix(name, begun) && (begun != "" || name[0] != '.') && name == board.Plain(name) {
-			paths = append(paths, parent+name+"/")
-		}
-	}
-	return paths
-}
-
-func (w *realWorld) KeepColors(colors protocol.Colors) error {
-	return viewer.RememberColors(w.home, colors)
-}
+func (w *realTerminal) Attach(s session) error { return s.Attach(w.terminal) }

@@ -3,14 +3,12 @@ package tui
 import (
 	"bufio"
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"os/signal"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync"
 	"syscall"
@@ -19,7 +17,6 @@ import (
 	"golang.org/x/term"
 
 	"muster/board"
-	"muster/coordinator/git"
 	"muster/internal/home"
 )
 
@@ -37,7 +34,7 @@ const (
 var surviveQuitKey = sync.OnceFunc(func() { signal.Notify(make(chan os.Signal, 1), syscall.SIGQUIT) })
 
 // cook calls use with the terminal in the modes that the board found it in.
-func (w *realWorld) cook(use func() error) error {
+func (w *realTerminal) cook(use func() error) error {
 	surviveQuitKey()
 	if err := term.Restore(w.fd(), w.cooked); err != nil {
 		return err
@@ -48,13 +45,13 @@ func (w *realWorld) cook(use func() error) error {
 }
 
 // command returns a program that has the terminal.
-func (w *realWorld) command(name string, args ...string) *exec.Cmd {
+func (w *realTerminal) command(name string, args ...string) *exec.Cmd {
 	cmd := exec.Command(name, args...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = w.terminal.In, w.terminal.Out, w.terminal.Out
 	return cmd
 }
 
-func (w *realWorld) Edit(text string) (string, error) {
+func (w *realTerminal) Edit(text string) (string, error) {
 	dir, err := os.MkdirTemp("", "muster-")
 	if err != nil {
 		return "", err
@@ -73,17 +70,9 @@ func (w *realWorld) Edit(text string) (string, error) {
 	return strings.TrimRight(string(edited), "\r\n"), err
 }
 
-func (w *realWorld) Shell(dirs ...string) error {
+func (w *realTerminal) Shell(dir string) error {
 	cmd := w.command(cmp.Or(os.Getenv("SHELL"), "/bin/sh"))
-	for _, dir := range dirs {
-		if info, err := os.Stat(dir); err == nil && info.IsDir() {
-			cmd.Dir = dir
-			break
-		}
-	}
-	if cmd.Dir == "" {
-		return fmt.Errorf("the directory %s is gone", dirs[0])
-	}
+	cmd.Dir = dir
 	return w.cook(func() error {
 		fmt.Fprintf(w.terminal.Out, "A shell in %s. Exit it to go back to the board.\n", board.Plain(home.Abbreviate(cmd.Dir)))
 		if err := cmd.Start(); err != nil {
@@ -94,18 +83,11 @@ func (w *realWorld) Shell(dirs ...string) error {
 	})
 }
 
-// Page chooses the pager as git diff would.
-func (w *realWorld) Page(ctx context.Context, dir, diff string) error {
-	setting := func(key string) string {
-		value, _ := git.Repo{Dir: dir, Env: os.Environ()}.Setting(ctx, key) // then the next choice holds
-		if slices.Contains(strings.Fields("true false yes no on off 0 1"), strings.ToLower(value)) {
-			return "" // a switch, and no program
-		}
-		return value
-	}
-	pager := cmp.Or(os.Getenv("GIT_PAGER"), setting("pager.diff"), setting("core.pager"), os.Getenv("PAGER"), "less")
-	cmd := w.command("/bin/sh", "-c", pager)
-	cmd.Dir, cmd.Stdin = dir, strings.NewReader(coloured(diff))
+func (w *realTerminal) Page(setting, dir, diff string) error {
+	pager := cmp.Or(os.Getenv("GIT_PAGER"), setting, os.Getenv("PAGER"), "less")
+	// Some pagers read the repository's settings, but none needs to.
+	cmd := w.command("/bin/sh", "-c", `cd "$1" 2>/dev/null; shift; `+pager, "sh", dir)
+	cmd.Stdin = strings.NewReader(coloured(diff))
 	cmd.Env = append(os.Environ(), "LESS="+os.Getenv("LESS")+" -R -+F")
 	return w.cook(func() error {
 		began := time.Now()
@@ -142,7 +124,7 @@ func coloured(diff string) string {
 	return out.String()
 }
 
-func (w *realWorld) Suspend() error {
+func (w *realTerminal) Suspend() error {
 	continued := make(chan os.Signal, 1)
 	signal.Notify(continued, syscall.SIGCONT)
 	defer signal.Stop(continued)

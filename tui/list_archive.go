@@ -15,7 +15,7 @@ func (m *model) readArchive() {
 	read := &archiveRead{}
 	m.list.archive = read
 	m.start(func() tea.Msg {
-		rows, err := m.world.Archive(m.ctx)
+		rows, err := m.machine.Archive(m.ctx)
 		return outcome(func(m *model) {
 			switch {
 			case m.list.archive != read:

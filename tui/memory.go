@@ -139,7 +139,7 @@ func (m *model) keepMemory(now bool) {
 	case now || !memory.due.IsZero() && !m.now.Before(memory.due):
 		memory.stored, memory.due = memory.revision, time.Time{}
 		snapshot := memory.snapshot()
-		m.start(func() tea.Msg { return failure(m.world.Keep(snapshot)) })
+		m.start(func() tea.Msg { return failure(m.terminal.Keep(snapshot)) })
 	case memory.due.IsZero():
 		memory.due = m.now.Add(keepDelay)
 	}

@@ -29,16 +29,16 @@ type notesFile struct {
 	kept notes
 }
 
-func (w *realWorld) notesPath() string { return filepath.Join(w.home.Dir, "board.json") }
+func (w *realTerminal) notesPath() string { return filepath.Join(w.home.Dir, "board.json") }
 
 // recall returns the notes that a board starts with.
-func (w *realWorld) recall() notes {
+func (w *realTerminal) recall() notes {
 	n, _ := w.readNotes() // missing or damaged ones are no reason to stay shut
 	w.notes.kept = n.snapshot()
 	return n
 }
 
-func (w *realWorld) readNotes() (n notes, ok bool) {
+func (w *realTerminal) readNotes() (n notes, ok bool) {
 	if data, err := os.ReadFile(w.notesPath()); err != nil || json.Unmarshal(data, &n) != nil {
 		return notes{}, false
 	}
@@ -46,7 +46,7 @@ func (w *realWorld) readNotes() (n notes, ok bool) {
 }
 
 // Keep writes what has changed in the notes, unless these, or later ones, have been written.
-func (w *realWorld) Keep(n notes) error {
+func (w *realTerminal) Keep(n notes) error {
 	w.notes.mu.Lock()
 	defer w.notes.mu.Unlock()
 	if n.revision <= w.notes.kept.revision {
@@ -59,7 +59,7 @@ func (w *realWorld) Keep(n notes) error {
 	return nil
 }
 
-func (w *realWorld) writeNotes(n notes) error {
+func (w *realTerminal) writeNotes(n notes) error {
 	ctx, cancel := context.WithTimeout(context.Background(), notesLockWait)
 	defer cancel()
 	lock := flock.New(filepath.Join(w.home.Dir, "board.lock"), flock.SetPermissions(home.FileMode))

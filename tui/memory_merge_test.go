@@ -9,13 +9,13 @@ import (
 
 // keeper is a board that has only its notes.
 type keeper struct {
-	*realWorld
+	*realTerminal
 	memory memory
 }
 
 func openKeepers(t *testing.T, h home.Home) (a, b *keeper, stored func() notes) {
 	t.Helper()
-	open := func() *keeper { w := &realWorld{home: h}; return &keeper{w, newMemory(w.recall())} }
+	open := func() *keeper { w := &realTerminal{home: h}; return &keeper{w, newMemory(w.recall())} }
 	return open(), open(), func() notes { return open().memory.notes }
 }
 

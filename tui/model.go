@@ -16,8 +16,9 @@ import (
 
 // model is the whole board. Only Update changes it.
 type model struct {
-	ctx   context.Context
-	world world
+	ctx      context.Context
+	machine  machine
+	terminal terminal
 	// inside is the view in whose session the board itself runs, if any.
 	inside board.ViewID
 	keys   keyTable
@@ -59,7 +60,7 @@ type model struct {
 	alarm time.Time
 
 	// Each queue keeps an order that the person relies on.
-	commands, keystrokes, terminal serialQueue
+	commands, keystrokes, lending serialQueue
 	// unanswered counts commands to the coordinator, which quitting waits for.
 	unanswered int
 	quitting   bool
@@ -84,12 +85,12 @@ type outcome func(*model)
 // alarmMsg says that a time has come: for an age to change, a notice to go, or drafts to be kept.
 type alarmMsg struct{}
 
-func newModel(ctx context.Context, w world, state *board.State, s opening) *model {
+func newModel(ctx context.Context, machine machine, terminal terminal, state *board.State, s opening) *model {
 	m := &model{
-		ctx: ctx, world: w, inside: s.inside, keys: s.keys, ring: s.ring,
+		ctx: ctx, machine: machine, terminal: terminal, inside: s.inside, keys: s.keys, ring: s.ring,
 		background: s.theme, theme: paint.New(paint.Terminal{Light: s.theme == config.ThemeLight}),
 		list:  newList(),
-		state: state, memory: newMemory(s.memory), size: s.size, now: w.Now(),
+		state: state, memory: newMemory(s.memory), size: s.size, now: terminal.Now(),
 	}
 	m.sessionForm = newSessionForm(s.dir, &m.memory.notes)
 	m.listAll()
@@ -102,7 +103,7 @@ func (m *model) Init() tea.Cmd {
 }
 
 func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
-	m.now = m.world.Now()
+	m.now = m.terminal.Now()
 	switch msg := msg.(type) {
 	case tea.KeyPressMsg, tea.PasteMsg:
 		m.input(msg)
@@ -136,7 +137,7 @@ func (m *model) settle() tea.Cmd {
 	m.keepMemory(false)
 	if next := earliest(m.notice.until, m.memory.due, m.nextAgeChange()); !next.Equal(m.alarm) {
 		m.alarm = next
-		m.world.SetAlarm(next)
+		m.terminal.SetAlarm(next)
 	}
 	cmds := m.started
 	m.started = nil

@@ -32,7 +32,7 @@ func (m *model) ask(request func() (board.Result, error), answered func(board.Re
 
 // send is ask for a command that needs nothing looked up or prepared first.
 func (m *model) send(command board.Command, answered func(board.Result, error)) {
-	m.ask(func() (board.Result, error) { return m.world.Do(m.ctx, command) }, answered)
+	m.ask(func() (board.Result, error) { return m.machine.Do(m.ctx, command) }, answered)
 }
 
 // doThen sends a command, and goes on only if it is carried out.
@@ -73,7 +73,7 @@ func (m *model) quit() {
 
 func (m *model) exit() {
 	m.quitting = true
-	m.start(m.terminal.then(tea.Quit))
+	m.start(m.lending.then(tea.Quit))
 }
 
 // source is who the board's keys speak for.

@@ -25,7 +25,7 @@ const framesPerSecond = 120
 
 // Run shows the board until the person quits or ctx ends. Sessions go on. It
 // returns [viewer.ErrNoTerminal] unless input and output are a terminal.
-func Run(ctx context.Context, h home.Home) error {
+func Run(ctx context.Context, h home.Home, client *api.Client, hosts viewer.Hosts) error {
 	terminal := viewer.Terminal{In: os.Stdin, Out: os.Stdout}
 	if err := terminal.Check(); err != nil {
 		return err
@@ -38,11 +38,11 @@ func Run(ctx context.Context, h home.Home) error {
 	ctx, stop := signal.NotifyContext(ctx, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 
-	w := &realWorld{Client: api.NewClient(h), home: h, terminal: terminal}
+	w := &realTerminal{home: h, terminal: terminal}
 	updates := make(chan api.Update)
 	go func() {
 		defer close(updates)
-		for update := range w.Subscribe(ctx, 0) {
+		for update := range client.Subscribe(ctx, 0) {
 			select {
 			case updates <- update:
 			case <-ctx.Done():
@@ -56,18 +56,17 @@ func Run(ctx context.Context, h home.Home) error {
 	}
 
 	dir, _ := os.Getwd() // without one, the form asks for a directory
-	m := newModel(ctx, w, first.Onto(nil), opening{
-		size: terminal.Size(), dir: home.Abbreviate(dir), inside: h.Inside(), memory: w.recall(),
+	m := newModel(ctx, realMachine{client, hosts}, w, first.Onto(nil), opening{
+		size: terminal.Size(), dir: home.Abbreviate(dir), inside: client.Inside(), memory: w.recall(),
 		keys: keys, theme: settings.Board.Theme, ring: settings.Notify.Terminal,
 	})
 	err = w.show(ctx, m, updates)
 	stop()
-	w.Close()
 	return errors.Join(err, w.Keep(m.memory.snapshot()))
 }
 
 // show runs the model on the terminal.
-func (w *realWorld) show(ctx context.Context, m *model, updates <-chan api.Update) (err error) {
+func (w *realTerminal) show(ctx context.Context, m *model, updates <-chan api.Update) (err error) {
 	// Bubble Tea puts back the modes that it found whenever it lends the
 	// terminal. Finding them raw, it leaves no moment in which a key would be
 	// echoed, translated or turned into a signal.

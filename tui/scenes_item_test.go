@@ -5,7 +5,6 @@ import (
 
 	"muster/board"
 	"muster/coordinator/api"
-	"muster/host/agent"
 	"muster/host/protocol"
 )
 
@@ -116,17 +115,17 @@ func someActivity() api.Activity {
 	return api.Activity{
 		Recorded: true, Files: []string{"/src/api/watch.go"}, References: []string{"#212"}, Diagnostics: []string{"its hooks" + controls + " are silent"},
 		Events: []board.Event{{Kind: "new", Detail: "claude"}, {Kind: "done", Refused: board.Busy}},
-		History: agent.History{Usage: agent.Usage{Input: 1200, Cached: 48_000, Output: 1_500_000}, Entries: []agent.Entry{
-			{Kind: agent.EntryPrompt, Text: "Fix the flaky test of #212"},
-			{Kind: agent.EntryCommand, Text: "go test" + controls + " ./...", Ending: agent.EndedBadly, Detail: "exit 1"},
-			{Kind: agent.EntryEdit, Text: "/src/api/watch.go", Ending: agent.EndedWell},
-			{Kind: agent.EntryReply, Text: "Fixed the **race** in `watch.go` (競合状態)."},
-		}},
+		Usage:  api.Usage{Input: 1200, Cached: 48_000, Output: 1_500_000}, Entries: []api.Entry{
+			{Kind: api.EntryPrompt, Text: "Fix the flaky test of #212"},
+			{Kind: api.EntryCommand, Text: "go test" + controls + " ./...", Ending: api.EndedBadly, Detail: "exit 1"},
+			{Kind: api.EntryEdit, Text: "/src/api/watch.go", Ending: api.EndedWell},
+			{Kind: api.EntryReply, Text: "Fixed the **race** in `watch.go` (競合状態)."},
+		},
 	}
 }
 
-func pastConversations() []agent.Past {
-	return []agent.Past{
+func pastConversations() []api.Conversation {
+	return []api.Conversation{
 		{Agent: "claude", Conversation: board.Conversation{ID: "c1"}, Dir: "/src/api", Title: "Why is the build slow?", At: time.Now().Add(-time.Hour)},
 		{Agent: "codex", Conversation: board.Conversation{ID: "c2"}, Dir: "/src/web", Title: "日本語" + controls + "の翻訳", At: time.Now().Add(-48 * time.Hour)},
 	}

@@ -7,7 +7,6 @@ import (
 
 	"muster/board"
 	"muster/coordinator/api"
-	"muster/host/agent"
 	"muster/internal/home"
 	"muster/tui/paint"
 )
@@ -20,7 +19,7 @@ func (m *model) activityPage() *page {
 		fetch: func(m *model) {
 			if v := m.selectedView(); v != nil {
 				activity.refresh(m, func() func() (api.Activity, error) {
-					return func() (api.Activity, error) { return m.world.Activity(m.ctx, v.ID) }
+					return func() (api.Activity, error) { return m.machine.Activity(m.ctx, v.ID) }
 				})
 			}
 		},
@@ -64,12 +63,12 @@ func (m *model) transcript(t *pageText, v *board.View, a api.Activity) {
 	}
 	for i, e := range a.Entries {
 		switch e.Kind {
-		case agent.EntryPrompt:
+		case api.EntryPrompt:
 			say(t.Accent, "prompt", m.clock(e.At), e.Text)
-		case agent.EntryReply:
+		case api.EntryReply:
 			say(t.Busy, v.Program.Agent, m.clock(e.At), e.Text)
 		default:
-			if i > 0 && (a.Entries[i-1].Kind == agent.EntryPrompt || a.Entries[i-1].Kind == agent.EntryReply) {
+			if i > 0 && a.Entries[i-1].Spoken() {
 				t.gap()
 			}
 			toolUse(t, v, e)
@@ -77,15 +76,15 @@ func (m *model) transcript(t *pageText, v *board.View, a api.Activity) {
 	}
 }
 
-func toolUse(t *pageText, v *board.View, e agent.Entry) {
+func toolUse(t *pageText, v *board.View, e api.Entry) {
 	state, what := stateWorking, t.Code.Span("$ "+board.Summarize(e.Text))
 	switch e.Ending {
-	case agent.EndedWell:
+	case api.EndedWell:
 		state = stateDone
-	case agent.EndedBadly:
+	case api.EndedBadly:
 		state = stateFailed
 	}
-	if e.Kind == agent.EntryEdit {
+	if e.Kind == api.EntryEdit {
 		what = paint.Span{Text: "edit " + relative(v, e.Text)}
 	}
 	t.entry(state.sign(t.Theme)+" ", what, t.Danger.Span("  "+e.Detail))
@@ -103,7 +102,7 @@ func totals(t *pageText, v *board.View, a api.Activity) {
 	}
 	t.fact("changed", strings.Join(files, ", "))
 	t.fact("refers to", strings.Join(a.References, ", "))
-	if u := a.Usage; u != (agent.Usage{}) {
+	if u := a.Usage; u != (api.Usage{}) {
 		t.fact("tokens", fmt.Sprintf("%s in, %s cached, %s out", roundTokens(u.Input), roundTokens(u.Cached), roundTokens(u.Output)))
 	}
 	for _, problem := range a.Diagnostics {

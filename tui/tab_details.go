@@ -47,7 +47,7 @@ func (m *model) briefPage() *page {
 		fetch: func(m *model) {
 			brief.refresh(m, func() func() (string, error) {
 				run := m.selectedRun().ID
-				return func() (string, error) { return m.world.Brief(m.ctx, run) }
+				return func() (string, error) { return m.machine.Brief(m.ctx, run) }
 			})
 		},
 		fill: func(t *pageText) { t.entry("", paint.Span{Text: cmp.Or(brief.whyEmpty(), brief.value)}) },

@@ -75,13 +75,13 @@ func (d *diffTab) changed(m *model) {
 		v, it := m.lookUp(d.of)
 		if it != nil {
 			return func() (*changes, error) {
-				text, err := m.world.DiffOfItem(m.ctx, it)
+				text, err := m.machine.DiffOfItem(m.ctx, it.ID)
 				return &changes{diff.Parse(text), text, it.Place.Dir}, err
 			}
 		}
 		place := m.state.PlaceOf(v)
 		return func() (*changes, error) {
-			text, err := m.world.DiffOfView(m.ctx, place, v.Dir)
+			text, err := m.machine.DiffOfView(m.ctx, v.ID)
 			return &changes{diff.Parse(text), text, place.Dir}, err
 		}
 	})
@@ -249,5 +249,8 @@ func (d *diffTab) openPager(m *model) {
 		m.complain("there are no changes to show")
 		return
 	}
-	m.stepAside(func() error { return m.world.Page(m.ctx, shown.dir, shown.text) })
+	m.stepAside(func() error {
+		setting, _ := m.machine.Pager(m.ctx, shown.dir) // then the next choice holds
+		return m.terminal.Page(setting, shown.dir, shown.text)
+	})
 }

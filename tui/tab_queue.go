@@ -31,9 +31,9 @@ func (m *model) newQueueTab(v *board.View) *queueTab {
 	ctx, cancel := context.WithCancel(m.ctx)
 	q := &queueTab{view: v.ID, cancel: cancel}
 	m.start(func() tea.Msg {
-		for update := range m.world.Subscribe(ctx, v.ID) {
+		for update := range m.machine.Subscribe(ctx, v.ID) {
 			if update.Offline == nil {
-				m.world.Send(outcome(func(*model) { q.state = update.Onto(q.state) }))
+				m.terminal.Send(outcome(func(*model) { q.state = update.Onto(q.state) }))
 			}
 		}
 		return nil

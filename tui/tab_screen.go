@@ -59,8 +59,8 @@ func (m *model) followSelection() {
 	ctx, cancel := context.WithCancel(m.ctx)
 	p.cancel = cancel
 	m.start(func() tea.Msg {
-		for screen := range m.world.Session(want.session).Watch(ctx) {
-			m.world.Send(outcome(func(*model) {
+		for screen := range m.machine.Session(want.session).Watch(ctx) {
+			m.terminal.Send(outcome(func(*model) {
 				if ctx.Err() == nil {
 					p.screen, p.known = screen, true
 				}

@@ -36,7 +36,7 @@ func (m *model) scrollBack(v *board.View, back int) *scrollback {
 	m.closeSide()
 	m.open(s)
 	m.start(func() tea.Msg {
-		screen, err := m.world.Session(v.SessionID()).Peek(true)
+		screen, err := m.machine.Session(v.SessionID()).Peek(true)
 		lines := slices.Concat(screen.History, screen.Rows[:usedRows(screen.Rows)])
 		plain := newHistoryText(lines, screen.Wraps)
 		return outcome(func(m *model) {

@@ -87,9 +87,9 @@ func (m *model) sendKey(id board.SessionID, key protocol.Key, dialogOnly bool) {
 	source := m.source()
 	m.start(m.keystrokes.then(func() tea.Msg {
 		if dialogOnly && source == board.SourceUser {
-			return failure(m.world.Session(id).Answer(key))
+			return failure(m.machine.Session(id).Answer(key))
 		}
-		return failure(m.world.Session(id).Type(source, key))
+		return failure(m.machine.Session(id).Type(source, key))
 	}))
 }
 

@@ -32,7 +32,7 @@ func (m *model) learnTerminal(msg tea.Msg) {
 		terminal.Light = m.background == config.ThemeLight || m.background != config.ThemeDark && !msg.IsDark()
 		m.colors.Background = colorReport(msg.Color)
 		colors := m.colors
-		m.start(func() tea.Msg { return failure(m.world.KeepColors(colors)) })
+		m.start(func() tea.Msg { return failure(m.machine.RememberColors(colors)) })
 	}
 	if terminal != m.theme.Terminal {
 		m.theme = paint.New(terminal)

@@ -73,7 +73,7 @@ func openEditor(md textMode, m *model) {
 	box := md.focusText()
 	text := box.text.Value()
 	m.goAway(func() outcome {
-		edited, err := m.world.Edit(text)
+		edited, err := m.terminal.Edit(text)
 		return func(m *model) {
 			if err != nil {
 				m.complain("%v; the text is unchanged", err)

@@ -26,17 +26,23 @@ const (
 
 var errTooLarge = board.Refuse(board.TooLarge, "the request is larger than the limit of %d MiB", wire.MaxRequest>>20)
 
-// Client talks to the coordinator of one home, and starts it when needed. It
+// Client talks to the coordinator of one machine, and starts it when needed. It
 // is safe for concurrent use. A refusal is returned as a [*board.Refusal].
 type Client struct {
-	home home.Home
+	route Route
 
 	mu   sync.Mutex
-	conn *connection
+	conn *Conn
 }
 
 // NewClient returns a client. It connects when it is first used.
-func NewClient(h home.Home) *Client { return &Client{home: h} }
+func NewClient(route Route) *Client { return &Client{route: route} }
+
+// Inside returns the view in whose session this process runs, or zero.
+func (c *Client) Inside() board.ViewID { return c.route.Inside() }
+
+// Used reports whether a coordinator may ever have run on the machine.
+func (c *Client) Used() bool { return c.route.Used() }
 
 // Close drops the connection.
 func (c *Client) Close() {
@@ -52,41 +58,56 @@ func (c *Client) hangUp() {
 	}
 }
 
-func (c *Client) call(ctx context.Context, request Request) (response Response, err error) {
+func (c *Client) call(ctx context.Context, request Request) (Response, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	request.From = c.home.Inside()
+	request.From = c.route.Inside()
 	if request.Env != nil {
 		request.Env = proc.WithLimits(request.Env)
-		liftHardLimits(ctx, c.home)
+		if local, ok := c.route.(Local); ok {
+			liftHardLimits(ctx, local.Home)
+		}
 	}
 	payload, err := json.Marshal(request)
 	if err != nil {
 		return Response{}, err
 	}
+	return c.try(ctx, request.Op, payload, callTimeout)
+}
+
+// try sends a request until a coordinator answers it.
+func (c *Client) try(ctx context.Context, op Op, payload []byte, timeout time.Duration) (response Response, err error) {
 	if len(payload) > wire.MaxRequest {
 		return Response{}, errTooLarge
 	}
 	for range maxTries {
 		if c.conn == nil {
-			if c.conn, err = connect(ctx, c.home); err != nil {
+			if c.conn, err = c.route.Connect(ctx, NeedStart); err != nil {
 				return Response{}, err
 			}
 		}
-		if response, err = c.conn.exchange(ctx, request.Op, payload); err == nil {
-			return response, response.err()
+		if response, err = c.conn.exchange(ctx, op, payload, timeout); err == nil {
+			return response, response.Failure()
 		}
 		c.hangUp()
 		if ctx.Err() != nil {
 			return Response{}, ctx.Err()
 		}
 	}
-	return Response{}, fmt.Errorf("lost the coordinator (see %s): %w", c.home.Log(), err)
+	return Response{}, fmt.Errorf("lost the coordinator (see %s): %w", c.Log(), err)
 }
 
-func (c *connection) exchange(ctx context.Context, op Op, request []byte) (response Response, err error) {
+// Log says where the coordinator's log is.
+func (c *Client) Log() string {
+	if local, ok := c.route.(Local); ok {
+		return local.Log()
+	}
+	return "its log"
+}
+
+func (c *Conn) exchange(ctx context.Context, op Op, request []byte, timeout time.Duration) (response Response, err error) {
 	defer context.AfterFunc(ctx, func() { c.Close() })()
-	if err := c.SetDeadline(time.Now().Add(callTimeout)); err != nil {
+	if err := c.SetDeadline(time.Now().Add(timeout)); err != nil {
 		return response, err
 	}
 	if err := c.frames.Write(FrameRequest, request); err != nil {
@@ -101,7 +122,7 @@ func (c *connection) exchange(ctx context.Context, op Op, request []byte) (respo
 func (c *Client) Do(ctx context.Context, command board.Command) (board.Result, error) {
 	var env []string
 	switch command.(type) {
-	case board.Unarchive, board.Approve, board.Say:
+	case board.Unarchive, board.Approve, board.Say, board.OpenPull:
 		env = os.Environ()
 	}
 	return c.do(ctx, command, Request{Env: env})
@@ -110,6 +131,15 @@ func (c *Client) Do(ctx context.Context, command board.Command) (board.Result, e
 // DoAt is [Client.Do] for a command that assumes a revision of its view or item.
 func (c *Client) DoAt(ctx context.Context, revision int64, command board.Command) (board.Result, error) {
 	return c.do(ctx, command, Request{Revision: revision, Env: os.Environ()})
+}
+
+// Permit asks whether this process may give a command that changes nothing. Outside
+// a session it is the person's, who always may.
+func (c *Client) Permit(ctx context.Context, command board.Command) (err error) {
+	if c.Inside() != 0 {
+		_, err = c.Do(ctx, command)
+	}
+	return err
 }
 
 func (c *Client) do(ctx context.Context, command board.Command, request Request) (board.Result, error) {
@@ -159,11 +189,14 @@ func (c *Client) Status(ctx context.Context) (Status, error) {
 
 // Shutdown stops the coordinator until the next command, and waits for it to end.
 func (c *Client) Shutdown(ctx context.Context) error {
-	if _, mayRun := Owner(c.home); !mayRun {
-		return nil
+	local, isLocal := c.route.(Local)
+	if isLocal {
+		if _, mayRun := Owner(local.Home); !mayRun {
+			return nil
+		}
 	}
 	response, err := c.call(ctx, Request{Op: OpShutdown})
-	if err != nil {
+	if err != nil || !isLocal {
 		return err
 	}
 	if coordinator, ok := proc.Identify(response.Status.CoordinatorPID); ok && !proc.AwaitExit(callTimeout, coordinator) {

@@ -8,7 +8,7 @@ import (
 
 // Live returns the board as it stands, without the archive.
 func (c *Client) Live(ctx context.Context) (*board.State, error) {
-	return await(ctx, c.Subscribe(ctx, 0), func(*board.State) (bool, error) { return true, nil })
+	return c.await(ctx, Request{Op: OpSubscribe, Live: true}, nil, func(*board.State) (bool, error) { return true, nil }, nil)
 }
 
 // Archive returns the rows that a subscription to the whole board leaves out, among

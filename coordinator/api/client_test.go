@@ -32,7 +32,7 @@ func serve(t *testing.T, hello wire.Hello, script ...[]Response) *standIn {
 		t.Fatal(err)
 	}
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
-	s := &standIn{Client: NewClient(h), ctx: ctx}
+	s := &standIn{Client: NewClient(Local{Home: h}), ctx: ctx}
 	var serving sync.WaitGroup
 	t.Cleanup(func() {
 		cancel()

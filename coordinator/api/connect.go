@@ -40,20 +40,33 @@ const Ready = "ready"
 // ErrShutDown means that the last coordinator said goodbye.
 var ErrShutDown = errors.New("the coordinator was shut down")
 
-// connection is a greeted stream to a coordinator.
-type connection struct {
+// Conn is a greeted stream to a coordinator.
+type Conn struct {
 	net.Conn
 	frames *wire.Conn
 	hello  wire.Hello
 }
 
-func dial(h home.Home) (*connection, error) {
+func dial(h home.Home) (*Conn, error) {
 	socket, err := h.Dial(h.Socket())
 	if err != nil {
 		return nil, err
 	}
-	c := &connection{Conn: socket, frames: wire.New(socket, wire.MaxResponse)}
-	err = socket.SetDeadline(time.Now().Add(helloTimeout))
+	return greet(socket)
+}
+
+// Greet opens a stream to a coordinator that speaks this muster's protocol, or else closes it.
+func Greet(stream net.Conn) (*Conn, error) {
+	c, err := greet(stream)
+	if err != nil {
+		return nil, err
+	}
+	return compatible(c)
+}
+
+func greet(socket net.Conn) (*Conn, error) {
+	c := &Conn{Conn: socket, frames: wire.New(socket, wire.MaxResponse)}
+	err := socket.SetDeadline(time.Now().Add(helloTimeout))
 	if err == nil {
 		c.hello, err = c.frames.Greet(Hello())
 	}
@@ -77,7 +90,7 @@ func Owner(h home.Home) (board.Process, bool) {
 
 // connect reaches a coordinator that is at least as new as this binary,
 // starting or replacing one if need be.
-func connect(ctx context.Context, h home.Home) (*connection, error) {
+func connect(ctx context.Context, h home.Home) (*Conn, error) {
 	if c, err := dial(h); err == nil {
 		if !outdated(c.hello) {
 			return compatible(c)
@@ -119,7 +132,7 @@ func Revive(ctx context.Context, h home.Home) error {
 }
 
 // revive is for a client that wants the connection, and so waits its turn.
-func revive(ctx context.Context, h home.Home) (*connection, error) {
+func revive(ctx context.Context, h home.Home) (*Conn, error) {
 	if c, err := dial(h); err == nil {
 		return compatible(c)
 	}
@@ -132,7 +145,7 @@ func revive(ctx context.Context, h home.Home) (*connection, error) {
 // ensure takes the lock that lets one process at a time start a coordinator,
 // and tries to connect again. Only a command may replace an older coordinator,
 // or start one after a goodbye.
-func ensure(ctx context.Context, h home.Home, byCommand bool) (*connection, error) {
+func ensure(ctx context.Context, h home.Home, byCommand bool) (*Conn, error) {
 	ctx, cancel := context.WithTimeout(ctx, startTimeout)
 	defer cancel()
 	lock := flock.New(h.StartLock(), flock.SetPermissions(home.FileMode))
@@ -155,7 +168,7 @@ func ensure(ctx context.Context, h home.Home, byCommand bool) (*connection, erro
 
 // reach is ensure under the lock. It retires an older coordinator, has one that
 // lost its socket bind again, or starts one, until it can connect.
-func reach(ctx context.Context, h home.Home, byCommand bool) (*connection, error) {
+func reach(ctx context.Context, h home.Home, byCommand bool) (*Conn, error) {
 	var signalled board.Process
 	started := false // one that was started here is the newest that the home has
 	for ctx.Err() == nil {
@@ -194,7 +207,7 @@ func outdated(theirs wire.Hello) bool {
 	return theirs.Version <= Version && build.Stamp{Version: theirs.Release, Time: theirs.Built}.Before(build.Running())
 }
 
-func compatible(c *connection) (*connection, error) {
+func compatible(c *Conn) (*Conn, error) {
 	if c.hello.Version == Version {
 		return c, nil
 	}
@@ -208,7 +221,7 @@ func compatible(c *connection) (*connection, error) {
 }
 
 // retire asks an older coordinator to make way. Its sessions go on.
-func retire(c *connection, owner board.Process) {
+func retire(c *Conn, owner board.Process) {
 	defer c.Close()
 	if c.frames.Send(FrameRequest, Request{Op: OpShutdown, Replace: true}) == nil {
 		proc.AwaitExit(helloTimeout, owner)

@@ -1,6 +1,8 @@
 package api
 
 import (
+	"fmt"
+	"strings"
 	"time"
 
 	"muster/board"
@@ -117,4 +119,27 @@ func list[T any](values []T) []T {
 		return []T{}
 	}
 	return values
+}
+
+// Stands says where an item stands, and why.
+func (it Item) Stands() string {
+	standing := fmt.Sprintf("%s is %s", it.ID, it.Phase)
+	if why := it.Why(); why != "" {
+		standing += ": " + why
+	}
+	return standing
+}
+
+// Why says what the phase alone does not.
+func (it Item) Why() string {
+	switch summary := strings.TrimPrefix(strings.TrimPrefix(it.Summary, string(it.Phase)+": "), string(it.Phase)+", "); {
+	case summary == string(it.Phase):
+		return it.Reason
+	case it.Reason == "":
+		return summary
+	case it.Summary == board.Summarize(it.Reason):
+		return it.Reason
+	default:
+		return summary + "; " + it.Reason
+	}
 }

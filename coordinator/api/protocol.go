@@ -4,8 +4,9 @@
 // request to subscribe or to follow events is answered for as long as the
 // connection lasts.
 //
-// [Client] hides all of that, and starts a coordinator when there is none
-// (connect.go). Most changes are a [board.Command] given to [Client.Do], and
+// [Client] hides all of that. It connects by a [Route], which starts a coordinator
+// when there is none. client_machine.go has its questions about files and agents,
+// and wait*.go what it can wait for. Most changes are a [board.Command] given to [Client.Do], and
 // commands.go lists those that a client may send. [View], [Message] and [Item] are
 // what commands print; unlike the rows of package board, their fields are stable.
 package api
@@ -57,6 +58,24 @@ const (
 	OpShutdown  Op = "shutdown"  // Replace, if a newer coordinator is about to start
 )
 
+// These look at the machine. Each has Env, and is the last request on its connection.
+const (
+	OpDiff           Op = "diff"            // View or Item
+	OpActivity       Op = "activity"        // View
+	OpAdoptable      Op = "adoptable"       // Agent, or none for all
+	OpSurvey         Op = "survey"          // one of Dirs, Base
+	OpSubdirectories Op = "subdirectories"  // one of Dirs
+	OpPager          Op = "pager"           // one of Dirs
+	OpFirstDirectory Op = "first_directory" // Dirs
+)
+
+// These look at the machine too, but go to [Route.Ask].
+const (
+	OpAgents  Op = "agents"
+	OpExamine Op = "examine"
+	OpSetUp   Op = "set_up" // Agent
+)
+
 // Request is one question or command.
 type Request struct {
 	Op       Op              `json:"op"`
@@ -73,6 +92,9 @@ type Request struct {
 	Run      board.RunID     `json:"run,omitempty"`
 	Draft    Draft           `json:"draft,omitzero"`
 	All      bool            `json:"all,omitempty"`
+	Dirs     []string        `json:"dirs,omitempty"`
+	Base     string          `json:"base,omitempty"`
+	Agent    string          `json:"agent,omitempty"`
 	After    int64           `json:"after,omitempty"`
 	Follow   bool            `json:"follow,omitempty"`
 	Replace  bool            `json:"replace,omitempty"`
@@ -125,6 +147,14 @@ type Response struct {
 	// More is set while further pages of events will follow.
 	More   bool   `json:"more,omitempty"`
 	Status Status `json:"status,omitzero"`
+
+	// These answer the requests about the machine.
+	Text          string         `json:"text,omitempty"`
+	Names         []string       `json:"names,omitempty"`
+	Survey        Survey         `json:"survey,omitzero"`
+	Activity      Activity       `json:"activity,omitzero"`
+	Conversations []Conversation `json:"conversations,omitempty"`
+	Findings      []Finding      `json:"findings,omitempty"`
 }
 
 // partFor returns what to decode the answer to an op into. On first use
@@ -155,7 +185,17 @@ func Failed(err error) Response {
 	return Response{Error: err.Error()}
 }
 
-func (r Response) err() error {
+// With returns the response with an error added, if there is one.
+func (r Response) With(err error) Response {
+	if err != nil {
+		failed := Failed(err)
+		r.Refusal, r.Error = failed.Refusal, failed.Error
+	}
+	return r
+}
+
+// Failure returns the response's error or refusal, if it has one.
+func (r Response) Failure() error {
 	if r.Error != "" {
 		return errors.New(r.Error)
 	}

@@ -69,7 +69,7 @@ func TestOnlyARefusalHasACode(t *testing.T) {
 		if err := errors.Join(err, json.Unmarshal(data, &response)); err != nil {
 			t.Fatal(err)
 		}
-		if got := response.err(); got == nil || board.CodeOf(got) != want {
+		if got := response.Failure(); got == nil || board.CodeOf(got) != want {
 			t.Errorf("%v arrived as %#v", cause, got)
 		}
 	}

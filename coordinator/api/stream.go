@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"muster/board"
-	"muster/internal/home"
 )
 
 const (
@@ -38,37 +37,6 @@ func (c *Client) subscribe(ctx context.Context, request Request) iter.Seq[Update
 			}
 		}
 	}
-}
-
-// Await watches a view until done reports true or fails, and returns the state
-// as it then stood. It fails if the coordinator is shut down.
-func (c *Client) Await(ctx context.Context, view board.ViewID, done func(*board.State, *board.View) (bool, error)) (*board.State, error) {
-	updates := c.subscribe(ctx, Request{Op: OpSubscribe, View: view})
-	return await(ctx, updates, func(state *board.State) (bool, error) { return done(state, state.View(view)) })
-}
-
-// AwaitItem is [Client.Await] for a WorkItem, whose Runs' views come with it,
-// as do the items that it comes after.
-func (c *Client) AwaitItem(ctx context.Context, item board.ItemID, done func(*board.State, *board.Item) (bool, error)) (*board.State, error) {
-	updates := c.subscribe(ctx, Request{Op: OpSubscribe, Item: item})
-	return await(ctx, updates, func(state *board.State) (bool, error) { return done(state, state.Item(item)) })
-}
-
-func await(ctx context.Context, updates iter.Seq[Update], done func(*board.State) (bool, error)) (*board.State, error) {
-	var state *board.State
-	for update := range updates {
-		if errors.Is(update.Offline, errLost) {
-			continue
-		}
-		if update.Offline != nil {
-			return state, update.Offline
-		}
-		state = update.Onto(state)
-		if ok, err := done(state); ok || err != nil {
-			return state, err
-		}
-	}
-	return state, ctx.Err()
 }
 
 // Events yields the audit trail of a view or WorkItem, or of everything if ref is empty.
@@ -102,11 +70,11 @@ func (c *Client) Events(ctx context.Context, ref string, follow bool) iter.Seq2[
 // again on each new connection.
 func (c *Client) stream(ctx context.Context, request func() Request) iter.Seq2[Response, error] {
 	return func(yield func(Response, error) bool) {
-		conn, err := connect(ctx, c.home)
+		conn, err := c.route.Connect(ctx, NeedStart)
 		for pause := minReconnect; ctx.Err() == nil; pause = min(2*pause, maxReconnect) {
 			if err == nil {
 				r := request()
-				r.From = c.home.Inside()
+				r.From = c.route.Inside()
 				heard, wanted := conn.listen(ctx, r, yield)
 				if !wanted || ctx.Err() != nil {
 					return
@@ -119,8 +87,16 @@ func (c *Client) stream(ctx context.Context, request func() Request) iter.Seq2[R
 			if !yield(Response{}, err) {
 				return
 			}
-			c.rest(ctx, err, pause)
-			conn, err = revive(ctx, c.home)
+			need := NeedRevive
+			if errors.Is(err, ErrShutDown) {
+				need = NeedNext
+			}
+			select {
+			case <-time.After(pause):
+			case <-ctx.Done():
+				return
+			}
+			conn, err = c.route.Connect(ctx, need)
 		}
 		if conn != nil {
 			conn.Close()
@@ -129,7 +105,7 @@ func (c *Client) stream(ctx context.Context, request func() Request) iter.Seq2[R
 }
 
 // listen passes on responses until the connection ends or they are not wanted.
-func (c *connection) listen(ctx context.Context, request Request, yield func(Response, error) bool) (heard, wanted bool) {
+func (c *Conn) listen(ctx context.Context, request Request, yield func(Response, error) bool) (heard, wanted bool) {
 	defer c.Close()
 	defer context.AfterFunc(ctx, func() { c.Close() })()
 	request.Packed = sameBuild(c.hello)
@@ -142,20 +118,8 @@ func (c *connection) listen(ctx context.Context, request Request, yield func(Res
 			return heard, true
 		}
 		heard = true
-		if !yield(response, response.err()) {
+		if !yield(response, response.Failure()) {
 			return heard, false
 		}
-	}
-}
-
-// rest waits until it is worth connecting again.
-func (c *Client) rest(ctx context.Context, why error, pause time.Duration) {
-	started := func() bool { _, ok := Owner(c.home); return ok }
-	if errors.Is(why, ErrShutDown) && home.AwaitFile(ctx, c.home.Lock(), started) == nil {
-		return
-	}
-	select {
-	case <-time.After(pause):
-	case <-ctx.Done():
 	}
 }

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"muster/board"
 	"muster/coordinator/git"
@@ -88,4 +90,16 @@ func DiffOfView(ctx context.Context, place board.Place, dir string, env []string
 		return "", err
 	}
 	return diffOfFiles(ctx, board.Place{Dir: dir, Repo: layout.Top}, dir, env)
+}
+
+// Pager returns the program that git is set to show a directory's diffs with, or "".
+func Pager(ctx context.Context, dir string, env []string) string {
+	switches := strings.Fields("true false yes no on off 0 1")
+	for _, key := range []string{"pager.diff", "core.pager"} {
+		value, _ := git.Repo{Dir: dir, Env: env}.Setting(ctx, key) // then the next choice holds
+		if value != "" && !slices.Contains(switches, strings.ToLower(value)) {
+			return value
+		}
+	}
+	return ""
 }

@@ -82,7 +82,7 @@ func (g gh) run(ctx context.Context, stdin string, args ...string) (string, erro
 	cmd := exec.CommandContext(ctx, g.program, args...)
 	cmd.Dir, cmd.Env = g.dir, g.env
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(stdin), stdout, stderr
-	cmd.SysProcAttr, cmd.WaitDelay = &syscall.SysProcAttr{Setsid: true}, stopGrace // the board has the terminal
+	cmd.SysProcAttr, cmd.WaitDelay = &syscall.SysProcAttr{Setsid: true}, stopGrace
 	if err := cmd.Run(); err != nil {
 		complaint := cmp.Or(strings.TrimSpace(stderr.String()), err.Error())
 		return "", fmt.Errorf("gh %s %s failed: %w", args[0], args[1], cmp.Or(ctx.Err(), errors.New(complaint)))

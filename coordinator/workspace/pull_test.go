@@ -1,7 +1,6 @@
 package workspace
 
 import (
-	"context"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -23,10 +22,7 @@ esac
 `
 
 // pulling is a fixture with a bare remote and a recording gh.
-type pulling struct {
-	*fixture
-	recorded []board.Command
-}
+type pulling struct{ *fixture }
 
 func newPulling(t *testing.T) *pulling {
 	f := &pulling{fixture: newFixture(t)}
@@ -36,31 +32,31 @@ func newPulling(t *testing.T) *pulling {
 	return f
 }
 
-func (f *pulling) Do(_ context.Context, command board.Command) (board.Result, error) {
-	f.recorded = append(f.recorded, command)
-	return board.Result{}, nil
-}
+func (f *pulling) ofWorktree() board.Place { return f.ws.Place }
+func (f *pulling) ofCheckout() board.Place { return board.Place{Dir: f.repo} }
 
-func (f *pulling) ofWorktree() Pull {
-	return Pull{Title: "--draft $(touch ran)", Body: "`touch ran`\n\x1b[31mred", place: f.ws.Place, record: board.RecordPull{Item: 1}}
-}
-
-func (f *pulling) ofCheckout() Pull { return Pull{Title: "Mine", place: board.Place{Dir: f.repo}} }
-
-func (f *pulling) open(p Pull) Opened {
-	f.Helper()
-	opened, err := p.Open(f.Context(), f, f.env)
-	f.must(err)
-	return opened
-}
-
-func (f *pulling) refuses(p Pull, code board.Code, words ...string) {
-	f.Helper()
-	_, err := p.Open(f.Context(), f, f.env)
-	if err == nil || board.CodeOf(err) != code {
-		f.Fatalf("got %v, want the code %q", err, code)
+// pull runs both jobs, as far as they go.
+func (f *pulling) pull(place board.Place) board.Yield {
+	const title = "--draft $(touch ran)"
+	y := f.run(board.CommitForPull{Place: place, Message: title})
+	if y.Fault != "" {
+		return y
 	}
-	f.has(err.Error(), words...)
+	return f.run(board.PushAndOpen{Place: place, Request: y.Pull, Commit: y.Commit, Title: title, Body: "`touch ran`\n\x1b[31mred"})
+}
+
+func (f *pulling) open(place board.Place) board.PullRequest {
+	f.Helper()
+	y := f.pull(place)
+	f.equal(y.Fault, "")
+	return y.Pull
+}
+
+func (f *pulling) refuses(place board.Place, code board.Code, words ...string) {
+	f.Helper()
+	y := f.pull(place)
+	f.equal(y.Refused, code)
+	f.has(y.Fault, words...)
 }
 
 func TestPullCommitsPushesAndOpensOnce(t *testing.T) {
@@ -69,7 +65,7 @@ func TestPullCommitsPushesAndOpensOnce(t *testing.T) {
 	f.ok(board.Prepare{Workspace: f.ws})
 	f.sh(f.ws.Path, "echo new > new.txt")
 
-	f.equal(f.open(f.ofWorktree()), Opened{URL: pullURL, Branch: f.ws.Branch, Base: "main"})
+	f.equal(f.open(f.ofWorktree()), board.PullRequest{URL: pullURL, Branch: f.ws.Branch, Base: "main"})
 	f.prints(f.root, "git -C origin diff --name-only main "+f.ws.Branch, "new.txt")
 	f.prints(f.root, "cat gh-create", "pr\ncreate\n--head="+f.ws.Branch+"\n--base=main\n--title=--draft $(touch ran)\n--body-file=-")
 	f.prints(f.root, "cat body; find . -name ran; rm gh-create", "`touch ran`\nred")
@@ -77,28 +73,15 @@ func TestPullCommitsPushesAndOpensOnce(t *testing.T) {
 	f.sh(f.ws.Path, "echo more > more.txt")
 	f.equal(f.open(f.ofWorktree()).Existed, true)
 	f.prints(f.root, "git -C origin diff --name-only main "+f.ws.Branch+"; ls gh-*", "more.txt\nnew.txt\ngh-list")
-	record := board.RecordPull{Item: 1, URL: pullURL}
-	f.equal(f.recorded, []board.Command{record, record})
 }
 
-func TestPullSaysWhenItPushesMoreThanWasChecked(t *testing.T) {
-	for script, warns := range map[string]bool{"true": false, "echo by hand > new.txt": true} {
-		t.Run(script, func(t *testing.T) {
-			f := newPulling(t)
-			pull := f.ofWorktree()
-			pull.commit = f.work(f.ws, "echo new > new.txt")
-			f.sh(f.ws.Path, script)
-			f.open(pull)
-			f.equal(strings.Contains(f.sh(f.root, "cat body"), "has changed since "+pull.commit[:12]), warns)
-		})
-	}
-}
-
-func TestPullOfViewWaitsForItsWorktree(t *testing.T) {
-	v := &board.View{ID: 1, Dir: "/work/v1/tree", Place: board.Place{Repo: "/api", Worktree: "/work/v1/tree"}, Session: board.Session{Life: board.Launching}}
-	if _, err := PullOfView(board.NewState(board.Changes{Views: []*board.View{v}}), v); board.CodeOf(err) != board.Busy {
-		t.Errorf("got %v while the worktree is being made", err)
-	}
+func TestPullPushesOnlyTheCommitThatItMade(t *testing.T) {
+	f := newPulling(t)
+	f.work(f.ws, "echo new > new.txt")
+	y := f.twice(board.CommitForPull{Place: f.ws.Place, Message: "Work"})
+	f.commit(f.ws.Path, "echo half > half.txt")
+	f.fault(board.PushAndOpen{Place: f.ws.Place, Request: y.Pull, Commit: y.Commit}, "changed as it was about to be pushed")
+	f.prints(f.root, "git -C origin branch --list 'muster/*'", "")
 }
 
 func TestPullNeverForces(t *testing.T) {
@@ -130,7 +113,7 @@ func TestPullCommitsNothingInThePersonsCheckout(t *testing.T) {
 	f.prints(f.repo, "git status --short; git ls-remote origin mine", " M b.txt\n?? draft.txt")
 
 	f.sh(f.repo, "rm draft.txt; git restore b.txt")
-	f.equal(f.open(f.ofCheckout()), Opened{URL: pullURL, Branch: "mine", Base: "main"})
+	f.equal(f.open(f.ofCheckout()), board.PullRequest{URL: pullURL, Branch: "mine", Base: "main"})
 	f.prints(f.root, "git -C origin rev-parse mine", commit)
 }
 
@@ -144,7 +127,6 @@ func TestPullSaysWhatIsMissing(t *testing.T) {
 	f.refuses(f.ofWorktree(), board.Invalid, "no remote")
 	f.env = []string{"PATH=" + f.root}
 	f.refuses(f.ofWorktree(), "", "gh, which is not installed")
-	f.equal(len(f.recorded), 0)
 }
 
 // The real gh reads its flags before it prints its help, which needs no network.
@@ -168,38 +150,5 @@ func TestTheRealGhTakesOurFlags(t *testing.T) {
 		if help(append(args, "--no-such-flag")) == nil {
 			t.Error("gh takes any flag with --help, so this shows nothing")
 		}
-	}
-}
-
-func TestPullOfItemTellsOfTheLastChecksAndReview(t *testing.T) {
-	review := func(severity board.Severity, note string) *board.Run {
-		return &board.Run{
-			Role: board.RoleReview, Status: board.RunSucceeded, Program: board.Program{Agent: "codex"}, Commit: "abc",
-			Report: &board.Report{Summary: "Read it.", Findings: []board.Finding{{Severity: severity, Note: note}}},
-		}
-	}
-	it := &board.Item{
-		Contract: board.Contract{Title: "CSV", Goal: "Export CSV.", Criteria: []string{"Quotes commas"}},
-		Place:    board.Place{Repo: "/api"},
-		Head:     "abc",
-		Actions: []*board.Action{
-			{Kind: board.ActionImplement, Status: board.ActionSucceeded, Result: "Wrote it.\nTwice."},
-			{Kind: board.ActionImplement, Status: board.ActionSucceeded, Result: "Fixed it."},
-			{Kind: board.ActionVerify, Commit: "abc", Checks: []board.Check{{Command: "make"}}},
-		},
-		Runs: []*board.Run{review(board.Blocking, "Wrong."), review(board.Advisory, "Long.")},
-	}
-	want := "Export CSV.\n\n## Criteria\n\n- Quotes commas\n\n## Changes\n\n- Wrote it.\n  Twice.\n- Fixed it.\n\n" +
-		"## Checks\n\n- `make` passed\n\n## Review\n\n- By the agent codex, of abc: Read it.\n- **advisory**: Long."
-	if pull, err := PullOfItem(new(board.State), it); err != nil || pull.Body != want {
-		t.Errorf("got %v and\n%s\nwant\n%s", err, pull.Body, want)
-	}
-	it.Head = "revised"
-	if pull, _ := PullOfItem(new(board.State), it); strings.Contains(pull.Body, "passed") || !strings.Contains(pull.Body, "None has run") {
-		t.Errorf("the checks of an earlier commit are passed off as these:\n%s", pull.Body)
-	}
-	it.Runs = append(it.Runs, &board.Run{Role: board.RoleImplement, Status: board.RunClosing})
-	if _, err := PullOfItem(new(board.State), it); board.CodeOf(err) != board.Busy {
-		t.Errorf("got %v while a writer is at work", err)
 	}
 }

@@ -12,9 +12,6 @@ import (
 	"muster/internal/config"
 )
 
-// RecipeFile is the name of a repository's recipe.
-const RecipeFile = ".muster.toml"
-
 type recipeFile struct {
 	Setup  []string `toml:"setup"`
 	Copy   []string `toml:"copy"`
@@ -27,7 +24,7 @@ type recipeFile struct {
 // the file, the line and the key.
 func ReadRecipe(place board.Place) (board.Recipe, error) {
 	var file recipeFile
-	if err := config.Decode(filepath.Join(cmp.Or(place.Repo, place.Dir), RecipeFile), &file, file.check); err != nil {
+	if err := config.Decode(filepath.Join(cmp.Or(place.Repo, place.Dir), board.RecipeFile), &file, file.check); err != nil {
 		return board.Recipe{}, board.Refuse(board.Invalid, "%s", err)
 	}
 	return board.Recipe{Setup: file.Setup, Copy: file.Copy, Keep: file.Keep, Checks: file.Checks}, nil

@@ -13,7 +13,7 @@ import (
 func TestReadRecipe(t *testing.T) {
 	f := newFixture(t)
 	read := func(text string) (board.Recipe, error) {
-		f.write(f.repo, RecipeFile, text)
+		f.write(f.repo, board.RecipeFile, text)
 		return ReadRecipe(f.ws.Place)
 	}
 	recipe, err := ReadRecipe(f.ws.Place)
@@ -32,7 +32,7 @@ func TestReadRecipe(t *testing.T) {
 		"copy = ['[']":            "not a valid pattern",
 	} {
 		_, err := read(text)
-		f.has(fmt.Sprint(err), RecipeFile, want)
+		f.has(fmt.Sprint(err), board.RecipeFile, want)
 	}
 }
 

@@ -77,7 +77,7 @@ func (r *Runner) Run(ctx context.Context, job board.Job, env []string, checkTime
 		return err
 	})
 	if err != nil {
-		return board.Yield{Fault: err.Error()}
+		return board.Yield{Fault: err.Error(), Refused: board.CodeOf(err)}
 	}
 	return yield
 }
@@ -119,6 +119,10 @@ func (w *worker) do(ctx context.Context, task board.Task) (board.Yield, error) {
 		return w.stage(ctx, task)
 	case board.Land:
 		return w.land(ctx, task)
+	case board.CommitForPull:
+		return w.commitForPull(ctx, task)
+	case board.PushAndOpen:
+		return w.pushAndOpen(ctx, task)
 	case board.Tidy:
 		return w.tidy(ctx, task), nil
 	}

@@ -39,7 +39,7 @@ var ErrNext = errors.New("on to the next session")
 // the session ends, when it returns [ErrEnded]. Either way the terminal is as
 // it was, and nothing is left reading from it.
 func (v Viewer) Attach(t Terminal) error {
-	if v.Home.Inside() == v.Session.View {
+	if v.Hosts.Inside() == v.Session.View {
 		return board.Refuse(board.Invalid, "this is already inside %s; a session cannot show itself", v.Session.View)
 	}
 	if err := t.Check(); err != nil {
@@ -249,7 +249,7 @@ func (r *relay) takeColor(report string) bool {
 		r.colors.Background = color
 		// Without them the session only keeps the colours that it had.
 		_ = r.conn.Send(protocol.FrameColors, r.colors)
-		_ = RememberColors(r.viewer.Home, r.colors)
+		_ = r.viewer.Hosts.RememberColors(r.colors)
 	}
 	return ok
 }

@@ -5,20 +5,14 @@ package viewer
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
 	"iter"
-	"net"
 	"os"
 	"time"
 
 	"muster/board"
-	"muster/host/journal"
 	"muster/host/protocol"
-	"muster/internal/home"
-	"muster/internal/proc"
 	"muster/internal/wire"
 )
 
@@ -27,20 +21,20 @@ var ErrEnded = errors.New("the session has ended")
 
 // Viewer reaches one session.
 type Viewer struct {
-	Home    home.Home
+	Hosts   Hosts
 	Session board.SessionID
 	// Hops makes ctrl+] end an attach with [ErrNext]. Otherwise it is the session's key.
 	Hops bool
 }
 
 func (v Viewer) open(request protocol.Request) (*protocol.Conn, error) {
-	socket, err := Dial(v.Home, v.Session)
+	socket, err := v.Hosts.Dial(v.Session)
 	if err != nil {
 		return nil, err
 	}
 	// A suspended host is not worth the whole of the timeout.
 	defer time.AfterFunc(suspicionDelay, func() {
-		if started, ok := journal.Started(v.Home.Session(v.Session)); ok && proc.Suspended(started.Host.PID) {
+		if v.Hosts.Suspended(v.Session) {
 			_ = socket.SetDeadline(time.Now()) // it may have been closed
 		}
 	}).Stop()
@@ -76,13 +70,7 @@ func (v Viewer) Peek(history bool) (protocol.Screen, error) {
 }
 
 func (v Viewer) lastScreen(history bool) (screen protocol.Screen, err error) {
-	data, err := os.ReadFile(v.Home.Session(v.Session).Screen())
-	if errors.Is(err, fs.ErrNotExist) {
-		return screen, nil
-	}
-	if err == nil {
-		err = json.Unmarshal(data, &screen)
-	}
+	screen, err = v.Hosts.LastScreen(v.Session)
 	if !history {
 		screen.History, screen.Wraps = nil, nil
 	}
@@ -129,35 +117,4 @@ func (v Viewer) request(request protocol.Request) error {
 		return err
 	}
 	return conn.Close()
-}
-
-// RememberColors stores a real terminal's colours for the sessions that start
-// from now on. Programs ask for them to choose a theme.
-func RememberColors(h home.Home, colors protocol.Colors) error {
-	data, err := json.Marshal(colors)
-	if err != nil {
-		return err
-	}
-	return home.Write(h.Colors(), data)
-}
-
-const (
-	// rebindTimeout bounds the wait for a host to bind a socket that was deleted.
-	rebindTimeout = 5 * time.Second
-	rebindRecheck = 10 * time.Millisecond
-)
-
-// Dial connects to a session's host, and has it bind its socket again if that
-// is gone. It returns [ErrEnded] if there is no host.
-func Dial(h home.Home, session board.SessionID) (net.Conn, error) {
-	paths := h.Session(session)
-	for deadline := time.Now().Add(rebindTimeout); ; time.Sleep(rebindRecheck) {
-		socket, err := h.Dial(paths.Socket)
-		if err == nil || time.Now().After(deadline) {
-			return socket, err
-		}
-		if !journal.AskHostToRebind(paths) {
-			return nil, ErrEnded
-		}
-	}
 }

@@ -40,7 +40,7 @@ func (l *lab) reviveAndShutDown(sessions int) (revival, shutdown time.Duration) 
 	for n := range sessions {
 		m.start("s"+strconv.Itoa(n), []string{"cat"})
 	}
-	client := api.NewClient(m.home)
+	client := api.NewClient(api.Local{Home: m.home})
 	var hosts, programs []int
 	for _, v := range must(client.List(l.ctx, false)) {
 		hosts, programs = append(hosts, v.HostPID), append(programs, v.AgentPID)

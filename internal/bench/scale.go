@@ -84,7 +84,7 @@ func (l *lab) commandRate(views int) float64 {
 	m.coordinator()
 	var connected [clients]*api.Client
 	for i := range connected {
-		connected[i] = api.NewClient(m.home)
+		connected[i] = api.NewClient(api.Local{Home: m.home})
 		defer connected[i].Close()
 		must(connected[i].Status(l.ctx))
 	}

@@ -114,3 +114,13 @@ func (c Config) noSuchAgent(name string) string {
 	c.DefaultAgent = ""
 	return fmt.Sprintf("there is no agent %q; the agents are %s", name, strings.Join(c.Names(), ", "))
 }
+
+// AgentsWithSetup lists the built-in agents that have a one-time step to take.
+func AgentsWithSetup() (names []string) {
+	for _, builtin := range agent.Builtins {
+		if builtin.Setup != nil {
+			names = append(names, builtin.Name)
+		}
+	}
+	return names
+}

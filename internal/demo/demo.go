@@ -62,7 +62,7 @@ func Run(ctx context.Context, pace time.Duration, showBoard func(context.Context
 
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	client := api.NewClient(s.home())
+	client := api.NewClient(api.Local{Home: s.home()})
 	defer client.Close()
 	if err := populate(ctx, client); err != nil {
 		return fmt.Errorf("cannot start the demo: %w", err)

@@ -79,13 +79,13 @@ func (p *person) draft(contract board.Contract, terms board.Terms) board.ItemID 
 // finish marks a view done once its turn has ended.
 func (p *person) finish(view board.ViewID) {
 	if p.err == nil {
-		_, p.err = p.client.Await(p.ctx, view, func(state *board.State, v *board.View) (bool, error) {
+		_, p.err = p.client.AwaitView(p.ctx, view, nil, func(state *board.State, v *board.View) (bool, error) {
 			row := state.Row(v)
 			if row.State == board.StateFailed {
 				return false, errors.New(row.Summary)
 			}
 			return row.State == board.StateIdle && row.AtRest && v.Reply != "", nil
-		})
+		}, nil)
 	}
 	p.do(board.Done{View: view})
 }

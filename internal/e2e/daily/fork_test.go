@@ -8,7 +8,6 @@ import (
 
 	"muster/board"
 	"muster/coordinator/api"
-	"muster/host/agent"
 	"muster/internal/rig"
 	"muster/internal/rig/script"
 )
@@ -17,7 +16,7 @@ import (
 func (w world) said(view string) (prompts []string) {
 	w.T.Helper()
 	for _, e := range rig.JSON[api.Activity](w.Rig, "activity", view)[0].Entries {
-		if e.Kind == agent.EntryPrompt {
+		if e.Kind == api.EntryPrompt {
 			prompts = append(prompts, e.Text)
 		}
 	}

@@ -8,7 +8,6 @@ import (
 
 	"muster/board"
 	"muster/coordinator/api"
-	"muster/coordinator/workspace"
 	"muster/internal/rig"
 	"muster/internal/rig/script"
 )
@@ -67,7 +66,7 @@ func TestCommentsAreOneFollowUpOrFindings(t *testing.T) {
 
 func TestMergeCommitsChecksAndLands(t *testing.T) {
 	w := inRepository(t)
-	w.Commit(workspace.RecipeFile, `checks = ["ls >> `+w.Root+`/checked"]`)
+	w.Commit(board.RecipeFile, `checks = ["ls >> `+w.Root+`/checked"]`)
 	view := w.worked("echo 60 > limit.txt")
 	w.Commit("later.txt", "on main\n")
 	w.expectIn(w.refused(board.Forbidden, "merge", view), "--accept")
@@ -84,7 +83,7 @@ func TestMergeCommitsChecksAndLands(t *testing.T) {
 
 func TestARefusedMergeLeavesTheBaseAsItWas(t *testing.T) {
 	w := inRepository(t)
-	w.Commit(workspace.RecipeFile, `checks = ["! grep bug limit.txt"]`)
+	w.Commit(board.RecipeFile, `checks = ["! grep bug limit.txt"]`)
 	view := w.worked("echo bug > limit.txt")
 	refused := func(code board.Code, why string) {
 		t.Helper()
@@ -129,7 +128,7 @@ func TestPullRequestOfAView(t *testing.T) {
 	branch := w.View(view).Branch
 	expect(w, "address", w.Must("pr", view), pullURL)
 	expect(w, "what was pushed", w.Git("-C", origin, "show", branch+":limit.txt"), "60")
-	expect(w, "again", rig.JSON[workspace.Opened](w.Rig, "pr", view)[0], workspace.Opened{URL: pullURL, Branch: branch, Base: "main", Existed: true})
+	expect(w, "again", rig.JSON[board.PullRequest](w.Rig, "pr", view)[0], board.PullRequest{URL: pullURL, Branch: branch, Base: "main", Existed: true})
 	expect(w, "gh", w.noted("created"), "pr create --head="+branch+" --base=main --title=limits --body-file=-\nWrote the limiter.")
 	expect(w, "reference", w.View(view).Reference, pullURL)
 

@@ -1,4 +1,4 @@
-package cli
+package doctor
 
 import (
 	"errors"
@@ -6,7 +6,9 @@ import (
 	"io/fs"
 	"os"
 
+	"muster/coordinator/api"
 	"muster/internal/home"
+	"muster/internal/human"
 )
 
 // leastRoom is what must be free for muster to go on working.
@@ -14,17 +16,17 @@ const leastRoom = 1 << 20
 
 // checkDisk writes to each folder that may be on a disk of its own. A count of
 // free blocks would miss quotas, and a disk that is out of inodes.
-func (a *app) checkDisk() []finding {
-	for _, dir := range []string{a.home.Dir, a.home.Sessions(), a.home.Worktrees()} {
+func checkDisk(h home.Home) []api.Finding {
+	for _, dir := range []string{h.Dir, h.Sessions(), h.Worktrees()} {
 		if err := tryWriting(dir); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			remedy := "free some space on that disk; until then muster can store nothing new"
 			if errors.Is(err, fs.ErrPermission) {
-				remedy = commandLine([]string{"chmod", "u+rwx", dir})
+				remedy = human.CommandLine([]string{"chmod", "u+rwx", dir})
 			}
 			if failure, ok := errors.AsType[*fs.PathError](err); ok {
 				err = failure.Err
 			}
-			return []finding{fault("disk", fmt.Errorf("cannot write to %s: %w", home.Abbreviate(dir), err), remedy)}
+			return []api.Finding{api.Fault("disk", fmt.Errorf("cannot write to %s: %w", home.Abbreviate(dir), err), remedy)}
 		}
 	}
 	return nil

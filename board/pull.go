@@ -1,0 +1,163 @@
+package board
+
+import "cmp"
+
+// OpenPull pushes the branch of a view or an item, and opens its pull request.
+// Given again while that is under way, it joins in.
+type OpenPull struct {
+	View ViewID `json:"view,omitempty"`
+	Item ItemID `json:"item,omitempty"`
+	// Base, if set, takes the place of the branch that the work began from or,
+	// in the person's own checkout, of the repository's default branch.
+	Base string `json:"base,omitempty"`
+	// Environment names the caller's stored environment, which has its credentials.
+	Environment string `json:"-"`
+}
+
+func (OpenPull) Kind() Kind { return "open_pull" }
+
+// Pulling is how far the latest [OpenPull] of a view or an item has got.
+type Pulling struct {
+	Step PullStep `json:"step,omitempty"`
+	// Epoch tells its jobs from those of earlier ones.
+	Epoch int    `json:"epoch,omitempty"`
+	Base  string `json:"base,omitempty"`
+	// Environment is forgotten as soon as it has ended.
+	Environment string `json:"environment,omitempty"`
+	// Commit is what is to be pushed.
+	Commit  string      `json:"commit,omitempty"`
+	Request PullRequest `json:"request,omitzero"`
+	// Failure says why it ended without a pull request. It has no code if git or gh failed.
+	Failure Refusal `json:"failure,omitzero"`
+}
+
+// PullStep is what the opening of a pull request is waiting for, if anything.
+type PullStep string
+
+const (
+	PullCommitting PullStep = "committing"
+	PullPushing    PullStep = "pushing"
+)
+
+// UnderWay reports whether it has begun and not ended.
+func (p Pulling) UnderWay() bool { return p.Step != "" }
+
+// PullRequest is a pull request as commands print it. Scripts depend on these names.
+type PullRequest struct {
+	URL    string `json:"url"`
+	Branch string `json:"branch"`
+	Base   string `json:"base"`
+	// Existed is set if it was open already, so that the push was all.
+	Existed bool `json:"existed"`
+}
+
+func (c OpenPull) apply(tx *tx) error {
+	if c.Item != 0 {
+		it, err := tx.item(c.Item)
+		if err != nil {
+			return err
+		}
+		return c.begin(tx, &it.Pulling, tx.state.MayPullItem(it))
+	}
+	v, err := tx.view(c.View)
+	if err != nil {
+		return err
+	}
+	return c.begin(tx, &v.Pulling, tx.state.MayPullView(v))
+}
+
+func (c OpenPull) begin(tx *tx, p *Pulling, refusal error) error {
+	if p.UnderWay() && p.Base == c.Base {
+		return nil
+	}
+	if refusal != nil {
+		return refusal
+	}
+	tx.log(Event{})
+	*p = Pulling{Step: PullCommitting, Epoch: p.Epoch + 1, Base: c.Base, Environment: c.Environment}
+	return nil
+}
+
+// MayPullView refuses unless a view has a branch to itself, at which nothing is writing.
+func (s *State) MayPullView(v *View) error {
+	if it := s.ItemAround(v); it != nil {
+		return Refuse(Invalid, "%s works on %s's branch; open the pull request of that", v.Name, it.ID)
+	}
+	return s.Undisturbed(v)
+}
+
+// MayPullItem is [State.MayPullView] for an item.
+func (s *State) MayPullItem(it *Item) error {
+	if !it.Place.Isolated() {
+		return Refuse(Invalid, "%s is not in a git repository, so there is no branch to push", it.ID)
+	}
+	return s.ItemUndisturbed(it)
+}
+
+// beingPushed reports whether a pull request is being opened from the files that
+// a view works on. No turn may begin there meanwhile.
+func (s *State) beingPushed(v *View) bool {
+	for _, owner := range s.views {
+		if owner.Pulling.UnderWay() && sharesFiles(v, owner, s.topOf(owner)) {
+			return true
+		}
+	}
+	for _, it := range s.items {
+		if it.Pulling.UnderWay() && !v.Program.Plain() && under(v.Dir, it.Place.Worktree) {
+			return true
+		}
+	}
+	return false
+}
+
+// job is the next step. Checked is the commit that the body tells of, if it tells of checks.
+func (p Pulling) job(key JobKey, place Place, title, body, checked string) Job {
+	var task Task = CommitForPull{Place: place, Base: p.Base, Message: Plain(title)}
+	if p.Step == PullPushing {
+		task = PushAndOpen{Place: place, Request: p.Request, Commit: p.Commit, Title: title, Body: pullBodyAt(p.Commit, checked, body)}
+	}
+	key.Kind, key.Epoch = task.Kind(), p.Epoch
+	return Job{Key: key, Task: task, Environment: p.Environment}
+}
+
+// advancePull takes in the yield of a [Pulling.job]. The person can type into a
+// session at any time, so the rule is applied once more before the push: turn
+// is the refusal of one that has begun meanwhile.
+func (tx *tx) advancePull(p *Pulling, reference *string, y Yield, turn error) {
+	ended := Pulling{Epoch: p.Epoch}
+	switch {
+	case y.Fault != "":
+		ended.Failure = Refusal{Code: y.Refused, Message: y.Fault}
+	case p.Step == PullCommitting && turn != nil:
+		ended.Failure = Refusal{Code: Busy, Message: "nothing was pushed: " + turn.Error()}
+	case p.Step == PullCommitting:
+		p.Step, p.Commit, p.Request = PullPushing, y.Commit, y.Pull
+		return
+	default:
+		ended.Request, *reference = y.Pull, Summarize(y.Pull.URL)
+		tx.log(Event{Kind: RecordPull{}.Kind(), Detail: *reference})
+	}
+	if ended.Failure.Message != "" {
+		tx.log(Event{Kind: "pull_failed", Detail: Summarize(ended.Failure.Message)})
+	}
+	tx.start(ForgetEnvironment{Name: p.Environment})
+	*p = ended
+}
+
+func (tx *tx) advanceViewPull(v *View, y Yield) {
+	tx.advancePull(&v.Pulling, &v.Reference, y, tx.state.checkNoTurn(v))
+	for _, other := range tx.state.sharingFiles(v) {
+		tx.open(other.ID) // its follow-ups may have been waiting
+	}
+}
+
+func (tx *tx) advanceItemPull(it *Item, y Yield) {
+	var turn error
+	for _, v := range tx.state.Views() {
+		if !v.Program.Plain() && under(v.Dir, it.Place.Worktree) {
+			turn = cmp.Or(turn, tx.state.checkNotBusy(v))
+			tx.open(v.ID) // its follow-ups may have been waiting
+		}
+	}
+	tx.advancePull(&it.Pulling, &it.Reference, y, turn)
+}

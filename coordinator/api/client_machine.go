@@ -1,0 +1,116 @@
+package api
+
+import (
+	"context"
+	"encoding/json"
+	"os"
+	"time"
+
+	"muster/board"
+)
+
+// QueryTimeout bounds the coordinator's look at files, repositories or transcripts.
+const QueryTimeout = 10 * time.Minute
+
+// Survey is what there is to know about a directory before work is given to it.
+type Survey struct {
+	Place board.Place `json:"place"`
+	// Recipe is the repository's own, and Guess what its files suggest.
+	Recipe board.Recipe `json:"recipe"`
+	Guess  board.Recipe `json:"guess"`
+}
+
+// query asks about the machine, in this process's environment. It has a connection
+// of its own, so that a slow answer holds up no command.
+func (c *Client) query(ctx context.Context, request Request) (Response, error) {
+	request.From, request.Env = c.route.Inside(), os.Environ()
+	payload, err := json.Marshal(request)
+	if err != nil {
+		return Response{}, err
+	}
+	own := NewClient(c.route)
+	defer own.Close()
+	return own.try(ctx, request.Op, payload, QueryTimeout+callTimeout)
+}
+
+// DiffOfView returns a view's changes: in a worktree of muster's, those against
+// the base, and elsewhere what is uncommitted.
+func (c *Client) DiffOfView(ctx context.Context, view board.ViewID) (string, error) {
+	response, err := c.query(ctx, Request{Op: OpDiff, View: view})
+	return response.Text, err
+}
+
+// DiffOfItem returns an item's changes or, after its merge, what that brought in.
+func (c *Client) DiffOfItem(ctx context.Context, item board.ItemID) (string, error) {
+	response, err := c.query(ctx, Request{Op: OpDiff, Item: item})
+	return response.Text, err
+}
+
+// Survey describes a directory, by default the working one, for work that would
+// begin from base. With a mistake in the recipe it returns the rest too.
+func (c *Client) Survey(ctx context.Context, dir, base string) (Survey, error) {
+	dir, err := absolute(dir)
+	if err != nil {
+		return Survey{}, err
+	}
+	response, err := c.query(ctx, Request{Op: OpSurvey, Dirs: []string{dir}, Base: base})
+	return response.Survey, err
+}
+
+// Subdirectories returns the names of the directories in one, or of some if there are very many.
+func (c *Client) Subdirectories(ctx context.Context, dir string) ([]string, error) {
+	dir, err := absolute(dir)
+	if err != nil {
+		return nil, err
+	}
+	response, err := c.query(ctx, Request{Op: OpSubdirectories, Dirs: []string{dir}})
+	return response.Names, err
+}
+
+// FirstDirectory returns the first of some absolute paths at which there is a directory, or "".
+func (c *Client) FirstDirectory(ctx context.Context, dirs ...string) (string, error) {
+	response, err := c.query(ctx, Request{Op: OpFirstDirectory, Dirs: dirs})
+	return response.Text, err
+}
+
+// Pager returns the program that git is set to show a directory's diffs with, or "".
+func (c *Client) Pager(ctx context.Context, dir string) (string, error) {
+	response, err := c.query(ctx, Request{Op: OpPager, Dirs: []string{dir}})
+	return response.Text, err
+}
+
+// Activity returns what a view's transcript and events say.
+func (c *Client) Activity(ctx context.Context, view board.ViewID) (Activity, error) {
+	response, err := c.query(ctx, Request{Op: OpActivity, View: view})
+	a := response.Activity
+	a.Entries, a.Files, a.References = list(a.Entries), list(a.Files), list(a.References)
+	a.Events, a.Diagnostics = list(a.Events), list(a.Diagnostics)
+	return a, err
+}
+
+// Adoptable lists the recent conversations that no view on the board has, newest
+// first: those of one built-in agent, or else of them all.
+func (c *Client) Adoptable(ctx context.Context, agent string) ([]Conversation, error) {
+	response, err := c.query(ctx, Request{Op: OpAdoptable, Agent: agent})
+	return list(response.Conversations), err
+}
+
+// Agents lists those that are installed. With a mistake in the configuration it
+// still lists the built-in ones. It starts no coordinator.
+func (c *Client) Agents(ctx context.Context) ([]string, error) {
+	response, err := c.route.Ask(ctx, Request{Op: OpAgents, Env: os.Environ()})
+	return response.Names, err
+}
+
+// SetUp takes an agent's one-time step, and reports whether that was still to do.
+func (c *Client) SetUp(ctx context.Context, agent string) (bool, error) {
+	response, err := c.route.Ask(ctx, Request{Op: OpSetUp, Agent: agent, Env: os.Environ()})
+	return len(response.Names) > 0, err
+}
+
+// Examine checks the machine's programs and muster's files. It starts no
+// coordinator, which may be what is broken, and which would change what it found.
+func (c *Client) Examine(ctx context.Context) ([]Finding, error) {
+	response, err := c.route.Ask(ctx, Request{Op: OpExamine, Env: os.Environ()})
+	return response.Findings, err
+}

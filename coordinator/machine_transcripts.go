@@ -1,0 +1,111 @@
+package coordinator
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"slices"
+
+	"muster/board"
+	"muster/coordinator/api"
+	"muster/host/agent"
+)
+
+func (c *coordinator) activity(ctx context.Context, request api.Request) (api.Response, error) {
+	var snapshot board.Changes
+	err := c.read(func() (err error) {
+		if _, err = c.state.FindView(request.View); err == nil {
+			snapshot, err = interest{view: request.View}.snapshot(c.state, 0, false)
+		}
+		return err
+	})
+	if err != nil {
+		return api.Response{}, err
+	}
+	state := board.NewState(snapshot)
+	a := activityOf(state, state.View(request.View))
+	err = c.events(ctx, api.Request{Ref: request.View.String()}, func(page api.Response) error {
+		a.Events = append(a.Events, page.Events...)
+		a.Events = a.Events[max(len(a.Events)-api.MaxActivityEvents, 0):]
+		return ctx.Err()
+	})
+	return api.Response{Activity: a}, err
+}
+
+func activityOf(state *board.State, v *board.View) (a api.Activity) {
+	problems := []string{v.Session.Status.Degraded, v.Failure.Message, v.MergeRefused, v.Cleanup.Note()}
+	if v.Session.Ending != board.EndExited {
+		problems = append(problems, v.Session.EndNote)
+	}
+	if historian, ok := agent.New(v.Program.Agent).(agent.Historian); ok && v.Conversation.ID != "" {
+		history, err := historian.History(v.Conversation)
+		a = api.Activity{Usage: api.Usage(history.Usage), Partial: history.Partial, Recorded: err == nil}
+		for _, e := range history.Entries {
+			a.Entries = append(a.Entries, api.Entry{Kind: api.EntryKind(e.Kind), At: e.At, Text: e.Text, Ending: api.EntryEnding(e.Ending), Detail: e.Detail})
+		}
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			problems = append(problems, "its transcript cannot be read: "+err.Error())
+		}
+	}
+	if !a.Recorded {
+		a.Entries = ownRecord(state, v)
+	}
+	a.Diagnostics = slices.DeleteFunc(problems, func(problem string) bool { return problem == "" })
+	for _, e := range a.Entries {
+		switch {
+		case e.Kind == api.EntryEdit && e.Ending == api.EndedWell:
+			a.Files = moveLast(a.Files, e.Text)
+		case e.Spoken():
+			for _, reference := range board.References(e.Text) {
+				a.References = moveLast(a.References, reference)
+			}
+		}
+	}
+	if v.Reference != "" {
+		a.References = moveLast(a.References, v.Reference)
+	}
+	return a
+}
+
+func ownRecord(state *board.State, v *board.View) (entries []api.Entry) {
+	for _, m := range slices.Concat(state.Finished(v.ID), state.Queue(v.ID)) {
+		if m.Reached(board.Applied) {
+			entries = append(entries, api.Entry{Kind: api.EntryPrompt, At: m.Offer.At, Text: m.Text})
+		}
+	}
+	if v.Reply != "" {
+		entries = append(entries, api.Entry{Kind: api.EntryReply, At: v.Since, Text: v.Reply})
+	}
+	return entries
+}
+
+func moveLast(list []string, last string) []string {
+	return append(slices.DeleteFunc(list, func(other string) bool { return other == last }), last)
+}
+
+// adoptable finds none of an agent whose files cannot be read.
+func (c *coordinator) adoptable(_ context.Context, request api.Request) (response api.Response, err error) {
+	if _, builtin := agent.Find(request.Agent); request.Agent != "" && !builtin {
+		return response, board.Refuse(board.Invalid, "%q is not a built-in agent, so muster cannot read its conversations", request.Agent)
+	}
+	owned := map[string]bool{}
+	err = c.read(func() error {
+		for _, v := range c.state.Views() {
+			owned[v.Conversation.ID] = owned[v.Conversation.ID] || !v.Archived
+		}
+		return nil
+	})
+	for _, builtin := range agent.Builtins {
+		historian, ok := builtin.New().(agent.Historian)
+		if !ok || request.Agent != "" && request.Agent != builtin.Name {
+			continue
+		}
+		for _, past := range historian.Recent(request.Env) {
+			if !owned[past.ID] {
+				response.Conversations = append(response.Conversations, api.Conversation(past))
+			}
+		}
+	}
+	slices.SortStableFunc(response.Conversations, func(a, b api.Conversation) int { return b.At.Compare(a.At) })
+	return response, err
+}
