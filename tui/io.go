@@ -90,25 +90,25 @@ func (r realMachine) RememberColors(colors protocol.Colors) error {
 
 type realTerminal struct {
 	// home is where the notes are kept.
-	home     home.Home
-	terminal viewer.Terminal
-	cooked   *term.State
-	program  *tea.Program
-	alarm    *time.Timer
+	home    home.Home
+	tty     viewer.Terminal
+	cooked  *term.State
+	program *tea.Program
+	alarm   *time.Timer
 	// queried is when the terminal was last asked about itself, in Unix nanoseconds.
 	queried atomic.Int64
 
 	notes notesFile
 }
 
-func (w *realTerminal) Now() time.Time   { return time.Now() }
-func (w *realTerminal) Send(msg tea.Msg) { w.program.Send(msg) }
-func (w *realTerminal) fd() int          { return int(w.terminal.In.Fd()) }
+func (t *realTerminal) Now() time.Time   { return time.Now() }
+func (t *realTerminal) Send(msg tea.Msg) { t.program.Send(msg) }
+func (t *realTerminal) fd() int          { return int(t.tty.In.Fd()) }
 
-func (w *realTerminal) SetAlarm(at time.Time) {
-	w.alarm.Stop()
+func (t *realTerminal) SetAlarm(at time.Time) {
+	t.alarm.Stop()
 	if !at.IsZero() {
-		w.alarm.Reset(time.Until(at))
+		t.alarm.Reset(time.Until(at))
 	}
 }
 
@@ -117,25 +117,25 @@ func (w *realTerminal) SetAlarm(at time.Time) {
 const replyWindow = 1100 * time.Millisecond
 
 // noteQuery watches for the last of the queries that a board opens with.
-func (w *realTerminal) noteQuery(_ tea.Model, msg tea.Msg) tea.Msg {
+func (t *realTerminal) noteQuery(_ tea.Model, msg tea.Msg) tea.Msg {
 	if msg == tea.RequestBackgroundColor() {
-		w.queried.Store(time.Now().UnixNano())
+		t.queried.Store(time.Now().UnixNano())
 	}
 	return msg
 }
 
 // Lend does without tea.Exec, which stops the model: keys that had been read
 // but not yet handled would wait, and act as commands after the detach.
-func (w *realTerminal) Lend(use func()) error {
-	time.Sleep(time.Until(time.Unix(0, w.queried.Load()).Add(replyWindow)))
-	if err := w.program.ReleaseTerminal(); err != nil {
+func (t *realTerminal) Lend(use func()) error {
+	time.Sleep(time.Until(time.Unix(0, t.queried.Load()).Add(replyWindow)))
+	if err := t.program.ReleaseTerminal(); err != nil {
 		return err
 	}
-	w.Send(nil) // the last key read has now been handled
+	t.Send(nil) // the last key read has now been handled
 	// Bubble Tea leaves the title blank. RestoreTerminal notices a terminal that is gone.
-	_, _ = w.terminal.Out.WriteString(viewer.RestoreTitle + viewer.SaveTitle)
+	_, _ = t.tty.Out.WriteString(viewer.RestoreTitle + viewer.SaveTitle)
 	use()
-	return w.program.RestoreTerminal()
+	return t.program.RestoreTerminal()
 }
 
-func (w *realTerminal) Attach(s session) error { return s.Attach(w.terminal) }
+func (t *realTerminal) Attach(s session) error { return s.Attach(t.tty) }

@@ -34,24 +34,24 @@ const (
 var surviveQuitKey = sync.OnceFunc(func() { signal.Notify(make(chan os.Signal, 1), syscall.SIGQUIT) })
 
 // cook calls use with the terminal in the modes that the board found it in.
-func (w *realTerminal) cook(use func() error) error {
+func (t *realTerminal) cook(use func() error) error {
 	surviveQuitKey()
-	if err := term.Restore(w.fd(), w.cooked); err != nil {
+	if err := term.Restore(t.fd(), t.cooked); err != nil {
 		return err
 	}
 	failed := use()
-	_, err := term.MakeRaw(w.fd())
+	_, err := term.MakeRaw(t.fd())
 	return errors.Join(failed, err)
 }
 
 // command returns a program that has the terminal.
-func (w *realTerminal) command(name string, args ...string) *exec.Cmd {
+func (t *realTerminal) command(name string, args ...string) *exec.Cmd {
 	cmd := exec.Command(name, args...)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = w.terminal.In, w.terminal.Out, w.terminal.Out
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = t.tty.In, t.tty.Out, t.tty.Out
 	return cmd
 }
 
-func (w *realTerminal) Edit(text string) (string, error) {
+func (t *realTerminal) Edit(text string) (string, error) {
 	dir, err := os.MkdirTemp("", "muster-")
 	if err != nil {
 		return "", err
@@ -63,18 +63,18 @@ func (w *realTerminal) Edit(text string) (string, error) {
 	}
 	// As in git, the variable is a shell command, and the path its argument.
 	editor := cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR"), "vi")
-	if err := w.cook(w.command("/bin/sh", "-c", editor+` "$1"`, "sh", path).Run); err != nil {
+	if err := t.cook(t.command("/bin/sh", "-c", editor+` "$1"`, "sh", path).Run); err != nil {
 		return "", fmt.Errorf("the editor (%s) failed: %w", editor, err)
 	}
 	edited, err := os.ReadFile(path)
 	return strings.TrimRight(string(edited), "\r\n"), err
 }
 
-func (w *realTerminal) Shell(dir string) error {
-	cmd := w.command(cmp.Or(os.Getenv("SHELL"), "/bin/sh"))
+func (t *realTerminal) Shell(dir string) error {
+	cmd := t.command(cmp.Or(os.Getenv("SHELL"), "/bin/sh"))
 	cmd.Dir = dir
-	return w.cook(func() error {
-		fmt.Fprintf(w.terminal.Out, "A shell in %s. Exit it to go back to the board.\n", board.Plain(home.Abbreviate(cmd.Dir)))
+	return t.cook(func() error {
+		fmt.Fprintf(t.tty.Out, "A shell in %s. Exit it to go back to the board.\n", board.Plain(home.Abbreviate(cmd.Dir)))
 		if err := cmd.Start(); err != nil {
 			return err
 		}
@@ -83,20 +83,20 @@ func (w *realTerminal) Shell(dir string) error {
 	})
 }
 
-func (w *realTerminal) Page(setting, dir, diff string) error {
+func (t *realTerminal) Page(setting, dir, diff string) error {
 	pager := cmp.Or(os.Getenv("GIT_PAGER"), setting, os.Getenv("PAGER"), "less")
 	// Some pagers read the repository's settings, but none needs to.
-	cmd := w.command("/bin/sh", "-c", `cd "$1" 2>/dev/null; shift; `+pager, "sh", dir)
+	cmd := t.command("/bin/sh", "-c", `cd "$1" 2>/dev/null; shift; `+pager, "sh", dir)
 	cmd.Stdin = strings.NewReader(coloured(diff))
 	cmd.Env = append(os.Environ(), "LESS="+os.Getenv("LESS")+" -R -+F")
-	return w.cook(func() error {
+	return t.cook(func() error {
 		began := time.Now()
 		if err := cmd.Run(); err != nil {
 			return fmt.Errorf("the pager (%s) failed: %w", pager, err)
 		}
 		if time.Since(began) < pagerGlance {
-			fmt.Fprint(w.terminal.Out, "\nPress Enter to go back to the board. ")
-			_, _ = bufio.NewReader(w.terminal.In).ReadString('\n') // the end of input will do too
+			fmt.Fprint(t.tty.Out, "\nPress Enter to go back to the board. ")
+			_, _ = bufio.NewReader(t.tty.In).ReadString('\n') // the end of input will do too
 		}
 		return nil
 	})
@@ -124,11 +124,11 @@ func coloured(diff string) string {
 	return out.String()
 }
 
-func (w *realTerminal) Suspend() error {
+func (t *realTerminal) Suspend() error {
 	continued := make(chan os.Signal, 1)
 	signal.Notify(continued, syscall.SIGCONT)
 	defer signal.Stop(continued)
-	return w.cook(func() error {
+	return t.cook(func() error {
 		if err := syscall.Kill(0, syscall.SIGTSTP); err != nil {
 			return err
 		}

@@ -29,50 +29,50 @@ type notesFile struct {
 	kept notes
 }
 
-func (w *realTerminal) notesPath() string { return filepath.Join(w.home.Dir, "board.json") }
+func (t *realTerminal) notesPath() string { return filepath.Join(t.home.Dir, "board.json") }
 
 // recall returns the notes that a board starts with.
-func (w *realTerminal) recall() notes {
-	n, _ := w.readNotes() // missing or damaged ones are no reason to stay shut
-	w.notes.kept = n.snapshot()
+func (t *realTerminal) recall() notes {
+	n, _ := t.readNotes() // missing or damaged ones are no reason to stay shut
+	t.notes.kept = n.snapshot()
 	return n
 }
 
-func (w *realTerminal) readNotes() (n notes, ok bool) {
-	if data, err := os.ReadFile(w.notesPath()); err != nil || json.Unmarshal(data, &n) != nil {
+func (t *realTerminal) readNotes() (n notes, ok bool) {
+	if data, err := os.ReadFile(t.notesPath()); err != nil || json.Unmarshal(data, &n) != nil {
 		return notes{}, false
 	}
 	return n, true
 }
 
 // Keep writes what has changed in the notes, unless these, or later ones, have been written.
-func (w *realTerminal) Keep(n notes) error {
-	w.notes.mu.Lock()
-	defer w.notes.mu.Unlock()
-	if n.revision <= w.notes.kept.revision {
+func (t *realTerminal) Keep(n notes) error {
+	t.notes.mu.Lock()
+	defer t.notes.mu.Unlock()
+	if n.revision <= t.notes.kept.revision {
 		return nil
 	}
-	if err := w.writeNotes(n); err != nil && !errors.Is(err, fs.ErrNotExist) { // a deleted home wants nothing kept
+	if err := t.writeNotes(n); err != nil && !errors.Is(err, fs.ErrNotExist) { // a deleted home wants nothing kept
 		return fmt.Errorf("cannot keep drafts: %w", err)
 	}
-	w.notes.kept = n
+	t.notes.kept = n
 	return nil
 }
 
-func (w *realTerminal) writeNotes(n notes) error {
+func (t *realTerminal) writeNotes(n notes) error {
 	ctx, cancel := context.WithTimeout(context.Background(), notesLockWait)
 	defer cancel()
-	lock := flock.New(filepath.Join(w.home.Dir, "board.lock"), flock.SetPermissions(home.FileMode))
+	lock := flock.New(filepath.Join(t.home.Dir, "board.lock"), flock.SetPermissions(home.FileMode))
 	if _, err := lock.TryLockContext(ctx, notesLockRecheck); err != nil {
 		return err
 	}
 	defer lock.Close()
-	if stored, ok := w.readNotes(); ok {
-		n = stored.withChanges(w.notes.kept, n)
+	if stored, ok := t.readNotes(); ok {
+		n = stored.withChanges(t.notes.kept, n)
 	}
 	data, err := json.Marshal(n)
 	if err != nil {
 		return err
 	}
-	return home.Write(w.notesPath(), data)
+	return home.Write(t.notesPath(), data)
 }

@@ -26,8 +26,8 @@ const framesPerSecond = 120
 // Run shows the board until the person quits or ctx ends. Sessions go on. It
 // returns [viewer.ErrNoTerminal] unless input and output are a terminal.
 func Run(ctx context.Context, h home.Home, client *api.Client, hosts viewer.Hosts) error {
-	terminal := viewer.Terminal{In: os.Stdin, Out: os.Stdout}
-	if err := terminal.Check(); err != nil {
+	tty := viewer.Terminal{In: os.Stdin, Out: os.Stdout}
+	if err := tty.Check(); err != nil {
 		return err
 	}
 	settings, err := config.Load(h.Config)
@@ -38,7 +38,7 @@ func Run(ctx context.Context, h home.Home, client *api.Client, hosts viewer.Host
 	ctx, stop := signal.NotifyContext(ctx, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 
-	w := &realTerminal{home: h, terminal: terminal}
+	t := &realTerminal{home: h, tty: tty}
 	updates := make(chan api.Update)
 	go func() {
 		defer close(updates)
@@ -56,41 +56,41 @@ func Run(ctx context.Context, h home.Home, client *api.Client, hosts viewer.Host
 	}
 
 	dir, _ := os.Getwd() // without one, the form asks for a directory
-	m := newModel(ctx, realMachine{client, hosts}, w, first.Onto(nil), opening{
-		size: terminal.Size(), dir: home.Abbreviate(dir), inside: client.Inside(), memory: w.recall(),
+	m := newModel(ctx, realMachine{client, hosts}, t, first.Onto(nil), opening{
+		size: tty.Size(), dir: home.Abbreviate(dir), inside: client.Inside(), memory: t.recall(),
 		keys: keys, theme: settings.Board.Theme, ring: settings.Notify.Terminal,
 	})
-	err = w.show(ctx, m, updates)
+	err = t.show(ctx, m, updates)
 	stop()
-	return errors.Join(err, w.Keep(m.memory.snapshot()))
+	return errors.Join(err, t.Keep(m.memory.snapshot()))
 }
 
 // show runs the model on the terminal.
-func (w *realTerminal) show(ctx context.Context, m *model, updates <-chan api.Update) (err error) {
+func (t *realTerminal) show(ctx context.Context, m *model, updates <-chan api.Update) (err error) {
 	// Bubble Tea puts back the modes that it found whenever it lends the
 	// terminal. Finding them raw, it leaves no moment in which a key would be
 	// echoed, translated or turned into a signal.
-	if w.cooked, err = term.MakeRaw(w.fd()); err != nil {
+	if t.cooked, err = term.MakeRaw(t.fd()); err != nil {
 		return err
 	}
-	defer func() { _ = term.Restore(w.fd(), w.cooked) }() // a terminal that is gone needs no restoring
+	defer func() { _ = term.Restore(t.fd(), t.cooked) }() // a terminal that is gone needs no restoring
 
 	// A terminal that is gone needs no restoring here either.
-	_, _ = w.terminal.Out.WriteString(viewer.SaveTitle)
-	defer func() { _, _ = w.terminal.Out.WriteString(ansi.ClearProgramStatusID("") + viewer.RestoreTitle) }()
+	_, _ = t.tty.Out.WriteString(viewer.SaveTitle)
+	defer func() { _, _ = t.tty.Out.WriteString(ansi.ClearProgramStatusID("") + viewer.RestoreTitle) }()
 
-	w.queried.Store(time.Now().UnixNano())
-	w.program = tea.NewProgram(m, tea.WithFPS(framesPerSecond), tea.WithFilter(w.noteQuery))
-	w.alarm = time.AfterFunc(time.Hour, func() { w.Send(alarmMsg{}) })
-	w.alarm.Stop()
-	defer w.alarm.Stop()
+	t.queried.Store(time.Now().UnixNano())
+	t.program = tea.NewProgram(m, tea.WithFPS(framesPerSecond), tea.WithFilter(t.noteQuery))
+	t.alarm = time.AfterFunc(time.Hour, func() { t.Send(alarmMsg{}) })
+	t.alarm.Stop()
+	defer t.alarm.Stop()
 	go func() {
 		for update := range updates {
-			w.Send(update)
+			t.Send(update)
 		}
-		w.Send(outcome((*model).exit))
+		t.Send(outcome((*model).exit))
 	}()
-	if _, err := w.program.Run(); err != nil && ctx.Err() == nil && !errors.Is(err, tea.ErrInterrupted) {
+	if _, err := t.program.Run(); err != nil && ctx.Err() == nil && !errors.Is(err, tea.ErrInterrupted) {
 		return err
 	}
 	return nil

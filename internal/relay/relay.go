@@ -66,7 +66,6 @@ func Serve(machine api.Local, in io.Reader, out io.Writer) error {
 	}
 	go func() {
 		_, _ = io.Copy(socket, input) // either side may hang up
-		<-ctx.Done()                  // what the far side has already said still goes out
 		socket.Close()
 	}()
 	_, _ = io.Copy(out, socket) // either side may hang up
