@@ -86,6 +86,9 @@ var authority = []grant{
 	{command: ResumeWork{}, to: person, act: "resume work"},
 	{command: AcceptRecipe{}, to: person, act: "accept a repository's commands"},
 
+	// The archive.
+	{command: Prune{}, to: person, act: "prune the archive"},
+
 	// What has happened is recorded under a verdict too, and then starts nothing.
 	{command: Observe{}, to: musterItself},
 	{command: Connected{}, to: musterItself},

@@ -45,6 +45,8 @@ type Changes struct {
 	Desk      *Desk       `json:"desk,omitempty"`
 	Briefs    []Brief     `json:"-"`
 	Answers   []Answer    `json:"-"`
+	// Pruned rows are gone, with their messages. A subscriber learns that from a new snapshot.
+	Pruned Rows `json:"-"`
 }
 
 // Answer is the remembered result of a command.
@@ -55,7 +57,7 @@ type Answer struct {
 
 // Empty reports whether a subscriber would see no change.
 func (c Changes) Empty() bool {
-	return len(c.Views)+len(c.Messages)+len(c.Forgotten)+len(c.Items) == 0 && c.Desk == nil
+	return len(c.Views)+len(c.Messages)+len(c.Forgotten)+len(c.Items) == 0 && c.Desk == nil && c.Pruned.Empty()
 }
 
 // Add appends later changes.
@@ -67,6 +69,7 @@ func (c *Changes) Add(later Changes) {
 	c.Desk = cmp.Or(later.Desk, c.Desk)
 	c.Briefs = append(c.Briefs, later.Briefs...)
 	c.Answers = append(c.Answers, later.Answers...)
+	c.Pruned = Rows{append(c.Pruned.Views, later.Pruned.Views...), append(c.Pruned.Items, later.Pruned.Items...)}
 }
 
 // NewState returns the state that the changes lead to from nothing.

@@ -90,7 +90,7 @@ func TestCommandsPageNamesEveryJSONField(t *testing.T) {
 	for name, value := range map[string]any{
 		"view": api.View{}, "message": api.Message{}, "item": api.Item{}, "action": api.Action{}, "run": api.Run{},
 		"event": board.Event{}, "status": api.Status{}, "activity": api.Activity{}, "conversation": api.Conversation{},
-		"pull request": board.PullRequest{}, "diagnosis": api.Finding{}, "screen": protocol.Screen{},
+		"pull request": board.PullRequest{}, "diagnosis": api.Finding{}, "pruning": pruning{}, "screen": protocol.Screen{},
 		"check": board.Check{}, "finding": board.Finding{}, "remark": board.Remark{}, "plan": board.Plan{},
 	} {
 		row := regexp.MustCompile(`(?mi)^\| ` + name + ` \|.*\|(.*)\|$`).FindStringSubmatch(page)

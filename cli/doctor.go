@@ -25,8 +25,9 @@ func (a *app) doctorCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "doctor", Short: "Check the agents and muster itself",
 		Long: `Check the agents, git, the configuration, muster's files, the disk, the database,
-the coordinator and the hosts, and give each fault its remedy. The exit code is
-1 if there is a fault. Nothing is changed, except by --setup.`,
+the coordinator and the hosts, and give each fault its remedy. Then show what
+the home holds: its rows, its size, and the worktrees and files that were kept.
+The exit code is 1 if there is a fault. Nothing is changed, except by --setup.`,
 		Args: asInUse, ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: a.runRegardless(func(ctx context.Context, _ []string) error {
 			if err := a.setUp(ctx, setup); err != nil {
@@ -110,7 +111,8 @@ func (a *app) checkProcesses(ctx context.Context) []api.Finding {
 	if len(troubled) == 0 {
 		troubled = []api.Finding{api.Sound("hosts", human.Count(len(views), "session")+" running")}
 	}
-	return append([]api.Finding{api.Sound("coordinator", "pid "+strconv.Itoa(status.CoordinatorPID)+", version "+status.Version)}, troubled...)
+	coordinator := api.Sound("coordinator", "pid "+strconv.Itoa(status.CoordinatorPID)+", version "+status.Version)
+	return slices.Concat([]api.Finding{coordinator}, troubled, a.describeHome(ctx))
 }
 
 func (a *app) checkSession(v api.View) api.Finding {

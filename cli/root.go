@@ -48,7 +48,8 @@ such as m12, and ITEM one such as w4. Durations are written 30s or 2h.`,
 	group("Review changes", a.diffCommand(), a.commentCommand(), a.shellCommand(), a.mergeCommand(), a.prCommand())
 	group("Manage views", append(a.verbCommands(), a.renameCommand())...)
 	group("Hand work over", a.workCommand(), a.reportCommand())
-	group("Manage muster", a.eventsCommand(), a.statusCommand(), a.doctorCommand(), a.demoCommand(), a.shutdownCommand(), a.completionCommand())
+	group("Manage muster", a.eventsCommand(), a.statusCommand(), a.doctorCommand(), a.pruneCommand(),
+		a.demoCommand(), a.shutdownCommand(), a.completionCommand())
 	root.SetHelpCommandGroupID("Manage muster")
 	return root
 }

@@ -39,7 +39,9 @@ func (s *schedule) retry(command board.Command, why error) {
 // plan sets the deadline of every row that has changed.
 func (s *schedule) plan(state *board.State, policy board.Policy, changes board.Changes) {
 	for _, v := range changes.Views {
-		survive(func() { s.set(board.Tick{View: v.ID}, state.Deadline(state.View(v.ID), policy)) })
+		if v = state.View(v.ID); v != nil { // unless the same commit has pruned it
+			survive(func() { s.set(board.Tick{View: v.ID}, state.Deadline(v, policy)) })
+		}
 	}
 }
 

@@ -131,6 +131,10 @@ func (c *coordinator) respond(request api.Request) (response api.Response, err e
 			response.Views = c.list(request.All, request.Ref)
 			return interest{}, nil
 		})
+	case api.OpPrunable:
+		response.Prunable, err = c.prunable(request.OlderThan)
+	case api.OpHoldings:
+		response.Holdings, err = c.holdings()
 	case api.OpArchive:
 		err = c.read(func() (err error) { response.Update.Changes, err = interest{}.snapshot(c.state, 0, true); return err })
 	case api.OpShow:

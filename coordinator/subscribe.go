@@ -65,10 +65,11 @@ func (c *coordinator) offer(changes board.Changes, to func(*subscriber) bool) {
 			continue
 		}
 		var share board.Changes
-		err := contain(func() { share = s.share(c.state, changes) })
+		// Only a new snapshot can say that rows are gone.
+		current := changes.Pruned.Empty() && contain(func() { share = s.share(c.state, changes) }) == nil
 		switch {
-		case err == nil && share.Empty():
-		case err == nil && len(s.updates) < cap(s.updates): // only the loop sends
+		case current && share.Empty():
+		case current && len(s.updates) < cap(s.updates): // only the loop sends
 			s.updates <- share
 		default:
 			close(s.updates)

@@ -61,13 +61,13 @@ func (s *Store) Recall(state *board.State) (taken board.Changes, err error) {
 
 func (s *Store) fetch(wants []board.Want) (board.Changes, error) {
 	r := &reading{db: s.recaller}
-	var viewIDs, itemIDs []int64
+	var rows board.Rows
 	for _, w := range wants {
 		switch {
 		case w.View != 0:
-			viewIDs = append(viewIDs, int64(w.View))
+			rows.Views = append(rows.Views, w.View)
 		case w.Item != 0:
-			itemIDs = append(itemIDs, int64(w.Item))
+			rows.Items = append(rows.Items, w.Item)
 		case w.Message != 0:
 			r.messages("WHERE id = ?", w.Message)
 			r.views("WHERE archived AND id = (SELECT view FROM messages WHERE id = ?)", w.Message)
@@ -89,11 +89,11 @@ func (s *Store) fetch(wants []board.Want) (board.Changes, error) {
 			r.Answers = append(r.Answers, values(get(r, answers, "WHERE command = ?", w.Answer))...)
 		}
 	}
-	if len(viewIDs) > 0 {
-		r.views("WHERE id"+among, document{&viewIDs})
+	if len(rows.Views) > 0 {
+		r.views("WHERE id"+among, numbers(rows.Views))
 	}
-	if len(itemIDs) > 0 {
-		r.items("WHERE id"+among, document{&itemIDs})
+	if len(rows.Items) > 0 {
+		r.items("WHERE id"+among, numbers(rows.Items))
 	}
 	return r.Changes, r.err
 }
@@ -127,7 +127,7 @@ func (s *Store) LaterSession(sessions []board.SessionID) (later board.SessionID,
 	}
 	err = s.reader.QueryRow(`SELECT views.id, value - (views.id << ?2) AS later
 		FROM json_each(?1) CROSS JOIN views INDEXED BY archived_views_sessions ON archived AND views.id = value >> ?2
-		WHERE later > instance`, document{&packed}, instanceBits).Scan(&later.View, &later.Instance)
+		WHERE later > instance`, numbers(packed), instanceBits).Scan(&later.View, &later.Instance)
 	if errors.Is(err, sql.ErrNoRows) {
 		return later, nil
 	}
@@ -154,21 +154,21 @@ func (r *reading) messages(clause string, args ...any) {
 
 // views reads their unfinished messages too.
 func (r *reading) views(clause string, args ...any) {
-	var ids []int64
+	var ids []board.ViewID
 	for _, v := range get(r, views, clause, args...) {
-		r.Views, ids = append(r.Views, v), append(ids, int64(v.ID))
+		r.Views, ids = append(r.Views, v), append(ids, v.ID)
 	}
 	if len(ids) > 0 {
-		r.messages("WHERE finished = 0 AND view"+among, document{&ids})
+		r.messages("WHERE finished = 0 AND view"+among, numbers(ids))
 	}
 }
 
 // items reads all their parts too.
 func (r *reading) items(clause string, args ...any) {
 	found := map[board.ItemID]*board.Item{}
-	var ids []int64
+	var ids []board.ItemID
 	for _, it := range get(r, items, clause, args...) {
-		r.Items, ids, found[it.ID] = append(r.Items, it), append(ids, int64(it.ID)), it
+		r.Items, ids, found[it.ID] = append(r.Items, it), append(ids, it.ID), it
 	}
 	if len(ids) == 0 {
 		return
@@ -190,6 +190,6 @@ func (r *reading) items(clause string, args ...any) {
 	}
 }
 
-func partsIn[T any](r *reading, t table[part[T]], items []int64) []*part[T] {
-	return get(r, t, "WHERE item"+among+" ORDER BY item, position", document{&items})
+func partsIn[T any](r *reading, t table[part[T]], items []board.ItemID) []*part[T] {
+	return get(r, t, "WHERE item"+among+" ORDER BY item, position", numbers(items))
 }

@@ -71,6 +71,7 @@ func (s *Store) Commit(changes board.Changes, log []board.Event) error {
 		event.Seq = last
 		put(w, events, &event)
 	}
+	w.prune(changes.Pruned)
 	s.untrimmed = (s.untrimmed + 1) % trimEvery
 	if s.untrimmed == 1 {
 		w.exec("DELETE FROM events WHERE seq <= ?", last-board.KeptEvents)

@@ -108,7 +108,7 @@ func (f *filler) everything() (all board.Changes) {
 		v.Session.Progress, all.Messages[i].View = "", v.ID
 		v.Session.Unresponsive, all.Answers[i].Result.OtherText = false, false
 	}
-	all.Forgotten, all.Briefs = nil, nil
+	all.Forgotten, all.Briefs, all.Pruned = nil, nil, board.Rows{}
 	return all
 }
 

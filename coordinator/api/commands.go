@@ -24,6 +24,8 @@ var commands = []decoder{
 	decoderFor[board.Merge](), decoderFor[board.Overrule](), decoderFor[board.SendBack](), decoderFor[board.Cancel](), decoderFor[board.Complete](),
 	decoderFor[board.ArchiveItem](), decoderFor[board.UnarchiveItem](), decoderFor[board.HandIn](),
 	decoderFor[board.PauseWork](), decoderFor[board.ResumeWork](), decoderFor[board.AcceptRecipe](),
+
+	decoderFor[board.Prune](),
 }
 
 type decoder struct {

@@ -14,6 +14,7 @@ package api
 import (
 	"encoding/json"
 	"errors"
+	"time"
 
 	"muster/board"
 	"muster/internal/build"
@@ -42,10 +43,12 @@ type Op string
 
 // Each op uses the fields of [Request] that its comment names.
 const (
-	OpCommand   Op = "command"   // ID, From, Revision, Kind, Command; Env for those that may start a session
-	OpStart     Op = "start"     // ID, From, Start, Env
-	OpList      Op = "list"      // All; Ref, to have only the archived views whose name or id begins with it
-	OpArchive   Op = "archive"   // the whole board, with the archived rows that a Live subscription leaves out
+	OpCommand   Op = "command"  // ID, From, Revision, Kind, Command; Env for those that may start a session
+	OpStart     Op = "start"    // ID, From, Start, Env
+	OpList      Op = "list"     // All; Ref, to have only the archived views whose name or id begins with it
+	OpArchive   Op = "archive"  // the whole board, with the archived rows that a Live subscription leaves out
+	OpPrunable  Op = "prunable" // OlderThan
+	OpHoldings  Op = "holdings"
 	OpShow      Op = "show"      // Ref
 	OpQueue     Op = "queue"     // Ref, All
 	OpAddItem   Op = "add_item"  // ID, From, Draft, Env
@@ -102,6 +105,8 @@ type Request struct {
 	// Live leaves the archive out of a snapshot of the whole board. An archived row is then sent
 	// only if a live one depends on it, or before it changes.
 	Live bool `json:"live,omitempty"`
+
+	OlderThan time.Duration `json:"older_than,omitempty"`
 }
 
 // Start asks for a new view.
@@ -155,6 +160,9 @@ type Response struct {
 	Activity      Activity       `json:"activity,omitzero"`
 	Conversations []Conversation `json:"conversations,omitempty"`
 	Findings      []Finding      `json:"findings,omitempty"`
+
+	Prunable Prunable `json:"prunable,omitzero"`
+	Holdings Holdings `json:"holdings,omitzero"`
 }
 
 // partFor returns what to decode the answer to an op into. On first use
