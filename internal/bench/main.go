@@ -23,7 +23,8 @@ type measure struct {
 
 var measures = []measure{
 	{"output", absorb}, {"echo", echo}, {"flood", echoInFlood}, {"idle", idle}, {"memory", memory},
-	{"send", send}, {"ls", list}, {"board", bigBoard}, {"commands", commands}, {"recovery", recovery}, {"gate", gate},
+	{"send", send}, {"ls", list}, {"board", bigBoard}, {"archive", archive},
+	{"commands", commands}, {"recovery", recovery}, {"gate", gate},
 }
 
 func main() {

@@ -14,13 +14,20 @@ import (
 // nothing runs.
 func (l *lab) musterWith(views int) muster {
 	m := l.muster()
-	check(m.home.Create())
-	var past board.Changes
-	var events []board.Event
+	m.store(history(m.dir, views, 1))
+	return m
+}
+
+func history(dir string, views, messagesEach int) (past board.Changes, events []board.Event) {
 	for n := 1; n <= views; n++ {
-		v := pastView(board.ViewID(n), m.dir)
-		message := &board.Message{ID: board.MessageID(n), View: v.ID, Author: board.SourceUser, Text: prose(1), Created: v.Created, Stage: board.Confirmed, Finished: true, Attempt: 1}
-		past.Views, past.Messages = append(past.Views, v), append(past.Messages, message)
+		v := pastView(board.ViewID(n), dir)
+		past.Views = append(past.Views, v)
+		for range messagesEach {
+			past.Messages = append(past.Messages, &board.Message{
+				ID: board.MessageID(len(past.Messages) + 1), View: v.ID, Author: board.SourceUser, Text: prose(1),
+				Created: v.Created, Stage: board.Confirmed, Finished: true, Attempt: 1,
+			})
+		}
 		for _, kind := range []board.Kind{board.Create{}.Kind(), board.Send{}.Kind(), board.Stop{}.Kind()} {
 			events = append(events, board.Event{Time: v.Created, Kind: kind, Source: board.SourceUser, Subject: v.ID.String()})
 		}
@@ -28,10 +35,14 @@ func (l *lab) musterWith(views int) muster {
 	for n := 1; n <= views/10; n++ {
 		past.Items = append(past.Items, pastItem(board.ItemID(n), past.Views[views-2*n:][:2]))
 	}
+	return past, events
+}
+
+func (m muster) store(past board.Changes, events []board.Event) {
+	check(m.home.Create())
 	db := must(store.Open(m.home.Database()))
 	defer db.Close()
 	check(db.Commit(past, events))
-	return m
 }
 
 func prose(sentences int) string {

@@ -45,16 +45,20 @@ func visitBoard(m muster) (start time.Duration, moves []time.Duration) {
 	began := time.Now()
 	t := openTerminal(m.command(), boardCols, boardRows)
 	defer t.close()
-	whole := func() bool { return !t.screen.Modes().Synchronized && t.screen.Line(boardRows-1) != "" }
-	start = t.await(func() bool { return whole() && strings.Contains(t.text(), " 1 of ") }).Sub(began)
+	start = t.await(func() bool { return t.wholeFrame() && strings.Contains(t.text(), " 1 of ") }).Sub(began)
 	t.watch(time.Second / 2)
 	for n := range keys {
 		position, pressed := fmt.Sprintf(" %d of ", n+2), time.Now()
 		t.press("j")
-		moves = append(moves, t.await(func() bool { return whole() && strings.Contains(t.text(), position) }).Sub(pressed))
+		moves = append(moves, t.await(func() bool { return t.wholeFrame() && strings.Contains(t.text(), position) }).Sub(pressed))
 		t.watch(gap + mathrand.N(gap)) // uneven, or keys would keep step with frames
 	}
 	return start, moves
+}
+
+// wholeFrame reports whether the board has drawn its last line, and is not in the middle of drawing.
+func (t *terminal) wholeFrame() bool {
+	return !t.screen.Modes().Synchronized && t.screen.Line(boardRows-1) != ""
 }
 
 // commandsInRun are follow-ups, shared among the views that both sizes of store have.

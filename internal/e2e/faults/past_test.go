@@ -30,10 +30,10 @@ func browseArchive(r *rig.Rig, open *rig.Terminal) {
 	r.Must("rename", "old", "older")
 	open.AwaitText("older")
 	open.Press("x")
-	r.Await("one row to be back", func() bool { return !r.View("older").Archived || !r.Item("w1").Archived })
+	r.Await("the selected row to be back", func() bool { return !r.View("older").Archived || !r.Item("w1").Archived })
 	r.Must("unarchive", "older")
 	r.Must("work", "unarchive", "w1")
-	open.AwaitText("Nothing is archived")
+	open.AwaitText("2 idle · 1 done")
 	open.Press("A")
 	open.AwaitText("current", "older", "Shelved")
 }
@@ -69,7 +69,7 @@ func TestABoardThatNeverReadTheArchiveIsGivenWhatComesBack(t *testing.T) {
 	r.Must("unarchive", "old")
 	open.Type("/old\r")
 	open.AwaitGone("current")
-	open.AwaitText("1 paused")
+	open.AwaitText("‖1")
 }
 
 func TestEarlierReleasesBoardKeepsItsArchive(t *testing.T) {
