@@ -18,7 +18,7 @@ import (
 )
 
 const (
-	// HistoryLines is how many rows that scrolled off a session's screen are kept.
+	// HistoryLines is how many lines that scrolled off a session's screen are kept.
 	HistoryLines = 10_000
 	readSize     = 32 << 10
 

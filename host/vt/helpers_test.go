@@ -25,7 +25,7 @@ func feed[S string | []byte](t *Terminal, input S) { _, _ = t.Write([]byte(input
 
 // mirrorOf returns a second terminal that was given a snapshot of t.
 func mirrorOf(t *Terminal) *Terminal {
-	mirror := New(t.cols, t.rows, Options{History: t.history.limit})
+	mirror := New(t.cols, t.rows, Options{History: t.history.maxLines})
 	feed(mirror, t.Snapshot())
 	return mirror
 }

@@ -1,10 +1,8 @@
 package vt
 
 import (
-	"encoding/binary"
 	"iter"
 	"slices"
-	"unicode/utf8"
 )
 
 const (
@@ -13,16 +11,20 @@ const (
 	// maxSpareChunks is enough that steady output allocates nothing, although
 	// chunks do not empty and fill in strict turns.
 	maxSpareChunks = 8
-	// maxHistoryBytes bounds a history whose rows are dense with styles and
-	// links: beyond it, fewer rows are kept than were asked for.
-	maxHistoryBytes = 32 << 20
+	// maxHistoryBytes bounds a history whose lines are very long, or dense with
+	// styles and links: beyond it, the oldest rows go, even from within a line.
+	maxHistoryBytes = 4 << 20
 )
 
-// history is a queue of encoded rows, packed into chunks that are reused.
+// history is a queue of encoded rows, packed into chunks that are reused. Its
+// limits are on what the program wrote, not on the rows that this takes at the
+// present width.
 type history struct {
-	limit  int
-	count  int
-	bytes  int
+	maxLines, maxBytes int
+
+	lines  int // a row and those that it wraps into are one
+	count  int // of rows
+	bytes  int // without the rows' headers
 	chunks [][]byte
 	start  int    // of the oldest record, in chunks[0]
 	newest record // nil if there is none
@@ -30,29 +32,10 @@ type history struct {
 	buf    []byte
 }
 
-// record is a row that refers to no symbols: a header with its length and
-// whether it is wrapped, then UTF-8 text in which the marks below stand for
-// everything else. An empty cell is a zero byte.
-type record []byte
-
-const (
-	headerSize  = 4
-	wrappedFlag = 1
-
-	markCluster = 1 // length, text
-	markLink    = 2 // 16-bit length, text
-	markAttrs   = 3 // 16 bits
-	markFG      = 4 // 32 bits, as are the next two
-	markBG      = 5
-	markULColor = 6
-)
-
-func firstRecord(chunk []byte) record { return chunk[:binary.LittleEndian.Uint32(chunk)>>1] }
-
-func (r record) wrapped() bool { return r[0]&wrappedFlag != 0 }
+func newHistory(lines int) history { return history{maxLines: lines, maxBytes: maxHistoryBytes} }
 
 func (h *history) push(r row, s *symbols) {
-	if h.limit > 0 {
+	if h.maxLines > 0 {
 		h.buf = encodeRow(h.buf, r, s)
 		h.add(h.buf)
 	}
@@ -64,15 +47,21 @@ func (h *history) add(r record) {
 		h.chunks = append(h.chunks, h.emptyChunk(len(r)))
 		last++
 	}
+	if h.newest == nil || !h.newest.wrapped() {
+		h.lines++
+	}
 	end := len(h.chunks[last])
 	h.chunks[last] = append(h.chunks[last], r...)
 	h.newest = h.chunks[last][end:]
 	h.count++
-	h.bytes += len(r)
-	for h.count > h.limit || h.bytes > maxHistoryBytes {
+	h.bytes += len(r) - headerSize
+	for h.lines > h.maxLines || h.bytes > h.maxBytes {
 		h.dropOldest()
 	}
 }
+
+// size is the length of all the records.
+func (h *history) size() int { return h.bytes + h.count*headerSize }
 
 // emptyChunk returns a chunk with room for at least n bytes.
 func (h *history) emptyChunk(n int) (chunk []byte) {
@@ -81,17 +70,20 @@ func (h *history) emptyChunk(n int) (chunk []byte) {
 		h.spare = slices.Delete(h.spare, last, last+1)
 	}
 	if cap(chunk) < n {
-		chunk = make([]byte, 0, max(n, clamp(h.bytes, minHistoryChunk, maxHistoryChunk)))
+		chunk = make([]byte, 0, max(n, clamp(h.size(), minHistoryChunk, maxHistoryChunk)))
 	}
 	return chunk
 }
 
 func (h *history) dropOldest() {
 	chunk := h.chunks[0]
-	n := len(firstRecord(chunk[h.start:]))
+	r := firstRecord(chunk[h.start:])
 	h.count--
-	h.bytes -= n
-	h.start += n
+	h.bytes -= len(r) - headerSize
+	h.start += len(r)
+	if !r.wrapped() {
+		h.lines--
+	}
 	if h.start == len(chunk) {
 		h.chunks, h.start = slices.Delete(h.chunks, 0, 1), 0
 		if len(h.spare) < maxSpareChunks {
@@ -99,7 +91,7 @@ func (h *history) dropOldest() {
 		}
 	}
 	if h.count == 0 {
-		h.newest = nil
+		h.newest, h.lines = nil, 0
 	}
 }
 
@@ -142,94 +134,4 @@ func (h *history) rows(cols int) iter.Seq2[row, *symbols] {
 			}
 		}
 	}
-}
-
-// encodeRow encodes a row into buf.
-func encodeRow(buf []byte, r row, s *symbols) record {
-	cells := r.cells
-	if !r.wrapped {
-		cells = trimBlanks(cells)
-	}
-	buf = append(buf[:0], 0, 0, 0, 0)
-	var pen Style
-	for i := range cells {
-		c := &cells[i]
-		if c.style != pen {
-			buf, pen = encodeStyle(buf, pen, c.style, s), c.style
-		}
-		switch g := c.glyph; {
-		case g < utf8.RuneSelf:
-			buf = append(buf, byte(g))
-		case g&clustered != 0:
-			text := s.clusters.get(uint32(g & glyphValue))
-			buf = append(append(buf, markCluster, byte(len(text))), text...)
-		case g != wideTail:
-			buf = utf8.AppendRune(buf, rune(g&glyphValue))
-		}
-	}
-	binary.LittleEndian.PutUint32(buf, uint32(len(buf))<<1)
-	if r.wrapped {
-		buf[0] |= wrappedFlag
-	}
-	return buf
-}
-
-func encodeStyle(buf []byte, from, to Style, s *symbols) []byte {
-	le := binary.LittleEndian
-	if to.FG != from.FG {
-		buf = le.AppendUint32(append(buf, markFG), uint32(to.FG))
-	}
-	if to.BG != from.BG {
-		buf = le.AppendUint32(append(buf, markBG), uint32(to.BG))
-	}
-	if to.UnderlineColor != from.UnderlineColor {
-		buf = le.AppendUint32(append(buf, markULColor), uint32(to.UnderlineColor))
-	}
-	if to.attrs != from.attrs {
-		buf = le.AppendUint16(append(buf, markAttrs), uint16(to.attrs))
-	}
-	if to.link != from.link {
-		link := s.links.get(uint32(to.link))
-		buf = append(le.AppendUint16(append(buf, markLink), uint16(len(link))), link...)
-	}
-	return buf
-}
-
-// decode appends the record's cells, as they are on a screen of this width.
-func (r record) decode(cells []cell, s *symbols, cols int) []cell {
-	le := binary.LittleEndian
-	var pen Style
-	for data := r[headerSize:]; len(data) > 0; {
-		var g glyph
-		switch b := data[0]; b {
-		case markFG:
-			pen.FG, data = Color(le.Uint32(data[1:])), data[5:]
-			continue
-		case markBG:
-			pen.BG, data = Color(le.Uint32(data[1:])), data[5:]
-			continue
-		case markULColor:
-			pen.UnderlineColor, data = Color(le.Uint32(data[1:])), data[5:]
-			continue
-		case markAttrs:
-			pen.attrs, data = attrs(le.Uint16(data[1:])), data[3:]
-			continue
-		case markLink:
-			end := 3 + int(le.Uint16(data[1:]))
-			pen.link, data = s.link(data[3:end]), data[end:]
-			continue
-		case markCluster:
-			end := 2 + int(data[1])
-			g, data = s.cluster(data[2:end]), data[end:]
-		default:
-			char, n := utf8.DecodeRune(data)
-			g, data = runeGlyph(char), data[n:]
-		}
-		if g&wide != 0 && cols > 1 {
-			cells = append(cells, cell{g, pen}, cell{wideTail, pen})
-		} else {
-			cells = append(cells, cell{g &^ wide, pen})
-		}
-	}
-	return cells
 }

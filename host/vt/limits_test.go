@@ -41,18 +41,20 @@ func TestMemoryIsBounded(t *testing.T) {
 	}{
 		"idle":           {"$ ", nil, 0, 64 * kib},
 		"full history":   {"", same(padding[:119] + "\r\n"), 30_000, 2 * mib},
+		"endless line":   {"", same(padding), 10_000, maxHistoryBytes + mib/2},
+		"long lines":     {"", same(padding + "\r\n"), 10_000, maxHistoryBytes + mib/2},
 		"endless OSC":    {"\x1b]52;c;", same(padding), 10_000, 2 * mib},
 		"endless DCS":    {"\x1bP", same(padding), 10_000, 2 * mib},
 		"endless CSI":    {"\x1b[", same("1;1;1;1;"), 100_000, 64 * kib},
 		"endless mark":   {"a", same("\u0301"), 100_000, 64 * kib},
 		"endless titles": {"", same("\x1b]2;" + padding + "\a\x1b[22t"), 1000, 64 * kib},
-		"huge counts":    {"", same("x\x1b[99999999999999999999b\x1b[65535@\x1b[65535L\x1b[65535S"), 200, 2 * mib},
+		"huge counts":    {"", same("x\x1b[99999999999999999999b\x1b[65535@\x1b[65535L\x1b[65535S"), 200, maxHistoryBytes},
 		"new clusters": {"", func(i int) string {
 			return fmt.Sprintf("\r%c%c", '一'+rune(i%20_000), 0x300+rune(i/20_000))
 		}, 100_000, 256 * kib},
 		"new links": {"", func(i int) string {
 			return fmt.Sprintf("\x1b]8;;%d%s\ax", i, padding)
-		}, 25_000, maxHistoryBytes + maxLinks*maxLinkBytes + 8*mib},
+		}, 25_000, maxHistoryBytes + maxLinks*maxLinkBytes + 2*mib},
 	} {
 		got := retained(func() *Terminal {
 			term := New(120, 40, Options{History: 10_000})

@@ -53,11 +53,16 @@ func (t *Terminal) cropAlt(cols, rows int, c *cursor) {
 	t.alt.rows = kept
 }
 
+// screenAllowance is the room that the screen's rows have beside the history's,
+// while both are wrapped anew.
+const screenAllowance = 32 << 20
+
 // reflow wraps the history and the main screen to a new size, and keeps c on
 // the same character.
 func (t *Terminal) reflow(cols, rows int, c *cursor) {
-	w := rewrapper{from: t.cols, to: cols, out: history{limit: t.history.limit}}
-	w.out.limit += min(rows, math.MaxInt-w.out.limit)
+	w := rewrapper{from: t.cols, to: cols, out: newHistory(t.history.maxLines)}
+	w.out.maxLines += min(rows, math.MaxInt-w.out.maxLines)
+	w.out.maxBytes += screenAllowance
 	for r := range t.history.records() {
 		w.add(r, noCursor)
 	}
@@ -83,7 +88,7 @@ func (t *Terminal) reflow(cols, rows int, c *cursor) {
 	if used < t.rows {
 		top = max(top, firstRow)
 	}
-	t.history = history{limit: t.history.limit}
+	t.history = newHistory(t.history.maxLines)
 	t.main.rows = make([]row, rows)
 	y := w.rows - w.out.count - top
 	for r := range w.out.records() {

@@ -23,8 +23,12 @@ func (t *Terminal) scrollUp(n int) {
 	if t.top > 0 {
 		t.endLineAbove(t.top)
 	} else if t.screen == &t.main {
-		for _, r := range t.main.rows[:min(n, t.bottom+1)] {
-			t.history.push(r, &t.symbols)
+		for y := range min(n, t.bottom+1) {
+			r := &t.main.rows[y]
+			if r.wrapped { // it stands for a full row, so it must count as one
+				r.claim(t.cols, t.cols)
+			}
+			t.history.push(*r, &t.symbols)
 		}
 	}
 	t.shiftUp(t.top, n)
@@ -122,7 +126,7 @@ func (t *Terminal) eraseInDisplay(part int) {
 		t.resetRows(rows)
 		t.endLineAbove(0)
 	case eraseHistory:
-		t.history = history{limit: t.history.limit}
+		t.history = newHistory(t.history.maxLines)
 	}
 	t.eraseInLine(part)
 }

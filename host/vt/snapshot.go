@@ -37,7 +37,7 @@ const Reset = "\x18" + endFrame + resetScreens + resetDrawing + resetInput + "\x
 // The text above its cursor moves into its scrollback. What Forward returns
 // from now on can follow directly.
 func (t *Terminal) Snapshot() []byte {
-	p := &painter{cols: t.cols, out: make([]byte, 0, t.history.bytes+t.cols*t.rows)}
+	p := &painter{cols: t.cols, out: make([]byte, 0, t.history.size()+t.cols*t.rows)}
 	p.control(resetPen + "\r" + strings.Repeat("\n", t.rows-1) + "\x1b[H\x1b[J")
 	for r, s := range t.history.rows(t.cols) {
 		p.row(r, s)

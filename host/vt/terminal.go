@@ -8,8 +8,8 @@
 // Output goes from parser.go to print.go, if it is text, and else to dispatch.go,
 // which acts through cursor.go, screen.go, modes.go, osc.go and query.go. A screen
 // is rows of cells (row.go), whose longer strings are in symbols.go, and the rows
-// that leave it are packed into history.go. The way back, from this state to the
-// bytes for a real terminal, is snapshot.go.
+// that leave it are packed (record.go) into history.go. The way back, from this
+// state to the bytes for a real terminal, is snapshot.go.
 package vt
 
 // Sizes beyond these are clamped.
@@ -21,7 +21,8 @@ const (
 // Options configure a Terminal. The callbacks may be nil. They run inside
 // Write, Forward and Resize, and must not call those.
 type Options struct {
-	// History is the number of scrolled-off rows to keep.
+	// History is the number of scrolled-off lines to keep. A line that wraps
+	// counts once.
 	History int
 	// Reply receives the answers to the program's queries.
 	Reply func(answer []byte)
@@ -76,7 +77,7 @@ type Cursor struct {
 func New(cols, rows int, o Options) *Terminal {
 	t := &Terminal{options: o}
 	t.cols, t.rows = clampSize(cols, rows)
-	t.history.limit = max(o.History, 0)
+	t.history = newHistory(max(o.History, 0))
 	t.hardReset()
 	return t
 }

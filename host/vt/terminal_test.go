@@ -127,35 +127,6 @@ func TestSymbolsSurviveSweeps(t *testing.T) {
 	}
 }
 
-func TestHistory(t *testing.T) {
-	for name, test := range map[string]struct{ input, want string }{
-		"oldest first":           {"1\r\n2\r\n3\r\n4\r\n5", "1|2"},
-		"from a region on top":   {"\x1b[1;2r1\r\n2\r\n3", "1"},
-		"not from a lower one":   {"\x1b[2;3r\n1\r\n2\r\n3", ""},
-		"not from the alternate": {"\x1b[?1049h1\r\n2\r\n3\r\n4", ""},
-		"not by deleting":        {"1\x1b[M", ""},
-		"erased by ED 3":         {"1\r\n2\r\n3\r\n4\x1b[3J", ""},
-		"styled":                 {"\x1b[1m日\x1b[m\n\n\n", "\x1b[0;1m日\x1b[0m"},
-	} {
-		if got := strings.Join(terminalAfter(5, 3, test.input).History(true), "|"); got != test.want {
-			t.Errorf("%s: got %q, want %q", name, got, test.want)
-		}
-	}
-}
-
-func TestHistoryKeepsTheNewest(t *testing.T) {
-	const lines = 20_000
-	for _, limit := range []int{0, 1, 10_000} {
-		term := New(10, 1, Options{History: limit})
-		var want []string
-		for i := range lines {
-			want = append(want, fmt.Sprint(i))
-			feed(term, want[i]+"\r\n")
-		}
-		requireLines(t, "history", term.History(false), want[lines-limit:])
-	}
-}
-
 func TestResize(t *testing.T) {
 	for name, test := range map[string]struct {
 		input           string // for a screen of 6x3
