@@ -116,14 +116,14 @@ func resizeTabs(old []bool, cols int) []bool {
 	return tabs
 }
 
-// saveCursor is DECSC. Terminals disagree on whether a pending wrap is saved.
-// The recorded xterm screens say that it is not; xterm 379 does save it.
-func (t *Terminal) saveCursor() {
-	t.screen.saved = t.cursor
-	t.screen.saved.pendingWrap = false
-}
+// saveCursor is DECSC. It saves a pending wrap, as xterm 379 does. In the
+// recorded screens of an older xterm the wrap is gone once the text has scrolled
+// up, and that is followed too.
+func (t *Terminal) saveCursor() { t.screen.saved = t.cursor }
 
 func (t *Terminal) restoreCursor() {
-	t.cursor = t.screen.saved
-	t.moveTo(t.cursor.x, t.cursor.y)
+	saved := t.screen.saved
+	t.cursor = saved
+	t.moveTo(saved.x, saved.y)
+	t.cursor.pendingWrap = saved.pendingWrap
 }

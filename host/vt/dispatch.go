@@ -41,6 +41,11 @@ func (t *Terminal) dispatchEscape(raw []byte) {
 		t.reverseIndex()
 	case "N", "O":
 		t.singleShift = 2 + name[0] - 'N'
+	case "V":
+		t.protection = fromAll
+		t.cursor.pen.protect(true)
+	case "W":
+		t.cursor.pen.protect(false)
 	case "n", "o":
 		t.cursor.charsets.active = 2 + name[0] - 'n'
 	case "=", ">":
@@ -118,18 +123,18 @@ func (t *Terminal) motionCSI(c *csi) bool {
 
 // editCSI reports whether c changes cells, and if so changes them.
 func (t *Terminal) editCSI(c *csi) bool {
-	n, x, fill := c.arg(0, 1), t.cursor.x, t.fill()
+	n, x, spare := c.arg(0, 1), t.cursor.x, t.protection == fromAll
 	switch c.final {
 	case 'K':
-		t.eraseInLine(c.params[0])
+		t.eraseInLine(c.params[0], spare)
 	case 'J':
-		t.eraseInDisplay(c.params[0])
+		t.eraseInDisplay(c.params[0], spare)
 	case '@':
-		t.editRow().insert(x, n, t.cols, fill)
+		t.editRow().insert(x, n, t.cols, t.fill())
 	case 'P':
-		t.editRow().remove(x, n, t.cols, fill)
+		t.editRow().remove(x, n, t.cols, t.fill())
 	case 'X':
-		t.editRow().erase(x, min(x+n, t.cols), fill)
+		t.eraseCharacters(n, spare)
 	case 'L':
 		if t.inRegion() {
 			t.insertRows(t.cursor.y, n)
@@ -197,10 +202,10 @@ func (t *Terminal) extendedCSI(c *csi) bool {
 	case "?r":
 		t.restoreFlags(c.params[:c.count])
 		return false
-	case "?J":
-		t.eraseInDisplay(first)
-	case "?K":
-		t.eraseInLine(first)
+	case "?J", "?K":
+		return t.eraseSelectively(c)
+	case "\"q":
+		t.selectProtection(first)
 	case ">u":
 		t.screen.keyboard.push(first)
 	case "<u":

@@ -33,6 +33,8 @@ func TestQueriesAreAnsweredAndNotForwarded(t *testing.T) {
 		{"", "\x1b[?2048h", "\x1b[48;24;80;480;800t"},
 		{"\x1b[1;4:3m", "\x1bP$qm\x1b\\", "\x1bP1$r0;1;4:3m\x1b\\"},
 		{"\x1b[2;5r", "\x1bP$qr\x1b\\", "\x1bP1$r2;5r\x1b\\"},
+		{startSelective, "\x1bP$q\"q\x1b\\", "\x1bP1$r1\"q\x1b\\"},
+		{startGuarded, "\x1bP$q\"q\x1b\\", "\x1bP1$r0\"q\x1b\\"},
 		{"", "\x1bP$qecho\x1b\\", "\x1bP0$r\x1b\\"},
 		{"", "\x1bP+q436f;7878\x1b\\", "\x1bP1+r436f=323536\x1b\\\x1bP0+r7878\x1b\\"},
 		{"", "\x1bP+qecho\x1b\\", "\x1bP0+r\x1b\\"},

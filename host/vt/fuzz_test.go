@@ -10,7 +10,7 @@ func fuzzScenarios(f *testing.F, checks ...func(failer, scenario)) {
 	const maxStream, maxCols, maxRows = 1 << 10, 12, 6
 	f.Add(strings.Join(textPieces, ""), uint16(9), uint8(5), uint8(2), uint8(3), uint8(3))
 	for seed := range 40 {
-		s := scenarios.Example(seed)
+		s := scenariosOf(pieces).Example(seed)
 		f.Add(s.stream, uint16(s.cut), uint8(s.cols), uint8(s.rows), uint8(s.newCols), uint8(s.newRows))
 	}
 	f.Fuzz(func(t *testing.T, stream string, cut uint16, cols, rows, newCols, newRows uint8) {

@@ -34,7 +34,7 @@ func mirrorOf(t *Terminal) *Terminal {
 func screenText(t *Terminal) string { return strings.TrimRight(strings.Join(t.Text(), "|"), "|") }
 
 func describeStyle(s Style, symbols *symbols) string {
-	return string(s.appendParams(nil)) + symbols.links.get(uint32(s.link))
+	return fmt.Sprint(string(s.appendParams(nil)), " protected=", s.isProtected(), " ") + symbols.links.get(uint32(s.link))
 }
 
 func describeRow(r row, s *symbols) string {
@@ -62,6 +62,7 @@ func describe(t *Terminal) []string {
 	add("modes %+v", modes)
 	add("title %q margins %d-%d tabs %v", t.title, t.top, t.bottom, t.tabs)
 	add("shift %d afterText %v", t.singleShift, t.afterText)
+	add("guarded %v", t.protection == fromAll)
 	add("colours %v", maps.Collect(maps.All(t.colors.changed)))
 	addCursor("cursor", t.cursor)
 	for i, s := range []*screen{&t.main, &t.alt} {
@@ -102,6 +103,9 @@ func requireSame(t failer, what string, got, want *Terminal) {
 	t.Helper()
 	requireLines(t, what, describe(got), describe(want))
 	requireLines(t, what, describeHistory(got), describeHistory(want))
+	if want.protection != fromNone && got.protection != want.protection {
+		t.Fatalf("%s: the protection is %d, want %d", what, got.protection, want.protection)
+	}
 }
 
 // requireSound checks what the emulator's code takes for granted.

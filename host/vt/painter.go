@@ -9,6 +9,7 @@ type painter struct {
 
 	pen      Style // without its link
 	link     string
+	guarding bool  // the pen is protected by SPA, not by DECSCA
 	previous glyph // printed with no control after it, or 0
 
 	started bool // a row has been drawn
@@ -40,9 +41,37 @@ func (p *painter) setPen(style Style, s *symbols) {
 			p.control("\x1b]8;" + link + st)
 		}
 	}
-	style = style.unlinked()
-	if style != p.pen {
-		p.out, p.pen, p.previous = style.appendSGR(p.out), style, 0
+	if style.isProtected() != p.pen.isProtected() {
+		p.protect(style.isProtected())
+	}
+	if style.look() != p.pen.look() {
+		p.out, p.previous = style.appendSGR(p.out), 0
+	}
+	p.pen, p.pen.link = style, 0
+}
+
+func (p *painter) protect(on bool) {
+	switch {
+	case p.guarding && on:
+		p.control(startGuarded)
+	case p.guarding:
+		p.control(endGuarded)
+	case on:
+		p.control(startSelective)
+	default:
+		p.control(endSelective)
+	}
+}
+
+// setProtection must follow the last erasure, which it could hold back. No
+// sequence leads to fromNone alone; eraseSelectively makes up for that.
+func (p *painter) setProtection(to protection) {
+	p.guarding = to == fromAll
+	if p.guarding {
+		p.protect(true)
+	}
+	if to != fromNone {
+		p.protect(p.pen.isProtected())
 	}
 }
 

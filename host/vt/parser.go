@@ -61,6 +61,7 @@ func (t *Terminal) Write(p []byte) (int, error) {
 //   - requests to move or resize the window, and modes under which the real
 //     terminal would draw differently from this one, are left out;
 //   - restoring a saved title or mode becomes setting it;
+//   - a selective erasure becomes a plain one while nothing is protected;
 //   - invalid UTF-8 becomes U+FFFD.
 func (t *Terminal) Forward(dst, p []byte) []byte {
 	t.parser.forwarding, t.parser.out = true, dst

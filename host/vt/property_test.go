@@ -18,6 +18,7 @@ var (
 		"\r", "\n", "\r\n", "\b", "\t", "\a", "\x0e", "\x0f", "\x18", "\x05", "\x7f", "\x00", "\xff", "\xe2\x9c", "\u009b",
 		"\x1b", "\x1b[", "\x1b]", "\x1b\\", "\x1b7", "\x1b8", "\x1bD", "\x1bE", "\x1bH", "\x1bM", "\x1bN", "\x1bn",
 		"\x1b=", "\x1b>", "\x1bc", "\x1b#8", "\x1b(0", "\x1b(B", "\x1b)0", "\x1b*A", "\x1b[!p",
+		startSelective, endSelective, startGuarded, endGuarded, "\x1b[?J", "\x1b[?1J", "\x1b[?2J", "\x1b[?K", "\x1b[?1K", "\x1b[?2K",
 		"\x1b[4h", "\x1b[4l", "\x1b[20h", "\x1b[20l", "\x1b[s", "\x1b[u", "\x1b[>4;2m", "\x1b[22t", "\x1b[23t",
 		"\x1b[m", "\x1b[1;31m", "\x1b[44m", "\x1b[2;7;103m", "\x1b[4:3;58:2::1:2:3m", "\x1b[38;5;9;48;2;9;8;7m",
 		"\x1b]8;id=1;http://a\a", "\x1b]8;;http://b\x1b\\", "\x1b]8;;\a", "\x1b]0;✳ one\a", "\x1b]2;two\x1b\\",
@@ -49,6 +50,14 @@ var pieces = rapid.Custom(func(t *rapid.T) string {
 	return fmt.Sprintf("\x1b[%s%du", pick(">", "<", "="), number())
 })
 
+// statePieces meet each other too seldom among all the pieces.
+var statePieces = rapid.SampledFrom([]string{
+	"a", "hello, world", "日", "\r\n", "\x1b[H", "\x1b[44m", "\x1b[m", "\x1b[4h", "\x1b[!p", "\x1bc", "\x1b7", "\x1b8",
+	startSelective, endSelective, startGuarded, endGuarded,
+	"\x1b[?J", "\x1b[?1J", "\x1b[?2J", "\x1b[?K", "\x1b[?1K", "\x1b[?2K", "\x1b[2J", "\x1b[1K", "\x1b[2X",
+	"\x1b[?47h", "\x1b[?47l", "\x1b[?1047l", "\x1b[?1049h", "\x1b[?1049l",
+})
+
 // scenario is a stream, a place to cut it, and two sizes.
 type scenario struct {
 	stream                       string
@@ -63,18 +72,22 @@ func (s scenario) GoString() string {
 func (s scenario) head() string { return s.stream[:s.cut] }
 func (s scenario) tail() string { return s.stream[s.cut:] }
 
-var scenarios = rapid.Custom(func(t *rapid.T) scenario {
-	stream := strings.Join(rapid.SliceOfN(pieces, rapid.IntRange(0, 40).Draw(t, "least"), 80).Draw(t, "stream"), "")
-	cols, rows := rapid.IntRange(1, 12), rapid.IntRange(1, 6)
-	return scenario{
-		stream: stream, cut: len(stream) - rapid.IntRange(0, len(stream)).Draw(t, "tail"),
-		cols: cols.Draw(t, "cols"), rows: rows.Draw(t, "rows"),
-		newCols: cols.Draw(t, "cols"), newRows: rows.Draw(t, "rows"),
-	}
-})
+func scenariosOf(pieces *rapid.Generator[string]) *rapid.Generator[scenario] {
+	return rapid.Custom(func(t *rapid.T) scenario {
+		stream := strings.Join(rapid.SliceOfN(pieces, rapid.IntRange(0, 40).Draw(t, "least"), 80).Draw(t, "stream"), "")
+		cols, rows := rapid.IntRange(1, 12), rapid.IntRange(1, 6)
+		return scenario{
+			stream: stream, cut: len(stream) - rapid.IntRange(0, len(stream)).Draw(t, "tail"),
+			cols: cols.Draw(t, "cols"), rows: rows.Draw(t, "rows"),
+			newCols: cols.Draw(t, "cols"), newRows: rows.Draw(t, "rows"),
+		}
+	})
+}
 
 func forAll(t *testing.T, check func(failer, scenario)) {
-	rapid.Check(t, func(t *rapid.T) { check(t, scenarios.Draw(t, "scenario")) })
+	for name, from := range map[string]*rapid.Generator[string]{"any": pieces, "protection and screens": statePieces} {
+		t.Run(name, rapid.MakeCheck(func(t *rapid.T) { check(t, scenariosOf(from).Draw(t, "scenario")) }))
+	}
 }
 
 func TestAnySplitGivesTheSame(t *testing.T)      { forAll(t, checkSplits) }
@@ -145,7 +158,7 @@ func checkLeave(t failer, s scenario) {
 		}
 		if modes != (Modes{}) || mirror.cursor != (cursor{y: mirror.cursor.y}) || len(mirror.colors.changed) > 0 ||
 			mirror.main.keyboard != (keyboardStack{}) || mirror.alt.keyboard != (keyboardStack{}) ||
-			mirror.singleShift != 0 || mirror.top != 0 || mirror.bottom != s.rows-1 {
+			mirror.protection == fromAll || mirror.singleShift != 0 || mirror.top != 0 || mirror.bottom != s.rows-1 {
 			t.Fatalf("after %s:\n%s", name, strings.Join(describe(mirror), "\n"))
 		}
 		if usedRows(mirror.main.rows) > mirror.cursor.y {

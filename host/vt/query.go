@@ -144,6 +144,12 @@ func (t *Terminal) reportSetting(name string) {
 		t.reply("\x1bP1$r%sm"+st, t.cursor.pen.appendParams(nil))
 	case "r":
 		t.reply("\x1bP1$r%d;%dr"+st, t.top+1, t.bottom+1)
+	case "\"q":
+		value := 0
+		if t.protection == fromSelective && t.cursor.pen.isProtected() {
+			value = 1
+		}
+		t.reply("\x1bP1$r%d\"q"+st, value)
 	case " q":
 		t.reply("\x1bP1$r%d q"+st, t.modes.CursorShape)
 	default:

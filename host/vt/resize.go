@@ -22,7 +22,7 @@ func (t *Terminal) Resize(cols, rows int) {
 	}
 	for _, c := range []*cursor{&t.cursor, &t.main.saved, &t.alt.saved} {
 		c.x, c.y = min(c.x, cols-1), clamp(c.y, 0, rows-1)
-		c.pendingWrap = c.pendingWrap && c.x == cols-1 && c == &t.cursor
+		c.pendingWrap = c.pendingWrap && c.x == cols-1
 	}
 	t.cols, t.rows, t.top, t.bottom = cols, rows, 0, rows-1
 	t.tabs = resizeTabs(t.tabs, cols)

@@ -20,6 +20,7 @@ func (t *Terminal) fill() Style {
 // scrollUp scrolls the region. Rows that leave the top of the main screen go
 // to the history, also when the region is not the whole screen.
 func (t *Terminal) scrollUp(n int) {
+	t.screen.saved.pendingWrap = false // see saveCursor
 	if t.top > 0 {
 		t.endLineAbove(t.top)
 	} else if t.screen == &t.main {
@@ -89,48 +90,6 @@ func (t *Terminal) editRow() *row {
 	return &t.screen.rows[t.cursor.y]
 }
 
-// The parts of a row or screen that EL and ED erase.
-const (
-	eraseAfter = iota
-	eraseBefore
-	eraseAll
-	eraseHistory
-)
-
-func (t *Terminal) eraseInLine(part int) {
-	x, fill := t.cursor.x, t.fill()
-	switch part {
-	case eraseAfter:
-		r := t.editRow()
-		r.erase(x, t.cols, fill)
-		r.wrapped = false
-	case eraseBefore:
-		t.editRow().erase(0, x+1, fill)
-	case eraseAll:
-		t.editRow().reset(t.cols, fill)
-	}
-}
-
-func (t *Terminal) eraseInDisplay(part int) {
-	c, rows := &t.cursor, t.screen.rows
-	if part == eraseAfter && c.x == 0 && c.y == 0 {
-		part = eraseAll
-	}
-	switch part {
-	case eraseAfter:
-		t.resetRows(rows[c.y+1:])
-	case eraseBefore:
-		t.resetRows(rows[:c.y])
-		t.endLineAbove(0)
-	case eraseAll:
-		t.resetRows(rows)
-		t.endLineAbove(0)
-	case eraseHistory:
-		t.history = newHistory(t.history.maxLines)
-	}
-	t.eraseInLine(part)
-}
-
 // shiftColumns inserts or removes n columns at x in every row of the region.
 func (t *Terminal) shiftColumns(x, n int, shift func(r *row, x, n, cols int, fill Style)) {
 	if !t.inRegion() {
@@ -170,13 +129,13 @@ func (t *Terminal) enterAlt(mode int) {
 	}
 	t.screen = &t.alt
 	if mode == altScreenSaving {
-		t.eraseInDisplay(eraseAll)
+		t.eraseInDisplay(eraseAll, false)
 	}
 }
 
 func (t *Terminal) leaveAlt(mode int) {
 	if t.screen == &t.alt && mode != altScreenKept {
-		t.alt.rows, t.alt.saved = nil, cursor{}
+		t.alt.rows, t.cursor.pendingWrap = nil, false
 	}
 	t.screen = &t.main
 	if mode == altScreenSaving {

@@ -16,7 +16,7 @@ const (
 	// resetScreens ends on the main screen with both keyboard stacks empty.
 	resetScreens = enterAlt + "\x1b[<99u" + leaveAlt + "\x1b[<99u"
 	// resetDrawing moves the cursor. It must follow leaveAlt, which restores a pen.
-	resetDrawing = resetPen + endLink + "\x1b(B\x1b)B\x1b*B\x1b+B\x0f" +
+	resetDrawing = resetPen + endLink + endSelective + "\x1b(B\x1b)B\x1b*B\x1b+B\x0f" +
 		"\x1b[?6l\x1b[r\x1b[4l\x1b[20l\x1b[?7h"
 	resetInput = "\x1b[?9l\x1b[?1000l\x1b[?1002l\x1b[?1003l\x1b[?1005l\x1b[?1006l\x1b[?1015l\x1b[?1016l" +
 		"\x1b[?1l\x1b>\x1b[?1004l\x1b[?2004l\x1b[?2031l\x1b[>4m"
@@ -52,6 +52,7 @@ func (t *Terminal) Snapshot() []byte {
 func (t *Terminal) Repaint() []byte {
 	p := &painter{cols: t.cols}
 	p.control(resetScreens + resetDrawing + resetInput + resetCursorShape)
+	p.control(enterAlt + "\x1b[H\x1b7" + leaveAlt)
 	if t.colors.changed != nil {
 		p.control(resetColors)
 	}
@@ -72,7 +73,7 @@ func (t *Terminal) paint(p *painter) {
 		t.paintTabs(p, t.tabs)
 	}
 	p.pushKeyboard(t.main.keyboard)
-	if t.screen == &t.main && (t.alt.rows != nil || t.alt.keyboard != keyboardStack{}) {
+	if t.screen == &t.main && (t.alt.rows != nil || t.alt.keyboard != keyboardStack{} || t.alt.saved != cursor{}) {
 		p.control(enterAlt)
 		t.paintAlt(p)
 		if t.alt.rows == nil {
@@ -82,9 +83,9 @@ func (t *Terminal) paint(p *painter) {
 		}
 	}
 	if t.screen == &t.main {
-		t.paintSaved(p, t.main.saved, "\x1b7")
+		t.paintSaved(p, &t.main, "\x1b7")
 	} else {
-		t.paintSaved(p, t.main.saved, enterAlt)
+		t.paintSaved(p, &t.main, enterAlt)
 		p.control("\x1b[2J") // it was cleared with the saved pen
 		t.paintAlt(p)
 	}
@@ -97,7 +98,8 @@ func (t *Terminal) paint(p *painter) {
 	if t.top > 0 || t.bottom < t.rows-1 {
 		p.controlf("\x1b[%d;%dr", t.top+1, t.bottom+1)
 	}
-	t.paintCursor(p, t.cursor, t.originRow())
+	t.paintCursor(p, t.screen, t.cursor, t.originRow())
+	p.setProtection(t.protection)
 	t.paintModes(p)
 }
 
@@ -105,9 +107,7 @@ func (t *Terminal) paintAlt(p *painter) {
 	p.control("\x1b[H")
 	p.rows(t.alt.rows, &t.symbols)
 	p.pushKeyboard(t.alt.keyboard)
-	if t.alt.rows != nil {
-		t.paintSaved(p, t.alt.saved, "\x1b7")
-	}
+	t.paintSaved(p, &t.alt, "\x1b7")
 }
 
 func (t *Terminal) paintTabs(p *painter, tabs []bool) {
@@ -122,8 +122,9 @@ func (t *Terminal) paintTabs(p *painter, tabs []bool) {
 
 // paintSaved sets up a screen's saved cursor, saves it with the given sequence
 // and returns to the defaults.
-func (t *Terminal) paintSaved(p *painter, saved cursor, save string) {
-	t.paintCursor(p, saved, 0)
+func (t *Terminal) paintSaved(p *painter, s *screen, save string) {
+	saved := s.saved
+	t.paintCursor(p, s, saved, 0)
 	p.control(save)
 	p.plainPen()
 	p.charsets(saved.charsets, charsets{})
@@ -132,13 +133,16 @@ func (t *Terminal) paintSaved(p *painter, saved cursor, save string) {
 	}
 }
 
-func (t *Terminal) paintCursor(p *painter, c cursor, originRow int) {
+func (t *Terminal) paintCursor(p *painter, s *screen, c cursor, originRow int) {
 	if c.origin {
 		p.mode(modeOrigin, true)
 	}
 	if c.pendingWrap {
 		// The only way to this state is to fill the last column again.
-		r := &t.screen.rows[c.y]
+		var r row
+		if s.rows != nil {
+			r = s.rows[c.y]
+		}
 		if r.at(c.x).glyph == wideTail {
 			c.x--
 		}

@@ -57,6 +57,8 @@ const (
 
 	underlineShift       = 8
 	underlines     attrs = 7 << underlineShift
+
+	protected attrs = 1 << 11 // from erasure; SGR leaves it alone
 )
 
 // Style is the look of a cell. The zero Style is the default.
@@ -73,9 +75,19 @@ func (s Style) Italic() bool         { return s.attrs&italic != 0 }
 func (s Style) Inverse() bool        { return s.attrs&inverse != 0 }
 func (s Style) Underline() Underline { return Underline(s.attrs & underlines >> underlineShift) }
 
-func (s Style) unlinked() Style {
-	s.link = 0
+// look is the part of a style that SGR sets.
+func (s Style) look() Style {
+	s.link, s.attrs = 0, s.attrs&^protected
 	return s
+}
+
+func (s Style) isProtected() bool { return s.attrs&protected != 0 }
+
+func (s *Style) protect(on bool) {
+	s.attrs &^= protected
+	if on {
+		s.attrs |= protected
+	}
 }
 
 func (s *Style) setUnderline(u Underline) {
@@ -98,7 +110,7 @@ func (s *Style) apply(c *csi) {
 		end := c.groupEnd(i)
 		switch code := c.params[i]; {
 		case code == 0:
-			*s = Style{link: s.link}
+			*s = Style{link: s.link, attrs: s.attrs & protected}
 		case code >= 30 && code <= 37:
 			s.FG = basicColor | Color(code-30)
 		case code == 38:

@@ -147,7 +147,7 @@ func (s *symbols) appendPlain(dst []byte, cells []cell) []byte {
 func (s *symbols) appendStyled(dst []byte, cells []cell) []byte {
 	var pen Style
 	for _, c := range trimBlanks(cells) {
-		if style := c.style.unlinked(); style != pen {
+		if style := c.style.look(); style != pen {
 			dst, pen = style.appendSGR(dst), style
 		}
 		dst = s.appendText(dst, c.glyph)

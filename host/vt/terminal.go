@@ -6,10 +6,10 @@
 // cluster. No input costs more than bounded time per byte and bounded memory.
 //
 // Output goes from parser.go to print.go, if it is text, and else to dispatch.go,
-// which acts through cursor.go, screen.go, modes.go, osc.go and query.go. A screen
-// is rows of cells (row.go), whose longer strings are in symbols.go, and the rows
-// that leave it are packed (record.go) into history.go. The way back, from this
-// state to the bytes for a real terminal, is snapshot.go.
+// which acts through cursor.go, screen.go, erase.go, modes.go, osc.go and query.go.
+// A screen is rows of cells (row.go), whose longer strings are in symbols.go, and
+// the rows that leave it are packed (record.go) into history.go. The way back,
+// from this state to the bytes for a real terminal, is snapshot.go.
 package vt
 
 // Sizes beyond these are clamped.
@@ -49,6 +49,7 @@ type Terminal struct {
 	cursor      cursor
 	top, bottom int // the scroll region, inclusive
 	tabs        []bool
+	protection  protection
 	singleShift uint8 // the character set for the next character only, or 0
 	// afterText is set while the last thing forwarded was text: only then can
 	// the cell before the cursor be repeated, or grow by a spacing character.
@@ -88,13 +89,15 @@ func clampSize(cols, rows int) (int, int) {
 
 func clamp(n, low, high int) int { return max(low, min(n, high)) }
 
-// hardReset is RIS. History, title and colours survive it.
+// hardReset is RIS. History, title, colours and the alternate screen's saved
+// cursor survive it.
 func (t *Terminal) hardReset() {
-	t.main, t.alt = screen{rows: make([]row, t.rows)}, screen{}
+	t.main, t.alt = screen{rows: make([]row, t.rows)}, screen{saved: t.alt.saved}
+	t.alt.saved.pen.link = 0 // its symbol goes
 	t.screen = &t.main
 	t.history.endLine()
 	t.symbols = symbols{}
-	t.cursor, t.singleShift = cursor{}, 0
+	t.cursor, t.singleShift, t.protection = cursor{}, 0, fromNone
 	t.top, t.bottom = 0, t.rows-1
 	t.tabs = resizeTabs(nil, t.cols)
 	t.modes, t.reportsSize = Modes{}, false
@@ -103,7 +106,7 @@ func (t *Terminal) hardReset() {
 // softReset is DECSTR.
 func (t *Terminal) softReset() {
 	t.cursor = cursor{x: t.cursor.x, y: t.cursor.y, pendingWrap: t.cursor.pendingWrap}
-	t.screen.saved, t.singleShift = cursor{}, 0
+	t.screen.saved, t.singleShift, t.protection = cursor{}, 0, fromNone
 	t.top, t.bottom = 0, t.rows-1
 	m := &t.modes
 	m.HideCursor, m.Insert, m.NoWrap, m.ReverseWrap = false, false, false, false
@@ -141,7 +144,7 @@ func (t *Terminal) Cell(x, y int) Cell {
 	return Cell{
 		Text:  string(t.symbols.appendText(nil, c.glyph)),
 		Width: c.glyph.width(),
-		Style: c.style.unlinked(),
+		Style: c.style.look(),
 		Link:  linkTarget(t.symbols.links.get(uint32(c.style.link))),
 	}
 }

@@ -166,6 +166,22 @@ func TestResizeReflowsTheHiddenMainScreen(t *testing.T) {
 	}
 }
 
+func TestResizeKeepsTheHiddenScreensPendingWrap(t *testing.T) {
+	term := terminalAfter(6, 3, "abcdef\x1b[?1049h")
+	term.Resize(3, 3)
+	feed(term, "\x1b[?1049l_")
+	if got := screenText(term); got != "abc|def|_" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestProtectionIsNotPartOfALook(t *testing.T) {
+	term := terminalAfter(9, 1, "a"+startSelective+"b")
+	if got := term.Styled()[0]; got != "ab" || term.Cell(1, 0).Style != (Style{}) {
+		t.Errorf("a preview has %q, and the cell is %+v", got, term.Cell(1, 0))
+	}
+}
+
 func TestModes(t *testing.T) {
 	for input, want := range map[string]Modes{
 		"\x1b[?1049;2004;1004;2026;1h\x1b=": {
