@@ -43,6 +43,7 @@ var commands = map[string]func(l line) board.Command{
 
 	"seen":         func(l line) board.Command { return board.Seen{View: l.view} },
 	"record_pull":  func(l line) board.Command { return board.RecordPull{View: l.view, URL: l.text} },
+	"open_pull":    func(l line) board.Command { return board.OpenPull{View: l.view, Environment: "caller"} },
 	"plan":         func(l line) board.Command { return board.AskPlan{View: l.view, Task: l.text} },
 	"approve_plan": func(l line) board.Command { return board.ApprovePlan{View: l.view} },
 	"merge_view":   func(l line) board.Command { return board.MergeView{View: l.view} },

@@ -9,11 +9,11 @@ import (
 	"muster/board"
 )
 
-// worktreeMoves are those of a view that plans first, is forked and is merged.
+// worktreeMoves are those of a view that plans first, is forked, is pushed and is merged.
 var worktreeMoves = []string{
 	`plan V "task"`, `approve_plan V`, `approve_plan V by=agent`, `fork V`, `fork V worktree`, `seen V`, `host V conversation talk`,
 	`merge_view V`, `merge_view V`, `merge_view V`, `host V started ; host V idle`, `host V finishes`, `send V "more"`, `resume V`,
-	`archive V ; host V dies`, `unarchive V env=new`,
+	`archive V ; host V dies`, `unarchive V env=new`, `open_pull V`,
 }
 
 func randomWorktreeMove(random *rand.Rand, w *world) string {
@@ -33,7 +33,7 @@ func TestWorktreesHoldWhateverHappens(t *testing.T) {
 }
 
 // auditWorktrees checks that a merge takes each of its steps by that step's own
-// job, that no turn is begun under it, and that only the person ends a plan.
+// job, that no turn is begun under it or under a push, and that only the person ends a plan.
 func auditWorktrees(before, after *board.State, r board.Request, outcome board.Outcome) error {
 	reachedBy := map[board.MergeStep]board.Kind{board.MergeStaging: "verify", board.MergeLanding: "stage", board.MergeLanded: "land"}
 	job, _ := r.Command.(board.Finished)
@@ -45,6 +45,10 @@ func auditWorktrees(before, after *board.State, r board.Request, outcome board.O
 			return fmt.Errorf("%s's merge is %s without a %s", v.ID, v.Merging.Step, kind)
 		case v.Merging.UnderWay() && v.Session.Offers > old.Session.Offers:
 			return fmt.Errorf("%s was sent a message during its merge", v.ID)
+		case v.Pulling.UnderWay() && (v.Session.Offers > old.Session.Offers || v.Merging.UnderWay() || v.Cleanup.Due):
+			return fmt.Errorf("%s was disturbed during its push", v.ID)
+		case v.Pulling.UnderWay() != (v.Pulling.Environment != ""):
+			return fmt.Errorf("%s has the environment %q while its push is %q", v.ID, v.Pulling.Environment, v.Pulling.Step)
 		case old.Planning != "" && v.Planning == "" && (!approved || r.Source != board.SourceUser):
 			return fmt.Errorf("%s's plan was not approved by the person", v.ID)
 		case v.Planning != "" && v.Program.Builtin() && v.Program.Access != board.AccessRead:

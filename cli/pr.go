@@ -15,7 +15,10 @@ func (a *app) prCommand() *cobra.Command {
 		Long: `Push a view's branch, open a pull request with gh, and print its address. The
 title is the view's name, and the body its last reply. In a worktree that muster
 made, what is uncommitted is committed first; in your own checkout that is
-refused. The push is never forced. Run again, it updates the same pull request.`,
+refused. The push is never forced. Run again, it updates the same pull request.
+
+git and gh get this command's environment, which is stored only until they have
+finished. Follow-ups wait meanwhile. Ending the command does not stop the push.`,
 	}, func(ctx context.Context, id board.ViewID, _ []string) error {
 		opened, err := a.client.OpenPull(ctx, board.OpenPull{View: id, Base: base})
 		if err != nil {
