@@ -70,7 +70,7 @@ func receivePacked(conn *wire.Conn) (response Response, err error) {
 			}
 			rows.Add(page)
 		case FrameResponse:
-			err := json.Unmarshal(payload, &response)
+			err := json.Unmarshal(payload, response.partFor(OpSubscribe))
 			response.Update.Changes.Add(rows)
 			return response, err
 		}

@@ -181,6 +181,13 @@ func (r *Response) partFor(op Op) any {
 			outcome
 			Views *[]View `json:"views"`
 		}{outcome{&r.Result, &r.Error}, &r.Views}
+	case OpSubscribe, OpEvents:
+		return &struct {
+			outcome
+			Update *Update        `json:"update"`
+			Events *[]board.Event `json:"events"`
+			More   *bool          `json:"more"`
+		}{outcome{&r.Result, &r.Error}, &r.Update, &r.Events, &r.More}
 	}
 	return r
 }
