@@ -112,7 +112,9 @@ var incidental = lazily(`(?im)` + strings.Join([]string{
 	`\b1\d{9}(?:\d{3}|\d{6}|\d{9}|\.\d+)?\b`,                                             // a time since 1970
 	`\b(?:\d+(?:[.,]\d+)? ?(?:[nuµm]?s|m|h|mins?|minutes?|secs?|(?:milli)?seconds?))+\b`, // a duration
 	`\b(?:duration|elapsed|took|time)\w*\W{1,3}\d[\d.]*`,                                 // one without a unit
-	`(?:^|[\s"'(=\[:])/[^\s"':)\]]+`,                                                     // an absolute path
+	`\(cached\)`,                            // what go test prints in the place of one
+	`\bat 0x[\da-f]{8,}|\b0xc0[\da-f]{8}\b`, // an address in memory, in Python and Go
+	`(?:^|[\s"'(=\[:])/[^\s"':)\]]+`,        // an absolute path
 }, "|"))
 
 func masked(output string) string { return incidental().ReplaceAllString(output, "…") }

@@ -12,6 +12,8 @@ func TestTheSameFailureAsOnTheBaseEscalatesAfterOneRevision(t *testing.T) {
 	each(t, map[string]string{
 		"word for word":        "echo cannot reach the database; exit 3",
 		"with times and paths": `echo "$(date +%T) FAIL $PWD/db_test ($$ms, 0.$$s) in $(mktemp -u)"; exit 3`,
+		"with Go's cache":      `test -e code && echo "ok a 0.$$s" || echo "ok a (cached)"; echo FAIL b; exit 1`,
+		"with an address":      `printf '<object at 0x7f%010x> is not None' $$; exit 1`,
 	}, func(w world, check string) {
 		w.Git("branch", "trunk")
 		w.writes("echo more >>code")
