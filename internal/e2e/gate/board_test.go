@@ -20,3 +20,17 @@ func TestTheBoardShowsAWarning(t *testing.T) {
 	item := w.gateOf("rm a_test.go")
 	w.Terminal(240, 40).AwaitText(w.expectWarning(item, board.WarnTestsRemoved))
 }
+
+func TestThePersonOverrulesFromTheBoard(t *testing.T) {
+	w := inRepository(t)
+	w.begin(change{work: privateKey})
+	item := w.automatic()
+	w.AwaitPhase(item, board.PhaseEscalated)
+	terminal := w.Terminal(120, 40)
+	terminal.AwaitText("overrule")
+	terminal.Type("Y")
+	terminal.AwaitText("as it is?", w.expectWarning(item, board.WarnSensitiveFile), "It then merges by itself.")
+	terminal.Type("y")
+	w.AwaitPhase(item, board.PhaseDone)
+	terminal.AwaitText("accepted by you")
+}
