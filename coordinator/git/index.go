@@ -24,6 +24,8 @@ type Entry struct {
 	Mode     Mode
 	// Overlooked is set if git has been told to take the file for unchanged.
 	Overlooked bool
+	// Ancestor is set for the version from which both sides of a conflict began.
+	Ancestor bool
 }
 
 // Index lists the index, or only some paths of it. A path with a conflict is there more than once.
@@ -33,6 +35,7 @@ func (r Repo) Index(ctx context.Context, paths ...string) ([]Entry, error) {
 	for i, line := range lines { // such as "H 100644 <id> 0\t<path>"
 		facts, path, _ := strings.Cut(line, "\t")
 		entries[i] = Entry{Path: path, Mode: Mode(facts[2:8]), ID: facts[9 : len(facts)-2], Overlooked: facts[0] == 'S' || facts[0] >= 'a'}
+		entries[i].Ancestor = strings.HasSuffix(facts, " 1")
 	}
 	return entries, err
 }
@@ -51,8 +54,14 @@ func (r Repo) written(ctx context.Context, verb string, args ...string) (entries
 	return entries, err
 }
 
-// StageTracked stages every change to a tracked file.
-func (r Repo) StageTracked(ctx context.Context) error { return r.do(ctx, "add", "--update") }
+// StageTracked stages every change to a tracked file, also outside a sparse checkout's patterns.
+func (r Repo) StageTracked(ctx context.Context) error {
+	if err := r.do(ctx, "add", "--update"); err != nil {
+		return err
+	}
+	outside, err := r.Modified(ctx)
+	return errors.Join(err, r.Track(ctx, outside))
+}
 
 // Track stages files.
 func (r Repo) Track(ctx context.Context, paths []string) error {

@@ -9,7 +9,7 @@ import (
 	"strings"
 )
 
-// Submodule is one that .gitmodules names, at the commit that the index records.
+// Submodule is one that .gitmodules names, at the commit that the index records: in a conflict, ours.
 type Submodule struct{ Name, Path, Commit string }
 
 // Submodules lists those of the worktree whose top the directory is.
@@ -30,7 +30,7 @@ func (r Repo) Submodules(ctx context.Context) (all []Submodule, err error) {
 	}
 	entries, err := r.Index(ctx, slices.Collect(maps.Keys(names))...)
 	for _, e := range entries {
-		if name := names[e.Path]; name != "" && e.Mode == ModeSubmodule {
+		if name := names[e.Path]; name != "" && e.Mode == ModeSubmodule && !e.Ancestor {
 			all = append(all, Submodule{Name: name, Path: e.Path, Commit: e.ID})
 			delete(names, e.Path)
 		}
@@ -85,9 +85,40 @@ func (r Repo) SetRef(ctx context.Context, ref, commit string) error {
 	return r.do(ctx, "update-ref", "--", ref, commit)
 }
 
-// HasUnpushed reports whether HEAD, a branch or a stash has a commit that no
-// remote branch has, nor any ref under a prefix.
+// HasUnpushed reports whether HEAD, a branch or a stash has, or once had, a commit that no
+// remote branch has, nor any ref under a prefix. The directory is a git directory.
 func (r Repo) HasUnpushed(ctx context.Context, safe string) (bool, error) {
-	commit, err := r.ask(ctx, "rev-list", "--max-count=1", "--exclude=refs/tags/*", "--exclude=refs/muster/*", "--all", "--not", "--remotes", "--glob="+safe+"*")
+	commit, err := r.ask(ctx, "--git-dir=.", "--work-tree=.", // its own worktree may be gone
+		"rev-list", "--max-count=1", "--exclude=refs/tags/*", "--exclude=refs/muster/*", "--all", "--reflog", "--not", "--remotes", "--glob="+safe+"*")
 	return commit != "", err
+}
+
+// SubmoduleURLs returns, by name, where a commit, or with "" the index, says that its submodules are to be had.
+func (r Repo) SubmoduleURLs(ctx context.Context, commit string) map[string]string {
+	settings, _ := r.list(ctx, "config", "-z", "--blob", commit+":.gitmodules", "--get-regexp", `^submodule\..*\.url$`) // it may have none
+	urls := map[string]string{}
+	for _, setting := range settings {
+		key, url, _ := strings.Cut(setting, "\n")
+		urls[strings.TrimSuffix(strings.TrimPrefix(key, "submodule."), ".url")] = url
+	}
+	return urls
+}
+
+// FetchUntrusted fetches from a URL that a repository names, by the protocols that git allows a submodule.
+func (r Repo) FetchUntrusted(ctx context.Context, url string, what ...string) error {
+	r.Env = slices.Concat(r.Env, []string{"GIT_PROTOCOL_FROM_USER=0"})
+	return r.Fetch(ctx, url, what...)
+}
+
+// Offers fails unless a clone could get a submodule's commit from a URL.
+func (r Repo) Offers(ctx context.Context, url, commit string) error {
+	dir, err := os.MkdirTemp("", "muster-fetch-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	if err := r.At(dir).do(ctx, "init", "--quiet"); err != nil {
+		return err
+	}
+	return r.At(dir).FetchUntrusted(ctx, url, commit)
 }

@@ -48,7 +48,7 @@ func (r repository) shared() git.Dir { return git.Dir(r.place.Git) }
 func (r repository) base(ctx context.Context) (string, error) {
 	commit, err := r.Tip(ctx, r.place.Base)
 	if err == nil && commit == "" {
-		err = fmt.Errorf("the base branch %q is no longer in %s", r.place.Base, r.place.Repo)
+		err = fmt.Errorf("the base branch %q is no longer in %s; if it was renamed, make it again with `git branch %[1]s NEW-NAME`", r.place.Base, r.place.Repo)
 	}
 	return commit, err
 }

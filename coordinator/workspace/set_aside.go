@@ -102,6 +102,9 @@ func (t *worktree) clearWayFor(ctx context.Context, commit string) error {
 	if err != nil {
 		return err
 	}
+	if err := t.retireSubmodules(ctx, common, commit); err != nil {
+		return err
+	}
 	incoming, err := t.git.Written(ctx, common, commit)
 	if err != nil {
 		return err

@@ -82,6 +82,11 @@ func (w *worker) mergedTree(ctx context.Context, ws board.Workspace, work ownWor
 	if err != nil {
 		return "", nil, err
 	}
+	// This needs no files, of which git takes some for changed as soon as it has written them:
+	// those that were committed with other line endings than their attributes ask for.
+	if tree = r.MergedTree(ctx, bridge, work.head); tree != "" {
+		return tree, nil, nil
+	}
 	err = w.inCheckout(ctx, ws, func(c *checkout) error {
 		return c.mending(ctx, func() (err error) {
 			if err := c.readyToMerge(ctx, bridge, work); err != nil {

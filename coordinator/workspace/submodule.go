@@ -119,8 +119,9 @@ func (t *worktree) obtain(ctx context.Context, parent, own part, s git.Submodule
 		_ = repo.Fetch(ctx, "origin") // a commit on no branch comes next
 	}
 	if !hasCommit(ctx, own, s.Commit) {
-		if err := repo.Fetch(ctx, "origin", s.Commit); err != nil {
-			return err
+		err := repo.Fetch(ctx, "origin", s.Commit)
+		if url := parent.SubmoduleURLs(ctx, "")[s.Name]; err != nil && (!isAbsoluteURL(url) || repo.FetchUntrusted(ctx, url, s.Commit) != nil) {
+			return err // it has not moved to another remote either
 		}
 	}
 	return repo.SetRef(ctx, fetchedRefs+s.Commit, s.Commit)

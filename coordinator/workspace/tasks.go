@@ -64,7 +64,8 @@ func (t *worktree) makeReady(ctx context.Context, merges []string) ([]string, er
 	if conflicts, err = t.mergeEach(ctx, merges, leave); len(conflicts) == 0 {
 		return nil, err
 	}
-	return conflicts[0].files, nil
+	// A submodule that stayed behind would be taken back by the writer's "git add".
+	return conflicts[0].files, errors.Join(t.followSubmodules(ctx), t.addSubmodules(ctx))
 }
 
 func (w *worker) collect(ctx context.Context, task board.Collect) (board.Yield, error) {

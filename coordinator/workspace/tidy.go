@@ -146,12 +146,7 @@ func (t *worktree) checkCommitted(ctx context.Context, in *inventory) error {
 	if len(files) > 0 {
 		return fmt.Errorf("there are uncommitted changes (%s)", board.NameFiles(files))
 	}
-	for _, submodule := range in.parts[1:] {
-		if unpushed, err := submodule.HasUnpushed(ctx, fetchedRefs); unpushed || err != nil {
-			return cmp.Or(err, fmt.Errorf("the submodule %s has commits that are not pushed", strings.TrimSuffix(submodule.prefix, "/")))
-		}
-	}
-	return nil
+	return t.checkPushed(ctx, in.parts[1:])
 }
 
 // removing is where a worktree is moved to be deleted, so that a cut leaves it whole or gone.

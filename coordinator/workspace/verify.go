@@ -104,6 +104,9 @@ func (w *worker) flawsOf(ctx context.Context, t *worktree, work ownWork) (flaws 
 	if err != nil {
 		return nil, err
 	}
+	if flaws, err = t.redirected(ctx, work); err != nil {
+		return nil, err
+	}
 	var moved []string
 	for _, e := range written {
 		if e.Mode == git.ModeSubmodule {
