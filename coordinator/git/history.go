@@ -110,6 +110,21 @@ func (r Repo) TipWhen(ctx context.Context, branch, reason string) string {
 	return ""
 }
 
+// LastMadeOn returns the commit at which a history last took in a branch, if the branch's
+// log says that it was made there, and so is not the history's own. The branch may have dropped it since.
+func (r Repo) LastMadeOn(ctx context.Context, branch, history string) string {
+	commit, _ := r.ask(ctx, "merge-base", "--fork-point", heads+branch, history) // a log need not be kept
+	if commit == "" {
+		return ""
+	}
+	made, _ := r.ask(ctx, "log", "--walk-reflogs", "--no-show-signature", "--format=%H", "--basic-regexp",
+		"--grep-reflog=^commit", "--grep-reflog=^cherry-pick", "--grep-reflog=^revert", heads+branch, "--")
+	if !strings.Contains(made, commit) {
+		return ""
+	}
+	return commit
+}
+
 // Sizes returns the size of each of some entries, in bytes. A submodule has none.
 func (r Repo) Sizes(ctx context.Context, entries []Entry) ([]int64, error) {
 	var ids strings.Builder

@@ -62,6 +62,15 @@ func (r repository) has(ctx context.Context, history, commit string) bool {
 	return history == commit || has
 }
 
+// hasLanded reports whether a history has what a start landed as, though it be reworded or rebased.
+func (r repository) hasLanded(ctx context.Context, history string, s start) bool {
+	if r.has(ctx, history, s.landedAs) {
+		return true
+	}
+	absorbed, _ := r.absorbed(ctx, history, s.commit) // in doubt, it is still to land
+	return absorbed
+}
+
 // ownWork finds that of a commit or, during a merge, of its two sides together.
 func (r repository) ownWork(ctx context.Context, heads ...string) (work ownWork, err error) {
 	work.head = heads[0]
@@ -73,15 +82,22 @@ func (r repository) ownWork(ctx context.Context, heads ...string) (work ownWork,
 		return work, err
 	}
 	common, unrelated := r.MergeBase(ctx, work.base, heads...)
+	if taken := r.LastMadeOn(ctx, r.place.Base, work.head); taken != "" && taken != common { // the agent took the base in by itself
+		later := slices.IndexFunc(starts, func(s start) bool { return r.has(ctx, s.commit, taken) })
+		if later < 0 {
+			later = len(starts)
+		}
+		starts = slices.Insert(starts, later, start{commit: taken})
+	}
 	for _, s := range slices.Backward(starts) {
 		inHeads := s.commit == common || slices.ContainsFunc(heads, func(head string) bool { return r.has(ctx, head, s.commit) })
-		if !inHeads || s.landedAs != "" && !r.has(ctx, work.base, s.landedAs) {
+		if !inHeads || s.landedAs != "" && !r.hasLanded(ctx, work.base, s) {
 			continue
 		}
 		from := common
 		if s.commit != common && !r.has(ctx, work.base, s.commit) {
 			work.foreign = append(work.foreign, s.commit)
-			if s.landedAs == "" || !r.has(ctx, common, s.landedAs) { // else the branch has taken the base in since
+			if s.landedAs == "" || !r.hasLanded(ctx, common, s) { // else the branch has taken the base in since
 				from = s.commit
 			}
 		}

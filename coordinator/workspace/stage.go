@@ -51,7 +51,7 @@ func (w *worker) stage(ctx context.Context, task board.StageMerge) (y board.Yiel
 	case err != nil:
 	case len(y.Conflicts) > 0 || len(y.Checks) > 0 && !y.Checks[len(y.Checks)-1].Passed():
 		y.Other, err = w.offerBase(ctx, task.Place, work)
-	case !r.has(ctx, y.Commit, work.head):
+	default:
 		err = w.addStart(ctx, task.Place, start{commit: work.head, landedAs: y.Commit})
 	}
 	return y, err
