@@ -235,6 +235,11 @@ func (c *checkout) clear(in *inventory, inputs string) (current bool, err error)
 	if current = slices.Contains(done, inputs) && len(strays)-len(left)+intact == len(m); !current {
 		left, err = strays, c.notes.setUp().remove()
 	}
+	for _, s := range left {
+		if s.stamp == folder {
+			makeWritable(filepath.Join(c.Path, s.path))
+		}
+	}
 	for _, s := range slices.Backward(left) {
 		if failed := os.Remove(filepath.Join(c.Path, s.path)); s.stamp != folder { // a folder may hold a cache
 			err = errors.Join(err, failed)

@@ -70,6 +70,13 @@ func removeAll(path string) error {
 	return os.RemoveAll(path)
 }
 
+// makeWritable lets files be taken out of a folder that a tool has left read-only.
+func makeWritable(dir string) {
+	if info, err := os.Lstat(dir); err == nil && info.IsDir() && info.Mode()&0o200 == 0 {
+		_ = os.Chmod(dir, info.Mode()|0o200) // what follows says what is still wrong
+	}
+}
+
 // matchesAny takes a recipe's patterns, which are known to be well formed.
 func matchesAny(patterns []string, name string) bool {
 	return slices.ContainsFunc(patterns, func(pattern string) bool {

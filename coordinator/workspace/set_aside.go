@@ -56,6 +56,7 @@ func (t *worktree) irreplaceable(in *inventory) (names []string, err error) {
 // setAside moves files and folders out of the worktree, to the same paths in the home.
 func (t *worktree) setAside(names []string) error {
 	for _, name := range names {
+		makeWritable(filepath.Join(t.Path, path.Dir(name)))
 		target, err := t.placeAside(name)
 		if err == nil && target != "" {
 			err = os.Rename(filepath.Join(t.Path, name), target)

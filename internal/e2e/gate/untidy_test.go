@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"os"
 	"testing"
 
 	"muster/board"
@@ -34,4 +35,18 @@ func TestARenamedBaseHasAWayOn(t *testing.T) {
 	w.Git("branch", "main", "trunk")
 	w.Must("work", "merge", item)
 	expect(w, "phase", w.Item(item).Phase, board.PhaseDone)
+}
+
+func TestAReadOnlyFolderIsNoObstacle(t *testing.T) {
+	if os.Geteuid() == 0 {
+		t.Skip("no folder is read-only for root")
+	}
+	w := inRepository(t)
+	const leave = "mkdir out && echo mine >out/result && chmod a-w out"
+	w.commitRecipe(recipe{setup: []string{w.noting("setup", "$PWD")}}, "out")
+	item := w.gateOf("touch code; "+leave, "--check", leave)
+	w.commit("touch later")
+	w.expectNotIn("work merge", w.Must("work", "merge", item), "Kept")
+	expect(w, "the result", read(w.setAside(item), "out/result"), "mine\n")
+	expect(w, "setups for the checks", w.setupsForChecks(), 1)
 }
