@@ -65,7 +65,7 @@ type Prepare struct {
 
 // Collect commits what a writer has left, or throws a reader's worktree away.
 // It yields Commit, or else the Conflicts that are still unresolved, or a
-// HookRefusal and the Tree that was refused.
+// HookRefusal and the Tree that was refused. Flaws name what the commit could not hold.
 type Collect struct {
 	Workspace
 	Message string

@@ -88,6 +88,8 @@ func (tx *tx) collected(it *Item, r *Run, y Yield) {
 		}
 	case len(y.Conflicts) > 0 && r.Ending == RunSucceeded:
 		r.Ending, r.Note = RunFailed, "conflict markers are left in "+commaList(y.Conflicts)
+	case len(y.Flaws) > 0 && r.Apart && r.Ending == RunSucceeded: // the gate looks only in the item's own worktree
+		r.Ending, r.Hopeless, r.Note = RunFailed, len(flawsForPerson(y.Flaws)) > 0, explainFlaws(y.Flaws, it.workspace(r).Path)
 	case y.HookRefusal == "" || r.Ending != RunSucceeded:
 	case r.Apart || find(it.work(), func(a *Action) bool { return !a.Finished() && a.ID != r.Action }) != nil:
 		r.Ending, r.Note = RunFailed, y.hookRefused() // other work builds on this Action's commit

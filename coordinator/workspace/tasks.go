@@ -82,14 +82,16 @@ func (w *worker) collect(ctx context.Context, task board.Collect) (board.Yield, 
 	if err != nil {
 		return board.Yield{}, err
 	}
-	left, _, err := t.commitWork(ctx, task.Message) // the gate finds the flaws again
+	left, flaws, err := t.commitWork(ctx, task.Message)
 	if err != nil {
 		return t.refused(ctx, err)
 	}
 	if len(left.files) > 0 {
 		return board.Yield{Conflicts: left.files}, nil
 	}
-	return t.position(ctx)
+	yield, err := t.position(ctx)
+	yield.Flaws = flaws
+	return yield, err
 }
 
 func (w *worker) integrate(ctx context.Context, task board.Integrate) (board.Yield, error) {
