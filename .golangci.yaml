@@ -21,7 +21,7 @@ linters:
     - usetesting
   settings:
     exhaustive:
-      explicit-exhaustive-switch: true
+      default-signifies-exhaustive: true
     misspell:
       mode: restricted
     revive:

@@ -71,6 +71,11 @@ func (a *Action) Stuck() bool { return a.Status == ActionFailed || a.Status == A
 // StuckAction returns the first Action that waits to be retried, or nil.
 func (it *Item) StuckAction() *Action { return find(it.Actions, (*Action).Stuck) }
 
+// OpenRevision returns the Action that is yet to answer the gate's rejection, or nil.
+func (it *Item) OpenRevision() *Action {
+	return find(it.Actions, func(a *Action) bool { return a.Revises && !a.Finished() })
+}
+
 // Finding is one remark of a review.
 type Finding struct {
 	Criterion string   `json:"criterion"`

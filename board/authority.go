@@ -111,7 +111,7 @@ func noCommandAgain(s subject) error {
 }
 
 func noDialog(s subject) error {
-	if s.view.Session.Running() && s.view.Session.Status.Gate == GateDialog {
+	if s.view.Session.HasDialog() {
 		return Refuse(Forbidden, "%s has a dialog open, which only the person can answer", s.view.Name)
 	}
 	return nil

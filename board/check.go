@@ -63,15 +63,6 @@ func (c Check) Summary() string {
 	return quoted(c.Command) + " " + strings.Join(facts, " and ") + c.Base.aside()
 }
 
-// SummaryOverruled is [Check.Summary] for work that the person has accepted in
-// spite of its gate, of which muster never says that it passed.
-func (c Check) SummaryOverruled() string {
-	if c.Passed() {
-		return quoted(c.Command) + " exited 0"
-	}
-	return c.Summary()
-}
-
 func quoted(command string) string { return "`" + Summarize(command) + "`" }
 
 func (b BaseCheck) aside() string {

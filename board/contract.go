@@ -2,6 +2,7 @@ package board
 
 import (
 	"cmp"
+	"reflect"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -244,4 +245,9 @@ func (tx *tx) restartUnfinished(it *Item) (changes []string) {
 func (tx *tx) audit(it *Item, by RunID, reason string, changes []string) {
 	it.Plans = with(it.Plans, Plan{At: tx.Now, Run: by, Reason: Summarize(reason), Changes: changes})
 	tx.note(it, "plan", "%s: %s", reason, strings.Join(changes, ", "))
+}
+
+// SameTerms reports whether two versions of an item ask for the same, in the same way.
+func (it *Item) SameTerms(other *Item) bool {
+	return reflect.DeepEqual(it.Contract, other.Contract) && reflect.DeepEqual(it.Terms, other.Terms) && it.Message == other.Message
 }

@@ -1,5 +1,7 @@
 package board
 
+import "strings"
+
 // Group is the section of the list that a view or an item is in. A filter's "state:" takes these too.
 type Group string
 
@@ -12,6 +14,9 @@ const (
 	GroupDone     Group = "done"
 	GroupArchived Group = "archived"
 )
+
+// Title is how the list heads the group.
+func (g Group) Title() string { return strings.ReplaceAll(string(g), "_", " ") }
 
 func (s ViewState) group() Group {
 	switch s {

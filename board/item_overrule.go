@@ -120,11 +120,3 @@ func (it *Item) checksNotPassed() []string {
 func (it *Item) acceptedByYou() string {
 	return "accepted by you, overruling: " + strings.Join(it.Overruling.Objections, "; ")
 }
-
-// SummaryOf says how one of an item's checks ended.
-func (it *Item) SummaryOf(c Check) string {
-	if it.Overruled() {
-		return c.SummaryOverruled()
-	}
-	return c.Summary()
-}

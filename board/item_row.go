@@ -201,3 +201,11 @@ func (it *Item) CheckRows() (rows []CheckRow) {
 	}
 	return rows
 }
+
+// Overtaken reports whether a finding is of work that has been revised and judged again since.
+func (it *Item) Overtaken(f Finding) bool {
+	if f.Run != 0 {
+		return slices.ContainsFunc(it.Runs, func(r *Run) bool { return r.Role == RoleReview && r.Status == RunSucceeded && r.ID > f.Run })
+	}
+	return !it.Overruled() && (it.Phase == PhaseAccepted || it.Phase.Over())
+}

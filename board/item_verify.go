@@ -142,7 +142,7 @@ func (y Yield) leftOutNote(c *Check) string {
 // failure says all that is known of the check that did not pass.
 func (y Yield) failure() string {
 	c := firstNotPassed(y.Checks)
-	text := c.Summary() + "."
+	text := c.Summary() + ".\n"
 	if !blank(c.Output) {
 		text += "\n<output>\n" + strings.TrimRight(c.Output, "\n") + "\n</output>"
 	}
@@ -166,5 +166,5 @@ func rejectionForHook(y Yield) rejection {
 }
 
 func (y Yield) hookRefused() string {
-	return "the repository's pre-commit hook refused the changes, which are still in the worktree.\n<output>\n" + y.HookRefusal + "\n</output>"
+	return "the repository's pre-commit hook refused the changes, which are still in the worktree.\n\n<output>\n" + y.HookRefusal + "\n</output>"
 }

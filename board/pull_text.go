@@ -10,13 +10,13 @@ import (
 func (it *Item) pullBody() string {
 	var changes, checks []string
 	for _, a := range it.Actions {
-		switch {
-		case a.Kind == ActionImplement && a.Status == ActionSucceeded:
+		if a.Kind == ActionImplement && a.Status == ActionSucceeded {
 			changes = append(changes, a.Result)
-		case a.Kind == ActionVerify && a.Commit == it.Head: // it keeps its results through a revision
-			for _, check := range a.Checks {
-				checks = append(checks, it.SummaryOf(check))
-			}
+		}
+	}
+	for _, row := range it.CheckRows() {
+		if row.State != CheckNotRun && row.Commit == it.Head { // results outlast a revision
+			checks = append(checks, row.Summary)
 		}
 	}
 	if len(checks) == 0 {

@@ -13,7 +13,7 @@ func TestPullBodyTellsOfTheLastChecksAndReview(t *testing.T) {
 		}
 	}
 	it := &Item{
-		Contract: Contract{Title: "CSV", Goal: "Export CSV.", Criteria: []string{"Quotes commas"}},
+		Contract: Contract{Title: "CSV", Goal: "Export CSV.", Criteria: []string{"Quotes commas"}, Checks: []string{"make"}},
 		Place:    Place{Repo: "/api"},
 		Head:     "abc",
 		Actions: []*Action{

@@ -63,7 +63,7 @@ func (c Send) apply(tx *tx) error {
 	if err != nil {
 		return err
 	}
-	if err := tx.takesInput(v); err != nil {
+	if err := tx.state.TakesInput(v); err != nil {
 		return err
 	}
 	if len(c.Key) > MaxKeyBytes {

@@ -82,7 +82,7 @@ func (s *State) rowOf(v *View, head *Message) Row {
 		return Row{State: ViewState(v.Verdict), Summary: Summarize(v.Reply)}
 	case session.Running() && session.Unresponsive:
 		return needsInput(ReasonUnresponsive, hostDoesNotAnswer+": stop the session, then resume it")
-	case session.Running() && status.Gate == GateDialog:
+	case session.HasDialog():
 		return needsInput(cmp.Or(status.Dialog, ReasonQuestion), cmp.Or(status.Detail, "a dialog is open"))
 	case head != nil && head.Stage == Unknown && session.Life != Sweeping:
 		return needsInput(ReasonDelivery, "a follow-up may not have arrived: resend or drop it")

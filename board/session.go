@@ -80,6 +80,15 @@ func (s Session) InTurn() bool {
 	return s.Status.Activity == ActivityWorking || s.Status.Activity == ActivityBlocked
 }
 
+// Busy reports whether a running session has a turn under way, or about to be.
+func (s Session) Busy() bool { return s.Running() && (s.InTurn() || s.Status.Gate == GateTurn) }
+
+// HasDialog reports whether a running session waits at a dialog.
+func (s Session) HasDialog() bool { return s.Running() && s.Status.Gate == GateDialog }
+
+// HasDraft reports whether a running session may have text in its input box.
+func (s Session) HasDraft() bool { return s.Running() && s.Status.Gate == GateDraft }
+
 // wasReady reports whether the agent ever got as far as taking input.
 func (s Session) wasReady() bool { return s.InTurn() || s.Status.Activity == ActivityIdle }
 

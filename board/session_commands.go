@@ -56,7 +56,7 @@ func (c Resume) apply(tx *tx) error {
 	if err != nil {
 		return err
 	}
-	if err := tx.takesInput(v); err != nil || v.Session.Running() {
+	if err := tx.state.TakesInput(v); err != nil || v.Session.Running() {
 		return err
 	}
 	if err := tx.roomForSession(); err != nil {

@@ -66,5 +66,5 @@ func (tx *tx) needsReopening(v *View) error {
 	if v.Verdict != "" {
 		return Refuse(ManualFence, "%s is marked %s; reopen it first", v.Name, v.Verdict)
 	}
-	return tx.takesInput(v)
+	return tx.state.TakesInput(v)
 }

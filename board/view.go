@@ -70,6 +70,11 @@ type View struct {
 // SessionID names the view's latest session.
 func (v *View) SessionID() SessionID { return SessionID{View: v.ID, Instance: v.Session.Instance} }
 
+// SameWork reports whether no turn has begun or ended between two versions of a view.
+func (v *View) SameWork(other *View) bool {
+	return v.Since.Equal(other.Since) && v.Reply == other.Reply && v.Session.Offers == other.Session.Offers
+}
+
 // Verdict is the person's explicit decision about a view.
 type Verdict string
 

@@ -120,9 +120,9 @@ func (tx *tx) replaceEnvironment(v *View, name string) {
 	v.Environment = name
 }
 
-// takesInput refuses a view that is off the board, or whose Run is over.
-func (tx *tx) takesInput(v *View) error {
-	if r := tx.state.RunOf(v); r != nil && r.Status != RunRunning {
+// TakesInput refuses a view that is off the board, or whose Run is over.
+func (s *State) TakesInput(v *View) error {
+	if r := s.RunOf(v); r != nil && r.Status != RunRunning {
 		return Refuse(StaleRun, "%s was the session of %s, which has ended; talk to %s instead", v.Name, r.ID, v.Item)
 	}
 	if v.Archived {

@@ -43,24 +43,13 @@ have ended are listed only with --all or --json.`,
 	return cmd
 }
 
-const archivedGroup = "archived"
-
-// groups names the board's group for each state that is not itself a group's name.
-var groups = map[board.ViewState]string{
-	board.StateNeedsInput: "needs you", board.StateFailed: "needs you", board.StateStarting: "working", board.StateStopped: "idle",
-}
-
 // listViews returns the views that the board's filter would show.
 func (a *app) listViews(ctx context.Context, words []string, all bool) ([]api.View, error) {
 	filter := board.ParseFilter(strings.Join(words, " "))
-	views, err := a.client.List(ctx, all || filter.Names(archivedGroup))
+	views, err := a.client.List(ctx, all || filter.Names(board.GroupArchived.Title()))
 	return slices.DeleteFunc(views, func(v api.View) bool {
-		state, group := string(v.State), groups[v.State]
-		if v.Archived {
-			group = archivedGroup
-		}
 		text := strings.Join([]string{v.ID.String(), v.Name, v.Summary, home.Abbreviate(v.Dir), v.Branch, v.Agent, v.Reference}, " ")
-		return !filter.Allows(state, group) || !filter.Finds(strings.ToLower(text))
+		return !filter.Allows(string(v.State), v.Group.Title()) || !filter.Finds(strings.ToLower(text))
 	}), err
 }
 

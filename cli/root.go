@@ -49,7 +49,7 @@ such as m12, and ITEM one such as w4. Durations are written 30s or 2h.`,
 	group("Manage views", append(a.verbCommands(), a.renameCommand())...)
 	group("Hand work over", a.workCommand(), a.reportCommand())
 	group("Manage muster", a.eventsCommand(), a.statusCommand(), a.doctorCommand(), a.pruneCommand(),
-		a.demoCommand(), a.shutdownCommand(), a.completionCommand())
+		a.relocateCommand(), a.demoCommand(), a.shutdownCommand(), a.completionCommand())
 	root.SetHelpCommandGroupID("Manage muster")
 	return root
 }

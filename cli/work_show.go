@@ -42,7 +42,7 @@ func (o *output) printItem(it api.Item) {
 	o.fields(
 		field{"item", it.ID.String() + " " + o.cell(bold, it.Title)},
 		field{"phase", o.phase(it) + " for " + human.Age(time.Since(it.Since))},
-		field{"reason", board.Plain(it.Why())},
+		field{"reason", board.Plain(it.Detail)},
 		field{"terms", termsText(it)},
 		field{"directory", board.Plain(place)},
 		field{"branch", board.Plain(strings.TrimSuffix(it.Branch+" from "+it.Base, " from "))},
@@ -92,19 +92,15 @@ func (o *output) actionLines(actions []api.Action) (lines []string) {
 		if len(a.DependsOn) > 0 {
 			after = "after " + strings.Join(asStrings(a.DependsOn), ", ")
 		}
-		summary := a.Summary
-		if summary == string(a.Status) || a.Status == board.ActionPending && strings.HasPrefix(summary, "after ") {
-			summary = ""
-		}
 		rows = append(rows, []string{
-			o.cell(bold, a.ID), o.cell(actionStyles[a.Status], a.Status), o.cell(faint, ansi.Truncate(after, maxTextColumn, "…")), summary,
+			o.cell(bold, a.ID), o.cell(actionStyles[a.Status], a.Status), o.cell(faint, ansi.Truncate(after, maxTextColumn, "…")), a.Detail,
 		})
 	}
 	for i, line := range align(rows) {
 		lines = append(lines, line)
 		if actions[i].Objective != "" {
-			objective, _, _ := strings.Cut(actions[i].Objective, "\n<output>") // which the checks show
-			lines = append(lines, sectionIndent+o.cell(faint, board.Summarize(objective)))
+			firstParagraph, _, _ := strings.Cut(actions[i].Objective, "\n\n")
+			lines = append(lines, sectionIndent+o.cell(faint, board.Summarize(firstParagraph)))
 		}
 		for _, guidance := range actions[i].Guidance {
 			lines = append(lines, sectionIndent+o.cell(faint, "guidance: "+board.Summarize(guidance)))

@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"muster/board"
@@ -13,37 +12,24 @@ import (
 // shownOutputLines is how much of a failed check's output is shown. JSON has the rest.
 const shownOutputLines = 20
 
-// checkLines never lets a result pass for that of work which has changed since.
+var checkStyles = map[board.CheckState]style{
+	board.CheckNotRun: faint, board.CheckPassed: green, board.CheckFailed: red, board.CheckOutdated: green, board.CheckSucceeded: green,
+}
+
 func (o *output) checkLines(it api.Item) (lines []string) {
 	if len(it.Checks) == 0 {
 		return []string{o.paint(yellow, "unchecked: there are no check commands")}
 	}
-	var verify api.Action
-	if i := slices.IndexFunc(it.Actions, func(a api.Action) bool { return a.Kind == board.ActionVerify }); i >= 0 {
-		verify = it.Actions[i]
-	}
-	for _, command := range it.Checks {
-		i := slices.IndexFunc(verify.Checks, func(c board.Check) bool { return c.Command == command })
-		if i < 0 {
-			lines = append(lines, o.cell(faint, "`"+command+"` has not run"))
-			continue
+	for _, check := range it.CheckResults {
+		line := o.cell(checkStyles[check.State], check.Summary)
+		if check.Commit != "" {
+			line += o.paint(faint, fmt.Sprintf(" on %.8s", check.Commit))
 		}
-		check, s := verify.Checks[i], green
-		if !check.Passed() {
-			s = red
-		}
-		line := o.cell(s, check.Summary())
-		if len(it.Overruled) > 0 {
-			line = o.cell(s, check.SummaryOverruled())
-		}
-		if verify.Commit != "" {
-			line += o.paint(faint, fmt.Sprintf(" on %.8s", verify.Commit))
-		}
-		if verify.Status != board.ActionSucceeded && check.Passed() && len(it.Overruled) == 0 {
+		if check.State == board.CheckOutdated {
 			line += o.paint(yellow, " (to be run again)")
 		}
 		lines = append(lines, line)
-		if !check.Passed() {
+		if check.State == board.CheckFailed {
 			output := o.paragraph(check.Output, len(sectionIndent))
 			lines = append(lines, output[max(len(output)-shownOutputLines, 0):]...)
 		}

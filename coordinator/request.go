@@ -43,6 +43,8 @@ func (c *coordinator) command(request api.Request) (board.Result, error) {
 		return c.askWithMeans(request, command.Item, func(means board.Means) board.Command { command.Means = means; return command })
 	case board.Prune:
 		return c.prune(request, command)
+	case board.Relocate:
+		return c.relocate(request, command)
 	case board.HandIn:
 		return c.handIn(request, command)
 	}

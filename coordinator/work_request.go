@@ -1,11 +1,13 @@
 package coordinator
 
 import (
+	"os"
 	"reflect"
 	"slices"
 
 	"muster/board"
 	"muster/coordinator/api"
+	"muster/coordinator/git"
 	"muster/internal/config"
 )
 
@@ -72,4 +74,16 @@ func (c *coordinator) handIn(request api.Request, report board.HandIn) (board.Re
 		_, _ = c.do(own(board.ReportRefused{View: request.From, Problem: result.Refusal.Message})) // the agent is told either way
 	}
 	return result, err
+}
+
+// relocate makes sure of a move, and follows the links in its paths, as was done for those that are stored.
+func (c *coordinator) relocate(request api.Request, moved board.Relocate) (board.Result, error) {
+	if err := checkDirectory(moved.To); err != nil {
+		return board.Result{}, err
+	}
+	if entries, _ := os.ReadDir(moved.From); len(entries) > 0 { // it should be gone
+		return board.Result{}, board.Refuse(board.Invalid, "%s is still there, so it has not been moved", moved.From)
+	}
+	moved.From, moved.To = git.ResolveLinks(moved.From), git.ResolveLinks(moved.To)
+	return c.ask(request, moved)
 }

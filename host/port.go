@@ -40,6 +40,7 @@ func (s *session) Append(r board.Record) {
 		} else {
 			s.saveScreenSoon()
 		}
+	default:
 	}
 	if err := s.journal.Append(r); err != nil {
 		slog.Error("cannot write the journal", "error", err)

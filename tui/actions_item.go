@@ -2,7 +2,6 @@ package tui
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"muster/board"
@@ -40,25 +39,13 @@ func (m *model) answerItem(it *board.Item) {
 	switch v := m.goToBlocked(it); {
 	case v != nil:
 		m.typeInto(v)
-	case stuckAction(it) != nil:
+	case it.StuckAction() != nil:
 		m.retry(it)
 	case it.Phase == board.PhaseEscalated:
 		m.talk(it)
 	default:
 		m.complain("%s is asking nothing; %s talks to it", it.ID, m.keys.first(scopeItem, "talk"))
 	}
-}
-
-// stuckAction returns the first Action that waits to be retried, or nil.
-func stuckAction(it *board.Item) *board.Action {
-	if at := slices.IndexFunc(it.Actions, retriable); at >= 0 {
-		return it.Actions[at]
-	}
-	return nil
-}
-
-func retriable(a *board.Action) bool {
-	return a.Status == board.ActionFailed || a.Status == board.ActionBlocked
 }
 
 // notOver complains if an item takes no more commands.
@@ -89,11 +76,11 @@ func (m *model) talk(it *board.Item) {
 
 // retry runs the selected Action again or, from the item's own row, the one that is stuck.
 func (m *model) retry(it *board.Item) {
-	a := stuckAction(it)
+	a := it.StuckAction()
 	if step, ok := m.selectedID().(stepID); ok {
 		a = it.Action(step.action)
 	}
-	if a == nil || !retriable(a) {
+	if a == nil || !a.Stuck() {
 		m.complain("only an Action that has failed or is blocked can be retried")
 		return
 	}
@@ -115,9 +102,9 @@ func (m *model) approve(it *board.Item) {
 	case it.Phase == board.PhaseAccepted:
 		m.complain("%s is accepted already; %s merges it", it.ID, m.keys.first(scopeItem, "merge"))
 	case it.Phase == board.PhaseDraft:
-		m.withAcceptedRecipe(it.Recipe, it.Place, func() { m.do(board.Approve{Item: it.ID}, "approved "+m.nameOf(it.ID)+m.whilePaused()) })
+		m.withAcceptedRecipe(it.Recipe, it.Place, m.doAsShown(it, board.Approve{Item: it.ID}, "approved "+m.nameOf(it.ID)+m.whilePaused()))
 	default:
-		m.do(board.Approve{Item: it.ID}, it.ID.String()+" goes on, with its counters reset"+m.whilePaused())
+		m.doAsShown(it, board.Approve{Item: it.ID}, it.ID.String()+" goes on, with its counters reset"+m.whilePaused())()
 	}
 }
 
@@ -143,7 +130,7 @@ func (m *model) mergeItem(it *board.Item) {
 	case it.Merging.UnderWay():
 		m.complain("%s is being merged", it.ID)
 	case !it.Place.Isolated():
-		m.do(board.Merge{Item: it.ID}, it.ID.String()+" worked in place, so there is nothing to merge")
+		m.doAsShown(it, board.Merge{Item: it.ID}, it.ID.String()+" worked in place, so there is nothing to merge")()
 	default:
 		stakes := m.mergeStakes(it.ID, it.Checks)
 		if it.Overruled() {
@@ -152,9 +139,8 @@ func (m *model) mergeItem(it *board.Item) {
 		for _, w := range it.Warnings() {
 			stakes += "\nWarning: " + w.Text
 		}
-		m.confirm(fmt.Sprintf("Merge %s into %s?", m.nameOf(it.ID), it.Place.Base), stakes, func() {
-			m.do(board.Merge{Item: it.ID}, "merging "+it.ID.String()+m.whilePaused())
-		})
+		m.confirm(fmt.Sprintf("Merge %s into %s?", m.nameOf(it.ID), it.Place.Base), stakes,
+			m.doAsShown(it, board.Merge{Item: it.ID}, "merging "+it.ID.String()+m.whilePaused()))
 	}
 }
 

@@ -51,7 +51,7 @@ func (m *model) offerMerge(v *board.View, merge board.MergeView, question string
 	}
 	stakes := "Everything in its worktree is committed first. " + m.mergeStakes(v.ID, v.Recipe.Checks)
 	m.confirm(fmt.Sprintf(question, v.Name, v.Place.Base), stakes, func() {
-		m.withAcceptedRecipe(v.Recipe, v.Place, func() { m.do(merge, "") })
+		m.withAcceptedRecipe(v.Recipe, v.Place, m.doToViewAsShown(v, merge, ""))
 	})
 }
 
@@ -96,7 +96,7 @@ func (m *model) overrule(it *board.Item) {
 	if it.AutoMerge {
 		stakes += "\nIt then merges by itself."
 	}
-	m.confirm("Accept "+m.nameOf(it.ID)+" as it is?", stakes, func() { m.do(board.Overrule{Item: it.ID}, it.ID.String()+" is accepted by you") })
+	m.confirm("Accept "+m.nameOf(it.ID)+" as it is?", stakes, m.doAsShown(it, board.Overrule{Item: it.ID}, it.ID.String()+" is accepted by you"))
 }
 
 func (m *model) pullView(v *board.View) {

@@ -10,11 +10,7 @@ import (
 	"muster/tui/field"
 )
 
-// listens reports whether a view takes input: it is on the board, and any Run of it is going on.
-func (m *model) listens(v *board.View) bool {
-	run := m.state.RunOf(v)
-	return !v.Archived && (run == nil || run.Status == board.RunRunning)
-}
+func (m *model) listens(v *board.View) bool { return m.state.TakesInput(v) == nil }
 
 // runEnded complains if a view is that of a Run that takes no more input.
 func (m *model) runEnded(v *board.View) bool {
@@ -29,7 +25,7 @@ func (m *model) runEnded(v *board.View) bool {
 // onStuckStep reports whether the selected row is an Action that waits to be retried.
 func (m *model) onStuckStep() bool {
 	step, ok := m.selectedID().(stepID)
-	return ok && step.action != "" && retriable(m.selectedItem().Action(step.action))
+	return ok && step.action != "" && m.selectedItem().Action(step.action).Stuck()
 }
 
 // followUp writes to the selected session. What is written to a stuck Action retries it.
@@ -85,27 +81,23 @@ func (m *model) togglePin(v *board.View) {
 }
 
 func (m *model) interrupt(v *board.View) {
-	if m.state.Row(v).AtRest && !busy(v) {
+	if m.state.Row(v).AtRest && !v.Session.Busy() {
 		m.complain("%s has no turn to interrupt", v.Name)
 		return
 	}
 	m.do(board.Interrupt{View: v.ID}, "interrupted "+v.Name+m.pauseNotice(v))
 }
 
-func busy(v *board.View) bool {
-	return v.Session.Running() && (v.Session.InTurn() || v.Session.Status.Gate == board.GateTurn)
-}
-
 // heldUp reports whether a release would let a follow-up through.
 func (m *model) heldUp(v *board.View) bool {
 	row := m.state.Row(v)
-	return row.Paused > 0 || row.Queued > 0 && v.Session.Running() && v.Session.Status.Gate == board.GateDraft
+	return row.Paused > 0 || row.Queued > 0 && v.Session.HasDraft()
 }
 
 func (m *model) release(v *board.View) {
 	release := func() { m.do(board.Release{View: v.ID}, "released the queue of "+v.Name) }
 	switch {
-	case v.Session.Running() && v.Session.Status.Gate == board.GateDraft:
+	case v.Session.HasDraft():
 		m.confirm("Release the queue of "+v.Name+"?", "If there is a draft in its input box, the next follow-up is typed after it.", release)
 	case m.heldUp(v):
 		release()
@@ -160,7 +152,7 @@ func (m *model) viewStakes(v *board.View) string {
 		costs = append(costs, "This fails the attempt, and "+v.Item.String()+" may try again. Its files are kept.")
 	case !v.Program.Resumes:
 		costs = append(costs, "Its program and whatever that started will end, and cannot carry on later.")
-	case busy(v):
+	case v.Session.Busy():
 		costs = append(costs, "The running turn will be cut off. The conversation is kept.")
 	default:
 		costs = append(costs, "The agent and whatever it started will end. The conversation is kept.")
@@ -207,7 +199,7 @@ func (m *model) approvePlan(v *board.View) {
 		m.complain("%s has no plan to approve; %s asks for one", v.Name, m.keys.first(scopeView, "plan"))
 		return
 	}
-	m.do(board.ApprovePlan{View: v.ID}, v.Name+" is carrying out its plan")
+	m.doToViewAsShown(v, board.ApprovePlan{View: v.ID}, v.Name+" is carrying out its plan")()
 }
 
 func (m *model) fork(v *board.View) {
@@ -236,8 +228,4 @@ func (m *model) startView(start api.Start, did string, failed func()) {
 			m.expected = result.View
 		}
 	})
-}
-
-func hasDialog(v *board.View) bool {
-	return v.Session.Running() && v.Session.Status.Gate == board.GateDialog
 }

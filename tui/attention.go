@@ -86,6 +86,7 @@ func (m *model) announce(update api.Update) {
 	}
 	for _, it := range update.Changes.Items {
 		if old := m.state.Item(it.ID); old != nil {
+			m.shown.note(old, it, m.now)
 			m.tellMerge(it.ID, old.Merging, it.Merging, it.Place.Base, it.Question)
 			m.tellCleanup(it.ID, old.Cleanup, it.Cleanup)
 			alerted(it.Title, old.Alert, it.Alert)

@@ -206,3 +206,5 @@ func (s fakeSession) Answer(keys ...protocol.Key) error {
 	s.answered += len(keys)
 	return s.Type(board.SourceUser, keys...)
 }
+
+func (*fakeWorld) Permit(context.Context, board.Command) error { return nil }

@@ -64,6 +64,7 @@ func (f *editItemForm) save(m *model) {
 		Message: ifEdited(f, f.message, f.message.value()),
 	}
 	save := func() {
+		m.shown.editing = f.item
 		m.doThen(edit, func() {
 			for _, e := range f.fields {
 				f.was[e] = e.value()

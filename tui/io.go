@@ -20,6 +20,7 @@ import (
 // give them. Its methods can block, and belong in commands.
 type machine interface {
 	Do(context.Context, board.Command) (board.Result, error)
+	Permit(context.Context, board.Command) error
 	DoAt(ctx context.Context, revision int64, command board.Command) (board.Result, error)
 	Start(context.Context, api.Start) (board.Result, error)
 	Resume(context.Context, board.ViewID) (board.Result, error)

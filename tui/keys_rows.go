@@ -34,8 +34,8 @@ func sessionKeys() keyTable {
 		listens  = ifView((*model).listens)
 		wakes    = ifView(func(m *model, v view) bool { return m.listens(v) && (v.Session.Running() || v.Program.Resumes) })
 		running  = ifView(func(_ *model, v view) bool { return v.Session.Running() })
-		asking   = ifView(func(_ *model, v view) bool { return hasDialog(v) })
-		working  = ifView(func(_ *model, v view) bool { return busy(v) })
+		asking   = ifView(func(_ *model, v view) bool { return v.Session.HasDialog() })
+		working  = ifView(func(_ *model, v view) bool { return v.Session.Busy() })
 		anything = ifView(func(*model, view) bool { return true })
 	)
 	return within(scopeSession,
@@ -52,7 +52,7 @@ func sessionKeys() keyTable {
 
 func viewKeys() keyTable {
 	type view = *board.View
-	atRest := func(v view) bool { return !v.Archived && !busy(v) && !hasDialog(v) }
+	atRest := func(v view) bool { return !v.Archived && !v.Session.Busy() && !v.Session.HasDialog() }
 	mayBe := func(verdict board.Verdict) func(*model) bool {
 		return ifView(func(_ *model, v view) bool { return atRest(v) && (v.Verdict == "" || v.Verdict == verdict) })
 	}
@@ -93,7 +93,7 @@ func itemKeys() keyTable {
 		stopped     = ifItem(func(it item) bool { return it.Phase == board.PhaseDraft || it.Phase == board.PhaseEscalated })
 		mergeable   = ifItem(func(it item) bool { return it.Phase == board.PhaseAccepted && it.Merging.Step == "" })
 		overrulable = ifItem(func(it item) bool { return it.Phase == board.PhaseEscalated && it.MayOverrule() == nil })
-		isStuck     = ifItem(func(it item) bool { return stuckAction(it) != nil })
+		isStuck     = ifItem(func(it item) bool { return it.StuckAction() != nil })
 		over        = ifItem(func(it item) bool { return it.Phase.Over() })
 		archived    = ifItem(func(it item) bool { return it.Archived })
 		blocked     = func(m *model) bool { return m.state.ItemRow(m.selectedItem()).Blocked != 0 }

@@ -72,14 +72,14 @@ func (m *model) viewRow(v *board.View) *row {
 	derived := m.state.Row(v)
 	r := &row{
 		id:    v.ID,
-		order: order{repo: m.repoHeading(v.Place, v.Dir), group: groupOf(derived.State), pinned: v.Pinned, created: v.Created, serial: 2 * int64(v.ID)},
+		order: order{repo: m.repoHeading(v.Place, v.Dir), group: groupOf(derived.Group), pinned: v.Pinned, created: v.Created, serial: 2 * int64(v.ID)},
 		state: rowState(derived.State), name: v.Name, summary: derived.Summary, agent: v.Program.Agent,
 		dir: cmp.Or(v.Place.Dir, v.Dir), branch: v.Branch, reference: v.Reference, since: v.Since,
 		queued: derived.Queued, paused: derived.Paused, degraded: degraded(v),
 	}
 	switch {
 	case v.Archived:
-		r.group, r.summary = groupArchived, cmp.Or(board.Summarize(v.Cleanup.Note()), r.summary)
+		r.summary = cmp.Or(board.Summarize(v.Cleanup.Note()), r.summary)
 	case r.group != groupIdle:
 	case v.MergeRefused != "":
 		r.summary = board.Summarize("not merged: " + v.MergeRefused)
@@ -93,46 +93,29 @@ func (m *model) viewRow(v *board.View) *row {
 // degraded reports whether a view's state comes from a weaker source than its agent should have.
 func degraded(v *board.View) bool { return v.Session.Running() && v.Session.Status.Degraded != "" }
 
-func groupOf(state board.ViewState) group {
-	switch state {
-	case board.StateNeedsInput, board.StateFailed:
-		return groupNeedsYou
-	case board.StateStarting, board.StateWorking:
-		return groupWorking
-	case board.StateHeld:
-		return groupHeld
-	case board.StateDone:
-		return groupDone
-	}
-	return groupIdle
-}
-
 func (m *model) itemRow(it *board.Item) *row {
 	derived := m.state.ItemRow(it)
 	r := &row{
-		id: it.ID, order: order{repo: m.repoHeading(it.Place, it.Place.Dir), created: it.Created, serial: 2*int64(it.ID) + 1},
+		id: it.ID, order: order{repo: m.repoHeading(it.Place, it.Place.Dir), group: groupOf(derived.Group), created: it.Created, serial: 2*int64(it.ID) + 1},
 		phase: string(it.Phase), name: it.ID.String() + " " + it.Title, summary: derived.Summary,
 		dir: it.Place.Dir, reference: it.Reference, since: it.Since,
 	}
 	switch {
 	case it.Phase == board.PhaseCancelled:
-		r.group, r.state = groupDone, stateDropped
+		r.state = stateDropped
 	case derived.Standing == board.StandingOver:
-		r.group, r.state = groupDone, stateDone
+		r.state = stateDone
 	case derived.Standing == board.StandingWorking:
-		r.group, r.state = groupWorking, stateWorking
+		r.state = stateWorking
 	case derived.Standing == board.StandingWaiting:
-		r.group, r.state = groupWaiting, stateWaiting
-	case it.Phase == board.PhaseAccepted && it.Question == "" && derived.Blocked == 0:
-		r.group, r.state = groupNeedsYou, stateMergeable
+		r.state = stateWaiting
+	case derived.Cause == board.CauseReady:
+		r.state = stateMergeable
 	default:
-		r.group, r.state = groupNeedsYou, stateNeedsInput
+		r.state = stateNeedsInput
 	}
 	if note := it.Cleanup.Note(); note != "" {
 		r.summary = board.Summarize(r.summary + ". " + note)
-	}
-	if it.Archived {
-		r.group = groupArchived
 	}
 	if m.list.unfolded[it.ID] {
 		r.steps = m.steps(it, r.order)
@@ -210,6 +193,7 @@ func stateOfAction(status board.ActionStatus) rowState {
 		return stateFailed
 	case board.ActionBlocked:
 		return stateNeedsInput
+	case board.ActionReplaced, board.ActionCancelled:
 	}
 	return stateDropped
 }

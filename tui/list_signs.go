@@ -2,6 +2,7 @@ package tui
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -26,9 +27,13 @@ const (
 	stateDropped   rowState = "dropped"
 )
 
-func (g group) title() string {
-	return [...]string{"needs you", "working", "idle", "waiting", "held", "done", "archived"}[g]
+var groups = [groupCount]board.Group{
+	board.GroupNeedsYou, board.GroupWorking, board.GroupIdle, board.GroupWaiting, board.GroupHeld, board.GroupDone, board.GroupArchived,
 }
+
+func groupOf(g board.Group) group { return group(slices.Index(groups[:], g)) }
+
+func (g group) title() string { return groups[g].Title() }
 
 // counted says how many rows a group has.
 func (g group) counted(n int) string {

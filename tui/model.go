@@ -51,7 +51,8 @@ type model struct {
 	// expected is a row to go to once it is there.
 	expected rowID
 	// seen is the view last said to have been seen.
-	seen *board.View
+	seen  *board.View
+	shown shownItems
 
 	size   board.Size
 	layout layout
@@ -93,6 +94,7 @@ func newModel(ctx context.Context, machine machine, terminal terminal, state *bo
 		state: state, memory: newMemory(s.memory), size: s.size, now: terminal.Now(),
 	}
 	m.sessionForm = newSessionForm(s.dir, &m.memory.notes)
+	m.shown.before = map[board.ItemID]superseded{}
 	m.listAll()
 	return m
 }

@@ -58,8 +58,9 @@ func (d *diffTab) drawSpot(t *paint.Theme, s spot, width int) string {
 		return paint.Spaces(numberWidth+1) + t.Alert.Paint(signDraft+" "+s.text)
 	case spotCode:
 		return d.drawCode(t, drawable(*s.line), width)
+	default:
+		return ""
 	}
-	return ""
 }
 
 func fileLabel(t *paint.Theme, f *diff.File, ink paint.Ink) string {
@@ -108,6 +109,7 @@ func (d *diffTab) drawCode(t *paint.Theme, l diff.Line, width int) string {
 		ink, changed = t.Good, t.Good+t.Inserted
 	case diff.Removed:
 		ink, changed = t.Danger, t.Danger+t.Deleted
+	default:
 	}
 	var code strings.Builder
 	for _, part := range l.Parts() {

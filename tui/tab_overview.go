@@ -83,7 +83,7 @@ func (m *model) graph(t *pageText, it *board.Item) {
 	}
 	for i, a := range actions {
 		ink := t.Faint
-		if a.Status == board.ActionRunning || retriable(a) {
+		if a.Status == board.ActionRunning || a.Stuck() {
 			ink = ""
 		}
 		t.lines = append(t.lines, t.Fit(labels[i], width+2)+ink.Paint(t.Cut(board.Plain(m.state.ActionSummary(it, a)), t.width-width-2)))

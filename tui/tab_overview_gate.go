@@ -11,58 +11,48 @@ import (
 	"muster/tui/paint"
 )
 
-// checks lists the contract's commands with their latest results, and says
-// when those are of work that has changed since.
+// checks lists the contract's commands with their latest results.
 func checks(t *pageText, it *board.Item, withOutput bool) {
 	if len(it.Checks) == 0 {
 		t.entry("", t.Alert.Span("None: this work is unchecked."))
 	}
-	verify := cmp.Or(it.Action(board.ActionID(board.ActionVerify)), &board.Action{})
-	for _, command := range it.Checks {
-		at := slices.IndexFunc(verify.Checks, func(c board.Check) bool { return c.Command == command })
-		if at < 0 {
-			t.entry(stateWaiting.sign(t.Theme)+" ", t.Code.Span(verbatim(command)), t.Faint.Span("  not run"))
-			continue
-		}
-		check := verify.Checks[at]
-		state, result := stateFailed, "exit "+strconv.Itoa(check.Exit)
-		switch {
-		case check.TimedOut:
-			result = "timed out"
-		case len(check.Changed) > 0:
-			result += ", changed " + board.NameFiles(check.Changed)
-		case check.Passed() && it.Overruled():
-			state = stateDone
-		case check.Passed():
-			state, result = stateDone, "passed"
-		}
-		result += ", " + check.Took.Round(10*time.Millisecond).String()
-		if check.Base.Result != "" {
-			result += "; " + check.Base.String()
-		}
-		if verify.Status != board.ActionSucceeded && verify.Status != board.ActionFailed && !it.Overruled() {
-			state, result = stateWaiting, "last time: "+result
-		}
-		t.entry(state.sign(t.Theme)+" ", t.Code.Span(verbatim(command)), t.Faint.Span("  "+result))
-		if withOutput {
+	for _, check := range it.CheckRows() {
+		state, result := describeCheck(check)
+		t.entry(state.sign(t.Theme)+" ", t.Code.Span(verbatim(check.Command)), t.Faint.Span("  "+result))
+		if withOutput && check.State != board.CheckNotRun {
 			t.output(check.Output)
 			t.gap()
 		}
 	}
 }
 
+func describeCheck(check board.CheckRow) (rowState, string) {
+	took, result := ", "+check.Took.Round(10*time.Millisecond).String(), "exit "+strconv.Itoa(check.Exit)
+	switch check.State {
+	case board.CheckNotRun:
+		return stateWaiting, "not run"
+	case board.CheckPassed:
+		return stateDone, "passed" + took
+	case board.CheckOutdated:
+		return stateWaiting, "last time: passed" + took
+	case board.CheckSucceeded:
+		return stateDone, result + took
+	case board.CheckFailed:
+	}
+	if check.TimedOut {
+		result = "timed out"
+	} else if len(check.Changed) > 0 {
+		result += ", changed " + board.NameFiles(check.Changed)
+	}
+	return stateFailed, strings.TrimSuffix(result+took+"; "+check.Base.String(), "; ")
+}
+
 // findings lists them latest first. Those that a later review has overtaken are faint.
 func findings(t *pageText, it *board.Item) {
-	var latest board.RunID
-	for _, run := range it.Runs {
-		if run.Role == board.RoleReview && run.Status == board.RunSucceeded {
-			latest = run.ID
-		}
-	}
 	for _, f := range slices.Backward(it.Findings) {
 		ink, severity, by := paint.Ink(""), t.Alert, cmp.Or(f.Run.String(), "you")
 		switch {
-		case f.Run != latest && (f.Run != 0 || !it.Overruled() && (it.Phase == board.PhaseAccepted || it.Phase.Over())):
+		case it.Overtaken(f):
 			ink, severity, by = t.Faint, t.Faint, by+", before the last revision"
 		case f.Severity == board.Blocking:
 			severity = t.Danger

@@ -186,7 +186,7 @@ func describeMessage(t *paint.Theme, state *board.State, message *board.Message,
 		sign, ink, note = "?", t.Alert, "may not have arrived: "+why
 	case message.Stage == board.Dropped:
 		sign, note = "✗", why
-		if !strings.HasPrefix(why, "dropped") {
+		if message.Cause != board.DroppedOnRequest {
 			note = "dropped: " + why
 		}
 	case message.Finished:

@@ -30,7 +30,7 @@ func (m *model) typeInto(v *board.View) {
 		m.complain("%s is not running; %s resumes it", v.Name, m.keys.first(scopeView, "resume"))
 	default:
 		m.closeSide()
-		m.open(&typing{session: v.SessionID(), dialog: hasDialog(v)})
+		m.open(&typing{session: v.SessionID(), dialog: v.Session.HasDialog()})
 	}
 }
 
@@ -44,7 +44,7 @@ func (t *typing) live(m *model) bool {
 }
 
 func (t *typing) changed(m *model) {
-	if t.dialog && (!t.live(m) || !hasDialog(m.selectedView())) {
+	if t.dialog && (!t.live(m) || !m.selectedView().Session.HasDialog()) {
 		m.close(t)
 	}
 }
@@ -86,6 +86,9 @@ func (m *model) sendKey(id board.SessionID, key protocol.Key, dialogOnly bool) {
 	}
 	source := m.source()
 	m.start(m.keystrokes.then(func() tea.Msg {
+		if err := m.machine.Permit(m.ctx, board.PressKeys{View: id.View}); err != nil {
+			return failure(err)
+		}
 		if dialogOnly && source == board.SourceUser {
 			return failure(m.machine.Session(id).Answer(key))
 		}

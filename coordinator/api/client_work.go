@@ -55,3 +55,15 @@ func (c *Client) Brief(ctx context.Context, run board.RunID) (string, error) {
 	response, err := c.call(ctx, Request{Op: OpBrief, Run: run})
 	return response.Brief, err
 }
+
+// Relocate says that a directory has been moved.
+func (c *Client) Relocate(ctx context.Context, from, to string) (moved board.Relocate, err error) {
+	if moved.From, err = absolute(from); err != nil {
+		return moved, err
+	}
+	if moved.To, err = absolute(to); err != nil {
+		return moved, err
+	}
+	_, err = c.Do(ctx, moved)
+	return moved, err
+}

@@ -25,7 +25,7 @@ var commands = []decoder{
 	decoderFor[board.ArchiveItem](), decoderFor[board.UnarchiveItem](), decoderFor[board.HandIn](),
 	decoderFor[board.PauseWork](), decoderFor[board.ResumeWork](), decoderFor[board.AcceptRecipe](),
 
-	decoderFor[board.Prune](),
+	decoderFor[board.Prune](), decoderFor[board.Relocate](),
 }
 
 type decoder struct {

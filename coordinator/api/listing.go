@@ -14,6 +14,7 @@ type View struct {
 	Dir          string          `json:"dir"`
 	Branch       string          `json:"branch"`
 	State        board.ViewState `json:"state"`
+	Group        board.Group     `json:"group"`
 	Reason       board.Reason    `json:"reason"`
 	Summary      string          `json:"summary"`
 	Queued       int             `json:"queued"`
@@ -55,7 +56,7 @@ func ViewOf(state *board.State, v *board.View) View {
 	row, session, run := state.Row(v), v.Session, state.RunOf(v)
 	return View{
 		ID: v.ID, Name: v.Name, Agent: v.Program.Agent, Dir: v.Dir, Branch: v.Branch,
-		State: row.State, Reason: row.Reason, Summary: row.Summary, Queued: row.Queued, Paused: row.Paused,
+		State: row.State, Group: row.Group, Reason: row.Reason, Summary: row.Summary, Queued: row.Queued, Paused: row.Paused,
 		Conversation: v.Conversation.ID, HostPID: session.HostPID, AgentPID: session.AgentPID,
 		WorkItem: v.Item.String(), RunEnded: run != nil && !run.Live(), Kept: v.Cleanup.Note(),
 		Unread: v.Unread, Reference: v.Reference, Planning: v.Planning != "",
@@ -69,22 +70,23 @@ func ViewOf(state *board.State, v *board.View) View {
 
 // Message is a message as commands print it. Scripts depend on these names.
 type Message struct {
-	ID      board.MessageID `json:"id"`
-	View    board.ViewID    `json:"view"`
-	Text    string          `json:"text"`
-	Author  board.Source    `json:"author"`
-	Stage   board.Stage     `json:"stage"`
-	Reason  string          `json:"reason"`
-	Paused  bool            `json:"paused"`
-	Command bool            `json:"command"`
-	Attempt int             `json:"attempt"`
-	Created time.Time       `json:"created"`
+	ID      board.MessageID    `json:"id"`
+	View    board.ViewID       `json:"view"`
+	Text    string             `json:"text"`
+	Author  board.Source       `json:"author"`
+	Stage   board.Stage        `json:"stage"`
+	Reason  string             `json:"reason"`
+	Cause   board.MessageCause `json:"cause,omitempty"`
+	Paused  bool               `json:"paused"`
+	Command bool               `json:"command"`
+	Attempt int                `json:"attempt"`
+	Created time.Time          `json:"created"`
 }
 
 // MessageOf describes a message.
 func MessageOf(state *board.State, m *board.Message) Message {
 	return Message{
 		ID: m.ID, View: m.View, Text: m.Text, Author: m.Author, Stage: m.Stage, Reason: state.Why(m),
-		Paused: m.Paused, Command: m.Command, Attempt: m.Attempt, Created: m.Created,
+		Cause: m.Cause, Paused: m.Paused, Command: m.Command, Attempt: m.Attempt, Created: m.Created,
 	}
 }

@@ -2,7 +2,6 @@ package api
 
 import (
 	"fmt"
-	"strings"
 	"time"
 
 	"muster/board"
@@ -10,39 +9,42 @@ import (
 
 // Item is a WorkItem as commands print it. Scripts depend on these names.
 type Item struct {
-	ID          board.ItemID   `json:"id"`
-	Title       string         `json:"title"`
-	Goal        string         `json:"goal"`
-	Criteria    []string       `json:"criteria"`
-	Checks      []string       `json:"checks"`
-	Attachments []string       `json:"attachments"`
-	Phase       board.Phase    `json:"phase"`
-	Standing    board.Standing `json:"standing"`
-	Reason      string         `json:"reason"`
-	Summary     string         `json:"summary"`
-	Workflow    board.Workflow `json:"workflow"`
-	Risk        board.Risk     `json:"risk"`
-	Priority    int            `json:"priority"`
-	After       []board.ItemID `json:"after"`
-	Merge       bool           `json:"merge"`
-	Dir         string         `json:"dir"`
-	Isolated    bool           `json:"isolated"`
-	Base        string         `json:"base"`
-	Branch      string         `json:"branch"`
-	Worktree    string         `json:"worktree"`
-	Commit      string         `json:"commit"`
-	Message     string         `json:"message"`
-	Kept        string         `json:"kept,omitempty"`
-	Reference   string         `json:"reference,omitempty"`
-	Thinking    bool           `json:"thinking"`
-	Archived    bool           `json:"archived"`
-	Revision    int64          `json:"revision"`
-	Created     time.Time      `json:"created"`
-	Since       time.Time      `json:"since"`
+	ID          board.ItemID    `json:"id"`
+	Title       string          `json:"title"`
+	Goal        string          `json:"goal"`
+	Criteria    []string        `json:"criteria"`
+	Checks      []string        `json:"checks"`
+	Attachments []string        `json:"attachments"`
+	Phase       board.Phase     `json:"phase"`
+	Standing    board.Standing  `json:"standing"`
+	Cause       board.ItemCause `json:"cause"`
+	Detail      string          `json:"detail"`
+	Reason      string          `json:"reason"`
+	Summary     string          `json:"summary"`
+	Workflow    board.Workflow  `json:"workflow"`
+	Risk        board.Risk      `json:"risk"`
+	Priority    int             `json:"priority"`
+	After       []board.ItemID  `json:"after"`
+	Merge       bool            `json:"merge"`
+	Dir         string          `json:"dir"`
+	Isolated    bool            `json:"isolated"`
+	Base        string          `json:"base"`
+	Branch      string          `json:"branch"`
+	Worktree    string          `json:"worktree"`
+	Commit      string          `json:"commit"`
+	Message     string          `json:"message"`
+	Kept        string          `json:"kept,omitempty"`
+	Reference   string          `json:"reference,omitempty"`
+	Thinking    bool            `json:"thinking"`
+	Archived    bool            `json:"archived"`
+	Revision    int64           `json:"revision"`
+	Created     time.Time       `json:"created"`
+	Since       time.Time       `json:"since"`
 
 	Actions      []Action           `json:"actions"`
 	Runs         []Run              `json:"runs"`
 	Findings     []board.Finding    `json:"findings"`
+	CheckResults []board.CheckRow   `json:"check_results"`
 	Warnings     []board.Warning    `json:"warnings"`
 	Assessments  []board.Assessment `json:"assessments"`
 	Disputes     []board.Argument   `json:"disputes"`
@@ -60,6 +62,7 @@ type Action struct {
 	DependsOn  []board.ActionID   `json:"depends_on"`
 	Objective  string             `json:"objective"`
 	Summary    string             `json:"summary"`
+	Detail     string             `json:"detail,omitempty"`
 	Guidance   []string           `json:"guidance,omitempty"`
 	Result     string             `json:"result,omitempty"`
 	Commit     string             `json:"commit,omitempty"`
@@ -97,11 +100,13 @@ func ItemOf(state *board.State, it *board.Item) Item {
 		Actions: []Action{}, Runs: []Run{}, Findings: list(it.Findings), Conversation: list(it.Conversation), Plans: list(it.Plans),
 		Warnings: list(it.Warnings()), Assessments: list(it.Assessments()), Disputes: list(it.Arguments()),
 		Overruled: list(it.Overruling.Objections), Message: it.LandingMessage(), Kept: it.Cleanup.Note(),
+		Cause: row.Cause, Detail: row.Detail, CheckResults: list(it.CheckRows()),
 	}
 	for _, a := range it.Actions {
 		item.Actions = append(item.Actions, Action{
 			ID: a.ID, Kind: a.Kind, Status: a.Status, Generation: a.Generation, DependsOn: list(a.DependsOn), Objective: a.Objective,
-			Summary: state.ActionSummary(it, a), Guidance: a.Guidance, Result: a.Result, Commit: a.Commit, Checks: a.Checks,
+			Summary: state.ActionSummary(it, a), Detail: state.ActionDetail(it, a),
+			Guidance: a.Guidance, Result: a.Result, Commit: a.Commit, Checks: a.Checks,
 		})
 	}
 	for _, r := range it.Runs {
@@ -124,22 +129,8 @@ func list[T any](values []T) []T {
 // Stands says where an item stands, and why.
 func (it Item) Stands() string {
 	standing := fmt.Sprintf("%s is %s", it.ID, it.Phase)
-	if why := it.Why(); why != "" {
-		standing += ": " + why
+	if it.Detail != "" {
+		standing += ": " + it.Detail
 	}
 	return standing
-}
-
-// Why says what the phase alone does not.
-func (it Item) Why() string {
-	switch summary := strings.TrimPrefix(strings.TrimPrefix(it.Summary, string(it.Phase)+": "), string(it.Phase)+", "); {
-	case summary == string(it.Phase):
-		return it.Reason
-	case it.Reason == "":
-		return summary
-	case it.Summary == board.Summarize(it.Reason):
-		return it.Reason
-	default:
-		return summary + "; " + it.Reason
-	}
 }

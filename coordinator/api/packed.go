@@ -73,6 +73,7 @@ func receivePacked(conn *wire.Conn) (response Response, err error) {
 			err := json.Unmarshal(payload, response.partFor(OpSubscribe))
 			response.Update.Changes.Add(rows)
 			return response, err
+		default:
 		}
 	}
 }

@@ -188,8 +188,9 @@ func (r *Response) partFor(op Op) any {
 			Events *[]board.Event `json:"events"`
 			More   *bool          `json:"more"`
 		}{outcome{&r.Result, &r.Error}, &r.Update, &r.Events, &r.More}
+	default:
+		return r
 	}
-	return r
 }
 
 // Failed is the response that carries an error.

@@ -21,20 +21,17 @@ func notMerged(name, why string) error {
 // ItemMergeEnded holds once an item has landed and been cleared up, and fails as
 // soon as it will not land without more work or the person's word.
 func ItemMergeEnded(state *board.State, it *board.Item) (bool, error) {
-	switch step := it.Merging.Step; {
-	case step == board.MergeLanded:
+	switch cause := state.ItemRow(it).Cause; {
+	case it.Merging.Step == board.MergeLanded:
 		return AtRest(state, it)
-	case step == board.MergeQueued && state.Desk().Paused:
+	case it.Merging.UnderWay() && cause == board.CausePaused:
 		return false, fmt.Errorf("%s is not merged yet, because work is paused; it will be after: muster work resume", it.ID)
-	case step != "":
+	case it.Merging.UnderWay():
 		return false, nil
-	case it.Phase == board.PhaseAccepted && it.Question != "":
+	case cause == board.CauseMergeRefused:
 		return false, notMerged(it.ID.String(), it.Question)
-	}
-	for _, action := range slices.Backward(it.Actions) {
-		if action.Revises && !action.Finished() && it.Phase.Active() {
-			return false, fmt.Errorf("%s was not merged, and went back for a revision: %s", it.ID, board.Summarize(action.Objective))
-		}
+	case it.Phase.Active() && it.OpenRevision() != nil:
+		return false, fmt.Errorf("%s was not merged, and went back for a revision: %s", it.ID, board.Summarize(it.OpenRevision().Objective))
 	}
 	return false, fmt.Errorf("not merged: %s", ItemOf(state, it).Stands())
 }

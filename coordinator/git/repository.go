@@ -124,7 +124,7 @@ func (d Dir) Linked() []Dir {
 // half made, or "" if the repository knows of none there.
 func (d Dir) Of(path string) Dir {
 	for _, dir := range d.Linked() {
-		if top := dir.Worktree(); top != "" && top == resolve(path) {
+		if top := dir.Worktree(); top != "" && top == ResolveLinks(path) {
 			return dir
 		}
 	}
@@ -134,7 +134,7 @@ func (d Dir) Of(path string) Dir {
 // Worktree returns the path of a linked worktree, with its links followed, or "".
 func (d Dir) Worktree() string {
 	if link := d.read("gitdir"); link != "" {
-		return resolve(filepath.Dir(absolute(string(d), link)))
+		return ResolveLinks(filepath.Dir(absolute(string(d), link)))
 	}
 	return ""
 }
@@ -147,13 +147,13 @@ func (d Dir) Made() (made time.Time) {
 	return made
 }
 
-// resolve follows the symbolic links in as much of a path as exists.
-func resolve(path string) string {
+// ResolveLinks follows the symbolic links in as much of a path as exists.
+func ResolveLinks(path string) string {
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {
 		return resolved
 	}
 	if parent := filepath.Dir(path); parent != path {
-		return filepath.Join(resolve(parent), filepath.Base(path))
+		return filepath.Join(ResolveLinks(parent), filepath.Base(path))
 	}
 	return path
 }

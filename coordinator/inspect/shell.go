@@ -143,6 +143,7 @@ func (s *shell) statement(stmt *syntax.Stmt) {
 			if r.Hdoc != nil && len(args) > 0 && among(args[0], "sh bash") {
 				s.feed(args, "-c", s.expand(r.Hdoc.Parts))
 			}
+		default:
 		}
 	}
 	if stmt.Cmd != nil {

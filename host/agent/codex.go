@@ -110,6 +110,7 @@ func (a *codex) Hook(payload []byte) []Signal {
 		a.turnStart, a.tool = fileSize(p.Transcript), hookPayload{}
 	case hookBeforeTool, hookPermission:
 		a.tool = p
+	default:
 	}
 	return a.hooks.read(p)
 }

@@ -83,8 +83,9 @@ func (a *gemini) Hook(payload []byte) []Signal {
 	case geminiHookBeforeTool:
 		a.dialog = p.Input.dialog(p.Tool)
 		return append(signals, Progress{p.Input.describe(p.Tool)})
+	default:
+		return signals
 	}
-	return signals
 }
 
 func (a *gemini) Title(title string) []Signal {

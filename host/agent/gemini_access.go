@@ -38,6 +38,7 @@ func geminiAccess(argv []string, l Launch) ([]string, error) {
 		if allowed := simpleCommands(l.Program); len(allowed) > 0 {
 			policy = fmt.Sprintf("[[rule]]\ntoolName = \"run_shell_command\"\ncommandPrefix = %s\ndecision = \"allow\"\npriority = 1\n", encode(allowed))
 		}
+	default:
 	}
 	if policy == "" {
 		return argv, nil

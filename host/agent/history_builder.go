@@ -131,6 +131,7 @@ func (b *historyBuilder) use(id, tool string, in toolInput) {
 		b.call(id, EntryCommand, in.Command)
 	case EntryEdit:
 		b.call(id, EntryEdit, cmp.Or(in.FilePath, in.Path, in.Notebook))
+	default:
 	}
 }
 

@@ -136,6 +136,7 @@ func (h *hookReader) read(p hookPayload) []Signal {
 		return append(signals, failed)
 	case hookInterrupt:
 		return append(signals, hooked(Ready))
+	default:
+		return signals
 	}
-	return signals
 }

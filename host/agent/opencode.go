@@ -79,6 +79,7 @@ func opencodeAccess(p board.Program) []string {
 			`"read":{"*":"allow","*.env":"deny","*.env.*":"deny"}}`}
 	case board.AccessWrite:
 		return []string{opencodePermission + `={"edit":"allow"}`} // the plugin allows the commands
+	default:
 	}
 	return nil
 }

@@ -22,6 +22,7 @@ func piAccess(argv []string, l Launch) []string {
 		if !hasFlag(argv, "--tools", "-t", "--no-tools", "-nt", "--no-builtin-tools", "-nbt") {
 			return append(argv, piOwnMode(l)...)
 		}
+	default:
 	}
 	return argv
 }

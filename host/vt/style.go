@@ -216,8 +216,9 @@ func (c Color) appendParams(dst []byte, base int) []byte {
 	case rgbColor:
 		dst = append(appendParam(dst, base+8), ";2"...)
 		return appendParam(appendParam(appendParam(dst, n>>16), n>>8&0xff), n&0xff)
+	default:
+		return dst
 	}
-	return dst
 }
 
 func appendParam(dst []byte, n int) []byte {

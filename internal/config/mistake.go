@@ -117,6 +117,7 @@ func typeAt(at reflect.Type, key []string) (reflect.Type, int) {
 					next = field.Type
 				}
 			}
+		default:
 		}
 		if next == at {
 			return at, depth

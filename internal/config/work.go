@@ -38,8 +38,9 @@ func (b ByRole[T]) of(role board.Role) T {
 		return b.Review
 	case board.RoleLead:
 		return b.Lead
+	default:
+		return b.Plan
 	}
-	return b.Plan
 }
 
 // Staff returns the programs that can fill each role in dir with env.

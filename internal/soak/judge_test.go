@@ -61,6 +61,7 @@ func judge(acknowledged []string, log []script.Entry) (findings []finding) {
 				}
 				latest = max(latest, i)
 			}
+		default:
 		}
 		if broken != "" {
 			findings = append(findings, finding{broken, e.Text})

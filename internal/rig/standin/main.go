@@ -118,6 +118,7 @@ func (a *agent) edit(k key) (text string, submitted bool) {
 			break
 		}
 		text, *box = *box, ""
+	default:
 	}
 	return text, strings.TrimSpace(text) != ""
 }

@@ -1,0 +1,75 @@
+package tui
+
+import (
+	"time"
+
+	"muster/board"
+)
+
+// timeToRead is how long a change to an item must have been on the board before a key can be meant for it.
+const timeToRead = time.Second
+
+// shownItems tells at which revision the person saw each item, so that they never approve what they have not read.
+type shownItems struct {
+	// before holds the items that somebody else has just changed.
+	before map[board.ItemID]superseded
+	// editing is the item whose next change is the person's own.
+	editing board.ItemID
+}
+
+type superseded struct {
+	revision int64
+	until    time.Time
+}
+
+func (s *shownItems) note(old, it *board.Item, now time.Time) {
+	switch {
+	case it.SameTerms(old):
+	case s.editing == it.ID:
+		s.editing = 0
+		delete(s.before, it.ID)
+	case now.After(s.before[it.ID].until):
+		s.before[it.ID] = superseded{old.Revision, now.Add(timeToRead)}
+	}
+}
+
+// take returns the revision that a key was meant for. Once its command has been refused
+// for that, the person has been told, and the next key is for the item as it is.
+func (s *shownItems) take(it *board.Item, now time.Time) int64 {
+	before := s.before[it.ID]
+	delete(s.before, it.ID)
+	if now.Before(before.until) {
+		return before.revision
+	}
+	return it.Revision
+}
+
+// doAsShown returns a function that sends a command about an item as the person sees it now.
+func (m *model) doAsShown(it *board.Item, command board.Command, did string) func() {
+	revision := m.shown.take(it, m.now)
+	return func() { m.doAt(revision, command, did) }
+}
+
+// doToViewAsShown is doAsShown for a view. Being looked at changes a view too, which does not count.
+func (m *model) doToViewAsShown(v *board.View, command board.Command, did string) func() {
+	return func() {
+		if now := m.state.View(v.ID); now != nil && now.SameWork(v) {
+			v = now
+		}
+		if v.Unread && m.seen != nil && m.seen.ID == v.ID { // that change is still on its way
+			m.do(command, did)
+			return
+		}
+		m.doAt(v.Revision, command, did)
+	}
+}
+
+func (m *model) doAt(revision int64, command board.Command, did string) {
+	m.ask(func() (board.Result, error) { return m.machine.DoAt(m.ctx, revision, command) }, func(result board.Result, err error) {
+		if board.CodeOf(err) == board.RevisionConflict {
+			m.complain("%v, so nothing was done; look at it again (%s)", err, board.RevisionConflict)
+		} else {
+			m.report(did)(result, err)
+		}
+	})
+}
