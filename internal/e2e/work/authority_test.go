@@ -69,7 +69,7 @@ func TestWorkGoesOnWhereARepositoryHasMoved(t *testing.T) {
 	w.Dir = moved
 
 	way := "muster relocate " + old
-	w.expectIn("the merge", w.expectExit(1, "work", "merge", ready), "has been moved", way)
+	w.expectIn("the merge", w.expectExit(3, "work", "merge", ready), "has been moved", way)
 	if result := w.Run("work", "approve", draft); result.Code == 0 {
 		w.expectIn("the reason", w.AwaitPhase(draft, board.PhaseEscalated).Reason, way)
 	} else {
