@@ -109,14 +109,18 @@ func (p *painter) row(r *row, s *symbols) {
 	}
 	p.started, p.flowing = true, r.wrapped
 	p.gap = r.wrapped && p.cols > 1 && r.at(p.cols-1) == cell{}
-	shown, end := trimBlanks(r.cells()), p.cols
+	cells := r.cells()
+	shown, end := trimBlanks(cells), p.cols
 	if !r.wrapped {
 		end = textEnd(shown)
 	} else if p.gap {
 		end--
 	}
+	for ; x < min(end, len(cells)); x++ {
+		p.cell(cells[x], s)
+	}
 	for ; x < end; x++ {
-		p.cell(r.at(x), s)
+		p.cell(cell{}, s)
 	}
 	if !r.wrapped {
 		p.erased(shown, x, s)
