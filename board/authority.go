@@ -75,7 +75,7 @@ var authority = []grant{
 	{command: Retry{}, to: person, fence: fencedAll, act: "retry an Action"},
 	{command: Say{}, to: person, fence: fencedAll, act: "talk to a lead"},
 	{command: SendBack{}, to: person, fence: fencedAll, act: "send work back"},
-	{command: Overrule{}, to: person, fence: fencedAll, act: "overrule the gate"},
+	{command: Overrule{}, to: person, fence: fencedAll, act: "overrule checks or a review"},
 	{command: Merge{}, to: person, fence: fencedOthers, act: "merge"},
 	{command: Cancel{}, to: person, fence: fencedOthers, act: "give a verdict"},
 	{command: Complete{}, to: person, fence: fencedOthers, act: "give a verdict"},

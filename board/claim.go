@@ -140,7 +140,7 @@ func (tx *tx) awaited(it *Item) wait {
 func (s *State) stuck(it *Item) wait {
 	for _, id := range it.After {
 		if s.items[id].Phase == PhaseCancelled {
-			return wait{CauseAfterCancelled, fmt.Sprintf("comes after %s, which was cancelled; edit that away", id)}
+			return wait{CauseAfterCancelled, fmt.Sprintf("comes after %s, which was cancelled; edit this item not to wait for it", id)}
 		}
 	}
 	if lack := it.understaffed(); lack != "" {
@@ -213,7 +213,7 @@ func (a *Action) phase() Phase {
 func (tx *tx) claimRun(it *Item, role Role, l *load, describe func(*Item) *Run) (claim, wait) {
 	if budget := tx.Policy.RunBudget; it.Spent.Runs >= budget {
 		return func(it *Item) {
-			tx.escalate(it, CauseBudgetSpent, "It has used its budget of %d Runs. Approve it again to give it as many more?", budget)
+			tx.escalate(it, CauseBudgetSpent, "It has used its budget of %d Runs. Approve it again to allow the same number of Runs again?", budget)
 		}, wait{}
 	}
 	program, waiting := tx.pick(it.candidates(role), l)

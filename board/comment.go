@@ -54,7 +54,7 @@ func (c SendBack) apply(tx *tx) error {
 		return Refuse(Invalid, "%s has no work to comment on yet", it.ID)
 	}
 	if find(it.Actions, func(a *Action) bool { return a.Kind == ActionPlan && !a.Finished() }) != nil {
-		return Refuse(Busy, "%s has yet to be planned; wait for that, or talk to its lead", it.ID)
+		return Refuse(Busy, "%s has yet to be planned; wait for the plan, or talk to its lead", it.ID)
 	}
 	findings, bytes := make([]Finding, len(c.Findings)), 0
 	for i, f := range c.Findings {

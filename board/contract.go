@@ -149,7 +149,7 @@ func (c EditItem) apply(tx *tx) error {
 	set(&it.AutoMerge, c.AutoMerge)
 	set(&it.Message, c.Message)
 	if it.Workflow != old.Workflow && it.begun() {
-		return Refuse(Invalid, "%s has begun, so its workflow is settled; ask its lead to replan", it.ID)
+		return Refuse(Invalid, "%s has begun, so its workflow cannot change; ask its lead to replan", it.ID)
 	}
 	if err := tx.checkItem(it); err != nil {
 		return err

@@ -41,7 +41,7 @@ func (f Flaw) explain(worktree string) string {
 	case FlawEdited:
 		return fmt.Sprintf("The submodule %s has changes that cannot be merged with this repository's. They are kept in %s. Commit and push them there, or discard them.", name, there)
 	default:
-		return fmt.Sprintf("The submodule %s is at a commit that its remote does not give (%s). It is kept in %s. Push it from there.", name, Summarize(f.Detail), there)
+		return fmt.Sprintf("The submodule %s is at a commit that cannot be fetched from its remote (%s). It is kept in %s. Push it from there.", name, Summarize(f.Detail), there)
 	}
 }
 

@@ -133,7 +133,7 @@ func (c Retry) apply(tx *tx) error {
 	case a.Finished():
 		return Refuse(Invalid, "%s is already %s", a.ID, a.Status)
 	case a.Status == ActionRunning:
-		return Refuse(Busy, "%s is running; send its session a follow-up, or talk to %s", a.ID, it.ID)
+		return Refuse(Busy, "%s is running; send its session a follow-up, or talk to the lead of %s", a.ID, it.ID)
 	case len(c.Text) > MaxRemarkBytes:
 		return errLongRemark
 	}

@@ -62,7 +62,7 @@ func (it *Item) MayOverrule() error {
 	case it.Place.Isolated() && it.Inspection.Empty == it.Head:
 		return Refuse(Invalid, "%s has changed nothing, so there is nothing to accept; mark it done instead", it.ID)
 	case len(it.Objections()) == 0:
-		return Refuse(Invalid, "nothing stands against %s; merge it", it.ID)
+		return Refuse(Invalid, "nothing stands against %s, so there is nothing to overrule; merge it", it.ID)
 	}
 	return nil
 }

@@ -20,7 +20,7 @@ func (tx *tx) item(id ItemID) (*Item, error) {
 	}
 	tx.subject, tx.Result.Item = id.String(), id
 	if tx.Revision != 0 && tx.Revision != it.Revision {
-		return nil, Refuse(RevisionConflict, "%s has changed since revision %d", id, tx.Revision)
+		return nil, Refuse(RevisionConflict, "%s has changed since revision number %d", id, tx.Revision)
 	}
 	if err := tx.authorize(subject{item: it}); err != nil {
 		return nil, err
@@ -154,7 +154,7 @@ func (s *State) RunOf(v *View) *Run {
 // leftToItsRun refuses what would take a view away from under its Run.
 func (tx *tx) leftToItsRun(v *View) error {
 	if r := tx.state.RunOf(v); r != nil && r.Live() {
-		return Refuse(Busy, "%s is working for %s; cancel that, or stop this attempt", v.Name, v.Item)
+		return Refuse(Busy, "%s is working for %s; cancel that WorkItem, or stop this attempt", v.Name, v.Item)
 	}
 	return nil
 }

@@ -61,9 +61,9 @@ func (tx *tx) changeMode(v *View, planning Planning, access Access, text string)
 	case err != nil:
 		return err
 	case tx.state.head(v.ID) != nil:
-		return Refuse(Busy, "%s has follow-ups waiting; let them go first, or drop them", v.Name)
+		return Refuse(Busy, "%s has follow-ups waiting; wait until they are delivered, or drop them", v.Name)
 	case restarts && s.Running() && (s.Status.Attached || s.Status.Gate == GateDraft):
-		return Refuse(WouldLoseWork, "%s must restart to change its mode; detach, and clear its input box, first", v.Name)
+		return Refuse(WouldLoseWork, "%s must restart to change its mode; first clear its input box and detach", v.Name)
 	}
 	v.Planning = planning
 	if restarts {

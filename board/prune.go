@@ -75,7 +75,7 @@ func (s *State) whyItStays(it *Item, followers []ItemID) string {
 	case !it.past():
 		return stillClearingUp
 	case it.Phase == PhaseCancelled && len(followers) > 0: // which would otherwise start without it
-		return cmp.Or(it.Cleanup.Kept, fmt.Sprintf("%s comes after it; edit that away", followers[0]))
+		return cmp.Or(it.Cleanup.Kept, fmt.Sprintf("%s comes after it; edit that item not to wait for it", followers[0]))
 	}
 	return it.Cleanup.Kept
 }
@@ -116,7 +116,7 @@ func (c Prune) apply(tx *tx) error {
 	}
 	for _, id := range c.FilesOf.IDs() {
 		if row := RowNamed(id); state.views[row.View] != nil || state.items[row.Item] != nil {
-			return Refuse(Invalid, "the files of %s go only with it", id)
+			return Refuse(Invalid, "the files of %s can be deleted only once it is pruned", id)
 		}
 	}
 	if !c.Rows.Empty() {

@@ -81,7 +81,7 @@ func (c OpenPull) begin(tx *tx, p *Pulling, refusal error) error {
 // MayPullView refuses unless a view has a branch to itself, at which nothing is writing.
 func (s *State) MayPullView(v *View) error {
 	if it := s.ItemAround(v); it != nil {
-		return Refuse(Invalid, "%s works on %s's branch; open the pull request of that", v.Name, it.ID)
+		return Refuse(Invalid, "%s works on %s's branch; open the pull request of that WorkItem", v.Name, it.ID)
 	}
 	return s.Undisturbed(v)
 }

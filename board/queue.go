@@ -199,7 +199,7 @@ func (c Edit) apply(tx *tx) error {
 		return err
 	}
 	if m.Purpose == PurposeBrief {
-		return Refuse(Invalid, "a Run's brief is frozen; send a follow-up instead")
+		return Refuse(Invalid, "a Run's brief cannot be changed; send a follow-up instead")
 	}
 	if err := tx.roomForText(v, c.Text, m.ID); err != nil {
 		return err

@@ -30,7 +30,7 @@ func (AcceptRecipe) Kind() Kind { return "accept_recipe" }
 
 func (c AcceptRecipe) apply(tx *tx) error {
 	if len(c.Seal) != hex.EncodedLen(sha256.Size) {
-		return Refuse(Invalid, "that is not a recipe's seal")
+		return Refuse(Invalid, "that does not identify a version of .muster.toml")
 	}
 	return tx.atDesk(func(d *Desk) {
 		d.Accepted = with(d.Accepted[max(len(d.Accepted)-KeptRecipes+1, 0):], c.Seal)

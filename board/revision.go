@@ -54,7 +54,7 @@ func (tx *tx) reject(it *Item, r rejection) {
 		return
 	}
 	if !tx.promote(it, why) {
-		tx.escalate(it, CauseNotConverging, "It is not converging: %s. How should it go on?", why)
+		tx.escalate(it, CauseNotConverging, "It is not converging on work that passes: %s. How should it go on?", why)
 	}
 }
 

@@ -44,7 +44,7 @@ func (tx *tx) viewWith(id ViewID, m *Message) (*View, error) {
 	}
 	tx.subject, tx.Result.View = id.String(), id
 	if tx.Revision != 0 && tx.Revision != v.Revision {
-		return nil, Refuse(RevisionConflict, "%s has changed since revision %d", v.Name, tx.Revision)
+		return nil, Refuse(RevisionConflict, "%s has changed since revision number %d", v.Name, tx.Revision)
 	}
 	if err := tx.authorize(subject{view: v, message: m}); err != nil {
 		return nil, err

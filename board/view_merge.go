@@ -26,7 +26,7 @@ func (c MergeView) apply(tx *tx) error {
 	}
 	switch disturbed := tx.state.Undisturbed(v); {
 	case v.Item != 0:
-		return Refuse(Invalid, "%s works for %s; merge that", v.Name, v.Item)
+		return Refuse(Invalid, "%s works for %s; merge that WorkItem instead", v.Name, v.Item)
 	case v.Archived && v.Place.Isolated():
 		return Refuse(Invalid, "%s is archived; unarchive it first", v.Name)
 	case !v.HasWorktree():

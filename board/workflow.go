@@ -27,7 +27,7 @@ func (tx *tx) advanceItem(it *Item) {
 	switch {
 	case !passed || !it.Phase.Active() || it.Merging.Step == MergeLanding:
 	case it.held() != "":
-		tx.escalate(it, CauseMergeHeld, "Its merge is held: %s. Look at that, and then overrule %s to merge it, or send it back.", it.held(), it.ID)
+		tx.escalate(it, CauseMergeHeld, "Its merge is held: %s. Look at the change, and then overrule %s to merge it, or send it back with a comment.", it.held(), it.ID)
 	case it.Phase != PhaseAccepted:
 		tx.enter(it, PhaseAccepted)
 		if it.AutoMerge {
@@ -74,7 +74,7 @@ func (tx *tx) promote(it *Item, why string) bool {
 				plan.Objective += "\n\nWhat it had left to do:\n" + a.Objective
 			}
 		}
-		changes = append(changes, tx.replaceUnfinished(it, nil, "the item was promoted")...)
+		changes = append(changes, tx.replaceUnfinished(it, nil, "the item was promoted to the next workflow")...)
 		it.add(plan)
 	}
 	tx.resetGate(it)

@@ -17,8 +17,8 @@ func (a *app) activityCommand() *cobra.Command {
 		Use: "activity VIEW", Short: "Print what was said and done in a view",
 		Long: `Print what was said and done in a view, from the agent's own transcript: the
 conversation, commands and how they ended, changed files, token use, and the
-issues and pull requests that were named. Without a transcript, it has the
-messages that were sent. With --json it has the view's latest events too.`,
+issues and pull requests that were named. Without a transcript, it shows the
+messages that were sent. With --json it adds the view's latest events.`,
 	}, func(ctx context.Context, id board.ViewID, _ []string) error {
 		activity, err := a.client.Activity(ctx, id)
 		if err != nil {

@@ -21,9 +21,9 @@ func (a *app) adoptCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "adopt [ID]", Short: "Take up a conversation that began outside muster",
 		Long: `Take up a conversation that began outside muster, in its own directory, and
-print its view's id. Quit the agent that has it first. ID is the agent's name
-for the conversation, or the start of that. Without one, list the built-in
-agents' recent conversations and, on a terminal, ask which.`,
+print its view's id. First quit any agent that still has it open. ID is the
+agent's id for the conversation, or the beginning of that id. Without an ID,
+list the built-in agents' recent conversations and, on a terminal, ask which.`,
 		Args: asInUse, ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: a.run(func(ctx context.Context, args []string) error {
 			past, err := a.chooseConversation(ctx, start.Agent, args)

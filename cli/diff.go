@@ -15,9 +15,10 @@ import (
 func (a *app) diffCommand() *cobra.Command {
 	return a.onView(&cobra.Command{
 		Use: "diff VIEW", Short: "Print a view's changes",
-		Long: `Print a view's changes, untracked files too. In a worktree that muster made they
-are all since the base; in your own checkout, what is not committed. It is cut
-at 2 MiB, and a byte that is not UTF-8 becomes "?".`,
+		Long: `Print a view's changes, untracked files too. In a worktree that muster made,
+that is everything since the base branch. In your own checkout, it is what is
+not committed. The diff is cut at 2 MiB, and a byte that is not UTF-8 becomes
+"?".`,
 	}, func(ctx context.Context, id board.ViewID, _ []string) error {
 		diff, err := a.client.DiffOfView(ctx, id)
 		if err != nil {

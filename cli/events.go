@@ -15,7 +15,7 @@ func (a *app) eventsCommand() *cobra.Command {
 	var follow bool
 	cmd := &cobra.Command{
 		Use: "events [VIEW|ITEM]", Short: "Print the audit trail", SuggestFor: []string{"log", "logs"},
-		Long: "Print the audit trail of a view, of an item and its Runs, or of all: what\nhappened, on whose word, and what was refused. With --json it is one object a\nline.",
+		Long: "Print the audit trail of a view, of an item and its Runs, or of everything:\nwhat happened, who asked for it or reported it, and what was refused. With\n--json, each line is one object.",
 		Args: asInUse, ValidArgsFunction: a.completeViewsAndItems,
 		RunE: a.run(func(ctx context.Context, args []string) error {
 			if len(args) > 0 && args[0] == "" { // which the coordinator would take for all

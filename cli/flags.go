@@ -100,7 +100,7 @@ func baseFlag(cmd *cobra.Command, base *string) {
 }
 
 func sizeFlag(cmd *cobra.Command, size *board.Size) {
-	usage := fmt.Sprintf("`COLSxROWS` until somebody attaches (default %dx%d)", board.DefaultSize.Cols, board.DefaultSize.Rows)
+	usage := fmt.Sprintf("size as `COLSxROWS`, until you attach (default %dx%d)", board.DefaultSize.Cols, board.DefaultSize.Rows)
 	cmd.Flags().Var(parsed(func(text string) error {
 		cols, rows, _ := strings.Cut(strings.ToLower(strings.TrimSpace(text)), "x")
 		var colsErr, rowsErr error

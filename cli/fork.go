@@ -13,9 +13,10 @@ func (a *app) forkCommand() *cobra.Command {
 	cmd := a.onView(&cobra.Command{
 		Use: "fork VIEW [PROMPT]", Short: "Copy a conversation into a new view",
 		Long: `Copy a built-in agent's conversation into a new view, and print that view's id.
-The two go their own ways from there. They share a directory unless the copy
-gets a worktree. That begins at the last commit of the original's branch, and
-merges back into that branch, which is kept for as long as the copy needs it.`,
+The two views are independent from then on, but share a directory unless the
+copy gets a worktree. That worktree begins at the last commit of the original's
+branch, and merges back into it. muster keeps that branch for as long as the
+copy needs it.`,
 		Example: `  muster fork fix-login --worktree "Try it with a middleware instead"`,
 	}, func(ctx context.Context, id board.ViewID, rest []string) error {
 		original, err := a.client.Show(ctx, id.String())

@@ -20,9 +20,9 @@ func (a *app) lsCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "ls [WORD]...", Short: "List the views", SuggestFor: []string{"list", "ps"},
 		Long: `List the views. As in the board's filter, each WORD must occur in a view's id,
-name, summary, directory, branch, agent or reference, and one that begins with
-"state:" names states or groups, or the start of them. The views of Runs that
-have ended are listed only with --all or --json.`,
+name, summary, directory, branch, agent or reference. A WORD that begins with
+"state:" picks states or groups, whose names may be shortened. The views of Runs
+that have ended are listed only with --all or --json.`,
 		Example: "  muster ls state:needs\n  muster ls codex api state:idle,archived",
 		Args:    asInUse, ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: a.run(func(ctx context.Context, words []string) error {

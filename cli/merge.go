@@ -14,9 +14,10 @@ func (a *app) mergeCommand() *cobra.Command {
 	cmd := a.onView(&cobra.Command{
 		Use: "merge VIEW", Short: "Merge a view's worktree into its base",
 		Long: `Merge a view's worktree into its base. muster commits what is there, and runs
-the checks in .muster.toml on that commit in a clean checkout, again on the
-result if the base has moved. A failed check, a conflict or local changes in the
-way refuse the merge, and the base stays as it was. The session goes on.`,
+the checks in .muster.toml on that commit in a clean checkout. If the base has
+moved, it runs them again on the merged result. The merge is refused if a check
+fails, there is a conflict, or your local changes are in the way; the base then
+stays as it was. The session goes on.`,
 	}, func(ctx context.Context, id board.ViewID, _ []string) error {
 		state, err := a.client.StateOfView(ctx, id)
 		if err != nil {
@@ -32,7 +33,7 @@ way refuse the merge, and the base stays as it was. The session goes on.`,
 		return a.emitView(ctx, id, "merged into "+board.Plain(v.Place.Base), "")
 	})
 	acceptFlag(cmd, &accept)
-	cmd.Flags().BoolVar(&squash, "squash", false, "land its commits as one, with its name and last reply as the message")
+	cmd.Flags().BoolVar(&squash, "squash", false, "make one commit, with the view's name and last reply as its message")
 	return cmd
 }
 
@@ -52,13 +53,13 @@ func (a *app) workOverruleCommand() *cobra.Command {
 	cmd := a.itemVerbCommand(itemVerb{
 		name: "overrule", short: "Accept items as they are",
 		long: `You take an item's current commit despite
-its findings, warnings or failed checks. It then says "accepted by you" and what
-you overruled. One that was to merge by itself does so now.`,
+its findings, warnings or failed checks. The item then says "accepted by you"
+and what you overruled. An item that was set to merge by itself does so now.`,
 		do: func(ctx context.Context, id board.ItemID) error {
 			_, err := a.client.DoAt(ctx, revision, board.Overrule{Item: id})
 			return err
 		},
 	})
-	numberFlag(cmd, &revision, "revision", "refuse unless the item is still at this `REVISION`")
+	numberFlag(cmd, &revision, "revision", "refuse unless `REVISION` is still its revision number")
 	return cmd
 }

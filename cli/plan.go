@@ -34,7 +34,7 @@ input.`,
 func (a *app) approveCommand() *cobra.Command {
 	return a.onView(&cobra.Command{
 		Use: "approve VIEW", Short: "Have an agent carry out its plan",
-		Long: "Have an agent carry out its plan. It gets its own mode back.",
+		Long: "Have an agent carry out its plan. It leaves read-only mode, and goes back to the\nmode that it had before.",
 	}, func(ctx context.Context, id board.ViewID, _ []string) error {
 		if _, err := a.client.Do(ctx, board.ApprovePlan{View: id}); err != nil {
 			return err

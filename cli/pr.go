@@ -14,8 +14,9 @@ func (a *app) prCommand() *cobra.Command {
 		Use: "pr VIEW", Short: "Push a view's branch, and open a pull request",
 		Long: `Push a view's branch, open a pull request with gh, and print its address. The
 title is the view's name, and the body its last reply. In a worktree that muster
-made, what is uncommitted is committed first; in your own checkout that is
-refused. The push is never forced. Run again, it updates the same pull request.
+made, what is uncommitted is committed first. In your own checkout, the command
+is refused if there are uncommitted changes. The push is never forced. Running
+the command again updates the same pull request.
 
 git and gh get this command's environment, which is stored only until they have
 finished. Follow-ups wait meanwhile. Ending the command does not stop the push.`,
@@ -26,7 +27,7 @@ finished. Follow-ups wait meanwhile. Ending the command does not stop the push.`
 		}
 		return a.emit(opened, func() { a.printPull(opened) })
 	})
-	cmd.Flags().StringVar(&base, "base", "", "the `BRANCH` to ask for a merge into")
+	cmd.Flags().StringVar(&base, "base", "", "the `BRANCH` that the pull request is to merge into")
 	return cmd
 }
 
@@ -35,7 +36,7 @@ func (a *app) workPRCommand() *cobra.Command {
 		Use: "pr ITEM...", Short: "Push items' branches, and open pull requests",
 		Long: `Push each item's branch, open a pull request with gh, and print its address. The
 body has the contract, the checks and the last review. The push is never forced.
-Run again, it updates the same pull request.`,
+Running the command again updates the same pull request.`,
 		Args: asInUse, ValidArgsFunction: a.completeItems,
 		RunE: a.run(func(ctx context.Context, refs []string) error {
 			opened, failed := each(refs, func(ref string) (board.PullRequest, error) { return a.pullItem(ctx, ref) })

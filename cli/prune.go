@@ -33,15 +33,16 @@ func (a *app) pruneCommand() *cobra.Command {
 	var files, yes bool
 	olderThan := 30 * day
 	cmd := &cobra.Command{
-		Use: "prune", Short: "Delete what has long been archived",
+		Use: "prune", Short: "Delete views and items that were archived long ago",
 		Long: `List the views and items that were archived more than 30 days ago, and delete
 them if you confirm it or give --yes. Their messages, briefs, events and last
 screens go with them, and their ids are never used again. The agents' own
 transcripts and your repositories are not touched.
 
 A row whose worktree or branch was kept is skipped. Once you have merged or
-removed that, archive the row again and it can be pruned. Files that were set
-aside from a worktree stay until you give --files, in this run or a later one.`,
+removed what was kept, archive the row again and it can be pruned. Files that
+were set aside from a worktree stay until you give --files, in this run or a
+later one.`,
 		Example: "  muster prune\n  muster prune --older-than 7d --files --yes",
 		Args:    asInUse, ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: a.run(func(ctx context.Context, _ []string) error { return a.prune(ctx, olderThan, files, yes) }),

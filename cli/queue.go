@@ -34,7 +34,7 @@ func (a *app) queueCommand() *cobra.Command {
 		a.settleCommand("resend", "Queue an unknown message again, at the risk of a second copy",
 			func(id board.MessageID) board.Command { return board.Resend{Message: id} }),
 		a.verbCommand(verb{
-			name: "release", past: "released", short: "Unpause a view's messages, and declare that it has no draft",
+			name: "release", past: "released", short: "Unpause a view's messages, and treat its input box as empty",
 			do: a.sends(func(id board.ViewID) board.Command { return board.Release{View: id} }),
 		}),
 	)

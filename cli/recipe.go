@@ -17,7 +17,7 @@ import (
 )
 
 func acceptFlag(cmd *cobra.Command, accept *bool) {
-	cmd.Flags().BoolVar(accept, "accept", false, "accept the commands in "+board.RecipeFile+" unasked")
+	cmd.Flags().BoolVar(accept, "accept", false, "accept "+board.RecipeFile+"'s commands without asking")
 }
 
 // acceptForItem goes by the recipe that is stored on the item, which is the one that will run.

@@ -23,8 +23,9 @@ func (a *app) sendCommand() *cobra.Command {
 "-" is read from standard input. The follow-up is typed when no turn, dialog or
 draft is in the way, and it reopens a view that was done or held.
 
-With --wait, the command fails if the message becomes unknown or is dropped. For
-a program that gives no receipts, applied counts as confirmed.`,
+With --wait, the command fails if the message is dropped, or becomes unknown
+(muster cannot tell whether it arrived). For a program that never confirms a
+message, applied (typed into the session) counts as confirmed.`,
 		Example: `  muster send fix-login "Then update the changelog"
   git diff | muster send v7 - --id review-1 --wait confirmed --timeout 5m
   muster send v7 --command /compact
@@ -44,7 +45,7 @@ a program that gives no receipts, applied counts as confirmed.`,
 		}),
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&send.Key, "id", "", "a `KEY` of yours; a repeat of it is the same message")
+	flags.StringVar(&send.Key, "id", "", "your own `KEY`; the same KEY is never queued twice")
 	flags.BoolVar(&send.Now, "now", false, "go first, and interrupt the running turn")
 	flags.BoolVar(&send.Command, "command", false, "let a leading / or ! act as the agent's command")
 	flags.StringArrayVar(&also, "also", nil, "send it to this `VIEW` too; --json is then a list")

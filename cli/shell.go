@@ -16,7 +16,7 @@ import (
 func (a *app) shellCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "shell VIEW|ITEM", Short: "Open a shell in a view's or an item's directory",
-		Long: "Open a shell in a view's or an item's directory. It is no session, and ends with\nthis command. With --json, only print the directory.",
+		Long: "Open a shell in a view's or an item's directory. The shell is not a session on\nthe board, and ends with this command. With --json, only print the directory.",
 		Args: asInUse, ValidArgsFunction: a.completeViewsAndItems,
 		RunE: a.run(func(ctx context.Context, args []string) error {
 			dir, err := a.directoryOf(ctx, args[0])

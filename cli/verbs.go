@@ -26,11 +26,11 @@ func (a *app) verbCommands() (commands []*cobra.Command) {
 		do: a.sends(func(id board.ViewID) board.Command { return board.Interrupt{View: id} }),
 	}, {
 		name: "done", past: "done", short: "Mark views done",
-		long: "They stay done until you reopen them, send a follow-up or\nsubmit a prompt while attached. Refused during a turn, a dialog or a delivery.",
+		long: "They stay done until you reopen them, send a follow-up or\nsubmit a prompt while attached. The command is refused during a turn or a\ndialog, and while a follow-up is being delivered.",
 		do:   a.sends(func(id board.ViewID) board.Command { return board.Done{View: id} }),
 	}, {
 		name: "hold", past: "held", short: "Set views aside for later",
-		long: "The rules are those of done.",
+		long: "As with done, they stay held until you reopen them,\nsend a follow-up or submit a prompt while attached.",
 		do:   a.sends(func(id board.ViewID) board.Command { return board.Hold{View: id} }),
 	}, {
 		name: "reopen", past: "reopened", short: "Undo done or hold",

@@ -18,7 +18,8 @@ func (a *app) waitCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "wait VIEW", Short: "Wait until a view is in a state",
 		Long: `Wait until a view is in one of the states, and print which. A view counts as
-idle only once no message is in flight or waiting, paused ones aside.`,
+idle only once no message is being delivered or is waiting. Paused messages do
+not count.`,
 		Example: "  muster wait fix-login --state idle,needs_input,failed --timeout 10m",
 		Args:    asInUse, ValidArgsFunction: a.completeViews,
 		RunE: a.run(func(ctx context.Context, args []string) error { return a.wait(ctx, args[0], states, limit) }),

@@ -21,7 +21,7 @@ func (a *app) addContractFlags(cmd *cobra.Command, f *contractFlags) {
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	flags.StringVar(&f.Goal, "goal", "", "the `GOAL` in full; - reads standard input")
-	flags.StringArrayVar(&f.Criteria, "criterion", nil, "a `CRITERION` that the review holds the work to")
+	flags.StringArrayVar(&f.Criteria, "criterion", nil, "a `CRITERION` that the reviewer must find met")
 	flags.StringArrayVar(&f.Checks, "check", nil, "a shell `COMMAND` that must exit 0")
 	choiceFlag(cmd, &f.Risk, "risk", board.Risks, "the `RISK` (default medium)")
 	choiceFlag(cmd, &f.Workflow, "workflow", board.Workflows, "the `WORKFLOW` (default reviewed)")

@@ -18,7 +18,8 @@ func (a *app) workEditCommand() *cobra.Command {
 		Use: "edit ITEM", Short: "Change an item",
 		Long: `Change an item. --criterion, --check and --after replace their whole list, and
 an empty value clears it. If the goal or the criteria change, Runs that were told
-the old ones are replaced. An acceptance does not outlast the contract it met.`,
+the old ones are replaced. If the item was already accepted, a change to its
+contract means that it has to pass its checks and review again.`,
 		Example: `  muster work edit w4 --check "go vet ./..." --check "go test ./..."`,
 	}
 	a.onItem(cmd, func(ctx context.Context, id board.ItemID, _ []string) error {
@@ -40,8 +41,8 @@ the old ones are replaced. An acceptance does not outlast the contract it met.`,
 	})
 	cmd.Flags().StringVar(&f.Title, "title", "", "the `TITLE`")
 	a.addContractFlags(cmd, &f)
-	cmd.Flags().StringVar(&message, "message", "", "the `MESSAGE` of the commit that it lands as, in place of the writer's")
-	numberFlag(cmd, &revision, "revision", "refuse unless the item is still at this `REVISION`")
+	cmd.Flags().StringVar(&message, "message", "", "the commit `MESSAGE` for its merge, in place of the writer's")
+	numberFlag(cmd, &revision, "revision", "refuse unless `REVISION` is still its revision number")
 	return cmd
 }
 

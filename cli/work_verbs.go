@@ -61,15 +61,15 @@ func (a *app) settleItem(ctx context.Context, id board.ItemID, limit *api.Limit,
 func (a *app) workVerdictCommands() (commands []*cobra.Command) {
 	for _, v := range []itemVerb{{
 		name: "cancel", short: "Stop items for good",
-		long: "The command returns once their Runs have ended. What\nthose wrote is committed, and the branches stay.",
+		long: "The command returns once their Runs have ended. What\nthe Runs wrote is committed, and the branches stay.",
 		do:   a.tells(func(id board.ItemID) board.Command { return board.Cancel{Item: id} }),
 	}, {
 		name: "done", short: "Mark items done, without a merge by muster",
 		long: "Their Runs end as for cancel, and\nthe items that come after them may start.",
 		do:   a.tells(func(id board.ItemID) board.Command { return board.Complete{Item: id} }),
 	}, {
-		name: "archive", short: "Take items that are at rest off the board",
-		long: "One that is not done is cancelled.\nWorktrees and branches are removed only if nothing in them would be lost;\notherwise the command says what it kept.",
+		name: "archive", short: "Take items off the board, once nothing is running",
+		long: "An item not yet done is cancelled.\nWorktrees and branches are removed only if nothing in them would be lost;\notherwise the command says what it kept.",
 		do:   a.tells(func(id board.ItemID) board.Command { return board.ArchiveItem{Item: id} }),
 	}, {
 		name: "unarchive", short: "Put archived items back on the board",
@@ -85,8 +85,8 @@ func (a *app) workVerdictCommands() (commands []*cobra.Command) {
 func (a *app) workApproveCommand() *cobra.Command {
 	var accept bool
 	cmd := a.itemVerbCommand(itemVerb{
-		name: "approve", short: "Set items going, or going again",
-		long: "Their agents and checks get this command's\nenvironment, and every counter starts afresh.",
+		name: "approve", short: "Start items, or restart those that are stuck",
+		long: "Their agents and checks get this command's\nenvironment. Their counts of Runs, revisions and attempts start afresh.",
 		do:   func(ctx context.Context, id board.ItemID) error { return a.approve(ctx, id, accept) },
 	})
 	acceptFlag(cmd, &accept)

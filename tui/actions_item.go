@@ -44,7 +44,7 @@ func (m *model) answerItem(it *board.Item) {
 	case it.Phase == board.PhaseEscalated:
 		m.talk(it)
 	default:
-		m.complain("%s is asking nothing; %s talks to it", it.ID, m.keys.first(scopeItem, "talk"))
+		m.complain("%s has no question for you; %s talks to its lead", it.ID, m.keys.first(scopeItem, "talk"))
 	}
 }
 
@@ -130,7 +130,7 @@ func (m *model) mergeItem(it *board.Item) {
 	case it.Merging.UnderWay():
 		m.complain("%s is being merged", it.ID)
 	case !it.Place.Isolated():
-		m.doAsShown(it, board.Merge{Item: it.ID}, it.ID.String()+" worked in place, so there is nothing to merge")()
+		m.doAsShown(it, board.Merge{Item: it.ID}, it.ID.String()+" changed your files directly, so there is nothing to merge")()
 	default:
 		stakes := m.mergeStakes(it.ID, it.Checks)
 		if it.Overruled() {

@@ -25,7 +25,7 @@ func TestKeysOnAnItem(t *testing.T) {
 		{underWay, "R", "failed or is blocked", nil},
 		{underWay, "space h i enter", "waits its turn", board.Say{Item: underWay, Text: "hi"}},
 		{underWay, "enter j j space h i enter", "queued for w2-limiter", board.Send{View: limiter, Text: "hi"}},
-		{underWay, "enter j j s", "This fails the attempt", nil},
+		{underWay, "enter j j s", "This counts as a failed attempt", nil},
 		{underWay, "enter j j ] ] ]", "The brief of r4", nil},
 		{underWay, "enter j enter", "plan has no session", nil},
 		{underWay, "enter j j left", "▸● w2", nil},

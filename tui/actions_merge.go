@@ -56,9 +56,9 @@ func (m *model) offerMerge(v *board.View, merge board.MergeView, question string
 }
 
 func (m *model) mergeStakes(id rowID, checks []string) string {
-	stakes := "It lands only if its checks pass on the base as that is now."
+	stakes := "It is merged only if its checks pass on top of the latest base."
 	if len(checks) == 0 {
-		stakes = "It is unchecked."
+		stakes = "It has no checks, so it is unchecked."
 	}
 	if n := len(m.memory.Comments[id.String()]); n > 0 {
 		stakes = "You have " + human.Count(n, "comment") + " on it still unsent. " + stakes

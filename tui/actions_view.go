@@ -149,9 +149,9 @@ func (m *model) viewStakes(v *board.View) string {
 	switch {
 	case !v.Session.Running():
 	case v.Item != 0:
-		costs = append(costs, "This fails the attempt, and "+v.Item.String()+" may try again. Its files are kept.")
+		costs = append(costs, "This counts as a failed attempt, and "+v.Item.String()+" may try again. Its files are kept.")
 	case !v.Program.Resumes:
-		costs = append(costs, "Its program and whatever that started will end, and cannot carry on later.")
+		costs = append(costs, "Its program and whatever it started will end, and cannot carry on later.")
 	case v.Session.Busy():
 		costs = append(costs, "The running turn will be cut off. The conversation is kept.")
 	default:
@@ -187,7 +187,7 @@ func (m *model) askPlan(v *board.View) {
 	about := v.ID.String() + " plan"
 	m.openMessageBox(&messageBox{
 		about: about, title: "Plan first with " + m.theme.Strong.Paint(m.nameOf(v.ID)), placeholder: "What should it plan?",
-		effect: func() string { return "it is to change nothing until you approve" },
+		effect: func() string { return "read-only until you approve the plan" },
 		send: func(d draft) {
 			m.submit(about, d, board.AskPlan{View: v.ID, Task: d.Text}, "asked "+v.Name+" for a plan")
 		},
@@ -210,7 +210,7 @@ func (m *model) fork(v *board.View) {
 	about := v.ID.String() + " fork"
 	m.openMessageBox(&messageBox{
 		about: about, title: "Fork " + m.theme.Strong.Paint(m.nameOf(v.ID)), placeholder: "What should the copy do? (optional)", optional: true,
-		effect: func() string { return "the two share a directory" },
+		effect: func() string { return "the copy works in the same directory" },
 		send: func(d draft) {
 			m.startView(api.Start{Fork: v.ID, Prompt: d.Text}, "forked "+v.Name, func() { m.restoreDraft(about, d) })
 		},

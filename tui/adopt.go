@@ -86,6 +86,6 @@ func (a *adopter) float(m *model, room paint.Rect) block {
 	case len(matches) == 0:
 		lines = append(lines, t.Faint.Paint(" No recent conversation is left to adopt."))
 	}
-	box := paint.Box{Title: t.Strong.Paint("Adopt a conversation"), Status: t.Faint.Paint("end it first wherever it is still open"), Ink: t.Accent}
+	box := paint.Box{Title: t.Strong.Paint("Adopt a conversation"), Status: t.Faint.Paint("first quit any agent that has it open"), Ink: t.Accent}
 	return block{t.Frame(box, lines, width, height+4), &tea.Position{X: column + 4, Y: 1}}
 }

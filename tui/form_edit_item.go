@@ -23,7 +23,7 @@ func (m *model) editItem(it *board.Item) {
 	}
 	f := &editItemForm{itemForm: newItemForm(), item: it.ID, was: map[*formField]string{}}
 	f.fields = []*formField{f.title, f.goal, f.criteria, f.checks, f.risk, f.workflow, f.merge, f.priority, f.after}
-	f.message = textField("Message", "Of the commit that it lands as", 2)
+	f.message = textField("Message", "The commit message for its merge", 2)
 	if it.Place.Isolated() && it.Head != "" {
 		f.fields = append(f.fields, f.message)
 	}

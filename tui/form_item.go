@@ -18,7 +18,7 @@ type itemForm struct {
 func newItemForm() itemForm {
 	f := itemForm{
 		title: lineField("Title", "What do you want?"), goal: textField("Goal", "In full, if the title is not enough", 3),
-		criteria: textField("Criteria", "What the reviewer holds it to", 2), checks: textField("Checks", "Commands that must exit 0", 1),
+		criteria: textField("Criteria", "What the reviewer must find true", 2), checks: textField("Checks", "Commands that must exit 0", 1),
 		risk: choiceField("Risk", board.RiskMedium, board.Risks...), workflow: choiceField("Workflow", board.Reviewed, board.Workflows...),
 		merge: choiceField("Auto-merge", no, no, yes), priority: lineField("Priority", "0"), after: lineField("After", "WorkItems that must be done first"),
 	}

@@ -86,11 +86,11 @@ func (t keyTable) objection(b *binding, key string) string {
 	case !isKey(key):
 		return fmt.Sprintf(`%q is not a key such as "x", "X", "ctrl+x" or "pgdown"`, key)
 	case takesText(b.scope) && (isCharacter(key) || key == "space"):
-		return fmt.Sprintf("%q could no longer be typed there", key)
+		return fmt.Sprintf("%q could no longer be typed as text there", key)
 	}
 	for i, other := range t {
 		if &t[i] != b && together(other.scope, b.scope) && slices.Contains(other.keys, key) {
-			return fmt.Sprintf("%q is also the key of keys.%s.%s; give that another", key, other.scope.table, other.configName())
+			return fmt.Sprintf("%q is also the key of keys.%s.%s; give that another key", key, other.scope.table, other.configName())
 		}
 	}
 	return ""

@@ -20,11 +20,11 @@ func listKeys() keyTable {
 		bind("g home", "top", "first row", move(-far)),
 		bind("G end", "bottom", "last row", move(far)),
 		bind("/", "filter", "filter the list", (*model).editFilter).inFooter(40, several),
-		bind("v", "select", "select it among several; again to drop it", (*model).toggleMark).inFooter(46, several),
+		bind("v", "select", "add it to a selection; again to take it out", (*model).toggleMark).inFooter(46, several),
 		bind("V", "select all", "select every row under its heading", (*model).markSection),
 		bind("o", "group", "group by repository; again by state", (*model).toggleGrouping).inFooter(60, several),
 		bind("A", "archived", "browse the archive; again to leave it", (*model).toggleArchiveFilter),
-		bind("esc", "back", "undo the zoom, then the filter", (*model).back).inFooter(4, narrowed),
+		bind("esc", "back", "leave the zoom, or else clear the filter", (*model).back).inFooter(4, narrowed),
 	)
 }
 
@@ -109,9 +109,9 @@ func itemKeys() keyTable {
 		bind("i", "answer", "answer its dialog or its question", onItem((*model).answerItem)).writes().inFooter(1, blocked).amidMarks(),
 		bind("a", "approve", "approve it, or set it going again", onItem((*model).approve)).inFooter(2, stopped),
 		bind("m", "merge", "merge it", onItem((*model).mergeItem)).inFooter(1, mergeable),
-		bind("Y", "overrule", "accept it as it is, whatever stands against it", onItem((*model).overrule)).inFooter(3, overrulable).givesWay(),
+		bind("Y", "overrule", "accept it despite failed checks or findings", onItem((*model).overrule)).inFooter(3, overrulable).givesWay(),
 		bind("R", "retry", "retry an Action, with an answer", onItem((*model).retry)).writes().inFooter(1, isStuck),
-		bind("e", "edit", "edit its contract and terms", onItem((*model).editItem)).writes().inFooter(20, open),
+		bind("e", "edit", "edit its goal, checks and settings", onItem((*model).editItem)).writes().inFooter(20, open),
 		bind("c", "cancel", "cancel it", onItem((*model).cancelItem)).inFooter(23, open),
 		bind("d", "done", "mark it done, without a merge", onItem((*model).completeItem)).inFooter(41, open),
 		bind("x", "archive", "archive it; again to bring it back", onItem((*model).archiveItem)).inFooter(12, over).called("bring back", archived),

@@ -119,7 +119,7 @@ func legend(t *paint.Theme) []legendEntry {
 		legendEntry{signDraft, t.Faint, "you have a draft or comments for it"},
 		legendEntry{signUnread, t.Accent, "a turn finished unseen"},
 		legendEntry{signPinned, t.Alert, "pinned"},
-		legendEntry{signDegraded, t.Alert, "its state comes from a weaker source"},
+		legendEntry{signDegraded, t.Alert, "muster is less sure of its state"},
 		legendEntry{"#12", t.Faint, "its latest issue or pull request"},
 		legendEntry{signMarked, t.Accent, "one of several selected"},
 	)

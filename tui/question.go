@@ -45,7 +45,7 @@ func (q *question) dock(m *model) block {
 	box := paint.Box{Title: (t.Alert + t.Strong).Paint(q.title), Ink: t.Alert}
 	q.below = len(lines) - height - q.top
 	if q.below > 0 {
-		box.Position = t.Alert.Paint(fmt.Sprintf("↓ %d more, which %s shows first", q.below, m.keys.first(scopeQuestion, "yes")))
+		box.Position = t.Alert.Paint(fmt.Sprintf("↓ %d more; %s scrolls to the end first", q.below, m.keys.first(scopeQuestion, "yes")))
 	}
 	return m.dockBox(box, lines[q.top:q.top+height], nil)
 }

@@ -80,7 +80,7 @@ func (d *diffTab) comment(m *model) {
 	m.openMessageBox(&messageBox{
 		about: row + " " + c.place() + c.Key, initial: c.Text, gathered: true,
 		title: "Comment on " + m.theme.Strong.Paint(d.located(c).place()), quote: c.Code, placeholder: "What should change here?",
-		effect: func() string { return "gathered until you press " + m.keys.first(scopeDiff, "send comments") },
+		effect: func() string { return "not sent until you press " + m.keys.first(scopeDiff, "send comments") },
 		send: func(written draft) {
 			m.memory.dropComments(row, c)
 			c.Text, c.Key = written.Text, written.Key
@@ -97,7 +97,7 @@ func (d *diffTab) uncomment(m *model) {
 	}
 	m.memory.addText(d.comments[here.comment].Text)
 	m.memory.dropComments(d.of.String(), d.comments[here.comment])
-	m.tell("removed; its text is in the composer's history")
+	m.tell("removed; ↑ in a text box brings its text back")
 }
 
 // send sends all the comments at once. They are kept until that has worked.

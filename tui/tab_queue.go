@@ -101,7 +101,7 @@ func (m *model) moveMessage(message *board.Message, by int) {
 
 func (m *model) dropMessage(message *board.Message) {
 	m.memory.addText(message.Text)
-	m.do(board.Drop{Message: message.ID}, "dropped; its text is in the composer's history")
+	m.do(board.Drop{Message: message.ID}, "dropped; ↑ in a text box brings its text back")
 }
 
 func (m *model) resendMessage(message *board.Message) {
@@ -109,7 +109,7 @@ func (m *model) resendMessage(message *board.Message) {
 		m.complain("only a follow-up that may not have arrived can be resent; this one is %s", stageWords(message))
 		return
 	}
-	m.confirm("Resend to "+m.nameOf(message.View)+"?", "If the first copy did arrive, the agent gets it twice. Its screen may tell.",
+	m.confirm("Resend to "+m.nameOf(message.View)+"?", "If the first copy did arrive, the agent gets it twice. Check its screen to see whether it did.",
 		func() { m.do(board.Resend{Message: message.ID}, "queued again") })
 }
 
