@@ -5,13 +5,13 @@
 // Intent is stored before each effect and each effect is safe to repeat, so
 // starting after a crash is the same as any other start.
 //
-// [Main] takes the home and runs the loop (loop.go, decide.go, schedule.go), and
-// fault.go keeps one command's failure from the others. Around that:
+// [Main] takes the home and runs the loop (loop.go, loop_decide.go, loop_schedule.go), and
+// loop_fault.go keeps one command's failure from the others. Around that:
 //
 //	clients  server.go; request.go and *_request.go make their commands, and
-//	         query.go, subscribe.go and events.go answer their questions
-//	the past past.go reads it from the store on demand, and prune.go deletes it
-//	hosts    effects.go; link*.go follow a session, spawn.go starts it, sweep.go clears up
+//	         query.go, query_subscribe.go and query_events.go answer their questions
+//	the past past.go reads it from the store on demand, and past_prune.go deletes it
+//	hosts    effects.go; link*.go follow a session, link_spawn.go starts it, link_sweep.go clears up
 //	git      jobs.go, which hands each job to package workspace
 //
 // Outside the loop's goroutine, the state is reached only by do, which changes

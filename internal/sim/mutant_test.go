@@ -12,7 +12,7 @@ import (
 // mutants each take one guard out of the real code.
 var mutants = []struct{ name, test, file, guard, without, caught string }{
 	{
-		"a dead host's accepted message is offered again", "Promises", "board/recovery.go",
+		"a dead host's accepted message is offered again", "Promises", "board/session_recovery.go",
 		"case head.Stage == Queued:\n\t\ttx.withdraw(head)",
 		"case true:\n\t\ttx.update(head, func(m *Message) { m.Stage, m.Offer = Queued, Offer{} })",
 		"submitted twice",
@@ -28,12 +28,12 @@ var mutants = []struct{ name, test, file, guard, without, caught string }{
 		"verdict",
 	},
 	{
-		"work is collected before its session is dead", "Work", "board/item_jobs.go",
+		"work is collected before its session is dead", "Work", "board/work_jobs.go",
 		"(v == nil || v.Session.Life == Over)", `(v == nil || v.Session.Life != Live)`,
 		"still at work in",
 	},
 	{
-		"a revision leaves the gate as it was", "Work", "board/graph.go",
+		"a revision leaves the gate as it was", "Work", "board/work_graph.go",
 		"if a.Status != ActionPending {", "if a.Status != ActionPending && kind != ActionVerify {",
 		"without passing its checks",
 	},

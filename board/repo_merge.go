@@ -2,7 +2,7 @@ package board
 
 import "fmt"
 
-// An item's merge is in item_merge.go and a view's in view_merge.go. This is what
+// An item's merge is in work_merge.go and a view's in view_merge.go. This is what
 // they share.
 
 // Landing is how commits reach the base.
