@@ -43,7 +43,7 @@ linters:
           list-mode: strict
           allow: [bytes, cmp, encoding/json, errors, fmt, iter, maps, path, reflect, regexp, sync, slices, strconv, strings, time, unicode, crypto/sha256, encoding/hex, embed, text/template]
         only-the-coordinator-stores:
-          files: ["!**/coordinator/**", "!**/store/**", "!**/internal/bench/**"]
+          files: ["!**/coordinator/**", "!**/store/**", "!**/internal/testing/bench/**"]
           deny:
             - pkg: muster/store
               desc: state is read and changed through the coordinator

@@ -6,7 +6,7 @@ import (
 )
 
 func TestTestedVersionsArePinnedAndDocumented(t *testing.T) {
-	for _, file := range []string{"../../internal/realagent/install.sh", "../../docs/agents.md"} {
+	for _, file := range []string{"../../internal/testing/realagent/install.sh", "../../docs/agents.md"} {
 		text := readFile(t, file)
 		for _, b := range Builtins {
 			if !regexp.MustCompile(`\b` + b.Name + `\b.*\b` + regexp.QuoteMeta(b.Tested) + `\b`).MatchString(text) {

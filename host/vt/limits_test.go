@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"muster/internal/workload"
+	"muster/internal/testing/workload"
 )
 
 const (

@@ -1,0 +1,58 @@
+package daily
+
+import (
+	"strings"
+	"testing"
+
+	"muster/board"
+	"muster/coordinator/api"
+	"muster/internal/testing/rig"
+	"muster/internal/testing/rig/script"
+)
+
+func TestPlanIsMadeReadOnlyAndCarriedOutAfterApproval(t *testing.T) {
+	w := newWorld(t)
+	view := w.Idle(rig.Claude)
+	conversation := w.turn(view, "look around").Conversation
+	w.refused(board.Invalid, "approve", view)
+
+	w.Script(script.Turn{Match: "Move to tokens", Reply: "1. Add tokens."}, script.Turn{Match: "cookies", Reply: "2. Keep cookies."})
+	expect(w, "planning", rig.JSON[api.View](w.Rig, "plan", view, "Move to tokens")[0].Planning, true)
+	expect(w, "reason", w.AwaitState(view, board.StateNeedsInput).Reason, board.ReasonPlan)
+	w.expectIn(w.Must("show", view), "not approved yet", "1. Add tokens.")
+	w.Must("send", view, "Keep the cookies")
+	w.AwaitView(view, "the changed plan", func(v api.View) bool { return v.Reason == board.ReasonPlan && v.Reply == "2. Keep cookies." })
+
+	w.Must("approve", view)
+	after := w.AwaitState(view, board.StateIdle)
+	expect(w, "planning", after.Planning, false)
+	expect(w, "conversation", after.Conversation, conversation)
+	prompts, starts := w.Prompts(view), w.Texts(view, script.Started)
+	expect(w, "prompts", len(prompts), 4)
+	w.expectIn(prompts[3], "The plan is approved")
+	expect(w, "sessions", len(starts), 3)
+	for i, readOnly := range []bool{false, true, false} {
+		expect(w, "read-only in "+starts[i], strings.Contains(starts[i], "--permission-mode"), readOnly)
+	}
+}
+
+func TestPlanRightAfterTheStart(t *testing.T) {
+	w := inRepository(t)
+	w.Opening(script.Opening{Hold: "ready"})
+	view := w.Must("new", "--agent", rig.Claude, "--worktree")
+	w.Must("plan", view, "Move to tokens")
+	w.expectIn(w.Must("ls"), "[planning]")
+	w.Release("ready")
+	expect(w, "reason", w.AwaitState(view, board.StateNeedsInput).Reason, board.ReasonPlan)
+	expect(w, "prompts", len(w.Prompts(view)), 1)
+}
+
+func TestPlanIsRefusedDuringATurn(t *testing.T) {
+	w := newWorld(t)
+	w.Script(script.Turn{Hold: "finish"})
+	view := w.Must("new", "--agent", rig.Generic, "a long task")
+	w.AwaitState(view, board.StateWorking)
+	w.refused(board.Busy, "plan", view, "Move to tokens")
+	w.refused(board.NotFound, "plan", "v9", "Move to tokens")
+	w.fails(2, "plan", view)
+}
