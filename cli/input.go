@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"muster/board"
-	"muster/internal/textfile"
+	"muster/internal/textutil"
 )
 
 // readText returns an argument, or for "-" the standard input, if it can be a message.
@@ -25,17 +25,17 @@ func readText(arg string) (text string, err error) {
 // it was sent, and its host sees to the line ends.
 func readProse(arg string) (string, error) {
 	text, err := readText(arg)
-	return textfile.WithLF(text), err
+	return textutil.WithLF(text), err
 }
 
 // readInput returns the standard input's text. Past the limit it reads only
 // enough for the rules to refuse it.
 func readInput(limit int) (string, error) {
-	data, err := io.ReadAll(io.LimitReader(os.Stdin, int64(len(textfile.Mark)+limit+1)))
+	data, err := io.ReadAll(io.LimitReader(os.Stdin, int64(len(textutil.BOM)+limit+1)))
 	if err != nil {
 		return "", err
 	}
-	if data, err = textfile.Contents(data); err != nil {
+	if data, err = textutil.FileContents(data); err != nil {
 		return "", board.Refuse(board.Invalid, "%s", err)
 	}
 	return string(data), nil

@@ -15,7 +15,7 @@ import (
 	"muster/coordinator/api"
 	"muster/internal/config"
 	"muster/internal/home"
-	"muster/internal/human"
+	"muster/internal/textutil"
 )
 
 var healthStyles = map[api.Health]style{api.Healthy: green, api.Absent: faint, api.Warning: yellow, api.Faulty: red}
@@ -109,7 +109,7 @@ func (a *app) checkProcesses(ctx context.Context) []api.Finding {
 	checks.Wait()
 	troubled := slices.DeleteFunc(sessions, func(f api.Finding) bool { return f.Status == api.Healthy })
 	if len(troubled) == 0 {
-		troubled = []api.Finding{api.Sound("hosts", human.Count(len(views), "session")+" running")}
+		troubled = []api.Finding{api.Sound("hosts", textutil.Count(len(views), "session")+" running")}
 	}
 	coordinator := api.Sound("coordinator", "pid "+strconv.Itoa(status.CoordinatorPID)+", version "+status.Version)
 	return slices.Concat([]api.Finding{coordinator}, troubled, a.describeHome(ctx))

@@ -9,7 +9,7 @@ import (
 	"muster/board"
 	"muster/coordinator/api"
 	"muster/internal/home"
-	"muster/internal/human"
+	"muster/internal/textutil"
 )
 
 // describeHome says what the home holds. None of it is a fault.
@@ -18,8 +18,8 @@ func (a *app) describeHome(ctx context.Context) []api.Finding {
 	if err != nil {
 		return []api.Finding{api.Fault("rows", err, "read "+home.Abbreviate(a.client.Log()))}
 	}
-	rows := fmt.Sprintf("%s (%d archived), %s (%d archived), %s, %s", human.Count(h.Views, "view"), h.ArchivedViews,
-		human.Count(h.Items, "item"), h.ArchivedItems, human.Count(h.Messages, "message"), human.Count(h.Events, "event"))
+	rows := fmt.Sprintf("%s (%d archived), %s (%d archived), %s, %s", textutil.Count(h.Views, "view"), h.ArchivedViews,
+		textutil.Count(h.Items, "item"), h.ArchivedItems, textutil.Count(h.Messages, "message"), textutil.Count(h.Events, "event"))
 	if h.ArchivedViews+h.ArchivedItems > 0 {
 		rows += "; muster prune deletes old archived ones"
 	}

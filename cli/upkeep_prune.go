@@ -16,7 +16,7 @@ import (
 	"muster/board"
 	"muster/coordinator/api"
 	"muster/internal/home"
-	"muster/internal/human"
+	"muster/internal/textutil"
 )
 
 const day = 24 * time.Hour
@@ -115,13 +115,13 @@ func (a *app) prune(ctx context.Context, olderThan time.Duration, files, yes boo
 func describePruning(command board.Prune) string {
 	var parts []string
 	if n := len(command.Rows.Views); n > 0 {
-		parts = append(parts, human.Count(n, "view"))
+		parts = append(parts, textutil.Count(n, "view"))
 	}
 	if n := len(command.Rows.Items); n > 0 {
-		parts = append(parts, human.Count(n, "item"))
+		parts = append(parts, textutil.Count(n, "item"))
 	}
 	if n := len(command.FilesOf.IDs()); n > 0 {
-		parts = append(parts, human.Count(n, "folder")+" of files")
+		parts = append(parts, textutil.Count(n, "folder")+" of files")
 	}
 	return strings.Join(parts, " and ")
 }
@@ -129,7 +129,7 @@ func describePruning(command board.Prune) string {
 func (o *output) printPrunable(p api.Prunable, files bool) {
 	var rows [][]string
 	for _, row := range p.Rows {
-		rows = append(rows, []string{o.cell(faint, row.ID), o.cell(bold, row.Name), human.Age(time.Since(row.ArchivedAt)) + " ago"})
+		rows = append(rows, []string{o.cell(faint, row.ID), o.cell(bold, row.Name), textutil.Age(time.Since(row.ArchivedAt)) + " ago"})
 	}
 	if len(rows) > 0 {
 		o.table("ID NAME ARCHIVED", rows)

@@ -7,7 +7,7 @@ import (
 
 	"muster/board"
 	"muster/coordinator/api"
-	"muster/internal/human"
+	"muster/internal/textutil"
 )
 
 func (a *app) shutdownCommand() *cobra.Command {
@@ -30,7 +30,7 @@ func (a *app) shutdownCommand() *cobra.Command {
 			}
 			return a.emit(result, func() {
 				if sessions {
-					a.println("stopped", human.Count(result.Stopped, "session"), "and the coordinator")
+					a.println("stopped", textutil.Count(result.Stopped, "session"), "and the coordinator")
 				} else {
 					a.println("stopped the coordinator; sessions go on")
 				}

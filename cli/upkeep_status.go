@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"muster/internal/home"
-	"muster/internal/human"
+	"muster/internal/textutil"
 )
 
 func (a *app) statusCommand() *cobra.Command {
@@ -22,7 +22,7 @@ func (a *app) statusCommand() *cobra.Command {
 				a.fields(
 					field{"version", status.Version},
 					field{"coordinator", "pid " + strconv.Itoa(status.CoordinatorPID)},
-					field{"board", human.Count(status.Views, "view") + ", " + human.Count(status.Sessions, "session")},
+					field{"board", textutil.Count(status.Views, "view") + ", " + textutil.Count(status.Sessions, "session")},
 					field{"database", home.Abbreviate(status.Database)},
 					field{"configuration", home.Abbreviate(status.Config)},
 				)

@@ -13,7 +13,7 @@ import (
 	"muster/board"
 	"muster/coordinator/api"
 	"muster/internal/home"
-	"muster/internal/human"
+	"muster/internal/textutil"
 )
 
 func (a *app) adoptCommand() *cobra.Command {
@@ -108,7 +108,7 @@ func (o *output) printConversations(recent []api.Conversation, key string, keyOf
 	var rows [][]string
 	for i, past := range recent {
 		rows = append(rows, []string{
-			o.cell(bold, keyOf(i)), o.cell(plain, past.Agent), o.cell(faint, human.Age(time.Since(past.At))),
+			o.cell(bold, keyOf(i)), o.cell(plain, past.Agent), o.cell(faint, textutil.Age(time.Since(past.At))),
 			o.cell(plain, home.Abbreviate(past.Dir)), board.Summarize(past.Title),
 		})
 	}

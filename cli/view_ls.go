@@ -12,7 +12,7 @@ import (
 	"muster/board"
 	"muster/coordinator/api"
 	"muster/internal/home"
-	"muster/internal/human"
+	"muster/internal/textutil"
 )
 
 func (a *app) lsCommand() *cobra.Command {
@@ -66,7 +66,7 @@ func (o *output) printViews(views []api.View) {
 		}
 		rows = append(rows, []string{
 			o.cell(faint, v.ID), o.cell(bold, v.Name), o.cell(plain, v.Agent), o.state(v),
-			o.cell(faint, human.Age(time.Since(v.Since))), queued, o.summary(v),
+			o.cell(faint, textutil.Age(time.Since(v.Since))), queued, o.summary(v),
 		})
 	}
 	o.table("ID NAME AGENT STATE FOR QUEUED SUMMARY", rows)

@@ -12,7 +12,7 @@ import (
 	"muster/board"
 	"muster/coordinator/api"
 	"muster/internal/home"
-	"muster/internal/human"
+	"muster/internal/textutil"
 )
 
 var stateStyles = map[board.ViewState]style{
@@ -63,12 +63,12 @@ func (o *output) printView(v api.View) {
 	}
 	o.fields(
 		field{"view", v.ID.String() + " " + name},
-		field{"state", o.state(v) + " for " + human.Age(time.Since(v.Since))},
+		field{"state", o.state(v) + " for " + textutil.Age(time.Since(v.Since))},
 		field{"summary", board.Plain(v.Summary)},
 		field{"plan", plan},
 		field{"queue", queueText(v)},
 		field{"agent", board.Plain(v.Agent + " " + v.Model + " " + v.Effort)},
-		field{"command", human.CommandLine(v.Command)},
+		field{"command", textutil.CommandLine(v.Command)},
 		field{"directory", board.Plain(home.Abbreviate(v.Dir))},
 		field{"branch", board.Plain(v.Branch)},
 		field{"kept", board.Plain(v.Kept)},
@@ -89,9 +89,9 @@ func queueText(v api.View) string {
 	case v.Queued == 0:
 		return ""
 	case v.Paused > 0:
-		return fmt.Sprintf("%s, %d paused", human.Count(v.Queued, "message"), v.Paused)
+		return fmt.Sprintf("%s, %d paused", textutil.Count(v.Queued, "message"), v.Paused)
 	}
-	return human.Count(v.Queued, "message")
+	return textutil.Count(v.Queued, "message")
 }
 
 func sessionText(v api.View) string {

@@ -7,7 +7,7 @@ import (
 
 	"muster/board"
 	"muster/coordinator/api"
-	"muster/internal/human"
+	"muster/internal/textutil"
 )
 
 // verb is a command that does one thing to each of several views.
@@ -111,7 +111,7 @@ func (a *app) apply(ctx context.Context, v verb, refs []string) ([]api.View, fai
 
 func (o *output) printDone(v api.View, past string) {
 	if v.Paused > 0 {
-		past += "; " + human.Count(v.Paused, "message") + " paused"
+		past += "; " + textutil.Count(v.Paused, "message") + " paused"
 	}
 	if v.Archived && v.Kept != "" {
 		past += "; " + board.Plain(v.Kept)

@@ -13,7 +13,7 @@ import (
 	"muster/board"
 	"muster/coordinator/api"
 	"muster/internal/home"
-	"muster/internal/human"
+	"muster/internal/textutil"
 )
 
 func (a *app) workShowCommand() *cobra.Command {
@@ -41,7 +41,7 @@ func (o *output) printItem(it api.Item) {
 	}
 	o.fields(
 		field{"item", it.ID.String() + " " + o.cell(bold, it.Title)},
-		field{"phase", o.phase(it) + " for " + human.Age(time.Since(it.Since))},
+		field{"phase", o.phase(it) + " for " + textutil.Age(time.Since(it.Since))},
 		field{"reason", board.Plain(it.Detail)},
 		field{"terms", termsText(it)},
 		field{"directory", board.Plain(place)},
@@ -140,7 +140,7 @@ func (o *output) runLines(runs []api.Run) []string {
 		rows = append(rows, []string{
 			o.cell(faint, r.ID), o.cell(plain, cmp.Or(string(r.Action), string(r.Role))), o.cell(faint, r.View),
 			o.cell(plain, board.Identity{Agent: r.Agent, Model: r.Model}), o.cell(runStyles[r.Status], r.Status),
-			o.cell(faint, human.Age(cmp.Or(r.Ended, time.Now()).Sub(r.Started))), board.Summarize(r.Note),
+			o.cell(faint, textutil.Age(cmp.Or(r.Ended, time.Now()).Sub(r.Started))), board.Summarize(r.Note),
 		})
 	}
 	return align(rows)

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"muster/board"
-	"muster/internal/human"
+	"muster/internal/textutil"
 )
 
 // draftToSeveral names the draft of a follow-up to the marked rows.
@@ -77,7 +77,7 @@ func (m *model) newBatch(targets rows, each func(*board.View, *board.Item) (comm
 // carryOut sends a batch, and says what it did with a format that takes the number
 // of rows. Those that refuse stay marked, and failed, if set, is then called.
 func (m *model) carryOut(b batch, did string, failed func()) {
-	all, left := human.Count(len(b.rows), "row"), len(b.rows)
+	all, left := textutil.Count(len(b.rows), "row"), len(b.rows)
 	var refusals []string
 	for i, r := range b.rows {
 		delete(m.list.marked, r.id)
@@ -109,7 +109,7 @@ func (m *model) confirmBatch(b batch, question, did string) {
 		carryOut()
 		return
 	}
-	m.confirm(fmt.Sprintf(question, human.Count(len(b.rows), "row")), strings.Join(b.costs, "\n"), carryOut)
+	m.confirm(fmt.Sprintf(question, textutil.Count(len(b.rows), "row")), strings.Join(b.costs, "\n"), carryOut)
 }
 
 func (m *model) finishMarked() {
@@ -157,7 +157,7 @@ func (m *model) writeToMarked() {
 	}
 	whom := board.Summarize(strings.Join(names, ", "))
 	m.openMessageBox(&messageBox{
-		about: draftToSeveral, title: "Follow-up to " + m.theme.Strong.Paint(human.Count(len(targets), "row")), placeholder: "What should they all do next?",
+		about: draftToSeveral, title: "Follow-up to " + m.theme.Strong.Paint(textutil.Count(len(targets), "row")), placeholder: "What should they all do next?",
 		effect: func() string { return whom },
 		send: func(d draft) {
 			b := m.newBatch(targets, func(v *board.View, it *board.Item) (board.Command, string) {

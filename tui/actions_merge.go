@@ -10,7 +10,7 @@ import (
 
 	"muster/board"
 	"muster/internal/home"
-	"muster/internal/human"
+	"muster/internal/textutil"
 )
 
 // withAcceptedRecipe goes on once the person has seen and accepted a repository's commands.
@@ -61,7 +61,7 @@ func (m *model) mergeStakes(id rowID, checks []string) string {
 		stakes = "It has no checks, so it is unchecked."
 	}
 	if n := len(m.memory.Comments[id.String()]); n > 0 {
-		stakes = "You have " + human.Count(n, "comment") + " on it still unsent. " + stakes
+		stakes = "You have " + textutil.Count(n, "comment") + " on it still unsent. " + stakes
 	}
 	return stakes + " Local changes that are in the way stop the merge, and are never overwritten."
 }

@@ -6,7 +6,7 @@ import (
 
 	"muster/board"
 	"muster/coordinator/api"
-	"muster/internal/human"
+	"muster/internal/textutil"
 	"muster/tui/field"
 )
 
@@ -158,7 +158,7 @@ func (m *model) viewStakes(v *board.View) string {
 		costs = append(costs, "The agent and whatever it started will end. The conversation is kept.")
 	}
 	if row := m.state.Row(v); row.Queued > 0 {
-		costs = append(costs, human.Count(row.Queued, "follow-up")+" will be left unsent in its queue.")
+		costs = append(costs, textutil.Count(row.Queued, "follow-up")+" will be left unsent in its queue.")
 	}
 	return strings.Join(costs, " ")
 }

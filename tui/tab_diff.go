@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"muster/board"
-	"muster/internal/human"
+	"muster/internal/textutil"
 	"muster/tui/diff"
 	"muster/tui/paint"
 )
@@ -160,7 +160,7 @@ func (d *diffTab) noteOn(m *model, f *diff.File) string {
 	case len(f.Lines) == 0:
 		return "No lines have changed."
 	case d.folded(f):
-		return human.Count(len(f.Lines), "line") + " folded; " + m.keys.first(scopeDiff, "open") + " shows them."
+		return textutil.Count(len(f.Lines), "line") + " folded; " + m.keys.first(scopeDiff, "open") + " shows them."
 	}
 	return ""
 }

@@ -6,7 +6,7 @@ import (
 	"fmt"
 
 	"muster/board"
-	"muster/internal/human"
+	"muster/internal/textutil"
 	"muster/tui/diff"
 )
 
@@ -113,10 +113,10 @@ func (d *diffTab) send(m *model) {
 	case len(comments) == 0:
 		m.complain("there are no comments; %s writes one", m.keys.first(scopeDiff, "comment"))
 	case v != nil:
-		send(d.followUp(v.ID), "queued "+human.Count(len(comments), "comment")+" for "+v.Name)
+		send(d.followUp(v.ID), "queued "+textutil.Count(len(comments), "comment")+" for "+v.Name)
 	case m.notOver(it):
 		object := board.CommentOnItem(it.ID, d.quoted())
-		stakes := human.Count(len(comments), "blocking finding") + " will force a revision, which has to pass the checks and the review again."
+		stakes := textutil.Count(len(comments), "blocking finding") + " will force a revision, which has to pass the checks and the review again."
 		m.confirm("Send "+m.nameOf(it.ID)+" back?", stakes, func() { send(object, "sent "+it.ID.String()+" back for a revision") })
 	}
 }

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"muster/internal/human"
+	"muster/internal/textutil"
 	"muster/tui/diff"
 	"muster/tui/paint"
 )
@@ -31,9 +31,9 @@ func (d *diffTab) draw(m *model, box *paint.Box, width, height int) block {
 	for _, f := range d.shown.Files {
 		added, removed = added+f.Added, removed+f.Removed
 	}
-	box.Position = t.Faint.Paint(human.Count(len(d.shown.Files), "file")+" ") + tally(t, added, removed)
+	box.Position = t.Faint.Paint(textutil.Count(len(d.shown.Files), "file")+" ") + tally(t, added, removed)
 	if n := len(d.comments); n > 0 {
-		box.Position = t.Alert.Paint(human.Count(n, "comment")) + t.Faint.Paint(" · ") + box.Position
+		box.Position = t.Alert.Paint(textutil.Count(n, "comment")) + t.Faint.Paint(" · ") + box.Position
 	}
 	if here := d.here(); here.file != nil && here.kind != spotEntry {
 		box.Status = here.file.Path

@@ -10,7 +10,7 @@ import (
 
 	"muster/board"
 	"muster/internal/home"
-	"muster/internal/human"
+	"muster/internal/textutil"
 	"muster/tui/paint"
 )
 
@@ -125,7 +125,7 @@ func terms(t *pageText, it *board.Item) {
 	t.fact("after", joinIDs(it.After))
 	t.fact("request", it.Reference)
 	if len(it.Runs) > 0 {
-		t.fact("spent", human.Count(len(it.Runs), "Run")+", "+human.Count(it.Spent.Revisions, "revision"))
+		t.fact("spent", textutil.Count(len(it.Runs), "Run")+", "+textutil.Count(it.Spent.Revisions, "revision"))
 	}
 }
 

@@ -3,7 +3,7 @@ package tui
 import (
 	"time"
 
-	"muster/internal/human"
+	"muster/internal/textutil"
 )
 
 // ageBeat gathers the changes of many rows' ages into one redraw.
@@ -14,7 +14,7 @@ func age(d time.Duration) string {
 	if d < time.Minute {
 		return "now"
 	}
-	return human.Age(d)
+	return textutil.Age(d)
 }
 
 // ageOf is empty for a step that no agent has worked on.
@@ -33,7 +33,7 @@ func (m *model) nextAgeChange() (next time.Time) {
 	for _, line := range m.list.visible(m.layout.list.Inside().Height) {
 		if line.row != nil && !line.row.since.IsZero() {
 			d := max(m.now.Sub(line.row.since), 0)
-			unit := max(human.AgeUnit(d), time.Minute)
+			unit := max(textutil.AgeUnit(d), time.Minute)
 			next = earliest(next, m.now.Add(unit-d%unit).Truncate(ageBeat).Add(ageBeat))
 		}
 	}

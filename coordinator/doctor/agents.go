@@ -15,8 +15,8 @@ import (
 	"muster/host/agent"
 	"muster/internal/config"
 	"muster/internal/home"
-	"muster/internal/human"
 	"muster/internal/proc"
+	"muster/internal/textutil"
 )
 
 // versionTimeout bounds a program's answer to --version.
@@ -50,7 +50,7 @@ func checkAgent(ctx context.Context, settings config.Config, env []string, name 
 	}
 	version, err := versionOf(ctx, env, path, argv[1:]...)
 	if err != nil {
-		return api.Fault(name, err, "run "+human.CommandLine(argv)+" yourself to see what is wrong")
+		return api.Fault(name, err, "run "+textutil.CommandLine(argv)+" yourself to see what is wrong")
 	}
 	f := api.Sound(name, fmt.Sprintf("%s at %s; state from %s", version, home.Abbreviate(path), api.StateSources[builtin.Evidence]))
 	f.Version, f.Tested, f.StateSource = version, builtin.Tested, builtin.Evidence

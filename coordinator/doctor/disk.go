@@ -8,7 +8,7 @@ import (
 
 	"muster/coordinator/api"
 	"muster/internal/home"
-	"muster/internal/human"
+	"muster/internal/textutil"
 )
 
 // leastRoom is what must be free for muster to go on working.
@@ -21,7 +21,7 @@ func checkDisk(h home.Home) []api.Finding {
 		if err := tryWriting(dir); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			remedy := "free some space on that disk; until then muster can store nothing new"
 			if errors.Is(err, fs.ErrPermission) {
-				remedy = human.CommandLine([]string{"chmod", "u+rwx", dir})
+				remedy = textutil.CommandLine([]string{"chmod", "u+rwx", dir})
 			}
 			if failure, ok := errors.AsType[*fs.PathError](err); ok {
 				err = failure.Err

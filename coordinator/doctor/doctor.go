@@ -12,7 +12,7 @@ import (
 	"muster/coordinator/api"
 	"muster/internal/config"
 	"muster/internal/home"
-	"muster/internal/human"
+	"muster/internal/textutil"
 	"muster/store"
 )
 
@@ -59,11 +59,11 @@ func checkFiles(h home.Home) (findings []api.Finding) {
 		case err != nil:
 			return []api.Finding{api.Fault("files", err, "set "+home.EnvHome+" to a directory of your own")}
 		case info.Mode()&forbidden != 0:
-			findings = append(findings, api.Fault("files", fmt.Errorf("%s is open to other users", path), human.CommandLine([]string{"chmod", letters, path})))
+			findings = append(findings, api.Fault("files", fmt.Errorf("%s is open to other users", path), textutil.CommandLine([]string{"chmod", letters, path})))
 		}
 	}
 	if err := h.CheckRun(); err != nil && !os.IsNotExist(err) {
-		findings = append(findings, api.Fault("files", err, human.CommandLine([]string{"rm", h.Run})))
+		findings = append(findings, api.Fault("files", err, textutil.CommandLine([]string{"rm", h.Run})))
 	}
 	if findings == nil {
 		return []api.Finding{api.Sound("files", "state in "+home.Abbreviate(h.Dir)+", sockets in "+home.Abbreviate(h.Run))}

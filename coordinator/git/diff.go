@@ -11,7 +11,7 @@ import (
 	"strconv"
 	"strings"
 
-	"muster/internal/clip"
+	"muster/internal/textutil"
 )
 
 var plainDiff = []string{
@@ -93,7 +93,7 @@ func (r Repo) DiffFiles(ctx context.Context, own Dir, from string, hidden func(s
 }
 
 func (r Repo) diff(ctx context.Context, limit int, args ...string) (string, error) {
-	out := clip.Start(limit)
+	out := textutil.ClipStart(limit)
 	if err := r.stream(ctx, "", out, slices.Concat(plainDiff, args)...); err != nil {
 		return "", err
 	}

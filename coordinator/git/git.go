@@ -19,9 +19,9 @@ import (
 	"syscall"
 	"time"
 
-	"muster/internal/clip"
 	"muster/internal/home"
 	"muster/internal/proc"
+	"muster/internal/textutil"
 )
 
 const (
@@ -130,7 +130,7 @@ func (r Repo) run(ctx context.Context, name, program string, args []string, stdi
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), limit)
 	defer cancel()
 
-	stderr := clip.Ends(maxComplaintBytes)
+	stderr := textutil.ClipEnds(maxComplaintBytes)
 	cmd := exec.CommandContext(ctx, program, args...)
 	cmd.Dir, cmd.Env = r.Dir, append(Environ(r.Env), unattendedEnv...)
 	if r.index != "" {
@@ -156,7 +156,7 @@ func (r Repo) run(ctx context.Context, name, program string, args []string, stdi
 
 // feed runs a command on some input, and returns its answer.
 func (r Repo) feed(ctx context.Context, stdin string, args ...string) (string, error) {
-	stdout := clip.Start(maxOutputBytes)
+	stdout := textutil.ClipStart(maxOutputBytes)
 	if err := r.stream(ctx, stdin, stdout, args...); err != nil {
 		return "", err
 	}

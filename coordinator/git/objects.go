@@ -12,9 +12,9 @@ import (
 	"strings"
 	"syscall"
 
-	"muster/internal/clip"
 	"muster/internal/home"
 	"muster/internal/proc"
+	"muster/internal/textutil"
 )
 
 // Object is what a commit has at a path. The zero value is nothing.
@@ -80,7 +80,7 @@ type catFile struct {
 	cmd    *exec.Cmd
 	in     io.Writer
 	out    *bufio.Reader
-	stderr *clip.Buffer
+	stderr *textutil.Clip
 	stop   context.CancelFunc
 }
 
@@ -153,7 +153,7 @@ func (c *catFile) start(ctx context.Context, r Repo, mode string) error {
 		return ErrNotInstalled
 	}
 	ctx, c.stop = context.WithTimeout(ctx, commandTimeout)
-	c.cmd, c.stderr = exec.CommandContext(ctx, program, "cat-file", mode), clip.Ends(maxComplaintBytes)
+	c.cmd, c.stderr = exec.CommandContext(ctx, program, "cat-file", mode), textutil.ClipEnds(maxComplaintBytes)
 	c.cmd.Dir, c.cmd.Env, c.cmd.Stderr = r.Dir, append(Environ(r.Env), unattendedEnv...), c.stderr
 	c.cmd.SysProcAttr, c.cmd.WaitDelay = &syscall.SysProcAttr{Setsid: true}, lingerLimit
 	c.cmd.Cancel = func() error { return syscall.Kill(-c.cmd.Process.Pid, syscall.SIGKILL) }

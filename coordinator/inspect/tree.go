@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"muster/coordinator/git"
-	"muster/internal/textfile"
+	"muster/internal/textutil"
 )
 
 const maxLinks = 16 // on the way to one file
@@ -68,7 +68,7 @@ func textOf(objects *git.Objects, file git.Object) string {
 	if !file.IsFile() {
 		return ""
 	}
-	return textfile.WithLF(strings.TrimPrefix(objects.Read(file, maxTextBytes), textfile.Mark))
+	return textutil.WithLF(strings.TrimPrefix(objects.Read(file, maxTextBytes), textutil.BOM))
 }
 
 // glob lists the files that match a pattern whose wildcards are in its last part.

@@ -14,8 +14,8 @@ import (
 
 	"muster/board"
 	"muster/coordinator/git"
-	"muster/internal/clip"
 	"muster/internal/home"
+	"muster/internal/textutil"
 )
 
 const (
@@ -61,7 +61,7 @@ func (t *worktree) showDiff(ctx context.Context, y *board.Yield) error {
 	if err != nil {
 		return err
 	}
-	start, whole := clip.Start(board.MaxDiffBytes), bufio.NewWriter(file)
+	start, whole := textutil.ClipStart(board.MaxDiffBytes), bufio.NewWriter(file)
 	err = t.git.WriteDiff(ctx, io.MultiWriter(start, whole), git.Dir(t.Place.Git), work.start, work.head, first)
 	y.Diff, y.DiffFile = start.String(), filepath.Join(t.Dir, diffFile)
 	return errors.Join(err, whole.Flush(), file.Close())

@@ -10,8 +10,8 @@ import (
 	"slices"
 
 	"muster/board"
-	"muster/internal/clip"
 	"muster/internal/home"
+	"muster/internal/textutil"
 )
 
 // check runs commands on a commit until one does not pass, and tries one that fails on
@@ -30,7 +30,7 @@ func (c *checkout) check(ctx context.Context, commit, base string, commands []st
 		}
 		if err == nil && len(check.Changed) > 0 {
 			patch, err = c.git.Patch(ctx)
-			start := clip.Start(board.MaxCheckOutputBytes)
+			start := textutil.ClipStart(board.MaxCheckOutputBytes)
 			fmt.Fprint(start, patch)
 			y.Patch = start.String()
 		}

@@ -13,9 +13,9 @@ import (
 
 	"muster/board"
 	"muster/coordinator/git"
-	"muster/internal/clip"
 	"muster/internal/home"
 	"muster/internal/proc"
+	"muster/internal/textutil"
 )
 
 const (
@@ -62,7 +62,7 @@ func (g gh) find(ctx context.Context, branch string) (string, error) {
 }
 
 func (g gh) create(ctx context.Context, branch, base, title, body string) (string, error) {
-	text := clip.Start(maxBodyBytes)
+	text := textutil.ClipStart(maxBodyBytes)
 	fmt.Fprint(text, board.Printable(body))
 	answer, err := g.run(ctx, text.String(), "pr", "create", "--head="+branch, "--base="+base, "--title="+board.Summarize(title), "--body-file=-")
 	if err != nil {
@@ -78,7 +78,7 @@ func (g gh) create(ctx context.Context, branch, base, title, body string) (strin
 func (g gh) run(ctx context.Context, stdin string, args ...string) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, ghTimeout)
 	defer cancel()
-	stdout, stderr := clip.Start(maxGHOutputBytes), clip.Ends(maxGHOutputBytes)
+	stdout, stderr := textutil.ClipStart(maxGHOutputBytes), textutil.ClipEnds(maxGHOutputBytes)
 	cmd := exec.CommandContext(ctx, g.program, args...)
 	cmd.Dir, cmd.Env = g.dir, g.env
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(stdin), stdout, stderr

@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"muster/board"
-	"muster/internal/clip"
 	"muster/internal/proc"
+	"muster/internal/textutil"
 )
 
 // drainLimit is the wait for the end of a command's output, which a process
@@ -51,7 +51,7 @@ func (s shell) run(ctx context.Context, dir, command string) (board.Check, error
 		return check, fmt.Errorf("cannot run %q in %s: %w", command, dir, err)
 	}
 
-	output, drained := clip.Ends(board.MaxCheckOutputBytes), make(chan struct{})
+	output, drained := textutil.ClipEnds(board.MaxCheckOutputBytes), make(chan struct{})
 	go func() {
 		defer close(drained)
 		_, _ = io.Copy(output, reader) // an error is the deadline below

@@ -9,7 +9,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
-	"muster/internal/textfile"
+	"muster/internal/textutil"
 )
 
 // Decode reads any TOML file as [Load] does. Once it is decoded, check may name
@@ -22,7 +22,7 @@ func Decode[T any](path string, into *T, check func() (key []string, problem str
 	if err != nil {
 		return err
 	}
-	if data, err = textfile.Contents(data); err != nil {
+	if data, err = textutil.FileContents(data); err != nil {
 		return mistake{line: 1, problem: err.Error()}.in(path)
 	}
 	if err := toml.NewDecoder(bytes.NewReader(data)).DisallowUnknownFields().Decode(into); err != nil {

@@ -17,7 +17,7 @@ import (
 	"muster/coordinator/api"
 	"muster/host/protocol"
 	"muster/host/viewer"
-	"muster/internal/clip"
+	"muster/internal/textutil"
 	"muster/internal/wire"
 )
 
@@ -130,7 +130,7 @@ func start(shell string) (*pipes, error) {
 	}
 	defer theirOutput.Close()
 	life, end := context.WithCancel(context.Background())
-	p, stderr := &pipes{stdin: stdin, stdout: stdout, end: end, complaint: make(chan string, 1)}, clip.Ends(maxComplaint)
+	p, stderr := &pipes{stdin: stdin, stdout: stdout, end: end, complaint: make(chan string, 1)}, textutil.ClipEnds(maxComplaint)
 	cmd := exec.CommandContext(life, "/bin/sh", "-c", shell)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = theirInput, theirOutput, stderr
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true} // the client has the terminal

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"muster/coordinator/api"
-	"muster/internal/clip"
+	"muster/internal/textutil"
 )
 
 // maxShownBytes bounds each part of a failure's report.
@@ -52,7 +52,7 @@ func readAll(pattern string) string {
 
 // shorten leaves out the middle of a long text.
 func shorten(text string) string {
-	kept := clip.Ends(maxShownBytes)
+	kept := textutil.ClipEnds(maxShownBytes)
 	fmt.Fprint(kept, text)
 	return kept.String()
 }

@@ -1,6 +1,4 @@
-// Package human words ages and counts for people, so that the commands and the
-// board say them alike.
-package human
+package textutil
 
 import (
 	"strconv"

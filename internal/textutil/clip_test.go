@@ -1,22 +1,22 @@
-package clip
+package textutil
 
 import (
 	"strings"
 	"testing"
 )
 
-func TestBuffer(t *testing.T) {
+func TestClip(t *testing.T) {
 	const limit = noticeRoom + 8
 	for _, c := range []struct {
-		buffer     func(int) *Buffer
+		buffer     func(int) *Clip
 		text, want string
 	}{
-		{Ends, "", ""},
-		{Ends, "ab日本", "ab日本"},
-		{Ends, "a\xffb", "a?b"},
-		{Ends, "123456789", "1234\n[1 bytes left out]\n6789"},
-		{Ends, "日本語日本語", "日\n[12 bytes left out]\n語"},
-		{Start, "日本語日本語", "日本\n[12 bytes left out]\n"},
+		{ClipEnds, "", ""},
+		{ClipEnds, "ab日本", "ab日本"},
+		{ClipEnds, "a\xffb", "a?b"},
+		{ClipEnds, "123456789", "1234\n[1 bytes left out]\n6789"},
+		{ClipEnds, "日本語日本語", "日\n[12 bytes left out]\n語"},
+		{ClipStart, "日本語日本語", "日本\n[12 bytes left out]\n"},
 	} {
 		for size := 1; size <= max(len(c.text), 1); size++ {
 			b := c.buffer(limit)

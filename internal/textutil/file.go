@@ -1,5 +1,4 @@
-// Package textfile takes text as editors save it.
-package textfile
+package textutil
 
 import (
 	"bytes"
@@ -7,18 +6,18 @@ import (
 	"strings"
 )
 
-// Mark is the byte-order mark with which some editors begin UTF-8.
-const Mark = "\ufeff"
+// BOM is the byte-order mark with which some editors begin UTF-8.
+const BOM = "\ufeff"
 
 var errUTF16 = errors.New("the text is UTF-16; save it as UTF-8")
 
-// Contents returns a file's bytes without a [Mark]. It fails if they begin with
+// FileContents returns a file's bytes without a [BOM]. It fails if they begin with
 // the mark of UTF-16, which would otherwise be reported as a stray character.
-func Contents(data []byte) ([]byte, error) {
+func FileContents(data []byte) ([]byte, error) {
 	if bytes.HasPrefix(data, []byte("\xff\xfe")) || bytes.HasPrefix(data, []byte("\xfe\xff")) {
 		return nil, errUTF16
 	}
-	return bytes.TrimPrefix(data, []byte(Mark)), nil
+	return bytes.TrimPrefix(data, []byte(BOM)), nil
 }
 
 // WithLF returns a text whose lines end in a line feed alone.

@@ -1,5 +1,4 @@
-// Package clip keeps a bounded part of a program's output.
-package clip
+package textutil
 
 import (
 	"fmt"
@@ -10,23 +9,23 @@ import (
 // noticeRoom is set aside for saying what was left out.
 const noticeRoom = 64
 
-// Buffer is a writer that takes everything, and keeps only so much.
-type Buffer struct {
+// Clip is a writer that takes everything, and keeps only so much.
+type Clip struct {
 	headRoom, tailRoom int
 	head, tail         []byte
 	total              int64
 }
 
-// Start returns a buffer that keeps the start, in at most limit bytes.
-func Start(limit int) *Buffer { return &Buffer{headRoom: limit - noticeRoom} }
+// ClipStart returns a clip that keeps the start, in at most limit bytes.
+func ClipStart(limit int) *Clip { return &Clip{headRoom: limit - noticeRoom} }
 
-// Ends returns a buffer that keeps the start and the end, in at most limit bytes.
-func Ends(limit int) *Buffer {
+// ClipEnds returns a clip that keeps the start and the end, in at most limit bytes.
+func ClipEnds(limit int) *Clip {
 	half := (limit - noticeRoom) / 2
-	return &Buffer{headRoom: half, tailRoom: half}
+	return &Clip{headRoom: half, tailRoom: half}
 }
 
-func (b *Buffer) Write(p []byte) (int, error) {
+func (b *Clip) Write(p []byte) (int, error) {
 	b.total += int64(len(p))
 	n := min(len(p), b.headRoom-len(b.head))
 	b.head = append(b.head, p[:n]...)
@@ -38,13 +37,13 @@ func (b *Buffer) Write(p []byte) (int, error) {
 func last(p []byte, n int) []byte { return p[max(len(p)-n, 0):] }
 
 // Whole returns the bytes that were kept, and whether those are all.
-func (b *Buffer) Whole() (string, bool) {
+func (b *Clip) Whole() (string, bool) {
 	kept := string(b.head) + string(b.tail)
 	return kept, int64(len(kept)) == b.total
 }
 
 // String returns what was kept as valid UTF-8, and says what was left out.
-func (b *Buffer) String() string {
+func (b *Clip) String() string {
 	text, whole := b.Whole()
 	if !whole {
 		head, tail := b.head, b.tail
