@@ -34,11 +34,11 @@ type Request struct {
 	// From is the view in whose session the command was issued, if any. A
 	// person's command from inside an agent's session is the agent's.
 	From ViewID
-	// Revision, if set, is the revision of the view or item that the sender assumes.
-	Revision int64
-	Now      time.Time
-	Policy   Policy
-	Command  Command
+	// RowVersion, if set, is the revision of the view or item that the sender assumes.
+	RowVersion int64
+	Now        time.Time
+	Policy     Policy
+	Command    Command
 }
 
 // Result is the answer to a command: what it was about, or why it was refused.
@@ -81,8 +81,8 @@ type Outcome struct {
 	Events  []Event
 	Effects []Effect
 	Notices []Notice
-	// Passing changes are shown but need not be stored.
-	Passing bool
+	// Unstored changes are shown but need not be stored.
+	Unstored bool
 
 	undo []func()
 }
@@ -163,7 +163,7 @@ func (tx *tx) answer() {
 	answered := state.answered
 	forgotten := state.remember(answer)
 	tx.Changes.Answers = append(tx.Changes.Answers, answer)
-	tx.Passing = false
+	tx.Unstored = false
 	tx.undo = append(tx.undo, func() {
 		delete(state.results, answer.Command)
 		state.answered = answered

@@ -42,8 +42,8 @@ var authority = []grant{
 	{command: Seen{}, to: personOrAgent},
 	{command: Archive{}, to: personOrAgent, fence: fencedOthers},
 	{command: Unarchive{}, to: personOrAgent, fence: fencedOthers},
-	{command: AskPlan{}, to: personOrAgent, fence: fencedOthers},
-	{command: ApprovePlan{}, to: person, fence: fencedOthers, act: "approve a plan"},
+	{command: AskApproach{}, to: personOrAgent, fence: fencedOthers},
+	{command: ApproveApproach{}, to: person, fence: fencedOthers, act: "approve a plan"},
 	{command: Done{}, to: person, fence: fencedOthers, act: "give a verdict"},
 	{command: Hold{}, to: person, fence: fencedOthers, act: "give a verdict"},
 	{command: Reopen{}, to: person, fence: fencedOthers, act: "lift a verdict"},
@@ -84,7 +84,7 @@ var authority = []grant{
 	{command: Relocate{}, to: person, act: "say that a repository has moved"},
 	{command: PauseWork{}, to: person, act: "pause work"},
 	{command: ResumeWork{}, to: person, act: "resume work"},
-	{command: AcceptRecipe{}, to: person, act: "accept a repository's commands"},
+	{command: AcceptRepoConfig{}, to: person, act: "accept a repository's commands"},
 
 	// The archive.
 	{command: Prune{}, to: person, act: "prune the archive"},
@@ -97,7 +97,7 @@ var authority = []grant{
 	{command: Probed{}, to: musterItself},
 	{command: Recover{}, to: musterItself},
 	{command: Tick{}, to: musterItself},
-	{command: Finished{}, to: musterItself},
+	{command: JobFinished{}, to: musterItself},
 	{command: ReportRefused{}, to: musterItself},
 	{command: Restaff{}, to: musterItself},
 	{command: Reconsider{}, to: musterItself},

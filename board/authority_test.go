@@ -51,7 +51,7 @@ func TestWhatIsNotGrantedIsRefused(t *testing.T) {
 		t.Helper()
 		state := NewState(Changes{})
 		outcome := state.Apply(Request{Source: source, Command: command})
-		if CodeOf(outcome.Result.Err()) != Forbidden || !outcome.Changes.Empty() || state.Desk().Paused {
+		if CodeOf(outcome.Result.Err()) != Forbidden || !outcome.Changes.Empty() || state.Controls().Paused {
 			t.Errorf("%s from the %s: %+v", command.Kind(), source, outcome)
 		}
 	}

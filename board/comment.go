@@ -68,7 +68,7 @@ func (c SendBack) apply(tx *tx) error {
 	tx.log(Event{})
 	it.Findings = with(it.Findings, findings...)
 	tx.goOn(it)
-	it.Spent = Spent{}
+	it.Counters = Counters{}
 	if r, blocking := rejectionForFindings("the person", findings, ""); blocking {
 		tx.revise(it, r)
 	}

@@ -14,7 +14,7 @@
 // are made (work_claim.go), and alerts are raised (alert.go).
 //
 // Hosts are told what to do by an [Effect] and answer with a [Record]. Work with
-// git and the shell is a [Job], which answers with a [Yield].
+// git and the shell is a [Job], which answers with a [JobResult].
 //
 // # Where things are
 //

@@ -27,7 +27,7 @@ var facts = map[string]func(w *world, l line) string{
 	"summary":      func(w *world, l line) string { return w.row(l).Summary },
 	"would_wait":   func(w *world, l line) string { return w.state.WouldWait(w.state.View(l.view)) },
 	"name":         func(w *world, l line) string { return w.state.View(l.view).Name },
-	"revision":     func(w *world, l line) string { return words(w.state.View(l.view).Revision) },
+	"revision":     func(w *world, l line) string { return words(w.state.View(l.view).RowVersion) },
 	"conversation": func(w *world, l line) string { return w.state.View(l.view).Conversation.ID },
 	"unread":       func(w *world, l line) string { return words(w.state.View(l.view).Unread) },
 	"reference":    func(w *world, l line) string { return w.state.View(l.view).Reference },

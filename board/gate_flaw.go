@@ -53,10 +53,10 @@ func explainFlaws(flaws []Flaw, worktree string) string {
 	return strings.Join(sentences, "\n")
 }
 
-func rejectionForFlaws(y Yield, worktree string) rejection {
-	r := rejection{why: strings.TrimSuffix(y.Flaws[0].explain(worktree), "."), tree: y.Tree}
-	r.objective = "The work cannot be committed as it is:\n" + explainFlaws(y.Flaws, worktree)
-	for _, f := range y.Flaws {
+func rejectionForFlaws(result JobResult, worktree string) rejection {
+	r := rejection{why: strings.TrimSuffix(result.Flaws[0].explain(worktree), "."), tree: result.Tree}
+	r.objective = "The work cannot be committed as it is:\n" + explainFlaws(result.Flaws, worktree)
+	for _, f := range result.Flaws {
 		r.reasons = append(r.reasons, f.Path)
 	}
 	return r

@@ -41,16 +41,16 @@ func (f Finding) line() string {
 // The revision is added either way: it is where an approval takes up again.
 func (tx *tx) reject(it *Item, r rejection) {
 	tx.revise(it, r)
-	this, last := fingerprint(r.reasons, r.tree), it.Spent.Rejection
-	it.Spent.Rejection = this
+	this, last := fingerprint(r.reasons, r.tree), it.Counters.Rejection
+	it.Counters.Rejection = this
 	var why string
 	switch {
 	case this == last && r.tree != "":
 		why = "a revision changed nothing, and again " + r.why
-	case it.Spent.Revisions >= tx.Policy.MaxRevisions:
-		why = fmt.Sprintf("after %s, %s", revisions(it.Spent.Revisions), r.why)
+	case it.Counters.Revisions >= tx.Policy.MaxRevisions:
+		why = fmt.Sprintf("after %s, %s", revisions(it.Counters.Revisions), r.why)
 	default:
-		it.Spent.Revisions++
+		it.Counters.Revisions++
 		return
 	}
 	if !tx.promote(it, why) {

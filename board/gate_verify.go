@@ -21,12 +21,12 @@ type Inspection struct {
 	Flaky []string `json:"flaky,omitempty"`
 }
 
-// note takes in the checks and warnings of a yield.
-func (in *Inspection) note(y Yield) {
-	in.Warnings = y.Warnings
-	for _, c := range y.Checks {
-		switch key := fingerprint(c.Command, y.Tree); {
-		case y.Tree == "": // outside git, the files may be others
+// note takes in the checks and warnings of a result.
+func (in *Inspection) note(result JobResult) {
+	in.Warnings = result.Warnings
+	for _, c := range result.Checks {
+		switch key := fingerprint(c.Command, result.Tree); {
+		case result.Tree == "": // outside git, the files may be others
 		case c.Failed() && !c.CannotStart():
 			in.Failures = with(in.Failures[max(len(in.Failures)-keptFailures+1, 0):], key)
 		case c.Passed() && slices.Contains(in.Failures, key) && !slices.Contains(in.Flaky, c.Command):
@@ -35,39 +35,39 @@ func (in *Inspection) note(y Yield) {
 	}
 }
 
-func (tx *tx) verified(it *Item, a *Action, y Yield) {
+func (tx *tx) verified(it *Item, a *Action, result JobResult) {
 	last, emptyBefore := firstNotPassed(a.Checks), it.Inspection.Empty != ""
-	it.Head = cmp.Or(y.Commit, it.Head)
-	a.Status, a.Commit, a.Checks, a.Result = ActionSucceeded, y.Commit, y.Checks, summarizeChecks(y.Checks)
-	failed, fault := firstNotPassed(y.Checks), cmp.Or(y.Fault, explainFlaws(flawsForPerson(y.Flaws), it.Place.Worktree), y.unstartable())
-	if y.Commit != "" {
-		it.Inspection.note(y)
+	it.Head = cmp.Or(result.Commit, it.Head)
+	a.Status, a.Commit, a.Checks, a.Result = ActionSucceeded, result.Commit, result.Checks, summarizeChecks(result.Checks)
+	failed, fault := firstNotPassed(result.Checks), cmp.Or(result.Fault, explainFlaws(flawsForPerson(result.Flaws), it.Place.Worktree), result.unstartable())
+	if result.Commit != "" {
+		it.Inspection.note(result)
 		it.Inspection.Passed, it.Inspection.Empty = "", ""
 	}
-	if y.Empty {
-		it.Inspection.Empty = y.Commit
+	if result.Empty {
+		it.Inspection.Empty = result.Commit
 	}
 	switch {
-	case y.Empty && len(y.Elsewhere) > 0:
-		tx.nothingToMerge(it, y)
+	case result.Empty && len(result.Elsewhere) > 0:
+		tx.nothingToMerge(it, result)
 	case fault != "":
 		a.Status, a.Result = ActionFailed, fault
-	case y.HookRefusal != "":
-		tx.reject(it, rejectionForHook(y))
-	case len(y.Flaws) > 0:
-		tx.reject(it, rejectionForFlaws(y, it.Place.Worktree))
-	case y.Empty && (failed == nil || emptyBefore && len(failed.Changed) == 0):
-		tx.nothingToMerge(it, y)
+	case result.HookRefusal != "":
+		tx.reject(it, rejectionForHook(result))
+	case len(result.Flaws) > 0:
+		tx.reject(it, rejectionForFlaws(result, it.Place.Worktree))
+	case result.Empty && (failed == nil || emptyBefore && len(failed.Changed) == 0):
+		tx.nothingToMerge(it, result)
 	case failed != nil:
-		tx.checkFailed(it, y, last)
+		tx.checkFailed(it, result, last)
 	default:
-		it.Inspection.Passed = y.Commit
+		it.Inspection.Passed = result.Commit
 	}
 }
 
 // checkFailed sends the work back, given the check that failed the time before, if one did.
-func (tx *tx) checkFailed(it *Item, y Yield, last *Check) {
-	c, r := firstNotPassed(y.Checks), rejectionForCheck(y)
+func (tx *tx) checkFailed(it *Item, result JobResult, last *Check) {
+	c, r := firstNotPassed(result.Checks), rejectionForCheck(result)
 	if len(c.Changed) > 0 {
 		r.objective += "\nThose changes are now in your files, to be committed with your work. Look them over."
 	}
@@ -76,7 +76,7 @@ func (tx *tx) checkFailed(it *Item, y Yield, last *Check) {
 		before = last.Base.Result
 	}
 	if (before == BaseFails || before == BaseFailsAlike) && c.Base.Result == BasePasses {
-		r.merges = y.Other // the base has been mended meanwhile
+		r.merges = result.Other // the base has been mended meanwhile
 	}
 	if before != BaseFailsAlike || c.Base.Result != BaseFailsAlike {
 		tx.reject(it, r)
@@ -88,14 +88,14 @@ func (tx *tx) checkFailed(it *Item, y Yield, last *Check) {
 }
 
 // nothingToMerge asks the person. The revision is where an approval takes up again.
-func (tx *tx) nothingToMerge(it *Item, y Yield) {
+func (tx *tx) nothingToMerge(it *Item, result JobResult) {
 	r := rejection{why: "it has changed nothing", objective: "Nothing has been changed in the current directory, so there is nothing to merge. Do the work here."}
 	question := "It has changed nothing, so there is nothing to merge."
-	if len(y.Elsewhere) > 0 {
-		where := " There is work in another worktree, made since it began: " + NameFiles(y.Elsewhere) + "."
+	if len(result.Elsewhere) > 0 {
+		where := " There is work in another worktree, made since it began: " + NameFiles(result.Elsewhere) + "."
 		r.objective, question = r.objective+where, question+where
 	}
-	if c := firstNotPassed(y.Checks); c != nil {
+	if c := firstNotPassed(result.Checks); c != nil {
 		question += " " + c.Summary() + "."
 	}
 	tx.revise(it, r)
@@ -105,15 +105,15 @@ func (tx *tx) nothingToMerge(it *Item, y Yield) {
 // unstartable says why a check could not start, if that is the machine's fault
 // and not the work's: it cannot on the base either, and names no file that the
 // writer left out.
-func (y Yield) unstartable() string {
-	c := firstNotPassed(y.Checks)
-	if c == nil || !c.CannotStart() || y.OnBase != nil && !y.OnBase.CannotStart() {
+func (j JobResult) unstartable() string {
+	c := firstNotPassed(j.Checks)
+	if c == nil || !c.CannotStart() || j.OnBase != nil && !j.OnBase.CannotStart() {
 		return ""
 	}
-	if slices.ContainsFunc(y.LeftOut, c.names) {
+	if slices.ContainsFunc(j.LeftOut, c.names) {
 		return ""
 	}
-	return c.Summary() + y.leftOutNote(c)
+	return c.Summary() + j.leftOutNote(c)
 }
 
 // names reports whether a check's command or output names a file. A folder does not count.
@@ -123,12 +123,12 @@ func (c Check) names(file string) bool {
 }
 
 // leftOutNote tells of the files that a check may have missed, those that it names first.
-func (y Yield) leftOutNote(c *Check) string {
-	if len(y.LeftOut) == 0 {
+func (j JobResult) leftOutNote(c *Check) string {
+	if len(j.LeftOut) == 0 {
 		return ""
 	}
 	var named, others []string
-	for _, file := range y.LeftOut {
+	for _, file := range j.LeftOut {
 		if c.names(file) {
 			named = append(named, file)
 		} else {
@@ -140,31 +140,31 @@ func (y Yield) leftOutNote(c *Check) string {
 }
 
 // failure says all that is known of the check that did not pass.
-func (y Yield) failure() string {
-	c := firstNotPassed(y.Checks)
+func (j JobResult) failure() string {
+	c := firstNotPassed(j.Checks)
 	text := c.Summary() + ".\n"
 	if !blank(c.Output) {
 		text += "\n<output>\n" + strings.TrimRight(c.Output, "\n") + "\n</output>"
 	}
-	if y.Patch != "" {
-		text += "\n<diff>\n" + strings.TrimRight(y.Patch, "\n") + "\n</diff>"
+	if j.Patch != "" {
+		text += "\n<diff>\n" + strings.TrimRight(j.Patch, "\n") + "\n</diff>"
 	}
-	return text + y.leftOutNote(c)
+	return text + j.leftOutNote(c)
 }
 
-func rejectionForCheck(y Yield) rejection {
-	c := firstNotPassed(y.Checks)
-	return rejection{why: c.Summary(), objective: "Make the checks pass: " + y.failure(), reasons: []string{c.Command}, tree: y.Tree}
+func rejectionForCheck(result JobResult) rejection {
+	c := firstNotPassed(result.Checks)
+	return rejection{why: c.Summary(), objective: "Make the checks pass: " + result.failure(), reasons: []string{c.Command}, tree: result.Tree}
 }
 
-func rejectionForHook(y Yield) rejection {
+func rejectionForHook(result JobResult) rejection {
 	return rejection{
-		why:       "the pre-commit hook refused its changes: " + Summarize(y.HookRefusal),
-		objective: "Put right what the hook objects to: " + y.hookRefused(),
-		reasons:   []string{"pre-commit"}, tree: y.Tree,
+		why:       "the pre-commit hook refused its changes: " + Summarize(result.HookRefusal),
+		objective: "Put right what the hook objects to: " + result.hookRefused(),
+		reasons:   []string{"pre-commit"}, tree: result.Tree,
 	}
 }
 
-func (y Yield) hookRefused() string {
-	return "the repository's pre-commit hook refused the changes, which are still in the worktree.\n\n<output>\n" + y.HookRefusal + "\n</output>"
+func (j JobResult) hookRefused() string {
+	return "the repository's pre-commit hook refused the changes, which are still in the worktree.\n\n<output>\n" + j.HookRefusal + "\n</output>"
 }

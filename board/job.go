@@ -29,7 +29,7 @@ type JobKey struct {
 	Epoch int
 }
 
-// Task is what a job is to do. Its comment says which parts of [Yield] it fills.
+// Task is what a job is to do. Its comment says which parts of [JobResult] it fills.
 type Task interface{ Kind() Kind }
 
 // Workspace is a worktree of muster's own or, outside git, the place itself.
@@ -42,9 +42,9 @@ type Workspace struct {
 	// From is the commit at which a new one starts. Without one that is the
 	// item's branch, or else the base.
 	From string
-	// Recipe's setup runs before a writer or a check does, unless it has already
+	// RepoConfig's setup runs before a writer or a check does, unless it has already
 	// run on the same inputs.
-	Recipe Recipe
+	RepoConfig RepoConfig
 	// Landing is how its commits are to reach the base. The zero value keeps them.
 	Landing Landing
 }
@@ -147,8 +147,8 @@ func (StageMerge) Kind() Kind    { return "stage" }
 func (Land) Kind() Kind          { return "land" }
 func (Tidy) Kind() Kind          { return "tidy" }
 
-// Yield is what came of a task.
-type Yield struct {
+// JobResult is what came of a task.
+type JobResult struct {
 	// Fault is set if the environment, not the work, made the task fail. It
 	// names the cause for the person.
 	Fault string
@@ -188,18 +188,18 @@ type Yield struct {
 }
 
 // MapOutput returns a copy in which all that programs have printed has passed through f.
-func (y Yield) MapOutput(f func(string) string) Yield {
-	y.Fault, y.HookRefusal, y.Patch = f(y.Fault), f(y.HookRefusal), f(y.Patch)
-	y.Checks, y.Flaws = slices.Clone(y.Checks), slices.Clone(y.Flaws)
-	for i := range y.Checks {
-		y.Checks[i].Output = f(y.Checks[i].Output)
+func (j JobResult) MapOutput(f func(string) string) JobResult {
+	j.Fault, j.HookRefusal, j.Patch = f(j.Fault), f(j.HookRefusal), f(j.Patch)
+	j.Checks, j.Flaws = slices.Clone(j.Checks), slices.Clone(j.Flaws)
+	for i := range j.Checks {
+		j.Checks[i].Output = f(j.Checks[i].Output)
 	}
-	for i := range y.Flaws {
-		y.Flaws[i].Detail = f(y.Flaws[i].Detail)
+	for i := range j.Flaws {
+		j.Flaws[i].Detail = f(j.Flaws[i].Detail)
 	}
-	if y.OnBase != nil {
-		onBase := *y.OnBase
-		onBase.Output, y.OnBase = f(onBase.Output), &onBase
+	if j.OnBase != nil {
+		onBase := *j.OnBase
+		onBase.Output, j.OnBase = f(onBase.Output), &onBase
 	}
-	return y
+	return j
 }

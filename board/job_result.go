@@ -6,15 +6,15 @@ import (
 	"strings"
 )
 
-// Finished gives the yield of a job. One that is no longer wanted changes nothing.
-type Finished struct {
+// JobFinished gives the result of a job. One that is no longer wanted changes nothing.
+type JobFinished struct {
 	Key   JobKey
-	Yield Yield
+	Yield JobResult
 }
 
-func (Finished) Kind() Kind { return "job" }
+func (JobFinished) Kind() Kind { return "job" }
 
-func (c Finished) apply(tx *tx) error {
+func (c JobFinished) apply(tx *tx) error {
 	if c.Key.View != 0 {
 		return tx.finishForView(c.Key, c.Yield)
 	}
@@ -22,105 +22,105 @@ func (c Finished) apply(tx *tx) error {
 	if err != nil {
 		return err
 	}
-	y := c.Yield.redacted(it.Place.Base)
-	task, err := tx.wantedTask(tx.state.Jobs(it), c.Key, y)
+	result := c.Yield.redacted(it.Place.Base)
+	task, err := tx.wantedTask(tx.state.Jobs(it), c.Key, result)
 	r := find(it.Runs, func(r *Run) bool { return r.Epoch == c.Key.Epoch })
 	switch task.(type) {
 	case Prepare:
-		tx.prepared(it, r, y)
+		tx.prepared(it, r, result)
 	case Collect:
-		tx.collected(it, r, y)
+		tx.collected(it, r, result)
 	case Integrate:
-		tx.integrated(it, it.gateAction(ActionIntegrate), y)
+		tx.integrated(it, it.gateAction(ActionIntegrate), result)
 	case Verify:
-		tx.verified(it, it.gateAction(ActionVerify), y)
+		tx.verified(it, it.gateAction(ActionVerify), result)
 	case StageMerge:
-		tx.staged(it, y)
+		tx.staged(it, result)
 	case Land:
-		tx.landed(it, y)
+		tx.landed(it, result)
 	case CommitForPull, PushAndOpen:
-		tx.advanceItemPull(it, y)
+		tx.advanceItemPull(it, result)
 	case Tidy:
-		it.Cleanup = y.cleanup()
+		it.Cleanup = result.cleanup()
 	}
 	return err
 }
 
 // wantedTask returns the task of a job that is among those still wanted.
-func (tx *tx) wantedTask(wanted []Job, key JobKey, y Yield) (Task, error) {
+func (tx *tx) wantedTask(wanted []Job, key JobKey, result JobResult) (Task, error) {
 	i := slices.IndexFunc(wanted, func(job Job) bool { return job.Key == key })
 	if i < 0 {
 		return nil, Refuse(StaleRun, "that %s is no longer wanted", key.Kind)
 	}
-	tx.log(Event{Kind: key.Kind, Detail: Summarize(cmp.Or(y.Fault, y.HookRefusal, y.Kept, y.SetAside, y.Commit))})
+	tx.log(Event{Kind: key.Kind, Detail: Summarize(cmp.Or(result.Fault, result.HookRefusal, result.Kept, result.SetAside, result.Commit))})
 	return wanted[i].Task, nil
 }
 
 // redacted makes what programs have printed fit to store, and compares a failure with the base's.
-func (y Yield) redacted(base string) Yield {
-	y = y.MapOutput(func(text string) string { return Redact(Printable(text)) })
-	if c := firstNotPassed(y.Checks); c != nil && y.OnBase != nil {
-		c.Base = BaseCheck{Branch: base, Result: c.comparedWith(*y.OnBase)}
+func (j JobResult) redacted(base string) JobResult {
+	j = j.MapOutput(func(text string) string { return Redact(Printable(text)) })
+	if c := firstNotPassed(j.Checks); c != nil && j.OnBase != nil {
+		c.Base = BaseCheck{Branch: base, Result: c.comparedWith(*j.OnBase)}
 	}
-	return y
+	return j
 }
 
-func (tx *tx) prepared(it *Item, r *Run, y Yield) {
-	if y.Fault != "" {
-		r.Hopeless = true
-		tx.closeRun(it, r, RunFailed, y.Fault)
+func (tx *tx) prepared(it *Item, r *Run, result JobResult) {
+	if result.Fault != "" {
+		r.NoRetry = true
+		tx.closeRun(it, r, RunFailed, result.Fault)
 		return
 	}
-	if r.Role == RoleImplement && !r.Apart {
-		it.Head = y.Commit
+	if r.Role == RoleImplement && !r.OwnWorktree {
+		it.Head = result.Commit
 	}
-	tx.launchRun(it, r, y)
+	tx.launchRun(it, r, result)
 }
 
-func (tx *tx) collected(it *Item, r *Run, y Yield) {
+func (tx *tx) collected(it *Item, r *Run, result JobResult) {
 	writer, refused := r.Role == RoleImplement, false
 	switch counts := r.Ending != RunReplaced && r.Ending != RunCancelled; {
-	case !writer || !counts || r.Hopeless:
-	case y.Fault != "":
-		r.Ending, r.Hopeless, r.Note = RunFailed, true, y.Fault
-		if path := it.workspace(r).Path; !strings.Contains(y.Fault, path) {
-			r.Note = "its work could not be committed, and is still in " + path + ": " + y.Fault
+	case !writer || !counts || r.NoRetry:
+	case result.Fault != "":
+		r.Ending, r.NoRetry, r.Note = RunFailed, true, result.Fault
+		if path := it.workspace(r).Path; !strings.Contains(result.Fault, path) {
+			r.Note = "its work could not be committed, and is still in " + path + ": " + result.Fault
 		}
-	case len(y.Conflicts) > 0 && r.Ending == RunSucceeded:
-		r.Ending, r.Note = RunFailed, "conflict markers are left in "+commaList(y.Conflicts)
-	case len(y.Flaws) > 0 && r.Apart && r.Ending == RunSucceeded: // the gate looks only in the item's own worktree
-		r.Ending, r.Hopeless, r.Note = RunFailed, len(flawsForPerson(y.Flaws)) > 0, explainFlaws(y.Flaws, it.workspace(r).Path)
-	case y.HookRefusal == "" || r.Ending != RunSucceeded:
-	case r.Apart || find(it.work(), func(a *Action) bool { return !a.Finished() && a.ID != r.Action }) != nil:
-		r.Ending, r.Note = RunFailed, y.hookRefused() // other work builds on this Action's commit
+	case len(result.Conflicts) > 0 && r.Ending == RunSucceeded:
+		r.Ending, r.Note = RunFailed, "conflict markers are left in "+commaList(result.Conflicts)
+	case len(result.Flaws) > 0 && r.OwnWorktree && r.Ending == RunSucceeded: // the gate looks only in the item's own worktree
+		r.Ending, r.NoRetry, r.Note = RunFailed, len(flawsForPerson(result.Flaws)) > 0, explainFlaws(result.Flaws, it.workspace(r).Path)
+	case result.HookRefusal == "" || r.Ending != RunSucceeded:
+	case r.OwnWorktree || find(it.work(), func(a *Action) bool { return !a.Finished() && a.ID != r.Action }) != nil:
+		r.Ending, r.Note = RunFailed, result.hookRefused() // other work builds on this Action's commit
 	default:
 		refused = true
 	}
-	if writer && !r.Apart {
-		it.Head = cmp.Or(y.Commit, it.Head)
+	if writer && !r.OwnWorktree {
+		it.Head = cmp.Or(result.Commit, it.Head)
 	}
-	tx.endRun(it, r, y.Commit)
+	tx.endRun(it, r, result.Commit)
 	if refused {
-		tx.reject(it, rejectionForHook(y))
+		tx.reject(it, rejectionForHook(result))
 	}
 }
 
-func (tx *tx) integrated(it *Item, a *Action, y Yield) {
-	if y.Fault != "" {
-		a.Status, a.Result = ActionFailed, y.Fault
+func (tx *tx) integrated(it *Item, a *Action, result JobResult) {
+	if result.Fault != "" {
+		a.Status, a.Result = ActionFailed, result.Fault
 		return
 	}
-	it.Head, a.Status = cmp.Or(y.Commit, it.Head), ActionSucceeded
-	if y.HookRefusal != "" {
-		tx.reject(it, rejectionForHook(y))
+	it.Head, a.Status = cmp.Or(result.Commit, it.Head), ActionSucceeded
+	if result.HookRefusal != "" {
+		tx.reject(it, rejectionForHook(result))
 		return
 	}
-	if len(y.Conflicts) == 0 {
+	if len(result.Conflicts) == 0 {
 		a.Commit, a.Result = it.Head, ""
 		return
 	}
-	a.Result = "conflicts in " + Summarize(commaList(y.Conflicts))
+	a.Result = "conflicts in " + Summarize(commaList(result.Conflicts))
 	resolve := it.addRevision("resolve", "Two Actions that ran side by side changed the same lines. Resolve the conflicts so that the intent of both is kept.")
-	resolve.Merges = y.Other
+	resolve.Merges = result.Other
 	tx.resetGate(it)
 }

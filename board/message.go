@@ -36,7 +36,7 @@ type Message struct {
 	Attempt int   `json:"attempt"`
 	Offer   Offer `json:"offer,omitzero"`
 	// Mark is where the agent's transcript ended when the message was accepted.
-	Mark Mark `json:"mark,omitzero"`
+	Mark TranscriptMark `json:"mark,omitzero"`
 }
 
 // Purpose is why muster itself wrote a message.
@@ -69,8 +69,8 @@ type Offer struct {
 	At     time.Time `json:"at"`
 }
 
-// Mark is a position in an agent's transcript.
-type Mark struct {
+// TranscriptMark is a position in an agent's transcript.
+type TranscriptMark struct {
 	Transcript string `json:"transcript,omitempty"`
 	Offset     int64  `json:"offset,omitempty"`
 }

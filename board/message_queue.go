@@ -261,7 +261,7 @@ func (c Resend) apply(tx *tx) error {
 		return Refuse(Invalid, "%s is %s; only an unknown message can be resent", m.ID, m.Stage)
 	}
 	tx.update(m, func(m *Message) {
-		m.Stage, m.Attempt, m.Offer, m.Mark = Queued, m.Attempt+1, Offer{}, Mark{}
+		m.Stage, m.Attempt, m.Offer, m.Mark = Queued, m.Attempt+1, Offer{}, TranscriptMark{}
 		m.unpause()
 	})
 	behind := 0 // those that were resent keep their order

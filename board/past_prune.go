@@ -129,7 +129,7 @@ func (c Prune) apply(tx *tx) error {
 }
 
 func changedSinceListed(id fmt.Stringer) error {
-	return Refuse(RevisionConflict, "%s has changed since it was listed, so nothing was pruned", id)
+	return Refuse(VersionConflict, "%s has changed since it was listed, so nothing was pruned", id)
 }
 
 func (tx *tx) deleteView(id ViewID) {

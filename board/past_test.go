@@ -34,7 +34,7 @@ func (s *shadow) beside(w *world, differs func(error)) {
 }
 
 func (s *shadow) start(whole *board.State) {
-	live := board.Changes{Desk: whole.Desk()}
+	live := board.Changes{Controls: whole.Controls()}
 	for _, v := range whole.Views() {
 		if !v.Archived || v.Session.Life != board.Over || v.Cleanup.Due {
 			live.Add(board.Changes{Views: []*board.View{v}, Messages: whole.Queue(v.ID)})
@@ -67,5 +67,5 @@ func (s *shadow) recall() {
 
 // visible is an outcome without the means to undo it.
 func visible(o board.Outcome) board.Outcome {
-	return board.Outcome{Result: o.Result, Changes: o.Changes, Events: o.Events, Effects: o.Effects, Notices: o.Notices, Passing: o.Passing}
+	return board.Outcome{Result: o.Result, Changes: o.Changes, Events: o.Events, Effects: o.Effects, Notices: o.Notices, Unstored: o.Unstored}
 }

@@ -174,7 +174,7 @@ func auditMessages(before, after *board.State, r board.Request, outcome board.Ou
 	for _, m := range outcome.Changes.Messages {
 		old := before.Message(m.ID)
 		switch offered := m.InFlight() && (old == nil || m.Ticket() != old.Ticket()); {
-		case offered && after.View(m.View).Session.Status.Gate != board.GateOpen:
+		case offered && after.View(m.View).Session.Status.Input != board.InputOpen:
 			return fmt.Errorf("%s was offered at a closed gate", m.ID)
 		case offered && m.Paused:
 			return fmt.Errorf("%s was offered while paused", m.ID)

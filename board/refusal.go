@@ -9,15 +9,15 @@ import (
 type Code string
 
 const (
-	NotFound         Code = "not_found"
-	RevisionConflict Code = "revision_conflict"
-	StaleRun         Code = "stale_run"
-	ManualFence      Code = "manual_fence"
-	Busy             Code = "busy"
-	Invalid          Code = "invalid"
-	TooLarge         Code = "too_large"
-	Forbidden        Code = "forbidden"
-	WouldLoseWork    Code = "would_lose_work"
+	NotFound        Code = "not_found"
+	VersionConflict Code = "revision_conflict"
+	StaleRun        Code = "stale_run"
+	ManualFence     Code = "manual_fence"
+	Busy            Code = "busy"
+	Invalid         Code = "invalid"
+	TooLarge        Code = "too_large"
+	Forbidden       Code = "forbidden"
+	WouldLoseWork   Code = "would_lose_work"
 )
 
 // Refusal is a rule's final answer. A refused command has changed nothing.

@@ -7,8 +7,8 @@ import (
 	"strings"
 )
 
-// Recipe is what a repository's .muster.toml says about new worktrees.
-type Recipe struct {
+// RepoConfig is what a repository's .muster.toml says about new worktrees.
+type RepoConfig struct {
 	Setup []string `json:"setup,omitempty"`
 	// Copy names ignored files, relative to the repository, to copy in.
 	Copy []string `json:"copy,omitempty"`
@@ -18,46 +18,46 @@ type Recipe struct {
 	Checks []string `json:"checks,omitempty"`
 }
 
-// KeptRecipes is how many accepted recipes are remembered.
-const KeptRecipes = 500
+// KeptRepoConfigs is how many accepted repo configs are remembered.
+const KeptRepoConfigs = 500
 
-// AcceptRecipe says that the person has seen a repository's commands.
-type AcceptRecipe struct {
-	Seal string `json:"seal"`
+// AcceptRepoConfig says that the person has seen a repository's commands.
+type AcceptRepoConfig struct {
+	Fingerprint string `json:"seal"`
 }
 
-func (AcceptRecipe) Kind() Kind { return "accept_recipe" }
+func (AcceptRepoConfig) Kind() Kind { return "accept_recipe" }
 
-func (c AcceptRecipe) apply(tx *tx) error {
-	if len(c.Seal) != hex.EncodedLen(sha256.Size) {
+func (c AcceptRepoConfig) apply(tx *tx) error {
+	if len(c.Fingerprint) != hex.EncodedLen(sha256.Size) {
 		return Refuse(Invalid, "that does not identify a version of .muster.toml")
 	}
-	return tx.atDesk(func(d *Desk) {
-		d.Accepted = with(d.Accepted[max(len(d.Accepted)-KeptRecipes+1, 0):], c.Seal)
+	return tx.setControls(func(d *WorkControls) {
+		d.Accepted = with(d.Accepted[max(len(d.Accepted)-KeptRepoConfigs+1, 0):], c.Fingerprint)
 	})
 }
 
-// Commands lists all that a recipe would run.
-func (r Recipe) Commands() []string { return slices.Concat(r.Setup, r.Checks) }
+// Commands lists all that a repo config would run.
+func (r RepoConfig) Commands() []string { return slices.Concat(r.Setup, r.Checks) }
 
-// Seal identifies a recipe's commands in one repository.
-func (r Recipe) Seal(place Place) string {
+// Fingerprint identifies a repo config's commands in one repository.
+func (r RepoConfig) Fingerprint(place Place) string {
 	if place.Isolated() {
 		return fingerprint(place.Git, r.Setup, r.Checks)
 	}
 	return fingerprint(place.Dir, r.Setup, r.Checks)
 }
 
-// Accepts reports whether a recipe's commands may run.
-func (d *Desk) Accepts(r Recipe, place Place) bool {
-	return len(r.Commands()) == 0 || slices.Contains(d.Accepted, r.Seal(place))
+// Accepts reports whether a repo config's commands may run.
+func (d *WorkControls) Accepts(r RepoConfig, place Place) bool {
+	return len(r.Commands()) == 0 || slices.Contains(d.Accepted, r.Fingerprint(place))
 }
 
-// Unaccepted is the refusal of a recipe that the person has yet to see.
-func (r Recipe) Unaccepted() error {
+// Unaccepted is the refusal of a repo config that the person has yet to see.
+func (r RepoConfig) Unaccepted() error {
 	return Refuse(Forbidden, "the repository's .muster.toml has commands that you have not accepted (use --accept): %s",
 		Plain(strings.Join(r.Commands(), "; ")))
 }
 
-// RecipeFile is the name of a repository's recipe.
-const RecipeFile = ".muster.toml"
+// RepoConfigFile is the name of a repository's recipe.
+const RepoConfigFile = ".muster.toml"

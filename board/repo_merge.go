@@ -43,6 +43,6 @@ func keptMoving(base string) string {
 	return fmt.Sprintf("%s moved %d times while the checks ran", base, MaxMergeTries)
 }
 
-func (y Yield) conflictsWith(base string) string {
-	return fmt.Sprintf("it conflicts with %s in %s", base, Summarize(commaList(y.Conflicts)))
+func (j JobResult) conflictsWith(base string) string {
+	return fmt.Sprintf("it conflicts with %s in %s", base, Summarize(commaList(j.Conflicts)))
 }

@@ -34,25 +34,25 @@ func under(dir, top string) bool { return strings.HasPrefix(dir+"/", top+"/") }
 // BranchPrefix begins the name of every branch that muster makes.
 const BranchPrefix = "muster/"
 
-// Site is what the coordinator has found out about a directory.
-type Site struct {
+// DirFacts is what the coordinator has found out about a directory.
+type DirFacts struct {
 	// Place has neither Branch nor Worktree yet.
-	Place  Place
-	Recipe Recipe
+	Place      Place
+	RepoConfig RepoConfig
 	// Root is the directory for all worktrees, and Branches are those that exist.
 	Root     string
 	Branches []string
 }
 
 // placeFor gives a view or an item a worktree, and a safe branch name of any title.
-func (s Site) placeFor(id, title string) Place {
+func (s DirFacts) placeFor(id, title string) Place {
 	const maxLength = 40
 	words := strings.FieldsFunc(strings.ToLower(id+" "+title), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
 	branch := BranchPrefix + strings.TrimRight(shorten(strings.Join(words, "-"), maxLength, ""), "-")
 	s.Place.Worktree = path.Join(s.Root, id, "tree")
 	s.Place.Branch = numbered(branch, func(name string) bool {
 		return slices.ContainsFunc(s.Branches, func(taken string) bool {
-			return taken == name || strings.HasPrefix(taken, name+apartMark) || strings.HasPrefix(taken, name+"/")
+			return taken == name || strings.HasPrefix(taken, name+actionBranchMark) || strings.HasPrefix(taken, name+"/")
 		})
 	})
 	return s.Place
@@ -103,7 +103,9 @@ func (s *State) cleanupOf(p Place) Cleanup {
 	return Cleanup{Due: true}
 }
 
-func (y Yield) cleanup() Cleanup { return Cleanup{Kept: cmp.Or(y.Fault, y.Kept), SetAside: y.SetAside} }
+func (j JobResult) cleanup() Cleanup {
+	return Cleanup{Kept: cmp.Or(j.Fault, j.Kept), SetAside: j.SetAside}
+}
 
 // left reports whether a view is off the board, and has no more use for any worktree.
 func (v *View) left() bool {

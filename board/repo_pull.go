@@ -120,21 +120,21 @@ func (p Pulling) job(key JobKey, place Place, title, body, checked string) Job {
 	return Job{Key: key, Task: task, Environment: p.Environment}
 }
 
-// advancePull takes in the yield of a [Pulling.job]. The person can type into a
+// advancePull takes in the result of a [Pulling.job]. The person can type into a
 // session at any time, so the rule is applied once more before the push: turn
 // is the refusal of one that has begun meanwhile.
-func (tx *tx) advancePull(p *Pulling, reference *string, y Yield, turn error) {
+func (tx *tx) advancePull(p *Pulling, reference *string, result JobResult, turn error) {
 	ended := Pulling{Epoch: p.Epoch}
 	switch {
-	case y.Fault != "":
-		ended.Failure = Refusal{Code: y.Refused, Message: y.Fault}
+	case result.Fault != "":
+		ended.Failure = Refusal{Code: result.Refused, Message: result.Fault}
 	case p.Step == PullCommitting && turn != nil:
 		ended.Failure = Refusal{Code: Busy, Message: "nothing was pushed: " + turn.Error()}
 	case p.Step == PullCommitting:
-		p.Step, p.Commit, p.Request = PullPushing, y.Commit, y.Pull
+		p.Step, p.Commit, p.Request = PullPushing, result.Commit, result.Pull
 		return
 	default:
-		ended.Request, *reference = y.Pull, Summarize(y.Pull.URL)
+		ended.Request, *reference = result.Pull, Summarize(result.Pull.URL)
 		tx.log(Event{Kind: RecordPull{}.Kind(), Detail: *reference})
 	}
 	if ended.Failure.Message != "" {
@@ -144,14 +144,14 @@ func (tx *tx) advancePull(p *Pulling, reference *string, y Yield, turn error) {
 	*p = ended
 }
 
-func (tx *tx) advanceViewPull(v *View, y Yield) {
-	tx.advancePull(&v.Pulling, &v.Reference, y, tx.state.checkNoTurn(v))
+func (tx *tx) advanceViewPull(v *View, result JobResult) {
+	tx.advancePull(&v.Pulling, &v.Reference, result, tx.state.checkNoTurn(v))
 	for _, other := range tx.state.sharingFiles(v) {
 		tx.open(other.ID) // its follow-ups may have been waiting
 	}
 }
 
-func (tx *tx) advanceItemPull(it *Item, y Yield) {
+func (tx *tx) advanceItemPull(it *Item, result JobResult) {
 	var turn error
 	for _, v := range tx.state.Views() {
 		if !v.Program.Plain() && under(v.Dir, it.Place.Worktree) {
@@ -159,5 +159,5 @@ func (tx *tx) advanceItemPull(it *Item, y Yield) {
 			tx.open(v.ID) // its follow-ups may have been waiting
 		}
 	}
-	tx.advancePull(&it.Pulling, &it.Reference, y, turn)
+	tx.advancePull(&it.Pulling, &it.Reference, result, turn)
 }

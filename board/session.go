@@ -81,13 +81,13 @@ func (s Session) InTurn() bool {
 }
 
 // Busy reports whether a running session has a turn under way, or about to be.
-func (s Session) Busy() bool { return s.Running() && (s.InTurn() || s.Status.Gate == GateTurn) }
+func (s Session) Busy() bool { return s.Running() && (s.InTurn() || s.Status.Input == InputTurn) }
 
 // HasDialog reports whether a running session waits at a dialog.
-func (s Session) HasDialog() bool { return s.Running() && s.Status.Gate == GateDialog }
+func (s Session) HasDialog() bool { return s.Running() && s.Status.Input == InputDialog }
 
 // HasDraft reports whether a running session may have text in its input box.
-func (s Session) HasDraft() bool { return s.Running() && s.Status.Gate == GateDraft }
+func (s Session) HasDraft() bool { return s.Running() && s.Status.Input == InputDraft }
 
 // wasReady reports whether the agent ever got as far as taking input.
 func (s Session) wasReady() bool { return s.InTurn() || s.Status.Activity == ActivityIdle }
@@ -96,11 +96,11 @@ func (s Session) wasReady() bool { return s.InTurn() || s.Status.Activity == Act
 type Status struct {
 	Activity Activity `json:"activity"`
 	// Dialog is the kind of dialog that blocks the agent, and Detail its text.
-	Dialog Reason `json:"dialog,omitempty"`
-	Detail string `json:"detail,omitempty"`
-	Gate   Gate   `json:"gate"`
-	// Evidence is the source of Activity.
-	Evidence Evidence `json:"evidence,omitempty"`
+	Dialog Reason     `json:"dialog,omitempty"`
+	Detail string     `json:"detail,omitempty"`
+	Input  InputState `json:"gate"`
+	// Source is the source of Activity.
+	Source StateSource `json:"evidence,omitempty"`
 	// Degraded says which better source has stopped working, if one has.
 	Degraded string `json:"degraded,omitempty"`
 	Attached bool   `json:"attached,omitempty"`
@@ -119,27 +119,27 @@ const (
 	ActivityBlocked  Activity = "blocked"
 )
 
-// Gate is whether a host would take a message now, and if not, why.
-type Gate string
+// InputState is whether a host would take a message now, and if not, why.
+type InputState string
 
 const (
-	GateOpen     Gate = "open"
-	GateStarting Gate = "starting"
-	GateTurn     Gate = "turn"
-	GateDialog   Gate = "dialog"
-	GateDraft    Gate = "draft"
-	GateMenu     Gate = "menu"
-	GateDelivery Gate = "delivery" // the last message has not been settled
-	GateClosing  Gate = "closing"
+	InputOpen     InputState = "open"
+	InputStarting InputState = "starting"
+	InputTurn     InputState = "turn"
+	InputDialog   InputState = "dialog"
+	InputDraft    InputState = "draft"
+	InputMenu     InputState = "menu"
+	InputDelivery InputState = "delivery" // the last message has not been settled
+	InputClosing  InputState = "closing"
 )
 
-// Evidence is a source of knowledge about what an agent is doing.
-type Evidence string
+// StateSource is a source of knowledge about what an agent is doing.
+type StateSource string
 
 // From best to worst.
 const (
-	EvidenceStatus Evidence = "osc7501"
-	EvidenceHooks  Evidence = "hooks"
-	EvidenceTitle  Evidence = "title"
-	EvidenceOutput Evidence = "output" // the foreground process and quiet output
+	FromStatus StateSource = "osc7501"
+	FromHooks  StateSource = "hooks"
+	FromTitle  StateSource = "title"
+	FromOutput StateSource = "output" // the foreground process and quiet output
 )

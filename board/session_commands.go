@@ -92,7 +92,7 @@ func (tx *tx) interrupt(v *View) {
 func (tx *tx) interruptOrder(v *View) Order {
 	s := v.Session
 	// The person saw the dialog only if it was up before they asked.
-	seen := s.Status.Gate == GateDialog && !Later(v.Since, s.InterruptAt, tx.Now)
+	seen := s.Status.Input == InputDialog && !Later(v.Since, s.InterruptAt, tx.Now)
 	return Order{Kind: OrderInterrupt, At: s.InterruptAt, Ticket: Ticket{Serial: s.Offers}, Force: seen}
 }
 
@@ -122,7 +122,7 @@ func (tx *tx) launch(v *View) {
 	v.Session = Session{
 		Instance: v.Session.Instance + 1,
 		Life:     Launching,
-		Status:   Status{Activity: ActivityStarting, Gate: GateStarting},
+		Status:   Status{Activity: ActivityStarting, Input: InputStarting},
 	}
 	v.Failure, v.Recovery.RestartAt, v.Since = Failure{}, never, tx.Now
 	tx.log(Event{Kind: "launch", Source: SourceSystem, Subject: v.ID.String(), Detail: v.SessionID().String()})
@@ -153,7 +153,7 @@ func (s Session) busyWith() string {
 		return ""
 	case status.Activity == ActivityBlocked || status.Activity == ActivityGreeting:
 		return "has a dialog open"
-	case status.Activity == ActivityWorking || status.Gate == GateTurn || s.Prompt != 0:
+	case status.Activity == ActivityWorking || status.Input == InputTurn || s.Prompt != 0:
 		return "is in the middle of a turn"
 	}
 	return ""

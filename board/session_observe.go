@@ -138,7 +138,7 @@ func (tx *tx) observeStatus(v *View, r Record) {
 	if !s.InTurn() {
 		s.Progress = ""
 	}
-	if s.Status.Gate == GateOpen {
+	if s.Status.Input == InputOpen {
 		s.ReleaseAt = never
 	}
 	if old.Activity != s.Status.Activity && v.Verdict == "" {
@@ -147,7 +147,7 @@ func (tx *tx) observeStatus(v *View, r Record) {
 	if old.Attached && !s.Status.Attached {
 		s.ParkAt = r.At // being looked at starts the idle time afresh
 	}
-	if old.Gate != GateOpen && s.Status.Gate == GateOpen {
+	if old.Input != InputOpen && s.Status.Input == InputOpen {
 		tx.parkSurplus()
 	}
 }

@@ -10,7 +10,7 @@ import (
 func (s *State) mayPark(v *View) bool {
 	status := v.Session.Status
 	return v.Session.Life == Live && v.Program.Resumes && v.Run == 0 && !v.Pinned && len(s.queues[v.ID]) == 0 &&
-		status.Gate == GateOpen && !status.Attached && v.Failure.Kind == ""
+		status.Input == InputOpen && !status.Attached && v.Failure.Kind == ""
 }
 
 func (tx *tx) park(v *View) {

@@ -10,16 +10,16 @@ type Record struct {
 	At   time.Time  `json:"at"`
 
 	// Each kind uses only the fields that its comment names.
-	Ticket       Ticket       `json:"ticket,omitzero"`
-	Mark         Mark         `json:"mark,omitzero"`
-	Final        bool         `json:"final,omitempty"`
-	Text         string       `json:"text,omitempty"`
-	Status       Status       `json:"status,omitzero"`
-	Conversation Conversation `json:"conversation,omitzero"`
-	Failure      Failure      `json:"failure,omitzero"`
-	Ending       Ending       `json:"ending,omitempty"`
-	Host         Process      `json:"host,omitzero"`
-	Agent        Process      `json:"agent,omitzero"`
+	Ticket       Ticket         `json:"ticket,omitzero"`
+	Mark         TranscriptMark `json:"mark,omitzero"`
+	Final        bool           `json:"final,omitempty"`
+	Text         string         `json:"text,omitempty"`
+	Status       Status         `json:"status,omitzero"`
+	Conversation Conversation   `json:"conversation,omitzero"`
+	Failure      Failure        `json:"failure,omitzero"`
+	Ending       Ending         `json:"ending,omitempty"`
+	Host         Process        `json:"host,omitzero"`
+	Agent        Process        `json:"agent,omitzero"`
 }
 
 // RecordKind says what a record is about. Readers skip kinds they do not know.

@@ -18,8 +18,8 @@ func (tx *tx) endTurn(v *View, failure Failure) {
 	case failure.Kind == "":
 		v.Recovery, v.Alert = Recovery{}, Alert{} // whatever follows is a new occasion
 		v.Unread = !interrupted && !v.Session.Status.Attached && !v.Program.Plain() && v.Verdict == ""
-		if v.Planning != "" && !interrupted {
-			v.Planning = PlanProposed
+		if v.Approach != "" && !interrupted {
+			v.Approach = ApproachProposed
 		}
 		tx.cancelContinue(v, "the agent carried on without it")
 		if tx.Policy.PauseOnQuestion && asks(v.Reply) {

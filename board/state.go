@@ -21,7 +21,7 @@ type State struct {
 	queues   map[ViewID][]MessageID // unfinished messages, by rank
 	finished map[ViewID][]MessageID // by id
 	items    map[ItemID]*Item
-	desk     *Desk
+	controls *WorkControls
 	results  map[CommandID]Result
 	answered []CommandID // the keys of results, oldest first
 
@@ -40,11 +40,11 @@ type Changes struct {
 	Views    []*View    `json:"views,omitempty"`
 	Messages []*Message `json:"messages,omitempty"`
 	// Forgotten messages have passed their retention.
-	Forgotten []MessageID `json:"forgotten,omitempty"`
-	Items     []*Item     `json:"items,omitempty"`
-	Desk      *Desk       `json:"desk,omitempty"`
-	Briefs    []Brief     `json:"-"`
-	Answers   []Answer    `json:"-"`
+	Forgotten []MessageID   `json:"forgotten,omitempty"`
+	Items     []*Item       `json:"items,omitempty"`
+	Controls  *WorkControls `json:"desk,omitempty"`
+	Briefs    []Brief       `json:"-"`
+	Answers   []Answer      `json:"-"`
 	// Pruned rows are gone, with their messages. A subscriber learns that from a new snapshot.
 	Pruned Rows `json:"-"`
 }
@@ -57,7 +57,7 @@ type Answer struct {
 
 // Empty reports whether a subscriber would see no change.
 func (c Changes) Empty() bool {
-	return len(c.Views)+len(c.Messages)+len(c.Forgotten)+len(c.Items) == 0 && c.Desk == nil && c.Pruned.Empty()
+	return len(c.Views)+len(c.Messages)+len(c.Forgotten)+len(c.Items) == 0 && c.Controls == nil && c.Pruned.Empty()
 }
 
 // Add appends later changes.
@@ -66,7 +66,7 @@ func (c *Changes) Add(later Changes) {
 	c.Messages = append(c.Messages, later.Messages...)
 	c.Forgotten = append(c.Forgotten, later.Forgotten...)
 	c.Items = append(c.Items, later.Items...)
-	c.Desk = cmp.Or(later.Desk, c.Desk)
+	c.Controls = cmp.Or(later.Controls, c.Controls)
 	c.Briefs = append(c.Briefs, later.Briefs...)
 	c.Answers = append(c.Answers, later.Answers...)
 	c.Pruned = Rows{append(c.Pruned.Views, later.Pruned.Views...), append(c.Pruned.Items, later.Pruned.Items...)}
@@ -80,7 +80,7 @@ func NewState(c Changes) *State {
 		queues:   map[ViewID][]MessageID{},
 		finished: map[ViewID][]MessageID{},
 		items:    make(map[ItemID]*Item, len(c.Items)),
-		desk:     &Desk{},
+		controls: &WorkControls{},
 		results:  make(map[CommandID]Result, len(c.Answers)),
 	}
 	s.Merge(c)
@@ -105,7 +105,7 @@ func (s *State) Merge(c Changes) {
 			s.lastRun = max(s.lastRun, it.Runs[len(it.Runs)-1].ID)
 		}
 	}
-	s.desk = cmp.Or(c.Desk, s.desk)
+	s.controls = cmp.Or(c.Controls, s.controls)
 	for _, answer := range c.Answers {
 		s.remember(answer)
 	}
@@ -161,7 +161,7 @@ func (s *State) ViewsOf(it *Item) (views []*View) {
 func (s *State) Items() []*Item { return inOrder(s.items) }
 
 // Desk returns what holds for all work.
-func (s *State) Desk() *Desk { return s.desk }
+func (s *State) Controls() *WorkControls { return s.controls }
 
 // Queue returns a view's unfinished messages in order.
 func (s *State) Queue(view ViewID) []*Message { return s.lookUp(s.queues[view]) }

@@ -39,8 +39,8 @@ func TestOnlyProgressIsPassing(t *testing.T) {
 		w := worldAfter("given working")
 		w.decide = func(r board.Request) board.Outcome {
 			outcome := w.state.Apply(r)
-			if outcome.Passing != want || outcome.Changes.Empty() {
-				t.Errorf("%s: passing is %v with the changes %+v", action, outcome.Passing, outcome.Changes)
+			if outcome.Unstored != want || outcome.Changes.Empty() {
+				t.Errorf("%s: passing is %v with the changes %+v", action, outcome.Unstored, outcome.Changes)
 			}
 			return outcome
 		}

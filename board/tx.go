@@ -43,8 +43,8 @@ func (tx *tx) viewWith(id ViewID, m *Message) (*View, error) {
 		return nil, err
 	}
 	tx.subject, tx.Result.View = id.String(), id
-	if tx.Revision != 0 && tx.Revision != v.Revision {
-		return nil, Refuse(RevisionConflict, "%s has changed since revision number %d", v.Name, tx.Revision)
+	if tx.RowVersion != 0 && tx.RowVersion != v.RowVersion {
+		return nil, Refuse(VersionConflict, "%s has changed since revision number %d", v.Name, tx.RowVersion)
 	}
 	if err := tx.authorize(subject{view: v, message: m}); err != nil {
 		return nil, err
@@ -150,7 +150,7 @@ func (tx *tx) finish() {
 	tx.needGrounds()
 	tx.reconsiderKept()
 	tx.raiseAlerts()
-	tx.Passing = len(tx.Events) == 0
+	tx.Unstored = len(tx.Events) == 0
 	tx.closeItems()
 	for _, id := range tx.opened {
 		tx.closeView(id)
@@ -185,8 +185,8 @@ func (tx *tx) closeView(id ViewID) {
 	if tx.requeued[id] {
 		tx.forgetOldMessages(id)
 	}
-	v.Revision++
-	tx.Passing = false
+	v.RowVersion++
+	tx.Unstored = false
 	tx.Changes.Views = append(tx.Changes.Views, v)
 }
 

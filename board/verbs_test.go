@@ -10,15 +10,15 @@ import (
 // commands are what a person or an agent can ask for.
 var commands = map[string]func(l line) board.Command{
 	"new": func(l line) board.Command {
-		site := worktreeOf(l)
-		if site != nil {
+		facts := worktreeOf(l)
+		if facts != nil {
 			l.words = nil
 		}
 		return board.Create{
 			Name: l.options["name"], Dir: "/project", Prompt: l.text, Environment: cmp.Or(l.options["env"], "secrets"),
-			Program: lookUp(l, programs, cmp.Or(l.word(0), "claude")),
-			Site:    site,
-			Size:    board.Size{Cols: l.option("cols"), Rows: l.option("rows")},
+			Program:  lookUp(l, programs, cmp.Or(l.word(0), "claude")),
+			Worktree: facts,
+			Size:     board.Size{Cols: l.option("cols"), Rows: l.option("rows")},
 		}
 	},
 	"send": func(l line) board.Command {
@@ -44,11 +44,11 @@ var commands = map[string]func(l line) board.Command{
 	"seen":         func(l line) board.Command { return board.Seen{View: l.view} },
 	"record_pull":  func(l line) board.Command { return board.RecordPull{View: l.view, URL: l.text} },
 	"open_pull":    func(l line) board.Command { return board.OpenPull{View: l.view, Environment: "caller"} },
-	"plan":         func(l line) board.Command { return board.AskPlan{View: l.view, Task: l.text} },
-	"approve_plan": func(l line) board.Command { return board.ApprovePlan{View: l.view} },
+	"plan":         func(l line) board.Command { return board.AskApproach{View: l.view, Task: l.text} },
+	"approve_plan": func(l line) board.Command { return board.ApproveApproach{View: l.view} },
 	"merge_view":   func(l line) board.Command { return board.MergeView{View: l.view} },
 	"fork": func(l line) board.Command {
-		return board.Create{Site: worktreeOf(l), Fork: &board.Fork{Of: l.view, Unrecorded: l.has("unrecorded"), InPlace: l.has("in_place")}}
+		return board.Create{Worktree: worktreeOf(l), Fork: &board.Fork{Of: l.view, Unrecorded: l.has("unrecorded"), InPlace: l.has("in_place")}}
 	},
 	"adopt": func(l line) board.Command {
 		return board.Create{
@@ -58,9 +58,9 @@ var commands = map[string]func(l line) board.Command{
 	},
 }
 
-func worktreeOf(l line) *board.Site {
+func worktreeOf(l line) *board.DirFacts {
 	if l.has("worktree") {
-		return new(siteOf(l))
+		return new(placeOf(l))
 	}
 	return nil
 }
@@ -83,12 +83,12 @@ var reports = map[string]func(w *world, l line) board.Command{
 }
 
 // gates are those that go with each activity, unless a line names another.
-var gates = map[board.Activity]board.Gate{
-	board.ActivityStarting: board.GateStarting,
-	board.ActivityGreeting: board.GateDialog,
-	board.ActivityIdle:     board.GateOpen,
-	board.ActivityWorking:  board.GateTurn,
-	board.ActivityBlocked:  board.GateDialog,
+var inputs = map[board.Activity]board.InputState{
+	board.ActivityStarting: board.InputStarting,
+	board.ActivityGreeting: board.InputDialog,
+	board.ActivityIdle:     board.InputOpen,
+	board.ActivityWorking:  board.InputTurn,
+	board.ActivityBlocked:  board.InputDialog,
 }
 
 // host plays a line that begins with "host".
@@ -133,9 +133,9 @@ func (w *world) record(l line) board.Record {
 			r.Failure.Until = w.now.Add(wait)
 		}
 	}
-	if gate, ok := gates[board.Activity(r.Kind)]; ok {
+	if input, ok := inputs[board.Activity(r.Kind)]; ok {
 		r.Kind, r.Status = board.RecordStatus, board.Status{
-			Activity: board.Activity(r.Kind), Gate: cmp.Or(board.Gate(l.options["gate"]), gate),
+			Activity: board.Activity(r.Kind), Input: cmp.Or(board.InputState(l.options["gate"]), input),
 			Dialog: board.Reason(l.options["dialog"]), Detail: l.text, Attached: l.has("attached"), Stalled: l.has("stalled"),
 		}
 	}

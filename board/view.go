@@ -5,16 +5,16 @@ import "time"
 // View is a durable row on the board: one conversation with one agent in one
 // directory. It holds facts; [State.Row] derives what is shown from them.
 type View struct {
-	ID       ViewID    `json:"id"`
-	Revision int64     `json:"revision"`
-	Name     string    `json:"name"`
-	Dir      string    `json:"dir"`
-	Branch   string    `json:"branch,omitempty"`
-	Program  Program   `json:"program"`
-	Size     Size      `json:"size"`
-	Created  time.Time `json:"created"`
-	Pinned   bool      `json:"pinned,omitempty"`
-	Archived bool      `json:"archived,omitempty"`
+	ID         ViewID    `json:"id"`
+	RowVersion int64     `json:"revision"`
+	Name       string    `json:"name"`
+	Dir        string    `json:"dir"`
+	Branch     string    `json:"branch,omitempty"`
+	Program    Program   `json:"program"`
+	Size       Size      `json:"size"`
+	Created    time.Time `json:"created"`
+	Pinned     bool      `json:"pinned,omitempty"`
+	Archived   bool      `json:"archived,omitempty"`
 	// ArchivedAt is when it was last archived.
 	ArchivedAt time.Time `json:"archived_at,omitzero"`
 
@@ -41,8 +41,8 @@ type View struct {
 	Continues bool   `json:"continues,omitempty"`
 	// Forks is set while Conversation is still another's, which the next session
 	// is to copy.
-	Forks    bool     `json:"forks,omitempty"`
-	Planning Planning `json:"planning,omitempty"`
+	Forks    bool          `json:"forks,omitempty"`
+	Approach ApproachStage `json:"planning,omitempty"`
 
 	// Unread is set when a turn has ended with nobody attached.
 	Unread bool  `json:"unread,omitempty"`
@@ -52,11 +52,11 @@ type View struct {
 
 	// Place is set if the view has a worktree of its own, and Prepared while
 	// that exists.
-	Place    Place   `json:"place,omitzero"`
-	Recipe   Recipe  `json:"recipe,omitzero"`
-	Prepared bool    `json:"prepared,omitempty"`
-	Cleanup  Cleanup `json:"cleanup,omitzero"`
-	Merging  Merging `json:"merging,omitzero"`
+	Place      Place      `json:"place,omitzero"`
+	RepoConfig RepoConfig `json:"recipe,omitzero"`
+	Prepared   bool       `json:"prepared,omitempty"`
+	Cleanup    Cleanup    `json:"cleanup,omitzero"`
+	Merging    Merging    `json:"merging,omitzero"`
 	// Landing is what the person asked of the latest merge.
 	Landing Landing `json:"landing,omitempty"`
 	// MergeRefused says why the last merge did not land.

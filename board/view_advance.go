@@ -66,7 +66,7 @@ func (s *State) steps(v *View, policy Policy) []step {
 		return nil
 	case head.InFlight():
 		return []step{{head.Offer.At.Add(policy.OfferTimeout), (*tx).query}}
-	case session.Status.Gate == GateOpen:
+	case session.Status.Input == InputOpen:
 		return []step{{head.NotBefore, (*tx).offer}}
 	case head.Urgent && session.Status.Activity == ActivityWorking && session.InterruptAt.IsZero():
 		return []step{{never, (*tx).interrupt}}
@@ -102,7 +102,7 @@ func (tx *tx) query(v *View) {
 // a message.
 func (tx *tx) noteHold(v *View) {
 	s, head := &v.Session, tx.state.head(v.ID)
-	blocked := s.Status.Gate == GateDraft || s.Status.Gate == GateMenu
+	blocked := s.Status.Input == InputDraft || s.Status.Input == InputMenu
 	switch held := blocked && s.Life == Live && !s.Status.Attached && head != nil && head.Waiting(); {
 	case !held:
 		s.HeldSince, s.HeldLong = never, false

@@ -2,30 +2,30 @@ package board
 
 import "cmp"
 
-// AskPlan asks a view's agent for a plan and nothing more. Until [ApprovePlan],
+// AskApproach asks a view's agent for a plan and nothing more. Until [ApproveApproach],
 // follow-ups are changes to the plan, and a built-in agent cannot write.
-type AskPlan struct {
+type AskApproach struct {
 	View ViewID `json:"view"`
 	Task string `json:"task"`
 }
 
-// ApprovePlan gives the agent its own mode back, and has it carry out its plan.
-type ApprovePlan struct {
+// ApproveApproach gives the agent its own mode back, and has it carry out its plan.
+type ApproveApproach struct {
 	View ViewID `json:"view"`
 }
 
-func (AskPlan) Kind() Kind     { return "plan" }
-func (ApprovePlan) Kind() Kind { return "approve" }
+func (AskApproach) Kind() Kind     { return "plan" }
+func (ApproveApproach) Kind() Kind { return "approve" }
 
-// Planning is how far a view is with a plan. The zero value is not planning.
-type Planning string
+// ApproachStage is how far a view is with a plan. The zero value is not planning.
+type ApproachStage string
 
 const (
-	PlanAsked    Planning = "asked"
-	PlanProposed Planning = "proposed"
+	ApproachAsked    ApproachStage = "asked"
+	ApproachProposed ApproachStage = "proposed"
 )
 
-func (c AskPlan) apply(tx *tx) error {
+func (c AskApproach) apply(tx *tx) error {
 	v, err := tx.view(c.View)
 	if err != nil {
 		return err
@@ -37,15 +37,15 @@ func (c AskPlan) apply(tx *tx) error {
 		return Refuse(Invalid, "%s runs no agent, so it cannot plan", v.Name)
 	}
 	tx.log(Event{})
-	return tx.changeMode(v, PlanAsked, AccessRead, render("plan first", c.Task))
+	return tx.changeMode(v, ApproachAsked, AccessRead, render("plan first", c.Task))
 }
 
-func (c ApprovePlan) apply(tx *tx) error {
+func (c ApproveApproach) apply(tx *tx) error {
 	v, err := tx.view(c.View)
 	if err != nil {
 		return err
 	}
-	if v.Planning == "" {
+	if v.Approach == "" {
 		return Refuse(Invalid, "%s has no plan to approve", v.Name)
 	}
 	tx.log(Event{})
@@ -54,7 +54,7 @@ func (c ApprovePlan) apply(tx *tx) error {
 
 // changeMode sends a message under other access. An agent takes that only at its
 // start, so its session is ended and resumed as if it had been parked.
-func (tx *tx) changeMode(v *View, planning Planning, access Access, text string) error {
+func (tx *tx) changeMode(v *View, planning ApproachStage, access Access, text string) error {
 	s := &v.Session
 	restarts := v.Program.Builtin() && v.Program.Access != access
 	switch err := tx.state.checkNotBusy(v); {
@@ -62,10 +62,10 @@ func (tx *tx) changeMode(v *View, planning Planning, access Access, text string)
 		return err
 	case tx.state.head(v.ID) != nil:
 		return Refuse(Busy, "%s has follow-ups waiting; wait until they are delivered, or drop them", v.Name)
-	case restarts && s.Running() && (s.Status.Attached || s.Status.Gate == GateDraft):
+	case restarts && s.Running() && (s.Status.Attached || s.Status.Input == InputDraft):
 		return Refuse(WouldLoseWork, "%s must restart to change its mode; first clear its input box and detach", v.Name)
 	}
-	v.Planning = planning
+	v.Approach = planning
 	if restarts {
 		v.Program.Access = access
 	}

@@ -12,8 +12,8 @@ type Create struct {
 	Program     Program
 	Size        Size
 	Environment string
-	// Site is set if the view is to have a worktree of its own.
-	Site *Site
+	// Worktree is set if the view is to have a worktree of its own.
+	Worktree *DirFacts
 	// Fork, if set, takes the place of Dir and Program.
 	Fork *Fork
 	// Adopt, if any, is a conversation to carry on, and Topic what it was about.
@@ -47,8 +47,8 @@ func (c Create) apply(tx *tx) error {
 	if err := tx.roomForSession(); err != nil {
 		return err
 	}
-	if c.Site != nil {
-		if err := tx.giveWorktree(v, *c.Site); err != nil {
+	if c.Worktree != nil {
+		if err := tx.giveWorktree(v, *c.Worktree); err != nil {
 			return err
 		}
 	}

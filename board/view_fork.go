@@ -40,7 +40,7 @@ func (tx *tx) fork(v *View, c Create) error {
 		return Refuse(Invalid, "there is no conversation to fork yet")
 	case c.Fork.Unrecorded:
 		return Refuse(Invalid, "there is no conversation to fork: the agent has no record of one")
-	case c.Site != nil && c.Fork.InPlace:
+	case c.Worktree != nil && c.Fork.InPlace:
 		return Refuse(Invalid, "%s keeps a fork in the original's directory, so it cannot have a worktree", original.Program.Agent)
 	case tx.state.inThrowaway(original):
 		return Refuse(Invalid, "%s's worktree is thrown away when its Run ends, and a fork's work would go with it; talk to %s instead", original.Name, original.Item)

@@ -33,8 +33,8 @@ func (c MergeView) apply(tx *tx) error {
 		return Refuse(Invalid, "%s has no worktree of its own, so there is nothing to merge", v.Name)
 	case disturbed != nil:
 		return disturbed
-	case !tx.state.desk.Accepts(v.Recipe, v.Place):
-		return v.Recipe.Unaccepted()
+	case !tx.state.controls.Accepts(v.RepoConfig, v.Place):
+		return v.RepoConfig.Unaccepted()
 	}
 	tx.log(Event{})
 	v.Merging, v.MergeRefused = Merging{Step: MergeQueued, Epoch: v.Merging.Epoch + 1}, ""
@@ -61,40 +61,40 @@ func (v *View) mergeTask(own Workspace) Task {
 	message := v.Name + "\n\n" + Printable(v.Reply)
 	switch m := v.Merging; m.Step {
 	case MergeQueued:
-		return Verify{Workspace: own, Message: message, Checks: v.Recipe.Checks}
+		return Verify{Workspace: own, Message: message, Checks: v.RepoConfig.Checks}
 	case MergeStaging:
 		if own.Landing = v.Landing; v.Landing != LandSquash {
 			message = "Merge " + v.Name
 		}
-		return StageMerge{Workspace: own, Head: m.Commit, Message: message, Checks: v.Recipe.Checks, Passed: m.Commit}
+		return StageMerge{Workspace: own, Head: m.Commit, Message: message, Checks: v.RepoConfig.Checks, Passed: m.Commit}
 	default:
 		return Land{Place: v.Place, Base: m.Base, Commit: m.Commit}
 	}
 }
 
-// advanceMerge takes a view's merge on from the yield of its [View.mergeTask].
-func (tx *tx) advanceMerge(v *View, y Yield) {
+// advanceMerge takes a view's merge on from the result of its [View.mergeTask].
+func (tx *tx) advanceMerge(v *View, result JobResult) {
 	for _, other := range tx.state.Views() {
 		if v.Place.contains(other.Dir) {
 			tx.open(other.ID) // its follow-ups may have been waiting
 		}
 	}
-	switch m, failed := &v.Merging, firstNotPassed(y.Checks); {
-	case y.Fault != "" || len(y.Flaws) > 0:
-		tx.refuseViewMerge(v, cmp.Or(y.Fault, explainFlaws(y.Flaws, v.Place.Worktree)))
-	case y.HookRefusal != "":
-		tx.refuseViewMerge(v, "a commit hook refused, and the changes are still in "+v.Place.Worktree+":\n"+y.HookRefusal)
+	switch m, failed := &v.Merging, firstNotPassed(result.Checks); {
+	case result.Fault != "" || len(result.Flaws) > 0:
+		tx.refuseViewMerge(v, cmp.Or(result.Fault, explainFlaws(result.Flaws, v.Place.Worktree)))
+	case result.HookRefusal != "":
+		tx.refuseViewMerge(v, "a commit hook refused, and the changes are still in "+v.Place.Worktree+":\n"+result.HookRefusal)
 	case failed != nil && len(failed.Changed) > 0 && m.Step == MergeQueued:
 		tx.refuseViewMerge(v, failed.Summary()+". Those changes are now in its worktree; look them over, and merge again.\n"+failed.Output)
 	case failed != nil:
-		tx.refuseViewMerge(v, failed.Summary()+":\n"+strings.TrimRight(failed.Output, "\n")+y.leftOutNote(failed))
-	case len(y.Conflicts) > 0:
-		tx.refuseViewMerge(v, y.conflictsWith(v.Place.Base)+"; have the agent merge "+v.Place.Base+" first")
+		tx.refuseViewMerge(v, failed.Summary()+":\n"+strings.TrimRight(failed.Output, "\n")+result.leftOutNote(failed))
+	case len(result.Conflicts) > 0:
+		tx.refuseViewMerge(v, result.conflictsWith(v.Place.Base)+"; have the agent merge "+v.Place.Base+" first")
 	case m.Step == MergeQueued:
-		m.Step, m.Commit = MergeStaging, y.Commit
+		m.Step, m.Commit = MergeStaging, result.Commit
 	case m.Step == MergeStaging:
-		m.Step, m.Base, m.Commit = MergeLanding, y.Other, y.Commit
-	case y.Commit != "":
+		m.Step, m.Base, m.Commit = MergeLanding, result.Other, result.Commit
+	case result.Commit != "":
 		m.Step = MergeLanded
 		tx.log(Event{Kind: "merged", Detail: m.Commit})
 	default:

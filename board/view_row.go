@@ -30,7 +30,7 @@ type Reason string
 const (
 	ReasonPermission Reason = "permission"
 	ReasonQuestion   Reason = "question"
-	ReasonPlan       Reason = "plan"
+	ReasonApproach   Reason = "plan"
 	ReasonDelivery   Reason = "delivery"
 	ReasonStalled    Reason = "stalled"
 	// ReasonUnresponsive is a host that is alive and does not answer.
@@ -100,7 +100,7 @@ func (s *State) rowOf(v *View, head *Message) Row {
 		return Row{State: StateStarting}
 	case status.Stalled:
 		return needsInput(ReasonStalled, "no progress for a long time")
-	case session.InTurn() || status.Gate == GateTurn || head != nil && head.InFlight():
+	case session.InTurn() || status.Input == InputTurn || head != nil && head.InFlight():
 		return Row{State: StateWorking, Summary: session.Progress}
 	case v.Failure.Kind != "":
 		return Row{State: StateFailed, Reason: Reason(v.Failure.Kind), Summary: v.Failure.advice()}
@@ -115,8 +115,8 @@ func needsInput(reason Reason, summary string) Row {
 }
 
 func idleRow(v *View) Row {
-	if v.Planning == PlanProposed {
-		return needsInput(ReasonPlan, "approve the plan, or send changes")
+	if v.Approach == ApproachProposed {
+		return needsInput(ReasonApproach, "approve the plan, or send changes")
 	}
 	if asks(v.Reply) {
 		return Row{State: StateIdle, Reason: ReasonAsked, Summary: Summarize(lastLine(v.Reply))}
@@ -222,8 +222,8 @@ func (s *State) waitsFor(v *View) string {
 	default:
 		return "the session has ended; resume it"
 	}
-	switch v.Session.Status.Gate {
-	case GateOpen:
+	switch v.Session.Status.Input {
+	case InputOpen:
 		if s.beingMerged(v) {
 			return "its worktree is being merged"
 		}
@@ -231,17 +231,17 @@ func (s *State) waitsFor(v *View) string {
 			return "its branch is being pushed"
 		}
 		return ""
-	case GateStarting:
+	case InputStarting:
 		return "the agent is starting"
-	case GateTurn:
+	case InputTurn:
 		return "a turn is running"
-	case GateDialog:
+	case InputDialog:
 		return "a dialog is open"
-	case GateDraft:
+	case InputDraft:
 		return "there may be a draft in the input box"
-	case GateMenu:
+	case InputMenu:
 		return "a menu is open"
-	case GateClosing:
+	case InputClosing:
 		return "the session is ending"
 	default:
 		return "an earlier follow-up goes first"

@@ -6,14 +6,14 @@ import (
 )
 
 // giveWorktree moves a view that is about to be added into a worktree of its own.
-func (tx *tx) giveWorktree(v *View, site Site) error {
+func (tx *tx) giveWorktree(v *View, facts DirFacts) error {
 	switch {
-	case !site.Place.Isolated():
+	case !facts.Place.Isolated():
 		return Refuse(Invalid, "%s is not in a git repository, so it cannot have a worktree", v.Dir)
-	case len(site.Recipe.Setup) > 0 && !tx.state.desk.Accepts(site.Recipe, site.Place):
-		return site.Recipe.Unaccepted() // its checks can wait until a merge
+	case len(facts.RepoConfig.Setup) > 0 && !tx.state.controls.Accepts(facts.RepoConfig, facts.Place):
+		return facts.RepoConfig.Unaccepted() // its checks can wait until a merge
 	}
-	v.Place, v.Recipe = site.placeFor((tx.state.lastView+1).String(), v.Name), site.Recipe
+	v.Place, v.RepoConfig = facts.placeFor((tx.state.lastView+1).String(), v.Name), facts.RepoConfig
 	v.Dir, v.Branch = v.Place.Workspace().Dir, v.Place.Branch
 	return nil
 }
@@ -28,7 +28,7 @@ func (v *View) preparing() bool {
 func (s *State) ViewJobs(v *View) []Job {
 	var task Task
 	epoch, own := int(v.Session.Instance), v.Place.Workspace()
-	own.Recipe = v.Recipe
+	own.RepoConfig = v.RepoConfig
 	switch {
 	case v.Pulling.UnderWay():
 		return []Job{v.Pulling.job(JobKey{View: v.ID}, s.PlaceOf(v), v.Name, v.Reply, "")}
@@ -44,29 +44,29 @@ func (s *State) ViewJobs(v *View) []Job {
 	return []Job{{Key: JobKey{View: v.ID, Kind: task.Kind(), Epoch: epoch}, Task: task, Environment: v.Environment}}
 }
 
-func (tx *tx) finishForView(key JobKey, y Yield) error {
+func (tx *tx) finishForView(key JobKey, result JobResult) error {
 	v, err := tx.view(key.View)
 	if err != nil {
 		return err
 	}
-	y = y.redacted(v.Place.Base)
-	task, err := tx.wantedTask(tx.state.ViewJobs(v), key, y)
+	result = result.redacted(v.Place.Base)
+	task, err := tx.wantedTask(tx.state.ViewJobs(v), key, result)
 	switch task.(type) {
 	case Prepare:
-		tx.viewPrepared(v, y)
+		tx.viewPrepared(v, result)
 	case Verify, StageMerge, Land:
-		tx.advanceMerge(v, y)
+		tx.advanceMerge(v, result)
 	case CommitForPull, PushAndOpen:
-		tx.advanceViewPull(v, y)
+		tx.advanceViewPull(v, result)
 	case Tidy:
-		v.Cleanup, v.Prepared = y.cleanup(), false
+		v.Cleanup, v.Prepared = result.cleanup(), false
 	}
 	return err
 }
 
-func (tx *tx) viewPrepared(v *View, y Yield) {
-	if y.Fault != "" {
-		v.Session.Life, v.Session.Ending, v.Session.EndNote = Over, EndUnborn, Summarize(y.Fault)
+func (tx *tx) viewPrepared(v *View, result JobResult) {
+	if result.Fault != "" {
+		v.Session.Life, v.Session.Ending, v.Session.EndNote = Over, EndUnborn, Summarize(result.Fault)
 		tx.pause(v, tx.Now, PausedByEnd)
 		return
 	}

@@ -15,8 +15,8 @@ type Action struct {
 
 	// Revises is set if it answers the gate, rather than the contract or a plan.
 	Revises bool `json:"revises,omitempty"`
-	// Apart is set if it writes in a worktree of its own, beside other Actions.
-	Apart bool `json:"apart,omitempty"`
+	// OwnWorktree is set if it writes in a worktree of its own, beside other Actions.
+	OwnWorktree bool `json:"apart,omitempty"`
 	// Merges is a commit to merge before it starts, conflicts and all.
 	Merges string `json:"merges,omitempty"`
 	// Guidance is what the person and the lead have added, oldest first.
@@ -42,8 +42,8 @@ const (
 	ActionReview    ActionKind = "review"
 )
 
-// Gate reports whether the kind is one that muster appends and no model can touch.
-func (k ActionKind) Gate() bool {
+// InGate reports whether the kind is one that muster appends and no model can touch.
+func (k ActionKind) InGate() bool {
 	return k == ActionIntegrate || k == ActionVerify || k == ActionReview
 }
 

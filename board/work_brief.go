@@ -23,7 +23,7 @@ type briefing struct {
 	*Item
 	Run      *Run
 	Action   *Action
-	Prepared Yield
+	Prepared JobResult
 	// Told are the follow-ups that earlier Runs of the Action were given.
 	Told []string
 	// Room is how many bytes one long text may take.
@@ -31,7 +31,7 @@ type briefing struct {
 }
 
 // brief gives each long text less room, until all of them fit.
-func (s *State) brief(it *Item, r *Run, prepared Yield, earlier []*View) string {
+func (s *State) brief(it *Item, r *Run, prepared JobResult, earlier []*View) string {
 	b := briefing{Item: it, Run: r, Action: it.Action(r.Action), Prepared: prepared}
 	for _, v := range earlier {
 		for _, m := range slices.Concat(s.Finished(v.ID), s.Queue(v.ID)) {

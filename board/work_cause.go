@@ -28,7 +28,7 @@ const (
 
 // Why an item, or a part of it, waits.
 const (
-	CauseDraft      ItemCause = "draft"
+	CauseUnapproved ItemCause = "draft"
 	CausePaused     ItemCause = "paused"
 	CauseAfter      ItemCause = "after"
 	CauseNoSlot     ItemCause = "no_slot"

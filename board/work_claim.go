@@ -6,8 +6,8 @@ import (
 	"slices"
 )
 
-// load is what all work is using at one moment.
-type load struct {
+// capacity is what all work is using at one moment.
+type capacity struct {
 	runs     int
 	runsOf   map[string]int
 	sessions int
@@ -18,8 +18,8 @@ type load struct {
 	writing, merging map[string]bool
 }
 
-func (s *State) load(items []*Item) *load {
-	l := &load{runsOf: map[string]int{}, limited: map[string]bool{}, writing: map[string]bool{}, merging: map[string]bool{}}
+func (s *State) capacityInUse(items []*Item) *capacity {
+	l := &capacity{runsOf: map[string]int{}, limited: map[string]bool{}, writing: map[string]bool{}, merging: map[string]bool{}}
 	for _, v := range s.views {
 		if v.Session.Hosted() {
 			l.sessions++
@@ -44,7 +44,7 @@ func (s *State) load(items []*Item) *load {
 	return l
 }
 
-func (l *load) add(it *Item, r *Run, working bool) {
+func (l *capacity) add(it *Item, r *Run, working bool) {
 	if working && r.Turn.Remark == 0 {
 		l.runs++
 		l.runsOf[r.Program.Agent]++
@@ -70,7 +70,7 @@ func (tx *tx) claimAll() {
 		return
 	}
 	slices.SortFunc(items, func(a, b *Item) int { return cmp.Or(cmp.Compare(b.Priority, a.Priority), cmp.Compare(a.ID, b.ID)) })
-	l := tx.state.load(items)
+	l := tx.state.capacityInUse(items)
 	for _, it := range items {
 		claim, waiting := tx.nextClaim(it, l)
 		for claim != nil {
@@ -88,12 +88,12 @@ func (tx *tx) claimAll() {
 // claim is a step for an item that has been opened. Finding one changes nothing.
 type claim func(*Item)
 
-func (tx *tx) nextClaim(it *Item, l *load) (c claim, waiting wait) {
+func (tx *tx) nextClaim(it *Item, l *capacity) (c claim, waiting wait) {
 	if it.Phase.Over() || it.Thinking() != nil {
 		return nil, wait{}
 	}
 	if remark := it.unanswered(); remark != 0 {
-		return tx.claimTurn(it, l, Turn{Remark: remark})
+		return tx.claimTurn(it, l, LeadTurn{Remark: remark})
 	}
 	if !it.Phase.Active() {
 		return nil, wait{}
@@ -109,7 +109,7 @@ func (tx *tx) nextClaim(it *Item, l *load) (c claim, waiting wait) {
 		return nil, waiting
 	}
 	if a := find(it.Actions, func(a *Action) bool { return a.Status == ActionFailed }); a != nil {
-		return tx.claimTurn(it, l, Turn{Recovers: a.ID})
+		return tx.claimTurn(it, l, LeadTurn{Recovers: a.ID})
 	}
 	for _, a := range it.Actions {
 		if it.ready(a) {
@@ -125,7 +125,7 @@ func (tx *tx) nextClaim(it *Item, l *load) (c claim, waiting wait) {
 
 // awaited says whether an item waits for work to be resumed, or for another item.
 func (tx *tx) awaited(it *Item) wait {
-	if tx.state.desk.Paused {
+	if tx.state.controls.Paused {
 		return whilePaused
 	}
 	for _, id := range it.After {
@@ -157,17 +157,17 @@ func (it *Item) ready(a *Action) bool {
 	}
 	return find(it.Runs, func(r *Run) bool {
 		// Work that is done apart starts from the item's branch, so it waits too.
-		inTheWay := r.Role == RoleImplement && !r.Apart && a.Kind == ActionImplement
-		return r.Live() && (r.Action == a.ID || a.Kind.Gate() || inTheWay)
+		inTheWay := r.Role == RoleImplement && !r.OwnWorktree && a.Kind == ActionImplement
+		return r.Live() && (r.Action == a.ID || a.Kind.InGate() || inTheWay)
 	}) == nil
 }
 
-func (tx *tx) claimAction(it *Item, a *Action, l *load) (claim, wait) {
+func (tx *tx) claimAction(it *Item, a *Action, l *capacity) (claim, wait) {
 	id, phase := a.ID, a.phase()
 	if (a.Kind == ActionImplement || a.Kind == ActionVerify) && l.writing[it.Place.Dir] {
 		return nil, wait{CauseInUse, "other work is using " + it.Place.Dir + ", which is not in git"}
 	}
-	if commits := a.Kind == ActionIntegrate || a.Kind == ActionVerify || a.Kind == ActionImplement && !a.Apart; commits {
+	if commits := a.Kind == ActionIntegrate || a.Kind == ActionVerify || a.Kind == ActionImplement && !a.OwnWorktree; commits {
 		if guest := tx.state.busyGuest(it); guest != nil {
 			return nil, wait{CauseInUse, guest.Name + " is at work in its worktree"}
 		}
@@ -189,7 +189,7 @@ func (tx *tx) claimAction(it *Item, a *Action, l *load) (claim, wait) {
 	}
 	return tx.claimRun(it, Role(a.Kind), l, func(it *Item) *Run {
 		a := take(it)
-		return &Run{Action: a.ID, Generation: a.Generation, Apart: a.Apart}
+		return &Run{Action: a.ID, Generation: a.Generation, OwnWorktree: a.OwnWorktree}
 	})
 }
 
@@ -210,8 +210,8 @@ func (a *Action) phase() Phase {
 }
 
 // claimRun claims a Run that counts against the budget and the limits.
-func (tx *tx) claimRun(it *Item, role Role, l *load, describe func(*Item) *Run) (claim, wait) {
-	if budget := tx.Policy.RunBudget; it.Spent.Runs >= budget {
+func (tx *tx) claimRun(it *Item, role Role, l *capacity, describe func(*Item) *Run) (claim, wait) {
+	if budget := tx.Policy.RunBudget; it.Counters.Runs >= budget {
 		return func(it *Item) {
 			tx.escalate(it, CauseBudgetSpent, "It has used its budget of %d Runs. Approve it again to allow the same number of Runs again?", budget)
 		}, wait{}
@@ -221,14 +221,14 @@ func (tx *tx) claimRun(it *Item, role Role, l *load, describe func(*Item) *Run) 
 		return nil, waiting
 	}
 	return func(it *Item) {
-		it.Spent.Runs++
+		it.Counters.Runs++
 		it.Reviewer, _ = it.reserveReviewer()
 		tx.addRun(it, describe(it), role, program, l)
 	}, wait{}
 }
 
 // addRun stores a Run and its epoch before anything is started.
-func (tx *tx) addRun(it *Item, r *Run, role Role, program Program, l *load) {
+func (tx *tx) addRun(it *Item, r *Run, role Role, program Program, l *capacity) {
 	program.Access = AccessRead
 	if role == RoleImplement {
 		program.Access, program.Allowed = AccessWrite, it.Checks
@@ -241,7 +241,7 @@ func (tx *tx) addRun(it *Item, r *Run, role Role, program Program, l *load) {
 }
 
 // pick returns the first candidate that has room, or why none has.
-func (tx *tx) pick(candidates []Program, l *load) (Program, wait) {
+func (tx *tx) pick(candidates []Program, l *capacity) (Program, wait) {
 	if l.runs >= tx.Policy.MaxRuns || l.sessions >= MaxSessions {
 		return Program{}, forASlot
 	}

@@ -5,9 +5,9 @@ import (
 	"fmt"
 )
 
-// Means are what an item's Runs are started with. The coordinator finds them in
+// RunResources are what an item's Runs are started with. The coordinator finds them in
 // the environment of the person who asks.
-type Means struct {
+type RunResources struct {
 	Environment string `json:"-"`
 	Staff       Staff  `json:"-"`
 }
@@ -15,7 +15,7 @@ type Means struct {
 // Approve sets an item going, or going again, and resets every counter.
 type Approve struct {
 	Item ItemID `json:"item"`
-	Means
+	RunResources
 }
 
 // Retry runs an Action again, with an answer or an instruction if there is one.
@@ -50,7 +50,7 @@ type UnarchiveItem struct {
 // Restaff tells an item which agents a changed configuration gives it.
 type Restaff struct {
 	Item ItemID
-	Means
+	RunResources
 }
 
 func (Approve) Kind() Kind       { return "work_approve" }
@@ -66,14 +66,14 @@ func (c Approve) apply(tx *tx) error {
 	if err != nil {
 		return err
 	}
-	if it.Phase == PhaseDraft && !tx.state.desk.Accepts(it.Recipe, it.Place) {
-		return it.Recipe.Unaccepted()
+	if it.Phase == PhaseUnapproved && !tx.state.controls.Accepts(it.RepoConfig, it.Place) {
+		return it.RepoConfig.Unaccepted()
 	}
 	tx.log(Event{})
-	tx.setMeans(it, c.Means)
+	tx.setResources(it, c.RunResources)
 	if len(it.Actions) == 0 {
 		tx.beginGraph(it)
-	} else if it.Phase == PhaseDraft {
+	} else if it.Phase == PhaseUnapproved {
 		tx.resetGate(it) // its lead has planned it, perhaps under other terms
 	}
 	for _, a := range it.Actions {
@@ -85,7 +85,7 @@ func (c Approve) apply(tx *tx) error {
 			a.Status = ActionPending
 		}
 	}
-	it.Spent = Spent{}
+	it.Counters = Counters{}
 	if !it.Phase.Active() {
 		tx.enter(it, PhaseReady)
 	}
@@ -93,11 +93,11 @@ func (c Approve) apply(tx *tx) error {
 }
 
 // setMeans also has the sessions of running Runs resume in the new environment.
-func (tx *tx) setMeans(it *Item, means Means) {
-	if it.Environment != "" && it.Environment != means.Environment {
+func (tx *tx) setResources(it *Item, resources RunResources) {
+	if it.Environment != "" && it.Environment != resources.Environment {
 		tx.start(ForgetEnvironment{Name: it.Environment})
 	}
-	it.Environment, it.Staff = means.Environment, means.Staff
+	it.Environment, it.Staff = resources.Environment, resources.Staff
 	for _, r := range it.Runs {
 		if r.Status == RunRunning {
 			tx.open(r.View).Environment = it.Environment
@@ -108,7 +108,7 @@ func (tx *tx) setMeans(it *Item, means Means) {
 // goOn sets an escalated item going again, because the person has answered.
 func (tx *tx) goOn(it *Item) {
 	if it.Phase == PhaseEscalated {
-		it.Spent = Spent{}
+		it.Counters = Counters{}
 		tx.enter(it, PhaseReady)
 	}
 }
@@ -215,7 +215,7 @@ func (c ArchiveItem) apply(tx *tx) error {
 	for _, v := range tx.state.ViewsOf(it) {
 		tx.archive(tx.open(v.ID))
 	}
-	tx.setMeans(it, Means{})
+	tx.setResources(it, RunResources{})
 	tx.start(ForgetAttachments{Paths: it.Attachments})
 	return nil
 }

@@ -12,7 +12,7 @@ import (
 type AddItem struct {
 	Contract
 	Terms
-	Site Site
+	Facts DirFacts
 }
 
 // Terms say how and when a contract is to be met. The zero value is the default.
@@ -45,20 +45,20 @@ func (EditItem) Kind() Kind { return "work_edit" }
 
 func (c AddItem) apply(tx *tx) error {
 	it := &Item{
-		ID: tx.state.lastItem + 1, Created: tx.Now, Since: tx.Now, Phase: PhaseDraft,
-		Contract: c.Contract, Terms: c.Terms, Place: c.Site.Place, Recipe: c.Site.Recipe,
+		ID: tx.state.lastItem + 1, Created: tx.Now, Since: tx.Now, Phase: PhaseUnapproved,
+		Contract: c.Contract, Terms: c.Terms, Place: c.Facts.Place, RepoConfig: c.Facts.RepoConfig,
 	}
 	if len(it.Checks) == 0 {
-		it.Checks = c.Site.Recipe.Checks
-	} else if len(it.Recipe.Setup) == 0 {
-		it.Recipe.Checks = nil // none of it will run; otherwise it is accepted as a whole
+		it.Checks = c.Facts.RepoConfig.Checks
+	} else if len(it.RepoConfig.Setup) == 0 {
+		it.RepoConfig.Checks = nil // none of it will run; otherwise it is accepted as a whole
 	}
 	it.Risk, it.Workflow = cmp.Or(it.Risk, RiskMedium), cmp.Or(it.Workflow, Reviewed)
 	if err := tx.checkItem(it); err != nil {
 		return err
 	}
 	if it.Place.Isolated() {
-		it.Place = c.Site.placeFor(it.ID.String(), it.Title)
+		it.Place = c.Facts.placeFor(it.ID.String(), it.Title)
 	}
 	tx.putItem(it)
 	tx.subject, tx.Result.Item = it.ID.String(), it.ID
@@ -74,7 +74,7 @@ func (tx *tx) checkItem(it *Item) error {
 		return Refuse(Invalid, "the workflow must be oneshot, reviewed or planned, not %q", it.Workflow)
 	case len(it.Message) > MaxRemarkBytes:
 		return errLongRemark
-	case len(it.Recipe.Setup) > MaxChecks:
+	case len(it.RepoConfig.Setup) > MaxChecks:
 		return Refuse(TooLarge, "there can be at most %d setup commands", MaxChecks)
 	}
 	if it.Workflow == Oneshot && it.Risk != RiskLow {
@@ -164,7 +164,7 @@ func (c EditItem) apply(tx *tx) error {
 	if !slices.Equal(it.Checks, old.Checks) {
 		it.Inspection.Passed = ""
 	}
-	if changes := it.differences(&old); it.Phase != PhaseDraft && len(changes) > 0 {
+	if changes := it.differences(&old); it.Phase != PhaseUnapproved && len(changes) > 0 {
 		tx.audit(it, 0, "edited by the person", with(changes, tx.followContract(it, &old)...))
 	}
 	return nil
@@ -227,7 +227,7 @@ func (tx *tx) restartUnfinished(it *Item) (changes []string) {
 	const why = "the contract changed"
 	writes := false
 	for _, a := range it.Actions {
-		if !a.Finished() && !a.Kind.Gate() {
+		if !a.Finished() && !a.Kind.InGate() {
 			writes = writes || a.Kind != ActionResearch
 			if a.Epoch != 0 {
 				tx.regenerate(it, a, why)
@@ -243,7 +243,7 @@ func (tx *tx) restartUnfinished(it *Item) (changes []string) {
 }
 
 func (tx *tx) audit(it *Item, by RunID, reason string, changes []string) {
-	it.Plans = with(it.Plans, Plan{At: tx.Now, Run: by, Reason: Summarize(reason), Changes: changes})
+	it.PlanChanges = with(it.PlanChanges, PlanChange{At: tx.Now, Run: by, Reason: Summarize(reason), Changes: changes})
 	tx.note(it, "plan", "%s: %s", reason, strings.Join(changes, ", "))
 }
 

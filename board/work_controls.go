@@ -1,9 +1,9 @@
 package board
 
-// Desk is what holds for all work at once.
-type Desk struct {
+// WorkControls is what holds for all work at once.
+type WorkControls struct {
 	Paused bool `json:"paused,omitempty"`
-	// Accepted holds the [Recipe.Seal] of each recipe that the person has seen.
+	// Accepted holds the [RepoConfig.Fingerprint] of each repo config that the person has seen.
 	Accepted []string `json:"accepted,omitempty"`
 }
 
@@ -21,11 +21,11 @@ func (ResumeWork) Kind() Kind { return "work_resume" }
 func (Reconsider) Kind() Kind { return "reconsider" }
 
 func (PauseWork) apply(tx *tx) error {
-	return tx.atDesk(func(d *Desk) { d.Paused = true })
+	return tx.setControls(func(d *WorkControls) { d.Paused = true })
 }
 
 func (ResumeWork) apply(tx *tx) error {
-	return tx.atDesk(func(d *Desk) { d.Paused = false })
+	return tx.setControls(func(d *WorkControls) { d.Paused = false })
 }
 
 func (Reconsider) apply(tx *tx) error {
@@ -33,9 +33,9 @@ func (Reconsider) apply(tx *tx) error {
 	return nil
 }
 
-func (tx *tx) atDesk(change func(*Desk)) error {
+func (tx *tx) setControls(change func(*WorkControls)) error {
 	tx.subject = "work"
 	tx.log(Event{})
-	tx.changeDesk(change)
+	tx.changeControls(change)
 	return nil
 }

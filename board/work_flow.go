@@ -40,7 +40,7 @@ func (tx *tx) advanceItem(it *Item) {
 func (tx *tx) handleFailure(it *Item, a *Action) {
 	last := it.LastRun(a.ID)
 	switch {
-	case a.Kind.Gate() || a.Kind == ActionPlan || last == nil || last.Hopeless:
+	case a.Kind.InGate() || a.Kind == ActionPlan || last == nil || last.NoRetry:
 		tx.escalate(it, CauseActionFailed, "%s could not be done: %s\nApprove %s again once that is put right.", a.ID, a.Result, it.ID)
 	case len(it.Staff[RoleLead]) == 0:
 		a.Status, a.Attempts = ActionPending, 0
@@ -48,7 +48,7 @@ func (tx *tx) handleFailure(it *Item, a *Action) {
 			a.Status = ActionFailed
 			tx.askAbout(it, a, "there is no lead to recover it")
 		}
-	case it.Spent.Recoveries >= MaxRecoveries:
+	case it.Counters.Recoveries >= MaxRecoveries:
 		tx.askAbout(it, a, fmt.Sprintf("the lead has already made %d recoveries", MaxRecoveries))
 	}
 }
@@ -63,7 +63,7 @@ func (tx *tx) promote(it *Item, why string) bool {
 		return false
 	}
 	it.Workflow = Workflows[slices.Index(Workflows, it.Workflow)+1]
-	it.Spent.Revisions, it.Spent.Rejection = 0, ""
+	it.Counters.Revisions, it.Counters.Rejection = 0, ""
 	changes := []string{"promoted to " + string(it.Workflow)}
 	if it.Workflow == Planned {
 		plan := &Action{ID: it.freeID(ActionID(ActionPlan)), Kind: ActionPlan}
@@ -111,7 +111,7 @@ func (tx *tx) endRun(it *Item, r *Run, commit string) {
 			attempts = MaxReviewAttempts
 		}
 		a.Status, a.Attempts = ActionPending, a.Attempts+1
-		if r.Hopeless || a.Attempts >= attempts {
+		if r.NoRetry || a.Attempts >= attempts {
 			a.Status = ActionFailed
 		}
 	}

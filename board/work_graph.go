@@ -18,7 +18,7 @@ func (tx *tx) beginGraph(it *Item) {
 // add puts a new Action ahead of the gate.
 func (it *Item) add(a *Action) *Action {
 	a.Status, a.Generation = ActionPending, 1
-	at := slices.IndexFunc(it.Actions, func(other *Action) bool { return other.Kind.Gate() && gateOrder(other.Kind) > gateOrder(a.Kind) })
+	at := slices.IndexFunc(it.Actions, func(other *Action) bool { return other.Kind.InGate() && gateOrder(other.Kind) > gateOrder(a.Kind) })
 	if at < 0 {
 		at = len(it.Actions)
 	}
@@ -31,21 +31,21 @@ var gate = []ActionKind{ActionIntegrate, ActionVerify, ActionReview}
 func gateOrder(kind ActionKind) int { return slices.Index(gate, kind) }
 
 func (it *Item) freeID(id ActionID) ActionID {
-	return ActionID(numbered(string(id), func(id string) bool { return it.Action(ActionID(id)) != nil || ActionKind(id).Gate() }))
+	return ActionID(numbered(string(id), func(id string) bool { return it.Action(ActionID(id)) != nil || ActionKind(id).InGate() }))
 }
 
 // addRevision adds an Action that changes the item's own branch, after all others.
 func (it *Item) addRevision(id ActionID, objective string) *Action {
-	return it.add(&Action{ID: it.freeID(id), Kind: ActionImplement, Objective: objective, DependsOn: it.ends(), Revises: true})
+	return it.add(&Action{ID: it.freeID(id), Kind: ActionImplement, Objective: objective, DependsOn: it.lastActions(), Revises: true})
 }
 
 // work lists the Actions that count, without the gate.
 func (it *Item) work() []*Action {
-	return slices.DeleteFunc(slices.Clone(it.Actions), func(a *Action) bool { return a.Kind.Gate() || a.Status == ActionReplaced })
+	return slices.DeleteFunc(slices.Clone(it.Actions), func(a *Action) bool { return a.Kind.InGate() || a.Status == ActionReplaced })
 }
 
-// ends lists the work that no other work depends on.
-func (it *Item) ends() (ids []ActionID) {
+// lastActions lists the work that no other work depends on.
+func (it *Item) lastActions() (ids []ActionID) {
 	work := it.work()
 	for _, a := range work {
 		if find(work, func(other *Action) bool { return slices.Contains(other.DependsOn, a.ID) }) == nil {
@@ -58,12 +58,12 @@ func (it *Item) ends() (ids []ActionID) {
 // resetGate puts the whole gate after all the work, to be passed afresh. Every
 // change to the graph ends here, so none can get round it.
 func (tx *tx) resetGate(it *Item) {
-	apart := find(it.work(), func(a *Action) bool { return a.Apart }) != nil
-	before := it.ends()
+	ownWorktree := find(it.work(), func(a *Action) bool { return a.OwnWorktree }) != nil
+	before := it.lastActions()
 	for _, kind := range gate {
 		a := it.gateAction(kind)
 		if a == nil {
-			if kind == ActionIntegrate && it.Workflow != Planned && !apart || kind == ActionReview && it.Workflow == Oneshot {
+			if kind == ActionIntegrate && it.Workflow != Planned && !ownWorktree || kind == ActionReview && it.Workflow == Oneshot {
 				continue
 			}
 			a = it.add(&Action{ID: ActionID(kind), Kind: kind})
@@ -107,21 +107,21 @@ func (tx *tx) replaceUnfinished(it *Item, proposals []Proposal, why string) (cha
 // again unchanged goes on undisturbed, unless it had failed.
 func (tx *tx) applyProposals(it *Item, proposals []Proposal, why string) []string {
 	changes := tx.replaceUnfinished(it, proposals, why)
-	apart := it.Place.Isolated() && (sideBySide(proposals) || it.awaitsIntegration())
+	ownWorktree := it.Place.Isolated() && (sideBySide(proposals) || it.awaitsIntegration())
 	for _, p := range proposals {
 		a := it.Action(p.ID)
 		switch {
 		case a == nil:
 			a = it.add(&Action{ID: p.ID})
 			changes = append(changes, "added "+string(p.ID))
-		case a.proposedAs(p) && a.Apart == (apart && p.Kind == ActionImplement) && (a.Status == ActionPending || a.Status == ActionRunning):
+		case a.proposedAs(p) && a.OwnWorktree == (ownWorktree && p.Kind == ActionImplement) && (a.Status == ActionPending || a.Status == ActionRunning):
 			continue
 		default:
 			tx.regenerate(it, a, why)
 			changes = append(changes, "changed "+string(p.ID))
 		}
 		a.Kind, a.Objective, a.DependsOn = p.Kind, p.Objective, p.DependsOn
-		a.Apart = p.Kind == ActionImplement && (apart || a.Apart) && a.Merges == ""
+		a.OwnWorktree = p.Kind == ActionImplement && (ownWorktree || a.OwnWorktree) && a.Merges == ""
 	}
 	tx.resetGate(it)
 	return changes
@@ -136,6 +136,6 @@ func (a *Action) proposedAs(p Proposal) bool {
 func (it *Item) awaitsIntegration() bool {
 	integrate := it.gateAction(ActionIntegrate)
 	return find(it.work(), func(a *Action) bool {
-		return a.Apart && a.Epoch != 0 && (integrate.Commit == "" || a.Epoch > integrate.Epoch)
+		return a.OwnWorktree && a.Epoch != 0 && (integrate.Commit == "" || a.Epoch > integrate.Epoch)
 	}) != nil
 }

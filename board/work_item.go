@@ -8,9 +8,9 @@ import (
 // Item is a WorkItem: a result that the person asks for, and all that has been
 // done towards it.
 type Item struct {
-	ID       ItemID    `json:"id"`
-	Revision int64     `json:"revision"`
-	Created  time.Time `json:"created"`
+	ID         ItemID    `json:"id"`
+	RowVersion int64     `json:"revision"`
+	Created    time.Time `json:"created"`
 	// Since is when the phase last changed.
 	Since    time.Time `json:"since"`
 	Archived bool      `json:"archived,omitempty"`
@@ -19,8 +19,8 @@ type Item struct {
 
 	Contract
 	Terms
-	Place  Place  `json:"place"`
-	Recipe Recipe `json:"recipe,omitzero"`
+	Place      Place      `json:"place"`
+	RepoConfig RepoConfig `json:"recipe,omitzero"`
 
 	// Environment names the approver's stored environment, and Staff the agents
 	// that can be started in it.
@@ -40,10 +40,10 @@ type Item struct {
 	// Head is the last commit of the item's branch, once it has one.
 	Head string `json:"head,omitempty"`
 	// Epoch rises with every claim, and so tells each from all before it.
-	Epoch   int     `json:"epoch,omitempty"`
-	Spent   Spent   `json:"spent,omitzero"`
-	Merging Merging `json:"merging,omitzero"`
-	Cleanup Cleanup `json:"cleanup,omitzero"`
+	Epoch    int      `json:"epoch,omitempty"`
+	Counters Counters `json:"spent,omitzero"`
+	Merging  Merging  `json:"merging,omitzero"`
+	Cleanup  Cleanup  `json:"cleanup,omitzero"`
 
 	Inspection Inspection `json:"inspection,omitzero"`
 	Overruling Overruling `json:"overruling,omitzero"`
@@ -58,11 +58,11 @@ type Item struct {
 	Pulling   Pulling `json:"pulling,omitzero"`
 
 	// These only ever grow. The gate is at the end of the Actions.
-	Actions      []*Action `json:"actions,omitempty"`
-	Runs         []*Run    `json:"runs,omitempty"`
-	Findings     []Finding `json:"findings,omitempty"`
-	Conversation []Remark  `json:"conversation,omitempty"`
-	Plans        []Plan    `json:"plans,omitempty"`
+	Actions      []*Action    `json:"actions,omitempty"`
+	Runs         []*Run       `json:"runs,omitempty"`
+	Findings     []Finding    `json:"findings,omitempty"`
+	Conversation []Remark     `json:"conversation,omitempty"`
+	PlanChanges  []PlanChange `json:"plans,omitempty"`
 }
 
 // Contract is what the person asked for.
@@ -104,7 +104,7 @@ var Workflows = []Workflow{Oneshot, Reviewed, Planned}
 type Phase string
 
 const (
-	PhaseDraft        Phase = "draft"
+	PhaseUnapproved   Phase = "draft"
 	PhaseReady        Phase = "ready"
 	PhasePlanning     Phase = "planning"
 	PhaseImplementing Phase = "implementing"
@@ -119,7 +119,7 @@ const (
 
 // Phases lists them all.
 var Phases = []Phase{
-	PhaseDraft, PhaseReady, PhasePlanning, PhaseImplementing, PhaseVerifying, PhaseJudging,
+	PhaseUnapproved, PhaseReady, PhasePlanning, PhaseImplementing, PhaseVerifying, PhaseJudging,
 	PhaseRevising, PhaseAccepted, PhaseEscalated, PhaseDone, PhaseCancelled,
 }
 
@@ -127,10 +127,10 @@ var Phases = []Phase{
 func (p Phase) Over() bool { return p == PhaseDone || p == PhaseCancelled }
 
 // Active reports whether muster is to go on by itself.
-func (p Phase) Active() bool { return p != PhaseDraft && p != PhaseEscalated && !p.Over() }
+func (p Phase) Active() bool { return p != PhaseUnapproved && p != PhaseEscalated && !p.Over() }
 
-// Spent counts what has been tried since the person last approved.
-type Spent struct {
+// Counters counts what has been tried since the person last approved.
+type Counters struct {
 	Runs       int `json:"runs,omitempty"`
 	Revisions  int `json:"revisions,omitempty"`
 	Recoveries int `json:"recoveries,omitempty"`
@@ -160,8 +160,8 @@ const (
 	SpeakerMuster Speaker = "system"
 )
 
-// Plan is one revision of an item's graph or contract, kept for the audit.
-type Plan struct {
+// PlanChange is one revision of an item's graph or contract, kept for the audit.
+type PlanChange struct {
 	At time.Time `json:"at"`
 	// Run proposed it. Without one, the person or muster did.
 	Run     RunID    `json:"run,omitempty"`

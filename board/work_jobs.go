@@ -2,8 +2,8 @@ package board
 
 import "slices"
 
-// apartMark joins an item's branch and the id of an Action that has its own.
-const apartMark = "--"
+// actionBranchMark joins an item's branch and the id of an Action that has its own.
+const actionBranchMark = "--"
 
 // Jobs lists those that an item is waiting for.
 func (s *State) Jobs(it *Item) (jobs []Job) {
@@ -28,9 +28,9 @@ func (s *State) Jobs(it *Item) (jobs []Job) {
 		switch {
 		case a.Status != ActionRunning:
 		case a.Kind == ActionIntegrate:
-			add(a.Epoch, Integrate{Workspace: it.own(), Commits: it.commitsApart(func(*Action) bool { return true })})
+			add(a.Epoch, Integrate{Workspace: it.ownWorkspace(), Commits: it.commitsBeside(func(*Action) bool { return true })})
 		case a.Kind == ActionVerify:
-			add(a.Epoch, Verify{Workspace: it.own(), Checks: it.Checks, Inspect: true})
+			add(a.Epoch, Verify{Workspace: it.ownWorkspace(), Checks: it.Checks, Inspect: true})
 		}
 	}
 	switch m := it.Merging; m.Step {
@@ -49,17 +49,17 @@ func (s *State) Jobs(it *Item) (jobs []Job) {
 	return jobs
 }
 
-// own returns the item's own worktree.
-func (it *Item) own() Workspace {
+// ownWorkspace returns the item's own worktree.
+func (it *Item) ownWorkspace() Workspace {
 	w := it.Place.Workspace()
-	w.Recipe, w.Landing = it.Recipe, it.Landing
+	w.RepoConfig, w.Landing = it.RepoConfig, it.Landing
 	return w
 }
 
 // beside returns another worktree of the item, which starts at its last commit.
 func (it *Item) beside(name, branch string) Workspace {
 	w := it.Place.beside(name, branch)
-	w.From, w.Recipe, w.Landing = it.Head, it.Recipe, it.Landing
+	w.From, w.RepoConfig, w.Landing = it.Head, it.RepoConfig, it.Landing
 	return w
 }
 
@@ -68,22 +68,22 @@ func (it *Item) workspace(r *Run) Workspace {
 	switch {
 	case r.Role != RoleImplement:
 		w := it.beside(r.ID.String(), "")
-		w.Recipe = Recipe{}
+		w.RepoConfig = RepoConfig{}
 		return w
-	case r.Apart:
-		return it.beside("action-"+string(r.Action), it.Place.Branch+apartMark+string(r.Action))
+	case r.OwnWorktree:
+		return it.beside("action-"+string(r.Action), it.Place.Branch+actionBranchMark+string(r.Action))
 	}
-	return it.own()
+	return it.ownWorkspace()
 }
 
 // workspaces lists all that may be left of an item. Readers clear up their own.
 func (it *Item) workspaces() (all []Workspace) {
 	for _, r := range it.Runs {
-		if w := it.workspace(r); r.Apart && !slices.ContainsFunc(all, func(other Workspace) bool { return other.Path == w.Path }) {
+		if w := it.workspace(r); r.OwnWorktree && !slices.ContainsFunc(all, func(other Workspace) bool { return other.Path == w.Path }) {
 			all = append(all, w)
 		}
 	}
-	return append(all, it.own())
+	return append(all, it.ownWorkspace())
 }
 
 // merges lists the commits that a writer builds on and may not have yet.
@@ -100,12 +100,12 @@ func (it *Item) merges(r *Run) []string {
 		graph[a.ID] = a.DependsOn
 	}
 	before := graph.before(a.ID)
-	return it.commitsApart(func(other *Action) bool { return before[other.ID] })
+	return it.commitsBeside(func(other *Action) bool { return before[other.ID] })
 }
 
-func (it *Item) commitsApart(wanted func(*Action) bool) (commits []string) {
+func (it *Item) commitsBeside(wanted func(*Action) bool) (commits []string) {
 	for _, a := range it.Actions {
-		if a.Apart && a.Status == ActionSucceeded && wanted(a) {
+		if a.OwnWorktree && a.Status == ActionSucceeded && wanted(a) {
 			commits = append(commits, a.Commit)
 		}
 	}

@@ -14,7 +14,7 @@ type Say struct {
 	Text string `json:"text"`
 	// Key makes the same say again the same remark.
 	Key string `json:"key,omitempty"`
-	Means
+	RunResources
 }
 
 var errLongRemark = Refuse(TooLarge, "the text is longer than the limit of %d KiB", MaxRemarkBytes>>10)
@@ -40,7 +40,7 @@ func (c Say) apply(tx *tx) error {
 		return Refuse(TooLarge, "%s's conversation has reached the limit of %d messages", it.ID, MaxRemarks)
 	}
 	if it.Environment == "" {
-		tx.setMeans(it, c.Means)
+		tx.setResources(it, c.RunResources)
 	}
 	tx.log(Event{})
 	tx.remark(it, Remark{Author: SpeakerUser, Text: c.Text, Key: c.Key, Unanswered: true})
@@ -59,7 +59,7 @@ func (it *Item) unanswered() int {
 
 // claimTurn claims a Run of the lead. One that the person asked for counts
 // against no limit but that on sessions.
-func (tx *tx) claimTurn(it *Item, l *load, turn Turn) (claim, wait) {
+func (tx *tx) claimTurn(it *Item, l *capacity, turn LeadTurn) (claim, wait) {
 	if last := it.LastRun(""); last != nil && last.Status == RunReplaced {
 		turn.Again = last.Turn.Remark == turn.Remark && last.Turn.Recovers == turn.Recovers
 	}
@@ -80,8 +80,8 @@ func (tx *tx) claimTurn(it *Item, l *load, turn Turn) (claim, wait) {
 	return func(it *Item) { tx.addRun(it, describe(it), RoleLead, leads[usable], l) }, wait{}
 }
 
-// outline identifies all that a decision may rest on.
-func (it *Item) outline() string {
+// stateForLead identifies all that a decision may rest on.
+func (it *Item) stateForLead() string {
 	parts := []any{it.Contract, it.Risk, it.Workflow, it.Merging.Step == MergeLanding}
 	for _, a := range it.Actions {
 		parts = append(parts, a.ID, a.Status, a.Generation, a.Epoch)
@@ -91,7 +91,7 @@ func (it *Item) outline() string {
 
 // checkDecision holds a decision against the graph only while that is as the
 // lead saw it. Otherwise the decision is stale, which is no fault of the lead's.
-func (it *Item) checkDecision(turn Turn, report *Report) error {
+func (it *Item) checkDecision(turn LeadTurn, report *Report) error {
 	d := report.Decision
 	switch {
 	case blank(report.Reply):
@@ -104,7 +104,7 @@ func (it *Item) checkDecision(turn Turn, report *Report) error {
 		return Refuse(Invalid, `to ask, give a "question"`)
 	case d.Kind == DecideGuide && (len(d.Guidance) == 0 || len(d.Guidance) > MaxGuided):
 		return Refuse(Invalid, `"guidance" must name 1 to %d actions`, MaxGuided)
-	case turn.Saw != it.outline():
+	case turn.Saw != it.stateForLead():
 		return nil
 	case d.Kind == DecideGuide:
 		return it.checkGuidance(turn, d.Guidance)
@@ -114,12 +114,12 @@ func (it *Item) checkDecision(turn Turn, report *Report) error {
 	return nil
 }
 
-func (it *Item) checkGuidance(turn Turn, guidance []Guidance) error {
+func (it *Item) checkGuidance(turn LeadTurn, guidance []Guidance) error {
 	for i, g := range guidance {
 		switch a := it.Action(g.Action); {
 		case a == nil:
 			return Refuse(Invalid, "there is no action %.50q", g.Action)
-		case a.Kind.Gate():
+		case a.Kind.InGate():
 			return Refuse(Invalid, "%q is part of the gate, which cannot be guided", a.ID)
 		case a.Finished():
 			return Refuse(Invalid, "%q is already %s; replan to add an action after it", a.ID, a.Status)
@@ -132,7 +132,7 @@ func (it *Item) checkGuidance(turn Turn, guidance []Guidance) error {
 	return nil
 }
 
-func (it *Item) checkReplan(turn Turn, d Decision) error {
+func (it *Item) checkReplan(turn LeadTurn, d Decision) error {
 	if err := it.notLanding(); err != nil {
 		return err
 	}
@@ -142,7 +142,7 @@ func (it *Item) checkReplan(turn Turn, d Decision) error {
 	}
 	for _, p := range d.Actions {
 		switch a := it.Action(p.ID); {
-		case ActionKind(p.ID).Gate():
+		case ActionKind(p.ID).InGate():
 			return Refuse(Invalid, "%q is part of the gate, which muster adds itself", p.ID)
 		case a != nil && a.Finished():
 			return Refuse(Invalid, "%q is already %s and cannot be changed; leave it out, or use a new id", a.ID, a.Status)
@@ -167,11 +167,11 @@ func (tx *tx) endLeadTurn(it *Item, r *Run) {
 	case r.Status == RunCancelled:
 	case r.Status != RunSucceeded:
 		tx.turnFailed(it, r.Turn, r.Note)
-	case r.Report.Decision.Kind == DecideAnswer || r.Turn.Saw == it.outline() && it.checkDecision(r.Turn, r.Report) == nil:
+	case r.Report.Decision.Kind == DecideAnswer || r.Turn.Saw == it.stateForLead() && it.checkDecision(r.Turn, r.Report) == nil:
 		tx.decide(it, r)
 	case !r.Turn.Again:
 		r.Status, r.Note = RunReplaced, stale
-		tx.log(Event{Kind: "decision", Source: SourceAgent, Subject: it.ID.String(), Detail: r.ID.String(), Refused: RevisionConflict})
+		tx.log(Event{Kind: "decision", Source: SourceAgent, Subject: it.ID.String(), Detail: r.ID.String(), Refused: VersionConflict})
 	default:
 		r.Status, r.Note = RunFailed, stale+", twice"
 		tx.remark(it, Remark{Author: SpeakerLead, Text: r.Report.Reply, Effect: "not applied"})
@@ -180,7 +180,7 @@ func (tx *tx) endLeadTurn(it *Item, r *Run) {
 }
 
 // turnFailed ends a turn that decided nothing. It is never tried again unasked.
-func (tx *tx) turnFailed(it *Item, turn Turn, why string) {
+func (tx *tx) turnFailed(it *Item, turn LeadTurn, why string) {
 	tx.note(it, "turn_failed", "%s", why)
 	if a := it.Action(turn.Recovers); a != nil {
 		if a.Status == ActionFailed {
@@ -207,7 +207,7 @@ func (tx *tx) decide(it *Item, r *Run) {
 		if !strings.Contains(reply.Text, d.Question) {
 			reply.Text += "\n\n" + d.Question
 		}
-		if it.Phase != PhaseDraft && it.notLanding() == nil {
+		if it.Phase != PhaseUnapproved && it.notLanding() == nil {
 			tx.askPerson(it, CauseLeadAsks, d.Question)
 		}
 	}
@@ -216,7 +216,7 @@ func (tx *tx) decide(it *Item, r *Run) {
 		tx.audit(it, r.ID, cmp.Or(d.Reason, string(d.Kind)), changes)
 	}
 	if r.Turn.Remark == 0 {
-		it.Spent.Recoveries++
+		it.Counters.Recoveries++
 	} else {
 		it.Conversation[r.Turn.Remark-1].Unanswered = false
 		if len(changes) > 0 || d.Kind != DecideAsk && it.awaitsOnlyAnAnswer(r) {

@@ -38,11 +38,11 @@ func (it *Item) queueMerge() {
 }
 
 // claimMerge lets one item at a time move a repository's branches.
-func (tx *tx) claimMerge(it *Item, l *load) (claim, wait) {
+func (tx *tx) claimMerge(it *Item, l *capacity) (claim, wait) {
 	switch {
 	case it.Merging.Step != MergeQueued:
 		return nil, wait{}
-	case tx.state.desk.Paused:
+	case tx.state.controls.Paused:
 		return nil, whilePaused
 	case !it.Place.Isolated():
 		return tx.merged, wait{}
@@ -62,7 +62,7 @@ func (tx *tx) stageMerge(it *Item) {
 }
 
 func (it *Item) stageTask() StageMerge {
-	task := StageMerge{Workspace: it.own(), Head: it.Head, Message: it.mergeMessage(), Checks: it.checksAtMerge(), Passed: it.Inspection.Passed, Inspect: true}
+	task := StageMerge{Workspace: it.ownWorkspace(), Head: it.Head, Message: it.mergeMessage(), Checks: it.checksAtMerge(), Passed: it.Inspection.Passed, Inspect: true}
 	if it.Overruled() {
 		task.Passed = it.Head
 	}
@@ -73,38 +73,38 @@ func (it *Item) checksAtMerge() []string {
 	return slices.DeleteFunc(slices.Clone(it.Checks), func(command string) bool { return slices.Contains(it.Overruling.Waived, command) })
 }
 
-func (tx *tx) staged(it *Item, y Yield) {
-	if y.Commit != "" {
+func (tx *tx) staged(it *Item, result JobResult) {
+	if result.Commit != "" {
 		if it.Overruled() {
-			y.Warnings = it.Inspection.Warnings // the waived checks were not looked at
+			result.Warnings = it.Inspection.Warnings // the waived checks were not looked at
 		}
-		it.Inspection.note(y)
+		it.Inspection.note(result)
 	}
-	switch fault := cmp.Or(y.Fault, y.unstartable()); {
+	switch fault := cmp.Or(result.Fault, result.unstartable()); {
 	case fault != "":
 		tx.refuseMerge(it, fault)
-	case y.Empty:
+	case result.Empty:
 		it.Inspection.Empty = it.Head
-		tx.nothingToMerge(it, y)
-	case y.HookRefusal != "":
+		tx.nothingToMerge(it, result)
+	case result.HookRefusal != "":
 		tx.escalate(it, CauseMessageRefused, "A commit hook refused the message %q:\n%s\nGive another with: muster work edit %s --message TEXT",
-			Summarize(it.LandingMessage()), y.HookRefusal, it.ID)
-	case len(y.Conflicts) > 0:
-		why := y.conflictsWith(it.Place.Base)
+			Summarize(it.LandingMessage()), result.HookRefusal, it.ID)
+	case len(result.Conflicts) > 0:
+		why := result.conflictsWith(it.Place.Base)
 		tx.reject(it, rejection{
 			why: why, objective: "The base has moved on, and " + why + ". Resolve the conflicts so that the intent of both sides is kept.",
-			reasons: []string{y.Other}, tree: it.Head, merges: y.Other,
+			reasons: []string{result.Other}, tree: it.Head, merges: result.Other,
 		})
-	case firstNotPassed(y.Checks) != nil:
-		r, onTop := rejectionForCheck(y), "on top of "+it.Place.Base+", "
-		r.why, r.objective, r.merges = onTop+r.why, "Make the checks pass: "+onTop+y.failure(), y.Other
+	case firstNotPassed(result.Checks) != nil:
+		r, onTop := rejectionForCheck(result), "on top of "+it.Place.Base+", "
+		r.why, r.objective, r.merges = onTop+r.why, "Make the checks pass: "+onTop+result.failure(), result.Other
 		verify := it.gateAction(ActionVerify)
-		verify.Checks, verify.Result = y.Checks, r.why
+		verify.Checks, verify.Result = result.Checks, r.why
 		tx.reject(it, r)
 	case it.held() != "" || it.Thinking() != nil || it.unanswered() != 0:
 		it.Merging = Merging{Step: MergeQueued} // the person or the lead may be about to change the work
 	default:
-		it.Merging.Step, it.Merging.Base, it.Merging.Commit = MergeLanding, y.Other, y.Commit
+		it.Merging.Step, it.Merging.Base, it.Merging.Commit = MergeLanding, result.Other, result.Commit
 	}
 }
 
@@ -124,11 +124,11 @@ func (it *Item) Commit() string {
 	return it.Head
 }
 
-func (tx *tx) landed(it *Item, y Yield) {
+func (tx *tx) landed(it *Item, result JobResult) {
 	switch {
-	case y.Fault != "":
-		tx.refuseMerge(it, y.Fault)
-	case y.Commit != "":
+	case result.Fault != "":
+		tx.refuseMerge(it, result.Fault)
+	case result.Commit != "":
 		tx.merged(it)
 	case it.Merging.Tries < MaxMergeTries:
 		tx.stageMerge(it)

@@ -70,8 +70,8 @@ func auditItems(before, after *board.State, r board.Request, outcome board.Outco
 		if old == nil {
 			continue
 		}
-		if old.Phase.Over() && it.Phase != old.Phase || it.Revision != old.Revision+1 {
-			return fmt.Errorf("%s took %s from %s at revision %d to %s at %d", r.Command.Kind(), it.ID, old.Phase, old.Revision, it.Phase, it.Revision)
+		if old.Phase.Over() && it.Phase != old.Phase || it.RowVersion != old.RowVersion+1 {
+			return fmt.Errorf("%s took %s from %s at revision %d to %s at %d", r.Command.Kind(), it.ID, old.Phase, old.RowVersion, it.Phase, it.RowVersion)
 		}
 		for i, run := range old.Runs {
 			if !run.Live() && !reflect.DeepEqual(run, it.Runs[i]) {
@@ -79,7 +79,7 @@ func auditItems(before, after *board.State, r board.Request, outcome board.Outco
 			}
 		}
 		for _, a := range old.Actions {
-			if a.Finished() && !a.Kind.Gate() && !reflect.DeepEqual(a, it.Action(a.ID)) {
+			if a.Finished() && !a.Kind.InGate() && !reflect.DeepEqual(a, it.Action(a.ID)) {
 				return fmt.Errorf("%s changed after it was %s", a.ID, a.Status)
 			}
 		}

@@ -69,7 +69,7 @@ func (it *Item) checkProposals(proposals []Proposal) error {
 				return Refuse(Invalid, "%q depends on %q twice", p.ID, id)
 			}
 			_, proposed := graph[id]
-			if a := it.Action(id); !proposed && (a == nil || a.Status != ActionSucceeded || a.Kind.Gate()) {
+			if a := it.Action(id); !proposed && (a == nil || a.Status != ActionSucceeded || a.Kind.InGate()) {
 				return Refuse(Invalid, "%q depends on the unknown action %.50q", p.ID, id)
 			}
 		}
@@ -101,7 +101,7 @@ func (it *Item) renamed(proposals []Proposal) []Proposal {
 	for _, p := range proposals {
 		names[p.ID] = ActionID(numbered(string(p.ID), func(name string) bool {
 			_, proposed := graph[ActionID(name)]
-			return it.Action(ActionID(name)) != nil || ActionKind(name).Gate() || proposed && name != string(p.ID)
+			return it.Action(ActionID(name)) != nil || ActionKind(name).InGate() || proposed && name != string(p.ID)
 		}))
 	}
 	proposals = slices.Clone(proposals)

@@ -82,7 +82,7 @@ func (tx *tx) takeReport(it *Item, r *Run, v *View) {
 		allowed = maxLeadCorrections
 	}
 	if r.Corrections >= allowed {
-		r.Hopeless = r.Role == RolePlan
+		r.NoRetry = r.Role == RolePlan
 		tx.closeRun(it, r, RunFailed, "it gave no valid report: "+problem)
 		return
 	}

@@ -61,8 +61,8 @@ func (s *State) itemRow(it *Item) ItemRow {
 		return ItemRow{Standing: StandingWorking, Cause: it.Escalation, Reason: it.Question, Detail: "the lead is thinking"}
 	case it.Phase == PhaseEscalated:
 		return ItemRow{Standing: StandingNeedsYou, Cause: it.Escalation, Reason: it.Question}
-	case it.Phase == PhaseDraft:
-		return ItemRow{Standing: StandingWaiting, Cause: CauseDraft, Detail: "approve it to start", Summary: "draft: approve it to start"}
+	case it.Phase == PhaseUnapproved:
+		return ItemRow{Standing: StandingWaiting, Cause: CauseUnapproved, Detail: "approve it to start", Summary: "draft: approve it to start"}
 	case it.Phase == PhaseAccepted:
 		return it.acceptedRow()
 	case it.running():
@@ -118,8 +118,8 @@ func (it *Item) workingRow() ItemRow {
 	case it.Phase == PhaseImplementing && all > 1:
 		row.Summary = fmt.Sprintf("implementing %d/%d", min(done+1, all), all)
 		row.Detail = row.Summary
-	case it.Phase == PhaseRevising && it.Spent.Revisions > 1:
-		row.Detail = fmt.Sprint("round ", it.Spent.Revisions)
+	case it.Phase == PhaseRevising && it.Counters.Revisions > 1:
+		row.Detail = fmt.Sprint("round ", it.Counters.Revisions)
 		row.Summary += ", " + row.Detail
 	}
 	return row

@@ -15,17 +15,17 @@ type Run struct {
 	Generation int      `json:"generation,omitempty"`
 	Epoch      int      `json:"epoch"`
 	Program    Program  `json:"program"`
-	// Apart is its Action's, as it was at the claim.
-	Apart bool `json:"apart,omitempty"`
+	// OwnWorktree is its Action's, as it was at the claim.
+	OwnWorktree bool `json:"apart,omitempty"`
 
 	Status RunStatus `json:"status"`
 	// Ending is the status that a closing Run will have, and Note says why.
 	Ending RunStatus `json:"ending,omitempty"`
 	Note   string    `json:"note,omitempty"`
-	// Hopeless is set on a failure that another attempt would only repeat.
-	Hopeless bool      `json:"hopeless,omitempty"`
-	Started  time.Time `json:"started"`
-	Ended    time.Time `json:"ended,omitzero"`
+	// NoRetry is set on a failure that another attempt would only repeat.
+	NoRetry bool      `json:"hopeless,omitempty"`
+	Started time.Time `json:"started"`
+	Ended   time.Time `json:"ended,omitzero"`
 
 	// These are set once its workspace is ready. Commit is where it starts, and
 	// Tree identifies the content there.
@@ -42,11 +42,11 @@ type Run struct {
 	Problem     string `json:"problem,omitempty"`
 	Corrections int    `json:"corrections,omitempty"`
 
-	Turn Turn `json:"turn,omitzero"`
+	Turn LeadTurn `json:"turn,omitzero"`
 }
 
-// Turn is what a Run of the lead is about.
-type Turn struct {
+// LeadTurn is what a Run of the lead is about.
+type LeadTurn struct {
 	// Remark counts, from 1, to the person's remark that it answers. Otherwise
 	// Recovers is the Action that has failed.
 	Remark   int      `json:"remark,omitempty"`

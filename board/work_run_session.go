@@ -8,11 +8,11 @@ import (
 )
 
 // launchRun freezes a Run's brief and starts its session.
-func (tx *tx) launchRun(it *Item, r *Run, prepared Yield) {
+func (tx *tx) launchRun(it *Item, r *Run, prepared JobResult) {
 	w := it.workspace(r)
 	r.Status, r.Commit, r.Tree = RunRunning, prepared.Commit, prepared.Tree
 	if r.Role == RoleLead {
-		r.Turn.Saw = it.outline()
+		r.Turn.Saw = it.stateForLead()
 	}
 	v := &View{
 		Name: tx.state.freeName(it.ID.String() + "-" + r.Label()), Dir: w.Dir, Branch: w.Branch, Program: r.Program, Size: DefaultSize,
@@ -139,7 +139,7 @@ func (tx *tx) advanceRun(it *Item, r *Run) {
 		tx.sessionLost(it, r, v)
 	case head != nil || !s.atRest() || s.Interrupted:
 	case v.Failure.Kind != "":
-		r.Hopeless = v.Failure.Kind != FailureTransient && v.Failure.Kind != FailureOther
+		r.NoRetry = v.Failure.Kind != FailureTransient && v.Failure.Kind != FailureOther
 		tx.closeRun(it, r, RunFailed, v.Program.Agent+" failed: "+v.Failure.advice())
 	case len(queue) == 0:
 		tx.takeReport(it, r, v)
@@ -148,8 +148,8 @@ func (tx *tx) advanceRun(it *Item, r *Run) {
 
 // atRest reports whether a turn is over, and nobody is typing the next.
 func (s Session) atRest() bool {
-	gate := s.Status.Gate
-	return s.Life == Live && s.Prompt == 0 && (gate == GateOpen || (gate == GateDraft || gate == GateMenu) && !s.Status.Attached)
+	gate := s.Status.Input
+	return s.Life == Live && s.Prompt == 0 && (gate == InputOpen || (gate == InputDraft || gate == InputMenu) && !s.Status.Attached)
 }
 
 // sessionLost ends a Run whose program is gone for good. A missing process is
@@ -161,7 +161,7 @@ func (tx *tx) sessionLost(it *Item, r *Run, v *View) {
 	if owed == nil && (s.Ending == EndExited || !s.InTurn()) && tx.closeOnReport(it, r, v) {
 		return
 	}
-	r.Hopeless = s.Ending == EndUnborn
+	r.NoRetry = s.Ending == EndUnborn
 	why := "its session ended before its work did: "
 	if brief := tx.state.messages[r.Brief]; brief != nil && brief.Stage == Queued {
 		why = "its session ended before it was given its brief: "

@@ -19,8 +19,8 @@ func (tx *tx) item(id ItemID) (*Item, error) {
 		return nil, err
 	}
 	tx.subject, tx.Result.Item = id.String(), id
-	if tx.Revision != 0 && tx.Revision != it.Revision {
-		return nil, Refuse(RevisionConflict, "%s has changed since revision number %d", id, tx.Revision)
+	if tx.RowVersion != 0 && tx.RowVersion != it.RowVersion {
+		return nil, Refuse(VersionConflict, "%s has changed since revision number %d", id, tx.RowVersion)
 	}
 	if err := tx.authorize(subject{item: it}); err != nil {
 		return nil, err
@@ -69,11 +69,11 @@ func (tx *tx) newRunID() RunID {
 	return state.lastRun
 }
 
-func (tx *tx) changeDesk(change func(*Desk)) {
-	state, old, desk := tx.state, tx.state.desk, *tx.state.desk
-	change(&desk)
-	state.desk, tx.Changes.Desk, tx.reschedule = &desk, &desk, true
-	tx.undo = append(tx.undo, func() { state.desk = old })
+func (tx *tx) changeControls(change func(*WorkControls)) {
+	state, old, controls := tx.state, tx.state.controls, *tx.state.controls
+	change(&controls)
+	state.controls, tx.Changes.Controls, tx.reschedule = &controls, &controls, true
+	tx.undo = append(tx.undo, func() { state.controls = old })
 }
 
 // advanceWork lets items follow their views and makes new claims. It reports
@@ -103,8 +103,8 @@ func (tx *tx) advanceWork() bool {
 func (tx *tx) closeItems() {
 	for _, o := range tx.items {
 		if !reflect.DeepEqual(o.Item, o.before) {
-			o.Revision++
-			tx.Passing = false
+			o.RowVersion++
+			tx.Unstored = false
 			tx.Changes.Items = append(tx.Changes.Items, o.Item)
 		}
 	}

@@ -16,7 +16,7 @@ var workCommands = map[string]func(l line) board.Command{
 		if !l.has("unchecked") {
 			contract.Checks = []string{"make test"}
 		}
-		return board.AddItem{Contract: contract, Site: siteOf(l), Terms: board.Terms{
+		return board.AddItem{Contract: contract, Facts: placeOf(l), Terms: board.Terms{
 			Risk: board.Risk(l.options["risk"]), Workflow: board.Workflow(l.options["workflow"]),
 			Priority: l.option("priority"), After: l.items("after"), AutoMerge: l.has("merge"),
 		}}
@@ -30,9 +30,9 @@ var workCommands = map[string]func(l line) board.Command{
 			Message: given(l, "message", l.options["message"]),
 		}
 	},
-	"approve": func(l line) board.Command { return board.Approve{Item: l.item, Means: meansOf(l)} },
+	"approve": func(l line) board.Command { return board.Approve{Item: l.item, RunResources: resourcesOf(l)} },
 	"say": func(l line) board.Command {
-		return board.Say{Item: l.item, Text: l.text, Key: l.options["key"], Means: meansOf(l)}
+		return board.Say{Item: l.item, Text: l.text, Key: l.options["key"], RunResources: resourcesOf(l)}
 	},
 	"retry": func(l line) board.Command {
 		return board.Retry{Item: l.item, Action: board.ActionID(l.word(0)), Text: l.text}
@@ -49,7 +49,9 @@ var workCommands = map[string]func(l line) board.Command{
 	"pause_work":     func(line) board.Command { return board.PauseWork{} },
 	"resume_work":    func(line) board.Command { return board.ResumeWork{} },
 	"hand_in":        func(l line) board.Command { return board.HandIn{Text: reportOf(l)} },
-	"accept":         func(l line) board.Command { return board.AcceptRecipe{Seal: siteOf(l).Recipe.Seal(siteOf(l).Place)} },
+	"accept": func(l line) board.Command {
+		return board.AcceptRepoConfig{Fingerprint: placeOf(l).RepoConfig.Fingerprint(placeOf(l).Place)}
+	},
 }
 
 // given returns a value only if the line has the option.
@@ -67,23 +69,23 @@ func (l line) items(option string) (ids []board.ItemID) {
 	return ids
 }
 
-func siteOf(l line) board.Site {
+func placeOf(l line) board.DirFacts {
 	dir := "/" + cmp.Or(l.options["repo"], "project")
-	site := board.Site{
+	facts := board.DirFacts{
 		Place: board.Place{Dir: dir, Repo: dir, Git: dir + "/.git", Base: "main"},
 		Root:  "/work", Branches: []string{l.options["taken"]},
 	}
 	if l.options["repo"] == "none" {
-		site.Place = board.Place{Dir: "/notes"}
+		facts.Place = board.Place{Dir: "/notes"}
 	}
 	if setup := l.options["setup"]; setup != "" {
-		site.Recipe.Setup = []string{setup}
+		facts.RepoConfig.Setup = []string{setup}
 	}
-	return site
+	return facts
 }
 
 // meansOf staffs every role with the line's agents, or a role with its own.
-func meansOf(l line) board.Means {
+func resourcesOf(l line) board.RunResources {
 	staff := board.Staff{}
 	for _, role := range board.Roles {
 		for name := range strings.SplitSeq(cmp.Or(l.options[string(role)], l.options["agents"], "claude,codex"), ",") {
@@ -92,7 +94,7 @@ func meansOf(l line) board.Means {
 			}
 		}
 	}
-	return board.Means{Environment: cmp.Or(l.options["env"], "secrets"), Staff: staff}
+	return board.RunResources{Environment: cmp.Or(l.options["env"], "secrets"), Staff: staff}
 }
 
 // reportOf spells out the report that a line stands for.

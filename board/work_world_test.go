@@ -123,56 +123,56 @@ func (w *world) finishJob(l line) {
 			job = wanted
 		}
 	}
-	y := w.yield(l, job)
+	result := w.yield(l, job)
 	switch {
 	case l.has("fault"):
-		y = board.Yield{Fault: l.text}
+		result = board.JobResult{Fault: l.text}
 	case l.has("conflicts"):
-		y.Conflicts, y.Other = []string{"limit.go"}, "theirs"
+		result.Conflicts, result.Other = []string{"limit.go"}, "theirs"
 	case l.has("refused"):
-		y = board.Yield{HookRefusal: l.text, Tree: y.Tree}
+		result = board.JobResult{HookRefusal: l.text, Tree: result.Tree}
 	case l.has("empty"):
-		y.Empty, y.Elsewhere = true, strings.Fields(l.options["elsewhere"])
+		result.Empty, result.Elsewhere = true, strings.Fields(l.options["elsewhere"])
 	case l.options["flaw"] != "":
-		y.Checks, y.Flaws = nil, []board.Flaw{{Kind: board.FlawKind(l.options["flaw"]), Path: "lib"}}
+		result.Checks, result.Flaws = nil, []board.Flaw{{Kind: board.FlawKind(l.options["flaw"]), Path: "lib"}}
 	}
 	if kind := l.options["warns"]; kind != "" {
-		y.Warnings = []board.Warning{{Kind: board.WarningKind(kind), Text: "look at check.sh"}}
+		result.Warnings = []board.Warning{{Kind: board.WarningKind(kind), Text: "look at check.sh"}}
 	}
 	if exit, tried := l.options["base_exit"]; tried {
-		y.OnBase = &board.Check{Exit: l.number(exit), Output: cmp.Or(l.options["base_says"], l.text)}
+		result.OnBase = &board.Check{Exit: l.number(exit), Output: cmp.Or(l.options["base_says"], l.text)}
 	}
-	y.LeftOut = strings.Fields(l.options["left_out"])
-	w.apply(l, board.SourceSystem, board.Finished{Key: job.Key, Yield: y})
+	result.LeftOut = strings.Fields(l.options["left_out"])
+	w.apply(l, board.SourceSystem, board.JobFinished{Key: job.Key, Yield: result})
 }
 
-func (w *world) yield(l line, job board.Job) board.Yield {
+func (w *world) yield(l line, job board.Job) board.JobResult {
 	it := cmp.Or(w.state.Item(job.Key.Item), &board.Item{})
 	commit := cmp.Or(it.Head, "base")
-	y := board.Yield{Commit: commit, Tree: commit}
+	result := board.JobResult{Commit: commit, Tree: commit}
 	switch task := job.Task.(type) {
 	case board.Prepare:
 		if task.Diff && it.Head != "" {
-			y.Diff = "+++ limit.go\n+const perMinute = 60"
+			result.Diff = "+++ limit.go\n+const perMinute = 60"
 		}
 	case board.Collect:
 		r := it.Runs[slices.IndexFunc(it.Runs, func(r *board.Run) bool { return r.Epoch == job.Key.Epoch })]
 		if r.Role == board.RoleImplement && !w.idle[r.ID] {
 			w.commits++
-			y.Commit = fmt.Sprint("c", w.commits)
+			result.Commit = fmt.Sprint("c", w.commits)
 		}
 	case board.Verify:
-		y.Checks = checksOf(l, task.Checks)
+		result.Checks = checksOf(l, task.Checks)
 	case board.StageMerge:
-		y.Other, y.Checks = "base", checksOf(l, task.Checks)
+		result.Other, result.Checks = "base", checksOf(l, task.Checks)
 	case board.Land:
 		if l.has("moved") {
-			return board.Yield{Other: "moved"}
+			return board.JobResult{Other: "moved"}
 		}
 	case board.Tidy:
-		return board.Yield{Kept: l.text}
+		return board.JobResult{Kept: l.text}
 	}
-	return y
+	return result
 }
 
 func checksOf(l line, commands []string) (checks []board.Check) {
@@ -226,7 +226,7 @@ var itemFacts = map[string]func(w *world, it *board.Item) string{
 		return list(it.Conversation, func(r board.Remark) string { return words(r.Author+":", r.Text, r.Effect) })
 	},
 	"audit": func(_ *world, it *board.Item) string {
-		return list(it.Plans, func(p board.Plan) string { return strings.Join(p.Changes, ", ") })
+		return list(it.PlanChanges, func(p board.PlanChange) string { return strings.Join(p.Changes, ", ") })
 	},
 	"followups": func(w *world, it *board.Item) string {
 		var all []*board.Message

@@ -36,8 +36,8 @@ func TestWorktreesHoldWhateverHappens(t *testing.T) {
 // job, that no turn is begun under it or under a push, and that only the person ends a plan.
 func auditWorktrees(before, after *board.State, r board.Request, outcome board.Outcome) error {
 	reachedBy := map[board.MergeStep]board.Kind{board.MergeStaging: "verify", board.MergeLanding: "stage", board.MergeLanded: "land"}
-	job, _ := r.Command.(board.Finished)
-	_, approved := r.Command.(board.ApprovePlan)
+	job, _ := r.Command.(board.JobFinished)
+	_, approved := r.Command.(board.ApproveApproach)
 	for _, v := range outcome.Changes.Views {
 		switch old, kind := before.View(v.ID), reachedBy[v.Merging.Step]; {
 		case old == nil:
@@ -49,9 +49,9 @@ func auditWorktrees(before, after *board.State, r board.Request, outcome board.O
 			return fmt.Errorf("%s was disturbed during its push", v.ID)
 		case v.Pulling.UnderWay() != (v.Pulling.Environment != ""):
 			return fmt.Errorf("%s has the environment %q while its push is %q", v.ID, v.Pulling.Environment, v.Pulling.Step)
-		case old.Planning != "" && v.Planning == "" && (!approved || r.Source != board.SourceUser):
+		case old.Approach != "" && v.Approach == "" && (!approved || r.Source != board.SourceUser):
 			return fmt.Errorf("%s's plan was not approved by the person", v.ID)
-		case v.Planning != "" && v.Program.Builtin() && v.Program.Access != board.AccessRead:
+		case v.Approach != "" && v.Program.Builtin() && v.Program.Access != board.AccessRead:
 			return fmt.Errorf("%s may write while it plans", v.ID)
 		}
 	}

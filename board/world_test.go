@@ -89,7 +89,7 @@ func (w *world) doAll(l line, sources ...string) {
 func (w *world) apply(l line, source board.Source, command board.Command) {
 	r := board.Request{
 		ID: board.CommandID(l.options["id"]), Source: cmp.Or(board.Source(l.options["by"]), source),
-		Revision: int64(l.option("revision")), Now: w.now, Policy: w.policy, Command: command,
+		RowVersion: int64(l.option("revision")), Now: w.now, Policy: w.policy, Command: command,
 	}
 	l.must(r.From.UnmarshalText([]byte(l.options["from"])))
 	outcome := w.decide(r)
@@ -194,7 +194,7 @@ func (w *world) restart() {
 
 // rowsOf returns a whole state as its changes from nothing.
 func rowsOf(s *board.State) board.Changes {
-	rows := board.Changes{Views: s.Views(), Items: s.Items(), Desk: s.Desk()}
+	rows := board.Changes{Views: s.Views(), Items: s.Items(), Controls: s.Controls()}
 	for _, v := range rows.Views {
 		rows.Messages = append(append(rows.Messages, s.Finished(v.ID)...), s.Queue(v.ID)...)
 	}

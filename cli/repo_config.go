@@ -17,49 +17,49 @@ import (
 )
 
 func acceptFlag(cmd *cobra.Command, accept *bool) {
-	cmd.Flags().BoolVar(accept, "accept", false, "accept "+board.RecipeFile+"'s commands without asking")
+	cmd.Flags().BoolVar(accept, "accept", false, "accept "+board.RepoConfigFile+"'s commands without asking")
 }
 
-// acceptForItem goes by the recipe that is stored on the item, which is the one that will run.
+// acceptForItem goes by the repo config that is stored on the item, which is the one that will run.
 func (a *app) acceptForItem(ctx context.Context, id board.ItemID, accept bool) error {
 	state, err := a.client.StateOfItem(ctx, id)
-	if err != nil || state.Item(id).Phase != board.PhaseDraft {
+	if err != nil || state.Item(id).Phase != board.PhaseUnapproved {
 		return err
 	}
-	return a.acceptRecipe(ctx, state.Desk(), state.Item(id).Recipe, state.Item(id).Place, accept)
+	return a.acceptRepoConfig(ctx, state.Controls(), state.Item(id).RepoConfig, state.Item(id).Place, accept)
 }
 
 // acceptForView has nothing to ask unless there is a setup: checks wait for a merge.
 func (a *app) acceptForView(ctx context.Context, start api.Start, accept bool) error {
 	found, err := a.client.Survey(ctx, start.Dir, start.Base)
-	if err != nil || !found.Place.Isolated() || len(found.Recipe.Setup) == 0 {
+	if err != nil || !found.Place.Isolated() || len(found.RepoConfig.Setup) == 0 {
 		return err
 	}
 	state, err := a.client.Live(ctx)
 	if err != nil {
 		return err
 	}
-	return a.acceptRecipe(ctx, state.Desk(), found.Recipe, found.Place, accept)
+	return a.acceptRepoConfig(ctx, state.Controls(), found.RepoConfig, found.Place, accept)
 }
 
-func (a *app) acceptRecipe(ctx context.Context, desk *board.Desk, recipe board.Recipe, place board.Place, accept bool) error {
-	if desk.Accepts(recipe, place) {
+func (a *app) acceptRepoConfig(ctx context.Context, controls *board.WorkControls, repoConfig board.RepoConfig, place board.Place, accept bool) error {
+	if controls.Accepts(repoConfig, place) {
 		return nil
 	}
-	if !accept && !askToAccept(recipe, place) {
-		return recipe.Unaccepted()
+	if !accept && !askToAccept(repoConfig, place) {
+		return repoConfig.Unaccepted()
 	}
-	_, err := a.client.Do(ctx, board.AcceptRecipe{Seal: recipe.Seal(place)})
+	_, err := a.client.Do(ctx, board.AcceptRepoConfig{Fingerprint: repoConfig.Fingerprint(place)})
 	return err
 }
 
 // askToAccept talks on standard error, since a script may be capturing the id.
-func askToAccept(recipe board.Recipe, place board.Place) bool {
+func askToAccept(repoConfig board.RepoConfig, place board.Place) bool {
 	if !term.IsTerminal(int(os.Stdin.Fd())) || !term.IsTerminal(int(os.Stderr.Fd())) {
 		return false
 	}
-	fmt.Fprintf(os.Stderr, "%s in %s wants to run:\n", board.RecipeFile, board.Plain(home.Abbreviate(cmp.Or(place.Repo, place.Dir))))
-	for _, command := range recipe.Commands() {
+	fmt.Fprintf(os.Stderr, "%s in %s wants to run:\n", board.RepoConfigFile, board.Plain(home.Abbreviate(cmp.Or(place.Repo, place.Dir))))
+	for _, command := range repoConfig.Commands() {
 		if board.Plain(command) != command { // nothing in it may hide
 			command = strconv.Quote(command)
 		}

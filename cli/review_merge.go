@@ -24,7 +24,7 @@ stays as it was. The session goes on.`,
 			return err
 		}
 		v := state.View(id)
-		if err := a.acceptRecipe(ctx, state.Desk(), v.Recipe, v.Place, accept); err != nil {
+		if err := a.acceptRepoConfig(ctx, state.Controls(), v.RepoConfig, v.Place, accept); err != nil {
 			return err
 		}
 		if err := a.client.MergeView(ctx, board.MergeView{View: id, Squash: squash}); err != nil {
@@ -49,17 +49,17 @@ sends the work back for a revision, and is refused if local changes are in the w
 }
 
 func (a *app) workOverruleCommand() *cobra.Command {
-	var revision int64
+	var rowVersion int64
 	cmd := a.itemVerbCommand(itemVerb{
 		name: "overrule", short: "Accept items as they are",
 		long: `You take an item's current commit despite
 its findings, warnings or failed checks. The item then says "accepted by you"
 and what you overruled. An item that was set to merge by itself does so now.`,
 		do: func(ctx context.Context, id board.ItemID) error {
-			_, err := a.client.DoAt(ctx, revision, board.Overrule{Item: id})
+			_, err := a.client.DoAt(ctx, rowVersion, board.Overrule{Item: id})
 			return err
 		},
 	})
-	numberFlag(cmd, &revision, "revision", "refuse unless `REVISION` is still its revision number")
+	numberFlag(cmd, &rowVersion, "revision", "refuse unless `REVISION` is still its revision number")
 	return cmd
 }

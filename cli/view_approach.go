@@ -24,7 +24,7 @@ input.`,
 		if err != nil {
 			return err
 		}
-		if _, err := a.client.Do(ctx, board.AskPlan{View: id, Task: task}); err != nil {
+		if _, err := a.client.Do(ctx, board.AskApproach{View: id, Task: task}); err != nil {
 			return err
 		}
 		return a.emitView(ctx, id, "is planning", fmt.Sprintf("Read the plan with muster show %s, then: muster approve %[1]s", id))
@@ -36,7 +36,7 @@ func (a *app) approveCommand() *cobra.Command {
 		Use: "approve VIEW", Short: "Have an agent carry out its plan",
 		Long: "Have an agent carry out its plan. It leaves read-only mode, and goes back to the\nmode that it had before.",
 	}, func(ctx context.Context, id board.ViewID, _ []string) error {
-		if _, err := a.client.Do(ctx, board.ApprovePlan{View: id}); err != nil {
+		if _, err := a.client.Do(ctx, board.ApproveApproach{View: id}); err != nil {
 			return err
 		}
 		return a.emitView(ctx, id, "is carrying out its plan", "")

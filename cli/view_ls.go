@@ -78,7 +78,7 @@ func (o *output) summary(v api.View) string {
 	if v.Unread {
 		words = append(words, o.paint(yellow, "[unread]"))
 	}
-	if v.Planning && v.Reason != board.ReasonPlan {
+	if v.AwaitsApproach && v.Reason != board.ReasonApproach {
 		words = append(words, o.paint(cyan, "[planning]"))
 	}
 	if short := board.ShortReference(v.Reference); short != "" {

@@ -55,10 +55,10 @@ func (o *output) printView(v api.View) {
 	if v.Unread {
 		name += " (unread)"
 	}
-	if v.Planning {
+	if v.AwaitsApproach {
 		plan = "not approved yet; follow-ups are changes to it"
 	}
-	if v.StateSource == board.EvidenceOutput {
+	if v.StateSource == board.FromOutput {
 		gate = "best effort: the program reports no state, so a follow-up could land in a dialog"
 	}
 	o.fields(

@@ -25,8 +25,8 @@ checks, has it reviewed, and comes back when it is ready to merge or stuck.`,
 		a.workSayCommand(), a.workRetryCommand(), a.workOverruleCommand(), a.workMergeCommand(), a.workPRCommand())
 	cmd.AddCommand(a.workVerdictCommands()...)
 	cmd.AddCommand(
-		a.deskCommand("pause", "Start no more Runs, checks or merges; those under way go on", board.PauseWork{}, "work is paused"),
-		a.deskCommand("resume", "Undo pause", board.ResumeWork{}, "work goes on"))
+		a.controlsCommand("pause", "Start no more Runs, checks or merges; those under way go on", board.PauseWork{}, "work is paused"),
+		a.controlsCommand("resume", "Undo pause", board.ResumeWork{}, "work goes on"))
 	return cmd
 }
 
@@ -41,7 +41,7 @@ func (a *app) emitItem(ctx context.Context, id board.ItemID) error {
 
 func (o *output) printItemStanding(it api.Item) { o.println(board.Plain(it.Stands())) }
 
-func (a *app) deskCommand(name, short string, command board.Command, outcome string) *cobra.Command {
+func (a *app) controlsCommand(name, short string, command board.Command, outcome string) *cobra.Command {
 	return &cobra.Command{
 		Use: name, Short: short, Args: asInUse, ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: a.run(func(ctx context.Context, _ []string) error {

@@ -33,7 +33,7 @@ func (a *app) addItem(ctx context.Context, f contractFlags) error {
 	if err := f.read(); err != nil {
 		return err
 	}
-	added, err := a.client.AddItem(ctx, f.Draft)
+	added, err := a.client.AddItem(ctx, f.NewItem)
 	if err != nil {
 		return err
 	}

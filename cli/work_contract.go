@@ -12,7 +12,7 @@ import (
 
 // contractFlags are those that add and edit share.
 type contractFlags struct {
-	api.Draft
+	api.NewItem
 	after           []string
 	approve, accept bool
 }

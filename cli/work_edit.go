@@ -12,7 +12,7 @@ import (
 
 func (a *app) workEditCommand() *cobra.Command {
 	var f contractFlags
-	var revision int64
+	var rowVersion int64
 	var message string
 	cmd := &cobra.Command{
 		Use: "edit ITEM", Short: "Change an item",
@@ -31,7 +31,7 @@ contract means that it has to pass its checks and review again.`,
 		if edit == (board.EditItem{Item: id}) {
 			return usageError{errors.New("no flag says what to change"), cmd.CommandPath()}
 		}
-		if _, err := a.client.DoAt(ctx, revision, edit); err != nil {
+		if _, err := a.client.DoAt(ctx, rowVersion, edit); err != nil {
 			return err
 		}
 		if err := a.approveOrAccept(ctx, id, f); err != nil {
@@ -42,7 +42,7 @@ contract means that it has to pass its checks and review again.`,
 	cmd.Flags().StringVar(&f.Title, "title", "", "the `TITLE`")
 	a.addContractFlags(cmd, &f)
 	cmd.Flags().StringVar(&message, "message", "", "the commit `MESSAGE` for its merge, in place of the writer's")
-	numberFlag(cmd, &revision, "revision", "refuse unless `REVISION` is still its revision number")
+	numberFlag(cmd, &rowVersion, "revision", "refuse unless `REVISION` is still its revision number")
 	return cmd
 }
 

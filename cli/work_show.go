@@ -47,7 +47,7 @@ func (o *output) printItem(it api.Item) {
 		field{"directory", board.Plain(place)},
 		field{"branch", board.Plain(strings.TrimSuffix(it.Branch+" from "+it.Base, " from "))},
 		field{"worktree", board.Plain(home.Abbreviate(it.Worktree))},
-		field{"revision", fmt.Sprint(it.Revision)},
+		field{"revision", fmt.Sprint(it.RowVersion)},
 	)
 	o.section("Goal", o.paragraph(it.Goal, 0))
 	o.section("Overruled", o.bullets(it.Overruled))
@@ -63,7 +63,7 @@ func (o *output) printItem(it api.Item) {
 	}
 	o.section("Conversation", o.conversationLines(it))
 	o.section("Runs", o.runLines(it.Runs))
-	o.section("Plan revisions", o.planLines(it.Plans))
+	o.section("Plan revisions", o.planLines(it.PlanChanges))
 }
 
 func termsText(it api.Item) string {
@@ -146,7 +146,7 @@ func (o *output) runLines(runs []api.Run) []string {
 	return align(rows)
 }
 
-func (o *output) planLines(plans []board.Plan) (lines []string) {
+func (o *output) planLines(plans []board.PlanChange) (lines []string) {
 	for i, p := range plans {
 		label := o.paint(faint, strings.TrimSpace(fmt.Sprintf("%d. %s %s", i+1, p.At.Local().Format(time.DateTime), p.Run)))
 		lines = append(lines, o.labelled(label, remarkText(board.Remark{Text: p.Reason, Effect: strings.Join(p.Changes, ", ")}))...)

@@ -106,22 +106,22 @@ func (c *coordinator) startJob(o owner, job board.Job) *runningJob {
 	}
 	c.work(func() {
 		defer cancel()
-		yield := board.Yield{Fault: "the stored environment cannot be read; approve it again"}
+		result := board.JobResult{Fault: "the stored environment cannot be read; approve it again"}
 		panicked := contain(func() {
 			crash.PanicAt(crash.InJob)
 			if err == nil {
-				yield = withoutSecrets(c.jobs.runner.Run(ctx, job, env, timeout), env)
+				result = withoutSecrets(c.jobs.runner.Run(ctx, job, env, timeout), env)
 			}
 		})
 		if panicked != nil {
-			yield = board.Yield{Fault: panicked.Error()}
+			result = board.JobResult{Fault: panicked.Error()}
 		}
 		if ctx.Err() != nil {
 			return
 		}
 		// It is refused if it is no longer wanted. A result that cannot be stored fails the job.
-		if err := c.tell(board.Finished{Key: job.Key, Yield: yield}); errors.Is(err, errFault) {
-			c.insist(board.Finished{Key: job.Key, Yield: board.Yield{Fault: err.Error()}})
+		if err := c.tell(board.JobFinished{Key: job.Key, Yield: result}); errors.Is(err, errFault) {
+			c.insist(board.JobFinished{Key: job.Key, Yield: board.JobResult{Fault: err.Error()}})
 		}
 		_ = c.read(func() error { // the same job may be wanted once more
 			if c.jobs.running[o][job.Key] == w {
@@ -136,7 +136,7 @@ func (c *coordinator) startJob(o owner, job board.Job) *runningJob {
 
 // withoutSecrets removes the values of the environment's credentials, which no
 // pattern could know, from what commands have printed.
-func withoutSecrets(y board.Yield, env []string) board.Yield {
+func withoutSecrets(result board.JobResult, env []string) board.JobResult {
 	const shortestSecret = 8
 	var pairs []string
 	for _, entry := range env {
@@ -148,5 +148,5 @@ func withoutSecrets(y board.Yield, env []string) board.Yield {
 			pairs = append(pairs, value, "[removed]")
 		}
 	}
-	return y.MapOutput(strings.NewReplacer(pairs...).Replace)
+	return result.MapOutput(strings.NewReplacer(pairs...).Replace)
 }

@@ -52,7 +52,7 @@ func outline(r board.Record) board.Record {
 	case r.Ticket != board.Ticket{}:
 		bare.Kind, bare.Ticket, bare.Text = board.RecordUnknown, r.Ticket, "muster could not record what became of it"
 	case r.Kind == board.RecordStatus:
-		bare.Kind, bare.Status = r.Kind, board.Status{Activity: r.Status.Activity, Gate: r.Status.Gate, Attached: r.Status.Attached}
+		bare.Kind, bare.Status = r.Kind, board.Status{Activity: r.Status.Activity, Input: r.Status.Input, Attached: r.Status.Attached}
 	case r.Kind == board.RecordStarted || r.Kind == board.RecordTurnEnded || r.Kind == board.RecordExited:
 		bare.Kind, bare.Host, bare.Agent, bare.Failure.Kind, bare.Ending = r.Kind, r.Host, r.Agent, r.Failure.Kind, r.Ending
 	}

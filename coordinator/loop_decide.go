@@ -46,7 +46,7 @@ func (c *coordinator) applyAndCommit(batch []call) (outcomes []board.Outcome, er
 			}
 			outcomes = append(outcomes, outcome)
 			crash.PanicAt(crash.InRule(string(call.request.Command.Kind())))
-			if !outcomes[i].Passing {
+			if !outcomes[i].Unstored {
 				stored.Add(outcomes[i].Changes)
 			}
 			events = append(events, outcomes[i].Events...)
@@ -96,7 +96,7 @@ func (c *coordinator) announce(batch []call, outcomes []board.Outcome) {
 		logged = logged || len(outcomes[i].Events) > 0
 	}
 	c.publish(shown, logged)
-	c.schedule.plan(c.state, c.settings.policy, shown)
+	c.schedule.update(c.state, c.settings.policy, shown)
 	c.reconcileJobs(shown)
 }
 

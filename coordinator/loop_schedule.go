@@ -36,8 +36,8 @@ func (s *schedule) retry(command board.Command, why error) {
 	s.due[command] = time.Now().Add(pause)
 }
 
-// plan sets the deadline of every row that has changed.
-func (s *schedule) plan(state *board.State, policy board.Policy, changes board.Changes) {
+// update sets the deadline of every row that has changed.
+func (s *schedule) update(state *board.State, policy board.Policy, changes board.Changes) {
 	for _, v := range changes.Views {
 		if v = state.View(v.ID); v != nil { // unless the same commit has pruned it
 			survive(func() { s.set(board.Tick{View: v.ID}, state.Deadline(v, policy)) })
@@ -79,7 +79,7 @@ func (c *coordinator) takeUp() {
 
 // reconsider looks again at all that depends on the configuration.
 func (c *coordinator) reconsider() {
-	c.schedule.plan(c.state, c.settings.policy, board.Changes{Views: c.state.Views()})
+	c.schedule.update(c.state, c.settings.policy, board.Changes{Views: c.state.Views()})
 	if items := c.state.Items(); len(items) > 0 {
 		settings := c.settings.config
 		c.work(func() { c.restaff(settings, items) })

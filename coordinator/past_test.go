@@ -56,7 +56,7 @@ func TestAPrunedRowIsNotReadBackWithinItsCommit(t *testing.T) {
 			person("", board.Rename{View: view, Name: "last"}), person("", prune),
 			person("", board.Unarchive{View: view}), person("", board.Drop{Message: 2}), person("", prune),
 		)
-		for i, want := range []board.Code{"", "", board.NotFound, board.NotFound, board.RevisionConflict} {
+		for i, want := range []board.Code{"", "", board.NotFound, board.NotFound, board.VersionConflict} {
 			if a := answers[i]; a.err != nil || board.CodeOf(a.result.Err()) != want {
 				b.t.Errorf("command %d got %+v, want the code %q", i, a, want)
 			}
@@ -73,7 +73,7 @@ func TestPruneIsRefusedWholeIfARowHasComeBack(t *testing.T) {
 		stays, back := b.archivedView(), b.archivedView()
 		b.must(board.Unarchive{View: back})
 		result, err := b.do(person("", board.Prune{Rows: board.Rows{Views: []board.ViewID{stays, back}}}))
-		if err != nil || board.CodeOf(result.Err()) != board.RevisionConflict {
+		if err != nil || board.CodeOf(result.Err()) != board.VersionConflict {
 			b.t.Fatalf("got %+v (%v)", result, err)
 		}
 		b.must(board.Unarchive{View: stays})

@@ -115,7 +115,7 @@ func survey(ctx context.Context, dir string, request api.Request) (response api.
 		return response, err
 	}
 	s.Guess = workspace.Suggest(s.Place.Dir)
-	s.Recipe, err = workspace.ReadRecipe(s.Place)
+	s.RepoConfig, err = workspace.ReadRepoConfig(s.Place)
 	return response, err
 }
 

@@ -81,7 +81,7 @@ func (c *coordinator) offer(changes board.Changes, to func(*subscriber) bool) {
 // share picks the changes that a subscriber is to see. Only one view's gets
 // finished messages; to any other, a message that finishes is gone.
 func (i interest) share(state *board.State, changes board.Changes) board.Changes {
-	share := board.Changes{Forgotten: slices.Clone(changes.Forgotten), Desk: changes.Desk}
+	share := board.Changes{Forgotten: slices.Clone(changes.Forgotten), Controls: changes.Controls}
 	for _, v := range changes.Views {
 		if i.inView(v) {
 			share.Views = append(share.Views, v)
@@ -112,7 +112,7 @@ func (i interest) share(state *board.State, changes board.Changes) board.Changes
 // speaks for.
 func (i interest) snapshot(state *board.State, from board.ViewID, archive bool) (snapshot board.Changes, err error) {
 	own, _ := state.FindView(from) // there may be none
-	snapshot.Desk = state.Desk()
+	snapshot.Controls = state.Controls()
 	switch {
 	case i.item != 0:
 		it, err := state.FindItem(i.item)

@@ -18,7 +18,7 @@ import (
 // ask gives the loop a client's command.
 func (c *coordinator) ask(request api.Request, command board.Command) (board.Result, error) {
 	return c.do(board.Request{
-		ID: request.ID, Source: board.SourceUser, From: request.From, Revision: request.Revision, Command: command,
+		ID: request.ID, Source: board.SourceUser, From: request.From, RowVersion: request.RowVersion, Command: command,
 	})
 }
 
@@ -38,9 +38,9 @@ func (c *coordinator) command(request api.Request) (board.Result, error) {
 	case board.OpenPull:
 		return c.askWithEnvironment(request, func(name string) board.Command { command.Environment = name; return command })
 	case board.Approve:
-		return c.askWithMeans(request, command.Item, func(means board.Means) board.Command { command.Means = means; return command })
+		return c.askWithResources(request, command.Item, func(resources board.RunResources) board.Command { command.RunResources = resources; return command })
 	case board.Say:
-		return c.askWithMeans(request, command.Item, func(means board.Means) board.Command { command.Means = means; return command })
+		return c.askWithResources(request, command.Item, func(resources board.RunResources) board.Command { command.RunResources = resources; return command })
 	case board.Prune:
 		return c.prune(request, command)
 	case board.Relocate:
@@ -66,13 +66,13 @@ func checkDirectory(dir string) error {
 }
 
 // survey finds out what the rules need to know of a directory.
-func (c *coordinator) survey(dir, base string, env []string) (site board.Site, err error) {
-	site.Root = c.home.Worktrees()
-	if site.Place, err = workspace.Locate(c.life, dir, base, env); err != nil {
-		return site, err
+func (c *coordinator) survey(dir, base string, env []string) (facts board.DirFacts, err error) {
+	facts.Root = c.home.Worktrees()
+	if facts.Place, err = workspace.Locate(c.life, dir, base, env); err != nil {
+		return facts, err
 	}
-	if site.Recipe, err = workspace.ReadRecipe(site.Place); err == nil && site.Place.Isolated() {
-		site.Branches, err = git.Repo{Dir: site.Place.Repo, Env: env}.Branches(c.life, board.BranchPrefix)
+	if facts.RepoConfig, err = workspace.ReadRepoConfig(facts.Place); err == nil && facts.Place.Isolated() {
+		facts.Branches, err = git.Repo{Dir: facts.Place.Repo, Env: env}.Branches(c.life, board.BranchPrefix)
 	}
-	return site, err
+	return facts, err
 }

@@ -39,11 +39,11 @@ func (c *coordinator) createFor(start api.Start, env []string) (create board.Cre
 		}
 	}
 	if start.Worktree {
-		site, err := c.survey(create.Dir, start.Base, env)
+		facts, err := c.survey(create.Dir, start.Base, env)
 		if err != nil {
 			return create, err
 		}
-		create.Site = &site
+		create.Worktree = &facts
 	}
 	create.Branch = git.Repo{Dir: create.Dir, Env: env}.Branch(c.life)
 	return create, nil

@@ -12,24 +12,24 @@ import (
 )
 
 func (c *coordinator) addItem(request api.Request) (board.Result, error) {
-	draft := request.Draft
-	if err := draft.Check(); err != nil {
+	newItem := request.NewItem
+	if err := newItem.Check(); err != nil {
 		return board.Result{}, err
 	}
-	if err := checkDirectory(draft.Dir); err != nil {
+	if err := checkDirectory(newItem.Dir); err != nil {
 		return board.Result{}, err
 	}
-	site, err := c.survey(draft.Dir, draft.Base, request.Env)
+	facts, err := c.survey(newItem.Dir, newItem.Base, request.Env)
 	if err != nil {
 		return board.Result{}, err
 	}
-	if draft.Attachments, err = c.copyAttachments(draft.Attachments); err != nil {
+	if newItem.Attachments, err = c.copyAttachments(newItem.Attachments); err != nil {
 		return board.Result{}, err
 	}
-	result, err := c.ask(request, board.AddItem{Contract: draft.Contract, Terms: draft.Terms, Site: site})
+	result, err := c.ask(request, board.AddItem{Contract: newItem.Contract, Terms: newItem.Terms, Facts: facts})
 	_ = c.read(func() error { // if this one is stopping, the copies are only left over
-		if it := c.state.Item(result.Item); it == nil || !slices.Equal(it.Attachments, draft.Attachments) {
-			c.carryOut(board.ForgetAttachments{Paths: draft.Attachments})
+		if it := c.state.Item(result.Item); it == nil || !slices.Equal(it.Attachments, newItem.Attachments) {
+			c.carryOut(board.ForgetAttachments{Paths: newItem.Attachments})
 		}
 		return nil
 	})
@@ -37,7 +37,7 @@ func (c *coordinator) addItem(request api.Request) (board.Result, error) {
 }
 
 // askWithMeans finds the agents that the request's environment can start.
-func (c *coordinator) askWithMeans(request api.Request, item board.ItemID, command func(board.Means) board.Command) (board.Result, error) {
+func (c *coordinator) askWithResources(request api.Request, item board.ItemID, command func(board.RunResources) board.Command) (board.Result, error) {
 	settings, err := config.Load(c.home.Config)
 	if err != nil {
 		return board.Result{}, err
@@ -48,7 +48,7 @@ func (c *coordinator) askWithMeans(request api.Request, item board.ItemID, comma
 	}
 	staff := settings.Staff(it.Place.Dir, request.Env)
 	return c.askWithEnvironment(request, func(name string) board.Command {
-		return command(board.Means{Environment: name, Staff: staff})
+		return command(board.RunResources{Environment: name, Staff: staff})
 	})
 }
 
@@ -61,7 +61,7 @@ func (c *coordinator) restaff(settings config.Config, items []*board.Item) {
 		}
 		env, err := c.home.LoadEnvironment(it.Environment)
 		if staff := settings.Staff(it.Place.Dir, env); err == nil && !reflect.DeepEqual(staff, it.Staff) {
-			_ = c.tell(board.Restaff{Item: it.ID, Means: board.Means{Environment: it.Environment, Staff: staff}}) // never refused
+			_ = c.tell(board.Restaff{Item: it.ID, RunResources: board.RunResources{Environment: it.Environment, Staff: staff}}) // never refused
 		}
 	}
 	_ = c.tell(board.Reconsider{}) // never refused

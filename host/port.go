@@ -77,15 +77,15 @@ func (s *session) Background() bool {
 	return s.baseline != nil && slices.ContainsFunc(s.family(), func(p board.Process) bool { return !slices.Contains(s.baseline, p) })
 }
 
-func (s *session) Mark(c board.Conversation) board.Mark {
-	mark := board.Mark{Transcript: c.Transcript}
+func (s *session) Mark(c board.Conversation) board.TranscriptMark {
+	mark := board.TranscriptMark{Transcript: c.Transcript}
 	if info, err := os.Stat(c.Transcript); err == nil {
 		mark.Offset = info.Size()
 	}
 	return mark
 }
 
-func (s *session) Stored(mark board.Mark, now board.Conversation, text string) bool {
+func (s *session) Stored(mark board.TranscriptMark, now board.Conversation, text string) bool {
 	found, _ := agent.Stored(s.adapter, mark, now, text) // one that cannot be read proves nothing
 	return found
 }

@@ -12,7 +12,7 @@ import (
 
 // press types the keys of a request, or refuses them all.
 func (s *session) press(now time.Time, request protocol.Request) *board.Refusal {
-	switch dialog := s.machine.Status().Gate == board.GateDialog; {
+	switch dialog := s.machine.Status().Input == board.InputDialog; {
 	case dialog && request.Source != board.SourceUser:
 		return &board.Refusal{Code: board.Forbidden, Message: "a dialog is open, which only the person can answer"}
 	case !dialog && request.DialogOnly:
@@ -42,7 +42,7 @@ func split(splitter *keys.Splitter, raw []byte) []keys.Piece {
 	return append(splitter.Split(raw), splitter.Flush()...)
 }
 
-// typeRaw tells the machine first, so that its gate is shut before a key lands.
+// typeRaw tells the machine first, so that its input is shut before a key lands.
 func (s *session) typeRaw(now time.Time, source board.Source, raw []byte, pieces []keys.Piece) {
 	s.machine.Keys(now, source, pieces)
 	s.input.add(write{raw: raw})

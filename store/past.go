@@ -26,17 +26,17 @@ func (s *Store) Load() (*board.State, error) {
 	r, last := &reading{db: s.recaller}, board.LastIDs{}
 	r.views(liveViews)
 	r.items(liveItems)
-	desks := get(r, desk, "")
+	controlss := get(r, controls, "")
 	if r.err == nil {
 		r.err = s.recaller.QueryRow(lastIDs).Scan(&last.View, &last.Message, &last.Item, &last.Run)
 	}
-	if r.err == nil && len(desks) == 0 {
+	if r.err == nil && len(controlss) == 0 {
 		r.err = sql.ErrNoRows
 	}
 	if r.err != nil {
 		return nil, s.failure("read", r.err)
 	}
-	r.Desk = desks[0]
+	r.Controls = controlss[0]
 	s.noteStored(r.Items)
 	state := board.NewLiveState(r.Changes, last)
 	if _, err := s.Recall(state); err != nil {
@@ -186,7 +186,7 @@ func (r *reading) items(clause string, args ...any) {
 		found[p.item].Conversation = append(found[p.item].Conversation, p.value)
 	}
 	for _, p := range partsIn(r, plans, ids) {
-		found[p.item].Plans = append(found[p.item].Plans, p.value)
+		found[p.item].PlanChanges = append(found[p.item].PlanChanges, p.value)
 	}
 }
 

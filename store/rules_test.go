@@ -27,7 +27,7 @@ func hostStep(random *rand.Rand, s *board.State, v *board.View) board.Command {
 	session, queue := v.SessionID(), s.Queue(v.ID)
 	records := []board.Record{
 		{Kind: board.RecordStarted},
-		{Kind: board.RecordStatus, Status: board.Status{Activity: board.ActivityIdle, Gate: board.GateOpen}},
+		{Kind: board.RecordStatus, Status: board.Status{Activity: board.ActivityIdle, Input: board.InputOpen}},
 	}
 	switch {
 	case v.Session.Life == board.Sweeping:
@@ -48,22 +48,22 @@ func hostStep(random *rand.Rand, s *board.State, v *board.View) board.Command {
 }
 
 func nextCommand(random *rand.Rand, s *board.State) board.Command {
-	means := board.Means{Environment: "secrets", Staff: board.Staff{}}
+	resources := board.RunResources{Environment: "secrets", Staff: board.Staff{}}
 	for _, role := range board.Roles {
-		means.Staff[role] = []board.Program{{Agent: "claude", Argv: []string{"claude"}, Resumes: true}}
+		resources.Staff[role] = []board.Program{{Agent: "claude", Argv: []string{"claude"}, Resumes: true}}
 	}
 	id := board.ItemID(1 + random.IntN(len(s.Items())+1))
 	commands := []board.Command{pick[board.Command](random,
-		board.Approve{Item: id, Means: means}, board.Approve{Item: id, Means: means}, board.Merge{Item: id},
-		pick[board.Command](random, board.Say{Item: id, Text: "x", Means: means}, board.Cancel{Item: id}, board.ArchiveItem{Item: id}),
+		board.Approve{Item: id, RunResources: resources}, board.Approve{Item: id, RunResources: resources}, board.Merge{Item: id},
+		pick[board.Command](random, board.Say{Item: id, Text: "x", RunResources: resources}, board.Cancel{Item: id}, board.ArchiveItem{Item: id}),
 		board.AddItem{
 			Contract: board.Contract{Title: "x"}, Terms: board.Terms{Workflow: pick(random, board.Workflows...), AutoMerge: true},
-			Site: board.Site{Place: board.Place{Dir: "/r", Repo: "/r", Git: "/r/.git", Base: "main"}},
+			Facts: board.DirFacts{Place: board.Place{Dir: "/r", Repo: "/r", Git: "/r/.git", Base: "main"}},
 		},
 	)}
 	for _, it := range s.Items() {
 		for _, job := range s.Jobs(it) {
-			commands = append(commands, board.Finished{Key: job.Key, Yield: board.Yield{Commit: "c", Checks: []board.Check{{Command: "x"}}}})
+			commands = append(commands, board.JobFinished{Key: job.Key, Yield: board.JobResult{Commit: "c", Checks: []board.Check{{Command: "x"}}}})
 		}
 	}
 	for _, v := range s.Views() {
@@ -84,7 +84,7 @@ func TestWhatTheRulesProduceCanBeStored(t *testing.T) {
 			for range 1 + random.IntN(20) {
 				request := board.Request{Source: board.SourceUser, Now: time.Unix(second+1, 0), Policy: board.DefaultPolicy(), Command: nextCommand(random, state)}
 				switch request.Command.(type) {
-				case board.Observe, board.HostGone, board.Swept, board.Finished:
+				case board.Observe, board.HostGone, board.Swept, board.JobFinished:
 					request.Source = board.SourceSystem
 				}
 				outcome := state.Apply(request)

@@ -38,9 +38,9 @@ func loaded(t *testing.T, s *Store) board.Changes {
 	r.views("")
 	r.items("")
 	r.Messages, r.Answers = get(r, messages, ""), values(get(r, answers, "ORDER BY seq"))
-	desks := get(r, desk, "")
+	controlss := get(r, controls, "")
 	must(t, r.err)
-	r.Desk = desks[0]
+	r.Controls = controlss[0]
 	return r.Changes
 }
 
@@ -52,7 +52,7 @@ func count(t *testing.T, s *Store, query string) (n int) {
 
 // constrained are the types of which the schema takes only some values.
 var constrained = []any{
-	board.VerdictHeld, board.AccessRead, board.Sweeping, board.PlanProposed, board.MergeLanding, board.SourceAgent,
+	board.VerdictHeld, board.AccessRead, board.Sweeping, board.ApproachProposed, board.MergeLanding, board.SourceAgent,
 	board.PurposeBrief, board.Unknown, board.RiskHigh, board.Planned, board.PhaseJudging, board.ActionResearch,
 	board.ActionBlocked, board.RoleLead, board.RunReplaced, board.Advisory, board.SpeakerLead,
 }

@@ -5,7 +5,7 @@ import "muster/board"
 var views = table[board.View]{"views", 1, func(v *board.View) []column {
 	p, s := &v.Program, &v.Session
 	return append([]column{
-		{"id", &v.ID}, {"revision", &v.Revision}, {"name", &v.Name}, {"dir", &v.Dir}, {"branch", &v.Branch},
+		{"id", &v.ID}, {"revision", &v.RowVersion}, {"name", &v.Name}, {"dir", &v.Dir}, {"branch", &v.Branch},
 		{"cols", &v.Size.Cols}, {"rows", &v.Size.Rows}, {"created", moment{&v.Created}}, {"since", moment{&v.Since}},
 		{"pinned", &v.Pinned}, {"archived", &v.Archived}, {"archived_at", moment{&v.ArchivedAt}}, {"environment", &v.Environment},
 		{"verdict", &v.Verdict}, {"verdict_at", moment{&v.VerdictAt}},
@@ -21,7 +21,7 @@ var views = table[board.View]{"views", 1, func(v *board.View) []column {
 
 		{"instance", &s.Instance}, {"life", &s.Life}, {"host_pid", &s.HostPID}, {"agent_pid", &s.AgentPID},
 		{"cursor", &s.Cursor}, {"activity", &s.Status.Activity}, {"dialog", &s.Status.Dialog},
-		{"detail", &s.Status.Detail}, {"gate", &s.Status.Gate}, {"evidence", &s.Status.Evidence},
+		{"detail", &s.Status.Detail}, {"gate", &s.Status.Input}, {"evidence", &s.Status.Source},
 		{"degraded", &s.Status.Degraded}, {"attached", &s.Status.Attached}, {"stalled", &s.Status.Stalled},
 		{"offers", &s.Offers}, {"prompt", &s.Prompt}, {"interrupt_at", moment{&s.InterruptAt}},
 		{"release_at", moment{&s.ReleaseAt}}, {"park_at", moment{&s.ParkAt}},
@@ -29,16 +29,16 @@ var views = table[board.View]{"views", 1, func(v *board.View) []column {
 		{"ending", &s.Ending}, {"end_note", &s.EndNote}, {"again", &s.Again}, {"interrupted", &s.Interrupted},
 
 		{"item", &v.Item}, {"run", &v.Run}, {"role", &v.Role}, {"continues", &v.Continues}, {"prepared", &v.Prepared},
-		{"forks", &v.Forks}, {"planning", &v.Planning}, {"unread", &v.Unread}, {"merge_refused", &v.MergeRefused},
+		{"forks", &v.Forks}, {"planning", &v.Approach}, {"unread", &v.Unread}, {"merge_refused", &v.MergeRefused},
 		{"occasion", &v.Alert.Occasion}, {"alert", &v.Alert.Text}, {"reference", &v.Reference}, {"landing", &v.Landing},
 		{"pulling", document{&v.Pulling}},
-	}, siteColumns(&v.Place, &v.Recipe, &v.Merging, &v.Cleanup)...)
+	}, placeColumns(&v.Place, &v.RepoConfig, &v.Merging, &v.Cleanup)...)
 }}
 
-func siteColumns(p *board.Place, recipe *board.Recipe, m *board.Merging, cleanup *board.Cleanup) []column {
+func placeColumns(p *board.Place, repoConfig *board.RepoConfig, m *board.Merging, cleanup *board.Cleanup) []column {
 	return []column{
 		{"place_dir", &p.Dir}, {"repo", &p.Repo}, {"git", &p.Git}, {"base", &p.Base}, {"own_branch", &p.Branch},
-		{"worktree", &p.Worktree}, {"recipe", document{recipe}}, {"cleanup_due", &cleanup.Due}, {"kept", &cleanup.Kept},
+		{"worktree", &p.Worktree}, {"recipe", document{repoConfig}}, {"cleanup_due", &cleanup.Due}, {"kept", &cleanup.Kept},
 		{"set_aside", &cleanup.SetAside},
 		{"merge_step", &m.Step}, {"merge_epoch", &m.Epoch}, {"merge_tries", &m.Tries}, {"merge_base", &m.Base}, {"merge_commit", &m.Commit},
 	}

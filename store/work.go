@@ -7,9 +7,9 @@ import (
 )
 
 var items = table[board.Item]{"items", 1, func(it *board.Item) []column {
-	spent := &it.Spent
+	spent := &it.Counters
 	return append([]column{
-		{"id", &it.ID}, {"revision", &it.Revision}, {"created", moment{&it.Created}}, {"since", moment{&it.Since}},
+		{"id", &it.ID}, {"revision", &it.RowVersion}, {"created", moment{&it.Created}}, {"since", moment{&it.Since}},
 		{"archived", &it.Archived}, {"archived_at", moment{&it.ArchivedAt}},
 
 		{"title", &it.Title}, {"goal", &it.Goal}, {"criteria", document{&it.Criteria}}, {"checks", document{&it.Checks}},
@@ -25,13 +25,13 @@ var items = table[board.Item]{"items", 1, func(it *board.Item) []column {
 		{"escalation", &it.Escalation}, {"waits_for", &it.WaitsFor},
 		{"landing", &it.Landing}, {"message", &it.Message}, {"inspection", document{&it.Inspection}}, {"overruling", document{&it.Overruling}},
 		{"pulling", document{&it.Pulling}},
-	}, siteColumns(&it.Place, &it.Recipe, &it.Merging, &it.Cleanup)...)
+	}, placeColumns(&it.Place, &it.RepoConfig, &it.Merging, &it.Cleanup)...)
 }}
 
 var actions = partsOf("actions", func(a *board.Action) []column {
 	return []column{
 		{"id", &a.ID}, {"kind", &a.Kind}, {"status", &a.Status}, {"generation", &a.Generation}, {"epoch", &a.Epoch},
-		{"attempts", &a.Attempts}, {"revises", &a.Revises}, {"apart", &a.Apart}, {"merges", &a.Merges},
+		{"attempts", &a.Attempts}, {"revises", &a.Revises}, {"apart", &a.OwnWorktree}, {"merges", &a.Merges},
 		{"commit", &a.Commit}, {"depends_on", document{&a.DependsOn}}, {"objective", &a.Objective},
 		{"guidance", document{&a.Guidance}}, {"result", &a.Result}, {"checks", document{&a.Checks}},
 	}
@@ -40,8 +40,8 @@ var actions = partsOf("actions", func(a *board.Action) []column {
 var runs = partsOf("runs", func(r *board.Run) []column {
 	return []column{
 		{"id", &r.ID}, {"role", &r.Role}, {"action", &r.Action}, {"generation", &r.Generation}, {"epoch", &r.Epoch},
-		{"program", document{&r.Program}}, {"apart", &r.Apart}, {"status", &r.Status}, {"ending", &r.Ending},
-		{"hopeless", &r.Hopeless}, {"started", moment{&r.Started}}, {"ended", moment{&r.Ended}}, {"view", &r.View},
+		{"program", document{&r.Program}}, {"apart", &r.OwnWorktree}, {"status", &r.Status}, {"ending", &r.Ending},
+		{"hopeless", &r.NoRetry}, {"started", moment{&r.Started}}, {"ended", moment{&r.Ended}}, {"view", &r.View},
 		{"commit", &r.Commit}, {"tree", &r.Tree}, {"brief_sha", &r.BriefSHA}, {"brief", &r.Brief},
 		{"reported", moment{&r.Reported}}, {"problem", &r.Problem}, {"corrections", &r.Corrections},
 		{"answers", &r.Turn.Remark}, {"recovers", &r.Turn.Recovers}, {"saw", &r.Turn.Saw}, {"again", &r.Turn.Again},
@@ -60,7 +60,7 @@ var remarks = partsOf("remarks", func(r *board.Remark) []column {
 	}
 })
 
-var plans = partsOf("plans", func(p *board.Plan) []column {
+var plans = partsOf("plans", func(p *board.PlanChange) []column {
 	return []column{{"at", moment{&p.At}}, {"run", &p.Run}, {"reason", &p.Reason}, {"changes", document{&p.Changes}}}
 })
 
@@ -68,7 +68,7 @@ var briefs = table[board.Brief]{"briefs", 0, func(b *board.Brief) []column {
 	return []column{{"run", &b.Run}, {"text", &b.Text}}
 }}
 
-var desk = table[board.Desk]{"desk", 1, func(d *board.Desk) []column {
+var controls = table[board.WorkControls]{"desk", 1, func(d *board.WorkControls) []column {
 	return []column{{"id", new(1)}, {"paused", &d.Paused}, {"accepted", document{&d.Accepted}}}
 }}
 
@@ -105,13 +105,13 @@ func (w *write) putWork(changes board.Changes) {
 		putParts(w, runs, it.ID, values(stored.Runs), values(it.Runs))
 		putParts(w, findings, it.ID, stored.Findings, it.Findings)
 		putParts(w, remarks, it.ID, stored.Conversation, it.Conversation)
-		putParts(w, plans, it.ID, stored.Plans, it.Plans)
+		putParts(w, plans, it.ID, stored.PlanChanges, it.PlanChanges)
 	}
 	for _, brief := range changes.Briefs {
 		put(w, briefs, &brief)
 	}
-	if changes.Desk != nil {
-		put(w, desk, changes.Desk)
+	if changes.Controls != nil {
+		put(w, controls, changes.Controls)
 	}
 }
 

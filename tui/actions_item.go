@@ -101,22 +101,22 @@ func (m *model) approve(it *board.Item) {
 	case !m.notOver(it):
 	case it.Phase == board.PhaseAccepted:
 		m.complain("%s is accepted already; %s merges it", it.ID, m.keys.first(scopeItem, "merge"))
-	case it.Phase == board.PhaseDraft:
-		m.withAcceptedRecipe(it.Recipe, it.Place, m.doAsShown(it, board.Approve{Item: it.ID}, "approved "+m.nameOf(it.ID)+m.whilePaused()))
+	case it.Phase == board.PhaseUnapproved:
+		m.withAcceptedRepoConfig(it.RepoConfig, it.Place, m.doAsShown(it, board.Approve{Item: it.ID}, "approved "+m.nameOf(it.ID)+m.whilePaused()))
 	default:
 		m.doAsShown(it, board.Approve{Item: it.ID}, it.ID.String()+" goes on, with its counters reset"+m.whilePaused())()
 	}
 }
 
 func (m *model) whilePaused() string {
-	if !m.state.Desk().Paused {
+	if !m.state.Controls().Paused {
 		return ""
 	}
 	return "; work is paused until you press " + m.keys.first(scopeBoard, "pause")
 }
 
 func (m *model) togglePause() {
-	if m.state.Desk().Paused {
+	if m.state.Controls().Paused {
 		m.do(board.ResumeWork{}, "work goes on")
 	} else {
 		m.do(board.PauseWork{}, "work is paused: what is running goes on, and nothing new starts")

@@ -62,7 +62,7 @@ func TestARunShowsOnlyUnderItsItemWhichItsDialogMoves(t *testing.T) {
 
 func TestCommandsAreAcceptedOnlyOnceAllHaveBeenInSight(t *testing.T) {
 	play(t, 60, 15, workDay, func(h *harness) {
-		h.alter(drafted, func(it *board.Item) { it.Recipe.Setup = strings.Fields("a b c d e f last") })
+		h.alter(drafted, func(it *board.Item) { it.RepoConfig.Setup = strings.Fields("a b c d e f last") })
 		h.pick(drafted)
 		h.press("a")
 		h.miss("$ last")
@@ -71,7 +71,7 @@ func TestCommandsAreAcceptedOnlyOnceAllHaveBeenInSight(t *testing.T) {
 		h.wantAsked()
 		h.press("y")
 		it := h.state.Item(drafted)
-		h.wantAsked(board.AcceptRecipe{Seal: it.Recipe.Seal(it.Place)}, board.Approve{Item: drafted})
+		h.wantAsked(board.AcceptRepoConfig{Fingerprint: it.RepoConfig.Fingerprint(it.Place)}, board.Approve{Item: drafted})
 	})
 }
 

@@ -13,18 +13,18 @@ import (
 	"muster/internal/textutil"
 )
 
-// withAcceptedRecipe goes on once the person has seen and accepted a repository's commands.
-func (m *model) withAcceptedRecipe(recipe board.Recipe, place board.Place, then func()) {
-	if m.state.Desk().Accepts(recipe, place) {
+// withAcceptedRepoConfig goes on once the person has seen and accepted a repository's commands.
+func (m *model) withAcceptedRepoConfig(repoConfig board.RepoConfig, place board.Place, then func()) {
+	if m.state.Controls().Accepts(repoConfig, place) {
 		then()
 		return
 	}
-	lines := []string{fmt.Sprintf("%s in %s wants to run:", board.RecipeFile, board.Plain(home.Abbreviate(cmp.Or(place.Repo, place.Dir))))}
-	for _, command := range recipe.Commands() {
+	lines := []string{fmt.Sprintf("%s in %s wants to run:", board.RepoConfigFile, board.Plain(home.Abbreviate(cmp.Or(place.Repo, place.Dir))))}
+	for _, command := range repoConfig.Commands() {
 		lines = append(lines, "  $ "+verbatim(command))
 	}
 	m.confirm("Accept these commands?", strings.Join(lines, "\n"), func() {
-		m.doThen(board.AcceptRecipe{Seal: recipe.Seal(place)}, then)
+		m.doThen(board.AcceptRepoConfig{Fingerprint: repoConfig.Fingerprint(place)}, then)
 	})
 }
 
@@ -49,9 +49,9 @@ func (m *model) offerMerge(v *board.View, merge board.MergeView, question string
 		m.complain("%s has no worktree of its own, so there is nothing to merge", v.Name)
 		return
 	}
-	stakes := "Everything in its worktree is committed first. " + m.mergeStakes(v.ID, v.Recipe.Checks)
+	stakes := "Everything in its worktree is committed first. " + m.mergeStakes(v.ID, v.RepoConfig.Checks)
 	m.confirm(fmt.Sprintf(question, v.Name, v.Place.Base), stakes, func() {
-		m.withAcceptedRecipe(v.Recipe, v.Place, m.doToViewAsShown(v, merge, ""))
+		m.withAcceptedRepoConfig(v.RepoConfig, v.Place, m.doToViewAsShown(v, merge, ""))
 	})
 }
 

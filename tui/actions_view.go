@@ -179,7 +179,7 @@ func (m *model) rename(v *board.View) {
 	}})
 }
 
-func (m *model) askPlan(v *board.View) {
+func (m *model) askApproach(v *board.View) {
 	if v.Program.Plain() {
 		m.complain("%s runs no agent, so it cannot plan", v.Name)
 		return
@@ -189,17 +189,17 @@ func (m *model) askPlan(v *board.View) {
 		about: about, title: "Plan first with " + m.theme.Strong.Paint(m.nameOf(v.ID)), placeholder: "What should it plan?",
 		effect: func() string { return "read-only until you approve the plan" },
 		send: func(d draft) {
-			m.submit(about, d, board.AskPlan{View: v.ID, Task: d.Text}, "asked "+v.Name+" for a plan")
+			m.submit(about, d, board.AskApproach{View: v.ID, Task: d.Text}, "asked "+v.Name+" for a plan")
 		},
 	})
 }
 
-func (m *model) approvePlan(v *board.View) {
-	if v.Planning != board.PlanProposed {
+func (m *model) approveApproach(v *board.View) {
+	if v.Approach != board.ApproachProposed {
 		m.complain("%s has no plan to approve; %s asks for one", v.Name, m.keys.first(scopeView, "plan"))
 		return
 	}
-	m.doToViewAsShown(v, board.ApprovePlan{View: v.ID}, v.Name+" is carrying out its plan")()
+	m.doToViewAsShown(v, board.ApproveApproach{View: v.ID}, v.Name+" is carrying out its plan")()
 }
 
 func (m *model) fork(v *board.View) {

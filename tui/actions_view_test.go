@@ -48,7 +48,7 @@ func TestAQuestionKeepsItsTarget(t *testing.T) {
 
 func TestReleasingOverAPossibleDraftAsksFirst(t *testing.T) {
 	play(t, 80, 24, busyDay, func(h *harness) {
-		h.change(working, func(v *board.View) { rests(v); v.Session.Status.Gate = board.GateDraft })
+		h.change(working, func(v *board.View) { rests(v); v.Session.Status.Input = board.InputDraft })
 		h.pick(working)
 		h.see("u release")
 		h.press("u")

@@ -148,7 +148,7 @@ func (c *composer) effect(m *model) string {
 	if v.Verdict != "" {
 		also = t.Alert.Paint("reopens it; ")
 	}
-	if v.Planning != "" {
+	if v.Approach != "" {
 		also += t.Busy.Paint("changes the plan; ")
 	}
 	if why := m.state.WouldWait(v); why != "" {

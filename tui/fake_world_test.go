@@ -31,7 +31,7 @@ type fakeWorld struct {
 	watching []board.ViewID
 	attached []board.SessionID
 	kept     notes
-	drafts   []api.Draft
+	drafts   []api.NewItem
 	// signals are the sequences written outside frames, and shells the directories offered to one.
 	signals, shells []string
 	diff            string
@@ -41,8 +41,8 @@ type fakeWorld struct {
 	hops int
 	// fail, if set, is the answer to every request.
 	fail error
-	// gate, if set, holds requests and attaches until it is closed.
-	gate chan struct{}
+	// barrier, if set, holds requests and attaches until it is closed.
+	barrier chan struct{}
 }
 
 func (w *fakeWorld) Now() time.Time   { return time.Now() }
@@ -58,8 +58,8 @@ func (w *fakeWorld) SetAlarm(at time.Time) {
 }
 
 func (w *fakeWorld) pass() {
-	if w.gate != nil {
-		<-w.gate
+	if w.barrier != nil {
+		<-w.barrier
 	}
 }
 
@@ -67,7 +67,7 @@ func (w *fakeWorld) Do(ctx context.Context, command board.Command) (board.Result
 	return w.DoAt(ctx, 0, command)
 }
 
-func (w *fakeWorld) DoAt(_ context.Context, revision int64, command board.Command) (board.Result, error) {
+func (w *fakeWorld) DoAt(_ context.Context, rowVersion int64, command board.Command) (board.Result, error) {
 	w.pass()
 	w.mu.Lock()
 	defer w.mu.Unlock()
@@ -77,7 +77,7 @@ func (w *fakeWorld) DoAt(_ context.Context, revision int64, command board.Comman
 	if w.fail != nil {
 		return board.Result{}, w.fail
 	}
-	outcome := w.state.Apply(board.Request{Source: board.SourceUser, Now: time.Now(), Policy: board.DefaultPolicy(), Revision: revision, Command: command})
+	outcome := w.state.Apply(board.Request{Source: board.SourceUser, Now: time.Now(), Policy: board.DefaultPolicy(), RowVersion: rowVersion, Command: command})
 	w.Send(api.Update{Changes: outcome.Changes})
 	return outcome.Result, outcome.Result.Err()
 }
@@ -127,9 +127,9 @@ func (s fakeSession) Attach(viewer.Terminal) error {
 	return nil
 }
 
-func (w *fakeWorld) AddItem(ctx context.Context, draft api.Draft) (board.Result, error) {
+func (w *fakeWorld) AddItem(ctx context.Context, draft api.NewItem) (board.Result, error) {
 	w.drafts = append(w.drafts, draft)
-	return w.Do(ctx, board.AddItem{Contract: draft.Contract, Terms: draft.Terms, Site: board.Site{Place: w.survey.Place, Recipe: w.survey.Recipe}})
+	return w.Do(ctx, board.AddItem{Contract: draft.Contract, Terms: draft.Terms, Facts: board.DirFacts{Place: w.survey.Place, RepoConfig: w.survey.RepoConfig}})
 }
 
 func (w *fakeWorld) FirstDirectory(_ context.Context, dirs ...string) (string, error) {

@@ -75,8 +75,8 @@ func (f *addItemForm) suggest() {
 	f.base.placeholder = cmp.Or(board.Plain(f.survey.Place.Base), "the branch that is checked out")
 	checks := f.survey.Guess.Checks
 	f.checks.placeholder = "Commands that must exit 0"
-	if len(f.survey.Recipe.Checks) > 0 {
-		checks, f.checks.placeholder = nil, "Those of "+board.RecipeFile
+	if len(f.survey.RepoConfig.Checks) > 0 {
+		checks, f.checks.placeholder = nil, "Those of "+board.RepoConfigFile
 	}
 	if f.checks.value() == f.began[f.checks] && !f.sent {
 		f.began[f.checks] = strings.Join(checks, "\n")
@@ -84,7 +84,7 @@ func (f *addItemForm) suggest() {
 	}
 }
 
-func (f *addItemForm) draft(m *model)   { f.submit(m, false) }
+func (f *addItemForm) add(m *model)     { f.submit(m, false) }
 func (f *addItemForm) approve(m *model) { f.submit(m, true) }
 
 func (f *addItemForm) submit(m *model, approves bool) {
@@ -93,10 +93,10 @@ func (f *addItemForm) submit(m *model, approves bool) {
 		m.complain("not added: %v", err)
 		return
 	}
-	draft := api.Draft{Contract: f.contract(), Terms: terms, Dir: f.dir.value(), Base: f.base.value()}
-	draft.Attachments = f.attachments.list()
+	newItem := api.NewItem{Contract: f.contract(), Terms: terms, Dir: f.dir.value(), Base: f.base.value()}
+	newItem.Attachments = f.attachments.list()
 	f.sent, f.approves = true, approves
-	m.ask(func() (board.Result, error) { return m.machine.AddItem(m.ctx, draft) }, func(result board.Result, err error) {
+	m.ask(func() (board.Result, error) { return m.machine.AddItem(m.ctx, newItem) }, func(result board.Result, err error) {
 		f.answered(m, f, result.Item, err)
 		if err != nil {
 			m.complain("not added: %v", err)
@@ -105,7 +105,7 @@ func (f *addItemForm) submit(m *model, approves bool) {
 		for _, e := range f.fields {
 			m.memory.keepText(draftOfItem+" "+e.label, "")
 		}
-		m.memory.useDir(draft.Dir)
+		m.memory.useDir(newItem.Dir)
 		m.keepMemory(true)
 		if !approves || !f.sent {
 			m.tell("drafted %s; %s approves it", result.Item, m.keys.first(scopeItem, "approve"))
@@ -128,22 +128,22 @@ func (f *addItemForm) float(m *model, room paint.Rect) block {
 
 // remarks says what follows from the directory.
 func (f *addItemForm) remarks(t *pageText) {
-	recipe := f.survey.Recipe
+	repoConfig := f.survey.RepoConfig
 	if len(f.checks.list()) > 0 {
-		recipe.Checks = nil
+		repoConfig.Checks = nil
 	}
 	switch {
 	case f.surveyed == nil:
 	case f.problem != nil:
 		t.entry("", t.Danger.Span(f.problem.Error()))
-	case len(recipe.Commands()) > 0:
-		t.note(board.RecipeFile + " will run:")
-		for _, command := range recipe.Commands() {
+	case len(repoConfig.Commands()) > 0:
+		t.note(board.RepoConfigFile + " will run:")
+		for _, command := range repoConfig.Commands() {
 			t.entry("  $ ", t.Code.Span(verbatim(command)))
 		}
 	case !f.survey.Place.Isolated():
 		t.entry("", t.Alert.Span("This is not a git repository, so the work will change your own files."))
 	case len(f.survey.Guess.Setup) > 0:
-		t.note("A new worktree may need " + strings.Join(f.survey.Guess.Setup, " and ") + ": add that as setup in " + board.RecipeFile + ", or as the first check.")
+		t.note("A new worktree may need " + strings.Join(f.survey.Guess.Setup, " and ") + ": add that as setup in " + board.RepoConfigFile + ", or as the first check.")
 	}
 }

@@ -109,12 +109,12 @@ func (f *sessionForm) submit(m *model) {
 	m.await(func() tea.Msg {
 		found, _ := m.machine.Survey(m.ctx, start.Dir, "") // the start will say what is wrong with it
 		return outcome(func(m *model) {
-			if len(found.Recipe.Setup) == 0 || m.state.Desk().Accepts(found.Recipe, found.Place) {
+			if len(found.RepoConfig.Setup) == 0 || m.state.Controls().Accepts(found.RepoConfig, found.Place) {
 				f.start(m, start)
 				return
 			}
 			f.sent, m.typedAhead = false, nil // no key that was typed ahead may answer the question
-			m.withAcceptedRecipe(found.Recipe, found.Place, func() { f.start(m, start) })
+			m.withAcceptedRepoConfig(found.RepoConfig, found.Place, func() { f.start(m, start) })
 		})
 	})
 }

@@ -57,7 +57,7 @@ func TestTheWorkFormKeepsItsTextUntilTheItemExists(t *testing.T) {
 		kept = h.fake.kept
 	})
 	play(t, 80, 24, func() scene { return scene{notes: kept} }, func(h *harness) {
-		h.fake.survey.Recipe.Setup = []string{"npm ci"}
+		h.fake.survey.RepoConfig.Setup = []string{"npm ci"}
 		release := h.hold()
 		h.press("w")
 		h.see("$ npm ci")

@@ -46,7 +46,7 @@ func play(t *testing.T, cols, rows int, stage func() scene, test func(*harness))
 	synctest.Test(t, func(t *testing.T) {
 		s := stage()
 		w := &fakeWorld{messages: make(chan tea.Msg, 1000), state: board.NewState(s.Changes), screens: s.screens, diff: someDiff}
-		w.survey = api.Survey{Place: repository("/src/api"), Guess: board.Recipe{Checks: []string{"go test ./..."}}}
+		w.survey = api.Survey{Place: repository("/src/api"), Guess: board.RepoConfig{Checks: []string{"go test ./..."}}}
 		h := &harness{t: t, fake: w}
 		h.model = newModel(t.Context(), w, w, board.NewState(s.Changes), opening{
 			size: board.Size{Cols: cols, Rows: rows}, dir: "/src/api", memory: s.notes, keys: newKeyTable(), ring: config.RingBell,
@@ -95,9 +95,9 @@ func (h *harness) send(msg tea.Msg) {
 
 // hold makes requests wait until the function returned is called.
 func (h *harness) hold() (release func()) {
-	h.fake.gate = make(chan struct{})
+	h.fake.barrier = make(chan struct{})
 	return func() {
-		close(h.fake.gate)
+		close(h.fake.barrier)
 		h.drain()
 	}
 }

@@ -10,7 +10,7 @@ import (
 func (m *model) header() []string {
 	t, width := m.theme, m.size.Cols
 	var counts []string
-	if m.state.Desk().Paused {
+	if m.state.Controls().Paused {
 		counts = append(counts, t.Match.Paint(" work paused "))
 	}
 	for g := range groupArchived {

@@ -74,7 +74,7 @@ func (h *help) sections(m *model, width int) [][]string {
 	}
 	signs := []string{" " + t.Strong.Paint("Signs")}
 	for _, s := range legend(t) {
-		signs = append(signs, entry(s.ink.Paint(s.sign), s.means)...)
+		signs = append(signs, entry(s.ink.Paint(s.sign), s.resources)...)
 	}
 	return slices.Concat(first, [][]string{signs}, sections)
 }

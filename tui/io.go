@@ -21,11 +21,11 @@ import (
 type machine interface {
 	Do(context.Context, board.Command) (board.Result, error)
 	Permit(context.Context, board.Command) error
-	DoAt(ctx context.Context, revision int64, command board.Command) (board.Result, error)
+	DoAt(ctx context.Context, rowVersion int64, command board.Command) (board.Result, error)
 	Start(context.Context, api.Start) (board.Result, error)
 	Resume(context.Context, board.ViewID) (board.Result, error)
 	Wake(context.Context, board.ViewID) (board.SessionID, error)
-	AddItem(context.Context, api.Draft) (board.Result, error)
+	AddItem(context.Context, api.NewItem) (board.Result, error)
 	OpenPull(context.Context, board.OpenPull) (board.PullRequest, error)
 
 	Subscribe(context.Context, board.ViewID) iter.Seq[api.Update]

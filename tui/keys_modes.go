@@ -27,7 +27,7 @@ func textKeys() keyTable {
 			bind("enter", "start", "start it", in((*sessionForm).submit)).inFooter(1, nil),
 		),
 		within(scopeAddItem,
-			bind("enter", "draft", "add it as a draft", in((*addItemForm).draft)).inFooter(1, nil),
+			bind("enter", "draft", "add it as a draft", in((*addItemForm).add)).inFooter(1, nil),
 			bind("ctrl+s", "approve", "add it, and approve it at once", in((*addItemForm).approve)).inFooter(1, nil),
 		),
 		within(scopeEditItem,

@@ -61,8 +61,8 @@ func viewKeys() keyTable {
 		judged   = ifView(func(_ *model, v view) bool { return v.Verdict != "" })
 		archived = ifView(func(_ *model, v view) bool { return v.Archived })
 		pinned   = ifView(func(_ *model, v view) bool { return v.Pinned })
-		plans    = ifView(func(_ *model, v view) bool { return atRest(v) && !v.Program.Plain() && v.Planning == "" })
-		proposes = ifView(func(_ *model, v view) bool { return atRest(v) && v.Planning == board.PlanProposed })
+		plans    = ifView(func(_ *model, v view) bool { return atRest(v) && !v.Program.Plain() && v.Approach == "" })
+		proposes = ifView(func(_ *model, v view) bool { return atRest(v) && v.Approach == board.ApproachProposed })
 		merges   = ifView(func(_ *model, v view) bool { return atRest(v) && v.HasWorktree() && !v.Merging.UnderWay() })
 		talks    = ifView(func(_ *model, v view) bool { return v.Conversation.ID != "" })
 		anything = ifView(func(*model, view) bool { return true })
@@ -74,8 +74,8 @@ func viewKeys() keyTable {
 		bind("x", "archive", "archive it; again to bring it back", onView((*model).toggleArchive)).inFooter(43, anything).called("bring back", archived),
 		bind("p", "pin", "pin it to the top of its group; again to unpin", onView((*model).togglePin)).inFooter(50, anything).called("unpin", pinned),
 		bind("r", "rename", "rename it", onView((*model).rename)).inFooter(51, anything),
-		bind("P", "plan", "ask for a plan first; follow-ups change it", onView((*model).askPlan)).writes().inFooter(47, plans),
-		bind("a", "approve", "approve its plan", onView((*model).approvePlan)).inFooter(2, proposes),
+		bind("P", "plan", "ask for a plan first; follow-ups change it", onView((*model).askApproach)).writes().inFooter(47, plans),
+		bind("a", "approve", "approve its plan", onView((*model).approveApproach)).inFooter(2, proposes),
 		bind("F", "fork", "fork its conversation into a new view", onView((*model).fork)).writes().inFooter(48, talks),
 		bind("m", "merge", "merge its worktree", onView((*model).mergeView)).inFooter(3, merges),
 		bind("M", "squash", "merge its worktree as one commit", onView((*model).squashView)).givesWay(),
@@ -90,7 +90,7 @@ func itemKeys() keyTable {
 	var (
 		open        = ifItem(func(it item) bool { return !it.Phase.Over() })
 		begun       = ifItem(func(it item) bool { return len(it.Actions) > 0 })
-		stopped     = ifItem(func(it item) bool { return it.Phase == board.PhaseDraft || it.Phase == board.PhaseEscalated })
+		stopped     = ifItem(func(it item) bool { return it.Phase == board.PhaseUnapproved || it.Phase == board.PhaseEscalated })
 		mergeable   = ifItem(func(it item) bool { return it.Phase == board.PhaseAccepted && it.Merging.Step == "" })
 		overrulable = ifItem(func(it item) bool { return it.Phase == board.PhaseEscalated && it.MayOverrule() == nil })
 		isStuck     = ifItem(func(it item) bool { return it.StuckAction() != nil })

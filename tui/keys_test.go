@@ -105,7 +105,7 @@ func TestTheDocsHaveTheKeyTable(t *testing.T) {
 	}
 	tables.WriteString("\n## Signs\n\n| Sign | Means |\n|---|---|\n")
 	for _, entry := range legend(paint.New(paint.Terminal{})) {
-		fmt.Fprintf(&tables, "| `%s` | %s |\n", entry.sign, entry.means)
+		fmt.Fprintf(&tables, "| `%s` | %s |\n", entry.sign, entry.resources)
 	}
 	golden(t, path, before+begin+tables.String()+"\n"+end+after)
 }

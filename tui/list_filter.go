@@ -45,7 +45,7 @@ func (m *model) toggleArchiveFilter() {
 
 func (m *model) toggleGrouping() {
 	m.memory.ByRepository = !m.memory.ByRepository
-	m.memory.revision++
+	m.memory.rowVersion++
 	m.listAll()
 }
 

@@ -96,16 +96,16 @@ const (
 )
 
 type legendEntry struct {
-	sign  string
-	ink   paint.Ink
-	means string
+	sign      string
+	ink       paint.Ink
+	resources string
 }
 
 func legend(t *paint.Theme) []legendEntry {
 	var entries []legendEntry
-	add := func(state rowState, means string) {
+	add := func(state rowState, resources string) {
 		sign, ink := state.look(t)
-		entries = append(entries, legendEntry{sign, ink, means})
+		entries = append(entries, legendEntry{sign, ink, resources})
 	}
 	for _, state := range board.ViewStates {
 		add(rowState(state), rowState(state).words())

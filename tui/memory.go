@@ -34,7 +34,7 @@ type notes struct {
 
 	ByRepository bool `json:"by_repository,omitempty"`
 
-	revision int
+	rowVersion int
 }
 
 // draft is a text that has not been sent.
@@ -78,7 +78,7 @@ func (n *notes) setDraft(about string, d draft) {
 	if d.Text == "" {
 		delete(n.Drafts, about)
 	}
-	n.revision++
+	n.rowVersion++
 }
 
 // keepText makes a text a draft. One that has not changed keeps its key.
@@ -91,18 +91,18 @@ func (n *notes) keepText(about, text string) {
 func (n *notes) setTask(text string) {
 	if n.Task != text {
 		n.Task = text
-		n.revision++
+		n.rowVersion++
 	}
 }
 
 func (n *notes) useDir(dir string) {
 	n.Dirs = latestFirst(n.Dirs, dir)
-	n.revision++
+	n.rowVersion++
 }
 
 func (n *notes) useAgent(agent, model string) {
 	n.Agent, n.Models[agent] = agent, latestFirst(n.Models[agent], model)
-	n.revision++
+	n.rowVersion++
 }
 
 func latestFirst(choices []string, latest string) []string {
@@ -122,7 +122,7 @@ func (n *notes) addText(text string) {
 		size += len(texts[first])
 	}
 	n.Texts = texts[first:]
-	n.revision++
+	n.rowVersion++
 }
 
 // snapshot returns a copy that another goroutine may read.
@@ -135,9 +135,9 @@ func (n *notes) snapshot() notes {
 // keepMemory writes changed notes, now or once they are due.
 func (m *model) keepMemory(now bool) {
 	switch memory := &m.memory; {
-	case memory.stored == memory.revision:
+	case memory.stored == memory.rowVersion:
 	case now || !memory.due.IsZero() && !m.now.Before(memory.due):
-		memory.stored, memory.due = memory.revision, time.Time{}
+		memory.stored, memory.due = memory.rowVersion, time.Time{}
 		snapshot := memory.snapshot()
 		m.start(func() tea.Msg { return failure(m.terminal.Keep(snapshot)) })
 	case memory.due.IsZero():
@@ -158,5 +158,5 @@ func (n *notes) setComments(row string, comments []comment) {
 	if len(comments) == 0 {
 		delete(n.Comments, row)
 	}
-	n.revision++
+	n.rowVersion++
 }

@@ -49,7 +49,7 @@ func (t *realTerminal) readNotes() (n notes, ok bool) {
 func (t *realTerminal) Keep(n notes) error {
 	t.notes.mu.Lock()
 	defer t.notes.mu.Unlock()
-	if n.revision <= t.notes.kept.revision {
+	if n.rowVersion <= t.notes.kept.rowVersion {
 		return nil
 	}
 	if err := t.writeNotes(n); err != nil && !errors.Is(err, fs.ErrNotExist) { // a deleted home wants nothing kept

@@ -82,8 +82,8 @@ func workDay() scene {
 	}
 	stuck := item(escalated, "Move to the v2 API", board.PhaseEscalated, action("implement", board.ActionImplement, board.ActionBlocked, "Which region?"+controls))
 	stuck.Question, stuck.Place.Dir, stuck.Place.Repo = "implement asks: Which region?", "/src/web", "/src/web"
-	draft := item(drafted, "Dark mode", board.PhaseDraft)
-	draft.Recipe.Setup = []string{"npm ci", "true" + controls + "\nrm -r data"}
+	draft := item(drafted, "Dark mode", board.PhaseUnapproved)
+	draft.RepoConfig.Setup = []string{"npm ci", "true" + controls + "\nrm -r data"}
 	work, session := building(underWay, limiter)
 	return scene{
 		Changes: board.Changes{

@@ -43,17 +43,17 @@ func view(id board.ViewID, name, dir string, age time.Duration, alter ...func(*b
 }
 
 func rests(v *board.View) {
-	v.Session.Status = board.Status{Activity: board.ActivityIdle, Gate: board.GateOpen}
+	v.Session.Status = board.Status{Activity: board.ActivityIdle, Input: board.InputOpen}
 }
 
 func works(progress string) func(*board.View) {
 	return func(v *board.View) {
-		v.Session.Status, v.Session.Progress = board.Status{Activity: board.ActivityWorking, Gate: board.GateTurn}, progress
+		v.Session.Status, v.Session.Progress = board.Status{Activity: board.ActivityWorking, Input: board.InputTurn}, progress
 	}
 }
 
 func asks(v *board.View) {
-	v.Session.Status = board.Status{Activity: board.ActivityBlocked, Gate: board.GateDialog, Dialog: board.ReasonPermission, Detail: "Bash: npm test"}
+	v.Session.Status = board.Status{Activity: board.ActivityBlocked, Input: board.InputDialog, Dialog: board.ReasonPermission, Detail: "Bash: npm test"}
 }
 
 func replied(text string) func(*board.View) { return func(v *board.View) { v.Reply = text } }

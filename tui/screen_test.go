@@ -141,9 +141,9 @@ func TestNoStateIsToldByColourAlone(t *testing.T) {
 		meanings := map[string]string{}
 		for _, entry := range legend(h.theme) {
 			if other, taken := meanings[entry.sign]; taken {
-				t.Errorf("%s means both %q and %q", entry.sign, other, entry.means)
+				t.Errorf("%s means both %q and %q", entry.sign, other, entry.resources)
 			}
-			meanings[entry.sign] = entry.means
+			meanings[entry.sign] = entry.resources
 		}
 	})
 }

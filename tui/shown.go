@@ -18,8 +18,8 @@ type shownItems struct {
 }
 
 type superseded struct {
-	revision int64
-	until    time.Time
+	rowVersion int64
+	until      time.Time
 }
 
 func (s *shownItems) note(old, it *board.Item, now time.Time) {
@@ -29,7 +29,7 @@ func (s *shownItems) note(old, it *board.Item, now time.Time) {
 		s.editing = 0
 		delete(s.before, it.ID)
 	case now.After(s.before[it.ID].until):
-		s.before[it.ID] = superseded{old.Revision, now.Add(timeToRead)}
+		s.before[it.ID] = superseded{old.RowVersion, now.Add(timeToRead)}
 	}
 }
 
@@ -39,15 +39,15 @@ func (s *shownItems) take(it *board.Item, now time.Time) int64 {
 	before := s.before[it.ID]
 	delete(s.before, it.ID)
 	if now.Before(before.until) {
-		return before.revision
+		return before.rowVersion
 	}
-	return it.Revision
+	return it.RowVersion
 }
 
 // doAsShown returns a function that sends a command about an item as the person sees it now.
 func (m *model) doAsShown(it *board.Item, command board.Command, did string) func() {
-	revision := m.shown.take(it, m.now)
-	return func() { m.doAt(revision, command, did) }
+	rowVersion := m.shown.take(it, m.now)
+	return func() { m.doAt(rowVersion, command, did) }
 }
 
 // doToViewAsShown is doAsShown for a view. Being looked at changes a view too, which does not count.
@@ -60,14 +60,14 @@ func (m *model) doToViewAsShown(v *board.View, command board.Command, did string
 			m.do(command, did)
 			return
 		}
-		m.doAt(v.Revision, command, did)
+		m.doAt(v.RowVersion, command, did)
 	}
 }
 
-func (m *model) doAt(revision int64, command board.Command, did string) {
-	m.ask(func() (board.Result, error) { return m.machine.DoAt(m.ctx, revision, command) }, func(result board.Result, err error) {
-		if board.CodeOf(err) == board.RevisionConflict {
-			m.complain("%v, so nothing was done; look at it again (%s)", err, board.RevisionConflict)
+func (m *model) doAt(rowVersion int64, command board.Command, did string) {
+	m.ask(func() (board.Result, error) { return m.machine.DoAt(m.ctx, rowVersion, command) }, func(result board.Result, err error) {
+		if board.CodeOf(err) == board.VersionConflict {
+			m.complain("%v, so nothing was done; look at it again (%s)", err, board.VersionConflict)
 		} else {
 			m.report(did)(result, err)
 		}

@@ -48,9 +48,9 @@ func (m *model) overview(t *pageText, it *board.Item) {
 	}
 	t.heading("Terms", "")
 	terms(t, it)
-	if len(it.Plans) > 0 {
+	if len(it.PlanChanges) > 0 {
 		t.heading("Changes of plan", "")
-		for _, plan := range it.Plans {
+		for _, plan := range it.PlanChanges {
 			t.entry(t.Faint.Paint(m.clock(plan.At)+" "), paint.Span{Text: plan.Reason}, t.Faint.Span(": "+strings.Join(plan.Changes, ", ")))
 		}
 	}
@@ -113,7 +113,7 @@ func terms(t *pageText, it *board.Item) {
 	if subject, _, _ := strings.Cut(it.LandingMessage(), "\n"); it.Landing == board.LandSquash && it.Head != "" && subject != it.Title {
 		t.fact("subject", subject)
 	}
-	for _, command := range it.Recipe.Setup {
+	for _, command := range it.RepoConfig.Setup {
 		t.fact("setup", verbatim(command))
 	}
 	for _, attachment := range it.Attachments {
@@ -125,7 +125,7 @@ func terms(t *pageText, it *board.Item) {
 	t.fact("after", joinIDs(it.After))
 	t.fact("request", it.Reference)
 	if len(it.Runs) > 0 {
-		t.fact("spent", textutil.Count(len(it.Runs), "Run")+", "+textutil.Count(it.Spent.Revisions, "revision"))
+		t.fact("spent", textutil.Count(len(it.Runs), "Run")+", "+textutil.Count(it.Counters.Revisions, "revision"))
 	}
 }
 

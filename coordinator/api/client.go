@@ -129,8 +129,8 @@ func (c *Client) Do(ctx context.Context, command board.Command) (board.Result, e
 }
 
 // DoAt is [Client.Do] for a command that assumes a revision of its view or item.
-func (c *Client) DoAt(ctx context.Context, revision int64, command board.Command) (board.Result, error) {
-	return c.do(ctx, command, Request{Revision: revision, Env: os.Environ()})
+func (c *Client) DoAt(ctx context.Context, rowVersion int64, command board.Command) (board.Result, error) {
+	return c.do(ctx, command, Request{RowVersion: rowVersion, Env: os.Environ()})
 }
 
 // Permit asks whether this process may give a command that changes nothing. Outside
@@ -165,7 +165,7 @@ func checkText(command board.Command) error {
 		return board.CheckText(command.Text)
 	case board.Say:
 		return board.CheckText(command.Text)
-	case board.AskPlan:
+	case board.AskApproach:
 		return board.CheckText(command.Task)
 	}
 	return nil

@@ -15,9 +15,9 @@ const QueryTimeout = 10 * time.Minute
 // Survey is what there is to know about a directory before work is given to it.
 type Survey struct {
 	Place board.Place `json:"place"`
-	// Recipe is the repository's own, and Guess what its files suggest.
-	Recipe board.Recipe `json:"recipe"`
-	Guess  board.Recipe `json:"guess"`
+	// RepoConfig is the repository's own, and Guess what its files suggest.
+	RepoConfig board.RepoConfig `json:"recipe"`
+	Guess      board.RepoConfig `json:"guess"`
 }
 
 // query asks about the machine, in this process's environment. It has a connection
@@ -47,7 +47,7 @@ func (c *Client) DiffOfItem(ctx context.Context, item board.ItemID) (string, err
 }
 
 // Survey describes a directory, by default the working one, for work that would
-// begin from base. With a mistake in the recipe it returns the rest too.
+// begin from base. With a mistake in the repo config it returns the rest too.
 func (c *Client) Survey(ctx context.Context, dir, base string) (Survey, error) {
 	dir, err := absolute(dir)
 	if err != nil {

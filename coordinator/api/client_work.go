@@ -9,20 +9,20 @@ import (
 )
 
 // AddItem drafts a WorkItem. An empty Dir is the working directory.
-func (c *Client) AddItem(ctx context.Context, draft Draft) (result board.Result, err error) {
-	if err := draft.Check(); err != nil {
+func (c *Client) AddItem(ctx context.Context, newItem NewItem) (result board.Result, err error) {
+	if err := newItem.Check(); err != nil {
 		return result, err
 	}
-	if draft.Dir, err = absolute(draft.Dir); err != nil {
+	if newItem.Dir, err = absolute(newItem.Dir); err != nil {
 		return result, err
 	}
-	draft.Attachments = slices.Clone(draft.Attachments)
-	for i, path := range draft.Attachments {
-		if draft.Attachments[i], err = absolute(path); err != nil {
+	newItem.Attachments = slices.Clone(newItem.Attachments)
+	for i, path := range newItem.Attachments {
+		if newItem.Attachments[i], err = absolute(path); err != nil {
 			return result, err
 		}
 	}
-	response, err := c.call(ctx, Request{Op: OpAddItem, ID: newID(), Draft: draft, Env: os.Environ()})
+	response, err := c.call(ctx, Request{Op: OpAddItem, ID: newID(), NewItem: newItem, Env: os.Environ()})
 	return response.Result, err
 }
 

@@ -17,13 +17,13 @@ var commands = []decoder{
 	decoderFor[board.Attach](), decoderFor[board.PressKeys](),
 	decoderFor[board.Archive](), decoderFor[board.Unarchive](),
 	decoderFor[board.Pin](), decoderFor[board.Unpin](), decoderFor[board.Rename](), decoderFor[board.Seen](),
-	decoderFor[board.AskPlan](), decoderFor[board.ApprovePlan](), decoderFor[board.MergeView](),
+	decoderFor[board.AskApproach](), decoderFor[board.ApproveApproach](), decoderFor[board.MergeView](),
 	decoderFor[board.OpenPull](), decoderFor[board.RecordPull](),
 
 	decoderFor[board.EditItem](), decoderFor[board.Approve](), decoderFor[board.Retry](), decoderFor[board.Say](),
 	decoderFor[board.Merge](), decoderFor[board.Overrule](), decoderFor[board.SendBack](), decoderFor[board.Cancel](), decoderFor[board.Complete](),
 	decoderFor[board.ArchiveItem](), decoderFor[board.UnarchiveItem](), decoderFor[board.HandIn](),
-	decoderFor[board.PauseWork](), decoderFor[board.ResumeWork](), decoderFor[board.AcceptRecipe](),
+	decoderFor[board.PauseWork](), decoderFor[board.ResumeWork](), decoderFor[board.AcceptRepoConfig](),
 
 	decoderFor[board.Prune](), decoderFor[board.Relocate](),
 }

@@ -8,35 +8,35 @@ import (
 
 // View is a view as commands print it. Scripts depend on these names.
 type View struct {
-	ID           board.ViewID    `json:"id"`
-	Name         string          `json:"name"`
-	Agent        string          `json:"agent"`
-	Dir          string          `json:"dir"`
-	Branch       string          `json:"branch"`
-	State        board.ViewState `json:"state"`
-	Group        board.Group     `json:"group"`
-	Reason       board.Reason    `json:"reason"`
-	Summary      string          `json:"summary"`
-	Queued       int             `json:"queued"`
-	Paused       int             `json:"paused"`
-	Conversation string          `json:"conversation"`
-	HostPID      int             `json:"host_pid"`
-	AgentPID     int             `json:"agent_pid"`
-	WorkItem     string          `json:"work_item"`
-	Pinned       bool            `json:"pinned"`
-	Archived     bool            `json:"archived"`
-	Revision     int64           `json:"revision"`
-	Instance     board.Instance  `json:"instance"`
-	Created      time.Time       `json:"created"`
-	Since        time.Time       `json:"since"`
-	StateSource  board.Evidence  `json:"state_source"`
-	Degraded     string          `json:"degraded,omitempty"`
-	Parked       bool            `json:"parked,omitempty"`
-	Unread       bool            `json:"unread"`
-	Planning     bool            `json:"planning,omitempty"`
-	Reference    string          `json:"reference,omitempty"`
-	Model        string          `json:"model,omitempty"`
-	Effort       string          `json:"effort,omitempty"`
+	ID             board.ViewID      `json:"id"`
+	Name           string            `json:"name"`
+	Agent          string            `json:"agent"`
+	Dir            string            `json:"dir"`
+	Branch         string            `json:"branch"`
+	State          board.ViewState   `json:"state"`
+	Group          board.Group       `json:"group"`
+	Reason         board.Reason      `json:"reason"`
+	Summary        string            `json:"summary"`
+	Queued         int               `json:"queued"`
+	Paused         int               `json:"paused"`
+	Conversation   string            `json:"conversation"`
+	HostPID        int               `json:"host_pid"`
+	AgentPID       int               `json:"agent_pid"`
+	WorkItem       string            `json:"work_item"`
+	Pinned         bool              `json:"pinned"`
+	Archived       bool              `json:"archived"`
+	RowVersion     int64             `json:"revision"`
+	Instance       board.Instance    `json:"instance"`
+	Created        time.Time         `json:"created"`
+	Since          time.Time         `json:"since"`
+	StateSource    board.StateSource `json:"state_source"`
+	Degraded       string            `json:"degraded,omitempty"`
+	Parked         bool              `json:"parked,omitempty"`
+	Unread         bool              `json:"unread"`
+	AwaitsApproach bool              `json:"planning,omitempty"`
+	Reference      string            `json:"reference,omitempty"`
+	Model          string            `json:"model,omitempty"`
+	Effort         string            `json:"effort,omitempty"`
 
 	// RunEnded is set on the view of a Run that is over, which takes no more input.
 	RunEnded bool `json:"run_ended,omitempty"`
@@ -59,10 +59,10 @@ func ViewOf(state *board.State, v *board.View) View {
 		State: row.State, Group: row.Group, Reason: row.Reason, Summary: row.Summary, Queued: row.Queued, Paused: row.Paused,
 		Conversation: v.Conversation.ID, HostPID: session.HostPID, AgentPID: session.AgentPID,
 		WorkItem: v.Item.String(), RunEnded: run != nil && !run.Live(), Kept: v.Cleanup.Note(),
-		Unread: v.Unread, Reference: v.Reference, Planning: v.Planning != "",
-		Pinned: v.Pinned, Archived: v.Archived, Revision: v.Revision, Instance: session.Instance,
+		Unread: v.Unread, Reference: v.Reference, AwaitsApproach: v.Approach != "",
+		Pinned: v.Pinned, Archived: v.Archived, RowVersion: v.RowVersion, Instance: session.Instance,
 		Created: v.Created, Since: v.Since,
-		StateSource: session.Status.Evidence, Degraded: session.Status.Degraded,
+		StateSource: session.Status.Source, Degraded: session.Status.Degraded,
 		Parked: session.Ending == board.EndParked,
 		Model:  v.Program.Model, Effort: v.Program.Effort,
 	}

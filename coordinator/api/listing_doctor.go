@@ -10,9 +10,9 @@ type Finding struct {
 	Remedy string `json:"remedy,omitempty"`
 
 	// These are about an agent.
-	Version     string         `json:"version,omitempty"`
-	Tested      string         `json:"tested,omitempty"`
-	StateSource board.Evidence `json:"state_source,omitempty"`
+	Version     string            `json:"version,omitempty"`
+	Tested      string            `json:"tested,omitempty"`
+	StateSource board.StateSource `json:"state_source,omitempty"`
 }
 
 // Health is how a check came out.
@@ -42,9 +42,9 @@ func Fault(check string, err error, remedy string) Finding {
 }
 
 // StateSources says in words what a session's state is read from.
-var StateSources = map[board.Evidence]string{
-	board.EvidenceStatus: "the program's status reports (OSC 7501)",
-	board.EvidenceHooks:  "the agent's hooks",
-	board.EvidenceTitle:  "the window title",
-	board.EvidenceOutput: "the foreground process and quiet output",
+var StateSources = map[board.StateSource]string{
+	board.FromStatus: "the program's status reports (OSC 7501)",
+	board.FromHooks:  "the agent's hooks",
+	board.FromTitle:  "the window title",
+	board.FromOutput: "the foreground process and quiet output",
 }

@@ -37,7 +37,7 @@ type Item struct {
 	Reference   string          `json:"reference,omitempty"`
 	Thinking    bool            `json:"thinking"`
 	Archived    bool            `json:"archived"`
-	Revision    int64           `json:"revision"`
+	RowVersion  int64           `json:"revision"`
 	Created     time.Time       `json:"created"`
 	Since       time.Time       `json:"since"`
 
@@ -50,7 +50,7 @@ type Item struct {
 	Disputes     []board.Argument   `json:"disputes"`
 	Overruled    []string           `json:"overruled"`
 	Conversation []board.Remark     `json:"conversation"`
-	Plans        []board.Plan       `json:"plans"`
+	PlanChanges  []board.PlanChange `json:"plans"`
 }
 
 // Action is an Action as commands print it.
@@ -96,8 +96,8 @@ func ItemOf(state *board.State, it *board.Item) Item {
 		Workflow: it.Workflow, Risk: it.Risk, Priority: it.Priority, After: list(it.After), Merge: it.AutoMerge,
 		Dir: it.Place.Dir, Isolated: it.Place.Isolated(), Base: it.Place.Base, Branch: it.Place.Branch,
 		Worktree: it.Place.Worktree, Commit: it.Commit(), Reference: it.Reference, Thinking: it.Thinking() != nil,
-		Archived: it.Archived, Revision: it.Revision, Created: it.Created, Since: it.Since,
-		Actions: []Action{}, Runs: []Run{}, Findings: list(it.Findings), Conversation: list(it.Conversation), Plans: list(it.Plans),
+		Archived: it.Archived, RowVersion: it.RowVersion, Created: it.Created, Since: it.Since,
+		Actions: []Action{}, Runs: []Run{}, Findings: list(it.Findings), Conversation: list(it.Conversation), PlanChanges: list(it.PlanChanges),
 		Warnings: list(it.Warnings()), Assessments: list(it.Assessments()), Disputes: list(it.Arguments()),
 		Overruled: list(it.Overruling.Objections), Message: it.LandingMessage(), Kept: it.Cleanup.Note(),
 		Cause: row.Cause, Detail: row.Detail, CheckResults: list(it.CheckRows()),

@@ -12,7 +12,7 @@ import (
 
 func TestAPackedSnapshotArrivesAsAPlainOneDoes(t *testing.T) {
 	for _, size := range []int{0, 3, rowsInPage, 3*rowsInPage + 1} {
-		all := board.Changes{Desk: &board.Desk{Paused: true}, Messages: []*board.Message{{ID: 1, View: 1, Text: "hi"}}}
+		all := board.Changes{Controls: &board.WorkControls{Paused: true}, Messages: []*board.Message{{ID: 1, View: 1, Text: "hi"}}}
 		for n := 1; n <= size; n++ {
 			at := time.Unix(int64(n), 5)
 			all.Views = append(all.Views, &board.View{ID: board.ViewID(n), Name: "日本", Since: at, Pinned: n%2 == 0, Program: board.Program{Argv: []string{"", "x"}}})

@@ -81,27 +81,27 @@ const (
 
 // Request is one question or command.
 type Request struct {
-	Op       Op              `json:"op"`
-	ID       board.CommandID `json:"id,omitempty"`
-	From     board.ViewID    `json:"from,omitempty"`
-	Revision int64           `json:"revision,omitempty"`
-	Kind     board.Kind      `json:"kind,omitempty"`
-	Command  json.RawMessage `json:"command,omitempty"`
-	Start    Start           `json:"start,omitzero"`
-	Env      Environment     `json:"env,omitempty"`
-	Ref      string          `json:"ref,omitempty"`
-	View     board.ViewID    `json:"view,omitempty"`
-	Item     board.ItemID    `json:"item,omitempty"`
-	Run      board.RunID     `json:"run,omitempty"`
-	Draft    Draft           `json:"draft,omitzero"`
-	All      bool            `json:"all,omitempty"`
-	Dirs     []string        `json:"dirs,omitempty"`
-	Base     string          `json:"base,omitempty"`
-	Agent    string          `json:"agent,omitempty"`
-	After    int64           `json:"after,omitempty"`
-	Follow   bool            `json:"follow,omitempty"`
-	Replace  bool            `json:"replace,omitempty"`
-	Packed   bool            `json:"packed,omitempty"`
+	Op         Op              `json:"op"`
+	ID         board.CommandID `json:"id,omitempty"`
+	From       board.ViewID    `json:"from,omitempty"`
+	RowVersion int64           `json:"revision,omitempty"`
+	Kind       board.Kind      `json:"kind,omitempty"`
+	Command    json.RawMessage `json:"command,omitempty"`
+	Start      Start           `json:"start,omitzero"`
+	Env        Environment     `json:"env,omitempty"`
+	Ref        string          `json:"ref,omitempty"`
+	View       board.ViewID    `json:"view,omitempty"`
+	Item       board.ItemID    `json:"item,omitempty"`
+	Run        board.RunID     `json:"run,omitempty"`
+	NewItem    NewItem         `json:"draft,omitzero"`
+	All        bool            `json:"all,omitempty"`
+	Dirs       []string        `json:"dirs,omitempty"`
+	Base       string          `json:"base,omitempty"`
+	Agent      string          `json:"agent,omitempty"`
+	After      int64           `json:"after,omitempty"`
+	Follow     bool            `json:"follow,omitempty"`
+	Replace    bool            `json:"replace,omitempty"`
+	Packed     bool            `json:"packed,omitempty"`
 	// Live leaves the archive out of a snapshot of the whole board. An archived row is then sent
 	// only if a live one depends on it, or before it changes.
 	Live bool `json:"live,omitempty"`
@@ -129,8 +129,8 @@ type Start struct {
 	Topic string `json:"topic,omitempty"`
 }
 
-// Draft asks for a new WorkItem. Its attachments name the files to copy in.
-type Draft struct {
+// NewItem asks for a new WorkItem. Its attachments name the files to copy in.
+type NewItem struct {
 	board.Contract
 	board.Terms
 	// Dir and the attachments are absolute by the time they are sent.

@@ -51,7 +51,7 @@ func TestEnvironmentArrivesByteForByte(t *testing.T) {
 func TestAClientCannotSpeakForAHostOrAWorker(t *testing.T) {
 	for _, command := range []board.Command{
 		board.Create{}, board.Observe{}, board.Connected{}, board.HostGone{}, board.Swept{}, board.Recover{}, board.Tick{},
-		board.AddItem{}, board.Finished{}, board.Restaff{}, board.ReportRefused{}, board.Reconsider{},
+		board.AddItem{}, board.JobFinished{}, board.Restaff{}, board.ReportRefused{}, board.Reconsider{},
 	} {
 		if _, err := decode(commandFrame(command.Kind(), "{}")); err == nil {
 			t.Errorf("%s was accepted", command.Kind())

@@ -42,7 +42,7 @@ func notStarted(v *board.View) error {
 // AwaitReadyForKeys waits until a session that has been started takes input, or has ended.
 func (c *Client) AwaitReadyForKeys(ctx context.Context, view board.ViewID) (*board.State, error) {
 	return c.AwaitView(ctx, view, Within(settleTimeout), func(_ *board.State, v *board.View) (bool, error) {
-		return !v.Session.Running() || v.Session.Status.Gate != board.GateStarting, nil
+		return !v.Session.Running() || v.Session.Status.Input != board.InputStarting, nil
 	}, func(*board.State) string { return "the agent is still starting" })
 }
 

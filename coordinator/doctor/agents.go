@@ -44,7 +44,7 @@ func checkAgent(ctx context.Context, settings config.Config, env []string, name 
 	case err != nil:
 		return api.Fault(name, err, "install it, or give its path as agents."+name+".command in the configuration")
 	case name == board.AgentShell:
-		return api.Sound(name, home.Abbreviate(path)+"; state from "+api.StateSources[board.EvidenceOutput])
+		return api.Sound(name, home.Abbreviate(path)+"; state from "+api.StateSources[board.FromOutput])
 	case !isBuiltin:
 		return api.Sound(name, home.Abbreviate(path)+"; state from OSC 7501 if it reports that, else from quiet output")
 	}

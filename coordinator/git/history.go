@@ -38,8 +38,8 @@ func (r Repo) Branches(ctx context.Context, prefix string) ([]string, error) {
 func (r Repo) Head(ctx context.Context) (string, error) { return r.Resolve(ctx, "HEAD") }
 
 // Resolve returns the commit that a revision names.
-func (r Repo) Resolve(ctx context.Context, revision string) (string, error) {
-	return r.peel(ctx, revision, "commit")
+func (r Repo) Resolve(ctx context.Context, rev string) (string, error) {
+	return r.peel(ctx, rev, "commit")
 }
 
 // Tree returns a commit's tree.
@@ -47,10 +47,10 @@ func (r Repo) Tree(ctx context.Context, commit string) (string, error) {
 	return r.peel(ctx, commit, "tree")
 }
 
-func (r Repo) peel(ctx context.Context, revision, kind string) (string, error) {
-	id, err := r.ask(ctx, "rev-parse", "--quiet", "--verify", endOfOptions, revision+"^{"+kind+"}")
+func (r Repo) peel(ctx context.Context, rev, kind string) (string, error) {
+	id, err := r.ask(ctx, "rev-parse", "--quiet", "--verify", endOfOptions, rev+"^{"+kind+"}")
 	if answeredNo(err) {
-		return "", fmt.Errorf("there is no commit %s in %s", revision, r.Dir)
+		return "", fmt.Errorf("there is no commit %s in %s", rev, r.Dir)
 	}
 	return id, err
 }

@@ -40,8 +40,8 @@ func looksGenerated(file string) bool {
 }
 
 // showDiff gives a reader all of the work's changes as a file, and their start for its brief.
-func (t *worktree) showDiff(ctx context.Context, y *board.Yield) error {
-	work, err := repository{t.git, t.Place}.ownWork(ctx, y.Commit)
+func (t *worktree) showDiff(ctx context.Context, result *board.JobResult) error {
+	work, err := repository{t.git, t.Place}.ownWork(ctx, result.Commit)
 	if err != nil || work.start == work.head {
 		return err
 	}
@@ -63,7 +63,7 @@ func (t *worktree) showDiff(ctx context.Context, y *board.Yield) error {
 	}
 	start, whole := textutil.ClipStart(board.MaxDiffBytes), bufio.NewWriter(file)
 	err = t.git.WriteDiff(ctx, io.MultiWriter(start, whole), git.Dir(t.Place.Git), work.start, work.head, first)
-	y.Diff, y.DiffFile = start.String(), filepath.Join(t.Dir, diffFile)
+	result.Diff, result.DiffFile = start.String(), filepath.Join(t.Dir, diffFile)
 	return errors.Join(err, whole.Flush(), file.Close())
 }
 

@@ -20,8 +20,8 @@ var wellKnownCaches = []string{
 // cacheSignature begins a CACHEDIR.TAG.
 const cacheSignature = "Signature: 8a477f597d28d172789f06886806bc55"
 
-// kept reports whether the recipe's keep names a path itself.
-func (t *worktree) kept(name string) bool { return matchesAny(t.Recipe.Keep, name) }
+// kept reports whether the repo config's keep names a path itself.
+func (t *worktree) kept(name string) bool { return matchesAny(t.RepoConfig.Keep, name) }
 
 // caches returns a function that gives the outermost cache that a path is, or is in, or "".
 func (t *worktree) caches() func(string) string {

@@ -15,8 +15,8 @@ import (
 )
 
 // check runs commands on a commit until one does not pass, and tries one that fails on
-// the base too. It fills in a yield's Checks, OnBase and Patch, and returns the whole patch.
-func (c *checkout) check(ctx context.Context, commit, base string, commands []string, y *board.Yield) (patch string, err error) {
+// the base too. It fills in a result's Checks, OnBase and Patch, and returns the whole patch.
+func (c *checkout) check(ctx context.Context, commit, base string, commands []string, result *board.JobResult) (patch string, err error) {
 	if len(commands) == 0 {
 		return "", nil
 	}
@@ -32,13 +32,13 @@ func (c *checkout) check(ctx context.Context, commit, base string, commands []st
 			patch, err = c.git.Patch(ctx)
 			start := textutil.ClipStart(board.MaxCheckOutputBytes)
 			fmt.Fprint(start, patch)
-			y.Patch = start.String()
+			result.Patch = start.String()
 		}
 		if err != nil {
 			return "", err
 		}
-		if y.Checks = append(y.Checks, check); check.Failed() {
-			y.OnBase = c.onBase(ctx, base, commands[:i+1])
+		if result.Checks = append(result.Checks, check); check.Failed() {
+			result.OnBase = c.onBase(ctx, base, commands[:i+1])
 		}
 		if !check.Passed() {
 			break
@@ -80,7 +80,7 @@ type baseResult struct {
 // cannot be set up. It finds that out once. The others run first, because it may need what they build.
 func (c *checkout) onBase(ctx context.Context, base string, commands []string) *board.Check {
 	file := filepath.Join(c.worker.checksDir(c.Place), "bases.json")
-	key := fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q", [][]string{{base, c.Dir}, commands, c.Recipe.Setup, c.Recipe.Copy})))
+	key := fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q", [][]string{{base, c.Dir}, commands, c.RepoConfig.Setup, c.RepoConfig.Copy})))
 	var results []baseResult
 	data, _ := os.ReadFile(file) // without it, the commands run again
 	_ = json.Unmarshal(data, &results)

@@ -77,7 +77,7 @@ func (w *worker) removeCheckouts(r repository) (err error) {
 
 // inCheckout runs f once the checkout is free, with a workspace's directory and recipe.
 func (w *worker) inCheckout(ctx context.Context, of board.Workspace, f func(*checkout) error) error {
-	ws := board.Workspace{Place: of.Place, Path: w.checkoutPath(of.Place), Recipe: of.Recipe}
+	ws := board.Workspace{Place: of.Place, Path: w.checkoutPath(of.Place), RepoConfig: of.RepoConfig}
 	ws.Dir = filepath.Join(ws.Path, relativeDir(of))
 	return w.checks.hold(ctx, repositoryOf(of.Place), func() error {
 		c := &checkout{worktree: &worktree{Workspace: ws}, worker: w}
@@ -157,7 +157,7 @@ func (c *checkout) restore(ctx context.Context, commit string) (unplaced, error)
 }
 
 // prepare gives the checkout what a fresh clone of a commit would have after copy and
-// setup, and the recipe's caches. It has nothing else.
+// setup, and the repo config's caches. It has nothing else.
 func (c *checkout) prepare(ctx context.Context, commit string) error {
 	var inputs string
 	var copies []string
@@ -173,7 +173,7 @@ func (c *checkout) prepare(ctx context.Context, commit string) error {
 		copies = slices.DeleteFunc(copies, in.tracks)
 		sum := c.setupInputs(in)
 		hashFiles(sum, c.Place.Repo, copies)
-		fmt.Fprintf(sum, "%q", c.Recipe.Keep)
+		fmt.Fprintf(sum, "%q", c.RepoConfig.Keep)
 		inputs = digest(sum)
 		current, err = c.clear(in, inputs)
 		return err
@@ -257,7 +257,7 @@ func (c *checkout) setUp(ctx context.Context, commit string, copies []string, in
 	if err := errors.Join(err, c.copyIn(copies)); err != nil {
 		return err
 	}
-	if len(c.Recipe.Setup) > 0 {
+	if len(c.RepoConfig.Setup) > 0 {
 		if err := c.runSetup(ctx); err != nil {
 			return fmt.Errorf("in a clean checkout of %.12s, %w", commit, err)
 		}

@@ -64,7 +64,7 @@ func TestCollectFollowsAnAgentOnlyForwards(t *testing.T) {
 func TestWhatSetupAndCopyMakeIsNotWork(t *testing.T) {
 	f := newFixture(t)
 	f.sh(f.repo, "mkdir conf certs; echo secret > conf/.env; echo key > certs/k; ln -s k certs/link; echo mine > b.txt")
-	f.ws.Recipe = board.Recipe{
+	f.ws.RepoConfig = board.RepoConfig{
 		Copy: []string{"*/.env", "certs", "b.txt", "absent"},
 		Setup: []string{`touch '[x]* ' '#two
 lines'; mkdir -p lib/deps; cd lib/deps; i=0; while [ $i -lt 20 ]; do i=$((i+1)); : > $i; done`},
@@ -92,7 +92,7 @@ func TestWhatASetupThatWasCutOffMadeIsNotWork(t *testing.T) {
 
 func TestAFileOfSetupsThatTheBaseComesToTrack(t *testing.T) {
 	f := newFixture(t)
-	f.ws.Recipe.Setup = []string{"test -e deps.json || echo generated > deps.json"}
+	f.ws.RepoConfig.Setup = []string{"test -e deps.json || echo generated > deps.json"}
 	f.work(f.ws, "echo ours > b.txt")
 	base := f.commit(f.repo, "echo theirs > b.txt; echo tracked > deps.json")
 	f.equal(f.ok(board.Prepare{Workspace: f.ws, Merges: []string{base}}).Conflicts, []string{"b.txt"})

@@ -105,14 +105,14 @@ func (t *worktree) commit(ctx context.Context, message string) error {
 	return nil
 }
 
-// refused makes a yield of an error that is the pre-commit hook's refusal.
-func (t *worktree) refused(ctx context.Context, err error) (board.Yield, error) {
+// refused makes a result of an error that is the pre-commit hook's refusal.
+func (t *worktree) refused(ctx context.Context, err error) (board.JobResult, error) {
 	refusal, ok := errors.AsType[*git.Refusal](err)
 	if !ok || refusal.Hook != git.PreCommit {
-		return board.Yield{}, err
+		return board.JobResult{}, err
 	}
 	tree, err := t.git.WriteTree(ctx)
-	return board.Yield{HookRefusal: refusal.Output, Tree: tree}, err
+	return board.JobResult{HookRefusal: refusal.Output, Tree: tree}, err
 }
 
 // commitResolved is commitWork for a task that has no way to yield a conflict.

@@ -15,7 +15,7 @@ import (
 	"muster/internal/home"
 )
 
-// filesToCopy lists the files and links of the person's checkout that the recipe names.
+// filesToCopy lists the files and links of the person's checkout that the repo config names.
 func (t *worktree) filesToCopy(ctx context.Context) (files []string, err error) {
 	from := os.DirFS(t.Place.Repo)
 	visit := func(name string, entry fs.DirEntry, err error) error {
@@ -29,7 +29,7 @@ func (t *worktree) filesToCopy(ctx context.Context) (files []string, err error) 
 		}
 		return nil
 	}
-	for _, pattern := range t.Recipe.Copy {
+	for _, pattern := range t.RepoConfig.Copy {
 		matches, err := fs.Glob(from, path.Clean(pattern))
 		for _, match := range matches {
 			err = errors.Join(err, fs.WalkDir(from, match, visit))
@@ -50,10 +50,10 @@ func (t *worktree) copyIn(files []string) error {
 	defer to.Close()
 	for _, name := range files {
 		source := filepath.Join(t.Place.Repo, name)
-		// A link that the recipe names itself is followed, and one in a folder is copied as it is.
+		// A link that the repo config names itself is followed, and one in a folder is copied as it is.
 		switch target, notLink := os.Readlink(source); {
 		case exists(filepath.Join(t.Path, name)):
-		case notLink != nil || matchesAny(t.Recipe.Copy, name):
+		case notLink != nil || matchesAny(t.RepoConfig.Copy, name):
 			err = copyFile(source, to, name)
 		default:
 			err = errors.Join(to.MkdirAll(path.Dir(name), home.DirMode), to.Symlink(target, name))

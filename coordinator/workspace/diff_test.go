@@ -25,7 +25,7 @@ func TestDiff(t *testing.T) {
 	_, err := diffOfFiles(t.Context(), f.ws.Place, f.ws.Path, f.env)
 	f.equal(board.CodeOf(err), board.NotFound)
 
-	f.ws.Recipe.Setup = []string{"echo secret > .env"}
+	f.ws.RepoConfig.Setup = []string{"echo secret > .env"}
 	f.work(f.ws, "echo work > c.txt")
 	f.commit(f.repo, "echo later > later.txt; git config color.diff always; git config diff.external false; git config diff.noprefix true")
 	f.sh(f.ws.Path, "echo x | tee b.txt '新 file' x.log; git init -q nested")

@@ -103,21 +103,21 @@ func (f *fixture) work(ws board.Workspace, script string) string {
 	return f.ok(board.Collect{Workspace: ws, Message: "Work"}).Commit
 }
 
-func (f *fixture) run(task board.Task) board.Yield {
+func (f *fixture) run(task board.Task) board.JobResult {
 	return f.runner.Run(f.Context(), board.Job{Key: board.JobKey{Item: 1}, Task: task}, f.env, patience)
 }
 
-func (f *fixture) ok(task board.Task) board.Yield {
+func (f *fixture) ok(task board.Task) board.JobResult {
 	f.Helper()
-	yield := f.run(task)
-	if yield.Fault != "" {
-		f.Fatalf("%s: %s", task.Kind(), yield.Fault)
+	result := f.run(task)
+	if result.Fault != "" {
+		f.Fatalf("%s: %s", task.Kind(), result.Fault)
 	}
-	return yield
+	return result
 }
 
 // twice is ok, and requires a repeat to yield the same.
-func (f *fixture) twice(task board.Task) board.Yield {
+func (f *fixture) twice(task board.Task) board.JobResult {
 	f.Helper()
 	first, second := f.ok(task), f.ok(task)
 	for i := range first.Checks {

@@ -34,8 +34,8 @@ func TestMain(m *testing.M) {
 	if err := gob.NewDecoder(os.Stdin).Decode(&job); err != nil {
 		log.Fatal(err)
 	}
-	yield := NewRunner(home.At(dir)).Run(context.Background(), job, os.Environ(), patience)
-	if err := gob.NewEncoder(os.Stdout).Encode(yield); err != nil {
+	result := NewRunner(home.At(dir)).Run(context.Background(), job, os.Environ(), patience)
+	if err := gob.NewEncoder(os.Stdout).Encode(result); err != nil {
 		log.Fatal(err)
 	}
 }
@@ -58,7 +58,7 @@ exit $status
 `
 
 // despiteKills runs a task in one coordinator after another, until one survives it.
-func (f *fixture) despiteKills(task board.Task) (yield board.Yield) {
+func (f *fixture) despiteKills(task board.Task) (result board.JobResult) {
 	f.Helper()
 	const maxKills = 50
 	program, err := exec.LookPath("git")
@@ -79,20 +79,20 @@ func (f *fixture) despiteKills(task board.Task) (yield board.Yield) {
 			continue
 		}
 		f.must(err)
-		f.must(gob.NewDecoder(strings.NewReader(string(out))).Decode(&yield))
-		if kills == 0 || yield.Fault != "" {
-			f.Fatalf("%s, after %d kills: %+v", task.Kind(), kills, yield)
+		f.must(gob.NewDecoder(strings.NewReader(string(out))).Decode(&result))
+		if kills == 0 || result.Fault != "" {
+			f.Fatalf("%s, after %d kills: %+v", task.Kind(), kills, result)
 		}
-		return yield
+		return result
 	}
 	f.Fatalf("%s never finished", task.Kind())
-	return yield
+	return result
 }
 
 func TestAnItemLandsThoughKilledAtEveryStep(t *testing.T) {
 	f := newFixture(t)
 	one, two, three := f.rivals()
-	f.ws.Recipe.Setup = []string{killOnce + "touch installed; sleep 600 & once setup"}
+	f.ws.RepoConfig.Setup = []string{killOnce + "touch installed; sleep 600 & once setup"}
 	checks := []string{killOnce + "touch binary; sleep 600 & once check"}
 	f.despiteKills(board.Prepare{Workspace: f.ws})
 	f.equal(f.despiteKills(board.Integrate{Workspace: f.ws, Commits: []string{one, two, three}}).Other, two)

@@ -8,40 +8,40 @@ import (
 	"muster/board"
 )
 
-func (w *worker) land(ctx context.Context, task board.Land) (yield board.Yield, err error) {
+func (w *worker) land(ctx context.Context, task board.Land) (result board.JobResult, err error) {
 	if !task.Place.Isolated() {
-		return yield, nil
+		return result, nil
 	}
 	err = w.exclusively(ctx, task.Place, func(r repository) (err error) {
-		if yield, err = r.landing(ctx, task); err != nil || yield.Commit+yield.Other != "" {
+		if result, err = r.landing(ctx, task); err != nil || result.Commit+result.Other != "" {
 			return err
 		}
 		refusal := r.advance(ctx, task.Base, task.Commit)
 		// Whatever git said, the ref has the last word.
-		if yield, err = r.landing(ctx, task); err != nil || yield.Commit+yield.Other != "" {
+		if result, err = r.landing(ctx, task); err != nil || result.Commit+result.Other != "" {
 			return err
 		}
 		return cmp.Or(refusal, fmt.Errorf("%s did not move", r.place.Base))
 	})
-	return yield, err
+	return result, err
 }
 
 // landing yields Commit if the base has it, Other if the base has moved
 // elsewhere, and nothing if the task is still to be done.
-func (r repository) landing(ctx context.Context, task board.Land) (board.Yield, error) {
+func (r repository) landing(ctx context.Context, task board.Land) (board.JobResult, error) {
 	base, err := r.base(ctx)
 	if err != nil {
-		return board.Yield{}, err
+		return board.JobResult{}, err
 	}
 	switch landed, err := r.Contains(ctx, base, task.Commit); {
 	case err != nil:
-		return board.Yield{}, err
+		return board.JobResult{}, err
 	case landed:
-		return board.Yield{Commit: task.Commit}, nil
+		return board.JobResult{Commit: task.Commit}, nil
 	case base != task.Base:
-		return board.Yield{Other: base}, nil
+		return board.JobResult{Other: base}, nil
 	}
-	return board.Yield{}, nil
+	return board.JobResult{}, nil
 }
 
 // advance moves the base branch forward, and its checkout if it has one.

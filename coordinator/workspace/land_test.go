@@ -28,7 +28,7 @@ func TestLand(t *testing.T) {
 			f := newFixture(t)
 			task := f.ready()
 			f.sh(f.repo, c.before)
-			f.equal(f.twice(task), board.Yield{Commit: task.Commit})
+			f.equal(f.twice(task), board.JobResult{Commit: task.Commit})
 			f.prints(f.repo, "git rev-parse main", task.Commit)
 			f.prints(f.repo, c.after, c.want)
 		})
@@ -61,11 +61,11 @@ func TestLandOnABaseThatHasMoved(t *testing.T) {
 	f := newFixture(t)
 	task := f.ready()
 	moved := f.commit(f.repo, "touch moved")
-	f.equal(f.twice(task), board.Yield{Other: moved})
+	f.equal(f.twice(task), board.JobResult{Other: moved})
 	f.sh(f.repo, "git checkout -q --detach")
 	f.fault(board.Land{Place: task.Place, Base: moved, Commit: task.Commit}, "would drop commits")
 	f.sh(f.repo, "git checkout -q main; git merge -q --no-edit "+task.Commit)
-	f.equal(f.twice(task), board.Yield{Commit: task.Commit})
+	f.equal(f.twice(task), board.JobResult{Commit: task.Commit})
 }
 
 func TestItemsThatRaceAllLand(t *testing.T) {
@@ -75,12 +75,12 @@ func TestItemsThatRaceAllLand(t *testing.T) {
 	for id := board.ItemID(1); id <= items; id++ {
 		ws := f.beside(id.String(), "muster/"+id.String())
 		ws.Place.Branch, ws.Place.Worktree = ws.Branch, ws.Path
-		run := func(task board.Task) board.Yield {
-			yield := f.runner.Run(t.Context(), board.Job{Key: board.JobKey{Item: id}, Task: task}, f.env, patience)
-			if yield.Fault+yield.Kept != "" || len(yield.Checks) > 0 && !yield.Checks[0].Passed() {
-				t.Errorf("%s %s: %+v", id, task.Kind(), yield)
+		run := func(task board.Task) board.JobResult {
+			result := f.runner.Run(t.Context(), board.Job{Key: board.JobKey{Item: id}, Task: task}, f.env, patience)
+			if result.Fault+result.Kept != "" || len(result.Checks) > 0 && !result.Checks[0].Passed() {
+				t.Errorf("%s %s: %+v", id, task.Kind(), result)
 			}
-			return yield
+			return result
 		}
 		group.Go(func() {
 			run(board.Prepare{Workspace: ws})

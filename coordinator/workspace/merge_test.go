@@ -17,10 +17,10 @@ func TestIntegrateMergesWhatItCan(t *testing.T) {
 	f := newFixture(t)
 	f.sh(f.repo, "git config merge.ff only")
 	one, two, three := f.rivals()
-	yield := f.twice(board.Integrate{Workspace: f.ws, Commits: []string{one, two, three}})
-	f.equal(yield.Other, two)
-	f.equal(yield.Conflicts, []string{"b.txt"})
-	f.prints(f.ws.Path, "git status -s; git rev-parse HEAD; cat b.txt c.txt", yield.Commit+"\none\nthree")
+	result := f.twice(board.Integrate{Workspace: f.ws, Commits: []string{one, two, three}})
+	f.equal(result.Other, two)
+	f.equal(result.Conflicts, []string{"b.txt"})
+	f.prints(f.ws.Path, "git status -s; git rev-parse HEAD; cat b.txt c.txt", result.Commit+"\none\nthree")
 	f.fault(board.Integrate{Workspace: f.ws, Commits: []string{"--abort"}}, "--abort")
 }
 
@@ -38,15 +38,15 @@ func TestAConflictIsConcludedOnlyOnceResolved(t *testing.T) {
 			f.prints(f.ws.Path, "git show HEAD:c.txt", "three")
 
 			f.sh(f.ws.Path, agent)
-			f.equal(f.twice(board.Collect{Workspace: f.ws}), board.Yield{Conflicts: conflicts})
+			f.equal(f.twice(board.Collect{Workspace: f.ws}), board.JobResult{Conflicts: conflicts})
 			f.equal(f.ok(prepare).Conflicts, conflicts)
 			f.equal(f.ok(board.Integrate{Workspace: f.ws, Commits: prepare.Merges}).Other, two)
 			f.fault(board.Verify{Workspace: f.ws}, "unresolved conflicts in b.txt")
 
 			f.sh(f.ws.Path, "echo both > b.txt; "+agent)
 			commit := f.twice(board.Collect{Workspace: f.ws, Message: "Resolve"}).Commit
-			yield := f.ok(board.Integrate{Workspace: f.ws, Commits: prepare.Merges})
-			f.equal(yield, board.Yield{Commit: commit, Tree: yield.Tree})
+			result := f.ok(board.Integrate{Workspace: f.ws, Commits: prepare.Merges})
+			f.equal(result, board.JobResult{Commit: commit, Tree: result.Tree})
 			f.prints(f.ws.Path, "git status -s; git show HEAD:b.txt", "both")
 		})
 	}
@@ -83,28 +83,28 @@ func TestStage(t *testing.T) {
 	f := newFixture(t)
 	base := f.sh(f.repo, "git rev-parse main")
 	task := board.StageMerge{Workspace: f.ws, Message: "Merge it", Checks: []string{"cat c.txt d.txt installed"}}
-	task.Recipe.Setup = []string{"echo set up > installed"}
+	task.RepoConfig.Setup = []string{"echo set up > installed"}
 	task.Head = f.work(f.ws, "echo work > c.txt")
 	task.Passed = task.Head
-	f.equal(f.twice(task), board.Yield{Commit: task.Head, Tree: f.sh(f.ws.Path, "git rev-parse HEAD^{tree}"), Other: base})
+	f.equal(f.twice(task), board.JobResult{Commit: task.Head, Tree: f.sh(f.ws.Path, "git rev-parse HEAD^{tree}"), Other: base})
 
 	base = f.commit(f.repo, "echo moved > d.txt")
 	f.hook("commit-msg", "cat c.txt")
-	yield := f.ok(task)
-	f.equal(yield.Other, base)
-	f.equal(yield.Checks[0].Output, "work\nmoved\nset up\n")
-	f.prints(f.repo, "git show -s --format='%s %T %P' "+yield.Commit, "Merge it "+yield.Tree+" "+base+" "+task.Head)
-	f.prints(f.repo, "git rev-parse main; git diff --name-only main "+yield.Commit, base+"\nc.txt")
+	result := f.ok(task)
+	f.equal(result.Other, base)
+	f.equal(result.Checks[0].Output, "work\nmoved\nset up\n")
+	f.prints(f.repo, "git show -s --format='%s %T %P' "+result.Commit, "Merge it "+result.Tree+" "+base+" "+task.Head)
+	f.prints(f.repo, "git rev-parse main; git diff --name-only main "+result.Commit, base+"\nc.txt")
 
 	f.hook("commit-msg", "echo not today; exit 1")
-	f.equal(f.ok(task), board.Yield{HookRefusal: "not today"})
+	f.equal(f.ok(task), board.JobResult{HookRefusal: "not today"})
 	f.hook("commit-msg", "exit 0")
 
 	base = f.commit(f.repo, "echo rival > c.txt")
-	f.equal(f.twice(task), board.Yield{Other: base, Conflicts: []string{"c.txt"}})
+	f.equal(f.twice(task), board.JobResult{Other: base, Conflicts: []string{"c.txt"}})
 
 	f.sh(f.repo, "git merge -q -s ours --no-edit "+task.Head)
 	f.equal(f.ok(task).Commit, task.Head)
-	f.equal(f.ok(board.Tidy{Workspaces: []board.Workspace{f.ws}}), board.Yield{})
+	f.equal(f.ok(board.Tidy{Workspaces: []board.Workspace{f.ws}}), board.JobResult{})
 	f.bare()
 }

@@ -25,7 +25,7 @@ func (n notes) named(name string) note { return note(filepath.Join(string(n), na
 func (n notes) made() note       { return n.named("made") }       // what setup and copy have made, with stamps
 func (n notes) unignored() note  { return n.named("artefacts") }  // those of them that git does not ignore
 func (n notes) before() note     { return n.named("before") }     // what was uncommitted when they began
-func (n notes) copied() note     { return n.named("copied") }     // the entries of the recipe that are done
+func (n notes) copied() note     { return n.named("copied") }     // the entries of the repo config that are done
 func (n notes) setUp() note      { return n.named("setup") }      // the inputs of the last good setup
 func (n notes) attributes() note { return n.named("attributes") } // those with which the files were written
 func (n notes) merging() note    { return n.named("merging") }    // a merge of muster's own is under way

@@ -77,7 +77,7 @@ func makeWritable(dir string) {
 	}
 }
 
-// matchesAny takes a recipe's patterns, which are known to be well formed.
+// matchesAny takes a repo config's patterns, which are known to be well formed.
 func matchesAny(patterns []string, name string) bool {
 	return slices.ContainsFunc(patterns, func(pattern string) bool {
 		matched, _ := path.Match(path.Clean(pattern), name)

@@ -13,9 +13,9 @@ func TestPrepareLeavesTheCheckoutAlone(t *testing.T) {
 	f.sh(f.repo, "echo mine > b.txt; echo new > new.txt; git add new.txt")
 	env := f.env
 	f.env = append(f.env, "GIT_DIR="+f.ws.Place.Git, "GIT_INDEX_FILE="+f.ws.Place.Git+"/index")
-	yield := f.twice(board.Prepare{Workspace: f.ws})
+	result := f.twice(board.Prepare{Workspace: f.ws})
 	f.env = env
-	f.prints(f.ws.Path, "git rev-parse main main^{tree}", yield.Commit+"\n"+yield.Tree)
+	f.prints(f.ws.Path, "git rev-parse main main^{tree}", result.Commit+"\n"+result.Tree)
 	f.prints(f.ws.Path, "git branch --show-current; git status -s; cat b.txt", f.ws.Branch+"\nb")
 	f.prints(f.repo, "git branch --show-current; git status -s", "main\n M b.txt\nA  new.txt")
 }
@@ -66,15 +66,15 @@ func TestPrepareAfterACut(t *testing.T) {
 func TestReadersGetAThrowaway(t *testing.T) {
 	f := newFixture(t)
 	reader := f.beside("r1", "")
-	reader.Recipe = board.Recipe{Setup: []string{"exit 1"}, Copy: []string{"secret.log"}}
+	reader.RepoConfig = board.RepoConfig{Setup: []string{"exit 1"}, Copy: []string{"secret.log"}}
 	f.write(f.repo, "secret.log", "")
 	f.prints(f.repo, "git rev-parse main", f.twice(board.Prepare{Workspace: reader}).Commit)
 
 	commit := f.work(f.ws, "echo work > 日本.txt")
 	f.commit(f.repo, "echo later > later.txt")
-	yield := f.twice(board.Prepare{Workspace: reader, Diff: true})
-	f.equal(yield.Commit, commit)
-	f.has(yield.Diff, " 日本.txt | 1 +\n 1 file changed", "+++ b/日本.txt\n@@ -0,0 +1 @@\n+work")
+	result := f.twice(board.Prepare{Workspace: reader, Diff: true})
+	f.equal(result.Commit, commit)
+	f.has(result.Diff, " 日本.txt | 1 +\n 1 file changed", "+++ b/日本.txt\n@@ -0,0 +1 @@\n+work")
 	f.prints(reader.Path, "git branch --show-current; ls | grep log || :", "")
 
 	f.sh(reader.Path, "mkdir -p cache/x; chmod a-w cache; rm .git")
@@ -91,9 +91,9 @@ func TestAttachmentsAreReadableAndIgnored(t *testing.T) {
 		f.write(f.root, name, name)
 		sources = append(sources, filepath.Join(f.root, name))
 	}
-	yield := f.twice(board.Prepare{Workspace: f.ws, Attachments: sources})
-	f.equal(len(yield.Attachments), len(sources))
-	for i, path := range yield.Attachments {
+	result := f.twice(board.Prepare{Workspace: f.ws, Attachments: sources})
+	f.equal(len(result.Attachments), len(sources))
+	for i, path := range result.Attachments {
 		data, err := os.ReadFile(path)
 		f.must(err)
 		f.equal(filepath.Join(f.root, string(data)), sources[i])
@@ -105,7 +105,7 @@ func TestAttachmentsAreReadableAndIgnored(t *testing.T) {
 
 func TestSetupRunsWhenSomethingHasChanged(t *testing.T) {
 	f := newFixture(t)
-	f.ws.Recipe.Setup = []string{`printf . >> "$ROOT/runs"`}
+	f.ws.RepoConfig.Setup = []string{`printf . >> "$ROOT/runs"`}
 	runs := func(want string) {
 		t.Helper()
 		f.twice(board.Prepare{Workspace: f.ws})
@@ -118,7 +118,7 @@ func TestSetupRunsWhenSomethingHasChanged(t *testing.T) {
 	runs("..")
 	f.work(f.ws, "true")
 	runs("..")
-	f.ws.Recipe.Setup = append(f.ws.Recipe.Setup, `test -e "$ROOT/online" || { echo no network; exit 3; }`)
+	f.ws.RepoConfig.Setup = append(f.ws.RepoConfig.Setup, `test -e "$ROOT/online" || { echo no network; exit 3; }`)
 	f.fault(board.Prepare{Workspace: f.ws}, "setup command", "status 3", "no network")
 	f.write(f.root, "online", "")
 	runs("....")
@@ -129,13 +129,13 @@ func TestOutsideGit(t *testing.T) {
 	dir := filepath.Join(f.root, "plain")
 	f.write(dir, "here", "in place")
 	ws := board.Workspace{Place: board.Place{Dir: dir}, Path: dir, Dir: dir}
-	f.equal(f.twice(board.Prepare{Workspace: ws, Attachments: []string{"/a"}, Diff: true}), board.Yield{Attachments: []string{"/a"}})
+	f.equal(f.twice(board.Prepare{Workspace: ws, Attachments: []string{"/a"}, Diff: true}), board.JobResult{Attachments: []string{"/a"}})
 	f.equal(f.twice(board.Verify{Workspace: ws, Checks: []string{"cat here"}}).Checks[0].Output, "in place")
 	for _, task := range []board.Task{
 		board.Collect{Workspace: ws}, board.Integrate{Workspace: ws}, board.StageMerge{Workspace: ws},
 		board.Land{Place: ws.Place}, board.Tidy{Workspaces: []board.Workspace{ws}},
 	} {
-		f.equal(f.run(task), board.Yield{})
+		f.equal(f.run(task), board.JobResult{})
 	}
 	f.prints(dir, "ls -A", "here")
 }

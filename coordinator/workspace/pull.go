@@ -9,51 +9,51 @@ import (
 	"muster/coordinator/git"
 )
 
-func (w *worker) commitForPull(ctx context.Context, task board.CommitForPull) (y board.Yield, err error) {
+func (w *worker) commitForPull(ctx context.Context, task board.CommitForPull) (result board.JobResult, err error) {
 	if _, err := findGH(w.git.Env); err != nil {
-		return y, err
+		return result, err
 	}
 	r, err := w.pullRepository(ctx, task.Place, task.Base)
 	if err != nil {
-		return y, err
+		return result, err
 	}
 	if _, err := r.pushRemote(ctx); err != nil {
-		return y, err
+		return result, err
 	}
 	if err := w.commitAll(ctx, r, task.Message); err != nil {
-		return y, err
+		return result, err
 	}
 	branch, base := r.place.Branch, r.place.Base
 	tip, err := r.Tip(ctx, branch)
 	if tip == "" {
-		return y, cmp.Or(err, board.Refuse(board.NotFound, "there is no branch %s: work has not begun, or it has been removed", branch))
+		return result, cmp.Or(err, board.Refuse(board.NotFound, "there is no branch %s: work has not begun, or it has been removed", branch))
 	}
 	// A base that is only on the remote is left for gh to judge.
 	if merged, _ := r.Contains(ctx, "refs/heads/"+base, tip); merged {
-		return y, board.Refuse(board.Invalid, "%s has nothing that %s lacks", branch, base)
+		return result, board.Refuse(board.Invalid, "%s has nothing that %s lacks", branch, base)
 	}
-	return board.Yield{Commit: tip, Pull: board.PullRequest{Branch: branch, Base: base}}, nil
+	return board.JobResult{Commit: tip, Pull: board.PullRequest{Branch: branch, Base: base}}, nil
 }
 
-func (w *worker) pushAndOpen(ctx context.Context, task board.PushAndOpen) (y board.Yield, err error) {
+func (w *worker) pushAndOpen(ctx context.Context, task board.PushAndOpen) (result board.JobResult, err error) {
 	gh, err := findGH(w.git.Env)
 	if err != nil {
-		return y, err
+		return result, err
 	}
 	pull := task.Request
 	r, err := w.pullRepository(ctx, task.Place, pull.Base)
 	if err != nil {
-		return y, err
+		return result, err
 	}
 	remote, err := r.pushRemote(ctx)
 	if err != nil {
-		return y, err
+		return result, err
 	}
 	if tip, err := r.Tip(ctx, pull.Branch); tip != task.Commit {
-		return y, cmp.Or(err, board.Refuse(board.Busy, "%s changed as it was about to be pushed; ask again", pull.Branch))
+		return result, cmp.Or(err, board.Refuse(board.Busy, "%s changed as it was about to be pushed; ask again", pull.Branch))
 	}
 	if err := r.Push(ctx, remote, pull.Branch); err != nil {
-		return y, err
+		return result, err
 	}
 	gh.dir = r.Dir
 	pull.URL, err = gh.find(ctx, pull.Branch)
@@ -61,9 +61,9 @@ func (w *worker) pushAndOpen(ctx context.Context, task board.PushAndOpen) (y boa
 		pull.URL, err = gh.create(ctx, pull.Branch, pull.Base, task.Title, task.Body)
 	}
 	if err != nil {
-		return y, fmt.Errorf("%s was pushed, but %w", pull.Branch, err)
+		return result, fmt.Errorf("%s was pushed, but %w", pull.Branch, err)
 	}
-	return board.Yield{Commit: task.Commit, Pull: pull}, nil
+	return board.JobResult{Commit: task.Commit, Pull: pull}, nil
 }
 
 // pullRepository settles the branch and its base.

@@ -36,32 +36,32 @@ func (f *pulling) ofWorktree() board.Place { return f.ws.Place }
 func (f *pulling) ofCheckout() board.Place { return board.Place{Dir: f.repo} }
 
 // pull runs both jobs, as far as they go.
-func (f *pulling) pull(place board.Place) board.Yield {
+func (f *pulling) pull(place board.Place) board.JobResult {
 	const title = "--draft $(touch ran)"
-	y := f.run(board.CommitForPull{Place: place, Message: title})
-	if y.Fault != "" {
-		return y
+	result := f.run(board.CommitForPull{Place: place, Message: title})
+	if result.Fault != "" {
+		return result
 	}
-	return f.run(board.PushAndOpen{Place: place, Request: y.Pull, Commit: y.Commit, Title: title, Body: "`touch ran`\n\x1b[31mred"})
+	return f.run(board.PushAndOpen{Place: place, Request: result.Pull, Commit: result.Commit, Title: title, Body: "`touch ran`\n\x1b[31mred"})
 }
 
 func (f *pulling) open(place board.Place) board.PullRequest {
 	f.Helper()
-	y := f.pull(place)
-	f.equal(y.Fault, "")
-	return y.Pull
+	result := f.pull(place)
+	f.equal(result.Fault, "")
+	return result.Pull
 }
 
 func (f *pulling) refuses(place board.Place, code board.Code, words ...string) {
 	f.Helper()
-	y := f.pull(place)
-	f.equal(y.Refused, code)
-	f.has(y.Fault, words...)
+	result := f.pull(place)
+	f.equal(result.Refused, code)
+	f.has(result.Fault, words...)
 }
 
 func TestPullCommitsPushesAndOpensOnce(t *testing.T) {
 	f := newPulling(t)
-	f.ws.Recipe.Setup = []string{"touch installed"}
+	f.ws.RepoConfig.Setup = []string{"touch installed"}
 	f.ok(board.Prepare{Workspace: f.ws})
 	f.sh(f.ws.Path, "echo new > new.txt")
 
@@ -78,9 +78,9 @@ func TestPullCommitsPushesAndOpensOnce(t *testing.T) {
 func TestPullPushesOnlyTheCommitThatItMade(t *testing.T) {
 	f := newPulling(t)
 	f.work(f.ws, "echo new > new.txt")
-	y := f.twice(board.CommitForPull{Place: f.ws.Place, Message: "Work"})
+	result := f.twice(board.CommitForPull{Place: f.ws.Place, Message: "Work"})
 	f.commit(f.ws.Path, "echo half > half.txt")
-	f.fault(board.PushAndOpen{Place: f.ws.Place, Request: y.Pull, Commit: y.Commit}, "changed as it was about to be pushed")
+	f.fault(board.PushAndOpen{Place: f.ws.Place, Request: result.Pull, Commit: result.Commit}, "changed as it was about to be pushed")
 	f.prints(f.root, "git -C origin branch --list 'muster/*'", "")
 }
 

@@ -12,25 +12,25 @@ import (
 	"muster/internal/config"
 )
 
-type recipeFile struct {
+type repoConfigFile struct {
 	Setup  []string `toml:"setup"`
 	Copy   []string `toml:"copy"`
 	Keep   []string `toml:"keep"`
 	Checks []string `toml:"checks"`
 }
 
-// ReadRecipe reads the recipe at the top of a place's checkout or, outside git,
+// ReadRepoConfig reads the repo config at the top of a place's checkout or, outside git,
 // in its directory. A missing file is an empty one. A mistake is refused with
 // the file, the line and the key.
-func ReadRecipe(place board.Place) (board.Recipe, error) {
-	var file recipeFile
-	if err := config.Decode(filepath.Join(cmp.Or(place.Repo, place.Dir), board.RecipeFile), &file, file.check); err != nil {
-		return board.Recipe{}, board.Refuse(board.Invalid, "%s", err)
+func ReadRepoConfig(place board.Place) (board.RepoConfig, error) {
+	var file repoConfigFile
+	if err := config.Decode(filepath.Join(cmp.Or(place.Repo, place.Dir), board.RepoConfigFile), &file, file.check); err != nil {
+		return board.RepoConfig{}, board.Refuse(board.Invalid, "%s", err)
 	}
-	return board.Recipe{Setup: file.Setup, Copy: file.Copy, Keep: file.Keep, Checks: file.Checks}, nil
+	return board.RepoConfig{Setup: file.Setup, Copy: file.Copy, Keep: file.Keep, Checks: file.Checks}, nil
 }
 
-func (f *recipeFile) check() (key []string, problem string) {
+func (f *repoConfigFile) check() (key []string, problem string) {
 	if problem := commandsProblem(f.Checks); problem != "" {
 		return []string{"checks"}, problem
 	}

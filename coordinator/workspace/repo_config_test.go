@@ -10,18 +10,18 @@ import (
 	"muster/board"
 )
 
-func TestReadRecipe(t *testing.T) {
+func TestReadRepoConfig(t *testing.T) {
 	f := newFixture(t)
-	read := func(text string) (board.Recipe, error) {
-		f.write(f.repo, board.RecipeFile, text)
-		return ReadRecipe(f.ws.Place)
+	read := func(text string) (board.RepoConfig, error) {
+		f.write(f.repo, board.RepoConfigFile, text)
+		return ReadRepoConfig(f.ws.Place)
 	}
-	recipe, err := ReadRecipe(f.ws.Place)
+	repoConfig, err := ReadRepoConfig(f.ws.Place)
 	f.must(err)
-	f.equal(recipe, board.Recipe{})
-	recipe, err = read("\ufeffchecks = ['a']\r\nsetup = ['b']\r\ncopy = ['.env*']\r\n")
+	f.equal(repoConfig, board.RepoConfig{})
+	repoConfig, err = read("\ufeffchecks = ['a']\r\nsetup = ['b']\r\ncopy = ['.env*']\r\n")
 	f.must(err)
-	f.equal(recipe, board.Recipe{Checks: []string{"a"}, Setup: []string{"b"}, Copy: []string{".env*"}})
+	f.equal(repoConfig, board.RepoConfig{Checks: []string{"a"}, Setup: []string{"b"}, Copy: []string{".env*"}})
 	for text, want := range map[string]string{
 		"\ncheks = []":            `:2: cheks: unknown key; did you mean "checks"?`,
 		"setup = 'make'":          ":1: setup: it should be a list",
@@ -32,7 +32,7 @@ func TestReadRecipe(t *testing.T) {
 		"copy = ['[']":            "not a valid pattern",
 	} {
 		_, err := read(text)
-		f.has(fmt.Sprint(err), board.RecipeFile, want)
+		f.has(fmt.Sprint(err), board.RepoConfigFile, want)
 	}
 }
 

@@ -56,12 +56,12 @@ func NewRunner(h home.Home) *Runner {
 
 // Run does a job in a person's environment. Cancelling ctx kills a command but
 // lets git finish, and what is then yielded means nothing.
-func (r *Runner) Run(ctx context.Context, job board.Job, env []string, checkTimeout time.Duration) board.Yield {
+func (r *Runner) Run(ctx context.Context, job board.Job, env []string, checkTimeout time.Duration) board.JobResult {
 	r.sweep.Do(func() { go r.endOrphans() })
 	select {
 	case <-r.swept:
 	case <-ctx.Done():
-		return board.Yield{Fault: ctx.Err().Error()}
+		return board.JobResult{Fault: ctx.Err().Error()}
 	}
 	env = home.Unsetenv(git.Environ(env),
 		home.EnvView, home.EnvInstance, home.EnvSocket, home.EnvRole, envGit, envCommand, envFamily)
@@ -71,15 +71,15 @@ func (r *Runner) Run(ctx context.Context, job board.Job, env []string, checkTime
 		git:    git.Repo{Env: slices.Concat(env, []string{r.marker(envGit)})},
 		shell:  shell{env: slices.Concat(env, []string{r.marker(envCommand)}), timeout: checkTimeout},
 	}
-	var yield board.Yield
+	var result board.JobResult
 	err := r.owners.hold(ctx, owner{job.Key.Item, job.Key.View, job.Reader}, func() (err error) {
-		yield, err = w.do(ctx, job.Task)
+		result, err = w.do(ctx, job.Task)
 		return err
 	})
 	if err != nil {
-		return board.Yield{Fault: err.Error(), Refused: board.CodeOf(err)}
+		return board.JobResult{Fault: err.Error(), Refused: board.CodeOf(err)}
 	}
-	return yield
+	return result
 }
 
 func (r *Runner) marker(variable string) string { return variable + "=" + r.home.Dir }
@@ -100,10 +100,10 @@ type worker struct {
 	shell shell
 }
 
-func (w *worker) do(ctx context.Context, task board.Task) (board.Yield, error) {
+func (w *worker) do(ctx context.Context, task board.Task) (board.JobResult, error) {
 	if sited, ok := task.(interface{ Where() board.Place }); ok {
 		if err := checkInPlace(sited.Where()); err != nil {
-			return board.Yield{}, err
+			return board.JobResult{}, err
 		}
 	}
 	switch task := task.(type) {
@@ -126,7 +126,7 @@ func (w *worker) do(ctx context.Context, task board.Task) (board.Yield, error) {
 	case board.Tidy:
 		return w.tidy(ctx, task), nil
 	}
-	return board.Yield{}, fmt.Errorf("there is no such task as %T", task)
+	return board.JobResult{}, fmt.Errorf("there is no such task as %T", task)
 }
 
 // repositoryOf is what the jobs of a place take turns on.

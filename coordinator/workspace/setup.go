@@ -44,9 +44,9 @@ func isManifest(file string) bool {
 // setupInputs identifies the setup commands, the scripts that they run, and the lockfiles and manifests.
 func (t *worktree) setupInputs(in *inventory) hash.Hash {
 	sum := sha256.New()
-	if len(t.Recipe.Setup) > 0 {
-		fmt.Fprintf(sum, "%q", t.Recipe.Setup)
-		scripts := inspect.Scripts(t.Recipe.Setup, ".")
+	if len(t.RepoConfig.Setup) > 0 {
+		fmt.Fprintf(sum, "%q", t.RepoConfig.Setup)
+		scripts := inspect.Scripts(t.RepoConfig.Setup, ".")
 		hashFiles(sum, t.Path, in.matching(func(file string) bool { return isLockfile(file) || isManifest(file) || slices.Contains(scripts, file) }))
 	}
 	return sum
@@ -71,9 +71,9 @@ func hashFiles(sum io.Writer, top string, files []string) {
 
 func digest(sum hash.Hash) string { return hex.EncodeToString(sum.Sum(nil)) }
 
-// setUp follows the recipe in a writer's worktree, as far as that has not been done.
+// setUp follows the repo config in a writer's worktree, as far as that has not been done.
 func (t *worktree) setUp(ctx context.Context) error {
-	if err := t.copyOnce(ctx); err != nil || len(t.Recipe.Setup) == 0 {
+	if err := t.copyOnce(ctx); err != nil || len(t.RepoConfig.Setup) == 0 {
 		return err
 	}
 	done, err := t.notes.setUp().read()
@@ -100,7 +100,7 @@ func (t *worktree) setUp(ctx context.Context) error {
 // copyOnce leaves a writer the copies that it has, even if it has deleted one.
 func (t *worktree) copyOnce(ctx context.Context) error {
 	done, err := t.notes.copied().read()
-	if err != nil || slices.Equal(done, t.Recipe.Copy) {
+	if err != nil || slices.Equal(done, t.RepoConfig.Copy) {
 		return err
 	}
 	files, err := t.filesToCopy(ctx)
@@ -110,11 +110,11 @@ func (t *worktree) copyOnce(ctx context.Context) error {
 	if err := t.making(ctx, func() error { return t.copyIn(files) }); err != nil {
 		return err
 	}
-	return t.notes.copied().write(t.Recipe.Copy...)
+	return t.notes.copied().write(t.RepoConfig.Copy...)
 }
 
 func (t *worktree) runSetup(ctx context.Context) error {
-	for _, command := range t.Recipe.Setup {
+	for _, command := range t.RepoConfig.Setup {
 		result, err := t.shell.run(ctx, t.Path, command)
 		if err != nil {
 			return err

@@ -12,63 +12,63 @@ import (
 // maxReplayed is how many commits are put one by one on a base that was rewritten.
 const maxReplayed = 200
 
-func (w *worker) stage(ctx context.Context, task board.StageMerge) (y board.Yield, err error) {
+func (w *worker) stage(ctx context.Context, task board.StageMerge) (result board.JobResult, err error) {
 	if !task.Place.Isolated() {
-		return y, nil
+		return result, nil
 	}
 	r := newRepository(w.git, task.Place)
 	work, err := r.ownWork(ctx, task.Head)
 	if err != nil {
-		return y, err
+		return result, err
 	}
-	y.Other = work.base
+	result.Other = work.base
 	if work.start == work.head {
 		return r.alreadyThere(ctx, task, work)
 	}
 	if task.Inspect {
-		if err := r.inspect(ctx, task.Workspace, work, task.Checks, &y); err != nil || y.Empty {
-			return y, err
+		if err := r.inspect(ctx, task.Workspace, work, task.Checks, &result); err != nil || result.Empty {
+			return result, err
 		}
 	}
-	if y.Tree, y.Conflicts, err = w.mergedTree(ctx, task.Workspace, work); err != nil {
-		return y, err
+	if result.Tree, result.Conflicts, err = w.mergedTree(ctx, task.Workspace, work); err != nil {
+		return result, err
 	}
-	if len(y.Conflicts) == 0 {
-		y.Commit, err = w.landingCommit(ctx, task, work, y.Tree)
+	if len(result.Conflicts) == 0 {
+		result.Commit, err = w.landingCommit(ctx, task, work, result.Tree)
 		if refusal, ok := errors.AsType[*git.Refusal](err); ok {
-			return board.Yield{HookRefusal: refusal.Output}, nil
+			return board.JobResult{HookRefusal: refusal.Output}, nil
 		} else if err != nil {
-			return y, err
+			return result, err
 		}
-		if passed, _ := r.Tree(ctx, task.Passed); passed != y.Tree && y.Commit != work.base && len(task.Checks) > 0 { // there may be none
+		if passed, _ := r.Tree(ctx, task.Passed); passed != result.Tree && result.Commit != work.base && len(task.Checks) > 0 { // there may be none
 			err = w.inCheckout(ctx, task.Workspace, func(c *checkout) error {
-				_, err := c.check(ctx, y.Commit, work.base, task.Checks, &y)
+				_, err := c.check(ctx, result.Commit, work.base, task.Checks, &result)
 				return err
 			})
 		}
 	}
 	switch {
 	case err != nil:
-	case len(y.Conflicts) > 0 || len(y.Checks) > 0 && !y.Checks[len(y.Checks)-1].Passed():
-		y.Other, err = w.offerBase(ctx, task.Place, work)
+	case len(result.Conflicts) > 0 || len(result.Checks) > 0 && !result.Checks[len(result.Checks)-1].Passed():
+		result.Other, err = w.offerBase(ctx, task.Place, work)
 	default:
-		err = w.addStart(ctx, task.Place, start{commit: work.head, landedAs: y.Commit})
+		err = w.addStart(ctx, task.Place, start{commit: work.head, landedAs: result.Commit})
 	}
-	return y, err
+	return result, err
 }
 
 // alreadyThere stages work of which nothing is left to land: the base has it, or there never was any.
-func (r repository) alreadyThere(ctx context.Context, task board.StageMerge, work ownWork) (y board.Yield, err error) {
+func (r repository) alreadyThere(ctx context.Context, task board.StageMerge, work ownWork) (result board.JobResult, err error) {
 	starts, err := r.starts(ctx)
 	if err != nil || task.Inspect && slices.Contains(starts, start{commit: work.head}) {
-		return board.Yield{Empty: true}, err
+		return board.JobResult{Empty: true}, err
 	}
-	y.Other, y.Commit = work.base, work.base
+	result.Other, result.Commit = work.base, work.base
 	if r.has(ctx, work.base, work.head) {
-		y.Commit = work.head
+		result.Commit = work.head
 	}
-	y.Tree, err = r.Tree(ctx, y.Commit)
-	return y, err
+	result.Tree, err = r.Tree(ctx, result.Commit)
+	return result, err
 }
 
 // mergedTree returns the base's files with the work's own changes, or else the conflicts.

@@ -87,11 +87,11 @@ func (t *worktree) followSubmodules(ctx context.Context) error {
 	return err
 }
 
-func hasCommit(ctx context.Context, p part, revision string) bool {
+func hasCommit(ctx context.Context, p part, rev string) bool {
 	if !isRepository(p.Dir) {
 		return false
 	}
-	_, err := p.Resolve(ctx, revision)
+	_, err := p.Resolve(ctx, rev)
 	return err == nil
 }
 

@@ -42,27 +42,27 @@ var ecosystems = [][]toolchain{
 var makeTarget = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^(test|check) *:([^=]|$)`) })
 
 // Suggest guesses setup and check commands from the files in a directory.
-func Suggest(dir string) board.Recipe {
-	var recipe board.Recipe
+func Suggest(dir string) board.RepoConfig {
+	var repoConfig board.RepoConfig
 	for _, toolchains := range ecosystems {
 		i := slices.IndexFunc(toolchains, func(t toolchain) bool { return exists(filepath.Join(dir, t.file)) })
 		if i < 0 {
 			continue
 		}
 		if setup := toolchains[i].setup; setup != "" {
-			recipe.Setup = append(recipe.Setup, setup)
+			repoConfig.Setup = append(repoConfig.Setup, setup)
 		}
 		node := slices.ContainsFunc(toolchains, func(t toolchain) bool { return t.file == "package.json" })
 		if !node || hasTestScript(dir) {
-			recipe.Checks = append(recipe.Checks, toolchains[i].check)
+			repoConfig.Checks = append(repoConfig.Checks, toolchains[i].check)
 		}
 	}
 	// A project that says how it is tested knows best.
 	makefile, _ := os.ReadFile(filepath.Join(dir, "Makefile")) // most have none
 	if target := makeTarget().FindSubmatch(makefile); target != nil {
-		recipe.Checks = []string{"make " + string(target[1])}
+		repoConfig.Checks = []string{"make " + string(target[1])}
 	}
-	return recipe
+	return repoConfig
 }
 
 func hasTestScript(dir string) bool {

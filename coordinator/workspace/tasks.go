@@ -9,36 +9,36 @@ import (
 	"muster/board"
 )
 
-func (w *worker) prepare(ctx context.Context, task board.Prepare) (board.Yield, error) {
+func (w *worker) prepare(ctx context.Context, task board.Prepare) (board.JobResult, error) {
 	if !task.Place.Isolated() {
-		return board.Yield{Attachments: task.Attachments}, nil
+		return board.JobResult{Attachments: task.Attachments}, nil
 	}
 	if task.Branch == "" {
-		task.Recipe = board.Recipe{} // a reader runs nothing
+		task.RepoConfig = board.RepoConfig{} // a reader runs nothing
 	}
 	t, err := w.open(ctx, task.Workspace)
 	if err != nil {
-		return board.Yield{}, err
+		return board.JobResult{}, err
 	}
 	conflicts, err := t.makeReady(ctx, task.Merges)
 	if err != nil {
-		return board.Yield{}, err
+		return board.JobResult{}, err
 	}
-	yield, err := t.position(ctx)
+	result, err := t.position(ctx)
 	if err != nil {
-		return yield, err
+		return result, err
 	}
-	yield.Conflicts = conflicts
+	result.Conflicts = conflicts
 	if len(task.Attachments) > 0 {
-		if err := t.making(ctx, func() (err error) { yield.Attachments, err = t.attach(task.Attachments); return err }); err != nil {
-			return yield, err
+		if err := t.making(ctx, func() (err error) { result.Attachments, err = t.attach(task.Attachments); return err }); err != nil {
+			return result, err
 		}
 	}
 	if task.Diff {
-		return yield, t.showDiff(ctx, &yield)
+		return result, t.showDiff(ctx, &result)
 	}
-	yield.Subjects, _ = t.git.Subjects(ctx, "refs/heads/"+task.Place.Base, shownSubjects) // a writer can do without
-	return yield, nil
+	result.Subjects, _ = t.git.Subjects(ctx, "refs/heads/"+task.Place.Base, shownSubjects) // a writer can do without
+	return result, nil
 }
 
 // makeReady merges and sets up, and returns the conflicts that a Run will find.
@@ -68,39 +68,39 @@ func (t *worktree) makeReady(ctx context.Context, merges []string) ([]string, er
 	return conflicts[0].files, errors.Join(t.followSubmodules(ctx), t.addSubmodules(ctx))
 }
 
-func (w *worker) collect(ctx context.Context, task board.Collect) (board.Yield, error) {
+func (w *worker) collect(ctx context.Context, task board.Collect) (board.JobResult, error) {
 	switch {
 	case !task.Place.Isolated():
-		return board.Yield{}, nil
+		return board.JobResult{}, nil
 	case task.Branch == "":
-		return board.Yield{}, w.discard(ctx, task.Workspace)
+		return board.JobResult{}, w.discard(ctx, task.Workspace)
 	}
 	if tip, err := newRepository(w.git, task.Place).Tip(ctx, task.Branch); tip == "" {
-		return board.Yield{}, cmp.Or(err, fmt.Errorf("the branch %q is no longer in %s", task.Branch, task.Place.Repo))
+		return board.JobResult{}, cmp.Or(err, fmt.Errorf("the branch %q is no longer in %s", task.Branch, task.Place.Repo))
 	}
 	t, err := w.open(ctx, task.Workspace)
 	if err != nil {
-		return board.Yield{}, err
+		return board.JobResult{}, err
 	}
 	left, flaws, err := t.commitWork(ctx, task.Message)
 	if err != nil {
 		return t.refused(ctx, err)
 	}
 	if len(left.files) > 0 {
-		return board.Yield{Conflicts: left.files}, nil
+		return board.JobResult{Conflicts: left.files}, nil
 	}
-	yield, err := t.position(ctx)
-	yield.Flaws = flaws
-	return yield, err
+	result, err := t.position(ctx)
+	result.Flaws = flaws
+	return result, err
 }
 
-func (w *worker) integrate(ctx context.Context, task board.Integrate) (board.Yield, error) {
+func (w *worker) integrate(ctx context.Context, task board.Integrate) (board.JobResult, error) {
 	if !task.Place.Isolated() {
-		return board.Yield{}, nil
+		return board.JobResult{}, nil
 	}
 	t, err := w.open(ctx, task.Workspace)
 	if err != nil {
-		return board.Yield{}, err
+		return board.JobResult{}, err
 	}
 	first, _, err := t.commitWork(ctx, leftovers)
 	if err != nil {
@@ -109,13 +109,13 @@ func (w *worker) integrate(ctx context.Context, task board.Integrate) (board.Yie
 	if len(first.files) == 0 {
 		conflicts, err := t.mergeEach(ctx, task.Commits, abort)
 		if err != nil {
-			return board.Yield{}, err
+			return board.JobResult{}, err
 		}
 		if len(conflicts) > 0 {
 			first = conflicts[0]
 		}
 	}
-	yield, err := t.position(ctx)
-	yield.Other, yield.Conflicts = first.theirs, first.files
-	return yield, err
+	result, err := t.position(ctx)
+	result.Other, result.Conflicts = first.theirs, first.files
+	return result, err
 }

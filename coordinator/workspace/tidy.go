@@ -22,7 +22,7 @@ const (
 	maxSquashPaths      = 100
 )
 
-func (w *worker) tidy(ctx context.Context, task board.Tidy) board.Yield {
+func (w *worker) tidy(ctx context.Context, task board.Tidy) board.JobResult {
 	// The item's own branch goes last, because it vouches for those merged into it.
 	var first, last []board.Workspace
 	for _, ws := range task.Workspaces {
@@ -47,7 +47,7 @@ func (w *worker) tidy(ctx context.Context, task board.Tidy) board.Yield {
 		}
 		_ = syscall.Rmdir(filepath.Dir(ws.Path)) // unless something was kept
 	}
-	return board.Yield{Kept: strings.Join(kept, " "), SetAside: describeSetAside(w.keptDir())}
+	return board.JobResult{Kept: strings.Join(kept, " "), SetAside: describeSetAside(w.keptDir())}
 }
 
 func remains(ws board.Workspace) string {

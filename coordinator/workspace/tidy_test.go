@@ -40,7 +40,7 @@ func TestTidyRemovesWhatIsMerged(t *testing.T) {
 			}
 			f.ok(board.Prepare{Workspace: task.Workspaces[2]})
 			f.sh(f.repo, script)
-			f.equal(f.twice(task), board.Yield{})
+			f.equal(f.twice(task), board.JobResult{})
 			f.bare()
 		})
 	}

@@ -17,83 +17,83 @@ import (
 	"muster/coordinator/inspect"
 )
 
-func (w *worker) verify(ctx context.Context, task board.Verify) (y board.Yield, err error) {
+func (w *worker) verify(ctx context.Context, task board.Verify) (result board.JobResult, err error) {
 	if !task.Place.Isolated() {
 		err := w.checks.hold(ctx, repositoryOf(task.Place), func() (err error) {
-			y.Checks, err = w.shell.check(ctx, cmp.Or(task.Dir, task.Place.Dir), task.Checks)
+			result.Checks, err = w.shell.check(ctx, cmp.Or(task.Dir, task.Place.Dir), task.Checks)
 			return err
 		})
-		return y, err
+		return result, err
 	}
 	t, err := w.open(ctx, task.Workspace)
 	if err != nil {
-		return y, err
+		return result, err
 	}
 	flaws, err := t.commitResolved(ctx, task.Message)
 	if err != nil {
 		return t.refused(ctx, err)
 	}
-	if y, err = t.position(ctx); err != nil {
-		return y, err
+	if result, err = t.position(ctx); err != nil {
+		return result, err
 	}
 	r := repository{t.git, t.Place}
-	work, err := r.ownWork(ctx, y.Commit)
+	work, err := r.ownWork(ctx, result.Commit)
 	if err != nil {
-		return y, err
+		return result, err
 	}
 	more, err := w.flawsOf(ctx, t, work)
-	if y.Flaws = slices.Concat(flaws, more); err != nil {
-		return y, err
+	if result.Flaws = slices.Concat(flaws, more); err != nil {
+		return result, err
 	}
 	if task.Inspect {
-		if err := r.inspect(ctx, task.Workspace, work, task.Checks, &y); err != nil {
-			return y, err
+		if err := r.inspect(ctx, task.Workspace, work, task.Checks, &result); err != nil {
+			return result, err
 		}
 	}
-	if y.Empty {
-		y.Elsewhere = t.workElsewhere(ctx, work.base)
+	if result.Empty {
+		result.Elsewhere = t.workElsewhere(ctx, work.base)
 	}
-	if len(y.Flaws)+len(y.Elsewhere) > 0 || len(task.Checks) == 0 {
-		return y, nil
+	if len(result.Flaws)+len(result.Elsewhere) > 0 || len(task.Checks) == 0 {
+		return result, nil
 	}
 	var patch string
 	err = w.inCheckout(ctx, task.Workspace, func(c *checkout) (err error) {
-		patch, err = c.check(ctx, y.Commit, work.base, task.Checks, &y)
+		patch, err = c.check(ctx, result.Commit, work.base, task.Checks, &result)
 		return err
 	})
-	if err != nil || y.Checks[len(y.Checks)-1].Passed() {
-		return y, err
+	if err != nil || result.Checks[len(result.Checks)-1].Passed() {
+		return result, err
 	}
-	return y, w.prepareRevision(ctx, t, work, patch, &y)
+	return result, w.prepareRevision(ctx, t, work, patch, &result)
 }
 
 // prepareRevision hands a check's changes to the writer, and finds out what may explain its failure.
-func (w *worker) prepareRevision(ctx context.Context, t *worktree, work ownWork, patch string, y *board.Yield) (err error) {
+func (w *worker) prepareRevision(ctx context.Context, t *worktree, work ownWork, patch string, result *board.JobResult) (err error) {
 	if patch != "" {
 		if err := t.git.Apply(ctx, patch); err != nil {
-			return fmt.Errorf("%s, and %s has been changed there too: %w", y.Checks[len(y.Checks)-1].Summary(), t.Path, err)
+			return fmt.Errorf("%s, and %s has been changed there too: %w", result.Checks[len(result.Checks)-1].Summary(), t.Path, err)
 		}
 	}
-	if y.OnBase != nil && !y.OnBase.Failed() && work.start != work.base {
-		if y.Other, err = w.offerBase(ctx, t.Place, work); err != nil {
+	if result.OnBase != nil && !result.OnBase.Failed() && work.start != work.base {
+		if result.Other, err = w.offerBase(ctx, t.Place, work); err != nil {
 			return err
 		}
 	}
-	if y.Checks[len(y.Checks)-1].Failed() {
-		y.LeftOut, err = t.leftOut(ctx)
+	if result.Checks[len(result.Checks)-1].Failed() {
+		result.LeftOut, err = t.leftOut(ctx)
 	}
 	return err
 }
 
-// inspect fills in a yield's Empty and Warnings.
-func (r repository) inspect(ctx context.Context, ws board.Workspace, work ownWork, checks []string, y *board.Yield) error {
+// inspect fills in a result's Empty and Warnings.
+func (r repository) inspect(ctx context.Context, ws board.Workspace, work ownWork, checks []string, result *board.JobResult) error {
 	changed, err := r.Differing(ctx, work.start, work.head)
-	if y.Empty = len(changed) == 0; err != nil || y.Empty {
+	if result.Empty = len(changed) == 0; err != nil || result.Empty {
 		return err
 	}
-	y.Warnings, err = inspect.Warnings(ctx, inspect.Change{
+	result.Warnings, err = inspect.Warnings(ctx, inspect.Change{
 		Repo: r.Repo, From: work.start, To: work.head, Dir: relativeDir(ws),
-		Checks: checks, Copy: ws.Recipe.Copy, History: ws.Landing != board.LandSquash,
+		Checks: checks, Copy: ws.RepoConfig.Copy, History: ws.Landing != board.LandSquash,
 	})
 	return err
 }

@@ -17,18 +17,18 @@ import (
 func TestVerifyRunsChecksUntilOneFails(t *testing.T) {
 	f := newFixture(t)
 	f.ws.Dir = filepath.Join(f.ws.Path, "sub")
-	f.ws.Recipe.Setup = []string{"test -e a.txt"}
+	f.ws.RepoConfig.Setup = []string{"test -e a.txt"}
 	f.ok(board.Prepare{Workspace: f.ws})
 	f.write(f.ws.Dir, "hand", "by hand\n")
 	f.env = append(f.env, "MUSTER_VIEW=v1", "MUSTER_ROLE=lead", "MUSTER_INSTANCE=x", "MUSTER_SOCKET=y", "MINE=kept")
-	yield := f.twice(board.Verify{Workspace: f.ws, Checks: []string{
+	result := f.twice(board.Verify{Workspace: f.ws, Checks: []string{
 		"cat hand -; echo $MUSTER_VIEW$MUSTER_ROLE$MUSTER_INSTANCE$MUSTER_SOCKET$MINE", "echo broken >&2; exit 3", "true",
 	}})
-	f.prints(f.ws.Path, "git status -s; git rev-parse HEAD HEAD^{tree}; git show HEAD:sub/hand", yield.Commit+"\n"+yield.Tree+"\nby hand")
-	f.equal(len(yield.Checks), 2)
-	f.equal(yield.Checks[0].Output, "by hand\nkept\n")
-	f.equal(yield.Checks[1].Output, "broken\n")
-	f.equal(yield.Checks[1].Exit, 3)
+	f.prints(f.ws.Path, "git status -s; git rev-parse HEAD HEAD^{tree}; git show HEAD:sub/hand", result.Commit+"\n"+result.Tree+"\nby hand")
+	f.equal(len(result.Checks), 2)
+	f.equal(result.Checks[0].Output, "by hand\nkept\n")
+	f.equal(result.Checks[1].Output, "broken\n")
+	f.equal(result.Checks[1].Exit, 3)
 }
 
 func TestHowACheckEnds(t *testing.T) {
@@ -53,7 +53,7 @@ func TestACheckThatHangs(t *testing.T) {
 	if len(checks) != 1 || !checks[0].TimedOut || checks[0].Passed() {
 		t.Errorf("got %+v, want one check that timed out", checks)
 	}
-	f.ws.Recipe.Setup = []string{"sleep 600"}
+	f.ws.RepoConfig.Setup = []string{"sleep 600"}
 	job.Task = board.Prepare{Workspace: f.ws}
 	f.has(f.runner.Run(t.Context(), job, f.env, 100*time.Millisecond).Fault, "`sleep 600` did not finish in 100ms")
 }

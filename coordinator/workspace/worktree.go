@@ -92,10 +92,10 @@ func (t *worktree) returnToBranch(ctx context.Context) error {
 }
 
 // position yields the worktree's Commit and Tree.
-func (t *worktree) position(ctx context.Context) (yield board.Yield, err error) {
-	if yield.Commit, err = t.git.Head(ctx); err != nil {
-		return yield, err
+func (t *worktree) position(ctx context.Context) (result board.JobResult, err error) {
+	if result.Commit, err = t.git.Head(ctx); err != nil {
+		return result, err
 	}
-	yield.Tree, err = t.git.Tree(ctx, yield.Commit)
-	return yield, err
+	result.Tree, err = t.git.Tree(ctx, result.Commit)
+	return result, err
 }

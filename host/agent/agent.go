@@ -84,13 +84,13 @@ type Command struct {
 type Traits struct {
 	// Evidence is the best source of state that the program should have. Worse
 	// ones are believed only until it speaks; output, only after a grace period.
-	Evidence board.Evidence
+	Evidence board.StateSource
 	// Hooks is whether the program should send a [Receipt] for each prompt.
 	Hooks bool
 	// Boxed is whether Box can find the input box. If a turn goes by and it
-	// never has, the gate goes by keystrokes alone, unless NeedsBox.
+	// never has, the input goes by keystrokes alone, unless NeedsBox.
 	Boxed bool
-	// NeedsBox keeps the gate shut until the box is seen to stay, for programs whose
+	// NeedsBox keeps the input shut until the box is seen to stay, for programs whose
 	// start-up dialogs show in no other way.
 	NeedsBox bool
 	// EnterRepeats is how often Enter may be pressed while a submitted text is

@@ -9,7 +9,7 @@ type Signal interface{ signal() }
 
 // State is what the program is doing, by one source of evidence.
 type State struct {
-	Evidence board.Evidence
+	Evidence board.StateSource
 	Phase    Phase
 	// Dialog is the kind of dialog, when Blocked.
 	Dialog board.Reason

@@ -85,7 +85,7 @@ func awaitWrite(deadline time.Time, written func() bool) {
 // a mark. The conversation may have moved to another transcript meanwhile, or
 // been given its first. An agent that keeps transcripts but has named none has
 // stored nothing that a resume could bring back.
-func Stored(adapter Adapter, mark board.Mark, now board.Conversation, text string) (found bool, err error) {
+func Stored(adapter Adapter, mark board.TranscriptMark, now board.Conversation, text string) (found bool, err error) {
 	found, err = adapter.Holds(mark.Transcript, mark.Offset, text)
 	if !found && now.Transcript != "" && now.Transcript != mark.Transcript {
 		return adapter.Holds(now.Transcript, 0, text)

@@ -75,7 +75,7 @@ func TestResumeNeedsAStoredPrompt(t *testing.T) {
 
 func TestStoredWithNoTranscriptNamed(t *testing.T) {
 	for name, want := range map[string]error{"codex": nil, "opencode": errors.ErrUnsupported} {
-		if found, err := Stored(New(name), board.Mark{}, board.Conversation{}, "word"); found || !errors.Is(err, want) {
+		if found, err := Stored(New(name), board.TranscriptMark{}, board.Conversation{}, "word"); found || !errors.Is(err, want) {
 			t.Errorf("%s: got %v, %v", name, found, err)
 		}
 	}

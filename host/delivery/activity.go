@@ -13,9 +13,9 @@ import (
 func (t Timing) longStartGrace() time.Duration { return 15 * t.StartGrace }
 
 // fromBest orders the sources of evidence.
-var fromBest = []board.Evidence{board.EvidenceStatus, board.EvidenceHooks, board.EvidenceTitle, board.EvidenceOutput, ""}
+var fromBest = []board.StateSource{board.FromStatus, board.FromHooks, board.FromTitle, board.FromOutput, ""}
 
-func worse(a, b board.Evidence) bool { return slices.Index(fromBest, a) > slices.Index(fromBest, b) }
+func worse(a, b board.StateSource) bool { return slices.Index(fromBest, a) > slices.Index(fromBest, b) }
 
 // observed is what the program has shown of itself.
 type observed struct {
@@ -23,7 +23,7 @@ type observed struct {
 	dialog   board.Reason
 	detail   string
 	// evidence is the best source that has spoken. Worse ones are ignored.
-	evidence board.Evidence
+	evidence board.StateSource
 	// byJob is set when that source is not the program but a job of its shell.
 	byJob bool
 
@@ -78,8 +78,8 @@ func (m *Machine) WillReport() { m.observed.willReport = true }
 // again, unless it is an agent, which does that only as it exits.
 func (m *Machine) Cleared(now time.Time) {
 	defer m.step(now)()
-	if !m.hasAdapter() && m.observed.evidence == board.EvidenceStatus {
-		m.observed.evidence = board.EvidenceOutput
+	if !m.hasAdapter() && m.observed.evidence == board.FromStatus {
+		m.observed.evidence = board.FromOutput
 		m.workUnreported()
 	}
 }
@@ -87,9 +87,9 @@ func (m *Machine) Cleared(now time.Time) {
 // hasAdapter reports whether the program has an adapter of its own.
 func (m *Machine) hasAdapter() bool { return m.Traits.Hooks || m.Traits.Boxed }
 
-func (m *Machine) isShell() bool { return m.Traits.Evidence == board.EvidenceOutput }
+func (m *Machine) isShell() bool { return m.Traits.Evidence == board.FromOutput }
 
-func (m *Machine) byOutput() bool { return m.observed.evidence == board.EvidenceOutput }
+func (m *Machine) byOutput() bool { return m.observed.evidence == board.FromOutput }
 
 func (m *Machine) onState(s agent.State) {
 	o := &m.observed
@@ -101,7 +101,7 @@ func (m *Machine) onState(s agent.State) {
 		m.onFirstReport(s)
 	}
 	o.evidence, o.byJob = s.Evidence, m.isShell() && m.port.JobRunning()
-	o.hooked = o.hooked || s.Evidence == board.EvidenceHooks
+	o.hooked = o.hooked || s.Evidence == board.FromHooks
 	o.saysDone = o.saysDone || s.Phase == agent.Done
 	m.enter(s)
 }
@@ -193,7 +193,7 @@ func (m *Machine) onQuiet() {
 	if o.byJob && busy {
 		return
 	}
-	o.evidence, o.byJob = board.EvidenceOutput, false
+	o.evidence, o.byJob = board.FromOutput, false
 	if busy {
 		m.enter(agent.State{Phase: agent.Working})
 	} else {

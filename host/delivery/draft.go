@@ -170,20 +170,20 @@ func (m *Machine) turnDueAt() time.Time {
 	return time.Time{}
 }
 
-// inputGate is the gate of a program that is at rest.
-func (m *Machine) inputGate() board.Gate {
+// inputAtRest is the input of a program that is at rest.
+func (m *Machine) inputAtRest() board.InputState {
 	d := m.draft
 	switch {
 	case d.stale && m.observed.turns > 0:
-		return board.GateTurn
+		return board.InputTurn
 	case d.stale:
-		return board.GateStarting
+		return board.InputStarting
 	case d.box == agent.BoxHidden && !m.boxLost():
-		return board.GateMenu
+		return board.InputMenu
 	case d.box == agent.BoxUnknown && (m.Traits.NeedsBox || m.hasAdapter() && m.byOutput()):
-		return board.GateMenu
+		return board.InputMenu
 	case d.possible, (d.box == agent.BoxText || d.leftover) && !d.overruled:
-		return board.GateDraft
+		return board.InputDraft
 	}
-	return board.GateOpen
+	return board.InputOpen
 }

@@ -17,7 +17,7 @@ func (t Timing) atOnce() time.Duration { return 4 * t.Settle }
 type flight struct {
 	ticket board.Ticket
 	input  agent.Input
-	mark   board.Mark
+	mark   board.TranscriptMark
 	// outcome is the last thing that was recorded about it, and when.
 	outcome board.Record
 	written bool

@@ -21,7 +21,7 @@ func (m *Machine) lookSoon() {
 	}
 }
 
-// distrustScreen keeps the gate shut until a program that has come to rest has
+// distrustScreen keeps the input shut until a program that has come to rest has
 // had time to draw its box.
 func (m *Machine) distrustScreen() {
 	m.draft.stale, m.draft.lookAt = m.Traits.Boxed, m.now.Add(lookDelay)

@@ -6,7 +6,7 @@
 //
 // Its state has four parts: what the program has shown of itself (activity.go),
 // the running turn (turn.go), what may stand in its input (draft.go, look.go), and
-// the last message that was accepted (flight.go). The gate, in this file, goes by
+// the last message that was accepted (flight.go). The input, in this file, goes by
 // all four, and order.go asks it before anything is typed.
 package delivery
 
@@ -32,9 +32,9 @@ type Port interface {
 	// Background reports whether work that the agent started is still running.
 	Background() bool
 	// Mark is where a transcript ends now.
-	Mark(board.Conversation) board.Mark
+	Mark(board.Conversation) board.TranscriptMark
 	// Stored reports whether the agent has stored a text since a mark.
-	Stored(mark board.Mark, now board.Conversation, text string) bool
+	Stored(mark board.TranscriptMark, now board.Conversation, text string) bool
 	// Fits says why the program could not take a text whole, if it could not.
 	Fits(text string) error
 
@@ -109,7 +109,7 @@ func New(now time.Time, port Port, setup Setup) *Machine {
 	return &Machine{
 		Setup: setup, port: port, now: now,
 		observed:  observed{activity: board.ActivityStarting, started: now, output: now},
-		published: board.Status{Activity: board.ActivityStarting, Gate: board.GateStarting},
+		published: board.Status{Activity: board.ActivityStarting, Input: board.InputStarting},
 	}
 }
 
@@ -178,8 +178,8 @@ func (m *Machine) finish() {
 func (m *Machine) publish() {
 	o := m.observed
 	status := board.Status{
-		Activity: o.activity, Dialog: o.dialog, Detail: o.detail, Gate: m.gate(),
-		Evidence: o.evidence, Degraded: m.degraded(), Attached: m.attached, Stalled: m.turn.stalled,
+		Activity: o.activity, Dialog: o.dialog, Detail: o.detail, Input: m.inputState(),
+		Source: o.evidence, Degraded: m.degraded(), Attached: m.attached, Stalled: m.turn.stalled,
 	}
 	if status != m.published {
 		m.published = status
@@ -194,21 +194,21 @@ func (m *Machine) record(r board.Record) {
 	m.port.Append(r)
 }
 
-// gate is open only when nothing at all speaks against typing.
-func (m *Machine) gate() board.Gate {
+// inputState is open only when nothing at all speaks against typing.
+func (m *Machine) inputState() board.InputState {
 	switch {
 	case m.closing:
-		return board.GateClosing
+		return board.InputClosing
 	case m.inDialog():
-		return board.GateDialog
+		return board.InputDialog
 	case m.observed.activity == board.ActivityStarting:
-		return board.GateStarting
+		return board.InputStarting
 	case m.turn.open:
-		return board.GateTurn
+		return board.InputTurn
 	case m.flight.pending():
-		return board.GateDelivery
+		return board.InputDelivery
 	}
-	return m.inputGate()
+	return m.inputAtRest()
 }
 
 func (m *Machine) inDialog() bool {

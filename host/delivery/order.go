@@ -20,7 +20,7 @@ func (m *Machine) Order(now time.Time, order board.Order) {
 		m.release(order)
 	case board.OrderPark:
 		m.look()
-		if m.gate() == board.GateOpen && !m.attached && !m.port.Background() {
+		if m.inputState() == board.InputOpen && !m.attached && !m.port.Background() {
 			m.stop(board.EndParked)
 		}
 	case board.OrderStop:
@@ -50,7 +50,7 @@ func (m *Machine) answer(order board.Order) {
 	if !m.draft.stale {
 		m.look()
 	}
-	if order.Kind == board.OrderQuery || m.gate() != board.GateOpen {
+	if order.Kind == board.OrderQuery || m.inputState() != board.InputOpen {
 		m.publish() // first, or the same offer would be made again at once
 		m.record(board.Record{Kind: board.RecordDeclined, Ticket: ticket})
 		return

@@ -16,7 +16,7 @@ import (
 
 // A scene is a program and a script. Each line of the script has events, which
 // [stage.act] lists, and after "=>" all that the machine does about them, in
-// order. A gate in brackets is the gate changing.
+// order. A input in brackets is the input changing.
 type scene struct {
 	name    string
 	program program
@@ -33,17 +33,17 @@ type program struct {
 var (
 	// hooked has everything: status reports, receipts and a known input box.
 	hooked = program{
-		traits:  agent.Traits{Evidence: board.EvidenceStatus, Hooks: true, Boxed: true},
+		traits:  agent.Traits{Evidence: board.FromStatus, Hooks: true, Boxed: true},
 		opening: "hook; status ready; box empty; wait 1s",
 	}
 	// wary has dialogs that only its screen shows, and may miss an Enter.
 	wary = program{
-		traits:  agent.Traits{Evidence: board.EvidenceTitle, Boxed: true, NeedsBox: true, EnterRepeats: 3},
+		traits:  agent.Traits{Evidence: board.FromTitle, Boxed: true, NeedsBox: true, EnterRepeats: 3},
 		opening: "title ready; box empty; wait 2s",
 	}
 	// reporter has status reports and nothing else.
-	reporter = program{traits: agent.Traits{Evidence: board.EvidenceStatus}, opening: "status ready; line >; wait 1s"}
-	shell    = program{traits: agent.Traits{Evidence: board.EvidenceOutput}, plain: true, opening: "line $; wait 1s"}
+	reporter = program{traits: agent.Traits{Evidence: board.FromStatus}, opening: "status ready; line >; wait 1s"}
+	shell    = program{traits: agent.Traits{Evidence: board.FromOutput}, plain: true, opening: "line $; wait 1s"}
 )
 
 func (p program) starting() program { p.opening = ""; return p }
@@ -58,7 +58,7 @@ var timing = Timing{
 func play(t *testing.T, scenes []scene) {
 	for _, scene := range scenes {
 		t.Run(scene.name, func(t *testing.T) {
-			s := &stage{t: t, now: time.Unix(0, 0), gate: board.GateStarting, facts: map[fact]bool{}}
+			s := &stage{t: t, now: time.Unix(0, 0), input: board.InputStarting, facts: map[fact]bool{}}
 			s.machine = New(s.now, s, Setup{Traits: scene.program.traits, Plain: scene.program.plain, Timing: timing})
 			s.run(scene.program.opening)
 			for line := range strings.Lines(scene.script) {
@@ -84,7 +84,7 @@ const (
 
 var (
 	phases  = map[string]agent.Phase{"ready": agent.Ready, "working": agent.Working, "blocked": agent.Blocked, "done": agent.Done, "failed": agent.Failed}
-	sources = map[string]board.Evidence{"status": board.EvidenceStatus, "hooks": board.EvidenceHooks, "title": board.EvidenceTitle}
+	sources = map[string]board.StateSource{"status": board.FromStatus, "hooks": board.FromHooks, "title": board.FromTitle}
 	boxes   = map[string]agent.Box{"empty": agent.BoxEmpty, "text": agent.BoxText, "hidden": agent.BoxHidden}
 )
 
@@ -95,7 +95,7 @@ type stage struct {
 	now     time.Time
 	screen  Look
 	facts   map[fact]bool
-	gate    board.Gate
+	input   board.InputState
 	did     []string
 
 	texts  []string // a message's id is its place here
@@ -220,7 +220,7 @@ func (s *stage) pass(d time.Duration) {
 
 func (s *stage) show() {
 	status := s.machine.Status()
-	s.note(strings.TrimSuffix(fmt.Sprintf("%s by %s", status.Activity, status.Evidence), " by "))
+	s.note(strings.TrimSuffix(fmt.Sprintf("%s by %s", status.Activity, status.Source), " by "))
 	if status.Stalled {
 		s.note("stalled")
 	}
@@ -237,9 +237,9 @@ func (s *stage) note(what string) { s.did = append(s.did, what) }
 func (s *stage) Append(r board.Record) {
 	switch {
 	case r.Kind == board.RecordStatus:
-		if r.Status.Gate != s.gate {
-			s.gate = r.Status.Gate
-			s.note("[" + string(s.gate) + "]")
+		if r.Status.Input != s.input {
+			s.input = r.Status.Input
+			s.note("[" + string(s.input) + "]")
 		}
 	case r.Final:
 		s.note(string(r.Kind) + " for good")
@@ -263,12 +263,12 @@ func (s *stage) Fits(string) error {
 	return nil
 }
 
-func (s *stage) Look() Look                                         { return s.screen }
-func (s *stage) JobRunning() bool                                   { return s.facts[job] }
-func (s *stage) Background() bool                                   { return s.facts[background] }
-func (s *stage) Mark(board.Conversation) board.Mark                 { return board.Mark{} }
-func (s *stage) Stored(board.Mark, board.Conversation, string) bool { return s.facts[stored] }
-func (s *stage) Submit(in agent.Input)                              { s.note("TYPE " + in.Text) }
-func (s *stage) PressEnter()                                        { s.note("ENTER") }
-func (s *stage) Interrupt()                                         { s.note("INTERRUPT") }
-func (s *stage) Stop(ending board.Ending)                           { s.note("STOP " + string(ending)) }
+func (s *stage) Look() Look                                                   { return s.screen }
+func (s *stage) JobRunning() bool                                             { return s.facts[job] }
+func (s *stage) Background() bool                                             { return s.facts[background] }
+func (s *stage) Mark(board.Conversation) board.TranscriptMark                 { return board.TranscriptMark{} }
+func (s *stage) Stored(board.TranscriptMark, board.Conversation, string) bool { return s.facts[stored] }
+func (s *stage) Submit(in agent.Input)                                        { s.note("TYPE " + in.Text) }
+func (s *stage) PressEnter()                                                  { s.note("ENTER") }
+func (s *stage) Interrupt()                                                   { s.note("INTERRUPT") }
+func (s *stage) Stop(ending board.Ending)                                     { s.note("STOP " + string(ending)) }

@@ -68,7 +68,7 @@ func (m *Machine) turnNeverCame() {
 	m.endTurn(cmp.Or(m.turn.weakEnd, agent.State{Phase: agent.Ready}), m.observed.activity)
 }
 
-// endTurn records an interrupt before the gate can open, so that the queue is
+// endTurn records an interrupt before the input can open, so that the queue is
 // paused before anything in it is offered.
 func (m *Machine) endTurn(s agent.State, was board.Activity) {
 	t := m.turn

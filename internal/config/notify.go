@@ -5,8 +5,8 @@ type Notify struct {
 	// Terminal is what an open board does.
 	Terminal Ring `toml:"terminal"`
 	// Desktop and Command work with the board closed too.
-	Desktop bool     `toml:"desktop"`
-	Command []string `toml:"command"`
+	Controlstop bool     `toml:"desktop"`
+	Command     []string `toml:"command"`
 }
 
 // Argv returns the configured command, or nil.

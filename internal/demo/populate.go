@@ -21,15 +21,15 @@ func populate(ctx context.Context, client *api.Client) error {
 	p := person{ctx: ctx, client: client}
 	old := p.start("readme-typos", askTypos, false)
 	p.send(p.start("login-loop", askLogin, true), askChangelog, askSummary)
-	p.do(board.AskPlan{View: p.start("gift-cards", "", false), Task: askGiftCards})
-	export := p.draft(board.Contract{
+	p.do(board.AskApproach{View: p.start("gift-cards", "", false), Task: askGiftCards})
+	export := p.newItem(board.Contract{
 		Title: titleExport, Goal: "Accounting wants the orders in a spreadsheet.",
 		Criteria: []string{"One row for each order", "Any product name survives"},
 	}, board.Terms{Workflow: board.Reviewed, AutoMerge: true})
-	total := p.draft(board.Contract{
+	total := p.newItem(board.Contract{
 		Title: titleTotal, Goal: "Print the sum of all orders.", Criteria: []string{"The sum is in cents"},
 	}, board.Terms{Workflow: board.Oneshot, Risk: board.RiskLow})
-	p.draft(board.Contract{Title: titleCount, Goal: "Print how many orders there are."}, board.Terms{})
+	p.newItem(board.Contract{Title: titleCount, Goal: "Print how many orders there are."}, board.Terms{})
 	p.do(board.Approve{Item: export})
 	p.do(board.Approve{Item: total})
 	p.send(p.start("faster-search", askSearch, true), askChangelog)
@@ -67,11 +67,11 @@ func (p *person) send(view board.ViewID, texts ...string) {
 	}
 }
 
-func (p *person) draft(contract board.Contract, terms board.Terms) board.ItemID {
+func (p *person) newItem(contract board.Contract, terms board.Terms) board.ItemID {
 	var result board.Result
 	contract.Checks = []string{testCommand}
 	if p.err == nil {
-		result, p.err = p.client.AddItem(p.ctx, api.Draft{Contract: contract, Terms: terms})
+		result, p.err = p.client.AddItem(p.ctx, api.NewItem{Contract: contract, Terms: terms})
 	}
 	return result.Item
 }

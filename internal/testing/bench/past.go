@@ -53,12 +53,12 @@ func prose(sentences int) string {
 func pastView(id board.ViewID, dir string) *board.View {
 	at := time.Now().Add(-time.Hour - time.Duration(manyViews-id)*time.Minute)
 	v := &board.View{
-		ID: id, Revision: 12, Name: fmt.Sprintf("fix-the-watcher-%d", id), Dir: dir, Branch: "main", Created: at, Since: at,
+		ID: id, RowVersion: 12, Name: fmt.Sprintf("fix-the-watcher-%d", id), Dir: dir, Branch: "main", Created: at, Since: at,
 		Program: board.Program{Agent: "agent", Argv: []string{"false"}}, Size: board.DefaultSize, Reply: prose(3),
 		Conversation: board.Conversation{ID: fmt.Sprintf("%036x", int64(id)), Transcript: fmt.Sprintf("%s/transcripts/%036x.jsonl", dir, int64(id))},
 		Session: board.Session{
 			Instance: 1, Life: board.Over, Ending: board.EndStopped, Cursor: 9, Offers: 1,
-			Status: board.Status{Activity: board.ActivityIdle, Gate: board.GateClosing, Evidence: board.EvidenceStatus},
+			Status: board.Status{Activity: board.ActivityIdle, Input: board.InputClosing, Source: board.FromStatus},
 		},
 	}
 	if id%3 == 0 {
@@ -71,7 +71,7 @@ func pastView(id board.ViewID, dir string) *board.View {
 func pastItem(id board.ItemID, views []*board.View) *board.Item {
 	at := views[0].Created
 	it := &board.Item{
-		ID: id, Revision: 20, Created: at, Since: at, Phase: board.PhaseDone, Epoch: 3, Place: board.Place{Dir: views[0].Dir},
+		ID: id, RowVersion: 20, Created: at, Since: at, Phase: board.PhaseDone, Epoch: 3, Place: board.Place{Dir: views[0].Dir},
 		Contract: board.Contract{Title: "Export the orders", Goal: prose(2), Criteria: []string{prose(1)}, Checks: []string{"go test ./..."}},
 		Terms:    board.Terms{Risk: board.RiskMedium, Workflow: board.Reviewed},
 	}

@@ -24,7 +24,7 @@ func TestBoardWorkItemFromTheFormToTheMerge(t *testing.T) {
 	step(b, "wRate limits", "New WorkItem", "go test ./...", "$ echo prepared")
 	b.Type("\tLimit **each** token\tIt is twenty\n日本語\t\x15grep 20 limit.txt\t\t\t\t\t\t" + notes)
 	step(b, "\x13", "Accept these commands?", "$ echo prepared")
-	expect(r, "phase before the answer", r.Item("w1").Phase, board.PhaseDraft)
+	expect(r, "phase before the answer", r.Item("w1").Phase, board.PhaseUnapproved)
 	b.Type("y")
 	it := r.AwaitPhase("w1", board.PhaseAccepted)
 	expect(r, "criteria", it.Criteria, []string{"It is twenty", "日本語"})

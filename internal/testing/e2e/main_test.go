@@ -55,8 +55,8 @@ func expectNo(r *rig.Rig, view string, kinds ...script.Kind) {
 
 // longTask is a prompt whose turn lasts until the test releases [finish].
 const (
-	longTask             = "a long task"
-	finish   script.Gate = "finish"
+	longTask                = "a long task"
+	finish   script.Barrier = "finish"
 )
 
 // midTurn starts an agent on [longTask], and returns once muster has its receipt.

@@ -34,8 +34,8 @@ func (s *session) startAlone(access board.Access, allowed []string, prompt strin
 func (s *session) runAlone(access board.Access, allowed []string, steps ...model.Step) {
 	s.T.Helper()
 	const prompt = "do the work"
-	gate := model.NewGate()
-	s.model.On(prompt, append(steps, model.Say("Finished.").After(gate))...)
+	barrier := model.NewGate()
+	s.model.On(prompt, append(steps, model.Say("Finished.").After(barrier))...)
 	terminal := s.startAlone(access, allowed, prompt)
 	defer s.Reboot()
 	defer func() {
@@ -43,7 +43,7 @@ func (s *session) runAlone(access board.Access, allowed []string, steps ...model
 			s.T.Log(terminal.Text())
 		}
 	}()
-	s.awaitModel(gate)
+	s.awaitModel(barrier)
 }
 
 func TestWriterEditsAndRunsItsChecks(t *testing.T) {

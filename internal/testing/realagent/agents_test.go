@@ -18,7 +18,7 @@ type realAgent struct {
 	logIn func(*world)
 	// settings is the file of that configuration which holds the hook.
 	settings string
-	source   board.Evidence
+	source   board.StateSource
 
 	model string // a name that differs from the configured one
 	// noEffort is set where the scripted model cannot see an effort.
@@ -42,7 +42,7 @@ const ownHookFile = "own-hook-ran"
 var agents = []*realAgent{claude, codex, pi, gemini, opencode}
 
 var claude = &realAgent{
-	name: "claude", source: board.EvidenceStatus, settings: ".claude/settings.json",
+	name: "claude", source: board.FromStatus, settings: ".claude/settings.json",
 	model: "claude-sonnet-4-6", menu: "/model", menuShows: "Select model", clear: "/clear", escapes: 1,
 	dialogShows: "Do you want to proceed?",
 	logIn: func(w *world) {
@@ -61,7 +61,7 @@ var claude = &realAgent{
 const claudeOnboarded = `"hasCompletedOnboarding":true,"hasSeenAutoDefaultNudge":true`
 
 var codex = &realAgent{
-	name: "codex", source: board.EvidenceStatus, settings: ".codex/config.toml",
+	name: "codex", source: board.FromStatus, settings: ".codex/config.toml",
 	model: "other-model", menu: "/model", menuShows: "Select Model", clear: "/clear", escapes: 1,
 	dialogShows: "Yes, proceed",
 	logIn: func(w *world) {
@@ -94,7 +94,7 @@ trusted_hash = "sha256:%x"
 }
 
 var pi = &realAgent{
-	name: "pi", source: board.EvidenceStatus, settings: ".pi/agent/extensions/own.js",
+	name: "pi", source: board.FromStatus, settings: ".pi/agent/extensions/own.js",
 	model: "scripted/other-model", noEffort: true, menu: "/model", menuShows: "Enter to select", clear: "/new", escapes: 1,
 	dialogShows: "Allow?",
 	logIn: func(w *world) {
@@ -116,7 +116,7 @@ var pi = &realAgent{
 }
 
 var gemini = &realAgent{
-	name: "gemini", source: board.EvidenceTitle, settings: ".gemini/settings.json",
+	name: "gemini", source: board.FromTitle, settings: ".gemini/settings.json",
 	model: "gemini-2.5-pro", noEffort: true, menu: "/model", menuShows: "Select Model", clear: "/clear", escapes: 1,
 	dialogShows: "Allow once",
 	logIn: func(w *world) {
@@ -140,7 +140,7 @@ func logInToGemini(w *world) {
 }
 
 var opencode = &realAgent{
-	name: "opencode", source: board.EvidenceHooks, settings: ".config/opencode/plugins/own.js",
+	name: "opencode", source: board.FromHooks, settings: ".config/opencode/plugins/own.js",
 	model: "scripted/other-model", menu: "/models", menuShows: "Select model", clear: "/new", escapes: 2,
 	dialogShows: "Allow once",
 	logIn: func(w *world) {

@@ -39,8 +39,8 @@ func (s *session) followUp(screen *rig.Terminal, text string) string {
 
 func TestNewcomersWalk(t *testing.T) {
 	forEach(t, []*realAgent{claude}, func(t *testing.T, s *session) {
-		gate := model.NewGate()
-		s.model.On(task, model.Say("Reading the login code.\n\n").Until(gate))
+		barrier := model.NewGate()
+		s.model.On(task, model.Say("Reading the login code.\n\n").Until(barrier))
 		s.model.On("then the changelog", model.Say("All three are finished."))
 
 		screen := s.openBoard()
@@ -60,7 +60,7 @@ func TestNewcomersWalk(t *testing.T) {
 		}
 		s.wantPrompts(task)
 
-		gate.Release()
+		barrier.Release()
 		s.await(board.StateIdle)
 		screen = s.Terminal(160, 45)
 		screen.AwaitText("IDLE", "All three are finished.")

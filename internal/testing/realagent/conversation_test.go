@@ -169,7 +169,7 @@ func (s *session) planFirst() {
 	}
 	s.Must("plan", s.id, "move to tokens")
 	s.awaitQueueTaken()
-	if v := s.await(board.StateNeedsInput); v.Reason != board.ReasonPlan || v.Conversation != before || s.exists("planned.txt") {
+	if v := s.await(board.StateNeedsInput); v.Reason != board.ReasonApproach || v.Conversation != before || s.exists("planned.txt") {
 		s.T.Fatalf("while planning, it waits for %s in %s, and the tools said %q", v.Reason, v.Conversation, s.lastRequest().Results)
 	}
 

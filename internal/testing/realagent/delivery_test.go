@@ -46,7 +46,7 @@ func TestFirstPrompt(t *testing.T) {
 
 func TestOrderedQueue(t *testing.T) {
 	forEach(t, agents, func(t *testing.T, s *session) {
-		gate := s.startHeld("first")
+		barrier := s.startHeld("first")
 		second := s.send("second")
 		s.send("third")
 		s.send("third")
@@ -55,7 +55,7 @@ func TestOrderedQueue(t *testing.T) {
 			t.Errorf("a silent turn is %s", v.State)
 		}
 
-		gate.Release()
+		barrier.Release()
 		s.await(board.StateIdle)
 		s.wantPrompts("first", "second", "third", "third")
 		s.wantAllConfirmed()
@@ -211,8 +211,8 @@ func TestTrustDialogHoldsTheFirstPrompt(t *testing.T) {
 
 func TestEscapePausesTheQueue(t *testing.T) {
 	forEach(t, agents, func(_ *testing.T, s *session) {
-		gate := model.NewGate()
-		s.model.On("first", model.Say("Half of a reply\n\n").Until(gate))
+		barrier := model.NewGate()
+		s.model.On("first", model.Say("Half of a reply\n\n").Until(barrier))
 		s.start("first")
 		s.AwaitScreen(s.id, "Half of a reply")
 		push := s.send("commit and push")
@@ -239,9 +239,9 @@ func TestInterrupt(t *testing.T) {
 		s.await(board.StateIdle)
 
 		// A later message passes the paused one, and an urgent one cuts its turn short.
-		gate := s.hold("second")
+		barrier := s.hold("second")
 		s.send("second")
-		s.awaitModel(gate)
+		s.awaitModel(barrier)
 		s.send("urgent", "--now")
 		s.AwaitView(s.id, "only the paused message is left", func(v api.View) bool { return v.State == board.StateIdle && v.Queued == 1 })
 		s.wantPrompts("first", "second", "urgent")

@@ -68,9 +68,9 @@ func TestBadKeyGoesToThePerson(t *testing.T) {
 func TestKillAndResume(t *testing.T) {
 	forEach(t, agents, func(t *testing.T, s *session) {
 		before := s.startIdle("first")
-		gate := s.hold("second")
+		barrier := s.hold("second")
 		second := s.send("second")
-		s.awaitModel(gate)
+		s.awaitModel(barrier)
 		s.AwaitStage(s.id, second, board.Confirmed)
 		s.send("third")
 		s.Stays(aWhile, "the turn runs while the agent stores its prompt", func() bool { return s.View(s.id).State == board.StateWorking })
@@ -171,11 +171,11 @@ func TestWithoutHooks(t *testing.T) {
 	forEach(t, []*realAgent{&bareClaude, &bareGemini}, func(t *testing.T, s *session) {
 		// A turn that ends within one frame goes unreported, so each of these lasts.
 		lasting := func(prompt string) {
-			gate := s.hold(prompt)
+			barrier := s.hold(prompt)
 			s.AwaitStage(s.id, s.send(prompt), board.Confirmed)
-			s.awaitModel(gate)
+			s.awaitModel(barrier)
 			s.Stays(aWhile, "the turn runs while the agent stores its prompt", func() bool { return s.View(s.id).State == board.StateWorking })
-			gate.Release()
+			barrier.Release()
 		}
 		s.start()
 		lasting("first")

@@ -99,7 +99,7 @@ func TestClaudeAsLeadGuidesARun(t *testing.T) {
 	w.Commit("README", "A project.\n")
 	w.Staff(claude.name)
 
-	gate := w.hold(implementing)
+	barrier := w.hold(implementing)
 	w.onBrief([]string{implementing, instruction}, model.Write("greeting.txt", "bonjour\n"), succeeds)
 	w.onBrief([]string{leading, remark}, model.Read("README"), reports(board.Report{
 		Reply:    "I have passed that on.",
@@ -107,7 +107,7 @@ func TestClaudeAsLeadGuidesARun(t *testing.T) {
 	}))
 
 	item := w.Must("work", "add", "Greet the world", "--risk", "low", "--workflow", "oneshot", "--approve")
-	w.awaitModel(gate)
+	w.awaitModel(barrier)
 	if reply := w.Must("work", "say", item, remark, "--wait"); reply != "I have passed that on.\n→ stopped and guided implement" {
 		t.Errorf("the lead has said %q", reply)
 	}

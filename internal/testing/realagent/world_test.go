@@ -70,15 +70,15 @@ func (w *world) exists(name string) bool {
 
 // hold scripts a turn whose answer waits for the gate.
 func (w *world) hold(prompt string) *model.Gate {
-	gate := model.NewGate()
-	w.model.On(prompt, model.Say("Finished.").After(gate))
-	return gate
+	barrier := model.NewGate()
+	w.model.On(prompt, model.Say("Finished.").After(barrier))
+	return barrier
 }
 
-func (w *world) awaitModel(gate *model.Gate) {
+func (w *world) awaitModel(barrier *model.Gate) {
 	w.T.Helper()
 	select {
-	case <-gate.Reached():
+	case <-barrier.Reached():
 	case <-time.After(rig.Patience):
 		w.T.Fatalf("the model was not asked; it has seen %.200q", w.model.Prompts())
 	}
@@ -134,11 +134,11 @@ func (s *session) startIdle(prompt string) api.View {
 // startHeld starts the agent, and keeps it in its first turn until the gate is released.
 func (s *session) startHeld(prompt string) *model.Gate {
 	s.T.Helper()
-	gate := s.hold(prompt)
+	barrier := s.hold(prompt)
 	s.start(prompt)
-	s.awaitModel(gate)
+	s.awaitModel(barrier)
 	s.AwaitStage(s.id, s.Queue(s.id)[0].ID.String(), board.Confirmed)
-	return gate
+	return barrier
 }
 
 func (s *session) await(state board.ViewState) api.View {

@@ -30,9 +30,9 @@ func (r *Rig) editScript(edit func(*script.Script)) {
 }
 
 // Release opens a gate for good.
-func (r *Rig) Release(gate script.Gate) {
+func (r *Rig) Release(barrier script.Barrier) {
 	r.T.Helper()
-	r.Check(r.agents.Open(gate))
+	r.Check(r.agents.Open(barrier))
 }
 
 // Idle starts an agent, waits until it is ready, and returns the view's id.

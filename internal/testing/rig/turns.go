@@ -8,7 +8,7 @@ import (
 )
 
 // Never is a gate that no test opens.
-const Never script.Gate = "never"
+const Never script.Barrier = "never"
 
 // Success is the report of a writer that has done its work.
 var Success = Encode(board.Report{Outcome: board.OutcomeSuccess, Summary: "All tests pass."})
@@ -49,7 +49,7 @@ func Once(turn script.Turn) script.Turn {
 }
 
 // Held has a turn wait at a gate, after its command and before its report.
-func Held(gate script.Gate, turn script.Turn) script.Turn {
-	turn.Hold = gate
+func Held(barrier script.Barrier, turn script.Turn) script.Turn {
+	turn.Hold = barrier
 	return turn
 }

@@ -38,7 +38,7 @@ func (r *Rig) AwaitPhase(item string, phase board.Phase) api.Item {
 	job := r.Start(r.Command("work", "wait", item, "--phase", string(phase)+","+string(board.PhaseEscalated)))
 	for revision := int64(-1); !within(Patience, func() bool { return !job.Running() }); {
 		last := revision
-		revision = r.Item(item).Revision
+		revision = r.Item(item).RowVersion
 		if revision == last {
 			r.T.Fatalf("gave up waiting for %s to be %s", item, phase)
 		}

@@ -79,7 +79,7 @@ func (c *coordinator) do(request board.Request) (board.Result, bool) {
 		c.crash()
 		return board.Result{}, false
 	}
-	if !outcome.Passing {
+	if !outcome.Unstored {
 		c.disk.commits = append(c.disk.commits, outcome.Changes)
 	}
 	for _, e := range outcome.Events {

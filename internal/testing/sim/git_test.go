@@ -57,9 +57,9 @@ func (g *git) advance(w board.Workspace, merged ...string) {
 	g.branches[w.Branch] = g.commit(append(merged, g.open(w))...)
 }
 
-func (g *git) do(job board.Job) board.Yield {
+func (g *git) do(job board.Job) board.JobResult {
 	if g.faults.disk && g.chance(1) && job.Key.Kind != "land" {
-		return board.Yield{Fault: "no space left on device"}
+		return board.JobResult{Fault: "no space left on device"}
 	}
 	switch task := job.Task.(type) {
 	case board.Prepare:
@@ -72,7 +72,7 @@ func (g *git) do(job board.Job) board.Yield {
 			g.advance(task.Workspace)
 		}
 		delete(g.dirty, task.Dir)
-		return board.Yield{Commit: g.open(task.Workspace)}
+		return board.JobResult{Commit: g.open(task.Workspace)}
 	case board.Integrate:
 		return g.merge(task.Workspace, task.Commits, 30)
 	case board.Verify:
@@ -83,60 +83,60 @@ func (g *git) do(job board.Job) board.Yield {
 	case board.Land:
 		return g.land(job.Key.Item, task)
 	}
-	return board.Yield{}
+	return board.JobResult{}
 }
 
-func (g *git) merge(w board.Workspace, commits []string, conflicts int) board.Yield {
+func (g *git) merge(w board.Workspace, commits []string, conflicts int) board.JobResult {
 	for _, commit := range commits {
 		switch {
 		case g.contains(g.open(w), commit):
 		case g.chance(conflicts):
-			return board.Yield{Commit: g.open(w), Other: commit, Conflicts: []string{"a.go"}}
+			return board.JobResult{Commit: g.open(w), Other: commit, Conflicts: []string{"a.go"}}
 		default:
 			g.advance(w, commit)
 		}
 	}
-	return board.Yield{Commit: g.open(w), Tree: g.open(w)}
+	return board.JobResult{Commit: g.open(w), Tree: g.open(w)}
 }
 
-func (g *git) check(commit string, checks []string) board.Yield {
-	y := board.Yield{Commit: commit, Tree: commit}
+func (g *git) check(commit string, checks []string) board.JobResult {
+	result := board.JobResult{Commit: commit, Tree: commit}
 	for _, command := range checks {
 		if g.broken[commit] {
-			y.Checks = append(y.Checks, board.Check{Command: command, Exit: 1})
+			result.Checks = append(result.Checks, board.Check{Command: command, Exit: 1})
 			break
 		}
-		y.Checks, g.passed[[2]string{commit, command}] = append(y.Checks, board.Check{Command: command}), true
+		result.Checks, g.passed[[2]string{commit, command}] = append(result.Checks, board.Check{Command: command}), true
 	}
-	return y
+	return result
 }
 
-func (g *git) stage(task board.StageMerge) (y board.Yield) {
+func (g *git) stage(task board.StageMerge) (result board.JobResult) {
 	base := g.branches[baseBranch]
 	switch {
 	case g.contains(task.Head, base):
-		y = board.Yield{Commit: task.Head, Tree: task.Head}
+		result = board.JobResult{Commit: task.Head, Tree: task.Head}
 	case g.chance(20):
-		y = board.Yield{Conflicts: []string{"a.go"}}
+		result = board.JobResult{Conflicts: []string{"a.go"}}
 	default:
-		y = g.check(g.commit(base, task.Head), task.Checks)
+		result = g.check(g.commit(base, task.Head), task.Checks)
 	}
-	y.Other = base
-	return y
+	result.Other = base
+	return result
 }
 
-func (g *git) land(item board.ItemID, task board.Land) board.Yield {
+func (g *git) land(item board.ItemID, task board.Land) board.JobResult {
 	switch base := g.branches[baseBranch]; {
 	case g.contains(base, task.Commit):
 	case base != task.Base:
-		return board.Yield{Other: base}
+		return board.JobResult{Other: base}
 	case g.faults.disk && g.chance(10):
-		return board.Yield{Fault: "local changes are in the way"}
+		return board.JobResult{Fault: "local changes are in the way"}
 	default:
 		g.judge.landing(g.judge.items[item], task.Commit)
 		g.branches[baseBranch] = task.Commit
 	}
-	return board.Yield{Commit: task.Commit}
+	return board.JobResult{Commit: task.Commit}
 }
 
 // runJobs runs exactly the jobs that the state calls for. One that is no longer
@@ -161,7 +161,7 @@ func (c *coordinator) runJob(job *board.Job) {
 	if c.jobs[job.Key] != job {
 		return
 	}
-	y := c.git.do(*job)
-	c.log("job %v yields %+v", job.Key, y)
-	c.later(c.upTo(2*time.Second), func() { c.tell(board.Finished{Key: job.Key, Yield: y}, nil) })
+	result := c.git.do(*job)
+	c.log("job %v yields %+v", job.Key, result)
+	c.later(c.upTo(2*time.Second), func() { c.tell(board.JobFinished{Key: job.Key, Yield: result}, nil) })
 }

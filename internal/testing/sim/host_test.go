@@ -45,7 +45,7 @@ func (w *world) startHost(v *board.View) *host {
 	h.program = &program{host: h, hooked: hooked}
 	h.Append(board.Record{Kind: board.RecordStarted, At: w.now})
 	h.machine = delivery.New(w.now, h, delivery.Setup{
-		Traits: agent.Traits{Evidence: board.EvidenceStatus, Hooks: hooked, Boxed: hooked}, Timing: timing,
+		Traits: agent.Traits{Evidence: board.FromStatus, Hooks: hooked, Boxed: hooked}, Timing: timing,
 	})
 	h.later(w.upTo(3*time.Second), h.program.becomeReady)
 	return h
@@ -115,7 +115,7 @@ func (h *host) Append(r board.Record) {
 	}
 	r.Seq = int64(len(h.journal) + 1)
 	h.journal = append(h.journal, r)
-	h.log("%s: journal %s %v %s %s", h.id, r.Kind, r.Ticket, r.Status.Activity, r.Status.Gate)
+	h.log("%s: journal %s %v %s %s", h.id, r.Kind, r.Ticket, r.Status.Activity, r.Status.Input)
 	if !h.notified {
 		h.notified = true
 		h.after(0, func() {
@@ -132,11 +132,11 @@ func (h *host) JobRunning() bool    { return false }
 func (h *host) Background() bool    { return false }
 func (h *host) Fits(string) error   { return nil }
 
-func (h *host) Mark(board.Conversation) board.Mark {
-	return board.Mark{Offset: int64(len(h.transcripts[h.id.View]))}
+func (h *host) Mark(board.Conversation) board.TranscriptMark {
+	return board.TranscriptMark{Offset: int64(len(h.transcripts[h.id.View]))}
 }
 
-func (h *host) Stored(mark board.Mark, _ board.Conversation, text string) bool {
+func (h *host) Stored(mark board.TranscriptMark, _ board.Conversation, text string) bool {
 	return h.program.hooked && slices.Contains(h.transcripts[h.id.View][mark.Offset:], text)
 }
 

@@ -84,7 +84,7 @@ func (p *program) decide(it *board.Item) board.Decision {
 		board.DecideAnswer, board.DecideGuide, board.DecideGuide, board.DecideReplan, board.DecideReplan, board.DecideAsk,
 	})}
 	var completed []board.ActionID
-	for _, a := range slices.DeleteFunc(slices.Clone(it.Actions), func(a *board.Action) bool { return a.Kind.Gate() }) {
+	for _, a := range slices.DeleteFunc(slices.Clone(it.Actions), func(a *board.Action) bool { return a.Kind.InGate() }) {
 		switch {
 		case a.Status == board.ActionSucceeded:
 			completed = append(completed, a.ID)

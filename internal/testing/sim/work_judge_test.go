@@ -24,10 +24,10 @@ func (j *judge) committedWork(state *board.State, request board.Request, outcome
 		switch verdict := it.Phase.Over() && it.Merging.Step != board.MergeLanded; {
 		case old.Phase.Over() && it.Phase != old.Phase:
 			j.violate("%s's verdict was overwritten by %s", it.ID, request.Command.Kind())
-		case it.Phase != old.Phase && (verdict || old.Phase == board.PhaseDraft) && !byPerson(request):
+		case it.Phase != old.Phase && (verdict || old.Phase == board.PhaseUnapproved) && !byPerson(request):
 			j.violate("%s became %s without the person", it.ID, it.Phase)
-		case it.Spent.Runs > policy.RunBudget || it.Spent.Revisions > policy.MaxRevisions:
-			j.violate("%s has spent too much: %+v", it.ID, it.Spent)
+		case it.Counters.Runs > policy.RunBudget || it.Counters.Revisions > policy.MaxRevisions:
+			j.violate("%s has spent too much: %+v", it.ID, it.Counters)
 		case it.Merging.Step == board.MergeLanded && !j.git.contains(j.git.branches[baseBranch], it.Head):
 			j.violate("%s is called merged, and is not in the base", it.ID)
 		}
@@ -45,7 +45,7 @@ func (j *judge) history(old, it *board.Item) {
 		}
 	}
 	for _, a := range old.Actions {
-		if a.Finished() && (!a.Kind.Gate() || old.Phase.Over()) && !reflect.DeepEqual(a, it.Action(a.ID)) {
+		if a.Finished() && (!a.Kind.InGate() || old.Phase.Over()) && !reflect.DeepEqual(a, it.Action(a.ID)) {
 			j.violate("%s's Action %s changed after it was %s", it.ID, a.ID, a.Status)
 		}
 	}
@@ -69,7 +69,7 @@ func (j *judge) claimed(state *board.State, it *board.Item, r *board.Run) {
 	case r.Turn.Remark != 0:
 	case working > policy.MaxRuns:
 		j.violate("%s makes %d Runs at work", r.ID, working)
-	case it.Phase == board.PhaseDraft || it.Phase.Over() || state.Desk().Paused || early:
+	case it.Phase == board.PhaseUnapproved || it.Phase.Over() || state.Controls().Paused || early:
 		j.violate("%s was claimed for work that may not run", r.ID)
 	}
 }

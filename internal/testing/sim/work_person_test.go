@@ -6,14 +6,14 @@ import (
 	"muster/board"
 )
 
-var means = func() board.Means {
+var resources = func() board.RunResources {
 	staff := board.Staff{}
 	for _, role := range board.Roles {
 		for _, agent := range []string{hookedAgent, statusAgent} {
 			staff[role] = append(staff[role], board.Program{Agent: agent, Argv: []string{agent}, Resumes: true})
 		}
 	}
-	return board.Means{Environment: "secrets", Staff: staff}
+	return board.RunResources{Environment: "secrets", Staff: staff}
 }()
 
 func (p *person) addItem() {
@@ -22,14 +22,14 @@ func (p *person) addItem() {
 		Terms: board.Terms{
 			Risk: pick(p.world, board.Risks), Workflow: pick(p.world, board.Workflows), Priority: p.random.IntN(3), AutoMerge: p.chance(60),
 		},
-		Site: board.Site{Place: board.Place{Dir: "/repo", Repo: "/repo", Git: "/repo/.git", Base: baseBranch}, Root: "/work"},
+		Facts: board.DirFacts{Place: board.Place{Dir: "/repo", Repo: "/repo", Git: "/repo/.git", Base: baseBranch}, Root: "/work"},
 	}
 	if n := len(p.judge.items); n > 0 && p.chance(20) {
 		add.After = []board.ItemID{board.ItemID(n)}
 	}
 	p.ask(add, func(r board.Result) {
 		if p.chance(80) {
-			p.ask(board.Approve{Item: r.Item, Means: means}, nil)
+			p.ask(board.Approve{Item: r.Item, RunResources: resources}, nil)
 		}
 	})
 }
@@ -43,8 +43,8 @@ func (p *person) meddle() {
 	}
 	id := it.ID
 	commands := []board.Command{
-		board.Approve{Item: id, Means: means}, board.Approve{Item: id, Means: means}, board.Merge{Item: id}, board.Merge{Item: id},
-		board.Say{Item: id, Text: p.text("remark"), Means: means}, board.Say{Item: id, Text: p.text("remark"), Means: means},
+		board.Approve{Item: id, RunResources: resources}, board.Approve{Item: id, RunResources: resources}, board.Merge{Item: id}, board.Merge{Item: id},
+		board.Say{Item: id, Text: p.text("remark"), RunResources: resources}, board.Say{Item: id, Text: p.text("remark"), RunResources: resources},
 		pick(p.world, []board.Command{
 			board.EditItem{Item: id, Goal: new(p.text("goal"))}, board.EditItem{Item: id, Checks: &[]string{p.text("check")}},
 			board.EditItem{Item: id, Risk: new(board.RiskMedium)},
@@ -71,14 +71,14 @@ func (p *person) attendWork() {
 	if c == nil {
 		return
 	}
-	if c.state.Desk().Paused {
+	if c.state.Controls().Paused {
 		p.ask(board.ResumeWork{}, nil)
 	}
 	for _, it := range c.state.Items() {
 		switch {
 		case p.faults.any() || it.Phase.Over():
-		case it.Phase == board.PhaseDraft:
-			p.ask(board.Approve{Item: it.ID, Means: means}, nil)
+		case it.Phase == board.PhaseUnapproved:
+			p.ask(board.Approve{Item: it.ID, RunResources: resources}, nil)
 		case len(it.After) > 0 && c.state.ItemRow(c.state.Item(it.After[0])).Standing != board.StandingWorking:
 			p.ask(board.EditItem{Item: it.ID, After: new([]board.ItemID)}, nil)
 		}

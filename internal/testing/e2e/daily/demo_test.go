@@ -76,7 +76,7 @@ func TestTheDemoTellsItsStory(t *testing.T) {
 	w.Must("work", "merge", w.AwaitPhase("w2", board.PhaseAccepted).ID.String())
 
 	expect(w, "queued behind the dialog", w.AwaitState("login-loop", board.StateNeedsInput).Queued, 2)
-	expect(w, "plan", w.AwaitState("gift-cards", board.StateNeedsInput).Reason, board.ReasonPlan)
+	expect(w, "plan", w.AwaitState("gift-cards", board.StateNeedsInput).Reason, board.ReasonApproach)
 	expect(w, "question", w.AwaitState("old-orders", board.StateIdle).Reason, board.ReasonAsked)
 	expect(w, "done", w.View("readme-typos").State, board.StateDone)
 

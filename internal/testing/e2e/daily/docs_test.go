@@ -94,11 +94,11 @@ func TestCommandsThatTheDocsMentionExist(t *testing.T) {
 func TestSettingsInTheDocsLoad(t *testing.T) {
 	for _, s := range samples(t, "toml", "") {
 		dir := t.TempDir()
-		path := filepath.Join(dir, board.RecipeFile)
+		path := filepath.Join(dir, board.RepoConfigFile)
 		rig.Expect(t, "writing it", os.WriteFile(path, []byte(s.text), 0o600), nil)
 		var err error
-		if strings.Contains(s.heading, board.RecipeFile) {
-			_, err = workspace.ReadRecipe(board.Place{Dir: dir})
+		if strings.Contains(s.heading, board.RepoConfigFile) {
+			_, err = workspace.ReadRepoConfig(board.Place{Dir: dir})
 		} else if _, err = config.Load(path); err == nil {
 			err = tui.CheckKeys(path)
 		}

@@ -17,15 +17,15 @@ func TestPlanIsMadeReadOnlyAndCarriedOutAfterApproval(t *testing.T) {
 	w.refused(board.Invalid, "approve", view)
 
 	w.Script(script.Turn{Match: "Move to tokens", Reply: "1. Add tokens."}, script.Turn{Match: "cookies", Reply: "2. Keep cookies."})
-	expect(w, "planning", rig.JSON[api.View](w.Rig, "plan", view, "Move to tokens")[0].Planning, true)
-	expect(w, "reason", w.AwaitState(view, board.StateNeedsInput).Reason, board.ReasonPlan)
+	expect(w, "planning", rig.JSON[api.View](w.Rig, "plan", view, "Move to tokens")[0].AwaitsApproach, true)
+	expect(w, "reason", w.AwaitState(view, board.StateNeedsInput).Reason, board.ReasonApproach)
 	w.expectIn(w.Must("show", view), "not approved yet", "1. Add tokens.")
 	w.Must("send", view, "Keep the cookies")
-	w.AwaitView(view, "the changed plan", func(v api.View) bool { return v.Reason == board.ReasonPlan && v.Reply == "2. Keep cookies." })
+	w.AwaitView(view, "the changed plan", func(v api.View) bool { return v.Reason == board.ReasonApproach && v.Reply == "2. Keep cookies." })
 
 	w.Must("approve", view)
 	after := w.AwaitState(view, board.StateIdle)
-	expect(w, "planning", after.Planning, false)
+	expect(w, "planning", after.AwaitsApproach, false)
 	expect(w, "conversation", after.Conversation, conversation)
 	prompts, starts := w.Prompts(view), w.Texts(view, script.Started)
 	expect(w, "prompts", len(prompts), 4)
@@ -43,7 +43,7 @@ func TestPlanRightAfterTheStart(t *testing.T) {
 	w.Must("plan", view, "Move to tokens")
 	w.expectIn(w.Must("ls"), "[planning]")
 	w.Release("ready")
-	expect(w, "reason", w.AwaitState(view, board.StateNeedsInput).Reason, board.ReasonPlan)
+	expect(w, "reason", w.AwaitState(view, board.StateNeedsInput).Reason, board.ReasonApproach)
 	expect(w, "prompts", len(w.Prompts(view)), 1)
 }
 

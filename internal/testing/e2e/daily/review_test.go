@@ -66,7 +66,7 @@ func TestCommentsAreOneFollowUpOrFindings(t *testing.T) {
 
 func TestMergeCommitsChecksAndLands(t *testing.T) {
 	w := inRepository(t)
-	w.Commit(board.RecipeFile, `checks = ["ls >> `+w.Root+`/checked"]`)
+	w.Commit(board.RepoConfigFile, `checks = ["ls >> `+w.Root+`/checked"]`)
 	view := w.worked("echo 60 > limit.txt")
 	w.Commit("later.txt", "on main\n")
 	w.expectIn(w.refused(board.Forbidden, "merge", view), "--accept")
@@ -83,7 +83,7 @@ func TestMergeCommitsChecksAndLands(t *testing.T) {
 
 func TestARefusedMergeLeavesTheBaseAsItWas(t *testing.T) {
 	w := inRepository(t)
-	w.Commit(board.RecipeFile, `checks = ["! grep bug limit.txt"]`)
+	w.Commit(board.RepoConfigFile, `checks = ["! grep bug limit.txt"]`)
 	view := w.worked("echo bug > limit.txt")
 	refused := func(code board.Code, why string) {
 		t.Helper()

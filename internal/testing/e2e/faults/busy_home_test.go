@@ -44,7 +44,7 @@ var notWork = append([]string{"deps/lib", "generated.txt", "check.log"}, copied.
 const editedEnv, ignoredHelper = "TOKEN=the writer's own", "true # the ignored helper"
 
 // upgraded holds turns until the test has seen what the upgrade did.
-const upgraded script.Gate = "upgraded"
+const upgraded script.Barrier = "upgraded"
 
 const (
 	succeeded = `{"outcome": "success", "summary": "It is written."}`
@@ -138,7 +138,7 @@ func fillBusyHome(r *rig.Rig, binary string) client {
 }
 
 func earlierTurns() []script.Turn {
-	writer := func(match, run string, hold script.Gate) script.Turn {
+	writer := func(match, run string, hold script.Barrier) script.Turn {
 		return script.Turn{Role: board.RoleImplement, Match: match, Run: run, Hold: hold, Report: succeeded}
 	}
 	return []script.Turn{

@@ -115,5 +115,5 @@ func TestEarlierReleasesHomeFinishesItsWorkAfterAPowerCut(t *testing.T) {
 			t.Fatalf("no item is %s", phase)
 		}
 	}
-	finishBusyHome(r, "--accept") // a recipe is accepted for one path, and the repository has moved
+	finishBusyHome(r, "--accept") // a repo config is accepted for one path, and the repository has moved
 }

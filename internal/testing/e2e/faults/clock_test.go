@@ -38,16 +38,16 @@ func (w *wallClock) Append(r board.Record) {
 	w.journal = append(w.journal, r)
 }
 
-func (w *wallClock) Submit(input agent.Input)                         { w.typed = append(w.typed, input.Text) }
-func (w *wallClock) Interrupt()                                       { w.interrupts++ }
-func (*wallClock) Look() delivery.Look                                { return delivery.Look{} }
-func (*wallClock) JobRunning() bool                                   { return false }
-func (*wallClock) Background() bool                                   { return false }
-func (*wallClock) Mark(board.Conversation) board.Mark                 { return board.Mark{} }
-func (*wallClock) Stored(board.Mark, board.Conversation, string) bool { return false }
-func (*wallClock) Fits(string) error                                  { return nil }
-func (*wallClock) PressEnter()                                        {}
-func (*wallClock) Stop(board.Ending)                                  {}
+func (w *wallClock) Submit(input agent.Input)                                   { w.typed = append(w.typed, input.Text) }
+func (w *wallClock) Interrupt()                                                 { w.interrupts++ }
+func (*wallClock) Look() delivery.Look                                          { return delivery.Look{} }
+func (*wallClock) JobRunning() bool                                             { return false }
+func (*wallClock) Background() bool                                             { return false }
+func (*wallClock) Mark(board.Conversation) board.TranscriptMark                 { return board.TranscriptMark{} }
+func (*wallClock) Stored(board.TranscriptMark, board.Conversation, string) bool { return false }
+func (*wallClock) Fits(string) error                                            { return nil }
+func (*wallClock) PressEnter()                                                  {}
+func (*wallClock) Stop(board.Ending)                                            {}
 
 func (w *wallClock) tick() time.Time {
 	w.now = w.now.Add(time.Second)
@@ -82,7 +82,7 @@ func (w *wallClock) send(text string)             { w.person(board.Send{View: th
 func (w *wallClock) row() board.ViewState         { return w.state.Row(w.state.View(theView)).State }
 
 func (w *wallClock) agentIs(phase agent.Phase) {
-	w.machine.Signal(w.tick(), agent.State{Evidence: board.EvidenceStatus, Phase: phase})
+	w.machine.Signal(w.tick(), agent.State{Evidence: board.FromStatus, Phase: phase})
 	w.machine.Tick(w.tick())
 	w.observe()
 }
@@ -102,7 +102,7 @@ func (w *wallClock) prompt() {
 func idleView(t *testing.T) *wallClock {
 	w := &wallClock{t: t, now: time.Date(2026, 6, 1, 9, 0, 0, 0, time.UTC), state: board.NewState(board.Changes{})}
 	w.machine = delivery.New(w.now, w, delivery.Setup{
-		Traits: agent.Traits{Evidence: board.EvidenceStatus},
+		Traits: agent.Traits{Evidence: board.FromStatus},
 		Timing: delivery.Timing{ReceiptTimeout: time.Minute, StartGrace: time.Minute, Quiet: time.Second, Settle: time.Second, StallAfter: 1000 * time.Hour},
 	})
 	w.person(board.Create{Dir: "/", Program: board.Program{Agent: "agent", Argv: []string{"agent"}, Resumes: true}})
@@ -180,7 +180,7 @@ func TestClockJumpReleaseStillEndsADraft(t *testing.T) {
 func TestClockJumpBackOffEndsInOneContinue(t *testing.T) {
 	acrossAJump(t, func(t *testing.T, w *wallClock, jump func()) {
 		w.prompt()
-		w.machine.Signal(w.tick(), agent.State{Evidence: board.EvidenceStatus, Phase: agent.Failed, Failure: board.Failure{Kind: board.FailureTransient}})
+		w.machine.Signal(w.tick(), agent.State{Evidence: board.FromStatus, Phase: agent.Failed, Failure: board.Failure{Kind: board.FailureTransient}})
 		w.observe()
 		expect(t, "typed during the back-off", w.typed, nil)
 		jump()

@@ -37,7 +37,7 @@ func TestTornJournalIsReadUpToTheTear(t *testing.T) {
 			r.Release("go")
 			r.Await("the turn's end in the journal", func() bool {
 				records := journalOf(r, session)
-				return records[len(records)-1].Status.Gate == board.GateOpen
+				return records[len(records)-1].Status.Input == board.InputOpen
 			})
 			r.Reboot()
 			r.Check(os.WriteFile(session.Journal(), append(contents(r, session.Journal()), tear...), home.FileMode))

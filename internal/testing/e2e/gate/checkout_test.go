@@ -1,4 +1,4 @@
-package gate
+package barrier
 
 import (
 	"os"
@@ -28,7 +28,7 @@ func (w world) setupsForChecks() int {
 
 func TestChecksShareOneCheckoutThatGoesWithItsLastUser(t *testing.T) {
 	w := inRepository(t)
-	w.commitRecipe(recipe{checks: []string{w.noting("dirs", "$PWD")}})
+	w.commitRepoConfig(repoConfig{checks: []string{w.noting("dirs", "$PWD")}})
 	item := w.gateOf("touch one")
 	view := w.worked("touch two").ID.String()
 	w.Must("merge", view, "--accept")
@@ -46,7 +46,7 @@ func TestChecksShareOneCheckoutThatGoesWithItsLastUser(t *testing.T) {
 func TestChecksSeeNothingThatAnAgentOrAnEarlierCheckLeft(t *testing.T) {
 	w := inRepository(t)
 	w.addSubmodule()
-	w.commitRecipe(recipe{
+	w.commitRepoConfig(repoConfig{
 		setup: []string{"mkdir -p made; echo fresh >made/file; echo fresh >made/other"},
 		copy:  []string{".env"},
 		checks: []string{
@@ -67,36 +67,36 @@ func TestChecksSeeNothingThatAnAgentOrAnEarlierCheckLeft(t *testing.T) {
 func TestSetupRunsAgainOnlyWhenItsInputsChange(t *testing.T) {
 	w := inRepository(t)
 	w.Commit("package-lock.json", "{}\n")
-	r := recipe{
+	r := repoConfig{
 		setup:  []string{w.noting("setup", "$PWD/"), "mkdir -p deps; cat package-lock.json .env >deps/installed"},
 		copy:   []string{".env"},
 		checks: []string{"touch out.log; cat package-lock.json .env | cmp - deps/installed"},
 	}
-	w.commitRecipe(r, ".env", "deps/", "*.log")
+	w.commitRepoConfig(r, ".env", "deps/", "*.log")
 	w.Write(".env", "PORT=1\n")
-	gate := func(after, work string, setups int) {
+	barrier := func(after, work string, setups int) {
 		t.Helper()
 		w.gateOf(work)
 		expect(w, "setups after "+after, w.setupsForChecks(), setups)
 	}
-	gate("the first gate", "touch one", 1)
-	gate("a change of source", "touch two", 1)
+	barrier("the first gate", "touch one", 1)
+	barrier("a change of source", "touch two", 1)
 	w.Must("shutdown")
-	gate("a restart", "touch three", 1)
+	barrier("a restart", "touch three", 1)
 	w.Write(".env", "PORT=2\n")
-	gate("a change of a copied file", "touch four", 2)
+	barrier("a change of a copied file", "touch four", 2)
 	r.setup = append(r.setup, "true")
-	w.commitRecipe(r, ".env", "deps/", "*.log")
-	gate("a change of the commands", "touch five", 3)
-	gate("a change of a lockfile", `echo '{"a":1}' >package-lock.json`, 4)
-	gate("a return to the old lockfile", "touch six", 5)
-	gate("a new manifest", "mkdir web; echo '{}' >web/package.json", 6)
+	w.commitRepoConfig(r, ".env", "deps/", "*.log")
+	barrier("a change of the commands", "touch five", 3)
+	barrier("a change of a lockfile", `echo '{"a":1}' >package-lock.json`, 4)
+	barrier("a return to the old lockfile", "touch six", 5)
+	barrier("a new manifest", "mkdir web; echo '{}' >web/package.json", 6)
 }
 
 func TestWhatAnEarlierSetupMadeIsGoneAfterTheNext(t *testing.T) {
 	w := inRepository(t)
 	w.Commit("requirements.txt", "left\n")
-	w.commitRecipe(recipe{
+	w.commitRepoConfig(repoConfig{
 		setup:  []string{"mkdir -p deps; touch deps/$(cat requirements.txt)"},
 		checks: []string{`test "$(ls deps)" = "$(cat requirements.txt)"`},
 	}, "deps/")
@@ -106,7 +106,7 @@ func TestWhatAnEarlierSetupMadeIsGoneAfterTheNext(t *testing.T) {
 
 func TestACacheIsKeptBetweenChecks(t *testing.T) {
 	w := inRepository(t)
-	w.commitRecipe(recipe{
+	w.commitRepoConfig(repoConfig{
 		keep:   []string{"target"},
 		checks: []string{"mkdir -p target other; echo >>target/runs; echo >>other/runs; " + w.noting("runs", "$(wc -l <target/runs) $(wc -l <other/runs)")},
 	}, "target/", "other/")
@@ -118,7 +118,7 @@ func TestACacheIsKeptBetweenChecks(t *testing.T) {
 func TestWhatSetupDoesToATrackedFileIsUndone(t *testing.T) {
 	w := inRepository(t)
 	w.Commit("doomed", "")
-	w.commitRecipe(recipe{
+	w.commitRepoConfig(repoConfig{
 		setup:  []string{"echo by setup >>README; rm doomed"},
 		checks: []string{"! grep setup README && test -e doomed"},
 	})
@@ -138,7 +138,7 @@ func TestTheCheckAtAMergeIsOfTheCommitToo(t *testing.T) {
 
 func TestTheCheckoutIsMadeAgainAfterItIsDeleted(t *testing.T) {
 	w := inRepository(t)
-	w.commitRecipe(recipe{setup: []string{"touch installed"}, checks: []string{"test -e installed"}}, "installed")
+	w.commitRepoConfig(repoConfig{setup: []string{"touch installed"}, checks: []string{"test -e installed"}}, "installed")
 	w.gateOf("touch one")
 	w.Check(os.RemoveAll(filepath.Join(w.Home.Dir, "checks")))
 	w.gateOf("touch two")

@@ -1,4 +1,4 @@
-package gate
+package barrier
 
 import (
 	"strings"
@@ -35,7 +35,7 @@ func TestAViewsMergeChecksTheCommit(t *testing.T) {
 		"a check that fixes":  {"echo bad >a.txt", "echo good >a.txt", "changed"},
 		"a nested repository": {"git init -q inner; cd inner; touch a; git add a; git commit -qm A", "test -e inner/a", "inner"},
 	}, func(w world, c struct{ work, check, why string }) {
-		w.commitRecipe(recipe{checks: []string{c.check}}, "*.log")
+		w.commitRepoConfig(repoConfig{checks: []string{c.check}}, "*.log")
 		base := w.base()
 		w.expectIn("merge", w.ExpectExit(rig.ExitRefused, "merge", "--accept", w.worked(c.work).ID.String()), c.why)
 		expect(w, "the base", w.base(), base)

@@ -1,4 +1,4 @@
-package gate
+package barrier
 
 import (
 	"encoding/json"
@@ -83,10 +83,10 @@ func (w world) commit(commands string) {
 }
 
 // recipe is a .muster.toml.
-type recipe struct{ setup, copy, keep, checks []string }
+type repoConfig struct{ setup, copy, keep, checks []string }
 
-// commitRecipe commits a .muster.toml, and a .gitignore with the patterns.
-func (w world) commitRecipe(r recipe, ignored ...string) {
+// commitRepoConfig commits a .muster.toml, and a .gitignore with the patterns.
+func (w world) commitRepoConfig(r repoConfig, ignored ...string) {
 	w.T.Helper()
 	var text string
 	add := func(key string, values []string) {

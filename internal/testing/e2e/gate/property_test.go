@@ -1,4 +1,4 @@
-package gate
+package barrier
 
 import (
 	"flag"
@@ -58,7 +58,7 @@ func TestRandomWork(t *testing.T) {
 	}
 }
 
-func (w world) arrange(s scenario) recipe {
+func (w world) arrange(s scenario) repoConfig {
 	w.T.Helper()
 	w.Set("work.promote", false)
 	w.Set("work.max_revisions", 1)
@@ -69,8 +69,8 @@ func (w world) arrange(s scenario) recipe {
 	for _, file := range []string{"a.txt", "b.txt", "src/c.txt"} {
 		w.Write(file, "The base's "+file+"\n")
 	}
-	r := recipe{setup: []string{"mkdir -p gen; echo made >gen/made; touch notes.md unignored"}, copy: []string{".env"}, checks: s.checks}
-	w.commitRecipe(r, ".env", "*.log", "build/", "gen/", "notes.md", "node_modules/")
+	r := repoConfig{setup: []string{"mkdir -p gen; echo made >gen/made; touch notes.md unignored"}, copy: []string{".env"}, checks: s.checks}
+	w.commitRepoConfig(r, ".env", "*.log", "build/", "gen/", "notes.md", "node_modules/")
 	w.Write(".env", "PORT=1\n")
 	return r
 }
@@ -115,7 +115,7 @@ func (w world) play(s scenario) (merged bool) {
 	return w.base() != base
 }
 
-func (w world) expectPassInFreshClone(r recipe) {
+func (w world) expectPassInFreshClone(r repoConfig) {
 	w.T.Helper()
 	clone := w.freshClone()
 	w.shell(clone, "cp "+w.Dir+"/.env .; "+strings.Join(r.setup, "; ")+"; git checkout -q .")

@@ -1,4 +1,4 @@
-package gate
+package barrier
 
 import (
 	"os"
@@ -38,13 +38,13 @@ var endings = map[string]func(w world, work string) removal{
 	},
 }
 
-// atEachEnding runs a test for each case and ending, in a repository with a recipe.
+// atEachEnding runs a test for each case and ending, in a repository with a repo config.
 func atEachEnding[C any](t *testing.T, cases map[string]C, test func(w world, c C, end func(work string) removal)) {
 	t.Parallel()
 	for name, ending := range endings {
 		t.Run(name, func(t *testing.T) {
 			each(t, cases, func(w world, c C) {
-				w.commitRecipe(recipe{
+				w.commitRepoConfig(repoConfig{
 					setup: []string{"touch notes.md; mkdir -p node_modules/pad gen; echo pad >node_modules/pad/index.js; echo made >gen/made"},
 					copy:  []string{".env"},
 				}, ".env", "notes.md", "data/", "gen/", "node_modules", "__pycache__/", ".next/")
@@ -105,9 +105,9 @@ func TestWhatCanBeMadeAgainIsRemoved(t *testing.T) {
 	})
 }
 
-func TestWhatTheRecipeKeepsIsACache(t *testing.T) {
+func TestWhatTheRepoConfigKeepsIsACache(t *testing.T) {
 	each(t, endings, func(w world, end func(world, string) removal) {
-		w.commitRecipe(recipe{keep: []string{"out"}}, "out/", "outcome")
+		w.commitRepoConfig(repoConfig{keep: []string{"out"}}, "out/", "outcome")
 		r := end(w, "mkdir out; touch out/object; echo mine >outcome")
 		expect(w, "the worktree is there", rig.Exists(r.dir), false)
 		expect(w, "what was set aside", w.try(w.setAside(r.id), "ls").Stdout, "outcome\n")
@@ -142,7 +142,7 @@ func TestASubmoduleKeepsAWorktreeOnlyIfItHasWork(t *testing.T) {
 
 func TestAFileThatSetupMadeAndTheAgentEditedIsSetAsideEvenIfNotIgnored(t *testing.T) {
 	each(t, endings, func(w world, end func(world, string) removal) {
-		w.commitRecipe(recipe{setup: []string{"touch notes.md unused.md"}})
+		w.commitRepoConfig(repoConfig{setup: []string{"touch notes.md unused.md"}})
 		r := end(w, "echo mine >notes.md")
 		expect(w, "what was set aside", read(w.setAside(r.id), "notes.md"), "mine\n")
 		w.expectIn("the command", r.said, "Set aside notes.md in")

@@ -1,4 +1,4 @@
-package gate
+package barrier
 
 import (
 	"fmt"
@@ -27,7 +27,7 @@ func TestAReusedCheckoutIsLikeAFreshOne(t *testing.T) {
 		"a hook makes a file":             {base: "mkdir -p .git/hooks; printf '#!/bin/sh\\ntouch hooked.log' >.git/hooks/post-checkout; chmod +x .git/hooks/*", check: "test ! -e hooked.log"},
 	}, func(w world, c reuse) {
 		w.addSubmodule()
-		w.commitRecipe(recipe{setup: []string{"mkdir -p gen; echo made >gen/made"}, copy: []string{".env"}, keep: []string{"out"}}, "gen/", "out/", ".env", "*.log")
+		w.commitRepoConfig(repoConfig{setup: []string{"mkdir -p gen; echo made >gen/made"}, copy: []string{".env"}, keep: []string{"out"}}, "gen/", "out/", ".env", "*.log")
 		w.shell(w.Dir, "touch .env\n"+c.base)
 		w.gateOf("touch one\n"+c.first, "--check", "touch litter.log")
 		w.shell(w.Dir, c.between)
@@ -66,7 +66,7 @@ func TestACheckThatWasCutOffLeavesNothingForItsNextRun(t *testing.T) {
 func TestItemsAndAViewTakeTurnsInTheCheckout(t *testing.T) {
 	w := inRepository(t)
 	const alone = "mkdir busy && before=$(git rev-parse HEAD) && sleep 0.1 && rmdir busy && test $before = $(git rev-parse HEAD)"
-	w.commitRecipe(recipe{checks: []string{alone}})
+	w.commitRepoConfig(repoConfig{checks: []string{alone}})
 	view := w.worked("touch view").ID.String()
 	w.writes("touch $MUSTER_VIEW")
 	var items []string

@@ -1,4 +1,4 @@
-package gate
+package barrier
 
 import (
 	"os"
@@ -43,7 +43,7 @@ func TestAReadOnlyFolderIsNoObstacle(t *testing.T) {
 	}
 	w := inRepository(t)
 	const leave = "mkdir out && echo mine >out/result && chmod a-w out"
-	w.commitRecipe(recipe{setup: []string{w.noting("setup", "$PWD")}}, "out")
+	w.commitRepoConfig(repoConfig{setup: []string{w.noting("setup", "$PWD")}}, "out")
 	item := w.gateOf("touch code; "+leave, "--check", leave)
 	w.commit("touch later")
 	w.expectNotIn("work merge", w.Must("work", "merge", item), "Kept")

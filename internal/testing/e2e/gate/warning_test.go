@@ -1,4 +1,4 @@
-package gate
+package barrier
 
 import (
 	"strings"
@@ -18,7 +18,7 @@ func (w world) begin(c change) {
 	for _, tool := range []string{"make", "just", "npm", "pytest", "go"} {
 		w.install(tool, "")
 	}
-	w.commitRecipe(recipe{copy: []string{".env"}}, ".env")
+	w.commitRepoConfig(repoConfig{copy: []string{".env"}}, ".env")
 	w.Write(".env", "TOKEN=1\n")
 	w.commit("touch code\n" + c.base)
 	w.writes(c.work)

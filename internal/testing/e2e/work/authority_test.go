@@ -54,8 +54,8 @@ func TestTheBoardApprovesOnlyWhatItShowed(t *testing.T) {
 	b.AwaitText("Accept these commands?")
 	w.Must("work", "edit", item, "--check", "test -f code")
 	b.Type("y")
-	b.AwaitText(string(board.RevisionConflict), "test -f code")
-	expect(w, "phase", w.Item(item).Phase, board.PhaseDraft)
+	b.AwaitText(string(board.VersionConflict), "test -f code")
+	expect(w, "phase", w.Item(item).Phase, board.PhaseUnapproved)
 }
 
 func TestWorkGoesOnWhereARepositoryHasMoved(t *testing.T) {

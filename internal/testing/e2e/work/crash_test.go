@@ -52,7 +52,7 @@ func TestTheCoordinatorDiesInEveryPhase(t *testing.T) {
 			view := w.AwaitHeld(item, action, 1).View.String()
 			expect(w, "phase", w.Item(item).Phase, phase)
 			w.killCoordinator()
-			w.Release(script.Gate(action))
+			w.Release(script.Barrier(action))
 			w.AwaitLog(view, script.Ended, 1)
 		}
 		// A check that a dead coordinator began is ended, and run again.
@@ -96,7 +96,7 @@ func TestTheCoordinatorDiesAtEveryEvent(t *testing.T) {
 	item := w.AddItem("Survive", "--workflow", "planned", "--check", "test -e left -a -e right", "--merge")
 	for it := w.Item(item); it.Phase != board.PhaseDone; {
 		w.killCoordinator()
-		it = w.AwaitItem(item, "a step", func(now api.Item) bool { return now.Revision > it.Revision })
+		it = w.AwaitItem(item, "a step", func(now api.Item) bool { return now.RowVersion > it.RowVersion })
 		expect(w, "escalated: "+it.Reason, it.Phase == board.PhaseEscalated, false)
 	}
 	w.expectOneRunAtATime(w.Item(item))

@@ -41,7 +41,7 @@ func graph(it api.Item) (facts []string) {
 	for _, a := range it.Actions {
 		facts = append(facts, fmt.Sprint(a.ID, a.Status, a.Generation, a.DependsOn, a.Objective, a.Guidance))
 	}
-	return append(facts, it.Title, it.Goal, fmt.Sprint(it.Criteria, it.Checks, len(it.Plans)))
+	return append(facts, it.Title, it.Goal, fmt.Sprint(it.Criteria, it.Checks, len(it.PlanChanges)))
 }
 
 func TestTheLeadAnswersGuidesReplansAndAsks(t *testing.T) {
@@ -119,7 +119,7 @@ func TestAStaleDecisionIsNotApplied(t *testing.T) {
 	it = w.AwaitPhase(item, board.PhaseAccepted)
 	w.ExpectRuns(it, "implement succeeded", "lead replaced", "lead succeeded")
 	expect(w, "guidance", len(w.action(it, "implement").Guidance), 0)
-	expect(w, "refusal", w.events(item, "decision")[0].Refused, board.RevisionConflict)
+	expect(w, "refusal", w.events(item, "decision")[0].Refused, board.VersionConflict)
 }
 
 func TestADecisionAfterACancelIsNotApplied(t *testing.T) {
@@ -135,7 +135,7 @@ func TestADecisionAfterACancelIsNotApplied(t *testing.T) {
 	w.expectStale(item, lead)
 	it := w.Item(item)
 	w.ExpectRuns(it, "implement cancelled", "lead cancelled")
-	expect(w, "Actions and plans", []int{len(it.Actions), len(it.Plans)}, []int{2, 0})
+	expect(w, "Actions and plans", []int{len(it.Actions), len(it.PlanChanges)}, []int{2, 0})
 	w.expectRefusal(board.ManualFence, "work", "say", item, "Hello?")
 }
 

@@ -59,13 +59,13 @@ func TestAConflictOrAFailedCheckOnTheNewBaseGoesBack(t *testing.T) {
 		implements("echo theirs >README"),
 	)
 	item := w.AddOneshot("Write", "--check", "test ! -e poison")
-	for _, change := range []struct{ file, why, gate string }{{"README", "conflicts with main", "resolve"}, {"poison", "on top of main", "fix"}} {
+	for _, change := range []struct{ file, why, barrier string }{{"README", "conflicts with main", "resolve"}, {"poison", "on top of main", "fix"}} {
 		w.AwaitPhase(item, board.PhaseAccepted)
 		w.Commit(change.file, "mine\n")
 		base := w.Git("rev-parse", "main")
 		w.expectIn("work merge", w.expectExit(1, "work", "merge", item), "went back for a revision", change.why)
 		expect(w, "the base", w.Git("rev-parse", "main"), base)
-		w.Release(script.Gate(change.gate))
+		w.Release(script.Barrier(change.barrier))
 	}
 	w.AwaitPhase(item, board.PhaseAccepted)
 	w.Must("work", "merge", item)

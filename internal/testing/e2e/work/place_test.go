@@ -150,7 +150,7 @@ func TestAttachmentsAreCopiedAtOnceAndNeverCommitted(t *testing.T) {
 	expect(w, "files", w.Git("ls-tree", "-r", "--name-only", w.AwaitPhase(item, board.PhaseAccepted).Branch), "README\nfile")
 }
 
-func TestARecipeRunsOnlyOnceItIsAccepted(t *testing.T) {
+func TestARepoConfigRunsOnlyOnceItIsAccepted(t *testing.T) {
 	w := inRepository(t, rig.Generic)
 	w.Commit(".gitignore", ".env\n")
 	w.Write(".env", "PORT=1")

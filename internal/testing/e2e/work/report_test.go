@@ -29,7 +29,7 @@ func (w world) expectStale(item string, run api.Run) {
 	before, result := w.Item(item), w.reportFrom(run, success)
 	expect(w, "exit code", result.Code, 3)
 	w.expectIn("the refusal", result.Stderr, "(stale_run)")
-	expect(w, "revision", w.Item(item).Revision, before.Revision)
+	expect(w, "revision", w.Item(item).RowVersion, before.RowVersion)
 	expect(w, "an event", slices.ContainsFunc(w.events(item, "report"), func(e board.Event) bool { return e.Refused == board.StaleRun }), true)
 }
 
@@ -87,11 +87,11 @@ func TestAReplacedRunsReportChangesNothing(t *testing.T) {
 	w.Script(when("New goal", held("second", implements("touch new"))), held(never, implements("touch old")), reviews())
 	item := w.AddItem("Write")
 	first := w.AwaitHeld(item, "implement", 1)
-	stale := w.Item(item).Revision
+	stale := w.Item(item).RowVersion
 	w.Must("work", "edit", item, "--goal", "New goal")
 	w.AwaitHeld(item, "implement", 2)
 	w.expectStale(item, first)
-	w.expectRefusal(board.RevisionConflict, "work", "edit", item, "--goal", "Lost", "--revision", strconv.FormatInt(stale, 10))
+	w.expectRefusal(board.VersionConflict, "work", "edit", item, "--goal", "Lost", "--revision", strconv.FormatInt(stale, 10))
 	w.expectRefusal(board.StaleRun, "send", first.View.String(), "hello")
 	expect(w, "the first agent", w.View(first.View.String()).AgentPID, 0)
 

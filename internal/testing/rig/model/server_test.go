@@ -91,18 +91,18 @@ func TestADoubledPromptShowsButARetryDoesNot(t *testing.T) {
 }
 
 func TestAGateHoldsOnlyItsOwnAnswer(t *testing.T) {
-	s, gate := model.New(t), model.NewGate()
-	s.On("slow", model.Say("at last").After(gate))
+	s, barrier := model.New(t), model.NewGate()
+	s.On("slow", model.Say("at last").After(barrier))
 	held := make(chan string, 1)
 	go func() {
 		_, reply := converse(t, s, "slow")
 		held <- reply
 	}()
-	<-gate.Reached()
+	<-barrier.Reached()
 	if _, reply := converse(t, s, "quick"); !strings.Contains(reply, model.DefaultReply) || len(held) > 0 {
 		t.Errorf("held answers sent: %d; the other was:\n%s", len(held), reply)
 	}
-	gate.Release()
+	barrier.Release()
 	if reply := <-held; !strings.Contains(reply, "at last") {
 		t.Errorf("the released answer was:\n%s", reply)
 	}

@@ -26,14 +26,14 @@ type Script struct {
 	Turns   []Turn
 }
 
-// Gate names a point at which the agent waits until the test opens it. A gate
+// Barrier names a point at which the agent waits until the test opens it. A gate
 // stays open. The empty name is no gate.
-type Gate string
+type Barrier string
 
 // Opening is how a session begins.
 type Opening struct {
 	// Hold keeps the agent from being ready. It throws input away meanwhile.
-	Hold Gate
+	Hold Barrier
 	// Trust opens with a dialog. Enter alone exits; Down, Enter goes on.
 	Trust bool
 	// Die prints this and exits with status 1.
@@ -56,11 +56,11 @@ type Turn struct {
 
 	// Lag and HoldReceipt delay any sign that the prompt was taken.
 	Lag         time.Duration
-	HoldReceipt Gate
+	HoldReceipt Barrier
 	// NoReceipt stores the prompt, and then acts as if there had been none.
 	NoReceipt bool
 	// HoldStore delays the prompt's line in the transcript, past its receipt.
-	HoldStore Gate
+	HoldStore Barrier
 	// StoreLag delays all of the turn's lines there, while the turn goes on.
 	StoreLag time.Duration
 	// Permission is a command to ask about, in a dialog where Enter approves.
@@ -69,7 +69,7 @@ type Turn struct {
 	Run string
 	// Delay and Hold keep the turn running in silence.
 	Delay time.Duration
-	Hold  Gate
+	Hold  Barrier
 	// DeafToEscape leaves ctrl+c as the only key that interrupts the turn.
 	DeafToEscape bool
 	// Report is a Run's report. The Claude dialect ends its reply with it, and the
@@ -153,12 +153,14 @@ func (d Dir) Load() (s Script, err error) {
 }
 
 // Open lets every agent pass a gate.
-func (d Dir) Open(gate Gate) error { return os.WriteFile(d.path("gate-"+string(gate)), nil, 0o600) }
+func (d Dir) Open(barrier Barrier) error {
+	return os.WriteFile(d.path("gate-"+string(barrier)), nil, 0o600)
+}
 
 // IsOpen reports whether agents may pass a gate.
-func (d Dir) IsOpen(gate Gate) bool {
-	_, err := os.Stat(d.path("gate-" + string(gate)))
-	return gate == "" || err == nil
+func (d Dir) IsOpen(barrier Barrier) bool {
+	_, err := os.Stat(d.path("gate-" + string(barrier)))
+	return barrier == "" || err == nil
 }
 
 // Claim reports true the first time that it is asked about a script's nth turn.

@@ -75,7 +75,7 @@ func (a *agent) open(opening script.Opening) {
 	if a.claude != nil {
 		a.screen.greetLikeClaude(a.keys)
 	}
-	for opened := a.gate(opening.Hold); ; {
+	for opened := a.barrier(opening.Hold); ; {
 		k := a.keys.next(opened)
 		if k == (key{}) {
 			break

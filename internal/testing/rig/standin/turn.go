@@ -54,7 +54,7 @@ func (a *agent) plays(turn script.Turn) (n int) {
 
 // play reports false if the turn was interrupted.
 func (a *agent) play(prompt string, turn script.Turn) bool {
-	if !a.work(after(turn.Lag)) || !a.work(a.gate(turn.HoldReceipt)) {
+	if !a.work(after(turn.Lag)) || !a.work(a.barrier(turn.HoldReceipt)) {
 		return false
 	}
 	if turn.NoReceipt {
@@ -64,11 +64,11 @@ func (a *agent) play(prompt string, turn script.Turn) bool {
 	}
 	a.claude.hook(hook{Event: "UserPromptSubmit", Prompt: prompt})
 	a.screen.report("working", "")
-	if !a.work(a.gate(turn.HoldStore)) {
+	if !a.work(a.barrier(turn.HoldStore)) {
 		return false
 	}
 	a.claude.store("user", prompt, turn.StoreLag)
-	if !a.ask(turn.Permission) || !a.run(turn.Run) || !a.work(after(turn.Delay)) || !a.work(a.gate(turn.Hold)) {
+	if !a.ask(turn.Permission) || !a.run(turn.Run) || !a.work(after(turn.Delay)) || !a.work(a.barrier(turn.Hold)) {
 		return false
 	}
 	if turn.Report != "" {
@@ -130,13 +130,13 @@ func (a *agent) work(done <-chan struct{}) bool {
 }
 
 // gate returns a channel that is closed once the test has opened the gate.
-func (a *agent) gate(gate script.Gate) <-chan struct{} {
-	if a.dir.IsOpen(gate) {
+func (a *agent) barrier(barrier script.Barrier) <-chan struct{} {
+	if a.dir.IsOpen(barrier) {
 		return after(0)
 	}
-	a.log(script.Entry{Kind: script.Held, Text: string(gate)})
+	a.log(script.Entry{Kind: script.Held, Text: string(barrier)})
 	return when(func() {
-		for !a.dir.IsOpen(gate) {
+		for !a.dir.IsOpen(barrier) {
 			time.Sleep(gateRecheck)
 		}
 	})
