@@ -34,7 +34,7 @@ type Request struct {
 	// From is the view in whose session the command was issued, if any. A
 	// person's command from inside an agent's session is the agent's.
 	From ViewID
-	// RowVersion, if set, is the revision of the view or item that the sender assumes.
+	// RowVersion, if set, is the version of the view or item that the sender assumes.
 	RowVersion int64
 	Now        time.Time
 	Policy     Policy

@@ -8,21 +8,21 @@ import (
 
 // JobFinished gives the result of a job. One that is no longer wanted changes nothing.
 type JobFinished struct {
-	Key   JobKey
-	Yield JobResult
+	Key    JobKey
+	Result JobResult
 }
 
 func (JobFinished) Kind() Kind { return "job" }
 
 func (c JobFinished) apply(tx *tx) error {
 	if c.Key.View != 0 {
-		return tx.finishForView(c.Key, c.Yield)
+		return tx.finishForView(c.Key, c.Result)
 	}
 	it, err := tx.item(c.Key.Item)
 	if err != nil {
 		return err
 	}
-	result := c.Yield.redacted(it.Place.Base)
+	result := c.Result.redacted(it.Place.Base)
 	task, err := tx.wantedTask(tx.state.Jobs(it), c.Key, result)
 	r := find(it.Runs, func(r *Run) bool { return r.Epoch == c.Key.Epoch })
 	switch task.(type) {

@@ -59,5 +59,5 @@ func (r RepoConfig) Unaccepted() error {
 		Plain(strings.Join(r.Commands(), "; ")))
 }
 
-// RepoConfigFile is the name of a repository's recipe.
+// RepoConfigFile is the name of the file that holds a [RepoConfig].
 const RepoConfigFile = ".muster.toml"

@@ -19,7 +19,7 @@ func TestPullBodyTellsOfTheLastChecksAndReview(t *testing.T) {
 		Actions: []*Action{
 			{Kind: ActionImplement, Status: ActionSucceeded, Result: "Wrote it.\nTwice."},
 			{Kind: ActionImplement, Status: ActionSucceeded, Result: "Fixed it."},
-			{Kind: ActionVerify, Commit: "abc", Checks: []Check{{Command: "make"}}},
+			{ID: ActionID(ActionVerify), Kind: ActionVerify, Commit: "abc", Checks: []Check{{Command: "make"}}},
 		},
 		Runs: []*Run{review(Blocking, "Wrong."), review(Advisory, "Long.")},
 	}

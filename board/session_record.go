@@ -27,7 +27,7 @@ type RecordKind string
 
 // What became of an offer. Each has a Ticket.
 const (
-	RecordDeclined  RecordKind = "declined"  // the gate was closed, or the offer never came
+	RecordDeclined  RecordKind = "declined"  // the input was not open, or the offer never came
 	RecordRejected  RecordKind = "rejected"  // the program cannot take this text; Text says why
 	RecordAccepted  RecordKind = "accepted"  // Mark
 	RecordApplied   RecordKind = "applied"   // Final, if no receipt can be expected

@@ -160,7 +160,7 @@ func (s *State) ViewsOf(it *Item) (views []*View) {
 // Items is [State.Views] for WorkItems.
 func (s *State) Items() []*Item { return inOrder(s.items) }
 
-// Desk returns what holds for all work.
+// Controls returns what holds for all work.
 func (s *State) Controls() *WorkControls { return s.controls }
 
 // Queue returns a view's unfinished messages in order.

@@ -72,14 +72,6 @@ func (tx *tx) message(id MessageID) (*View, *Message, error) {
 	return v, m, err
 }
 
-// Fence stops anyone but the person from acting on a view that has a verdict.
-func (v *View) Fence(source Source) error {
-	if v.Verdict != "" && source != SourceUser {
-		return Refuse(ManualFence, "%s was marked %s; only the person can reopen it", v.Name, v.Verdict)
-	}
-	return nil
-}
-
 // open returns a copy of a view that may be changed until the command ends.
 func (tx *tx) open(id ViewID) *View {
 	if _, open := tx.before[id]; !open {

@@ -5,7 +5,8 @@ import "time"
 // View is a durable row on the board: one conversation with one agent in one
 // directory. It holds facts; [State.Row] derives what is shown from them.
 type View struct {
-	ID         ViewID    `json:"id"`
+	ID ViewID `json:"id"`
+	// RowVersion goes up with each change, so that a command can say which one it assumes.
 	RowVersion int64     `json:"revision"`
 	Name       string    `json:"name"`
 	Dir        string    `json:"dir"`

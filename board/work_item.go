@@ -8,7 +8,8 @@ import (
 // Item is a WorkItem: a result that the person asks for, and all that has been
 // done towards it.
 type Item struct {
-	ID         ItemID    `json:"id"`
+	ID ItemID `json:"id"`
+	// RowVersion goes up with each change, so that a command can say which one it assumes.
 	RowVersion int64     `json:"revision"`
 	Created    time.Time `json:"created"`
 	// Since is when the phase last changed.
@@ -160,7 +161,7 @@ const (
 	SpeakerMuster Speaker = "system"
 )
 
-// PlanChange is one revision of an item's graph or contract, kept for the audit.
+// PlanChange is one change to an item's graph or contract, kept for the audit.
 type PlanChange struct {
 	At time.Time `json:"at"`
 	// Run proposed it. Without one, the person or muster did.

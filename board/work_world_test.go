@@ -143,7 +143,7 @@ func (w *world) finishJob(l line) {
 		result.OnBase = &board.Check{Exit: l.number(exit), Output: cmp.Or(l.options["base_says"], l.text)}
 	}
 	result.LeftOut = strings.Fields(l.options["left_out"])
-	w.apply(l, board.SourceSystem, board.JobFinished{Key: job.Key, Yield: result})
+	w.apply(l, board.SourceSystem, board.JobFinished{Key: job.Key, Result: result})
 }
 
 func (w *world) yield(l line, job board.Job) board.JobResult {

@@ -48,7 +48,7 @@ func (a *app) showCommand() *cobra.Command {
 }
 
 func (o *output) printView(v api.View) {
-	name, plan, gate := o.cell(bold, v.Name), "", ""
+	name, approach, delivery := o.cell(bold, v.Name), "", ""
 	if v.Pinned {
 		name += " (pinned)"
 	}
@@ -56,16 +56,16 @@ func (o *output) printView(v api.View) {
 		name += " (unread)"
 	}
 	if v.AwaitsApproach {
-		plan = "not approved yet; follow-ups are changes to it"
+		approach = "not approved yet; follow-ups are changes to it"
 	}
 	if v.StateSource == board.FromOutput {
-		gate = "best effort: the program reports no state, so a follow-up could land in a dialog"
+		delivery = "best effort: the program reports no state, so a follow-up could land in a dialog"
 	}
 	o.fields(
 		field{"view", v.ID.String() + " " + name},
 		field{"state", o.state(v) + " for " + textutil.Age(time.Since(v.Since))},
 		field{"summary", board.Plain(v.Summary)},
-		field{"plan", plan},
+		field{"plan", approach},
 		field{"queue", queueText(v)},
 		field{"agent", board.Plain(v.Agent + " " + v.Model + " " + v.Effort)},
 		field{"command", textutil.CommandLine(v.Command)},
@@ -77,7 +77,7 @@ func (o *output) printView(v api.View) {
 		field{"session", sessionText(v)},
 		field{"state source", cmp.Or(api.StateSources[v.StateSource], "none yet")},
 		field{"degraded", o.cell(yellow, v.Degraded)},
-		field{"gate", gate},
+		field{"delivery", delivery},
 	)
 	if reply := strings.TrimSpace(board.Printable(v.Reply)); reply != "" && reply != v.Summary {
 		o.println("\n" + reply)

@@ -120,8 +120,8 @@ func (c *coordinator) startJob(o owner, job board.Job) *runningJob {
 			return
 		}
 		// It is refused if it is no longer wanted. A result that cannot be stored fails the job.
-		if err := c.tell(board.JobFinished{Key: job.Key, Yield: result}); errors.Is(err, errFault) {
-			c.insist(board.JobFinished{Key: job.Key, Yield: board.JobResult{Fault: err.Error()}})
+		if err := c.tell(board.JobFinished{Key: job.Key, Result: result}); errors.Is(err, errFault) {
+			c.insist(board.JobFinished{Key: job.Key, Result: board.JobResult{Fault: err.Error()}})
 		}
 		_ = c.read(func() error { // the same job may be wanted once more
 			if c.jobs.running[o][job.Key] == w {

@@ -63,7 +63,7 @@ func nextCommand(random *rand.Rand, s *board.State) board.Command {
 	)}
 	for _, it := range s.Items() {
 		for _, job := range s.Jobs(it) {
-			commands = append(commands, board.JobFinished{Key: job.Key, Yield: board.JobResult{Commit: "c", Checks: []board.Check{{Command: "x"}}}})
+			commands = append(commands, board.JobFinished{Key: job.Key, Result: board.JobResult{Commit: "c", Checks: []board.Check{{Command: "x"}}}})
 		}
 	}
 	for _, v := range s.Views() {

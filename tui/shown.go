@@ -9,7 +9,7 @@ import (
 // timeToRead is how long a change to an item must have been on the board before a key can be meant for it.
 const timeToRead = time.Second
 
-// shownItems tells at which revision the person saw each item, so that they never approve what they have not read.
+// shownItems tells at which version the person saw each item, so that they never approve what they have not read.
 type shownItems struct {
 	// before holds the items that somebody else has just changed.
 	before map[board.ItemID]superseded
@@ -33,7 +33,7 @@ func (s *shownItems) note(old, it *board.Item, now time.Time) {
 	}
 }
 
-// take returns the revision that a key was meant for. Once its command has been refused
+// take returns the version that a key was meant for. Once its command has been refused
 // for that, the person has been told, and the next key is for the item as it is.
 func (s *shownItems) take(it *board.Item, now time.Time) int64 {
 	before := s.before[it.ID]

@@ -128,7 +128,7 @@ func (c *Client) Do(ctx context.Context, command board.Command) (board.Result, e
 	return c.do(ctx, command, Request{Env: env})
 }
 
-// DoAt is [Client.Do] for a command that assumes a revision of its view or item.
+// DoAt is [Client.Do] for a command that assumes a version of its view or item.
 func (c *Client) DoAt(ctx context.Context, rowVersion int64, command board.Command) (board.Result, error) {
 	return c.do(ctx, command, Request{RowVersion: rowVersion, Env: os.Environ()})
 }

@@ -43,7 +43,7 @@ type Op string
 
 // Each op uses the fields of [Request] that its comment names.
 const (
-	OpCommand   Op = "command"  // ID, From, Revision, Kind, Command; Env for those that may start a session
+	OpCommand   Op = "command"  // ID, From, RowVersion, Kind, Command; Env for those that may start a session
 	OpStart     Op = "start"    // ID, From, Start, Env
 	OpList      Op = "list"     // All; Ref, to have only the archived views whose name or id begins with it
 	OpArchive   Op = "archive"  // the whole board, with the archived rows that a Live subscription leaves out

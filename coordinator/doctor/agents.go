@@ -52,8 +52,8 @@ func checkAgent(ctx context.Context, settings config.Config, env []string, name 
 	if err != nil {
 		return api.Fault(name, err, "run "+textutil.CommandLine(argv)+" yourself to see what is wrong")
 	}
-	f := api.Sound(name, fmt.Sprintf("%s at %s; state from %s", version, home.Abbreviate(path), api.StateSources[builtin.Evidence]))
-	f.Version, f.Tested, f.StateSource = version, builtin.Tested, builtin.Evidence
+	f := api.Sound(name, fmt.Sprintf("%s at %s; state from %s", version, home.Abbreviate(path), api.StateSources[builtin.Source]))
+	f.Version, f.Tested, f.StateSource = version, builtin.Tested, builtin.Source
 	if version != builtin.Tested {
 		f.Status, f.Detail = api.Warning, f.Detail+"; muster was tested with "+builtin.Tested
 		f.Remedy = "nothing, unless a session is degraded; then install " + builtin.Tested

@@ -75,7 +75,7 @@ func (w *worker) removeCheckouts(r repository) (err error) {
 	return err
 }
 
-// inCheckout runs f once the checkout is free, with a workspace's directory and recipe.
+// inCheckout runs f once the checkout is free, with a workspace's directory and repo config.
 func (w *worker) inCheckout(ctx context.Context, of board.Workspace, f func(*checkout) error) error {
 	ws := board.Workspace{Place: of.Place, Path: w.checkoutPath(of.Place), RepoConfig: of.RepoConfig}
 	ws.Dir = filepath.Join(ws.Path, relativeDir(of))

@@ -82,9 +82,9 @@ type Command struct {
 
 // Traits tell the delivery rules what to expect of a program.
 type Traits struct {
-	// Evidence is the best source of state that the program should have. Worse
+	// Source is the best source of state that the program should have. Worse
 	// ones are believed only until it speaks; output, only after a grace period.
-	Evidence board.StateSource
+	Source board.StateSource
 	// Hooks is whether the program should send a [Receipt] for each prompt.
 	Hooks bool
 	// Boxed is whether Box can find the input box. If a turn goes by and it

@@ -33,9 +33,9 @@ func (a *anyCommand) Start(l Launch) (Command, error) {
 // Traits gives any program but an interactive shell time to report its status.
 func (a *anyCommand) Traits() Traits {
 	if a.shell {
-		return Traits{Evidence: board.FromOutput}
+		return Traits{Source: board.FromOutput}
 	}
-	return Traits{Evidence: board.FromStatus}
+	return Traits{Source: board.FromStatus}
 }
 
 // Status takes the message that ends a turn for its reply, as there is no other.

@@ -7,8 +7,8 @@ import (
 )
 
 func TestABlockedPartHidesTheStateOfTheWhole(t *testing.T) {
-	reported := func(phase Phase) State { return State{Evidence: board.FromStatus, Phase: phase} }
-	dialog := State{Evidence: board.FromStatus, Phase: Blocked, Dialog: board.ReasonPermission, Detail: "may I"}
+	reported := func(phase Phase) State { return State{Source: board.FromStatus, Phase: phase} }
+	dialog := State{Source: board.FromStatus, Phase: Blocked, Dialog: board.ReasonPermission, Detail: "may I"}
 	var b Base
 	for _, step := range []struct {
 		report string

@@ -100,7 +100,7 @@ func claudeLaunchSettings(l Launch) ([]string, error) {
 }
 
 func (*claude) Traits() Traits {
-	return Traits{Evidence: board.FromStatus, Hooks: true, Boxed: true}
+	return Traits{Source: board.FromStatus, Hooks: true, Boxed: true}
 }
 
 func (a *claude) Status(r Report) []Signal {

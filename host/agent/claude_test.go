@@ -12,7 +12,7 @@ func TestClaudeHooks(t *testing.T) {
 	transcript := inHome(launchOf(t, "claude"), "transcript")
 	conversation := Conversation{ID: "s", Transcript: transcript}
 	dialog := func(reason board.Reason, detail string) State {
-		return State{Evidence: board.FromHooks, Phase: Blocked, Dialog: reason, Detail: detail}
+		return State{Source: board.FromHooks, Phase: Blocked, Dialog: reason, Detail: detail}
 	}
 	adapter := New("claude")
 	for _, c := range []struct {
@@ -28,7 +28,7 @@ func TestClaudeHooks(t *testing.T) {
 		{`"Stop","agent_id":"sub","last_assistant_message":"not the reply"`, []Signal{Progress{}}},
 		{`"Stop","last_assistant_message":"a\nb"`, []Signal{Reply{"a\nb"}, hooked(Done)}},
 		{`"StopFailure","error":"rate_limit"`, []Signal{State{
-			Evidence: board.FromHooks, Phase: Failed, Failure: board.Failure{Kind: board.FailureTransient, Message: "rate_limit"},
+			Source: board.FromHooks, Phase: Failed, Failure: board.Failure{Kind: board.FailureTransient, Message: "rate_limit"},
 		}}},
 	} {
 		got := adapter.Hook([]byte(`{"session_id":"s","transcript_path":"` + transcript + `","hook_event_name":` + c.fields + `}`))
@@ -51,7 +51,7 @@ func TestClaudeKeepsItsTranscriptOnResume(t *testing.T) {
 func TestClaudeFindsItsConversationWithoutHooks(t *testing.T) {
 	l := launchOf(t, "claude")
 	adapter, c := start(t, l)
-	id, done := valueOf(c, "--session-id"), State{Evidence: board.FromStatus, Phase: Done}
+	id, done := valueOf(c, "--session-id"), State{Source: board.FromStatus, Phase: Done}
 	wantSignals(t, adapter.Status(Report{State: ReportedDone}), done)
 	path := appendLines(t, inHome(l, ".claude/projects/-project/"+id+".jsonl"))
 	wantSignals(t, adapter.Status(Report{State: ReportedDone}), Assigned{ID: id, Transcript: path}, done)

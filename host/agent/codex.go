@@ -100,7 +100,7 @@ func codexHookFlags(command string) []string {
 }
 
 func (*codex) Traits() Traits {
-	return Traits{Evidence: board.FromStatus, Hooks: true, Boxed: true}
+	return Traits{Source: board.FromStatus, Hooks: true, Boxed: true}
 }
 
 func (a *codex) Hook(payload []byte) []Signal {

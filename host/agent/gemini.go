@@ -63,7 +63,7 @@ func (a *gemini) Start(l Launch) (Command, error) {
 const geminiEnterRepeats = 7
 
 func (a *gemini) Traits() Traits {
-	return Traits{Evidence: board.FromTitle, Hooks: a.hasHooks, Boxed: true, NeedsBox: true, EnterRepeats: geminiEnterRepeats}
+	return Traits{Source: board.FromTitle, Hooks: a.hasHooks, Boxed: true, NeedsBox: true, EnterRepeats: geminiEnterRepeats}
 }
 
 // Hook gives no states, as no hook tells of an Escape or of a dialog's end.
@@ -89,7 +89,7 @@ func (a *gemini) Hook(payload []byte) []Signal {
 }
 
 func (a *gemini) Title(title string) []Signal {
-	state := State{Evidence: board.FromTitle}
+	state := State{Source: board.FromTitle}
 	switch {
 	case strings.HasPrefix(title, "◇"):
 		state.Phase = Ready
@@ -135,7 +135,7 @@ func (a *gemini) loaded() bool {
 // endOfTurn reads how the turn ended. Where the transcript shows no turn at
 // all, the title is all that there is to go by.
 func (a *gemini) endOfTurn() []Signal {
-	state := State{Evidence: board.FromTitle, Phase: Done}
+	state := State{Source: board.FromTitle, Phase: Done}
 	var reply, lastError string
 	transcript := a.hooks.current.Transcript
 	_ = readLines(transcript, a.read, func(line []byte) bool { // unreadable is as good as silent

@@ -10,7 +10,7 @@ import (
 
 func TestGeminiTurnsEndAsTheTranscriptSays(t *testing.T) {
 	const prompt, working, ready = `{"type":"user","content":[{"text":"go"}]}`, "✦  Working… (x)", "◇  Ready (x)  "
-	titled := func(phase Phase) State { return State{Evidence: board.FromTitle, Phase: phase} }
+	titled := func(phase Phase) State { return State{Source: board.FromTitle, Phase: phase} }
 	failed := titled(Failed)
 	failed.Failure = board.Failure{Kind: board.FailureAuth, Message: "[API Error: 401]"}
 

@@ -63,7 +63,7 @@ type hookPayload struct {
 	Error    string    `json:"error"`
 }
 
-func hooked(phase Phase) State { return State{Evidence: board.FromHooks, Phase: phase} }
+func hooked(phase Phase) State { return State{Source: board.FromHooks, Phase: phase} }
 
 // hookReader reads command hooks, and keeps track of the conversation.
 type hookReader struct {

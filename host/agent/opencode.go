@@ -85,7 +85,7 @@ func opencodeAccess(p board.Program) []string {
 }
 
 func (*opencode) Traits() Traits {
-	return Traits{Evidence: board.FromHooks, Hooks: true, Boxed: true, NeedsBox: true}
+	return Traits{Source: board.FromHooks, Hooks: true, Boxed: true, NeedsBox: true}
 }
 
 func (a *opencode) Hook(payload []byte) []Signal {

@@ -43,7 +43,7 @@ func (a *pi) Start(l Launch) (Command, error) {
 	return Command{Argv: piAccess(argv, l), Env: []string{"PI_PROGRAM_STATUS=1"}}, err
 }
 
-func (*pi) Traits() Traits { return Traits{Evidence: board.FromStatus, Hooks: true, Boxed: true} }
+func (*pi) Traits() Traits { return Traits{Source: board.FromStatus, Hooks: true, Boxed: true} }
 
 func (a *pi) Status(r Report) []Signal {
 	signals := a.Base.Status(r)

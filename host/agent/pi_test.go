@@ -11,7 +11,7 @@ import (
 
 func TestPiIsReadyOnlyWithItsExtension(t *testing.T) {
 	const started = `{"hook_event_name":"SessionStart","session_id":"s"}`
-	adapter, ready := New("pi"), State{Evidence: board.FromStatus, Phase: Ready}
+	adapter, ready := New("pi"), State{Source: board.FromStatus, Phase: Ready}
 	wantSignals(t, adapter.Status(Report{State: ReportedIdle}))
 	wantSignals(t, adapter.Hook([]byte(started)), Conversation{ID: "s"}, ready)
 	wantSignals(t, adapter.Status(Report{State: ReportedIdle}), ready)

@@ -13,8 +13,8 @@ type Builtin struct {
 	New  func() Adapter
 	// Tested is the version that the adapter was last checked against.
 	Tested string
-	// Evidence is the best source of state that the agent has.
-	Evidence board.StateSource
+	// Source is the best source of state that the agent has.
+	Source board.StateSource
 	// Setup is nil if the agent needs none.
 	Setup *Setup
 	// NoEffort is set if the agent cannot be given a reasoning effort at launch.
@@ -37,11 +37,11 @@ type Setup struct {
 
 // Builtins lists the built-in agents in order of preference.
 var Builtins = []Builtin{
-	{Name: "claude", New: func() Adapter { return &claude{} }, Tested: "2.1.358", Evidence: board.FromStatus},
-	{Name: "codex", New: func() Adapter { return &codex{} }, Tested: "0.177.3", Evidence: board.FromStatus},
-	{Name: "pi", New: func() Adapter { return &pi{} }, Tested: "1.10.0", Evidence: board.FromStatus},
-	{Name: "gemini", New: func() Adapter { return &gemini{} }, Tested: "0.72.0", Evidence: board.FromTitle, Setup: geminiSetup, NoEffort: true},
-	{Name: "opencode", New: func() Adapter { return &opencode{} }, Tested: "1.19.5", Evidence: board.FromHooks, ForksInPlace: true},
+	{Name: "claude", New: func() Adapter { return &claude{} }, Tested: "2.1.358", Source: board.FromStatus},
+	{Name: "codex", New: func() Adapter { return &codex{} }, Tested: "0.177.3", Source: board.FromStatus},
+	{Name: "pi", New: func() Adapter { return &pi{} }, Tested: "1.10.0", Source: board.FromStatus},
+	{Name: "gemini", New: func() Adapter { return &gemini{} }, Tested: "0.72.0", Source: board.FromTitle, Setup: geminiSetup, NoEffort: true},
+	{Name: "opencode", New: func() Adapter { return &opencode{} }, Tested: "1.19.5", Source: board.FromHooks, ForksInPlace: true},
 }
 
 // Find returns the built-in agent of that name.

@@ -54,7 +54,7 @@ func ParseReport(body string) Report {
 
 // state is the report's meaning by itself; ok is false if it has none.
 func (r Report) state() (s State, ok bool) {
-	s = State{Evidence: board.FromStatus, Detail: r.Message}
+	s = State{Source: board.FromStatus, Detail: r.Message}
 	switch r.State {
 	case ReportedIdle:
 		s.Phase = Ready

@@ -9,8 +9,8 @@ type Signal interface{ signal() }
 
 // State is what the program is doing, by one source of evidence.
 type State struct {
-	Evidence board.StateSource
-	Phase    Phase
+	Source board.StateSource
+	Phase  Phase
 	// Dialog is the kind of dialog, when Blocked.
 	Dialog board.Reason
 	// Detail is a line about the dialog or the current step.

@@ -35,7 +35,7 @@ func (in toolInput) describe(tool string) string {
 
 // dialog is the state of waiting for the person's word on a call of the tool.
 func (in toolInput) dialog(tool string) State {
-	state := State{Evidence: board.FromHooks, Phase: Blocked, Dialog: board.ReasonQuestion, Detail: in.describe(tool)}
+	state := State{Source: board.FromHooks, Phase: Blocked, Dialog: board.ReasonQuestion, Detail: in.describe(tool)}
 	if len(in.Questions) == 0 {
 		state.Dialog, state.Detail = board.ReasonPermission, "approve "+state.Detail
 	}

@@ -12,7 +12,7 @@ import (
 // state. Real agents have taken most of a minute to start.
 func (t Timing) longStartGrace() time.Duration { return 15 * t.StartGrace }
 
-// fromBest orders the sources of evidence.
+// fromBest orders the sources of source.
 var fromBest = []board.StateSource{board.FromStatus, board.FromHooks, board.FromTitle, board.FromOutput, ""}
 
 func worse(a, b board.StateSource) bool { return slices.Index(fromBest, a) > slices.Index(fromBest, b) }
@@ -22,8 +22,8 @@ type observed struct {
 	activity board.Activity
 	dialog   board.Reason
 	detail   string
-	// evidence is the best source that has spoken. Worse ones are ignored.
-	evidence board.StateSource
+	// source is the best source that has spoken. Worse ones are ignored.
+	source board.StateSource
 	// byJob is set when that source is not the program but a job of its shell.
 	byJob bool
 
@@ -78,8 +78,8 @@ func (m *Machine) WillReport() { m.observed.willReport = true }
 // again, unless it is an agent, which does that only as it exits.
 func (m *Machine) Cleared(now time.Time) {
 	defer m.step(now)()
-	if !m.hasAdapter() && m.observed.evidence == board.FromStatus {
-		m.observed.evidence = board.FromOutput
+	if !m.hasAdapter() && m.observed.source == board.FromStatus {
+		m.observed.source = board.FromOutput
 		m.workUnreported()
 	}
 }
@@ -87,21 +87,21 @@ func (m *Machine) Cleared(now time.Time) {
 // hasAdapter reports whether the program has an adapter of its own.
 func (m *Machine) hasAdapter() bool { return m.Traits.Hooks || m.Traits.Boxed }
 
-func (m *Machine) isShell() bool { return m.Traits.Evidence == board.FromOutput }
+func (m *Machine) isShell() bool { return m.Traits.Source == board.FromOutput }
 
-func (m *Machine) byOutput() bool { return m.observed.evidence == board.FromOutput }
+func (m *Machine) byOutput() bool { return m.observed.source == board.FromOutput }
 
 func (m *Machine) onState(s agent.State) {
 	o := &m.observed
-	if worse(s.Evidence, o.evidence) {
+	if worse(s.Source, o.source) {
 		m.onWeakEnd(s)
 		return
 	}
 	if !o.reported {
 		m.onFirstReport(s)
 	}
-	o.evidence, o.byJob = s.Evidence, m.isShell() && m.port.JobRunning()
-	o.hooked = o.hooked || s.Evidence == board.FromHooks
+	o.source, o.byJob = s.Source, m.isShell() && m.port.JobRunning()
+	o.hooked = o.hooked || s.Source == board.FromHooks
 	o.saysDone = o.saysDone || s.Phase == agent.Done
 	m.enter(s)
 }
@@ -169,9 +169,9 @@ func (m *Machine) quietAt() time.Time {
 	o := m.observed
 	quiet := o.output.Add(m.Timing.Quiet)
 	switch {
-	case o.evidence == "" && m.isShell() && o.unjudged:
+	case o.source == "" && m.isShell() && o.unjudged:
 		return quiet
-	case o.evidence == "":
+	case o.source == "":
 		grace := m.Timing.StartGrace
 		if m.hasAdapter() || o.willReport {
 			grace = m.Timing.longStartGrace()
@@ -193,7 +193,7 @@ func (m *Machine) onQuiet() {
 	if o.byJob && busy {
 		return
 	}
-	o.evidence, o.byJob = board.FromOutput, false
+	o.source, o.byJob = board.FromOutput, false
 	if busy {
 		m.enter(agent.State{Phase: agent.Working})
 	} else {
@@ -205,10 +205,10 @@ func (m *Machine) onQuiet() {
 func (m *Machine) degraded() string {
 	o := m.observed
 	switch {
-	case !m.hasAdapter() || o.evidence == "":
+	case !m.hasAdapter() || o.source == "":
 		return ""
-	case worse(o.evidence, m.Traits.Evidence) && (o.turns > 0 || m.byOutput()):
-		return "no " + string(m.Traits.Evidence) + " reports; going by " + string(o.evidence)
+	case worse(o.source, m.Traits.Source) && (o.turns > 0 || m.byOutput()):
+		return "no " + string(m.Traits.Source) + " reports; going by " + string(o.source)
 	case m.boxLost():
 		return "its input box is not recognised, so a menu left open may go unnoticed"
 	case m.Traits.Hooks && !o.hooked && o.turns > 0:

@@ -86,7 +86,7 @@ func (m *Machine) onKey(piece keys.Piece, byPerson bool) {
 	d.redrawCaused = m.now
 	d.enterLast = kind == keys.Enter && (d.submitted.IsZero() || d.enterLast)
 	m.suspectDraft()
-	lineByLine := m.byOutput() || m.observed.evidence == "" && !m.hasAdapter()
+	lineByLine := m.byOutput() || m.observed.source == "" && !m.hasAdapter()
 	switch {
 	case kind == keys.Text || kind == keys.Pasted:
 		d.slash = d.slash || !d.typed && bytes.HasPrefix(piece.Bytes, []byte("/"))

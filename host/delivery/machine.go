@@ -179,7 +179,7 @@ func (m *Machine) publish() {
 	o := m.observed
 	status := board.Status{
 		Activity: o.activity, Dialog: o.dialog, Detail: o.detail, Input: m.inputState(),
-		Source: o.evidence, Degraded: m.degraded(), Attached: m.attached, Stalled: m.turn.stalled,
+		Source: o.source, Degraded: m.degraded(), Attached: m.attached, Stalled: m.turn.stalled,
 	}
 	if status != m.published {
 		m.published = status

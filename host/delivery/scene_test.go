@@ -33,17 +33,17 @@ type program struct {
 var (
 	// hooked has everything: status reports, receipts and a known input box.
 	hooked = program{
-		traits:  agent.Traits{Evidence: board.FromStatus, Hooks: true, Boxed: true},
+		traits:  agent.Traits{Source: board.FromStatus, Hooks: true, Boxed: true},
 		opening: "hook; status ready; box empty; wait 1s",
 	}
 	// wary has dialogs that only its screen shows, and may miss an Enter.
 	wary = program{
-		traits:  agent.Traits{Evidence: board.FromTitle, Boxed: true, NeedsBox: true, EnterRepeats: 3},
+		traits:  agent.Traits{Source: board.FromTitle, Boxed: true, NeedsBox: true, EnterRepeats: 3},
 		opening: "title ready; box empty; wait 2s",
 	}
 	// reporter has status reports and nothing else.
-	reporter = program{traits: agent.Traits{Evidence: board.FromStatus}, opening: "status ready; line >; wait 1s"}
-	shell    = program{traits: agent.Traits{Evidence: board.FromOutput}, plain: true, opening: "line $; wait 1s"}
+	reporter = program{traits: agent.Traits{Source: board.FromStatus}, opening: "status ready; line >; wait 1s"}
+	shell    = program{traits: agent.Traits{Source: board.FromOutput}, plain: true, opening: "line $; wait 1s"}
 )
 
 func (p program) starting() program { p.opening = ""; return p }
@@ -117,7 +117,7 @@ func (s *stage) run(events string) string {
 func (s *stage) act(verb, rest string) {
 	switch m := s.machine; verb {
 	case "status", "hooks", "title": // a phase, by that source
-		m.Signal(s.now, agent.State{Evidence: sources[verb], Phase: phases[rest]})
+		m.Signal(s.now, agent.State{Source: sources[verb], Phase: phases[rest]})
 	case "hook":
 		m.Signal(s.now, agent.Conversation{ID: rest})
 	case "receipt":

@@ -5,7 +5,7 @@ import "testing"
 func TestThePersonInterrupts(t *testing.T) {
 	working := hooked.after("status working")
 	play(t, []scene{
-		{"it is recorded before the gate can open", working, `
+		{"it is recorded before the input can open", working, `
 			keys Escape; status ready               => interrupted, turn_ended
 			box empty; wait 1s                      => [draft], [open]`},
 		{"the prompt may come back as a draft", working, `

@@ -25,7 +25,7 @@ const (
 	gateWriter = `echo more >>changes.txt; echo '{"outcome": "success", "summary": "One more line."}' | "$0" report`
 )
 
-func barrier(l *lab) []row {
+func gate(l *lab) []row {
 	m := l.muster()
 	defer m.close()
 	setups := func() int { return strings.Count(string(must(os.ReadFile(filepath.Join(m.dir, "setups")))), "\n") }

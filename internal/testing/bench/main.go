@@ -24,7 +24,7 @@ type measure struct {
 var measures = []measure{
 	{"output", absorb}, {"echo", echo}, {"flood", echoInFlood}, {"idle", idle}, {"memory", memory},
 	{"send", send}, {"ls", list}, {"board", bigBoard}, {"archive", archive},
-	{"commands", commands}, {"recovery", recovery}, {"gate", barrier},
+	{"commands", commands}, {"recovery", recovery}, {"gate", gate},
 }
 
 func main() {

@@ -44,7 +44,7 @@ func TestDoctorComparesAgentsWithTheTestedVersions(t *testing.T) {
 
 	install(r, "codex", codex.Tested)
 	found := diagnosis(r, "codex", "ok")
-	expect(r, "version and source", found.Version+" "+found.StateSource, codex.Tested+" "+string(codex.Evidence))
+	expect(r, "version and source", found.Version+" "+found.StateSource, codex.Tested+" "+string(codex.Source))
 	install(r, "codex", "99.0.0")
 	expectIn(r, "detail", diagnosis(r, "codex", "warning").Detail, "tested with "+codex.Tested)
 

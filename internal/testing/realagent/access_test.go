@@ -34,7 +34,7 @@ func (s *session) startAlone(access board.Access, allowed []string, prompt strin
 func (s *session) runAlone(access board.Access, allowed []string, steps ...model.Step) {
 	s.T.Helper()
 	const prompt = "do the work"
-	barrier := model.NewGate()
+	barrier := model.NewBarrier()
 	s.model.On(prompt, append(steps, model.Say("Finished.").After(barrier))...)
 	terminal := s.startAlone(access, allowed, prompt)
 	defer s.Reboot()

@@ -39,7 +39,7 @@ func (s *session) followUp(screen *rig.Terminal, text string) string {
 
 func TestNewcomersWalk(t *testing.T) {
 	forEach(t, []*realAgent{claude}, func(t *testing.T, s *session) {
-		barrier := model.NewGate()
+		barrier := model.NewBarrier()
 		s.model.On(task, model.Say("Reading the login code.\n\n").Until(barrier))
 		s.model.On("then the changelog", model.Say("All three are finished."))
 

@@ -211,7 +211,7 @@ func TestTrustDialogHoldsTheFirstPrompt(t *testing.T) {
 
 func TestEscapePausesTheQueue(t *testing.T) {
 	forEach(t, agents, func(_ *testing.T, s *session) {
-		barrier := model.NewGate()
+		barrier := model.NewBarrier()
 		s.model.On("first", model.Say("Half of a reply\n\n").Until(barrier))
 		s.start("first")
 		s.AwaitScreen(s.id, "Half of a reply")

@@ -69,13 +69,13 @@ func (w *world) exists(name string) bool {
 }
 
 // hold scripts a turn whose answer waits for the gate.
-func (w *world) hold(prompt string) *model.Gate {
-	barrier := model.NewGate()
+func (w *world) hold(prompt string) *model.Barrier {
+	barrier := model.NewBarrier()
 	w.model.On(prompt, model.Say("Finished.").After(barrier))
 	return barrier
 }
 
-func (w *world) awaitModel(barrier *model.Gate) {
+func (w *world) awaitModel(barrier *model.Barrier) {
 	w.T.Helper()
 	select {
 	case <-barrier.Reached():
@@ -132,7 +132,7 @@ func (s *session) startIdle(prompt string) api.View {
 }
 
 // startHeld starts the agent, and keeps it in its first turn until the gate is released.
-func (s *session) startHeld(prompt string) *model.Gate {
+func (s *session) startHeld(prompt string) *model.Barrier {
 	s.T.Helper()
 	barrier := s.hold(prompt)
 	s.start(prompt)

@@ -29,7 +29,7 @@ func (r *Rig) editScript(edit func(*script.Script)) {
 	r.Check(r.agents.Save(s))
 }
 
-// Release opens a gate for good.
+// Release opens a barrier for good.
 func (r *Rig) Release(barrier script.Barrier) {
 	r.T.Helper()
 	r.Check(r.agents.Open(barrier))

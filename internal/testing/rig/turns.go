@@ -7,7 +7,7 @@ import (
 	"muster/internal/testing/rig/script"
 )
 
-// Never is a gate that no test opens.
+// Never is a barrier that no test opens.
 const Never script.Barrier = "never"
 
 // Success is the report of a writer that has done its work.
@@ -48,7 +48,7 @@ func Once(turn script.Turn) script.Turn {
 	return turn
 }
 
-// Held has a turn wait at a gate, after its command and before its report.
+// Held has a turn wait at a barrier, after its command and before its report.
 func Held(barrier script.Barrier, turn script.Turn) script.Turn {
 	turn.Hold = barrier
 	return turn

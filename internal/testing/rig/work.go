@@ -51,10 +51,10 @@ func (r *Rig) AwaitPhase(item string, phase board.Phase) api.Item {
 }
 
 // AwaitHeld waits until the nth Run of an Action, or with "lead" of the lead,
-// has reached a gate. It counts from 1.
+// has reached a barrier. It counts from 1.
 func (r *Rig) AwaitHeld(item, label string, n int) (run api.Run) {
 	r.T.Helper()
-	r.AwaitItem(item, "a Run of "+label+" at a gate", func(it api.Item) bool {
+	r.AwaitItem(item, "a Run of "+label+" at a barrier", func(it api.Item) bool {
 		runs := RunsOf(it, label)
 		if len(runs) < n {
 			return false

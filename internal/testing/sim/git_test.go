@@ -163,5 +163,5 @@ func (c *coordinator) runJob(job *board.Job) {
 	}
 	result := c.git.do(*job)
 	c.log("job %v yields %+v", job.Key, result)
-	c.later(c.upTo(2*time.Second), func() { c.tell(board.JobFinished{Key: job.Key, Yield: result}, nil) })
+	c.later(c.upTo(2*time.Second), func() { c.tell(board.JobFinished{Key: job.Key, Result: result}, nil) })
 }

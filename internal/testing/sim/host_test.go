@@ -45,7 +45,7 @@ func (w *world) startHost(v *board.View) *host {
 	h.program = &program{host: h, hooked: hooked}
 	h.Append(board.Record{Kind: board.RecordStarted, At: w.now})
 	h.machine = delivery.New(w.now, h, delivery.Setup{
-		Traits: agent.Traits{Evidence: board.FromStatus, Hooks: hooked, Boxed: hooked}, Timing: timing,
+		Traits: agent.Traits{Source: board.FromStatus, Hooks: hooked, Boxed: hooked}, Timing: timing,
 	})
 	h.later(w.upTo(3*time.Second), h.program.becomeReady)
 	return h

@@ -13,18 +13,18 @@ import (
 var mutants = []struct{ name, test, file, guard, without, caught string }{
 	{
 		"a dead host's accepted message is offered again", "Promises", "board/session_recovery.go",
-		"case head.Stage == Queued:\n\t\ttx.withdraw(head)",
+		"case head.Stage == Queued && !c.Partial:\n\t\ttx.withdraw(head)",
 		"case true:\n\t\ttx.update(head, func(m *Message) { m.Stage, m.Offer = Queued, Offer{} })",
 		"submitted twice",
 	},
 	{
-		"the gate ignores drafts", "Promises", "host/delivery/draft.go",
-		"return board.GateDraft", "return board.GateOpen",
+		"the host ignores drafts", "Promises", "host/delivery/draft.go",
+		"return board.InputDraft", "return board.InputOpen",
 		"typed over the draft|typed into a running turn",
 	},
 	{
-		"there is no manual-completion fence", "Promises", "board/tx.go",
-		`if v.Verdict != "" && source != SourceUser {`, "if false {",
+		"there is no manual-completion fence", "Promises", "board/authority.go",
+		`case fenced && s.view != nil && s.view.Verdict != "":`, "case false:",
 		"verdict",
 	},
 	{

@@ -43,7 +43,7 @@ func (p *program) look() delivery.Look {
 }
 
 func (p *program) report(state agent.State) {
-	state.Evidence, p.unreported = board.FromStatus, time.Time{}
+	state.Source, p.unreported = board.FromStatus, time.Time{}
 	p.machine.Signal(p.now, state)
 	p.machine.Output(p.now)
 }

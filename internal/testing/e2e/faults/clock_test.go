@@ -82,7 +82,7 @@ func (w *wallClock) send(text string)             { w.person(board.Send{View: th
 func (w *wallClock) row() board.ViewState         { return w.state.Row(w.state.View(theView)).State }
 
 func (w *wallClock) agentIs(phase agent.Phase) {
-	w.machine.Signal(w.tick(), agent.State{Evidence: board.FromStatus, Phase: phase})
+	w.machine.Signal(w.tick(), agent.State{Source: board.FromStatus, Phase: phase})
 	w.machine.Tick(w.tick())
 	w.observe()
 }
@@ -102,7 +102,7 @@ func (w *wallClock) prompt() {
 func idleView(t *testing.T) *wallClock {
 	w := &wallClock{t: t, now: time.Date(2026, 6, 1, 9, 0, 0, 0, time.UTC), state: board.NewState(board.Changes{})}
 	w.machine = delivery.New(w.now, w, delivery.Setup{
-		Traits: agent.Traits{Evidence: board.FromStatus},
+		Traits: agent.Traits{Source: board.FromStatus},
 		Timing: delivery.Timing{ReceiptTimeout: time.Minute, StartGrace: time.Minute, Quiet: time.Second, Settle: time.Second, StallAfter: 1000 * time.Hour},
 	})
 	w.person(board.Create{Dir: "/", Program: board.Program{Agent: "agent", Argv: []string{"agent"}, Resumes: true}})
@@ -180,7 +180,7 @@ func TestClockJumpReleaseStillEndsADraft(t *testing.T) {
 func TestClockJumpBackOffEndsInOneContinue(t *testing.T) {
 	acrossAJump(t, func(t *testing.T, w *wallClock, jump func()) {
 		w.prompt()
-		w.machine.Signal(w.tick(), agent.State{Evidence: board.FromStatus, Phase: agent.Failed, Failure: board.Failure{Kind: board.FailureTransient}})
+		w.machine.Signal(w.tick(), agent.State{Source: board.FromStatus, Phase: agent.Failed, Failure: board.Failure{Kind: board.FailureTransient}})
 		w.observe()
 		expect(t, "typed during the back-off", w.typed, nil)
 		jump()

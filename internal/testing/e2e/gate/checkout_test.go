@@ -1,4 +1,4 @@
-package barrier
+package gate
 
 import (
 	"os"
@@ -74,23 +74,23 @@ func TestSetupRunsAgainOnlyWhenItsInputsChange(t *testing.T) {
 	}
 	w.commitRepoConfig(r, ".env", "deps/", "*.log")
 	w.Write(".env", "PORT=1\n")
-	barrier := func(after, work string, setups int) {
+	gate := func(after, work string, setups int) {
 		t.Helper()
 		w.gateOf(work)
 		expect(w, "setups after "+after, w.setupsForChecks(), setups)
 	}
-	barrier("the first gate", "touch one", 1)
-	barrier("a change of source", "touch two", 1)
+	gate("the first gate", "touch one", 1)
+	gate("a change of source", "touch two", 1)
 	w.Must("shutdown")
-	barrier("a restart", "touch three", 1)
+	gate("a restart", "touch three", 1)
 	w.Write(".env", "PORT=2\n")
-	barrier("a change of a copied file", "touch four", 2)
+	gate("a change of a copied file", "touch four", 2)
 	r.setup = append(r.setup, "true")
 	w.commitRepoConfig(r, ".env", "deps/", "*.log")
-	barrier("a change of the commands", "touch five", 3)
-	barrier("a change of a lockfile", `echo '{"a":1}' >package-lock.json`, 4)
-	barrier("a return to the old lockfile", "touch six", 5)
-	barrier("a new manifest", "mkdir web; echo '{}' >web/package.json", 6)
+	gate("a change of the commands", "touch five", 3)
+	gate("a change of a lockfile", `echo '{"a":1}' >package-lock.json`, 4)
+	gate("a return to the old lockfile", "touch six", 5)
+	gate("a new manifest", "mkdir web; echo '{}' >web/package.json", 6)
 }
 
 func TestWhatAnEarlierSetupMadeIsGoneAfterTheNext(t *testing.T) {

@@ -1,4 +1,4 @@
-package barrier
+package gate
 
 import (
 	"fmt"

@@ -9,6 +9,7 @@ import (
 
 	"muster/board"
 	"muster/cli"
+	"muster/coordinator/api"
 	"muster/internal/crash"
 	"muster/internal/home"
 	"muster/internal/relay"
@@ -45,7 +46,7 @@ func TestEveryCommand(t *testing.T) {
 }
 
 func (w *world) converse() {
-	w.Script(script.Turn{Match: "sixty", Run: "echo 60 > limit.txt", Reply: "Sixty now."})
+	w.Script(script.Turn{Match: "sixty", Run: "echo 60 > limit.txt", Reply: "Sixty now."}, script.Turn{Match: "by hand", Reply: "Typed."})
 	w.refused(board.Invalid, "new", "--agent", rig.Claude, "--dir", w.Scratch("nowhere"), "--worktree")
 	w.says("v1", "new", "--agent", rig.Claude, "--name", "limits", "--worktree", "--accept")
 	w.says("m1", "send", "limits", "sixty", "--wait", "confirmed")
@@ -61,6 +62,7 @@ func (w *world) converse() {
 	terminal.AwaitText("Sixty now.")
 	terminal.Type("by hand\r")
 	w.AwaitDrained("v1", "sixty", "by keys", "by hand")
+	w.AwaitView("v1", "the end of that turn", func(v api.View) bool { return v.Reply == "Typed." && v.State == board.StateIdle })
 	terminal.Press("C-q")
 	rig.Expect(w.T, "exit code of attach", terminal.Exit(), 0)
 	w.note("attach")

@@ -6,8 +6,8 @@
 // add requests of their own and repeat failed ones:
 //
 //	server := model.New(t)
-//	gate := model.NewGate()
-//	server.On("fix the bug", model.Write("a.go", fixed), model.Say("Fixed.").After(gate))
+//	barrier := model.NewBarrier()
+//	server.On("fix the bug", model.Write("a.go", fixed), model.Say("Fixed.").After(barrier))
 //
 // A prompt that no rule matches gets [DefaultReply].
 package model
@@ -138,7 +138,7 @@ func (s *Server) serve(w http.ResponseWriter, web *http.Request) {
 
 	step, serial := s.choose(request)
 	step = step.resolve(request)
-	wait := func(g *Gate) bool { return g.wait(web.Context().Done(), s.closing) }
+	wait := func(g *Barrier) bool { return g.wait(web.Context().Done(), s.closing) }
 	switch {
 	case !wait(step.after):
 	case step.status != 0:

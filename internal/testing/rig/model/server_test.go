@@ -91,7 +91,7 @@ func TestADoubledPromptShowsButARetryDoesNot(t *testing.T) {
 }
 
 func TestAGateHoldsOnlyItsOwnAnswer(t *testing.T) {
-	s, barrier := model.New(t), model.NewGate()
+	s, barrier := model.New(t), model.NewBarrier()
 	s.On("slow", model.Say("at last").After(barrier))
 	held := make(chan string, 1)
 	go func() {

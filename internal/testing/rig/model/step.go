@@ -16,7 +16,7 @@ type Step struct {
 	status      int
 	compute     func(Request) Step
 
-	after, until *Gate
+	after, until *Barrier
 }
 
 // Say replies with text, which ends the turn.
@@ -31,14 +31,14 @@ func Fail(status int, message string) Step { return Step{status: status, text: m
 // Compute leaves the step to be chosen when the request comes.
 func Compute(choose func(Request) Step) Step { return Step{compute: choose} }
 
-// After holds the whole answer back until the gate is released.
-func (s Step) After(g *Gate) Step {
+// After holds the whole answer back until the barrier is released.
+func (s Step) After(g *Barrier) Step {
 	s.after = g
 	return s
 }
 
-// Until sends the answer but keeps its stream open until the gate is released.
-func (s Step) Until(g *Gate) Step {
+// Until sends the answer but keeps its stream open until the barrier is released.
+func (s Step) Until(g *Barrier) Step {
 	s.until = g
 	return s
 }
@@ -141,23 +141,25 @@ func (r Request) absolute(path string) string {
 	return filepath.Join(r.Dir(), path)
 }
 
-// Gate holds answers back until the test releases them.
-type Gate struct {
+// Barrier holds answers back until the test releases them.
+type Barrier struct {
 	reached, released chan struct{}
 	reach, release    sync.Once
 }
 
-// NewGate returns a closed gate.
-func NewGate() *Gate { return &Gate{reached: make(chan struct{}), released: make(chan struct{})} }
+// NewBarrier returns a closed barrier.
+func NewBarrier() *Barrier {
+	return &Barrier{reached: make(chan struct{}), released: make(chan struct{})}
+}
 
-// Reached is closed once a request has come to the gate.
-func (g *Gate) Reached() <-chan struct{} { return g.reached }
+// Reached is closed once a request has come to the barrier.
+func (g *Barrier) Reached() <-chan struct{} { return g.reached }
 
-// Release opens the gate for good.
-func (g *Gate) Release() { g.release.Do(func() { close(g.released) }) }
+// Release opens the barrier for good.
+func (g *Barrier) Release() { g.release.Do(func() { close(g.released) }) }
 
-// wait reports whether the answer should go on. A nil gate is open.
-func (g *Gate) wait(gone, closing <-chan struct{}) bool {
+// wait reports whether the answer should go on. A nil barrier is open.
+func (g *Barrier) wait(gone, closing <-chan struct{}) bool {
 	if g == nil {
 		return true
 	}

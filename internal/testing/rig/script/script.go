@@ -1,5 +1,5 @@
 // Package script is what a test and the stand-in agent share: a directory with
-// the script that the agent plays, the gates that hold it, and its log of all
+// the script that the agent plays, the barriers that hold it, and its log of all
 // that it received.
 package script
 
@@ -26,8 +26,8 @@ type Script struct {
 	Turns   []Turn
 }
 
-// Barrier names a point at which the agent waits until the test opens it. A gate
-// stays open. The empty name is no gate.
+// Barrier names a point at which the agent waits until the test opens it. A barrier
+// stays open. The empty name is no barrier.
 type Barrier string
 
 // Opening is how a session begins.
@@ -116,7 +116,7 @@ const (
 	Steered     Kind = "steered"     // a text submitted into a running turn
 	Discarded   Kind = "discarded"   // input thrown away at the start, or by a dialog or menu
 	Command     Kind = "command"     // a text that was run because of its leading "/" or "!"
-	Held        Kind = "held"        // the gate that was reached
+	Held        Kind = "held"        // the barrier that was reached
 	Approved    Kind = "approved"    // what a dialog or menu was about
 	Ran         Kind = "ran"         // a tool's output
 	Interrupted Kind = "interrupted" // a turn or dialog was cut short
@@ -152,14 +152,14 @@ func (d Dir) Load() (s Script, err error) {
 	return s, err
 }
 
-// Open lets every agent pass a gate.
+// Open lets every agent pass a barrier.
 func (d Dir) Open(barrier Barrier) error {
-	return os.WriteFile(d.path("gate-"+string(barrier)), nil, 0o600)
+	return os.WriteFile(d.path("barrier-"+string(barrier)), nil, 0o600)
 }
 
-// IsOpen reports whether agents may pass a gate.
+// IsOpen reports whether agents may pass a barrier.
 func (d Dir) IsOpen(barrier Barrier) bool {
-	_, err := os.Stat(d.path("gate-" + string(barrier)))
+	_, err := os.Stat(d.path("barrier-" + string(barrier)))
 	return barrier == "" || err == nil
 }
 

@@ -11,8 +11,8 @@ import (
 	"muster/internal/testing/rig/script"
 )
 
-// gateRecheck is the pause between looks at a closed gate.
-const gateRecheck = 10 * time.Millisecond
+// barrierRecheck is the pause between looks at a closed barrier.
+const barrierRecheck = 10 * time.Millisecond
 
 func (a *agent) submit(text string) {
 	if a.claude != nil {
@@ -129,7 +129,7 @@ func (a *agent) work(done <-chan struct{}) bool {
 	}
 }
 
-// gate returns a channel that is closed once the test has opened the gate.
+// barrier returns a channel that is closed once the test has opened the barrier.
 func (a *agent) barrier(barrier script.Barrier) <-chan struct{} {
 	if a.dir.IsOpen(barrier) {
 		return after(0)
@@ -137,7 +137,7 @@ func (a *agent) barrier(barrier script.Barrier) <-chan struct{} {
 	a.log(script.Entry{Kind: script.Held, Text: string(barrier)})
 	return when(func() {
 		for !a.dir.IsOpen(barrier) {
-			time.Sleep(gateRecheck)
+			time.Sleep(barrierRecheck)
 		}
 	})
 }
