@@ -32,9 +32,11 @@ func (c AcceptRepoConfig) apply(tx *tx) error {
 	if len(c.Fingerprint) != hex.EncodedLen(sha256.Size) {
 		return Refuse(Invalid, "that does not identify a version of .muster.toml")
 	}
-	return tx.setControls(func(d *WorkControls) {
-		d.Accepted = with(d.Accepted[max(len(d.Accepted)-KeptRepoConfigs+1, 0):], c.Fingerprint)
-	})
+	return tx.setControls(func(d *WorkControls) { d.accept(c.Fingerprint) })
+}
+
+func (d *WorkControls) accept(fingerprint string) {
+	d.Accepted = with(d.Accepted[max(len(d.Accepted)-KeptRepoConfigs+1, 0):], fingerprint)
 }
 
 // Commands lists all that a repo config would run.

@@ -8,6 +8,7 @@ import (
 	"muster/board"
 	"muster/coordinator/api"
 	"muster/coordinator/git"
+	"muster/coordinator/workspace"
 	"muster/internal/config"
 )
 
@@ -85,5 +86,16 @@ func (c *coordinator) relocate(request api.Request, moved board.Relocate) (board
 		return board.Result{}, board.Refuse(board.Invalid, "%s is still there, so it has not been moved", moved.From)
 	}
 	moved.From, moved.To = git.ResolveLinks(moved.From), git.ResolveLinks(moved.To)
-	return c.ask(request, moved)
+	var moves []board.Relocation
+	if err := c.read(func() error { moves = moved.Moves(c.state); return nil }); err != nil {
+		return board.Result{}, err
+	}
+	if err := workspace.CheckMoves(moves); err != nil {
+		return board.Result{}, err
+	}
+	result, err := c.ask(request, moved)
+	if err != nil || result.Refusal != nil {
+		return result, err
+	}
+	return result, workspace.Relink(moves)
 }

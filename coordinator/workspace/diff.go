@@ -23,6 +23,9 @@ func diffOfFiles(ctx context.Context, place board.Place, dir string, env []strin
 	if !place.Isolated() {
 		return "", board.Refuse(board.Invalid, "%s is not in a git repository, so there is no diff", place.Dir)
 	}
+	if err := checkInPlace(place); err != nil {
+		return "", err
+	}
 	if !exists(dir) || dir == place.Worktree && !exists(filepath.Join(dir, ".git")) {
 		return newRepository(repo, place).diffOfBranch(ctx)
 	}
@@ -54,6 +57,9 @@ func diffOfFiles(ctx context.Context, place board.Place, dir string, env []strin
 // DiffOfItem returns an item's changes or, after its merge, what that brought in.
 func DiffOfItem(ctx context.Context, it *board.Item, env []string) (string, error) {
 	if m := it.Merging; m.Step == board.MergeLanded && it.Place.Isolated() {
+		if err := checkInPlace(it.Place); err != nil {
+			return "", err
+		}
 		r := newRepository(git.Repo{Env: env}, it.Place)
 		from, err := r.MergeBase(ctx, m.Base, m.Commit) // the base may have had the commit, and more
 		if err != nil {

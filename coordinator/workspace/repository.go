@@ -149,13 +149,17 @@ func (r repository) existing(ctx context.Context, path string) (git.Dir, error) 
 	case !ours:
 		return "", fmt.Errorf("%s is not a worktree that muster made for %s", path, r.place.Repo)
 	}
-	// Without this link, git would take the files for those of a repository around them.
-	// It also goes stale when the repository is moved.
-	link, err := os.ReadFile(filepath.Join(path, ".git"))
+	return own, mendLink(own, path)
+}
+
+// mendLink restores a worktree's link to its git directory. Without it, git would take the
+// files for those of a repository around them. It also goes stale when the repository is moved.
+func mendLink(own git.Dir, worktree string) error {
+	link, err := os.ReadFile(filepath.Join(worktree, ".git"))
 	if target := strings.TrimSpace(strings.TrimPrefix(string(link), "gitdir:")); os.IsNotExist(err) || filepath.IsAbs(target) && !exists(target) {
-		return own, linkTo(own, path)
+		return linkTo(own, worktree)
 	}
-	return own, nil
+	return nil
 }
 
 func linkTo(own git.Dir, worktree string) error {
