@@ -13,7 +13,7 @@ const (
 	maxSpareChunks = 8
 	// maxHistoryBytes bounds a history whose lines are very long, or dense with
 	// styles and links: beyond it, the oldest rows go, even from within a line.
-	maxHistoryBytes = 4 << 20
+	maxHistoryBytes = 32 << 20
 )
 
 // history is a queue of encoded rows, packed into chunks that are reused. Its

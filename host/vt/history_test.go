@@ -82,7 +82,7 @@ func TestAnEndlessLineKeepsItsEnd(t *testing.T) {
 }
 
 func TestErasedRowsOfAnEndlessLineCountInFull(t *testing.T) {
-	term := terminalAfter(MaxCols, 2, "\n"+strings.Repeat("\x1b[999Cxx\x1b[A\x1b[999C\x1b[1K\x1b[B", 10_000))
+	term := terminalAfter(MaxCols, 2, "\n"+strings.Repeat("\x1b[999Cxx\x1b[A\x1b[999C\x1b[1K\x1b[B", 2*maxHistoryBytes/MaxCols))
 	if got, want := len(term.History(false)), maxHistoryBytes/MaxCols; got != want {
 		t.Errorf("%d rows are kept, want %d", got, want)
 	}
