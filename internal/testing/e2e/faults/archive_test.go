@@ -111,6 +111,7 @@ func relocateDatabase(r *rig.Rig, from, to []string) {
 			r.Check(err)
 		}
 	}
-	_, err = db.Exec("VACUUM")
+	// A path of another length has moved the transcripts' lines, so they are searched from the start.
+	_, err = db.Exec("UPDATE messages SET mark_offset = 0; VACUUM")
 	r.Check(err)
 }
