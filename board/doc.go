@@ -18,15 +18,13 @@
 //
 // # Where things are
 //
-//	a view and what it shows   view.go, session.go, view_row.go
-//	its commands               view_create.go, view_fork.go, view_approach.go, view_verdict.go, *_commands.go
-//	its messages               message.go, message_queue.go
-//	what its host reports      session_observe.go, session_turn_end.go, session_recovery.go, session_unresponsive.go
-//	its worktree               repo_place.go, view_worktree.go, view_merge.go
-//	an item and what it shows  work_item.go, work_action.go, work_run.go, work_row.go
-//	its commands               work_contract.go, comment.go, work_controls.go, work_commands.go
-//	its graph and gate         work_graph.go, work_proposal.go, gate_revision.go
-//	its Runs                   work_staff.go, work_run_session.go, work_brief.go, work_report_hand_in.go, work_lead.go
-//	its jobs                   work_jobs.go, job_result.go, work_merge.go
-//	what is archived           past.go, past_prune.go
+//	apply.go, tx.go, authority.go  the way of every command, and who may give it
+//	state*.go, past*.go            the live rows, and those that are archived
+//	view*.go                       a view: what it shows, its commands, its worktree
+//	session*.go                    its process: orders to the host, and the host's records
+//	message*.go                    its queue
+//	work_*.go                      an item: its contract, graph, Runs, lead and merge
+//	gate_*.go                      its checks, warnings, review and revisions
+//	job*.go                        work with git and the shell, and its results
+//	repo_*.go                      what views and items share: places, merges, pull requests
 package board

@@ -4,11 +4,10 @@
 // A command prints through [output.emit] and fails by returning an error, so
 // that --json and the exit codes mean the same everywhere.
 //
-// root.go lists the commands, and most are in a file of their name, such as
-// message_send.go or work_show.go. Those that differ only in a word are tables, in
-// view_verbs.go and work_verbs.go. They share args.go, args_flags.go and input.go for what
-// they are given, args_refer.go for ids and names, and
-// output.go, output_layout.go and exit.go for what they print.
+// root.go lists the commands. Most are in a file named for their subject and themselves,
+// such as message_send.go or work_show.go. Those that differ only in a word are tables, in
+// view_verbs.go and work_verbs.go. They share args*.go and input.go for what they are
+// given, and output*.go and exit.go for what they print.
 //
 // docs/commands.md is generated from their help.
 package cli

@@ -8,11 +8,12 @@
 // [Main] takes the home and runs the loop (loop.go, loop_decide.go, loop_schedule.go), and
 // loop_fault.go keeps one command's failure from the others. Around that:
 //
-//	clients  server.go; request.go and *_request.go make their commands, and
-//	         query.go, query_subscribe.go and query_events.go answer their questions
-//	the past past.go reads it from the store on demand, and past_prune.go deletes it
-//	hosts    effects.go; link*.go follow a session, link_spawn.go starts it, link_sweep.go clears up
-//	git      jobs.go, which hands each job to package workspace
+//	server.go    takes the clients' connections
+//	request*.go  make their commands
+//	query*.go    answer their questions, about the state and about the machine
+//	past*.go     read archived rows from the store on demand, and prune them
+//	effects.go   carries out effects, for which link*.go start, follow and clear up after a host
+//	jobs.go      hands each job to package workspace
 //
 // Outside the loop's goroutine, the state is reached only by do, which changes
 // it, and read.

@@ -10,6 +10,6 @@
 // branches; on one worktree, which commits and merges; or on the repository's
 // checkout, in which the checks run.
 //
-// The rest needs no runner, and clients call it too: [Locate], [ReadRepoConfig],
-// [Suggest], the diffs and [Pull].
+// The rest needs no runner, and answers the coordinator's queries: [Locate],
+// [ReadRepoConfig], [Suggest] and the diffs.
 package workspace

@@ -56,3 +56,23 @@ func TestArchitectureListsEveryPackage(t *testing.T) {
 	slices.Sort(listed)
 	rig.Expect(t, "the packages in docs/architecture.md", listed, packages)
 }
+
+func TestArchitectureNamesCodeThatExists(t *testing.T) {
+	page := filepath.Join(moduleRoot, "docs", "architecture.md")
+	for _, file := range matches(t, page, "`([a-z_/]+/[a-z_]+\\.go)`") {
+		if !rig.Exists(filepath.Join(moduleRoot, file)) {
+			t.Errorf("there is no %s", file)
+		}
+	}
+	steps := matches(t, page, "(`\\w+\\.\\w+`\\s+in\\s+`\\S+\\.go`)")
+	if len(steps) == 0 {
+		t.Error("the page names no method")
+	}
+	for _, step := range steps {
+		parts := strings.Split(step, "`")
+		receiver, method, _ := strings.Cut(parts[1], ".")
+		if matches(t, filepath.Join(moduleRoot, parts[3]), `(?m)^(func) \(\w+ \*?`+receiver+`\) `+method+`\(`) == nil {
+			t.Errorf("%s has no %s", parts[3], parts[1])
+		}
+	}
+}
