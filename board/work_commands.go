@@ -92,7 +92,7 @@ func (c Approve) apply(tx *tx) error {
 	return nil
 }
 
-// setMeans also has the sessions of running Runs resume in the new environment.
+// setResources also has the sessions of running Runs resume in the new environment.
 func (tx *tx) setResources(it *Item, resources RunResources) {
 	if it.Environment != "" && it.Environment != resources.Environment {
 		tx.start(ForgetEnvironment{Name: it.Environment})

@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// Say stores the person's message to an item's lead. Its means are used only if
+// Say stores the person's message to an item's lead. Its resources are used only if
 // the item has none yet.
 type Say struct {
 	Item ItemID `json:"item"`

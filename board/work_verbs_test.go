@@ -84,7 +84,7 @@ func placeOf(l line) board.DirFacts {
 	return facts
 }
 
-// meansOf staffs every role with the line's agents, or a role with its own.
+// resourcesOf staffs every role with the line's agents, or a role with its own.
 func resourcesOf(l line) board.RunResources {
 	staff := board.Staff{}
 	for _, role := range board.Roles {

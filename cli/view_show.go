@@ -77,7 +77,7 @@ func (o *output) printView(v api.View) {
 		field{"session", sessionText(v)},
 		field{"state source", cmp.Or(api.StateSources[v.StateSource], "none yet")},
 		field{"degraded", o.cell(yellow, v.Degraded)},
-		field{"delivery", delivery},
+		field{"gate", delivery},
 	)
 	if reply := strings.TrimSpace(board.Printable(v.Reply)); reply != "" && reply != v.Summary {
 		o.println("\n" + reply)

@@ -26,7 +26,7 @@ const (
 // environment of the person who started the view: that is where their desktop is.
 func (c *coordinator) notify(n board.Notice) {
 	settings := c.settings.config.Notify
-	if !settings.Controlstop && settings.Argv() == nil {
+	if !settings.Desktop && settings.Argv() == nil {
 		return
 	}
 	select {
@@ -55,7 +55,7 @@ func (c *coordinator) notify(n board.Notice) {
 		if argv := settings.Argv(); argv != nil {
 			run(argv)
 		}
-		if argv := controlstopNotifier(n, env); settings.Controlstop && argv != nil {
+		if argv := desktopNotifier(n, env); settings.Desktop && argv != nil {
 			run(argv)
 		}
 		running.Wait()
@@ -63,7 +63,7 @@ func (c *coordinator) notify(n board.Notice) {
 }
 
 // desktopNotifier returns the first that is installed. Text stays text in both.
-func controlstopNotifier(n board.Notice, env []string) []string {
+func desktopNotifier(n board.Notice, env []string) []string {
 	title, markup := "muster: "+n.Name, strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", `\`, `\\`)
 	notifiers := [][]string{
 		{"notify-send", "--app-name=muster", "--", title, markup.Replace(n.Text)},

@@ -37,7 +37,7 @@ func (c *coordinator) addItem(request api.Request) (board.Result, error) {
 	return result, err
 }
 
-// askWithMeans finds the agents that the request's environment can start.
+// askWithResources finds the agents that the request's environment can start.
 func (c *coordinator) askWithResources(request api.Request, item board.ItemID, command func(board.RunResources) board.Command) (board.Result, error) {
 	settings, err := config.Load(c.home.Config)
 	if err != nil {

@@ -26,17 +26,17 @@ func (s *Store) Load() (*board.State, error) {
 	r, last := &reading{db: s.recaller}, board.LastIDs{}
 	r.views(liveViews)
 	r.items(liveItems)
-	controlss := get(r, controls, "")
+	stored := get(r, controls, "")
 	if r.err == nil {
 		r.err = s.recaller.QueryRow(lastIDs).Scan(&last.View, &last.Message, &last.Item, &last.Run)
 	}
-	if r.err == nil && len(controlss) == 0 {
+	if r.err == nil && len(stored) == 0 {
 		r.err = sql.ErrNoRows
 	}
 	if r.err != nil {
 		return nil, s.failure("read", r.err)
 	}
-	r.Controls = controlss[0]
+	r.Controls = stored[0]
 	s.noteStored(r.Items)
 	state := board.NewLiveState(r.Changes, last)
 	if _, err := s.Recall(state); err != nil {

@@ -38,9 +38,9 @@ func loaded(t *testing.T, s *Store) board.Changes {
 	r.views("")
 	r.items("")
 	r.Messages, r.Answers = get(r, messages, ""), values(get(r, answers, "ORDER BY seq"))
-	controlss := get(r, controls, "")
+	stored := get(r, controls, "")
 	must(t, r.err)
-	r.Controls = controlss[0]
+	r.Controls = stored[0]
 	return r.Changes
 }
 

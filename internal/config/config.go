@@ -68,7 +68,7 @@ func Default() Config {
 	policy := board.DefaultPolicy()
 	return Config{
 		Sessions: Sessions{ParkAfter: Duration{policy.ParkAfter}},
-		Notify:   Notify{Terminal: RingBell, Controlstop: true},
+		Notify:   Notify{Terminal: RingBell, Desktop: true},
 		Board:    Board{Theme: ThemeAuto},
 		Work: Work{
 			MaxRuns: policy.MaxRuns, MaxRevisions: policy.MaxRevisions, RunBudget: policy.RunBudget,

@@ -5,7 +5,7 @@ type Notify struct {
 	// Terminal is what an open board does.
 	Terminal Ring `toml:"terminal"`
 	// Desktop and Command work with the board closed too.
-	Controlstop bool     `toml:"desktop"`
+	Desktop bool     `toml:"desktop"`
 	Command     []string `toml:"command"`
 }
 

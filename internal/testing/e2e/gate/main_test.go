@@ -82,7 +82,7 @@ func (w world) commit(commands string) {
 	w.shell(w.Dir, commands+"\ngit add -A; git commit -qm 'By the person'")
 }
 
-// recipe is a .muster.toml.
+// repoConfig is a .muster.toml.
 type repoConfig struct{ setup, copy, keep, checks []string }
 
 // commitRepoConfig commits a .muster.toml, and a .gitignore with the patterns.

@@ -73,7 +73,7 @@ func TestARunThatWaitsForThePersonFreesItsSlot(t *testing.T) {
 	w.AwaitPhase(careful, board.PhaseAccepted)
 }
 
-func TestNoAgentResourcesNoClaim(t *testing.T) {
+func TestNoAgentMeansNoClaim(t *testing.T) {
 	w := inRepository(t, rig.Generic)
 	w.Set("work.roles.review", []string{"codex"})
 	w.expectWaiting(w.AddItem("Write"), "no agent for the review role")
