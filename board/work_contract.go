@@ -251,3 +251,9 @@ func (tx *tx) audit(it *Item, by RunID, reason string, changes []string) {
 func (it *Item) SameTerms(other *Item) bool {
 	return reflect.DeepEqual(it.Contract, other.Contract) && reflect.DeepEqual(it.Terms, other.Terms) && it.Message == other.Message
 }
+
+// SameWork reports whether approving, overruling or merging means the same for two versions of an item.
+func (it *Item) SameWork(other *Item) bool {
+	return it.SameTerms(other) && it.Phase == other.Phase && it.Question == other.Question && it.Head == other.Head &&
+		slices.Equal(it.Objections(), other.Objections())
+}

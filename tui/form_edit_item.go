@@ -65,7 +65,12 @@ func (f *editItemForm) save(m *model) {
 	}
 	save := func() {
 		m.shown.editing = f.item
-		m.doThen(edit, func() {
+		m.send(edit, func(_ board.Result, err error) {
+			if err != nil {
+				m.shown.editing = 0
+				m.complain("%v", err)
+				return
+			}
 			for _, e := range f.fields {
 				f.was[e] = e.value()
 			}

@@ -47,7 +47,13 @@ func (s *shownItems) take(it *board.Item, now time.Time) int64 {
 // doAsShown returns a function that sends a command about an item as the person sees it now.
 func (m *model) doAsShown(it *board.Item, command board.Command, did string) func() {
 	rowVersion := m.shown.take(it, m.now)
-	return func() { m.doAt(rowVersion, command, did) }
+	return func() {
+		// While a question was open, a push may have finished or the lead may have answered.
+		if now := m.state.Item(it.ID); now != nil && rowVersion == it.RowVersion && now.SameWork(it) {
+			rowVersion = now.RowVersion
+		}
+		m.doAt(rowVersion, command, did)
+	}
 }
 
 // doToViewAsShown is doAsShown for a view. Being looked at changes a view too, which does not count.
