@@ -15,7 +15,8 @@ func (a *app) relocateCommand() *cobra.Command {
 views and items that were there follow it, archived ones too, with their
 worktrees and the commands that you have accepted. The command is refused if the
 repository of a view or item on the board is not at its new path. Approve or
-merge again those that the move had stopped.`,
+merge again those that the move had stopped, and archive again those whose
+worktree was kept only because of it.`,
 		Args: asInUse,
 		RunE: a.run(func(ctx context.Context, args []string) error {
 			moved, err := a.client.Relocate(ctx, args[0], args[1])

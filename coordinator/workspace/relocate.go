@@ -39,10 +39,10 @@ func CheckMoves(moves []board.Relocation) error {
 func checkMove(move board.Relocation) error {
 	place := move.Place
 	if !exists(place.Git) {
-		return board.Refuse(board.Invalid, "the repository of %s is not at %s, so nothing was changed", move.Row, place.Repo)
+		return board.Refuse(board.Invalid, "the repository of %s is not at %s, so nothing was changed", move.Row, topOf(place))
 	}
 	if exists(filepath.Join(place.Worktree, ".git")) && git.Dir(place.Git).Of(place.Worktree) == "" {
-		return board.Refuse(board.Invalid, "%s is another repository, which does not have the worktree of %s, so nothing was changed", place.Repo, move.Row)
+		return board.Refuse(board.Invalid, "%s is another repository, which does not have the worktree of %s, so nothing was changed", topOf(place), move.Row)
 	}
 	return nil
 }

@@ -1,7 +1,6 @@
 package workspace
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -33,8 +32,14 @@ func checkInPlace(place board.Place) error {
 	if exists(repositoryOf(place)) {
 		return nil
 	}
-	old := cmp.Or(place.Repo, place.Dir)
+	old := topOf(place)
 	return fmt.Errorf("%s has been moved or deleted. Put it back, or say where it is now with: muster relocate %s NEW-PATH", old, old)
+}
+
+// topOf returns the folder that holds a place's repository. That is not its Repo if that is itself a worktree.
+func topOf(place board.Place) string {
+	top, _, _ := strings.Cut(repositoryOf(place)+"/", "/.git/")
+	return strings.TrimSuffix(top, "/")
 }
 
 // exclusively runs f while no other job changes what the place's worktrees share.

@@ -60,3 +60,12 @@ func TestRelocateRefusesAPathWithoutTheRepository(t *testing.T) {
 	w.Must("relocate", old, w.Dir)
 	w.Must("merge", view)
 }
+
+func TestABranchOfAWorktreeNamesTheRepositoryThatMoved(t *testing.T) {
+	w := inRepository(t, rig.Generic)
+	branched := w.Idle(rig.Generic, "--worktree", "--dir", w.View(w.withChanges("mine")).Dir)
+	old := w.move()
+	w.expectIn("the diff before", w.expectExit(1, "diff", branched), "muster relocate "+old+" ")
+	w.Must("relocate", old, w.Dir)
+	w.Must("diff", branched)
+}
