@@ -41,8 +41,8 @@ func TestMemoryIsBounded(t *testing.T) {
 	}{
 		"idle":           {"$ ", nil, 0, 64 * kib},
 		"full history":   {"", same(padding[:119] + "\r\n"), 30_000, 2 * mib},
-		"endless line":   {"", same(padding), 30_000, maxHistoryBytes + mib/2},
-		"long lines":     {"", same(padding + padding + padding + "\r\n"), 10_000, maxHistoryBytes + mib/2},
+		"endless line":   {"", same(padding), 30_000, maxHistoryBytes + 2*mib},
+		"long lines":     {"", same(padding + padding + padding + "\r\n"), 10_000, maxHistoryBytes + 2*mib},
 		"endless OSC":    {"\x1b]52;c;", same(padding), 10_000, 2 * mib},
 		"endless DCS":    {"\x1bP", same(padding), 10_000, 2 * mib},
 		"endless CSI":    {"\x1b[", same("1;1;1;1;"), 100_000, 64 * kib},

@@ -6,7 +6,7 @@ type Notify struct {
 	Terminal Ring `toml:"terminal"`
 	// Desktop and Command work with the board closed too.
 	Desktop bool     `toml:"desktop"`
-	Command     []string `toml:"command"`
+	Command []string `toml:"command"`
 }
 
 // Argv returns the configured command, or nil.
