@@ -23,8 +23,10 @@ func diffOfFiles(ctx context.Context, place board.Place, dir string, env []strin
 	if !place.Isolated() {
 		return "", board.Refuse(board.Invalid, "%s is not in a git repository, so there is no diff", place.Dir)
 	}
-	if err := checkInPlace(place); err != nil {
-		return "", err
+	if place.Git != "" { // otherwise it is the person's own checkout, which has just been found
+		if err := checkInPlace(place); err != nil {
+			return "", err
+		}
 	}
 	if !exists(dir) || dir == place.Worktree && !exists(filepath.Join(dir, ".git")) {
 		return newRepository(repo, place).diffOfBranch(ctx)
