@@ -15,8 +15,7 @@ func (a *app) viewID(ctx context.Context, ref string) (id board.ViewID, err erro
 	if id.UnmarshalText([]byte(ref)) == nil && id != 0 {
 		return id, nil
 	}
-	view, err := a.client.Show(ctx, ref)
-	return view.ID, err
+	return a.client.Find(ctx, ref)
 }
 
 func messageID(ref string) (id board.MessageID, err error) {

@@ -17,7 +17,10 @@ func (c *coordinator) carryOut(effect board.Effect) {
 			link.instruct(effect.Order)
 		}
 	case board.Sweep:
-		delete(c.links, effect.Session)
+		if link := c.links[effect.Session]; link != nil {
+			link.host.Close()
+			delete(c.links, effect.Session)
+		}
 		grace := c.settings.config.Timing.StopGrace.Duration
 		c.work(func() { c.persist(func() error { return c.sweep(effect, grace) }) })
 	case board.ForgetAttachments:

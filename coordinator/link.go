@@ -13,6 +13,7 @@ import (
 	"muster/host/journal"
 	"muster/host/protocol"
 	"muster/internal/crash"
+	"muster/internal/proc"
 )
 
 const (
@@ -32,6 +33,8 @@ type link struct {
 	session board.SessionID
 	cursor  int64
 	spawned bool
+	// host is for the loop's goroutine alone.
+	host proc.Watch
 
 	orders   chan board.Order
 	overflow chan struct{}

@@ -58,7 +58,7 @@ func (c *coordinator) checkHosts(in interest) (suspended []*link) {
 		if in.view != 0 || v.Session.Unresponsive { // whose last probe may not have connected
 			l.doubt()
 		}
-		if !v.Session.Unresponsive && proc.Suspended(v.Session.HostPID) {
+		if !v.Session.Unresponsive && l.host.Suspended(v.Session.HostPID) {
 			suspended = append(suspended, l)
 		}
 	}

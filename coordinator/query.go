@@ -25,6 +25,14 @@ func (c *coordinator) list(all bool, prefix string) (views []api.View) {
 	return views
 }
 
+func (c *coordinator) find(ref string) (board.ViewID, error) {
+	v, err := c.state.Find(ref)
+	if err != nil {
+		return 0, err
+	}
+	return v.ID, nil
+}
+
 func (c *coordinator) show(ref string) ([]api.View, error) {
 	v, err := c.state.Find(ref)
 	if err != nil {

@@ -144,6 +144,8 @@ func (c *coordinator) respond(request api.Request) (response api.Response, err e
 			}
 			return in, err
 		})
+	case api.OpFind:
+		err = c.read(func() (err error) { response.View, err = c.find(request.Ref); return err })
 	case api.OpQueue:
 		err = c.read(func() (err error) { response.Messages, err = c.queue(request.Ref, request.All); return err })
 	case api.OpStatus:

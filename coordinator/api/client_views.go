@@ -42,6 +42,12 @@ func (c *Client) Show(ctx context.Context, ref string) (View, error) {
 	return response.Views[0], nil
 }
 
+// Find returns the id of the view with an id or name.
+func (c *Client) Find(ctx context.Context, ref string) (board.ViewID, error) {
+	response, err := c.call(ctx, Request{Op: OpFind, Ref: ref})
+	return response.View, err
+}
+
 // Queue returns a view's unfinished messages, or all that are kept.
 func (c *Client) Queue(ctx context.Context, ref string, all bool) ([]Message, error) {
 	response, err := c.call(ctx, Request{Op: OpQueue, Ref: ref, All: all})

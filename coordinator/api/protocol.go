@@ -50,8 +50,9 @@ const (
 	OpPrunable  Op = "prunable" // OlderThan
 	OpHoldings  Op = "holdings"
 	OpShow      Op = "show"      // Ref
+	OpFind      Op = "find"      // Ref; only the view's id is wanted
 	OpQueue     Op = "queue"     // Ref, All
-	OpAddItem   Op = "add_item"  // ID, From, Draft, Env
+	OpAddItem   Op = "add_item"  // ID, From, NewItem, Env
 	OpItems     Op = "items"     // Item, or else All
 	OpBrief     Op = "brief"     // Run
 	OpSubscribe Op = "subscribe" // View or Item, or neither for the whole board; Live, Packed
@@ -174,7 +175,7 @@ func (r *Response) partFor(op Op) any {
 		Error *string `json:"error"`
 	}
 	switch op {
-	case OpCommand:
+	case OpCommand, OpFind:
 		return &outcome{&r.Result, &r.Error}
 	case OpList, OpShow:
 		return &struct {

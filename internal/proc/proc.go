@@ -135,3 +135,10 @@ func Detach(cmd *exec.Cmd) error {
 	reap(cmd)
 	return nil
 }
+
+// Suspended reports whether a process has had a signal such as SIGSTOP, and no SIGCONT since.
+func Suspended(pid int) bool {
+	var w Watch
+	defer w.Close()
+	return w.Suspended(pid)
+}

@@ -30,8 +30,14 @@ func Identify(pid int) (board.Process, bool) {
 	return board.Process{PID: pid, Start: fmt.Sprintf("%d.%06d", p.Proc.P_starttime.Sec, p.Proc.P_starttime.Usec)}, true
 }
 
-// Suspended reports whether a process has had a signal such as SIGSTOP, and no SIGCONT since.
-func Suspended(pid int) bool {
+// Watch is for asking often whether one process is suspended.
+type Watch struct{}
+
+// Close ends the watch.
+func (*Watch) Close() {}
+
+// Suspended is [Suspended].
+func (*Watch) Suspended(pid int) bool {
 	const stopped = 4
 	p, err := unix.SysctlKinfoProc("kern.proc.pid", pid)
 	return err == nil && p.Proc.P_stat == stopped

@@ -44,20 +44,23 @@ func Identify(pid int) (board.Process, bool) {
 	return board.Process{PID: pid, Start: boot() + "/" + fields[startTime]}, true
 }
 
-// Suspended reports whether a process has had a signal such as SIGSTOP, and no
-// SIGCONT since. Every listing asks this of every host, so it reads as little
-// as it can: the start of one thread's line, without package os.
-func Suspended(pid int) bool {
-	id := strconv.Itoa(pid)
-	fd, err := unix.Open("/proc/"+id+"/task/"+id+"/stat", unix.O_RDONLY|unix.O_CLOEXEC, 0)
-	if err != nil {
-		return false
+// Watch is for asking often whether one process is suspended, as every listing does of every
+// host. It keeps the process's file open, because opening that costs more than reading it.
+type Watch struct{ stat *os.File }
+
+// Suspended is [Suspended] for the first process that it finds.
+func (w *Watch) Suspended(pid int) bool {
+	if w.stat == nil {
+		id := strconv.Itoa(pid)
+		w.stat, _ = os.Open("/proc/" + id + "/task/" + id + "/stat") // one thread's is the quickest to read
 	}
-	defer unix.Close(fd)
 	var start [64]byte
-	n, err := unix.Read(fd, start[:])
-	return err == nil && bytes.HasPrefix(start[bytes.LastIndexByte(start[:n], ')')+1:], []byte(" T"))
+	n, _ := w.stat.ReadAt(start[:], 0) // a process that has gone gives nothing
+	return bytes.HasPrefix(start[bytes.LastIndexByte(start[:n], ')')+1:], []byte(" T"))
 }
+
+// Close ends the watch.
+func (w *Watch) Close() { w.stat.Close() }
 
 func pids() []int {
 	dir, err := os.Open("/proc")
