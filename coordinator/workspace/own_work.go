@@ -97,7 +97,8 @@ func (r repository) ownWork(ctx context.Context, heads ...string) (work ownWork,
 		from := common
 		if s.commit != common && !r.has(ctx, work.base, s.commit) {
 			work.foreign = append(work.foreign, s.commit)
-			if s.landedAs == "" || !r.hasLanded(ctx, common, s) { // else the branch has taken the base in since
+			tookBaseInSince := s.landedAs != "" && !r.has(ctx, s.commit, common) && r.hasLanded(ctx, common, s)
+			if !tookBaseInSince {
 				from = s.commit
 			}
 		}

@@ -47,10 +47,17 @@ func TestAMergeThatThePersonUndidIsStillTheViewsWork(t *testing.T) {
 }
 
 func TestADroppedCommitThatTheAgentTookInStaysDropped(t *testing.T) {
-	each(t, map[string]string{"by a merge": "git merge -q --no-edit main", "by a rebase": "git rebase -q main"}, func(w world, takeIn string) {
-		view := w.worked("touch code; git add code; git commit -qm Code").ID.String()
+	const merge, now, earlier = "git merge -q --no-edit main", "1800000000 +0000", "1700000000 +0000"
+	each(t, map[string]struct{ committed, takeIn string }{
+		"by a merge":  {earlier, merge},
+		"by a rebase": {earlier, "git rebase -q main"},
+		// The replayed commit is then the very same one.
+		"by a merge, all within a second": {now, merge},
+	}, func(w world, c struct{ committed, takeIn string }) {
+		w.install("git", `GIT_COMMITTER_DATE=${GIT_COMMITTER_DATE:-`+now+`} exec `+w.Need("git")+` "$@"`)
+		view := w.worked("touch code; git add code; GIT_COMMITTER_DATE='" + c.committed + "' git commit -qm Code").ID.String()
 		w.commit("touch dropped")
-		w.goOn(view, takeIn)
+		w.goOn(view, c.takeIn)
 		w.Git("reset", "--hard", "HEAD~")
 		w.Must("merge", view)
 		expect(w, "files", w.files(), []string{"README", "code"})
