@@ -114,7 +114,9 @@ func (t *Terminal) parseText(p []byte) int {
 		n := 1
 		switch b := rest[0]; {
 		case isPrintableASCII(b):
-			n = printableLength(rest)
+			for n < len(rest) && isPrintableASCII(rest[n]) {
+				n++
+			}
 			t.printASCII(rest[:n])
 			t.forwardText(rest[:n])
 		case b == esc:
@@ -145,7 +147,7 @@ var replacement = []byte(string(utf8.RuneError))
 // printUTF8 prints the whole, valid non-ASCII characters that p starts with.
 func (t *Terminal) printUTF8(p []byte) int {
 	const firstAfterC1 = 0xa0
-	i := 0
+	i, afterLone := 0, false
 	for i < len(p) && p[i] >= utf8.RuneSelf {
 		r, n := utf8.DecodeRune(p[i:])
 		if n == 1 {
@@ -155,13 +157,14 @@ func (t *Terminal) printUTF8(p []byte) int {
 			t.forwardText(p[:i])
 			return i + n
 		}
-		if classOf(r).isLone() && !t.mayJoin() {
-			n = t.printLone(p[i:])
-			t.singleShift, t.afterText = 0, true
+		class := classOf(r)
+		lone := class&(sticky|zeroWidth) == 0
+		if lone && afterLone { // nothing could join them
+			t.put(class.glyph(r), &t.cursor.pen)
 		} else {
 			t.printRune(r)
 		}
-		i += n
+		i, afterLone = i+n, lone
 	}
 	t.forwardText(p[:i])
 	return i
