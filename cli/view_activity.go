@@ -42,7 +42,7 @@ func (o *output) printActivity(a api.Activity) {
 		o.printEntry(e)
 	}
 	usage := ""
-	if u := a.Usage; u != (api.Usage{}) {
+	if u := a.Usage; u != (board.Usage{}) {
 		usage = fmt.Sprintf("%d in, %d cached, %d out", u.Input, u.Cached, u.Output)
 	}
 	totals := []field{
@@ -57,17 +57,17 @@ func (o *output) printActivity(a api.Activity) {
 	o.fields(totals...)
 }
 
-func (o *output) printEntry(e api.Entry) {
+func (o *output) printEntry(e board.Entry) {
 	text, ending := strings.TrimSpace(board.Printable(e.Text)), o.cell(green, e.Ending)
-	if e.Ending == api.EndedBadly {
+	if e.Ending == board.EndedBadly {
 		ending = o.cell(red, strings.TrimSuffix(string(e.Ending)+": "+e.Detail, ": "))
 	}
 	switch e.Kind {
-	case api.EntryPrompt:
+	case board.EntryPrompt:
 		o.println(o.paint(bold, "> "+strings.ReplaceAll(text, "\n", "\n> ")))
-	case api.EntryCommand:
+	case board.EntryCommand:
 		o.println(strings.TrimRight("  "+o.paint(faint, "$")+" "+board.Summarize(text)+"  "+ending, " "))
-	case api.EntryEdit:
+	case board.EntryEdit:
 		o.println(strings.TrimRight("  "+o.paint(faint, "edit")+" "+board.Plain(text)+"  "+ending, " "))
 	default:
 		o.println(text)

@@ -39,10 +39,7 @@ func activityOf(state *board.State, v *board.View) (a api.Activity) {
 	}
 	if historian, ok := agent.New(v.Program.Agent).(agent.Historian); ok && v.Conversation.ID != "" {
 		history, err := historian.History(v.Conversation)
-		a = api.Activity{Usage: api.Usage(history.Usage), Partial: history.Partial, Recorded: err == nil}
-		for _, e := range history.Entries {
-			a.Entries = append(a.Entries, api.Entry{Kind: api.EntryKind(e.Kind), At: e.At, Text: e.Text, Ending: api.EntryEnding(e.Ending), Detail: e.Detail})
-		}
+		a = api.Activity{Entries: history.Entries, Usage: history.Usage, Partial: history.Partial, Recorded: err == nil}
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			problems = append(problems, "its transcript cannot be read: "+err.Error())
 		}
@@ -53,7 +50,7 @@ func activityOf(state *board.State, v *board.View) (a api.Activity) {
 	a.Diagnostics = slices.DeleteFunc(problems, func(problem string) bool { return problem == "" })
 	for _, e := range a.Entries {
 		switch {
-		case e.Kind == api.EntryEdit && e.Ending == api.EndedWell:
+		case e.Kind == board.EntryEdit && e.Ending == board.EndedWell:
 			a.Files = moveLast(a.Files, e.Text)
 		case e.Spoken():
 			for _, reference := range board.References(e.Text) {
@@ -67,14 +64,14 @@ func activityOf(state *board.State, v *board.View) (a api.Activity) {
 	return a
 }
 
-func ownRecord(state *board.State, v *board.View) (entries []api.Entry) {
+func ownRecord(state *board.State, v *board.View) (entries []board.Entry) {
 	for _, m := range slices.Concat(state.Finished(v.ID), state.Queue(v.ID)) {
 		if m.Reached(board.Applied) {
-			entries = append(entries, api.Entry{Kind: api.EntryPrompt, At: m.Offer.At, Text: m.Text})
+			entries = append(entries, board.Entry{Kind: board.EntryPrompt, At: m.Offer.At, Text: m.Text})
 		}
 	}
 	if v.Reply != "" {
-		entries = append(entries, api.Entry{Kind: api.EntryReply, At: v.Since, Text: v.Reply})
+		entries = append(entries, board.Entry{Kind: board.EntryReply, At: v.Since, Text: v.Reply})
 	}
 	return entries
 }

@@ -115,11 +115,11 @@ func someActivity() api.Activity {
 	return api.Activity{
 		Recorded: true, Files: []string{"/src/api/watch.go"}, References: []string{"#212"}, Diagnostics: []string{"its hooks" + controls + " are silent"},
 		Events: []board.Event{{Kind: "new", Detail: "claude"}, {Kind: "done", Refused: board.Busy}},
-		Usage:  api.Usage{Input: 1200, Cached: 48_000, Output: 1_500_000}, Entries: []api.Entry{
-			{Kind: api.EntryPrompt, Text: "Fix the flaky test of #212"},
-			{Kind: api.EntryCommand, Text: "go test" + controls + " ./...", Ending: api.EndedBadly, Detail: "exit 1"},
-			{Kind: api.EntryEdit, Text: "/src/api/watch.go", Ending: api.EndedWell},
-			{Kind: api.EntryReply, Text: "Fixed the **race** in `watch.go` (競合状態)."},
+		Usage:  board.Usage{Input: 1200, Cached: 48_000, Output: 1_500_000}, Entries: []board.Entry{
+			{Kind: board.EntryPrompt, Text: "Fix the flaky test of #212"},
+			{Kind: board.EntryCommand, Text: "go test" + controls + " ./...", Ending: board.EndedBadly, Detail: "exit 1"},
+			{Kind: board.EntryEdit, Text: "/src/api/watch.go", Ending: board.EndedWell},
+			{Kind: board.EntryReply, Text: "Fixed the **race** in `watch.go` (競合状態)."},
 		},
 	}
 }

@@ -63,9 +63,9 @@ func (m *model) transcript(t *pageText, v *board.View, a api.Activity) {
 	}
 	for i, e := range a.Entries {
 		switch e.Kind {
-		case api.EntryPrompt:
+		case board.EntryPrompt:
 			say(t.Accent, "prompt", m.clock(e.At), e.Text)
-		case api.EntryReply:
+		case board.EntryReply:
 			say(t.Busy, v.Program.Agent, m.clock(e.At), e.Text)
 		default:
 			if i > 0 && a.Entries[i-1].Spoken() {
@@ -76,15 +76,15 @@ func (m *model) transcript(t *pageText, v *board.View, a api.Activity) {
 	}
 }
 
-func toolUse(t *pageText, v *board.View, e api.Entry) {
+func toolUse(t *pageText, v *board.View, e board.Entry) {
 	state, what := stateWorking, t.Code.Span("$ "+board.Summarize(e.Text))
 	switch e.Ending {
-	case api.EndedWell:
+	case board.EndedWell:
 		state = stateDone
-	case api.EndedBadly:
+	case board.EndedBadly:
 		state = stateFailed
 	}
-	if e.Kind == api.EntryEdit {
+	if e.Kind == board.EntryEdit {
 		what = paint.Span{Text: "edit " + relative(v, e.Text)}
 	}
 	t.entry(state.sign(t.Theme)+" ", what, t.Danger.Span("  "+e.Detail))
@@ -102,7 +102,7 @@ func totals(t *pageText, v *board.View, a api.Activity) {
 	}
 	t.fact("changed", strings.Join(files, ", "))
 	t.fact("refers to", strings.Join(a.References, ", "))
-	if u := a.Usage; u != (api.Usage{}) {
+	if u := a.Usage; u != (board.Usage{}) {
 		t.fact("tokens", fmt.Sprintf("%s in, %s cached, %s out", roundTokens(u.Input), roundTokens(u.Cached), roundTokens(u.Output)))
 	}
 	for _, problem := range a.Diagnostics {

@@ -73,7 +73,7 @@ var claudeFormat transcriptFormat = func(b *historyBuilder, line []byte) {
 		}
 		// Each block of a response is a line, with the response's tokens so far.
 		usage := message.Usage
-		b.responses[message.ID] = Usage{Input: usage.Input + usage.Written, Cached: usage.Cached, Output: usage.Output}
+		b.responses[message.ID] = board.Usage{Input: usage.Input + usage.Written, Cached: usage.Cached, Output: usage.Output}
 	case attachment.Type == "queued_command" && attachment.CommandMode == "prompt": // typed in mid-turn
 		addClaudePrompt(b, string(attachment.Prompt))
 		return
@@ -83,7 +83,7 @@ var claudeFormat transcriptFormat = func(b *historyBuilder, line []byte) {
 	for _, block := range decode[[]claudeBlock](message.Content) {
 		switch {
 		case block.Type == "text" && record.Type == "assistant":
-			b.say(EntryReply, block.Text)
+			b.say(board.EntryReply, block.Text)
 		case block.Type == "tool_use":
 			b.use(block.ID, block.Name, block.Input)
 		case block.Type == "tool_result":
@@ -98,11 +98,11 @@ var claudeFormat transcriptFormat = func(b *historyBuilder, line []byte) {
 // every conversation that follows /clear begins with one.
 func addClaudePrompt(b *historyBuilder, text string) {
 	if command := claudeCommand().FindStringSubmatch(text); command != nil && strings.HasPrefix(text, "<command-") {
-		b.say(EntryPrompt, command[1]+" "+command[2])
+		b.say(board.EntryPrompt, command[1]+" "+command[2])
 		return
 	}
 	if command, isShell := strings.CutPrefix(text, "<bash-input>"); isShell {
-		b.say(EntryPrompt, "!"+strings.TrimSuffix(command, "</bash-input>"))
+		b.say(board.EntryPrompt, "!"+strings.TrimSuffix(command, "</bash-input>"))
 		return
 	}
 	b.prompt(claudeMarkup().ReplaceAllString(content(text).unless("<bash-stdout>", "<task-notification>", "<system-reminder>"), ""))

@@ -88,20 +88,20 @@ var codexFormat transcriptFormat = func(b *historyBuilder, line []byte) {
 	case "message":
 		switch p.Role {
 		case "assistant":
-			b.say(EntryReply, string(p.Content))
+			b.say(board.EntryReply, string(p.Content))
 		case "user":
 			b.prompt(content(codexPrompts(line)).unless("<user_shell_command>", "<subagent_notification>", "<skill>"))
 		}
 	case "function_call":
 		if p.Name == "exec_command" {
-			b.call(p.Call, EntryCommand, decode[struct{ Cmd string }]([]byte(p.Arguments)).Cmd)
+			b.call(p.Call, board.EntryCommand, decode[struct{ Cmd string }]([]byte(p.Arguments)).Cmd)
 		}
 	case "function_call_output":
 		addCodexOutput(b, p.Call, string(p.Output))
 	case "item_completed":
 		p.Item.addTo(b)
 	case "token_usage_record":
-		b.responses[p.Response] = Usage{Input: p.Usage.Input - p.Usage.Cached, Cached: p.Usage.Cached, Output: p.Usage.Output}
+		b.responses[p.Response] = board.Usage{Input: p.Usage.Input - p.Usage.Cached, Cached: p.Usage.Cached, Output: p.Usage.Output}
 	}
 }
 
@@ -131,13 +131,13 @@ func (item codexItem) addTo(b *historyBuilder) {
 		if item.ExitCode != 0 {
 			reason = "exit " + strconv.Itoa(item.ExitCode)
 		}
-		b.call(item.ID, EntryCommand, strings.Join(argv, " "))
+		b.call(item.ID, board.EntryCommand, strings.Join(argv, " "))
 		b.end(item.ID, failed, reason)
 	case "FileChange":
 		// The first takes the place of the command that carried the patch.
 		id := item.ID
 		for _, path := range slices.Sorted(maps.Keys(item.Changes)) {
-			b.call(id, EntryEdit, path)
+			b.call(id, board.EntryEdit, path)
 			b.end(id, failed, reason)
 			id = item.ID + path
 		}

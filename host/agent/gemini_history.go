@@ -57,13 +57,13 @@ var geminiFormat transcriptFormat = func(b *historyBuilder, line []byte) {
 	}
 	usage, repeated := b.responses[record.ID]
 	if t := record.Tokens; t != nil {
-		usage = Usage{Input: t.Input - t.Cached, Cached: t.Cached, Output: t.Output + t.Thoughts}
+		usage = board.Usage{Input: t.Input - t.Cached, Cached: t.Cached, Output: t.Output + t.Thoughts}
 	}
 	b.responses[record.ID] = usage
 	switch {
 	case repeated:
 	case record.Type == "gemini":
-		b.say(EntryReply, string(record.Content))
+		b.say(board.EntryReply, string(record.Content))
 	default:
 		b.prompt(unescapeAt(cmp.Or(record.DisplayContent, record.Content).unless("<session_context>", "<hook_context>")))
 	}

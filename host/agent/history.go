@@ -24,46 +24,10 @@ const (
 
 // History is a conversation as the agent recorded it.
 type History struct {
-	Entries []Entry `json:"entries"`
-	Usage   Usage   `json:"usage"`
+	Entries []board.Entry `json:"entries"`
+	Usage   board.Usage   `json:"usage"`
 	// Partial is set if its beginning was too far back to be read.
 	Partial bool `json:"partial,omitempty"`
-}
-
-// Entry is one thing that was said or done. Its text may hold anything.
-type Entry struct {
-	Kind EntryKind `json:"kind"`
-	At   time.Time `json:"at,omitzero"`
-	Text string    `json:"text"`
-	// Ending says how a command or an edit ended, and is empty until it has.
-	Ending EntryEnding `json:"ending,omitempty"`
-	// Detail is a line about a failure, such as "exit 1".
-	Detail string `json:"detail,omitempty"`
-}
-
-// EntryKind says what an entry's text is.
-type EntryKind string
-
-const (
-	EntryPrompt  EntryKind = "prompt"
-	EntryReply   EntryKind = "reply"   // Markdown
-	EntryCommand EntryKind = "command" // a shell command
-	EntryEdit    EntryKind = "edit"    // the path of a file that was changed
-)
-
-// EntryEnding is how a tool's work ended.
-type EntryEnding string
-
-const (
-	EndedWell  EntryEnding = "ok"
-	EndedBadly EntryEnding = "failed"
-)
-
-// Usage counts tokens. Input does not include Cached.
-type Usage struct {
-	Input  int64 `json:"input"`
-	Cached int64 `json:"cached"`
-	Output int64 `json:"output"`
 }
 
 // Past is a conversation that could be adopted.

@@ -6,17 +6,19 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+
+	"muster/board"
 )
 
 // historyBuilder gathers what the lines of a transcript say.
 type historyBuilder struct {
-	entries []Entry
+	entries []board.Entry
 	// at is the time of the line that is being read.
 	at time.Time
 	// calls has the index of each tool call's entry, and responses the tokens of
 	// each answer of the model, by the agent's ids. Agents write both more than once.
 	calls     map[string]int
-	responses map[string]Usage
+	responses map[string]board.Usage
 
 	// id and dir are the conversation's, and opening is its first prompt.
 	id, dir, opening string
@@ -28,7 +30,7 @@ type historyBuilder struct {
 type transcriptFormat func(b *historyBuilder, line []byte)
 
 func newHistoryBuilder() *historyBuilder {
-	return &historyBuilder{calls: map[string]int{}, responses: map[string]Usage{}}
+	return &historyBuilder{calls: map[string]int{}, responses: map[string]board.Usage{}}
 }
 
 // excerpt is a transcript up to an offset, or all of it if that is zero.
@@ -95,25 +97,25 @@ func (b *historyBuilder) history(partial bool) History {
 }
 
 // say adds a text, unless it is blank.
-func (b *historyBuilder) say(kind EntryKind, text string) {
+func (b *historyBuilder) say(kind board.EntryKind, text string) {
 	text = strings.TrimSpace(text)
 	if text != "" {
-		b.entries = append(b.entries, Entry{Kind: kind, At: b.at, Text: text})
+		b.entries = append(b.entries, board.Entry{Kind: kind, At: b.at, Text: text})
 	}
 }
 
 // prompt adds what the person has asked of the model.
 func (b *historyBuilder) prompt(text string) {
 	b.opening = cmp.Or(b.opening, strings.TrimSpace(text))
-	b.say(EntryPrompt, text)
+	b.say(board.EntryPrompt, text)
 }
 
 // call adds a command or an edit, or puts it in place of that call's earlier entry.
-func (b *historyBuilder) call(id string, kind EntryKind, text string) {
+func (b *historyBuilder) call(id string, kind board.EntryKind, text string) {
 	if text == "" {
 		return
 	}
-	if kind == EntryEdit && !filepath.IsAbs(text) {
+	if kind == board.EntryEdit && !filepath.IsAbs(text) {
 		text = filepath.Join(b.dir, text)
 	}
 	if i, known := b.calls[id]; known {
@@ -121,16 +123,16 @@ func (b *historyBuilder) call(id string, kind EntryKind, text string) {
 		return
 	}
 	b.calls[id] = len(b.entries)
-	b.entries = append(b.entries, Entry{Kind: kind, At: b.at, Text: text})
+	b.entries = append(b.entries, board.Entry{Kind: kind, At: b.at, Text: text})
 }
 
 // use adds the call of a tool, if it is one of [toolKinds].
 func (b *historyBuilder) use(id, tool string, in toolInput) {
 	switch toolKinds[tool] {
-	case EntryCommand:
-		b.call(id, EntryCommand, in.Command)
-	case EntryEdit:
-		b.call(id, EntryEdit, cmp.Or(in.FilePath, in.Path, in.Notebook))
+	case board.EntryCommand:
+		b.call(id, board.EntryCommand, in.Command)
+	case board.EntryEdit:
+		b.call(id, board.EntryEdit, cmp.Or(in.FilePath, in.Path, in.Notebook))
 	default:
 	}
 }
@@ -142,9 +144,9 @@ func (b *historyBuilder) end(id string, failed bool, reason string) {
 		return
 	}
 	entry := &b.entries[i]
-	entry.Ending, entry.Detail = EndedWell, ""
+	entry.Ending, entry.Detail = board.EndedWell, ""
 	if failed {
-		entry.Ending, entry.Detail = EndedBadly, oneLine(reason, maxDetailRunes)
+		entry.Ending, entry.Detail = board.EndedBadly, oneLine(reason, maxDetailRunes)
 	}
 }
 

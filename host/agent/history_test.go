@@ -116,7 +116,7 @@ func TestHistory(t *testing.T) {
 	for name, c := range histories {
 		conversation := store(t, launchOf(t, name), "one", append(slices.Clone(c.lines), `[1]`, `{"timestamp":7}`, `{"type":"user","message":{"cont`)...)
 		h, got := historyOf(t, name, conversation)
-		if !slices.Equal(got, wantHistory) || h.Usage != (Usage{Input: 70, Cached: 30, Output: 7}) || h.Partial {
+		if !slices.Equal(got, wantHistory) || h.Usage != (board.Usage{Input: 70, Cached: 30, Output: 7}) || h.Partial {
 			t.Fatalf("%s has %q, with %+v", name, got, h.Usage)
 		}
 		if at := h.Entries[0].At; !at.Equal(time.Date(2026, 1, 2, 3, 4, 5, 0, time.UTC)) {

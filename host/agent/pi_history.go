@@ -53,16 +53,16 @@ var piFormat transcriptFormat = func(b *historyBuilder, line []byte) {
 		b.prompt(string(decode[content](message.Content)))
 	case "assistant":
 		usage := message.Usage
-		b.responses[record.ID] = Usage{Input: usage.Input + usage.CacheWrite, Cached: usage.CacheRead, Output: usage.Output}
+		b.responses[record.ID] = board.Usage{Input: usage.Input + usage.CacheWrite, Cached: usage.CacheRead, Output: usage.Output}
 		for _, block := range decode[[]piBlock](message.Content) {
-			b.say(EntryReply, block.Text)
+			b.say(board.EntryReply, block.Text)
 			b.use(block.ID, block.Name, block.Arguments)
 		}
 	case "toolResult":
 		output := string(decode[content](message.Content))
 		b.end(message.ToolCallID, message.IsError, failureReason(piExit().FindStringSubmatch(output), output))
 	case "bashExecution":
-		b.call(record.ID, EntryCommand, message.Command)
+		b.call(record.ID, board.EntryCommand, message.Command)
 		b.end(record.ID, message.ExitCode != 0, "exit "+strconv.Itoa(message.ExitCode))
 		if message.Cancelled {
 			b.end(record.ID, true, "cancelled")

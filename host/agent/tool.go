@@ -43,8 +43,8 @@ func (in toolInput) dialog(tool string) State {
 }
 
 // toolKinds are the tools that run a command or change a file, in any agent.
-var toolKinds = map[string]EntryKind{
-	"Bash": EntryCommand, "bash": EntryCommand, "run_shell_command": EntryCommand,
-	"Write": EntryEdit, "Edit": EntryEdit, "MultiEdit": EntryEdit, "NotebookEdit": EntryEdit,
-	"write": EntryEdit, "edit": EntryEdit, "write_file": EntryEdit, "replace": EntryEdit,
+var toolKinds = map[string]board.EntryKind{
+	"Bash": board.EntryCommand, "bash": board.EntryCommand, "run_shell_command": board.EntryCommand,
+	"Write": board.EntryEdit, "Edit": board.EntryEdit, "MultiEdit": board.EntryEdit, "NotebookEdit": board.EntryEdit,
+	"write": board.EntryEdit, "edit": board.EntryEdit, "write_file": board.EntryEdit, "replace": board.EntryEdit,
 }

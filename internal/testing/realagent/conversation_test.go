@@ -117,7 +117,7 @@ func (s *session) wantActivity() {
 	if !slices.Equal(got, want) || !slices.Equal(a.Files, []string{file}) {
 		s.T.Errorf("the activity is %q, with the files %q\nwant %q", got, a.Files, want)
 	}
-	if want := (api.Usage{Input: answers * scriptedInput, Output: answers * scriptedOutput}); a.Usage != want {
+	if want := (board.Usage{Input: answers * scriptedInput, Output: answers * scriptedOutput}); a.Usage != want {
 		s.T.Errorf("the tokens are %+v, want %+v", a.Usage, want)
 	}
 }

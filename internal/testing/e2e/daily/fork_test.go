@@ -16,7 +16,7 @@ import (
 func (w world) said(view string) (prompts []string) {
 	w.T.Helper()
 	for _, e := range rig.JSON[api.Activity](w.Rig, "activity", view)[0].Entries {
-		if e.Kind == api.EntryPrompt {
+		if e.Kind == board.EntryPrompt {
 			prompts = append(prompts, e.Text)
 		}
 	}
