@@ -1,7 +1,10 @@
 #!/bin/sh
-# Installs the agents that the tests in this folder run, at pinned versions.
+# Installs the agents that the tests in this folder run.
 #
-#   install.sh DIR [AGENT...]      AGENT: claude codex pi gemini opencode (default: all)
+#   install.sh DIR [AGENT[@VERSION]...]
+#
+# AGENT is claude, codex, pi, gemini or opencode (default: all). Without a
+# VERSION it is the one pinned below.
 #
 # Afterwards DIR/bin has each agent and the Node that runs them. Point
 # MUSTER_TEST_AGENTS at DIR. Needs npm, and micromamba unless the Node on PATH
@@ -11,13 +14,17 @@ set -eu
 node_version=26.10.0
 oldest_node=24
 
+# package AGENT[@VERSION] prints what npm is to install.
 package() {
+	version=
+	case $1 in *@*) version=${1#*@} ;; esac
 	case $1 in
-	claude) echo @anthropic-ai/claude-code@2.1.358 ;;
-	codex) echo @openai/codex@0.177.3 ;;
-	pi) echo @earendil-works/pi-coding-agent@1.10.0 ;;
-	gemini) echo @google/gemini-cli@0.72.0 ;;
-	opencode) echo opencode-ai@1.19.5 ;;
+	claude | claude@*) echo "@anthropic-ai/claude-code@${version:-2.1.358}" ;;
+	codex | codex@*) echo "@openai/codex@${version:-0.177.3}" ;;
+	pi | pi@*) echo "@earendil-works/pi-coding-agent@${version:-1.10.0}" ;;
+	gemini | gemini@*) echo "@google/gemini-cli@${version:-0.72.0}" ;;
+	opencode@[01].*) echo "opencode-ai@$version" ;;
+	opencode | opencode@*) echo "@opencode/cli@${version:-2.2.5}" ;;
 	*) echo "install.sh: unknown agent $1" >&2 && exit 2 ;;
 	esac
 }
@@ -42,17 +49,18 @@ install_node() {
 }
 
 install_agent() {
+	name=${1%%@*}
 	pin=$(package "$1")
-	installed "$1" "$pin" && return
-	echo "installing $pin"
-	rm -rf "${dir:?}/$1"
-	mkdir "$dir/$1"
-	PATH=$dir/bin:$PATH npm install --prefix "$dir/$1" --no-audit --no-fund --loglevel error "$pin"
-	ln -sf "../$1/node_modules/.bin/$1" "$dir/bin/$1"
-	echo "$pin" >"$dir/$1/.pin"
+	installed "$name" "$pin" && return
+	echo "installing $pin" >&2
+	rm -rf "${dir:?}/$name"
+	mkdir "$dir/$name"
+	PATH=$dir/bin:$PATH npm install --prefix "$dir/$name" --no-audit --no-fund --loglevel error "$pin" >&2
+	ln -sf "../$name/node_modules/.bin/$name" "$dir/bin/$name"
+	echo "$pin" >"$dir/$name/.pin"
 }
 
-[ $# -ge 1 ] || { echo "usage: install.sh DIR [AGENT...]" >&2 && exit 2; }
+[ $# -ge 1 ] || { echo "usage: install.sh DIR [AGENT[@VERSION]...]" >&2 && exit 2; }
 mkdir -p "$1/bin"
 dir=$(cd "$1" && pwd)
 shift
