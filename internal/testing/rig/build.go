@@ -139,7 +139,7 @@ func linkTools() error {
 	}
 	paths, _ := filepath.Glob("/usr/bin/*") // these patterns are well formed
 	more, _ := filepath.Glob("/bin/*")
-	for _, name := range []string{"git", "git-crypt", "tmux"} {
+	for _, name := range []string{"git", "git-crypt", "tmux", "bwrap", "socat"} {
 		if path, err := exec.LookPath(name); err == nil {
 			more = append(more, path)
 		}
