@@ -98,6 +98,8 @@ type Program struct {
 	Access  Access `json:"access,omitempty"`
 	// Allowed are shell commands that a writer may run without asking.
 	Allowed []string `json:"allowed,omitempty"`
+	// Containment is set on a Run's program, and on those of a [Staff].
+	Containment Containment `json:"containment,omitempty"`
 }
 
 // Access is what an agent may do without a dialog. The zero value leaves that
