@@ -26,3 +26,11 @@ var containments = []Containment{Uncontained, ContainmentUnknown, OwnMode, Asks,
 func (c Containment) AtLeast(other Containment) bool {
 	return slices.Index(containments, c) >= slices.Index(containments, other)
 }
+
+// Permissions is how an item's writers are kept to their work.
+type Permissions string
+
+const (
+	PermitContained Permissions = "contained" // by the agent's sandbox, where it has one
+	PermitAsk       Permissions = "ask"       // by the agent's dialogs
+)

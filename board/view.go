@@ -100,6 +100,8 @@ type Program struct {
 	Allowed []string `json:"allowed,omitempty"`
 	// Containment is set on a Run's program, and on those of a [Staff].
 	Containment Containment `json:"containment,omitempty"`
+	// Granted is what a contained writer may do outside its worktree.
+	Granted []Reach `json:"granted,omitempty"`
 }
 
 // Access is what an agent may do without a dialog. The zero value leaves that

@@ -22,6 +22,10 @@ type Terms struct {
 	Priority  int      `json:"priority,omitempty"`
 	After     []ItemID `json:"after,omitempty"`
 	AutoMerge bool     `json:"auto_merge,omitempty"`
+
+	// Network opens the network to contained writers. Sandbox confines setup and checks too.
+	Network bool `json:"network,omitempty"`
+	Sandbox bool `json:"sandbox,omitempty"`
 }
 
 // EditItem changes the fields that are set. On an item that is under way, Runs

@@ -27,6 +27,10 @@ type Item struct {
 	// that can be started in it.
 	Environment string `json:"environment,omitempty"`
 	Staff       Staff  `json:"staff,omitempty"`
+	// Permissions are those that were approved. Without any, its agents ask.
+	Permissions Permissions `json:"permissions,omitempty"`
+	// Granted are the denied writes and tools that the person has since allowed.
+	Granted []Reach `json:"granted,omitempty"`
 	// Reviewer is reserved, at high risk, before anything is written.
 	Reviewer Identity `json:"reviewer,omitzero"`
 

@@ -42,6 +42,9 @@ type Run struct {
 	Problem     string `json:"problem,omitempty"`
 	Corrections int    `json:"corrections,omitempty"`
 
+	// Denied is what its sandbox was seen to refuse.
+	Denied []Reach `json:"denied,omitempty"`
+
 	Turn LeadTurn `json:"turn,omitzero"`
 }
 

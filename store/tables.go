@@ -12,7 +12,7 @@ var views = table[board.View]{"views", 1, func(v *board.View) []column {
 
 		{"agent", &p.Agent}, {"argv", document{&p.Argv}}, {"resume_argv", document{&p.ResumeArgv}},
 		{"model", &p.Model}, {"effort", &p.Effort}, {"resumes", &p.Resumes},
-		{"access", &p.Access}, {"allowed", document{&p.Allowed}},
+		{"access", &p.Access}, {"allowed", document{&p.Allowed}}, {"containment", &p.Containment}, {"granted", document{&p.Granted}},
 
 		{"conversation", &v.Conversation.ID}, {"transcript", &v.Conversation.Transcript}, {"reply", &v.Reply},
 		{"failure", &v.Failure.Kind}, {"failure_message", &v.Failure.Message}, {"failure_until", moment{&v.Failure.Until}},

@@ -17,6 +17,7 @@ var items = table[board.Item]{"items", 1, func(it *board.Item) []column {
 		{"priority", &it.Priority}, {"after", document{&it.After}}, {"auto_merge", &it.AutoMerge},
 
 		{"environment", &it.Environment}, {"staff", document{&it.Staff}},
+		{"permissions", &it.Permissions}, {"network", &it.Network}, {"sandbox", &it.Sandbox}, {"granted", document{&it.Granted}},
 		{"reviewer", &it.Reviewer.Agent}, {"reviewer_model", &it.Reviewer.Model},
 
 		{"phase", &it.Phase}, {"question", &it.Question}, {"waiting", &it.Waiting}, {"head", &it.Head}, {"epoch", &it.Epoch},
@@ -40,6 +41,7 @@ var actions = partsOf("actions", func(a *board.Action) []column {
 var runs = partsOf("runs", func(r *board.Run) []column {
 	return []column{
 		{"id", &r.ID}, {"role", &r.Role}, {"action", &r.Action}, {"generation", &r.Generation}, {"epoch", &r.Epoch},
+		{"denied", document{&r.Denied}},
 		{"program", document{&r.Program}}, {"apart", &r.OwnWorktree}, {"status", &r.Status}, {"ending", &r.Ending},
 		{"hopeless", &r.NoRetry}, {"started", moment{&r.Started}}, {"ended", moment{&r.Ended}}, {"view", &r.View},
 		{"commit", &r.Commit}, {"tree", &r.Tree}, {"brief_sha", &r.BriefSHA}, {"brief", &r.Brief},

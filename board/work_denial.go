@@ -1,0 +1,18 @@
+package board
+
+// Reach is something beyond a contained writer's worktree and caches. It is
+// denied until the person grants it.
+type Reach struct {
+	Kind ReachKind `json:"kind"`
+	// What is a host if one is known, a path, or a tool's name.
+	What string `json:"what,omitempty"`
+}
+
+// ReachKind says what a [Reach] is for.
+type ReachKind string
+
+const (
+	ReachNetwork ReachKind = "network"
+	ReachWrite   ReachKind = "write"
+	ReachTool    ReachKind = "tool"
+)
