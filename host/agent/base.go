@@ -2,6 +2,8 @@ package agent
 
 import (
 	"errors"
+	"maps"
+	"strings"
 
 	"muster/host/vt"
 )
@@ -36,10 +38,13 @@ func (b *Base) Status(r Report) []Signal {
 		}
 		return []Signal{state}
 	default:
-		if !b.blocked[r.ID] {
+		before := len(b.blocked)
+		maps.DeleteFunc(b.blocked, func(id string, _ bool) bool {
+			return id == r.ID || r.State == ReportedClear && strings.HasPrefix(id, r.ID+"/") // a clear takes the parts beneath too
+		})
+		if len(b.blocked) == before {
 			return []Signal{Progress{}}
 		}
-		delete(b.blocked, r.ID)
 	}
 	if len(b.blocked) > 0 || b.whole.Phase == 0 {
 		return nil

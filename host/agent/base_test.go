@@ -22,6 +22,11 @@ func TestABlockedPartHidesTheStateOfTheWhole(t *testing.T) {
 		{"state=clear:id=a", nil},
 		{"state=done:id=b", []Signal{reported(Ready)}},
 		{"state=unheard-of", nil},
+		{"state=blocked:id=a/b/c:kind=permission:msg=bWF5IEk=", []Signal{dialog}},
+		{"state=blocked:id=ab:kind=permission:msg=bWF5IEk=", []Signal{dialog}},
+		{"state=done:id=a", []Signal{Progress{}}}, // only a clear reaches the parts beneath
+		{"state=clear:id=a", nil},
+		{"state=clear:id=ab", []Signal{reported(Ready)}},
 	} {
 		wantSignals(t, b.Status(ParseReport(step.report)), step.want...)
 	}
