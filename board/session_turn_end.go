@@ -14,6 +14,7 @@ func (tx *tx) endTurn(v *View, failure Failure) {
 	v.Session.Prompt, v.Session.InterruptAt, v.Session.Interrupted = 0, never, interrupted
 	failure.Message = Summarize(failure.Message)
 	v.Failure = failure
+	tx.noteLogin(v)
 	switch {
 	case failure.Kind == "":
 		v.Recovery, v.Alert = Recovery{}, Alert{} // whatever follows is a new occasion

@@ -102,6 +102,8 @@ type Program struct {
 	Containment Containment `json:"containment,omitempty"`
 	// Granted is what a contained writer may do outside its worktree.
 	Granted []Reach `json:"granted,omitempty"`
+	// ByDefault marks a member of a [Staff] that the configuration does not name.
+	ByDefault bool `json:"by_default,omitempty"`
 }
 
 // Access is what an agent may do without a dialog. The zero value leaves that
@@ -165,6 +167,7 @@ const (
 	FailureTransient FailureKind = "transient" // rate limit, server error, network
 	FailureLimit     FailureKind = "limit"     // the account's usage limit
 	FailureAuth      FailureKind = "auth"
+	FailureCredit    FailureKind = "credit" // credits or a spend cap ran out, which no wait mends
 	FailureContext   FailureKind = "context"
 	FailurePolicy    FailureKind = "policy"
 	FailureOther     FailureKind = "other"

@@ -171,6 +171,8 @@ func (f Failure) advice() string {
 	switch f.Kind {
 	case FailureAuth:
 		advice = "log in again, then send a follow-up"
+	case FailureCredit:
+		advice = "add credits or raise the spend cap, then send a follow-up"
 	case FailureContext:
 		advice = "the conversation is too long: compact or clear it"
 	case FailurePolicy:

@@ -216,7 +216,7 @@ func (tx *tx) claimRun(it *Item, role Role, l *capacity, describe func(*Item) *R
 			tx.escalate(it, CauseBudgetSpent, "It has used its budget of %d Runs. Approve it again to allow the same number of Runs again?", budget)
 		}, wait{}
 	}
-	program, waiting := tx.pick(it.candidates(role), l)
+	program, waiting := tx.pick(tx.state.candidates(it, role), l)
 	if waiting != (wait{}) {
 		return nil, waiting
 	}
@@ -229,7 +229,7 @@ func (tx *tx) claimRun(it *Item, role Role, l *capacity, describe func(*Item) *R
 
 // addRun stores a Run and its epoch before anything is started.
 func (tx *tx) addRun(it *Item, r *Run, role Role, program Program, l *capacity) {
-	program.Access = AccessRead
+	program.Access, program.ByDefault = AccessRead, false
 	if role == RoleImplement {
 		program.Access, program.Allowed = AccessWrite, it.Checks
 	}

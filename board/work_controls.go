@@ -5,6 +5,8 @@ type WorkControls struct {
 	Paused bool `json:"paused,omitempty"`
 	// Accepted holds the [RepoConfig.Fingerprint] of each repo config that the person has seen.
 	Accepted []string `json:"accepted,omitempty"`
+	// LoggedOut holds the agents whose last login is known to have failed.
+	LoggedOut []LoginFailure `json:"logged_out,omitempty"`
 }
 
 // PauseWork stops new claims. What is running goes on.

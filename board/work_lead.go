@@ -67,7 +67,7 @@ func (tx *tx) claimTurn(it *Item, l *capacity, turn LeadTurn) (claim, wait) {
 		it.Epoch++
 		return &Run{Turn: turn}
 	}
-	leads := it.Staff[RoleLead]
+	leads := tx.state.passOver(it.Staff[RoleLead])
 	switch {
 	case turn.Remark == 0:
 		return tx.claimRun(it, RoleLead, l, describe)

@@ -90,7 +90,7 @@ func resourcesOf(l line) board.RunResources {
 	for _, role := range board.Roles {
 		for name := range strings.SplitSeq(cmp.Or(l.options[string(role)], l.options["agents"], "claude,codex"), ",") {
 			if agent, model, _ := strings.Cut(name, ":"); agent != "none" {
-				staff[role] = append(staff[role], board.Program{Agent: agent, Model: model, Argv: []string{agent}, Resumes: agent != "custom"})
+				staff[role] = append(staff[role], board.Program{Agent: agent, Model: model, Argv: []string{agent}, Resumes: agent != "custom", ByDefault: l.options["named"] == "no"})
 			}
 		}
 	}

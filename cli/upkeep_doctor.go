@@ -85,20 +85,22 @@ func (a *app) examine(ctx context.Context) ([]api.Finding, error) {
 				findings[i] = api.Fault(f.Check, err, "correct the file; until then the board does not open")
 			}
 		case f.Check == api.CheckDatabase && f.Status == api.Healthy:
-			findings = append(findings, a.checkProcesses(ctx)...)
+			processes, loggedOut := a.checkProcesses(ctx)
+			warnOfLogins(findings, loggedOut)
+			findings = append(findings, processes...)
 		}
 	}
 	return findings, err
 }
 
-func (a *app) checkProcesses(ctx context.Context) []api.Finding {
+func (a *app) checkProcesses(ctx context.Context) ([]api.Finding, []board.LoginFailure) {
 	status, err := a.client.Status(ctx)
 	var views []api.View
 	if err == nil {
 		views, err = a.client.List(ctx, false)
 	}
 	if err != nil {
-		return []api.Finding{api.Fault("coordinator", err, "read "+home.Abbreviate(a.client.Log())+"; sessions go on meanwhile")}
+		return []api.Finding{api.Fault("coordinator", err, "read "+home.Abbreviate(a.client.Log())+"; sessions go on meanwhile")}, nil
 	}
 	views = slices.DeleteFunc(views, func(v api.View) bool { return v.AgentPID == 0 })
 	sessions := make([]api.Finding, len(views))
@@ -112,7 +114,7 @@ func (a *app) checkProcesses(ctx context.Context) []api.Finding {
 		troubled = []api.Finding{api.Sound("hosts", textutil.Count(len(views), "session")+" running")}
 	}
 	coordinator := api.Sound("coordinator", "pid "+strconv.Itoa(status.CoordinatorPID)+", version "+status.Version)
-	return slices.Concat([]api.Finding{coordinator}, troubled, a.describeHome(ctx))
+	return slices.Concat([]api.Finding{coordinator}, troubled, a.describeHome(ctx)), status.LoggedOut
 }
 
 func (a *app) checkSession(v api.View) api.Finding {

@@ -61,7 +61,7 @@ func (c *coordinator) queue(ref string, all bool) ([]api.Message, error) {
 
 func (c *coordinator) status() api.Status {
 	status := api.Status{Version: build.Version(), CoordinatorPID: os.Getpid(), Database: c.home.Database(), Config: c.home.Config}
-	status.WorkPaused = c.state.Controls().Paused
+	status.WorkPaused, status.LoggedOut = c.state.Controls().Paused, c.state.Controls().LoggedOut
 	for _, v := range c.state.Views() {
 		if !v.Archived {
 			status.Views++

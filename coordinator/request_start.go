@@ -64,5 +64,11 @@ func (c *coordinator) program(start api.Start, env []string) (board.Program, err
 	if err != nil {
 		return board.Program{}, err
 	}
+	if settings.DefaultAgent == "" && start.Agent == "" {
+		installed := settings.Installed(env)
+		if err := c.read(func() error { settings.DefaultAgent = c.state.DefaultAgent(installed); return nil }); err != nil {
+			return board.Program{}, err
+		}
+	}
 	return settings.Program(start.Choice, start.Dir, env)
 }

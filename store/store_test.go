@@ -105,6 +105,7 @@ func (f *filler) fill(v reflect.Value) {
 func (f *filler) everything() (all board.Changes) {
 	f.fill(reflect.ValueOf(&all).Elem())
 	for i, v := range all.Views {
+		v.Program.ByDefault = false
 		v.Session.Progress, all.Messages[i].View = "", v.ID
 		v.Session.Unresponsive, all.Answers[i].Result.OtherText = false, false
 	}

@@ -71,7 +71,7 @@ var briefs = table[board.Brief]{"briefs", 0, func(b *board.Brief) []column {
 }}
 
 var controls = table[board.WorkControls]{"desk", 1, func(d *board.WorkControls) []column {
-	return []column{{"id", new(1)}, {"paused", &d.Paused}, {"accepted", document{&d.Accepted}}}
+	return []column{{"id", new(1)}, {"paused", &d.Paused}, {"accepted", document{&d.Accepted}}, {"logged_out", document{&d.LoggedOut}}}
 }}
 
 // part is one element of one of an item's lists.

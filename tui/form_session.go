@@ -40,6 +40,7 @@ func (m *model) openSessionForm() {
 	f := m.sessionForm
 	f.focus = 0
 	m.open(f)
+	last, blank := f.agent.chosen, f.task.value() == ""
 	m.start(func() tea.Msg {
 		agents, err := m.machine.Agents(m.ctx)
 		return outcome(func(m *model) {
@@ -49,10 +50,13 @@ func (m *model) openSessionForm() {
 				return
 			}
 			f.agent.options = agents
-			if !slices.Contains(agents, f.agent.chosen) {
-				f.agent.chosen = agents[0]
+			passedOver := blank && f.agent.chosen == last && m.state.LoggedOut(last)
+			if passedOver || !slices.Contains(agents, f.agent.chosen) {
+				if f.agent.chosen = agents[0]; agents[0] != m.defaultAgent {
+					f.agent.chosen = m.state.DefaultAgent(agents)
+				}
 			}
-			if first && f.model.value() == "" {
+			if passedOver || first && f.model.value() == "" {
 				f.recallModel(m)
 			}
 			if err != nil {

@@ -28,6 +28,8 @@ type model struct {
 	// background is the configuration's word on whether the terminal is light or dark.
 	background config.Theme
 	ring       config.Ring
+	// defaultAgent is the one that the configuration names, if any.
+	defaultAgent string
 
 	state *board.State
 	// offline says why the state may be out of date.
@@ -78,6 +80,8 @@ type opening struct {
 	keys   keyTable
 	theme  config.Theme
 	ring   config.Ring
+
+	defaultAgent string
 }
 
 // outcome is the message that a command ends with: what to do about its result.
@@ -88,7 +92,7 @@ type alarmMsg struct{}
 
 func newModel(ctx context.Context, machine machine, terminal terminal, state *board.State, s opening) *model {
 	m := &model{
-		ctx: ctx, machine: machine, terminal: terminal, inside: s.inside, keys: s.keys, ring: s.ring,
+		ctx: ctx, machine: machine, terminal: terminal, inside: s.inside, keys: s.keys, ring: s.ring, defaultAgent: s.defaultAgent,
 		background: s.theme, theme: paint.New(paint.Terminal{Light: s.theme == config.ThemeLight}),
 		list:  newList(),
 		state: state, memory: newMemory(s.memory), size: s.size, now: terminal.Now(),

@@ -248,4 +248,6 @@ type Status struct {
 	Views          int    `json:"views"`
 	Sessions       int    `json:"sessions"`
 	WorkPaused     bool   `json:"work_paused"`
+	// LoggedOut holds the agents whose last login is known to have failed.
+	LoggedOut []board.LoginFailure `json:"logged_out,omitempty"`
 }

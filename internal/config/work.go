@@ -54,6 +54,7 @@ func (c Config) Staff(dir string, env []string) board.Staff {
 		for _, entry := range names {
 			name, model := splitModel(entry)
 			if program, err := c.Program(Choice{Agent: name, Model: model, Args: c.Work.Args.of(role)[name]}, dir, env); err == nil {
+				program.ByDefault = c.Work.Roles.of(role) == nil
 				staff[role] = append(staff[role], program)
 			}
 		}
