@@ -23,6 +23,10 @@ type Terms struct {
 	After     []ItemID `json:"after,omitempty"`
 	AutoMerge bool     `json:"auto_merge,omitempty"`
 
+	// Writer and ReviewedBy each take the place of a role's agents, as "name" or "name:model".
+	Writer     string `json:"writer,omitempty"`
+	ReviewedBy string `json:"reviewed_by,omitempty"`
+
 	// Network opens the network to contained writers. Sandbox confines setup and checks too.
 	Network bool `json:"network,omitempty"`
 	Sandbox bool `json:"sandbox,omitempty"`
@@ -42,6 +46,11 @@ type EditItem struct {
 	After     *[]ItemID `json:"after,omitempty"`
 	AutoMerge *bool     `json:"auto_merge,omitempty"`
 	Message   *string   `json:"message,omitempty"`
+
+	Writer     *string `json:"writer,omitempty"`
+	ReviewedBy *string `json:"reviewed_by,omitempty"`
+	// Staff is what the coordinator makes of those two, for an item that has been given one.
+	Staff *Staff `json:"-"`
 }
 
 func (AddItem) Kind() Kind  { return "work_add" }
@@ -81,7 +90,7 @@ func (tx *tx) checkItem(it *Item) error {
 	case len(it.RepoConfig.Setup) > MaxChecks:
 		return Refuse(TooLarge, "there can be at most %d setup commands", MaxChecks)
 	}
-	if it.Workflow == Oneshot && it.Risk != RiskLow {
+	if it.Workflow == Oneshot && (it.Risk != RiskLow || it.ReviewedBy != "") {
 		it.Workflow = Reviewed
 	}
 	var distinct []ItemID
@@ -152,6 +161,9 @@ func (c EditItem) apply(tx *tx) error {
 	set(&it.After, c.After)
 	set(&it.AutoMerge, c.AutoMerge)
 	set(&it.Message, c.Message)
+	set(&it.Writer, c.Writer)
+	set(&it.ReviewedBy, c.ReviewedBy)
+	set(&it.Staff, c.Staff)
 	if it.Workflow != old.Workflow && it.begun() {
 		return Refuse(Invalid, "%s has begun, so its workflow cannot change; ask its lead to replan", it.ID)
 	}
@@ -193,6 +205,7 @@ func (it *Item) differences(old *Item) (changes []string) {
 	}{
 		{"title", it.Title == old.Title}, {"goal", it.Goal == old.Goal},
 		{"criteria", slices.Equal(it.Criteria, old.Criteria)}, {"checks", slices.Equal(it.Checks, old.Checks)},
+		{"agent", it.Writer == old.Writer}, {"reviewer", it.ReviewedBy == old.ReviewedBy},
 		{"risk", it.Risk == old.Risk}, {"workflow", it.Workflow == old.Workflow},
 	} {
 		if !field.same {
@@ -214,6 +227,7 @@ func (tx *tx) followContract(it, old *Item) (changes []string) {
 		changes = tx.replaceUnfinished(it, nil, "the workflow changed")
 		tx.beginGraph(it)
 	}
+	changes = append(changes, tx.followAgents(it, old)...)
 	sameAsk := it.asksTheSame(old.Contract)
 	if sameAsk && slices.Equal(it.Checks, old.Checks) && it.Risk == old.Risk {
 		return changes

@@ -65,3 +65,21 @@ func (it *Item) candidates(role Role) []Program {
 	}
 	return fit
 }
+
+// followAgents takes work away from an agent in whose place the person has named another.
+func (tx *tx) followAgents(it, old *Item) (changes []string) {
+	replaced := func(a *Action) bool {
+		r := it.LastRun(a.ID)
+		return r != nil && !slices.ContainsFunc(it.Staff[r.Role], func(p Program) bool { return p.Identity() == r.Program.Identity() })
+	}
+	for _, a := range it.Actions {
+		if it.Writer != old.Writer && a.Kind == ActionImplement && a.Status == ActionRunning && replaced(a) {
+			tx.regenerate(it, a, "the person named another agent")
+			changes = append(changes, "restarted "+string(a.ID))
+		}
+	}
+	if review := it.gateAction(ActionReview); it.ReviewedBy != old.ReviewedBy && (it.Workflow != old.Workflow || review != nil && replaced(review)) {
+		tx.resetGate(it)
+	}
+	return changes
+}

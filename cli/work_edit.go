@@ -53,6 +53,7 @@ func (f contractFlags) edit(id board.ItemID, given func(flag string) bool) board
 	return board.EditItem{
 		Item: id, Title: only(given("title"), f.Title), Goal: only(given("goal"), f.Goal),
 		Criteria: only(given("criterion"), filled(f.Criteria)), Checks: only(given("check"), filled(f.Checks)),
+		Writer: only(given("agent"), f.Writer), ReviewedBy: only(given("reviewer"), f.ReviewedBy),
 		Risk: only(given("risk"), f.Risk), Workflow: only(given("workflow"), f.Workflow),
 		Priority: only(given("priority"), f.Priority), After: only(given("after"), list(f.After)),
 		AutoMerge: only(given("merge"), f.AutoMerge),

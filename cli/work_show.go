@@ -68,6 +68,12 @@ func (o *output) printItem(it api.Item) {
 
 func termsText(it api.Item) string {
 	terms := []string{string(it.Workflow), string(it.Risk) + " risk"}
+	if it.Agent != "" {
+		terms = append(terms, "written by "+board.Plain(it.Agent))
+	}
+	if it.Reviewer != "" {
+		terms = append(terms, "reviewed by "+board.Plain(it.Reviewer))
+	}
 	if it.Priority != 0 {
 		terms = append(terms, fmt.Sprint("priority ", it.Priority))
 	}

@@ -20,6 +20,9 @@ func (c *coordinator) addItem(request api.Request) (board.Result, error) {
 	if err := checkDirectory(newItem.Dir); err != nil {
 		return board.Result{}, err
 	}
+	if err := c.checkOwnAgents(newItem.Dir, request.Env, &newItem.Writer, &newItem.ReviewedBy); err != nil {
+		return board.Result{}, err
+	}
 	facts, err := c.survey(newItem.Dir, newItem.Base, request.Env)
 	if err != nil {
 		return board.Result{}, err
@@ -47,7 +50,7 @@ func (c *coordinator) askWithResources(request api.Request, item board.ItemID, c
 	if err := c.read(func() (err error) { it, err = c.state.FindItem(item); return err }); err != nil {
 		return board.Result{}, err
 	}
-	staff := settings.Staff(it.Place.Dir, request.Env)
+	staff := settings.ForItem(it.Terms).Staff(it.Place.Dir, request.Env)
 	return c.askWithEnvironment(request, func(name string) board.Command {
 		return command(board.RunResources{Environment: name, Staff: staff})
 	})
@@ -61,7 +64,7 @@ func (c *coordinator) restaff(settings config.Config, items []*board.Item) {
 			continue
 		}
 		env, err := c.home.LoadEnvironment(it.Environment)
-		if staff := settings.Staff(it.Place.Dir, env); err == nil && !reflect.DeepEqual(staff, it.Staff) {
+		if staff := settings.ForItem(it.Terms).Staff(it.Place.Dir, env); err == nil && !reflect.DeepEqual(staff, it.Staff) {
 			_ = c.tell(board.Restaff{Item: it.ID, RunResources: board.RunResources{Environment: it.Environment, Staff: staff}}) // never refused
 		}
 	}

@@ -18,6 +18,7 @@ var items = table[board.Item]{"items", 1, func(it *board.Item) []column {
 
 		{"environment", &it.Environment}, {"staff", document{&it.Staff}},
 		{"permissions", &it.Permissions}, {"network", &it.Network}, {"sandbox", &it.Sandbox}, {"granted", document{&it.Granted}},
+		{"writer", &it.Writer}, {"reviewed_by", &it.ReviewedBy},
 		{"reviewer", &it.Reviewer.Agent}, {"reviewer_model", &it.Reviewer.Model},
 
 		{"phase", &it.Phase}, {"question", &it.Question}, {"waiting", &it.Waiting}, {"head", &it.Head}, {"epoch", &it.Epoch},

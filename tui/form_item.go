@@ -13,6 +13,7 @@ type itemForm struct {
 	form
 	title, goal, criteria, checks          *formField
 	risk, workflow, merge, priority, after *formField
+	agent, reviewer                        *formField
 }
 
 func newItemForm() itemForm {
@@ -22,6 +23,8 @@ func newItemForm() itemForm {
 		risk: choiceField("Risk", board.RiskMedium, board.Risks...), workflow: choiceField("Workflow", board.Reviewed, board.Workflows...),
 		merge: choiceField("Auto-merge", no, no, yes), priority: lineField("Priority", "0"), after: lineField("After", "WorkItems that must be done first"),
 	}
+	f.agent, f.reviewer = lineField("Agent", "those of work.roles.implement"), lineField("Reviewer", "those of work.roles.review")
+	f.agent.advice, f.reviewer.advice = "who writes it, such as: codex", "who reviews it, such as: claude:opus"
 	f.criteria.advice, f.checks.advice = "one to a line", "one to a line"
 	f.risk.advice = "low: findings do not block · high: another model reviews"
 	f.workflow.advice = "oneshot: no review, at low risk · planned: parallel parts"
@@ -36,6 +39,7 @@ func (f *itemForm) contract() board.Contract {
 
 func (f *itemForm) terms() (terms board.Terms, err error) {
 	terms = board.Terms{Risk: board.Risk(f.risk.chosen), Workflow: board.Workflow(f.workflow.chosen), AutoMerge: f.merge.chosen == yes}
+	terms.Writer, terms.ReviewedBy = f.agent.value(), f.reviewer.value()
 	if terms.Priority, err = strconv.Atoi(cmp.Or(f.priority.value(), "0")); err != nil {
 		return terms, board.Refuse(board.Invalid, "the priority must be a whole number, not %q", f.priority.value())
 	}

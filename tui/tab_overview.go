@@ -99,6 +99,8 @@ func (m *model) stateOfStep(it *board.Item, a *board.Action) rowState {
 
 func terms(t *pageText, it *board.Item) {
 	t.fact("workflow", fmt.Sprintf("%s, at %s risk", it.Workflow, it.Risk))
+	t.fact("agent", it.Writer)
+	t.fact("reviewer", it.ReviewedBy)
 	if it.Place.Isolated() {
 		when := "when you say so"
 		if it.AutoMerge {

@@ -23,6 +23,8 @@ type Item struct {
 	Summary     string          `json:"summary"`
 	Workflow    board.Workflow  `json:"workflow"`
 	Risk        board.Risk      `json:"risk"`
+	Agent       string          `json:"agent"`
+	Reviewer    string          `json:"reviewer"`
 	Priority    int             `json:"priority"`
 	After       []board.ItemID  `json:"after"`
 	Merge       bool            `json:"merge"`
@@ -96,6 +98,7 @@ func ItemOf(state *board.State, it *board.Item) Item {
 		Workflow: it.Workflow, Risk: it.Risk, Priority: it.Priority, After: list(it.After), Merge: it.AutoMerge,
 		Dir: it.Place.Dir, Isolated: it.Place.Isolated(), Base: it.Place.Base, Branch: it.Place.Branch,
 		Worktree: it.Place.Worktree, Commit: it.Commit(), Reference: it.Reference, Thinking: it.Thinking() != nil,
+		Agent: it.Writer, Reviewer: it.ReviewedBy,
 		Archived: it.Archived, RowVersion: it.RowVersion, Created: it.Created, Since: it.Since,
 		Actions: []Action{}, Runs: []Run{}, Findings: list(it.Findings), Conversation: list(it.Conversation), PlanChanges: list(it.PlanChanges),
 		Warnings: list(it.Warnings()), Assessments: list(it.Assessments()), Disputes: list(it.Arguments()),

@@ -43,6 +43,30 @@ func (b ByRole[T]) of(role board.Role) T {
 	}
 }
 
+// ForItem returns the settings with an item's own agents in the place of their roles'.
+func (c Config) ForItem(terms board.Terms) Config {
+	if terms.Writer != "" {
+		c.Work.Roles.Implement = []string{terms.Writer}
+	}
+	if terms.ReviewedBy != "" {
+		c.Work.Roles.Review = []string{terms.ReviewedBy}
+	}
+	return c
+}
+
+// CheckEntry refuses an item's own agent that could not be started in dir with env. An empty entry names none.
+func (c Config) CheckEntry(entry, dir string, env []string) error {
+	if entry == "" {
+		return nil
+	}
+	name, model := splitModel(entry)
+	if problem := c.unfit(name, model); problem != "" {
+		return board.Refuse(board.Invalid, "%s", problem)
+	}
+	_, err := c.Program(Choice{Agent: name, Model: model}, dir, env)
+	return err
+}
+
 // Staff returns the programs that can fill each role in dir with env.
 func (c Config) Staff(dir string, env []string) board.Staff {
 	staff := board.Staff{}
