@@ -9,7 +9,6 @@ import (
 	"muster/coordinator/api"
 	"muster/coordinator/git"
 	"muster/host/agent"
-	"muster/internal/config"
 )
 
 func (c *coordinator) start(request api.Request) (board.Result, error) {
@@ -57,18 +56,4 @@ func forkOf(v *board.View) *board.Fork {
 		fork.Unrecorded = errors.Is(err, fs.ErrNotExist)
 	}
 	return fork
-}
-
-func (c *coordinator) program(start api.Start, env []string) (board.Program, error) {
-	settings, err := config.Load(c.home.Config)
-	if err != nil {
-		return board.Program{}, err
-	}
-	if settings.DefaultAgent == "" && start.Agent == "" {
-		installed := settings.Installed(env)
-		if err := c.read(func() error { settings.DefaultAgent = c.state.DefaultAgent(installed); return nil }); err != nil {
-			return board.Program{}, err
-		}
-	}
-	return settings.Program(start.Choice, start.Dir, env)
 }

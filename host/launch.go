@@ -72,8 +72,12 @@ func (s *session) command() (*exec.Cmd, error) {
 	if err := os.MkdirAll(s.paths.Scratch(), home.DirMode); err != nil {
 		return nil, err
 	}
+	installed, err := s.identify(env)
+	if err != nil {
+		return nil, err
+	}
 	command, err := s.adapter.Start(agent.Launch{
-		Program: launch.Program, Dir: launch.Dir, Env: env,
+		Program: launch.Program, Installed: installed, Dir: launch.Dir, Env: env,
 		Again: launch.Again, Fork: launch.Fork, Conversation: launch.Conversation,
 		Scratch: s.paths.Scratch(), Socket: s.paths.SideChannel(), Hook: []string{s.home.Binary(), "hook"},
 	})

@@ -44,6 +44,7 @@ type session struct {
 
 	mu        sync.Mutex
 	adapter   agent.Adapter
+	probe     *agent.Probe // of a built-in agent
 	journal   *journal.Journal
 	machine   *delivery.Machine
 	stopGrace time.Duration
@@ -76,7 +77,7 @@ func (s *session) run(cmd *exec.Cmd) error {
 	}
 	// The screen is kept as it is now: a program that is told to end clears it.
 	var grace time.Duration
-	s.do(func(now time.Time) { s.machine.Closing(now); grace = s.stopGrace })
+	s.do(func(now time.Time) { s.machine.Closing(now); s.doubtProgram(last.Ending); grace = s.stopGrace })
 	s.saveScreen(true)
 	s.endProgram(grace)
 

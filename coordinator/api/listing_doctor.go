@@ -11,6 +11,7 @@ type Finding struct {
 
 	// These are about an agent.
 	Version     string            `json:"version,omitempty"`
+	Least       string            `json:"least,omitempty"`
 	Tested      string            `json:"tested,omitempty"`
 	StateSource board.StateSource `json:"state_source,omitempty"`
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os/exec"
 	"regexp"
-	"slices"
 	"sync"
 	"time"
 
@@ -19,24 +18,24 @@ import (
 	"muster/internal/textutil"
 )
 
-// versionTimeout bounds a program's answer to --version.
+// versionTimeout bounds git's answer to --version.
 const versionTimeout = 20 * time.Second
 
 // checkAgents asks them all at once, since each may take its time.
-func checkAgents(ctx context.Context, settings config.Config, env []string) []api.Finding {
+func checkAgents(ctx context.Context, h home.Home, settings config.Config, env []string) []api.Finding {
 	names := settings.Names()
 	findings := make([]api.Finding, len(names))
 	var checks sync.WaitGroup
 	for i, name := range names {
-		checks.Go(func() { findings[i] = checkAgent(ctx, settings, env, name) })
+		checks.Go(func() { findings[i] = checkAgent(ctx, h, settings, env, name) })
 	}
 	checks.Wait()
 	return findings
 }
 
-func checkAgent(ctx context.Context, settings config.Config, env []string, name string) api.Finding {
+func checkAgent(ctx context.Context, h home.Home, settings config.Config, env []string, name string) api.Finding {
 	argv := settings.Command(name, env)
-	builtin, isBuiltin := agent.Find(name)
+	probe, isBuiltin := settings.Probe(h, board.Program{Agent: name, Argv: argv}, ".", env)
 	path, err := proc.LookPath(argv[0], ".", home.Getenv(env, "PATH"))
 	switch _, configured := settings.Agents[name]; {
 	case err != nil && isBuiltin && !configured && name != settings.DefaultAgent:
@@ -48,19 +47,38 @@ func checkAgent(ctx context.Context, settings config.Config, env []string, name 
 	case !isBuiltin:
 		return api.Sound(name, home.Abbreviate(path)+"; state from OSC 7501 if it reports that, else from quiet output")
 	}
-	version, err := versionOf(ctx, env, path, argv[1:]...)
+	return checkBuiltin(ctx, probe, path)
+}
+
+// checkBuiltin asks the program afresh, and judges its version.
+func checkBuiltin(ctx context.Context, probe agent.Probe, path string) api.Finding {
+	builtin, name := probe.Agent, probe.Agent.Name
+	installed, err := probe.Ask(ctx)
 	if err != nil {
-		return api.Fault(name, err, "run "+textutil.CommandLine(argv)+" yourself to see what is wrong")
+		return api.Fault(name, fmt.Errorf("cannot run: %w", err), "run "+textutil.CommandLine(probe.Command)+" yourself to see what is wrong")
 	}
-	f := api.Sound(name, fmt.Sprintf("%s at %s; state from %s", version, home.Abbreviate(path), api.StateSources[builtin.Source]))
-	f.Version, f.Tested, f.StateSource = version, builtin.Tested, builtin.Source
-	if version != builtin.Tested {
-		f.Status, f.Detail = api.Warning, f.Detail+"; muster was tested with "+builtin.Tested
-		f.Remedy = "nothing, unless a session is degraded; then install " + builtin.Tested
+	fit, supported := builtin.Judge(installed.Version)
+	least, tested := string(supported.Least), string(supported.Tested)
+	f := api.Sound(name, cmp.Or(string(installed.Version), "an unknown version")+" at "+home.Abbreviate(path))
+	f.Version, f.Least, f.Tested = string(installed.Version), least, tested
+	const untestedRemedy = "nothing, unless a session is degraded; then install "
+	switch fit {
+	case agent.FitTooOld:
+		f.Status, f.Detail = api.Faulty, f.Detail+" is too old: muster needs "+least+" or newer"
+		f.Remedy = "upgrade it; muster was tested with " + tested
+		return f
+	case agent.FitSupported:
+		f.Detail += " is supported"
+	case agent.FitNewer:
+		f.Status, f.Detail, f.Remedy = api.Warning, f.Detail+" is newer than tested; muster was tested with "+tested, untestedRemedy+tested
+	case agent.FitUnknown:
+		f.Status, f.Detail, f.Remedy = api.Warning, f.Detail+"; muster was tested with "+tested, untestedRemedy+tested
 	}
-	if setup := builtin.Setup; setup != nil && !setup.Done(env) {
+	f.StateSource = builtin.Source
+	f.Detail += "; state from " + api.StateSources[f.StateSource]
+	if setup := builtin.Setup; setup != nil && !setup.Done(probe.Env) {
 		f.Status, f.Detail = api.Warning, f.Detail+"; until it is set up, muster lacks "+setup.Missing
-		f.Remedy = "muster doctor --setup " + name + " (" + setup.Describe(env) + ")"
+		f.Remedy = "muster doctor --setup " + name + " (" + setup.Describe(probe.Env) + ")"
 	}
 	return f
 }
@@ -79,10 +97,10 @@ func checkGit(ctx context.Context, env []string) api.Finding {
 	return f
 }
 
-func versionOf(ctx context.Context, env []string, program string, args ...string) (string, error) {
+func versionOf(ctx context.Context, env []string, program string) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, versionTimeout)
 	defer cancel()
-	cmd := exec.CommandContext(ctx, program, slices.Concat(args, []string{"--version"})...)
+	cmd := exec.CommandContext(ctx, program, "--version")
 	cmd.Env = env
 	cmd.WaitDelay = time.Second // a wrapper's child may keep the pipe open
 	said, err := cmd.Output()

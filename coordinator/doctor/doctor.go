@@ -19,7 +19,7 @@ import (
 // Examine checks a home, and the programs that an environment would run.
 func Examine(ctx context.Context, h home.Home, env []string) []api.Finding {
 	settings, err := config.Load(h.Config)
-	programs := append(checkAgents(ctx, settings, env), checkGit(ctx, env), checkConfig(h, err))
+	programs := append(checkAgents(ctx, h, settings, env), checkGit(ctx, env), checkConfig(h, err))
 	return append(slices.Concat(programs, checkFiles(h), checkDisk(h)), checkDatabase(h))
 }
 

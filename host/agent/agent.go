@@ -51,8 +51,10 @@ type Adapter interface {
 // Launch is everything that an adapter may build a command from.
 type Launch struct {
 	Program board.Program
-	Dir     string
-	Env     []string
+	// Installed is what the program has said of itself.
+	Installed Installed
+	Dir       string
+	Env       []string
 	// Again is set for every session of a view but the first.
 	Again bool
 	// Conversation is the one to carry on. If the agent has not stored it yet,

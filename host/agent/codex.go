@@ -38,7 +38,11 @@ func (a *codex) Start(l Launch) (Command, error) {
 		argv = slices.Concat(before, []string{verb, l.Conversation.ID}, flags, []string{"--cd", l.Dir})
 	}
 	// In its shared server, a turn would go on after the session was stopped.
-	argv = withModel(append(argv, "--no-daemon"), l.Program.Model)
+	// A Codex without the flag stays out of that server when it is given -c.
+	if !l.Installed.lacks("--no-daemon") {
+		argv = append(argv, "--no-daemon")
+	}
+	argv = withModel(argv, l.Program.Model)
 	if l.Program.Effort != "" {
 		argv = append(argv, "-c", "model_reasoning_effort="+string(encode(l.Program.Effort)))
 	}

@@ -11,8 +11,10 @@ type Builtin struct {
 	// Name is the agent's name in muster, and the name of its program.
 	Name string
 	New  func() Adapter
-	// Tested is the version that the adapter was last checked against.
-	Tested string
+	// Ranges are the releases that the adapter supports, oldest first.
+	Ranges []Range
+	// ReadsHelp is set if the adapter goes by the flags that the program lists.
+	ReadsHelp bool
 	// Source is the best source of state that the agent has.
 	Source board.StateSource
 	// Setup is nil if the agent needs none.
@@ -37,11 +39,26 @@ type Setup struct {
 
 // Builtins lists the built-in agents in order of preference.
 var Builtins = []Builtin{
-	{Name: "claude", New: func() Adapter { return &claude{} }, Tested: "2.1.358", Source: board.FromStatus},
-	{Name: "codex", New: func() Adapter { return &codex{} }, Tested: "0.177.3", Source: board.FromStatus},
-	{Name: "pi", New: func() Adapter { return &pi{} }, Tested: "1.10.0", Source: board.FromStatus},
-	{Name: "gemini", New: func() Adapter { return &gemini{} }, Tested: "0.72.0", Source: board.FromTitle, Setup: geminiSetup, NoEffort: true},
-	{Name: "opencode", New: func() Adapter { return &opencode{} }, Tested: "1.19.5", Source: board.FromHooks, ForksInPlace: true},
+	{
+		Name: "claude", New: func() Adapter { return &claude{} }, Source: board.FromStatus,
+		Ranges: []Range{{Least: "2.1.200", Tested: "2.1.358"}},
+	},
+	{
+		Name: "codex", New: func() Adapter { return &codex{} }, Source: board.FromStatus,
+		Ranges: []Range{{Least: "0.155.0", Tested: "0.177.3"}}, ReadsHelp: true,
+	},
+	{
+		Name: "pi", New: func() Adapter { return &pi{} }, Source: board.FromStatus,
+		Ranges: []Range{{Least: "1.5.0", Tested: "1.10.0"}},
+	},
+	{
+		Name: "gemini", New: func() Adapter { return &gemini{} }, Source: board.FromTitle, Setup: geminiSetup, NoEffort: true,
+		Ranges: []Range{{Least: "0.61.0", Tested: "0.72.0"}},
+	},
+	{
+		Name: "opencode", New: func() Adapter { return &opencode{} }, Source: board.FromHooks, ForksInPlace: true,
+		Ranges: []Range{{Least: "1.18.33", Tested: "1.19.5"}}, ReadsHelp: true,
+	},
 }
 
 // Find returns the built-in agent of that name.

@@ -112,6 +112,7 @@ func (h Home) Binary() string       { return filepath.Join(h.Bin(), "muster") }
 func (h Home) Environments() string { return filepath.Join(h.Dir, "env") }
 func (h Home) Sessions() string     { return filepath.Join(h.Dir, "sessions") }
 func (h Home) Worktrees() string    { return filepath.Join(h.Dir, "worktrees") }
+func (h Home) Programs() string     { return filepath.Join(h.Dir, "programs") }
 func (h Home) Checks() string       { return filepath.Join(h.Dir, "checks") }
 func (h Home) Kept() string         { return filepath.Join(h.Dir, "kept") }
 func (h Home) Attachments() string  { return filepath.Join(h.Dir, "attachments") }

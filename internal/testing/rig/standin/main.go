@@ -44,7 +44,7 @@ func main() {
 	flag.Bool("strict-mcp-config", false, "only logged")
 	flag.Parse()
 	if *version {
-		fmt.Println("0.0.1 (stand-in)")
+		fmt.Println("0.0.0 (stand-in)")
 		return
 	}
 
