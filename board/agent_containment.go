@@ -34,3 +34,24 @@ const (
 	PermitContained Permissions = "contained" // by the agent's sandbox, where it has one
 	PermitAsk       Permissions = "ask"       // by the agent's dialogs
 )
+
+// AllPermissions lists them.
+var AllPermissions = []Permissions{PermitContained, PermitAsk}
+
+// asWriter returns a program of the staff with what the item lets a writer do.
+func (it *Item) asWriter(p Program) Program {
+	p.Access, p.Allowed = AccessWrite, it.Checks
+	switch {
+	case p.Containment != Contained:
+	case it.Permissions != PermitContained:
+		p.Containment = Asks
+	case it.Network:
+		p.Granted = with(it.Granted, Reach{Kind: ReachNetwork})
+	default:
+		p.Granted = it.Granted
+	}
+	return p
+}
+
+// Sandboxed reports whether the program is a writer in its agent's sandbox.
+func (p Program) Sandboxed() bool { return p.Access == AccessWrite && p.Containment == Contained }

@@ -69,6 +69,8 @@ type Prepare struct {
 type Collect struct {
 	Workspace
 	Message string
+	// Contained is set if a writer's sandbox may have left files there.
+	Contained bool
 }
 
 // Integrate merges commits into the item's branch. It yields Commit and, if one

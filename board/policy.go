@@ -34,6 +34,8 @@ type Policy struct {
 	Promote bool
 	// Landing is how an item's commits reach the base.
 	Landing Landing
+	// Permissions are those of the items that are approved from now on.
+	Permissions Permissions
 }
 
 // DefaultPolicy is the policy of an empty configuration.
@@ -50,6 +52,7 @@ func DefaultPolicy() Policy {
 		RunBudget:      40,
 		Promote:        true,
 		Landing:        LandSquash,
+		Permissions:    PermitContained,
 	}
 }
 

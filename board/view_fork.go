@@ -49,6 +49,7 @@ func (tx *tx) fork(v *View, c Create) error {
 	v.Conversation, v.Continues, v.Forks = original.Conversation, true, true
 	if v.Program.Access != "" {
 		v.Program.Access, v.Program.Allowed = AccessOwn, nil
+		v.Program.Containment, v.Program.Granted = ContainmentUnknown, nil
 	}
 	if v.Name == "" && c.Prompt == "" {
 		v.Name = tx.state.freeName(shorten(original.Name, MaxNameLength/2, "") + "-fork")

@@ -231,7 +231,7 @@ func (tx *tx) claimRun(it *Item, role Role, l *capacity, describe func(*Item) *R
 func (tx *tx) addRun(it *Item, r *Run, role Role, program Program, l *capacity) {
 	program.Access, program.ByDefault = AccessRead, false
 	if role == RoleImplement {
-		program.Access, program.Allowed = AccessWrite, it.Checks
+		program = it.asWriter(program)
 	}
 	r.ID, r.Role, r.Program, r.Epoch = tx.newRunID(), role, program, it.Epoch
 	r.Status, r.Started = RunPreparing, tx.Now

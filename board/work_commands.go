@@ -71,6 +71,7 @@ func (c Approve) apply(tx *tx) error {
 	}
 	tx.log(Event{})
 	tx.setResources(it, c.RunResources)
+	it.Permissions = tx.Policy.Permissions
 	if len(it.Actions) == 0 {
 		tx.beginGraph(it)
 	} else if it.Phase == PhaseUnapproved {

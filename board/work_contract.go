@@ -51,6 +51,9 @@ type EditItem struct {
 	ReviewedBy *string `json:"reviewed_by,omitempty"`
 	// Staff is what the coordinator makes of those two, for an item that has been given one.
 	Staff *Staff `json:"-"`
+
+	Network *bool `json:"network,omitempty"`
+	Sandbox *bool `json:"sandbox,omitempty"`
 }
 
 func (AddItem) Kind() Kind  { return "work_add" }
@@ -164,6 +167,8 @@ func (c EditItem) apply(tx *tx) error {
 	set(&it.Writer, c.Writer)
 	set(&it.ReviewedBy, c.ReviewedBy)
 	set(&it.Staff, c.Staff)
+	set(&it.Network, c.Network)
+	set(&it.Sandbox, c.Sandbox)
 	if it.Workflow != old.Workflow && it.begun() {
 		return Refuse(Invalid, "%s has begun, so its workflow cannot change; ask its lead to replan", it.ID)
 	}

@@ -1,5 +1,7 @@
 package board
 
+import "strings"
+
 // Reach is something beyond a contained writer's worktree and caches. It is
 // denied until the person grants it.
 type Reach struct {
@@ -16,3 +18,14 @@ const (
 	ReachWrite   ReachKind = "write"
 	ReachTool    ReachKind = "tool"
 )
+
+// AlsoWritable lists the paths that a writer has been granted.
+func (b briefing) AlsoWritable() string {
+	var paths []string
+	for _, reach := range b.Run.Program.Granted {
+		if reach.Kind == ReachWrite {
+			paths = append(paths, reach.What)
+		}
+	}
+	return strings.Join(paths, ", ")
+}

@@ -21,7 +21,7 @@ func (s *State) Jobs(it *Item) (jobs []Job) {
 		case r.Status == RunPreparing:
 			addFor(r, Prepare{Workspace: it.workspace(r), Merges: it.merges(r), Attachments: it.Attachments, Diff: r.Role != RoleImplement})
 		case r.Status == RunClosing && (v == nil || v.Session.Life == Over):
-			addFor(r, Collect{Workspace: it.workspace(r), Message: it.runMessage(r)})
+			addFor(r, Collect{Workspace: it.workspace(r), Message: it.runMessage(r), Contained: r.Program.Sandboxed()})
 		}
 	}
 	for _, a := range it.Actions {

@@ -9,7 +9,8 @@ import (
 
 func (a *app) workAddCommand() *cobra.Command {
 	var f contractFlags
-	cmd := &cobra.Command{
+	var cmd *cobra.Command
+	cmd = &cobra.Command{
 		Use: "add TITLE", Short: "Draft an item, and print its id", SuggestFor: []string{"new", "create"},
 		Long: `Draft an item, and print its id. Nothing runs until it is approved. Without a
 goal, the title is the goal. --criterion, --check, --after and --attach can be
@@ -19,6 +20,7 @@ given several times.`,
 		Args: asInUse, ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: a.run(func(ctx context.Context, args []string) error {
 			f.Title = args[0]
+			f.Stated.Network, f.Stated.Sandbox = cmd.Flags().Changed("network"), cmd.Flags().Changed("sandbox")
 			return a.addItem(ctx, f)
 		}),
 	}

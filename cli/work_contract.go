@@ -32,6 +32,7 @@ func (a *app) addContractFlags(cmd *cobra.Command, f *contractFlags) {
 	flags.StringSliceVar(&f.after, "after", nil, "an `ITEM` that must be done first")
 	numberFlag(cmd, &f.Priority, "priority", "a higher `NUMBER` goes first")
 	flags.BoolVar(&f.AutoMerge, "merge", false, "merge it as soon as it is accepted")
+	flags.BoolVar(&f.Network, "network", false, "let its contained writers use the network")
 	flags.BoolVar(&f.approve, "approve", false, "approve it too")
 	acceptFlag(cmd, &f.accept)
 	completeFlag(cmd, "after", func(cmd *cobra.Command, _ []string, begun string) ([]string, cobra.ShellCompDirective) {

@@ -57,6 +57,7 @@ func (f contractFlags) edit(id board.ItemID, given func(flag string) bool) board
 		Risk: only(given("risk"), f.Risk), Workflow: only(given("workflow"), f.Workflow),
 		Priority: only(given("priority"), f.Priority), After: only(given("after"), list(f.After)),
 		AutoMerge: only(given("merge"), f.AutoMerge),
+		Network:   only(given("network"), f.Network),
 	}
 }
 

@@ -23,6 +23,11 @@ func (c *coordinator) addItem(request api.Request) (board.Result, error) {
 	if err := c.checkOwnAgents(newItem.Dir, request.Env, &newItem.Writer, &newItem.ReviewedBy); err != nil {
 		return board.Result{}, err
 	}
+	settings, err := config.Load(c.home.Config)
+	if err != nil {
+		return board.Result{}, err
+	}
+	newItem.Network = newItem.Network || !newItem.Stated.Network && settings.Work.Network
 	facts, err := c.survey(newItem.Dir, newItem.Base, request.Env)
 	if err != nil {
 		return board.Result{}, err

@@ -137,6 +137,8 @@ type NewItem struct {
 	// Dir and the attachments are absolute by the time they are sent.
 	Dir  string `json:"dir"`
 	Base string `json:"base,omitempty"`
+	// Stated says which of these terms the person gave. The configuration gives the others.
+	Stated struct{ Network, Sandbox bool } `json:"stated,omitzero"`
 }
 
 // Response answers a request.

@@ -69,6 +69,10 @@ func (t *worktree) makeReady(ctx context.Context, merges []string) ([]string, er
 }
 
 func (w *worker) collect(ctx context.Context, task board.Collect) (board.JobResult, error) {
+	if task.Contained {
+		clearPlaceholders(task.Path)
+		clearPlaceholders(task.Dir)
+	}
 	switch {
 	case !task.Place.Isolated():
 		return board.JobResult{}, nil

@@ -46,6 +46,8 @@ func (t *worktree) stageWork(ctx context.Context) (staged bool, flaws []board.Fl
 		switch nested, isRepository := strings.CutSuffix(c.Path, "/"); {
 		case isRepository:
 			flaws = append(flaws, board.Flaw{Kind: board.FlawNested, Path: nested})
+		case c.Untracked && strings.Contains("/"+c.Path, "/.") && isPlaceholder(filepath.Join(t.Path, c.Path)):
+			os.Remove(filepath.Join(t.Path, c.Path))
 		case c.Untracked:
 			fresh = append(fresh, c.Path)
 		case c.Added:

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -35,8 +36,11 @@ type claudeSettings struct {
 	Hooks       hookTable `json:"hooks,omitempty"`
 	Permissions struct {
 		Allow       []string `json:"allow,omitempty"`
+		Deny        []string `json:"deny,omitempty"`
+		Folders     []string `json:"additionalDirectories,omitempty"`
 		DefaultMode string   `json:"defaultMode,omitempty"`
 	} `json:"permissions,omitzero"`
+	Sandbox claudeSandbox `json:"sandbox,omitzero"`
 }
 
 // claudeNesting marks the tools of another Claude Code. A session that
@@ -64,6 +68,10 @@ func (a *claude) Start(l Launch) (Command, error) {
 	} else if !hasFlag(argv, sessionFlags...) && !hasFlag(argv, sessionSwitches...) {
 		argv = append(argv, "--session-id", a.hooks.assign())
 	}
+	if l.Program.Access == board.AccessWrite {
+		argv = withoutFlags(argv, "--settings") // which the launch's own include
+	}
+	l.Program.Containment = l.containment()
 	settings, err := claudeLaunchSettings(l)
 	return Command{
 		Argv: slices.Concat(claudeAccess(argv, l), option("--model", l.Program.Model), option("--effort", l.Program.Effort), settings),
@@ -79,7 +87,12 @@ func claudeDir(env []string) string { return agentHome(env, "CLAUDE_CONFIG_DIR",
 // claudeLaunchSettings writes this launch's settings, and returns the flag for them.
 func claudeLaunchSettings(l Launch) ([]string, error) {
 	settings := claudeSettings{Hooks: newHookTable(commandHook{Command: shellCommand(l.Hook)},
-		hookSessionStart, hookPrompt, hookBeforeTool, hookAfterTool, hookPermission, hookStop, hookStopFailure)}
+		hookSessionStart, hookPrompt, hookBeforeTool, hookAfterTool, hookToolFailed, hookPermission, hookStop, hookStopFailure)}
+	path := filepath.Join(l.Scratch, "settings.json")
+	if l.Program.Access == board.AccessWrite {
+		file, err := claudeWriterSettings(settings, l)
+		return []string{"--settings", path}, cmp.Or(err, writeFile(path, file))
+	}
 	if hasFlag(l.Program.Argv, "--settings") {
 		// Only the last --settings counts, so the hooks go beside the person's as a plugin.
 		plugin := filepath.Join(l.Scratch, "muster")
@@ -88,14 +101,6 @@ func claudeLaunchSettings(l Launch) ([]string, error) {
 		}
 		return []string{"--plugin-dir", plugin}, writeFile(filepath.Join(plugin, "hooks", "hooks.json"), encode(settings))
 	}
-	if l.Program.Access == board.AccessWrite {
-		settings.Permissions.Allow = []string{"Edit(./**)"}
-		literal := strings.NewReplacer(`\`, `\\`, `(`, `\(`, `)`, `\)`)
-		for _, command := range simpleCommands(l.Program) {
-			settings.Permissions.Allow = append(settings.Permissions.Allow, "Bash("+literal.Replace(command)+")")
-		}
-	}
-	path := filepath.Join(l.Scratch, "settings.json")
 	return []string{"--settings", path}, writeFile(path, encode(settings))
 }
 

@@ -13,7 +13,7 @@ import (
 // codexAccess adds the sandbox. A writer's commands run in it without asking.
 func codexAccess(argv []string, l Launch) []string {
 	// These set both the sandbox and the approvals.
-	presets := []string{"--approve-for-me", "--yolo", "--dangerously-bypass-approvals-and-sandbox"}
+	presets := append([]string{"--approve-for-me"}, codexBypassFlags...)
 	hasSandbox := hasFlag(argv, presets...) || hasFlag(argv, "--sandbox", "-s")
 	hasApproval := hasFlag(argv, presets...) || hasFlag(argv, "--ask-for-approval", "-a")
 	switch l.Program.Access {
@@ -29,6 +29,9 @@ func codexAccess(argv []string, l Launch) []string {
 			argv = append(argv, option("--sandbox", own.Sandbox)...)
 		}
 	case board.AccessWrite:
+		if l.containment() == board.Contained {
+			return codexContained(argv, l)
+		}
 		if !hasSandbox && cmp.Or(codexDefaultMode(l.Env).Sandbox, "read-only") == "read-only" {
 			return append(argv, "--sandbox", "workspace-write")
 		}

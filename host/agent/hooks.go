@@ -20,6 +20,7 @@ const (
 	hookPrompt       hookEvent = "UserPromptSubmit"
 	hookBeforeTool   hookEvent = "PreToolUse"
 	hookAfterTool    hookEvent = "PostToolUse"
+	hookToolFailed   hookEvent = "PostToolUseFailure"
 	hookPermission   hookEvent = "PermissionRequest"
 	hookStop         hookEvent = "Stop"
 	hookStopFailure  hookEvent = "StopFailure"

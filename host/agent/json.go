@@ -58,3 +58,19 @@ func (s *lenientTime) UnmarshalJSON(data []byte) error {
 	s.Time = decode[time.Time](data)
 	return nil
 }
+
+// overlay joins two JSON values: objects by their keys, and lists end to end. Otherwise the upper counts.
+func overlay(lower, upper json.RawMessage) json.RawMessage {
+	var lowerList, upperList []json.RawMessage
+	if json.Unmarshal(lower, &lowerList) == nil && json.Unmarshal(upper, &upperList) == nil {
+		return encode(append(lowerList, upperList...))
+	}
+	var joined, fields map[string]json.RawMessage
+	if json.Unmarshal(lower, &joined) != nil || json.Unmarshal(upper, &fields) != nil || joined == nil {
+		return upper
+	}
+	for key, value := range fields {
+		joined[key] = overlay(joined[key], value)
+	}
+	return encode(joined)
+}

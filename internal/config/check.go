@@ -54,6 +54,7 @@ func (c *Config) checkSettings() (key []string, problem string) {
 	trim(&c.Board.Theme)
 	trim(&c.Notify.Terminal)
 	trim(&c.Work.Landing)
+	trim(&c.Work.Permissions)
 	switch {
 	case c.DefaultAgent != "" && !c.knows(c.DefaultAgent):
 		return []string{"default_agent"}, c.noSuchAgent(c.DefaultAgent)
@@ -67,6 +68,8 @@ func (c *Config) checkSettings() (key []string, problem string) {
 		return []string{"notify", "command"}, "it must begin with a program"
 	case !slices.Contains(board.Landings, c.Work.Landing):
 		return []string{"work", "landing"}, notAmong(c.Work.Landing, board.Landings)
+	case !slices.Contains(board.AllPermissions, c.Work.Permissions):
+		return []string{"work", "permissions"}, notAmong(c.Work.Permissions, board.AllPermissions)
 	case c.Work.MaxRuns < 1:
 		return []string{"work", "max_runs"}, "it must be at least 1; `muster work pause` stops new Runs"
 	case c.Work.RunBudget < 1:

@@ -72,7 +72,7 @@ func Default() Config {
 		Board:    Board{Theme: ThemeAuto},
 		Work: Work{
 			MaxRuns: policy.MaxRuns, MaxRevisions: policy.MaxRevisions, RunBudget: policy.RunBudget,
-			Promote: policy.Promote, CheckTimeout: Period{30 * time.Minute}, Landing: policy.Landing,
+			Promote: policy.Promote, CheckTimeout: Period{30 * time.Minute}, Landing: policy.Landing, Permissions: policy.Permissions,
 		},
 		Timing: Timing{
 			OfferTimeout:   Period{policy.OfferTimeout},
@@ -107,6 +107,7 @@ func (c Config) Policy() board.Policy {
 		RunBudget:       c.Work.RunBudget,
 		Promote:         c.Work.Promote,
 		Landing:         c.Work.Landing,
+		Permissions:     c.Work.Permissions,
 	}
 }
 

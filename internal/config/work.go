@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"muster/board"
+	"muster/host/agent"
 )
 
 // Work holds the settings for WorkItems.
@@ -15,6 +16,12 @@ type Work struct {
 	Promote      bool          `toml:"promote"`
 	CheckTimeout Period        `toml:"check_timeout"`
 	Landing      board.Landing `toml:"landing"`
+
+	Permissions board.Permissions `toml:"permissions"`
+	// Network and Sandbox are the terms of a new item that does not state its own.
+	Network bool `toml:"network"`
+	Sandbox bool `toml:"sandbox"`
+
 	// Roles list agents, as "name" or "name:model", best first. A role that is
 	// left out has every installed agent.
 	Roles ByRole[[]string] `toml:"roles"`
@@ -79,11 +86,19 @@ func (c Config) Staff(dir string, env []string) board.Staff {
 			name, model := splitModel(entry)
 			if program, err := c.Program(Choice{Agent: name, Model: model, Args: c.Work.Args.of(role)[name]}, dir, env); err == nil {
 				program.ByDefault = c.Work.Roles.of(role) == nil
+				program.Containment = c.containment(program, role, dir, env)
 				staff[role] = append(staff[role], program)
 			}
 		}
 	}
 	return staff
+}
+
+func (c Config) containment(p board.Program, role board.Role, dir string, env []string) board.Containment {
+	if _, builtin := agent.Find(p.Agent); builtin && role != board.RoleImplement {
+		return board.Contained
+	}
+	return agent.WriterFooting(p, dir, env, c.Work.Permissions).Containment
 }
 
 // modelMark parts an agent from its model, as in "claude:opus".

@@ -30,7 +30,7 @@ func newWorld(t *testing.T, with ...*realAgent) *world {
 	for _, a := range with {
 		need(t, a)
 	}
-	w := &world{model: model.New(t), Rig: rig.New(t)} // in this order, the agents end before the model
+	w := &world{model: model.New(t), Rig: rig.NewIn(t, rig.OutsideTmp)} // in this order, the agents end before the model
 	w.Unset("agents")
 	w.Unset("timing.settle")
 	w.Setenv("PATH", installed()+":"+home.Getenv(w.Env, "PATH"))

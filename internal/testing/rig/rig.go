@@ -51,9 +51,18 @@ type Rig struct {
 // test if a process is left.
 func New(t testing.TB) *Rig {
 	t.Helper()
+	return NewIn(t, "")
+}
+
+// OutsideTmp is a folder for worlds with a sandbox in them, which may leave /tmp open.
+const OutsideTmp = "/var/tmp"
+
+// NewIn is [New] with the world's files under dir.
+func NewIn(t testing.TB, dir string) *Rig {
+	t.Helper()
 	r := &Rig{T: t, settings: map[string]string{}}
 	r.Check(prepare())
-	root, err := os.MkdirTemp("", "muster-") //nolint:usetesting // a test's name would make socket paths too long
+	root, err := os.MkdirTemp(dir, "muster-") //nolint:usetesting // a test's name would make socket paths too long
 	r.Check(err)
 	t.Cleanup(func() { os.RemoveAll(root) })
 	r.Root, err = filepath.EvalSymlinks(root)
