@@ -94,6 +94,7 @@ var authority = []grant{
 	{command: Connected{}, to: musterItself},
 	{command: HostGone{}, to: musterItself},
 	{command: Swept{}, to: musterItself},
+	{command: Count{}, to: musterItself},
 	{command: Probed{}, to: musterItself},
 	{command: Recover{}, to: musterItself},
 	{command: Tick{}, to: musterItself},

@@ -25,6 +25,7 @@
 //	message*.go                    its queue
 //	work_*.go                      an item: its contract, graph, Runs, lead and merge
 //	gate_*.go                      its checks, warnings, review and revisions
+//	usage*.go, digest*.go          tokens, and what has happened since a time
 //	job*.go                        work with git and the shell, and its results
 //	repo_*.go                      what views and items share: places, merges, pull requests
 package board

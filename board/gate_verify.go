@@ -15,6 +15,8 @@ type Inspection struct {
 	Empty string `json:"empty,omitempty"`
 	// Warnings are those that the changes of the last commit raise.
 	Warnings []Warning `json:"warnings,omitempty"`
+	// Size is that of those changes.
+	Size ChangeSize `json:"size,omitzero"`
 	// Failures identifies each command that has failed, with the files that it failed on.
 	Failures []string `json:"failures,omitempty"`
 	// Flaky are the commands that have then passed on those same files.
@@ -23,7 +25,7 @@ type Inspection struct {
 
 // note takes in the checks and warnings of a result.
 func (in *Inspection) note(result JobResult) {
-	in.Warnings = result.Warnings
+	in.Warnings, in.Size = result.Warnings, result.Size
 	for _, c := range result.Checks {
 		switch key := fingerprint(c.Command, result.Tree); {
 		case result.Tree == "": // outside git, the files may be others

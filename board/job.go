@@ -163,6 +163,7 @@ type JobResult struct {
 	Conflicts           []string
 	Flaws               []Flaw
 	Warnings            []Warning
+	Size                ChangeSize
 	// Empty is set if the work has changed nothing, and Elsewhere then lists
 	// worktrees in which it may have been done instead.
 	Empty     bool

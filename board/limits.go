@@ -19,6 +19,7 @@ const (
 	KeptMessageBytes = 8 << 20
 	KeptResults      = 20_000 // results of commands, by id
 	KeptEvents       = 200_000
+	KeptMeterMarks   = 32       // transcripts of one view, subagents' included, whose tokens are being counted
 	MaxReplyBytes    = 64 << 10 // of an agent's last reply; its end is kept
 	MaxSummaryLength = 200      // characters
 )

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 )
 
 // The past is the archived views and items that are at rest, and the finished
@@ -24,6 +25,8 @@ type Want struct {
 	Name, Prefix string
 	// AllViews and AllItems are the whole archive.
 	AllViews, AllItems bool
+	// ArchivedSince is the views and items that were archived no earlier.
+	ArchivedSince time.Time
 	// Answer is the result that an earlier coordinator gave to a command.
 	Answer CommandID
 }

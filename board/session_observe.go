@@ -59,6 +59,7 @@ func (tx *tx) observe(v *View, r Record) {
 		}
 		return
 	case RecordConversation:
+		v.leaveConversation(r.Conversation)
 		v.Forks = v.Forks && r.Conversation.ID == v.Conversation.ID
 		v.Conversation, event.Detail = r.Conversation, r.Conversation.ID
 	case RecordReply:
@@ -69,6 +70,7 @@ func (tx *tx) observe(v *View, r Record) {
 		event.Detail = string(r.Failure.Kind)
 		tx.logFenced(v, event)
 		tx.endTurn(v, r.Failure)
+		v.noteTurnEnd(tx.Now)
 		return
 	case RecordPrompted:
 		if Later(r.At, v.VerdictAt, tx.Now) {

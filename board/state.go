@@ -45,6 +45,7 @@ type Changes struct {
 	Controls  *WorkControls `json:"desk,omitempty"`
 	Briefs    []Brief       `json:"-"`
 	Answers   []Answer      `json:"-"`
+	Spent     []Spending    `json:"-"`
 	// Pruned rows are gone, with their messages. A subscriber learns that from a new snapshot.
 	Pruned Rows `json:"-"`
 }
@@ -69,6 +70,7 @@ func (c *Changes) Add(later Changes) {
 	c.Controls = cmp.Or(later.Controls, c.Controls)
 	c.Briefs = append(c.Briefs, later.Briefs...)
 	c.Answers = append(c.Answers, later.Answers...)
+	c.Spent = append(c.Spent, later.Spent...)
 	c.Pruned = Rows{append(c.Pruned.Views, later.Pruned.Views...), append(c.Pruned.Items, later.Pruned.Items...)}
 }
 

@@ -177,7 +177,9 @@ func (tx *tx) closeView(id ViewID) {
 	if tx.requeued[id] {
 		tx.forgetOldMessages(id)
 	}
-	v.RowVersion++
+	if tx.Command.Kind() != (Count{}).Kind() || v.Session != old.Session { // tokens alone are no reason to refuse the person's command
+		v.RowVersion++
+	}
 	tx.Unstored = false
 	tx.Changes.Views = append(tx.Changes.Views, v)
 }

@@ -64,6 +64,15 @@ type View struct {
 	MergeRefused string  `json:"merge_refused,omitempty"`
 	Pulling      Pulling `json:"pulling,omitzero"`
 
+	// Usage is what it has used itself: not what a fork's original had, or an earlier Run.
+	Usage   Usage         `json:"usage,omitzero"`
+	Meter   Meter         `json:"-"`
+	Windows []UsageWindow `json:"windows,omitempty"`
+	Limited Limited       `json:"limited,omitzero"`
+	// TurnEnded and MergedAt are when those last happened.
+	TurnEnded time.Time `json:"turn_ended,omitzero"`
+	MergedAt  time.Time `json:"merged_at,omitzero"`
+
 	// Since is when the view last changed between working, waiting and resting.
 	Since time.Time `json:"since"`
 }

@@ -95,7 +95,7 @@ func (tx *tx) advanceMerge(v *View, result JobResult) {
 	case m.Step == MergeStaging:
 		m.Step, m.Base, m.Commit = MergeLanding, result.Other, result.Commit
 	case result.Commit != "":
-		m.Step = MergeLanded
+		m.Step, v.MergedAt = MergeLanded, tx.Now
 		tx.log(Event{Kind: "merged", Detail: m.Commit})
 	default:
 		tx.mergeViewAgain(v)

@@ -9,6 +9,7 @@ const (
 	CauseActionFailed   ItemCause = "action_failed"
 	CauseLeadAsks       ItemCause = "lead_asks"
 	CauseBudgetSpent    ItemCause = "budget_spent"
+	CauseTokensSpent    ItemCause = "tokens_spent"
 	CauseNotConverging  ItemCause = "not_converging"
 	CauseBaseFails      ItemCause = "base_fails"
 	CauseNothingChanged ItemCause = "nothing_changed"

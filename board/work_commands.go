@@ -87,6 +87,7 @@ func (c Approve) apply(tx *tx) error {
 		}
 	}
 	it.Counters = Counters{}
+	tx.state.allowMoreTokens(it)
 	if !it.Phase.Active() {
 		tx.enter(it, PhaseReady)
 	}

@@ -22,6 +22,8 @@ type Terms struct {
 	Priority  int      `json:"priority,omitempty"`
 	After     []ItemID `json:"after,omitempty"`
 	AutoMerge bool     `json:"auto_merge,omitempty"`
+	// MaxTokens, if set, is a ceiling on [Usage.Fresh] over all its Runs.
+	MaxTokens int64 `json:"max_tokens,omitempty"`
 
 	// Writer and ReviewedBy each take the place of a role's agents, as "name" or "name:model".
 	Writer     string `json:"writer,omitempty"`
@@ -45,6 +47,7 @@ type EditItem struct {
 	Priority  *int      `json:"priority,omitempty"`
 	After     *[]ItemID `json:"after,omitempty"`
 	AutoMerge *bool     `json:"auto_merge,omitempty"`
+	MaxTokens *int64    `json:"max_tokens,omitempty"`
 	Message   *string   `json:"message,omitempty"`
 
 	Writer     *string `json:"writer,omitempty"`
@@ -88,6 +91,8 @@ func (tx *tx) checkItem(it *Item) error {
 		return Refuse(Invalid, "the risk must be low, medium or high, not %q", it.Risk)
 	case !slices.Contains(Workflows, it.Workflow):
 		return Refuse(Invalid, "the workflow must be oneshot, reviewed or planned, not %q", it.Workflow)
+	case it.MaxTokens < 0:
+		return Refuse(Invalid, "a ceiling of tokens cannot be negative; 0 means that there is none")
 	case len(it.Message) > MaxRemarkBytes:
 		return errLongRemark
 	case len(it.RepoConfig.Setup) > MaxChecks:
@@ -169,6 +174,7 @@ func (c EditItem) apply(tx *tx) error {
 	set(&it.Staff, c.Staff)
 	set(&it.Network, c.Network)
 	set(&it.Sandbox, c.Sandbox)
+	tx.setCeiling(it, c.MaxTokens)
 	if it.Workflow != old.Workflow && it.begun() {
 		return Refuse(Invalid, "%s has begun, so its workflow cannot change; ask its lead to replan", it.ID)
 	}

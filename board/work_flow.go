@@ -8,6 +8,7 @@ import (
 
 // advanceItem takes the steps that follow from an item's facts.
 func (tx *tx) advanceItem(it *Item) {
+	tx.enforceCeiling(it)
 	for _, r := range it.Runs {
 		if r.Status == RunRunning {
 			tx.advanceRun(it, r)

@@ -49,6 +49,8 @@ type Item struct {
 	Counters Counters `json:"spent,omitzero"`
 	Merging  Merging  `json:"merging,omitzero"`
 	Cleanup  Cleanup  `json:"cleanup,omitzero"`
+	// TokensExcused do not count against MaxTokens, because the person has approved it since.
+	TokensExcused int64 `json:"tokens_excused,omitempty"`
 
 	Inspection Inspection `json:"inspection,omitzero"`
 	Overruling Overruling `json:"overruling,omitzero"`

@@ -19,7 +19,7 @@ func (tx *tx) launchRun(it *Item, r *Run, prepared JobResult) {
 		Environment: it.Environment, Item: it.ID, Run: r.ID, Role: r.Role,
 	}
 	if last := tx.conversationFor(it, r, w); last != nil {
-		v.Conversation, v.Continues = last.Conversation, true
+		v.Conversation, v.Continues, v.Meter = last.Conversation, true, last.Meter
 	}
 	earlier := tx.earlierViews(it, r.Action)
 	text := tx.state.brief(it, r, prepared, earlier)

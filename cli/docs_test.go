@@ -91,6 +91,7 @@ func TestCommandsPageNamesEveryJSONField(t *testing.T) {
 		"view": api.View{}, "message": api.Message{}, "item": api.Item{}, "action": api.Action{}, "run": api.Run{},
 		"event": board.Event{}, "status": api.Status{}, "activity": api.Activity{}, "conversation": api.Conversation{},
 		"pull request": board.PullRequest{}, "diagnosis": api.Finding{}, "pruning": pruning{}, "screen": protocol.Screen{},
+		"usage": board.Usage{}, "window": board.UsageWindow{}, "digest": board.Digest{}, "digest entry": board.DigestEntry{},
 		"check": board.Check{}, "finding": board.Finding{}, "remark": board.Remark{}, "plan": board.PlanChange{},
 	} {
 		row := regexp.MustCompile(`(?mi)^\| ` + name + ` \|.*\|(.*)\|$`).FindStringSubmatch(page)

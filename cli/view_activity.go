@@ -10,6 +10,7 @@ import (
 
 	"muster/board"
 	"muster/coordinator/api"
+	"muster/internal/digest"
 )
 
 func (a *app) activityCommand() *cobra.Command {
@@ -41,14 +42,10 @@ func (o *output) printActivity(a api.Activity) {
 		}
 		o.printEntry(e)
 	}
-	usage := ""
-	if u := a.Usage; u != (board.Usage{}) {
-		usage = fmt.Sprintf("%d in, %d cached, %d out", u.Input, u.Cached, u.Output)
-	}
 	totals := []field{
 		{"files", board.Plain(strings.Join(a.Files, ", "))},
 		{"references", board.Plain(strings.Join(a.References, ", "))},
-		{"tokens", usage},
+		{"tokens", exactTokens(a.Usage)},
 		{"problems", o.cell(yellow, strings.Join(a.Diagnostics, "; "))},
 	}
 	if len(a.Entries) > 0 && slices.ContainsFunc(totals, func(f field) bool { return f.value != "" }) {
@@ -72,4 +69,11 @@ func (o *output) printEntry(e board.Entry) {
 	default:
 		o.println(text)
 	}
+}
+
+func exactTokens(u board.Usage) string {
+	if u == (board.Usage{}) {
+		return ""
+	}
+	return strings.TrimSuffix(fmt.Sprintf("%d in, %d cached, %d out, %s", u.Input, u.Cached, u.Output, digest.Cost(u)), ", ")
 }

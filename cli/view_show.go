@@ -11,6 +11,7 @@ import (
 
 	"muster/board"
 	"muster/coordinator/api"
+	"muster/internal/digest"
 	"muster/internal/home"
 	"muster/internal/textutil"
 )
@@ -71,6 +72,8 @@ func (o *output) printView(v api.View) {
 		field{"command", textutil.CommandLine(v.Command)},
 		field{"directory", board.Plain(home.Abbreviate(v.Dir))},
 		field{"branch", board.Plain(v.Branch)},
+		field{"tokens", exactTokens(v.Usage)},
+		field{"allowance", digest.Windows(v.Windows, time.Now())},
 		field{"kept", board.Plain(v.Kept)},
 		field{"reference", board.Plain(v.Reference)},
 		field{"conversation", board.Plain(v.Conversation)},

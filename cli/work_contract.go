@@ -31,6 +31,7 @@ func (a *app) addContractFlags(cmd *cobra.Command, f *contractFlags) {
 	completeFlag(cmd, "reviewer", a.completeAgents)
 	flags.StringSliceVar(&f.after, "after", nil, "an `ITEM` that must be done first")
 	numberFlag(cmd, &f.Priority, "priority", "a higher `NUMBER` goes first")
+	numberFlag(cmd, &f.MaxTokens, "max-tokens", "ask you once it has used this `NUMBER` of tokens, cached ones aside; 0 is no limit")
 	flags.BoolVar(&f.AutoMerge, "merge", false, "merge it as soon as it is accepted")
 	flags.BoolVar(&f.Network, "network", false, "let its contained writers use the network")
 	flags.BoolVar(&f.approve, "approve", false, "approve it too")

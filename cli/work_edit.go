@@ -56,6 +56,7 @@ func (f contractFlags) edit(id board.ItemID, given func(flag string) bool) board
 		Writer: only(given("agent"), f.Writer), ReviewedBy: only(given("reviewer"), f.ReviewedBy),
 		Risk: only(given("risk"), f.Risk), Workflow: only(given("workflow"), f.Workflow),
 		Priority: only(given("priority"), f.Priority), After: only(given("after"), list(f.After)),
+		MaxTokens: only(given("max-tokens"), f.MaxTokens),
 		AutoMerge: only(given("merge"), f.AutoMerge),
 		Network:   only(given("network"), f.Network),
 	}

@@ -47,6 +47,7 @@ func (o *output) printItem(it api.Item) {
 		field{"directory", board.Plain(place)},
 		field{"branch", board.Plain(strings.TrimSuffix(it.Branch+" from "+it.Base, " from "))},
 		field{"worktree", board.Plain(home.Abbreviate(it.Worktree))},
+		field{"tokens", exactTokens(it.Usage)},
 		field{"revision", fmt.Sprint(it.RowVersion)},
 	)
 	o.section("Goal", o.paragraph(it.Goal, 0))
@@ -79,6 +80,9 @@ func termsText(it api.Item) string {
 	}
 	for _, id := range it.After {
 		terms = append(terms, "after "+id.String())
+	}
+	if it.MaxTokens != 0 {
+		terms = append(terms, fmt.Sprintf("at most %d tokens", it.MaxTokens))
 	}
 	if it.Merge {
 		terms = append(terms, "merges by itself")

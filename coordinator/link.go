@@ -40,6 +40,8 @@ type link struct {
 	overflow chan struct{}
 	// doubts holds at most one wish for a probe.
 	doubts chan struct{}
+	// worked holds at most one wish for a count of tokens.
+	worked chan struct{}
 	// stopping is closed once the host has been ordered to stop.
 	stopping chan struct{}
 }
@@ -52,7 +54,7 @@ func (c *coordinator) follow(v *board.View) {
 	l := &link{
 		c: c, view: v, session: v.SessionID(), cursor: v.Session.Cursor,
 		orders: make(chan board.Order, maxOrders), overflow: make(chan struct{}, 1),
-		doubts: make(chan struct{}, 1), stopping: make(chan struct{}),
+		doubts: make(chan struct{}, 1), worked: make(chan struct{}, 1), stopping: make(chan struct{}),
 	}
 	if v.Session.Life == board.Stopping {
 		close(l.stopping)
@@ -83,6 +85,7 @@ func (l *link) run() {
 	ctx, cancel := context.WithCancel(l.c.life)
 	defer cancel()
 	go survive(func() { l.probeOnDoubt(ctx) })
+	go survive(func() { l.countOnWork(ctx) })
 	paths := l.c.home.Session(l.session)
 	for pause := minRedial; l.c.life.Err() == nil; {
 		lock, err := lockSession(paths)

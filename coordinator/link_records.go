@@ -41,6 +41,7 @@ func (l *link) store(records ...board.Record) error {
 	for _, r := range records {
 		l.cursor = max(l.cursor, r.Seq)
 	}
+	l.noteWork(records)
 	return nil
 }
 

@@ -23,6 +23,9 @@ func (c *coordinator) sweep(sweep board.Sweep, grace time.Duration) error {
 	for _, socket := range []string{paths.Socket, paths.SideChannel(), paths.SSHAgent()} {
 		os.Remove(socket)
 	}
+	if counter, ok := agent.New(sweep.Agent).(agent.Counter); ok {
+		survive(func() { c.count(sweep.Session.View, counter) })
+	}
 	swept := board.Swept{Session: sweep.Session}
 	if m := sweep.Doubtful; m != nil {
 		swept.Doubtful, swept.Search = m.ID, search(sweep, m)

@@ -133,6 +133,8 @@ func (c *coordinator) respond(request api.Request) (response api.Response, err e
 		})
 	case api.OpPrunable:
 		response.Prunable, err = c.prunable(request.OlderThan)
+	case api.OpDigest:
+		response.Digest, err = c.digest(request.Period)
 	case api.OpHoldings:
 		response.Holdings, err = c.holdings()
 	case api.OpArchive:

@@ -81,6 +81,9 @@ func (s *Store) fetch(wants []board.Want) (board.Changes, error) {
 			if w.Prefix == "v" || board.RowNamed(w.Prefix).View != 0 {
 				r.views("WHERE id IN (SELECT id FROM views WHERE archived AND instr('v' || id, ?) = 1)", w.Prefix)
 			}
+		case !w.ArchivedSince.IsZero():
+			r.views("WHERE archived AND archived_at >= ?", moment{&w.ArchivedSince})
+			r.items("WHERE archived AND archived_at >= ?", moment{&w.ArchivedSince})
 		case w.AllViews:
 			r.views("WHERE archived")
 		case w.AllItems:

@@ -15,6 +15,7 @@ func (w *write) prune(rows board.Rows) {
 	w.exec("UPDATE pruned_ids SET (view, message, item, run) = (" + lastIDs + ")")
 	w.exec("DELETE FROM events WHERE subject"+among, document{&subjects})
 	w.exec("DELETE FROM messages WHERE view"+among, viewIDs)
+	w.exec("DELETE FROM spending WHERE view"+among, viewIDs)
 	w.exec("DELETE FROM views WHERE id"+among, viewIDs)
 	w.exec("DELETE FROM briefs WHERE run IN (SELECT id FROM runs WHERE item"+among+")", itemIDs)
 	for _, parts := range []string{actions.name, runs.name, findings.name, remarks.name, plans.name} {

@@ -62,6 +62,9 @@ func (s *Store) Commit(changes board.Changes, log []board.Event) error {
 		w.exec("DELETE FROM messages WHERE id = ?", id)
 	}
 	w.putWork(changes)
+	for _, spent := range changes.Spent {
+		put(w, spending, &spent)
+	}
 	for _, answer := range changes.Answers {
 		put(w, answers, &answer)
 	}

@@ -81,6 +81,8 @@ func (f *filler) fill(v reflect.Value) {
 		v.SetBool(f.flags != f.unset)
 	case v.CanInt():
 		v.SetInt(f.n)
+	case v.CanFloat():
+		v.SetFloat(float64(f.n) + 0.5)
 	case kind == reflect.Pointer:
 		v.Set(reflect.New(v.Type().Elem()))
 		f.fill(v.Elem())
@@ -109,7 +111,7 @@ func (f *filler) everything() (all board.Changes) {
 		v.Session.Progress, all.Messages[i].View = "", v.ID
 		v.Session.Unresponsive, all.Answers[i].Result.OtherText = false, false
 	}
-	all.Forgotten, all.Briefs, all.Pruned = nil, nil, board.Rows{}
+	all.Forgotten, all.Briefs, all.Spent, all.Pruned = nil, nil, nil, board.Rows{}
 	return all
 }
 
@@ -119,6 +121,7 @@ func everything() board.Changes { return new(filler).everything() }
 func differences(path string, got, want reflect.Value) (paths []string) {
 	switch kind := want.Kind(); {
 	case reflect.DeepEqual(got.Interface(), want.Interface()):
+	case want.Type() == reflect.TypeFor[time.Time]() && got.Interface().(time.Time).Equal(want.Interface().(time.Time)):
 	case kind == reflect.Pointer && !got.IsNil() && !want.IsNil():
 		return differences(path, got.Elem(), want.Elem())
 	case kind == reflect.Slice && got.Len() == want.Len():

@@ -31,6 +31,9 @@ var views = table[board.View]{"views", 1, func(v *board.View) []column {
 		{"item", &v.Item}, {"run", &v.Run}, {"role", &v.Role}, {"continues", &v.Continues}, {"prepared", &v.Prepared},
 		{"forks", &v.Forks}, {"planning", &v.Approach}, {"unread", &v.Unread}, {"merge_refused", &v.MergeRefused},
 		{"occasion", &v.Alert.Occasion}, {"alert", &v.Alert.Text}, {"reference", &v.Reference}, {"landing", &v.Landing},
+		{"tokens_in", &v.Usage.Input}, {"tokens_cached", &v.Usage.Cached}, {"tokens_out", &v.Usage.Output}, {"cost", &v.Usage.Cost},
+		{"meter", document{&v.Meter}}, {"windows", document{&v.Windows}}, {"turn_ended", moment{&v.TurnEnded}},
+		{"merged_at", moment{&v.MergedAt}}, {"limited_at", moment{&v.Limited.At}}, {"limited_until", moment{&v.Limited.Until}},
 		{"pulling", document{&v.Pulling}},
 	}, placeColumns(&v.Place, &v.RepoConfig, &v.Merging, &v.Cleanup)...)
 }}

@@ -24,7 +24,7 @@ var items = table[board.Item]{"items", 1, func(it *board.Item) []column {
 		{"phase", &it.Phase}, {"question", &it.Question}, {"waiting", &it.Waiting}, {"head", &it.Head}, {"epoch", &it.Epoch},
 		{"spent_runs", &spent.Runs}, {"revisions", &spent.Revisions}, {"recoveries", &spent.Recoveries},
 		{"rejection", &spent.Rejection}, {"occasion", &it.Alert.Occasion}, {"alert", &it.Alert.Text}, {"reference", &it.Reference},
-		{"escalation", &it.Escalation}, {"waits_for", &it.WaitsFor},
+		{"escalation", &it.Escalation}, {"waits_for", &it.WaitsFor}, {"max_tokens", &it.MaxTokens}, {"tokens_excused", &it.TokensExcused},
 		{"landing", &it.Landing}, {"message", &it.Message}, {"inspection", document{&it.Inspection}}, {"overruling", document{&it.Overruling}},
 		{"pulling", document{&it.Pulling}},
 	}, placeColumns(&it.Place, &it.RepoConfig, &it.Merging, &it.Cleanup)...)

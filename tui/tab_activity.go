@@ -1,12 +1,11 @@
 package tui
 
 import (
-	"fmt"
-	"strconv"
 	"strings"
 
 	"muster/board"
 	"muster/coordinator/api"
+	"muster/internal/digest"
 	"muster/internal/home"
 	"muster/tui/paint"
 )
@@ -102,20 +101,8 @@ func totals(t *pageText, v *board.View, a api.Activity) {
 	}
 	t.fact("changed", strings.Join(files, ", "))
 	t.fact("refers to", strings.Join(a.References, ", "))
-	if u := a.Usage; u != (board.Usage{}) {
-		t.fact("tokens", fmt.Sprintf("%s in, %s cached, %s out", roundTokens(u.Input), roundTokens(u.Cached), roundTokens(u.Output)))
-	}
+	t.fact("tokens", digest.Tokens(a.Usage))
 	for _, problem := range a.Diagnostics {
 		t.entry(t.Alert.Paint("! "), t.Alert.Span(problem))
 	}
-}
-
-func roundTokens(n int64) string {
-	switch {
-	case n >= 1e6:
-		return fmt.Sprintf("%.1fM", float64(n)/1e6)
-	case n >= 1e4:
-		return fmt.Sprintf("%dk", n/1e3)
-	}
-	return strconv.FormatInt(n, 10)
 }

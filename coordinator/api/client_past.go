@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -69,4 +70,10 @@ type Holdings struct {
 func (c *Client) Holdings(ctx context.Context) (Holdings, error) {
 	response, err := c.call(ctx, Request{Op: OpHoldings})
 	return response.Holdings, err
+}
+
+// Digest says what has happened in a period that ends now, and where all stands.
+func (c *Client) Digest(ctx context.Context, period time.Duration) (board.Digest, error) {
+	response, err := c.call(ctx, Request{Op: OpDigest, Period: period})
+	return *cmp.Or(response.Digest, &board.Digest{}), err
 }

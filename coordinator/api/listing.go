@@ -8,35 +8,37 @@ import (
 
 // View is a view as commands print it. Scripts depend on these names.
 type View struct {
-	ID             board.ViewID      `json:"id"`
-	Name           string            `json:"name"`
-	Agent          string            `json:"agent"`
-	Dir            string            `json:"dir"`
-	Branch         string            `json:"branch"`
-	State          board.ViewState   `json:"state"`
-	Group          board.Group       `json:"group"`
-	Reason         board.Reason      `json:"reason"`
-	Summary        string            `json:"summary"`
-	Queued         int               `json:"queued"`
-	Paused         int               `json:"paused"`
-	Conversation   string            `json:"conversation"`
-	HostPID        int               `json:"host_pid"`
-	AgentPID       int               `json:"agent_pid"`
-	WorkItem       string            `json:"work_item"`
-	Pinned         bool              `json:"pinned"`
-	Archived       bool              `json:"archived"`
-	RowVersion     int64             `json:"revision"`
-	Instance       board.Instance    `json:"instance"`
-	Created        time.Time         `json:"created"`
-	Since          time.Time         `json:"since"`
-	StateSource    board.StateSource `json:"state_source"`
-	Degraded       string            `json:"degraded,omitempty"`
-	Parked         bool              `json:"parked,omitempty"`
-	Unread         bool              `json:"unread"`
-	AwaitsApproach bool              `json:"planning,omitempty"`
-	Reference      string            `json:"reference,omitempty"`
-	Model          string            `json:"model,omitempty"`
-	Effort         string            `json:"effort,omitempty"`
+	ID             board.ViewID        `json:"id"`
+	Name           string              `json:"name"`
+	Agent          string              `json:"agent"`
+	Dir            string              `json:"dir"`
+	Branch         string              `json:"branch"`
+	State          board.ViewState     `json:"state"`
+	Group          board.Group         `json:"group"`
+	Reason         board.Reason        `json:"reason"`
+	Summary        string              `json:"summary"`
+	Queued         int                 `json:"queued"`
+	Paused         int                 `json:"paused"`
+	Conversation   string              `json:"conversation"`
+	HostPID        int                 `json:"host_pid"`
+	AgentPID       int                 `json:"agent_pid"`
+	WorkItem       string              `json:"work_item"`
+	Pinned         bool                `json:"pinned"`
+	Archived       bool                `json:"archived"`
+	RowVersion     int64               `json:"revision"`
+	Instance       board.Instance      `json:"instance"`
+	Created        time.Time           `json:"created"`
+	Since          time.Time           `json:"since"`
+	StateSource    board.StateSource   `json:"state_source"`
+	Degraded       string              `json:"degraded,omitempty"`
+	Parked         bool                `json:"parked,omitempty"`
+	Unread         bool                `json:"unread"`
+	AwaitsApproach bool                `json:"planning,omitempty"`
+	Reference      string              `json:"reference,omitempty"`
+	Model          string              `json:"model,omitempty"`
+	Effort         string              `json:"effort,omitempty"`
+	Usage          board.Usage         `json:"usage"`
+	Windows        []board.UsageWindow `json:"windows,omitempty"`
 
 	// RunEnded is set on the view of a Run that is over, which takes no more input.
 	RunEnded bool `json:"run_ended,omitempty"`
@@ -64,7 +66,7 @@ func ViewOf(state *board.State, v *board.View) View {
 		Created: v.Created, Since: v.Since,
 		StateSource: session.Status.Source, Degraded: session.Status.Degraded,
 		Parked: session.Ending == board.EndParked,
-		Model:  v.Program.Model, Effort: v.Program.Effort,
+		Model:  v.Program.Model, Effort: v.Program.Effort, Usage: v.Usage, Windows: v.Windows,
 	}
 }
 

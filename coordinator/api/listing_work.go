@@ -9,39 +9,42 @@ import (
 
 // Item is a WorkItem as commands print it. Scripts depend on these names.
 type Item struct {
-	ID          board.ItemID    `json:"id"`
-	Title       string          `json:"title"`
-	Goal        string          `json:"goal"`
-	Criteria    []string        `json:"criteria"`
-	Checks      []string        `json:"checks"`
-	Attachments []string        `json:"attachments"`
-	Phase       board.Phase     `json:"phase"`
-	Standing    board.Standing  `json:"standing"`
-	Cause       board.ItemCause `json:"cause"`
-	Detail      string          `json:"detail"`
-	Reason      string          `json:"reason"`
-	Summary     string          `json:"summary"`
-	Workflow    board.Workflow  `json:"workflow"`
-	Risk        board.Risk      `json:"risk"`
-	Agent       string          `json:"agent"`
-	Reviewer    string          `json:"reviewer"`
-	Priority    int             `json:"priority"`
-	After       []board.ItemID  `json:"after"`
-	Merge       bool            `json:"merge"`
-	Dir         string          `json:"dir"`
-	Isolated    bool            `json:"isolated"`
-	Base        string          `json:"base"`
-	Branch      string          `json:"branch"`
-	Worktree    string          `json:"worktree"`
-	Commit      string          `json:"commit"`
-	Message     string          `json:"message"`
-	Kept        string          `json:"kept,omitempty"`
-	Reference   string          `json:"reference,omitempty"`
-	Thinking    bool            `json:"thinking"`
-	Archived    bool            `json:"archived"`
-	RowVersion  int64           `json:"revision"`
-	Created     time.Time       `json:"created"`
-	Since       time.Time       `json:"since"`
+	ID          board.ItemID     `json:"id"`
+	Title       string           `json:"title"`
+	Goal        string           `json:"goal"`
+	Criteria    []string         `json:"criteria"`
+	Checks      []string         `json:"checks"`
+	Attachments []string         `json:"attachments"`
+	Phase       board.Phase      `json:"phase"`
+	Standing    board.Standing   `json:"standing"`
+	Cause       board.ItemCause  `json:"cause"`
+	Detail      string           `json:"detail"`
+	Reason      string           `json:"reason"`
+	Summary     string           `json:"summary"`
+	Workflow    board.Workflow   `json:"workflow"`
+	Risk        board.Risk       `json:"risk"`
+	Agent       string           `json:"agent"`
+	Reviewer    string           `json:"reviewer"`
+	Priority    int              `json:"priority"`
+	After       []board.ItemID   `json:"after"`
+	Merge       bool             `json:"merge"`
+	Dir         string           `json:"dir"`
+	Isolated    bool             `json:"isolated"`
+	Base        string           `json:"base"`
+	Branch      string           `json:"branch"`
+	Worktree    string           `json:"worktree"`
+	Commit      string           `json:"commit"`
+	Message     string           `json:"message"`
+	Kept        string           `json:"kept,omitempty"`
+	Reference   string           `json:"reference,omitempty"`
+	Usage       board.Usage      `json:"usage"`
+	MaxTokens   int64            `json:"max_tokens"`
+	Size        board.ChangeSize `json:"size,omitzero"`
+	Thinking    bool             `json:"thinking"`
+	Archived    bool             `json:"archived"`
+	RowVersion  int64            `json:"revision"`
+	Created     time.Time        `json:"created"`
+	Since       time.Time        `json:"since"`
 
 	Actions      []Action           `json:"actions"`
 	Runs         []Run              `json:"runs"`
@@ -104,6 +107,7 @@ func ItemOf(state *board.State, it *board.Item) Item {
 		Warnings: list(it.Warnings()), Assessments: list(it.Assessments()), Disputes: list(it.Arguments()),
 		Overruled: list(it.Overruling.Objections), Message: it.LandingMessage(), Kept: it.Cleanup.Note(),
 		Cause: row.Cause, Detail: row.Detail, CheckResults: list(it.CheckRows()),
+		Usage: state.UsageOf(it), MaxTokens: it.MaxTokens, Size: it.Inspection.Size,
 	}
 	for _, a := range it.Actions {
 		item.Actions = append(item.Actions, Action{

@@ -48,6 +48,7 @@ const (
 	OpList      Op = "list"     // All; Ref, to have only the archived views whose name or id begins with it
 	OpArchive   Op = "archive"  // the whole board, with the archived rows that a Live subscription leaves out
 	OpPrunable  Op = "prunable" // OlderThan
+	OpDigest    Op = "digest"   // Period
 	OpHoldings  Op = "holdings"
 	OpShow      Op = "show"      // Ref
 	OpFind      Op = "find"      // Ref; only the view's id is wanted
@@ -108,6 +109,7 @@ type Request struct {
 	Live bool `json:"live,omitempty"`
 
 	OlderThan time.Duration `json:"older_than,omitempty"`
+	Period    time.Duration `json:"period,omitempty"`
 }
 
 // Start asks for a new view.
@@ -164,8 +166,9 @@ type Response struct {
 	Conversations []Conversation `json:"conversations,omitempty"`
 	Findings      []Finding      `json:"findings,omitempty"`
 
-	Prunable Prunable `json:"prunable,omitzero"`
-	Holdings Holdings `json:"holdings,omitzero"`
+	Prunable Prunable      `json:"prunable,omitzero"`
+	Holdings Holdings      `json:"holdings,omitzero"`
+	Digest   *board.Digest `json:"digest,omitempty"`
 }
 
 // partFor returns what to decode the answer to an op into. On first use

@@ -2,6 +2,7 @@ package git
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 )
@@ -55,4 +56,15 @@ func (r Repo) Staged(ctx context.Context) ([]string, error) {
 // Differing lists the paths in which two commits differ.
 func (r Repo) Differing(ctx context.Context, from, to string) ([]string, error) {
 	return r.list(ctx, "diff-tree", "-z", "-r", "--name-only", "--ignore-submodules=none", endOfOptions, from, to, "--")
+}
+
+// Size counts the files in which two commits differ, and the lines.
+func (r Repo) Size(ctx context.Context, from, to string) (files, added, removed int, err error) {
+	stat, err := r.ask(ctx, "diff-tree", "-r", "--numstat", "--find-renames", "--ignore-submodules=none", endOfOptions, from, to, "--")
+	for line := range strings.Lines(stat) {
+		var more, fewer int
+		_, _ = fmt.Sscan(line, &more, &fewer) // a binary file has dashes
+		files, added, removed = files+1, added+more, removed+fewer
+	}
+	return files, added, removed, err
 }

@@ -87,8 +87,9 @@ func (w *worker) prepareRevision(ctx context.Context, t *worktree, work ownWork,
 
 // inspect fills in a result's Empty and Warnings.
 func (r repository) inspect(ctx context.Context, ws board.Workspace, work ownWork, checks []string, result *board.JobResult) error {
-	changed, err := r.Differing(ctx, work.start, work.head)
-	if result.Empty = len(changed) == 0; err != nil || result.Empty {
+	files, added, removed, err := r.Size(ctx, work.start, work.head)
+	result.Size = board.ChangeSize{Files: files, Added: added, Removed: removed}
+	if result.Empty = files == 0; err != nil || result.Empty {
 		return err
 	}
 	result.Warnings, err = inspect.Warnings(ctx, inspect.Change{

@@ -43,6 +43,11 @@ type claudeLine struct {
 	}
 }
 
+func (l claudeLine) usage() board.Usage {
+	u := l.Message.Usage
+	return board.Usage{Input: u.Input + u.Written, Cached: u.Cached, Output: u.Output}
+}
+
 type claudeBlock struct {
 	Type, Text, ID, Name string
 	Input                toolInput
@@ -72,8 +77,7 @@ var claudeFormat transcriptFormat = func(b *historyBuilder, line []byte) {
 			b.opening = b.entries[len(b.entries)-1].Text
 		}
 		// Each block of a response is a line, with the response's tokens so far.
-		usage := message.Usage
-		b.responses[message.ID] = board.Usage{Input: usage.Input + usage.Written, Cached: usage.Cached, Output: usage.Output}
+		b.responses[message.ID] = record.usage()
 	case attachment.Type == "queued_command" && attachment.CommandMode == "prompt": // typed in mid-turn
 		addClaudePrompt(b, string(attachment.Prompt))
 		return

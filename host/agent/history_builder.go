@@ -89,9 +89,7 @@ func (format transcriptFormat) opening(path string) *historyBuilder {
 func (b *historyBuilder) history(partial bool) History {
 	h := History{Entries: b.entries, Partial: partial}
 	for _, usage := range b.responses {
-		h.Usage.Input += usage.Input
-		h.Usage.Cached += usage.Cached
-		h.Usage.Output += usage.Output
+		h.Usage = h.Usage.Plus(usage)
 	}
 	return h
 }

@@ -27,7 +27,10 @@ type piLine struct {
 		Role, ToolCallID string
 		IsError          bool
 		Content          json.RawMessage
-		Usage            struct{ Input, Output, CacheRead, CacheWrite int64 }
+		Usage            struct {
+			Input, Output, CacheRead, CacheWrite int64
+			Cost                                 struct{ Total float64 }
+		}
 		// Command and ExitCode are of the person's own "!".
 		Command   string
 		ExitCode  int
@@ -53,7 +56,7 @@ var piFormat transcriptFormat = func(b *historyBuilder, line []byte) {
 		b.prompt(string(decode[content](message.Content)))
 	case "assistant":
 		usage := message.Usage
-		b.responses[record.ID] = board.Usage{Input: usage.Input + usage.CacheWrite, Cached: usage.CacheRead, Output: usage.Output}
+		b.responses[record.ID] = board.Usage{Input: usage.Input + usage.CacheWrite, Cached: usage.CacheRead, Output: usage.Output, Cost: usage.Cost.Total}
 		for _, block := range decode[[]piBlock](message.Content) {
 			b.say(board.EntryReply, block.Text)
 			b.use(block.ID, block.Name, block.Arguments)

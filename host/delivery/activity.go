@@ -57,6 +57,9 @@ func (m *Machine) Signal(now time.Time, signals ...agent.Signal) {
 		case agent.Assigned:
 			m.onConversation(board.Conversation(s))
 		case agent.Progress:
+			if s.Detail != "" {
+				m.turn.detail = "" // the same tool again is another step, with tokens of its own
+			}
 			m.progress(s.Detail)
 		case agent.Reply:
 			m.record(board.Record{Kind: board.RecordReply, Text: board.Tail(s.Text, board.MaxReplyBytes)})

@@ -53,6 +53,7 @@ func (w *world) converse() {
 	w.says("idle", "wait", "limits", "--state", "idle")
 	w.says("Sixty now.", "ls")
 	w.says("muster/v1-limits", "show", "limits")
+	w.says("Sixty now.", "digest", "--since", "1h")
 	w.says("Sixty now.", "peek", "limits")
 	w.says(`"recorded":true`, "activity", "limits", "--json")
 	w.says("", "keys", "limits", "by keys", "Enter")

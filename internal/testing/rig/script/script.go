@@ -63,6 +63,8 @@ type Turn struct {
 	HoldStore Barrier
 	// StoreLag delays all of the turn's lines there, while the turn goes on.
 	StoreLag time.Duration
+	// Tokens are those of a response that the Claude dialect records before it uses a tool.
+	Tokens board.Usage
 	// Permission is a command to ask about, in a dialog where Enter approves.
 	Permission string
 	// Run is a shell command to run as a tool. It outlives a killed agent.

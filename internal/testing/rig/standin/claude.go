@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"muster/board"
 	"muster/internal/testing/rig/script"
 )
 
@@ -99,6 +100,18 @@ func (c *claude) store(role, text string, lag time.Duration) {
 		time.AfterFunc(lag, func() { appendLine(path, line) })
 	} else {
 		appendLine(path, line)
+	}
+}
+
+// spend records a response, in two lines as one with two blocks has.
+func (c *claude) spend(u board.Usage) {
+	if c == nil || u == (board.Usage{}) {
+		return
+	}
+	id, at := rand.Text(), time.Now().Format(time.RFC3339Nano)
+	for _, output := range []int64{0, u.Output} {
+		appendLine(c.transcript(), fmt.Appendf(nil, `{"type":"assistant","timestamp":%q,"message":{"id":%q,"usage":`+
+			`{"input_tokens":%d,"cache_read_input_tokens":%d,"output_tokens":%d}}}`, at, id, u.Input, u.Cached, output))
 	}
 }
 

@@ -68,6 +68,7 @@ func (a *agent) play(prompt string, turn script.Turn) bool {
 		return false
 	}
 	a.claude.store("user", prompt, turn.StoreLag)
+	a.claude.spend(turn.Tokens)
 	if !a.ask(turn.Permission) || !a.run(turn.Run) || !a.work(after(turn.Delay)) || !a.work(a.barrier(turn.Hold)) {
 		return false
 	}
