@@ -23,7 +23,7 @@
 //	view*.go                       a view: what it shows, its commands, its worktree
 //	session*.go                    its process: orders to the host, and the host's records
 //	message*.go                    its queue
-//	work_*.go                      an item: its contract, graph, Runs, lead and merge
+//	work_*.go                      an item: its contract, graph, Runs, lead, stack and merge
 //	gate_*.go                      its checks, warnings, review and revisions
 //	usage*.go, digest*.go          tokens, and what has happened since a time
 //	job*.go                        work with git and the shell, and its results

@@ -84,7 +84,7 @@ func (it *Item) Objections() (all []string) {
 		for _, f := range it.openFindings() {
 			all = append(all, "blocking finding: "+Summarize(f.line()))
 		}
-		if last := it.lastReview(); last == nil || last.Commit != it.Head {
+		if last := it.lastReview(); last == nil || !it.hasWorkOf(last.Commit) {
 			all = append(all, "no review has seen this commit")
 		}
 	}

@@ -38,8 +38,10 @@ func (in *Inspection) note(result JobResult) {
 }
 
 func (tx *tx) verified(it *Item, a *Action, result JobResult) {
+	if !tx.followed(it, a, result) {
+		return
+	}
 	last, emptyBefore := firstNotPassed(a.Checks), it.Inspection.Empty != ""
-	it.Head = cmp.Or(result.Commit, it.Head)
 	a.Status, a.Commit, a.Checks, a.Result = ActionSucceeded, result.Commit, result.Checks, summarizeChecks(result.Checks)
 	failed, fault := firstNotPassed(result.Checks), cmp.Or(result.Fault, explainFlaws(flawsForPerson(result.Flaws), it.Place.Worktree), result.unstartable())
 	if result.Commit != "" {
@@ -86,7 +88,7 @@ func (tx *tx) checkFailed(it *Item, result JobResult, last *Check) {
 	}
 	tx.revise(it, r)
 	tx.escalate(it, CauseBaseFails, "%s, and a revision has not changed that. Mend %s or the check and approve %s again, or overrule it.",
-		c.Summary(), it.Place.Base, it.ID)
+		c.Summary(), it.Beneath(), it.ID)
 }
 
 // nothingToMerge asks the person. The revision is where an approval takes up again.

@@ -40,8 +40,10 @@ type Workspace struct {
 	// Branch is made with it. Without one it is detached, and thrown away after use.
 	Branch string
 	// From is the commit at which a new one starts. Without one that is the
-	// item's branch, or else the base.
+	// item's branch, or else On, or else the base.
 	From string
+	// On is the commit of another item that the work builds on, in place of the base.
+	On string
 	// RepoConfig's setup runs before a writer or a check does, unless it has already
 	// run on the same inputs.
 	RepoConfig RepoConfig
@@ -93,6 +95,18 @@ type Verify struct {
 	Checks  []string
 	// Inspect asks for Warnings, Empty and Elsewhere too.
 	Inspect bool
+	Restack Restack
+}
+
+// Restack is what a [Verify] of an item in a stack does before its checks. They do not
+// run if it yields Missing, Edited, or Conflicts with the commit to merge as Other.
+type Restack struct {
+	// Name, if set, has the branch's own changes put on the workspace's On, or else on the base. It is what that is called.
+	Name string
+	// Needs is a commit whose work the base must have for that, or else it is Missing.
+	Needs string
+	// Accepted, if set, is the commit from which the branch may differ only by following, or else it is Edited.
+	Accepted string
 }
 
 // StageMerge makes the commit that puts Head's own changes on the base as it is
@@ -168,6 +182,8 @@ type JobResult struct {
 	// worktrees in which it may have been done instead.
 	Empty     bool
 	Elsewhere []string
+	// Missing and Edited answer a [Restack].
+	Missing, Edited bool
 
 	Checks []Check
 	// OnBase is the result, on the base, of the check that failed.

@@ -22,7 +22,7 @@ func (c JobFinished) apply(tx *tx) error {
 	if err != nil {
 		return err
 	}
-	result := c.Result.redacted(it.Place.Base)
+	result := c.Result.redacted(it.Beneath())
 	task, err := tx.wantedTask(tx.state.Jobs(it), c.Key, result)
 	r := find(it.Runs, func(r *Run) bool { return r.Epoch == c.Key.Epoch })
 	switch task.(type) {

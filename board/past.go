@@ -170,12 +170,12 @@ func (v *View) grounds(name func(Want)) {
 	ownersOf(v.Place.Repo, name)
 }
 
-// grounds is as for a view. An item that is over no longer waits for those that it came after.
+// grounds is as for a view. An item that is over no longer waits for those before it.
 func (it *Item) grounds(name func(Want)) {
 	for _, r := range it.Runs {
 		name(Want{View: r.View})
 	}
-	for _, id := range it.After {
+	for _, id := range it.Before() {
 		if !it.Phase.Over() {
 			name(Want{Item: id})
 		}

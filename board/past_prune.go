@@ -71,20 +71,27 @@ func (s *State) whyItStays(it *Item, followers []ItemID) string {
 			return fmt.Sprintf("%s, the view of one of its Runs, is on the board", v.ID)
 		}
 	}
-	switch {
+	switch above := slices.IndexFunc(followers, func(id ItemID) bool { return s.items[id].needsWorkOf(it) }); {
 	case !it.past():
 		return stillClearingUp
+	case above >= 0:
+		return cmp.Or(it.Cleanup.Kept, fmt.Sprintf("%s still builds on it", followers[above]))
 	case it.Phase == PhaseCancelled && len(followers) > 0: // which would otherwise start without it
 		return cmp.Or(it.Cleanup.Kept, fmt.Sprintf("%s comes after it; edit that item not to wait for it", followers[0]))
 	}
 	return it.Cleanup.Kept
 }
 
-// followers returns, for each item, those that come after it and are not over.
+// needsWorkOf reports whether an item has yet to get from another's work onto the base.
+func (it *Item) needsWorkOf(below *Item) bool {
+	return it.On == below.ID && (below.Phase == PhaseCancelled || it.Stack.Commit != "" || it.Stack.Following)
+}
+
+// followers returns, for each item, those that come after it or are on it, and are not over.
 func (s *State) followers() map[ItemID][]ItemID {
 	followers := map[ItemID][]ItemID{}
 	for _, it := range s.Items() {
-		for _, id := range it.After {
+		for _, id := range it.Before() {
 			if !it.Phase.Over() {
 				followers[id] = append(followers[id], it.ID)
 			}
@@ -153,6 +160,9 @@ func (tx *tx) deleteItem(id ItemID, followers []ItemID) {
 	for _, follower := range followers {
 		later := tx.openItem(follower)
 		later.After = slices.DeleteFunc(slices.Clone(later.After), func(earlier ItemID) bool { return earlier == id })
+		if later.On == id {
+			later.On = 0
+		}
 	}
 	delete(state.items, id)
 	tx.undo = append(tx.undo, func() { state.items[id] = it })

@@ -91,7 +91,7 @@ func (s *State) MayPullItem(it *Item) error {
 	if !it.Place.Isolated() {
 		return Refuse(Invalid, "%s is not in a git repository, so there is no branch to push", it.ID)
 	}
-	return s.ItemUndisturbed(it)
+	return cmp.Or(s.checkUnstacked(it), s.ItemUndisturbed(it))
 }
 
 // beingPushed reports whether a pull request is being opened from the files that

@@ -15,6 +15,7 @@ const (
 	CauseNothingChanged ItemCause = "nothing_changed"
 	CauseMergeHeld      ItemCause = "merge_held"
 	CauseMessageRefused ItemCause = "message_refused"
+	CauseOnCancelled    ItemCause = "on_cancelled"
 	CauseOther          ItemCause = "other" // it was escalated by a release that kept only the words
 )
 
@@ -32,6 +33,7 @@ const (
 	CauseUnapproved ItemCause = "draft"
 	CausePaused     ItemCause = "paused"
 	CauseAfter      ItemCause = "after"
+	CauseOn         ItemCause = "on"
 	CauseNoSlot     ItemCause = "no_slot"
 	CauseUsageLimit ItemCause = "usage_limit"
 	CauseInUse      ItemCause = "in_use" // its directory or worktree, or its repository's base

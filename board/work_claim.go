@@ -2,7 +2,6 @@ package board
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 )
 
@@ -95,6 +94,9 @@ func (tx *tx) nextClaim(it *Item, l *capacity) (c claim, waiting wait) {
 	if remark := it.unanswered(); remark != 0 {
 		return tx.claimTurn(it, l, LeadTurn{Remark: remark})
 	}
+	if c, waiting := tx.claimFooting(it); c != nil || waiting != (wait{}) {
+		return c, waiting
+	}
 	if !it.Phase.Active() {
 		return nil, wait{}
 	}
@@ -140,7 +142,7 @@ func (tx *tx) awaited(it *Item) wait {
 func (s *State) stuck(it *Item) wait {
 	for _, id := range it.After {
 		if s.items[id].Phase == PhaseCancelled {
-			return wait{CauseAfterCancelled, fmt.Sprintf("comes after %s, which was cancelled; edit this item not to wait for it", id)}
+			return afterCancelled(id)
 		}
 	}
 	if lack := it.understaffed(); lack != "" {

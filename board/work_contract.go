@@ -22,6 +22,8 @@ type Terms struct {
 	Priority  int      `json:"priority,omitempty"`
 	After     []ItemID `json:"after,omitempty"`
 	AutoMerge bool     `json:"auto_merge,omitempty"`
+	// On is the item on whose accepted commit the work starts, and after which it merges.
+	On ItemID `json:"on,omitempty"`
 	// MaxTokens, if set, is a ceiling on [Usage.Fresh] over all its Runs.
 	MaxTokens int64 `json:"max_tokens,omitempty"`
 
@@ -46,6 +48,7 @@ type EditItem struct {
 	Workflow  *Workflow `json:"workflow,omitempty"`
 	Priority  *int      `json:"priority,omitempty"`
 	After     *[]ItemID `json:"after,omitempty"`
+	On        *ItemID   `json:"on,omitempty"`
 	AutoMerge *bool     `json:"auto_merge,omitempty"`
 	MaxTokens *int64    `json:"max_tokens,omitempty"`
 	Message   *string   `json:"message,omitempty"`
@@ -73,7 +76,7 @@ func (c AddItem) apply(tx *tx) error {
 		it.RepoConfig.Checks = nil // none of it will run; otherwise it is accepted as a whole
 	}
 	it.Risk, it.Workflow = cmp.Or(it.Risk, RiskMedium), cmp.Or(it.Workflow, Reviewed)
-	if err := tx.checkItem(it); err != nil {
+	if err := cmp.Or(tx.checkItem(it), tx.checkOn(it)); err != nil {
 		return err
 	}
 	if it.Place.Isolated() {
@@ -124,7 +127,7 @@ func (s *State) comesAfter(id, other ItemID, seen map[ItemID]bool) bool {
 	}
 	seen[id] = true
 	it := s.anyItem(id)
-	return it != nil && slices.ContainsFunc(it.After, func(next ItemID) bool { return s.comesAfter(next, other, seen) })
+	return it != nil && slices.ContainsFunc(it.Before(), func(next ItemID) bool { return s.comesAfter(next, other, seen) })
 }
 
 // Check refuses what cannot be a contract.
@@ -167,6 +170,7 @@ func (c EditItem) apply(tx *tx) error {
 	set(&it.Workflow, c.Workflow)
 	set(&it.Priority, c.Priority)
 	set(&it.After, c.After)
+	set(&it.On, c.On)
 	set(&it.AutoMerge, c.AutoMerge)
 	set(&it.Message, c.Message)
 	set(&it.Writer, c.Writer)
@@ -181,6 +185,11 @@ func (c EditItem) apply(tx *tx) error {
 	if err := tx.checkItem(it); err != nil {
 		return err
 	}
+	if it.On != old.On {
+		if err := tx.checkOn(it); err != nil {
+			return err
+		}
+	}
 	tx.log(Event{})
 	if it.AutoMerge && !old.AutoMerge && it.Phase == PhaseAccepted {
 		it.queueMerge()
@@ -188,6 +197,7 @@ func (c EditItem) apply(tx *tx) error {
 	if it.mergeMessage() != old.mergeMessage() {
 		tx.landAgain(it)
 	}
+	tx.followOrder(it, &old, c.AutoMerge != nil && !it.AutoMerge)
 	if !slices.Equal(it.Checks, old.Checks) {
 		it.Inspection.Passed = ""
 	}

@@ -24,9 +24,8 @@ func (tx *tx) advanceItem(it *Item) {
 			tx.handleFailure(it, a)
 		}
 	}
-	passed := find(it.Actions, func(a *Action) bool { return !a.Finished() }) == nil
 	switch {
-	case !passed || !it.Phase.Active() || it.Merging.Step == MergeLanding:
+	case !it.passed() || !it.Phase.Active() || it.Merging.Step == MergeLanding:
 	case it.held() != "":
 		tx.escalate(it, CauseMergeHeld, "Its merge is held: %s. Look at the change, and then overrule %s to merge it, or send it back with a comment.", it.held(), it.ID)
 	case it.Phase != PhaseAccepted:

@@ -73,8 +73,8 @@ func (tx *tx) resetGate(it *Item) {
 		}
 		a.DependsOn, before = before, []ActionID{a.ID}
 	}
-	it.Merging, it.Overruling = Merging{}, Overruling{}
-	if it.Phase == PhaseAccepted || it.Escalation == CauseMessageRefused || it.Escalation == CauseMergeHeld {
+	it.Merging, it.Overruling, it.Stack.Earlier = Merging{}, Overruling{}, nil
+	if it.accepted() {
 		tx.enter(it, PhaseReady)
 	}
 }

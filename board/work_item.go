@@ -52,6 +52,7 @@ type Item struct {
 	// TokensExcused do not count against MaxTokens, because the person has approved it since.
 	TokensExcused int64 `json:"tokens_excused,omitempty"`
 
+	Stack      Stack      `json:"stack,omitzero"`
 	Inspection Inspection `json:"inspection,omitzero"`
 	Overruling Overruling `json:"overruling,omitzero"`
 	// Landing is the policy's, as it was at the latest claim.

@@ -30,7 +30,7 @@ func (s *State) Jobs(it *Item) (jobs []Job) {
 		case a.Kind == ActionIntegrate:
 			add(a.Epoch, Integrate{Workspace: it.ownWorkspace(), Commits: it.commitsBeside(func(*Action) bool { return true })})
 		case a.Kind == ActionVerify:
-			add(a.Epoch, Verify{Workspace: it.ownWorkspace(), Checks: it.Checks, Inspect: true})
+			add(a.Epoch, Verify{Workspace: it.ownWorkspace(), Checks: it.Checks, Inspect: true, Restack: s.restackTask(it)})
 		}
 	}
 	switch m := it.Merging; m.Step {
@@ -52,14 +52,14 @@ func (s *State) Jobs(it *Item) (jobs []Job) {
 // ownWorkspace returns the item's own worktree.
 func (it *Item) ownWorkspace() Workspace {
 	w := it.Place.Workspace()
-	w.RepoConfig, w.Landing = it.RepoConfig, it.Landing
+	w.On, w.RepoConfig, w.Landing = it.Stack.Commit, it.RepoConfig, it.Landing
 	return w
 }
 
 // beside returns another worktree of the item, which starts at its last commit.
 func (it *Item) beside(name, branch string) Workspace {
 	w := it.Place.beside(name, branch)
-	w.From, w.RepoConfig, w.Landing = it.Head, it.RepoConfig, it.Landing
+	w.From, w.On, w.RepoConfig, w.Landing = it.Head, it.Stack.Commit, it.RepoConfig, it.Landing
 	return w
 }
 

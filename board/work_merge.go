@@ -23,12 +23,17 @@ func (c Merge) apply(tx *tx) error {
 	if it.Escalation == CauseMessageRefused {
 		tx.landAgain(it)
 	}
-	if it.Phase != PhaseAccepted {
+	if !it.Mergeable() {
 		return Refuse(Invalid, "%s is %s; only accepted work can be merged", it.ID, it.Phase)
 	}
 	tx.log(Event{})
 	it.queueMerge()
 	return nil
+}
+
+// Mergeable reports whether an item's merge may be queued: it is accepted, or was and is only being checked again.
+func (it *Item) Mergeable() bool {
+	return it.Phase == PhaseAccepted || it.Phase.Active() && it.rechecking()
 }
 
 func (it *Item) queueMerge() {
@@ -39,9 +44,11 @@ func (it *Item) queueMerge() {
 
 // claimMerge lets one item at a time move a repository's branches.
 func (tx *tx) claimMerge(it *Item, l *capacity) (claim, wait) {
-	switch {
+	switch order := tx.state.mergeOrder(it); {
 	case it.Merging.Step != MergeQueued:
 		return nil, wait{}
+	case order != (wait{}):
+		return nil, order
 	case tx.state.controls.Paused:
 		return nil, whilePaused
 	case !it.Place.Isolated():
@@ -56,6 +63,7 @@ func (tx *tx) claimMerge(it *Item, l *capacity) (claim, wait) {
 }
 
 func (tx *tx) stageMerge(it *Item) {
+	it.leaveStack()
 	it.Epoch, it.Landing = it.Epoch+1, tx.Policy.Landing
 	it.Merging = Merging{Step: MergeStaging, Epoch: it.Epoch, Tries: it.Merging.Tries + 1}
 	tx.note(it, "claim", "merge, epoch %d", it.Epoch)

@@ -48,7 +48,7 @@ func (it *Item) trailers() string {
 			add("Written-By", r.Program.Identity().String())
 		}
 	}
-	if review := it.lastReview(); review != nil && review.Commit == it.Head {
+	if review := it.lastReview(); review != nil && it.hasWorkOf(review.Commit) {
 		add("Reviewed-By", review.Program.Identity().String())
 	}
 	for _, command := range it.checksAtMerge() {

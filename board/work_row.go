@@ -64,7 +64,7 @@ func (s *State) itemRow(it *Item) ItemRow {
 	case it.Phase == PhaseUnapproved:
 		return ItemRow{Standing: StandingWaiting, Cause: CauseUnapproved, Detail: "approve it to start", Summary: "draft: approve it to start"}
 	case it.Phase == PhaseAccepted:
-		return it.acceptedRow()
+		return s.acceptedRow(it)
 	case it.running():
 		return it.workingRow()
 	}
@@ -86,8 +86,12 @@ func (it *Item) ending() string {
 	return strings.Join(notes, ", ")
 }
 
-func (it *Item) acceptedRow() ItemRow {
+func (s *State) acceptedRow(it *Item) ItemRow {
 	switch {
+	case it.WaitsFor == CauseAfterCancelled:
+		return ItemRow{Standing: StandingNeedsYou, Cause: it.WaitsFor, Reason: it.Waiting}
+	case it.WaitsFor == CauseAfter || it.WaitsFor == CauseOn:
+		return ItemRow{Standing: StandingWaiting, Cause: it.WaitsFor, Reason: it.Waiting}
 	case it.Merging.Step != "" && it.Waiting != "":
 		return ItemRow{Standing: StandingWorking, Cause: it.WaitsFor, Reason: it.Waiting}
 	case it.Merging.Step != "":
@@ -98,6 +102,9 @@ func (it *Item) acceptedRow() ItemRow {
 	notes := []string{"ready to merge"}
 	if !it.Place.Isolated() {
 		notes = []string{"ready", "not isolated"}
+	}
+	if order := s.mergeOrder(it); order != (wait{}) {
+		notes = append(notes, strings.TrimPrefix(order.text, "merges "))
 	}
 	if len(it.Checks) == 0 {
 		notes = append(notes, summarizeChecks(nil))
@@ -118,6 +125,9 @@ func (it *Item) workingRow() ItemRow {
 	case it.Phase == PhaseImplementing && all > 1:
 		row.Summary = fmt.Sprintf("implementing %d/%d", min(done+1, all), all)
 		row.Detail = row.Summary
+	case it.Stack.Following && it.Phase == PhaseVerifying:
+		row.Detail = "following " + it.Beneath()
+		row.Summary += ", " + row.Detail
 	case it.Phase == PhaseRevising && it.Counters.Revisions > 1:
 		row.Detail = fmt.Sprint("round ", it.Counters.Revisions)
 		row.Summary += ", " + row.Detail

@@ -14,6 +14,7 @@ import (
 type contractFlags struct {
 	api.NewItem
 	after           []string
+	on              string
 	approve, accept bool
 }
 
@@ -30,15 +31,18 @@ func (a *app) addContractFlags(cmd *cobra.Command, f *contractFlags) {
 	completeFlag(cmd, "agent", a.completeAgents)
 	completeFlag(cmd, "reviewer", a.completeAgents)
 	flags.StringSliceVar(&f.after, "after", nil, "an `ITEM` that must be done first")
+	flags.StringVar(&f.on, "on", "", "an `ITEM` on whose accepted commit to start, without waiting for its merge")
 	numberFlag(cmd, &f.Priority, "priority", "a higher `NUMBER` goes first")
 	numberFlag(cmd, &f.MaxTokens, "max-tokens", "ask you once it has used this `NUMBER` of tokens, cached ones aside; 0 is no limit")
 	flags.BoolVar(&f.AutoMerge, "merge", false, "merge it as soon as it is accepted")
 	flags.BoolVar(&f.Network, "network", false, "let its contained writers use the network")
 	flags.BoolVar(&f.approve, "approve", false, "approve it too")
 	acceptFlag(cmd, &f.accept)
-	completeFlag(cmd, "after", func(cmd *cobra.Command, _ []string, begun string) ([]string, cobra.ShellCompDirective) {
-		return a.completeItems(cmd, nil, begun)
-	})
+	for _, flag := range []string{"after", "on"} {
+		completeFlag(cmd, flag, func(cmd *cobra.Command, _ []string, begun string) ([]string, cobra.ShellCompDirective) {
+			return a.completeItems(cmd, nil, begun)
+		})
+	}
 }
 
 // read finishes the draft from the flags that are not yet in its terms.
@@ -53,7 +57,7 @@ func (f *contractFlags) read() (err error) {
 	if len(failed) > 0 {
 		return failed
 	}
-	return nil
+	return f.On.UnmarshalText([]byte(f.on))
 }
 
 // approveOrAccept does what --approve and --accept ask for.

@@ -17,9 +17,10 @@ func (a *app) workEditCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "edit ITEM", Short: "Change an item",
 		Long: `Change an item. --criterion, --check and --after replace their whole list, and
-an empty value clears it. If the goal or the criteria change, Runs that were told
-the old ones are replaced. If the item was already accepted, a change to its
-contract means that it has to pass its checks and review again.`,
+an empty value clears it, as it does --on. If the goal or the criteria change,
+Runs that were told the old ones are replaced. If the item was already accepted,
+a change to its contract means that it has to pass its checks and review again.
+--merge=false also takes back a merge that is queued.`,
 		Example: `  muster work edit w4 --check "go vet ./..." --check "go test ./..."`,
 	}
 	a.onItem(cmd, func(ctx context.Context, id board.ItemID, _ []string) error {
@@ -57,8 +58,8 @@ func (f contractFlags) edit(id board.ItemID, given func(flag string) bool) board
 		Risk: only(given("risk"), f.Risk), Workflow: only(given("workflow"), f.Workflow),
 		Priority: only(given("priority"), f.Priority), After: only(given("after"), list(f.After)),
 		MaxTokens: only(given("max-tokens"), f.MaxTokens),
-		AutoMerge: only(given("merge"), f.AutoMerge),
-		Network:   only(given("network"), f.Network),
+		AutoMerge: only(given("merge"), f.AutoMerge), On: only(given("on"), f.On),
+		Network: only(given("network"), f.Network),
 	}
 }
 

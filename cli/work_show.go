@@ -81,6 +81,9 @@ func termsText(it api.Item) string {
 	for _, id := range it.After {
 		terms = append(terms, "after "+id.String())
 	}
+	if it.On != 0 {
+		terms = append(terms, "on "+it.On.String())
+	}
 	if it.MaxTokens != 0 {
 		terms = append(terms, fmt.Sprintf("at most %d tokens", it.MaxTokens))
 	}

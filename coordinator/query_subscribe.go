@@ -23,7 +23,7 @@ func (i interest) inView(v *board.View) bool {
 }
 
 // items returns what it takes to describe the one view or item: the item, or
-// the view's if it is a Run's, and those that it comes after.
+// the view's if it is a Run's, and those that it waits for.
 func (i interest) items(state *board.State) []*board.Item {
 	it := state.Item(i.item)
 	if v := state.View(i.view); v != nil {
@@ -32,10 +32,12 @@ func (i interest) items(state *board.State) []*board.Item {
 	if it == nil {
 		return nil
 	}
-	items := []*board.Item{it}
-	for _, id := range it.After {
-		if earlier := state.Item(id); earlier != nil { // always, until the item is over
-			items = append(items, earlier)
+	items := append([]*board.Item{it}, state.Unfinished(it)...)
+	for _, later := range items {
+		for _, id := range later.Before() {
+			if earlier := state.Item(id); earlier != nil && !slices.Contains(items, earlier) { // always there, until the later one is over
+				items = append(items, earlier)
+			}
 		}
 	}
 	return items

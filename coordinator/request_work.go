@@ -32,6 +32,14 @@ func (c *coordinator) addItem(request api.Request) (board.Result, error) {
 	if err != nil {
 		return board.Result{}, err
 	}
+	if newItem.Base == "" && newItem.On != 0 {
+		_ = c.read(func() error { // the rule refuses an item that does not exist
+			if below, err := c.state.FindItem(newItem.On); err == nil && below.Place.Git == facts.Place.Git {
+				facts.Place.Base = below.Place.Base
+			}
+			return nil
+		})
+	}
 	if newItem.Attachments, err = c.copyAttachments(newItem.Attachments); err != nil {
 		return board.Result{}, err
 	}

@@ -27,6 +27,7 @@ var items = table[board.Item]{"items", 1, func(it *board.Item) []column {
 		{"escalation", &it.Escalation}, {"waits_for", &it.WaitsFor}, {"max_tokens", &it.MaxTokens}, {"tokens_excused", &it.TokensExcused},
 		{"landing", &it.Landing}, {"message", &it.Message}, {"inspection", document{&it.Inspection}}, {"overruling", document{&it.Overruling}},
 		{"pulling", document{&it.Pulling}},
+		{"stacked_on", &it.On}, {"stack", document{&it.Stack}},
 	}, placeColumns(&it.Place, &it.RepoConfig, &it.Merging, &it.Cleanup)...)
 }}
 

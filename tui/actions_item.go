@@ -125,7 +125,7 @@ func (m *model) togglePause() {
 
 func (m *model) mergeItem(it *board.Item) {
 	switch {
-	case it.Phase != board.PhaseAccepted && it.Escalation != board.CauseMessageRefused:
+	case !it.Mergeable() && it.Escalation != board.CauseMessageRefused:
 		m.complain("%s is %s; only accepted work can be merged", it.ID, it.Phase)
 	case it.Merging.UnderWay():
 		m.complain("%s is being merged", it.ID)
@@ -135,6 +135,9 @@ func (m *model) mergeItem(it *board.Item) {
 		stakes := m.mergeStakes(it.ID, it.Checks)
 		if it.Overruled() {
 			stakes = "You have accepted it as it is. The checks that you overruled do not run again."
+		}
+		if earlier := m.state.Unfinished(it); len(earlier) > 0 {
+			stakes += "\nIt is queued until " + earlier[0].ID.String() + " is done."
 		}
 		for _, w := range it.Warnings() {
 			stakes += "\nWarning: " + w.Text

@@ -37,7 +37,7 @@ func (m *model) openAddItemForm() {
 		attachments: textField("Attachments", "Files for the agents to read", 1), began: map[*formField]string{},
 	}
 	f.attachments.advice, f.base.advice = "one path to a line; they are copied at once", "the branch to begin from, and to merge into"
-	f.fields = []*formField{f.title, f.goal, f.criteria, f.checks, f.dir, f.base, f.risk, f.workflow, f.merge, f.attachments, f.agent, f.reviewer, f.priority, f.after}
+	f.fields = []*formField{f.title, f.goal, f.criteria, f.checks, f.dir, f.base, f.risk, f.workflow, f.merge, f.attachments, f.agent, f.reviewer, f.priority, f.after, f.on}
 	for _, e := range f.fields {
 		f.began[e] = e.value()
 	}

@@ -22,7 +22,7 @@ func (m *model) editItem(it *board.Item) {
 		return
 	}
 	f := &editItemForm{itemForm: newItemForm(), item: it.ID, was: map[*formField]string{}}
-	f.fields = []*formField{f.title, f.goal, f.criteria, f.checks, f.risk, f.workflow, f.merge, f.agent, f.reviewer, f.priority, f.after}
+	f.fields = []*formField{f.title, f.goal, f.criteria, f.checks, f.risk, f.workflow, f.merge, f.agent, f.reviewer, f.priority, f.after, f.on}
 	f.message = textField("Message", "The commit message for its merge", 2)
 	if it.Place.Isolated() && it.Head != "" {
 		f.fields = append(f.fields, f.message)
@@ -31,7 +31,7 @@ func (m *model) editItem(it *board.Item) {
 		f.title: board.Plain(it.Title), f.goal: it.Goal, f.criteria: strings.Join(it.Criteria, "\n"), f.checks: strings.Join(it.Checks, "\n"),
 		f.agent: it.Writer, f.reviewer: it.ReviewedBy,
 		f.risk: string(it.Risk), f.workflow: string(it.Workflow), f.merge: yesOrNo(it.AutoMerge),
-		f.priority: strconv.Itoa(it.Priority), f.after: joinIDs(it.After), f.message: it.LandingMessage(),
+		f.priority: strconv.Itoa(it.Priority), f.after: joinIDs(it.After), f.on: it.On.String(), f.message: it.LandingMessage(),
 	} {
 		e.set(value)
 		f.was[e] = e.value()
@@ -62,7 +62,7 @@ func (f *editItemForm) save(m *model) {
 		Criteria: ifEdited(f, f.criteria, c.Criteria), Checks: ifEdited(f, f.checks, c.Checks),
 		Writer: ifEdited(f, f.agent, terms.Writer), ReviewedBy: ifEdited(f, f.reviewer, terms.ReviewedBy),
 		Risk: ifEdited(f, f.risk, terms.Risk), Workflow: ifEdited(f, f.workflow, terms.Workflow), AutoMerge: ifEdited(f, f.merge, terms.AutoMerge),
-		Priority: ifEdited(f, f.priority, terms.Priority), After: ifEdited(f, f.after, terms.After),
+		Priority: ifEdited(f, f.priority, terms.Priority), After: ifEdited(f, f.after, terms.After), On: ifEdited(f, f.on, terms.On),
 		Message: ifEdited(f, f.message, f.message.value()),
 	}
 	save := func() {
@@ -92,6 +92,8 @@ func (f *editItemForm) save(m *model) {
 		m.confirm("Change what "+f.item.String()+" asks for?", "Running Actions start again, keeping their files, and it has to pass the checks and the review anew.", save)
 	case edit.Checks != nil || edit.Risk != nil || edit.ReviewedBy != nil:
 		m.confirm("Change how "+f.item.String()+" is judged?", "It has to pass the checks and the review anew.", save)
+	case edit.On != nil:
+		m.confirm("Change what "+f.item.String()+" builds on?", "Its own changes are moved there, and it has to pass the checks and the review anew.", save)
 	default:
 		save()
 	}

@@ -11,9 +11,9 @@ import (
 // itemForm is the fields that a new WorkItem and an edited one have in common.
 type itemForm struct {
 	form
-	title, goal, criteria, checks          *formField
-	risk, workflow, merge, priority, after *formField
-	agent, reviewer                        *formField
+	title, goal, criteria, checks              *formField
+	risk, workflow, merge, priority, after, on *formField
+	agent, reviewer                            *formField
 }
 
 func newItemForm() itemForm {
@@ -22,6 +22,7 @@ func newItemForm() itemForm {
 		criteria: textField("Criteria", "What the reviewer must find true", 2), checks: textField("Checks", "Commands that must exit 0", 1),
 		risk: choiceField("Risk", board.RiskMedium, board.Risks...), workflow: choiceField("Workflow", board.Reviewed, board.Workflows...),
 		merge: choiceField("Auto-merge", no, no, yes), priority: lineField("Priority", "0"), after: lineField("After", "WorkItems that must be done first"),
+		on: lineField("On", "A WorkItem to build on"),
 	}
 	f.agent, f.reviewer = lineField("Agent", "those of work.roles.implement"), lineField("Reviewer", "those of work.roles.review")
 	f.agent.advice, f.reviewer.advice = "who writes it, such as: codex", "who reviews it, such as: claude:opus"
@@ -30,6 +31,7 @@ func newItemForm() itemForm {
 	f.workflow.advice = "oneshot: no review, at low risk · planned: parallel parts"
 	f.merge.advice = "merge by itself once it has passed"
 	f.priority.advice, f.after.advice = "higher goes first", "such as: w3 w4"
+	f.on.advice = "starts on its accepted commit, without waiting for its merge"
 	return f
 }
 
@@ -51,5 +53,6 @@ func (f *itemForm) terms() (terms board.Terms, err error) {
 		}
 		terms.After = append(terms.After, id)
 	}
-	return terms, nil
+	err = terms.On.UnmarshalText([]byte(strings.TrimSpace(f.on.value())))
+	return terms, err
 }

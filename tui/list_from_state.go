@@ -117,6 +117,9 @@ func (m *model) itemRow(it *board.Item) *row {
 	if note := it.Cleanup.Note(); note != "" {
 		r.summary = board.Summarize(r.summary + ". " + note)
 	}
+	if below := m.state.Item(it.On); below != nil && !below.Phase.Over() && !it.Phase.Over() && it.Phase != board.PhaseAccepted && derived.Cause != board.CauseOn {
+		r.summary = board.Summarize("on " + it.On.String() + ": " + r.summary) // otherwise it says so already
+	}
 	if m.list.unfolded[it.ID] {
 		r.steps = m.steps(it, r.order)
 	}

@@ -46,6 +46,7 @@ func (m *model) overview(t *pageText, it *board.Item) {
 		t.heading("Criteria", "")
 		criteria(t, it)
 	}
+	m.stack(t, it)
 	t.heading("Terms", "")
 	terms(t, it)
 	if len(it.PlanChanges) > 0 {
@@ -125,6 +126,7 @@ func terms(t *pageText, it *board.Item) {
 		t.fact("priority", strconv.Itoa(it.Priority))
 	}
 	t.fact("after", joinIDs(it.After))
+	t.fact("on", it.On.String())
 	t.fact("request", it.Reference)
 	if len(it.Runs) > 0 {
 		t.fact("spent", textutil.Count(len(it.Runs), "Run")+", "+textutil.Count(it.Counters.Revisions, "revision"))

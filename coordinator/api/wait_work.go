@@ -26,6 +26,8 @@ func ItemMergeEnded(state *board.State, it *board.Item) (bool, error) {
 		return AtRest(state, it)
 	case it.Merging.UnderWay() && cause == board.CausePaused:
 		return false, fmt.Errorf("%s is not merged yet, because work is paused; it will be after: muster work resume", it.ID)
+	case it.Merging.UnderWay() && state.HeldUpBy(it) != nil:
+		return false, fmt.Errorf("%s is not merged yet; it is queued, and will be once %s is done", it.ID, state.HeldUpBy(it).ID)
 	case it.Merging.UnderWay():
 		return false, nil
 	case cause == board.CauseMergeRefused:

@@ -99,6 +99,14 @@ func (r Repo) Subjects(ctx context.Context, commit string, limit int) ([]string,
 	return r.list(ctx, "log", "-z", "--no-merges", "--no-show-signature", "--format=%s", "--max-count="+strconv.Itoa(limit), endOfOptions, commit, "--")
 }
 
+// FirstParent returns a commit's first parent, if it has one, and its own subject.
+func (r Repo) FirstParent(ctx context.Context, commit string) (parent, subject string, err error) {
+	answer, err := r.ask(ctx, "log", "--max-count=1", "--no-show-signature", "--format=%P%n%s", endOfOptions, commit, "--")
+	parents, subject, _ := strings.Cut(answer, "\n")
+	parent, _, _ = strings.Cut(parents, " ")
+	return parent, subject, err
+}
+
 // TipWhen returns where a branch was moved for a reason, if its log still says so.
 func (r Repo) TipWhen(ctx context.Context, branch, reason string) string {
 	log, _ := r.ask(ctx, "log", "--walk-reflogs", "--no-show-signature", "--format=%H %gs", heads+branch, "--") // a log need not be kept

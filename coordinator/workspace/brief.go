@@ -42,7 +42,7 @@ func looksGenerated(file string) bool {
 // showDiff gives a reader all of the work's changes as a file, and their start for its brief.
 func (t *worktree) showDiff(ctx context.Context, result *board.JobResult) error {
 	work, err := repository{t.git, t.Place}.ownWork(ctx, result.Commit)
-	if err != nil || work.start == work.head {
+	if err != nil || work.start == work.head || work.head == t.On {
 		return err
 	}
 	first, err := t.sourceFirst(ctx, work)

@@ -116,10 +116,14 @@ func (r repository) ownWork(ctx context.Context, heads ...string) (work ownWork,
 // bridge returns a commit with the base's files that descends from the work's start.
 // Merging it brings in the base, and takes out what the base has dropped.
 func (r repository) bridge(ctx context.Context, work ownWork) (string, error) {
+	return r.bridgeAs(ctx, work, "Follow "+r.place.Base+", which was rewritten\n")
+}
+
+func (r repository) bridgeAs(ctx context.Context, work ownWork, message string) (string, error) {
 	if r.has(ctx, work.base, work.start) {
 		return work.base, nil
 	}
-	return r.CommitTreeUnsigned(ctx, work.base+"^{tree}", "Follow "+r.place.Base+", which was rewritten\n", work.start, work.base)
+	return r.CommitTreeUnsigned(ctx, work.base+"^{tree}", message, work.start, work.base)
 }
 
 // offerBase returns the commit by which a revision can take in the base as it is now.

@@ -85,6 +85,9 @@ func (r repository) start(ctx context.Context, ws board.Workspace) (string, erro
 	if err != nil || owned && tip != "" {
 		return tip, err
 	}
+	if ws.On != "" {
+		return r.Resolve(ctx, ws.On)
+	}
 	return r.base(ctx)
 }
 

@@ -33,11 +33,11 @@ func (w *worker) verify(ctx context.Context, task board.Verify) (result board.Jo
 	if err != nil {
 		return t.refused(ctx, err)
 	}
-	if result, err = t.position(ctx); err != nil {
+	if result, err = w.follow(ctx, t, task.Restack); err != nil || result.Missing || result.Edited || len(result.Conflicts) > 0 {
 		return result, err
 	}
 	r := repository{t.git, t.Place}
-	work, err := r.ownWork(ctx, result.Commit)
+	work, err := r.beneath(ctx, task.Workspace, result.Commit)
 	if err != nil {
 		return result, err
 	}
@@ -74,7 +74,7 @@ func (w *worker) prepareRevision(ctx context.Context, t *worktree, work ownWork,
 			return fmt.Errorf("%s, and %s has been changed there too: %w", result.Checks[len(result.Checks)-1].Summary(), t.Path, err)
 		}
 	}
-	if result.OnBase != nil && !result.OnBase.Failed() && work.start != work.base {
+	if result.OnBase != nil && !result.OnBase.Failed() && work.start != work.base && t.On == "" {
 		if result.Other, err = w.offerBase(ctx, t.Place, work); err != nil {
 			return err
 		}

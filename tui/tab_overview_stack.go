@@ -1,0 +1,38 @@
+package tui
+
+import (
+	"slices"
+
+	"muster/board"
+	"muster/tui/paint"
+)
+
+// stack lists the items below and above one, in the order in which they land.
+func (m *model) stack(t *pageText, it *board.Item) {
+	members := []*board.Item{it}
+	for below := m.state.Item(it.On); below != nil; below = m.state.Item(below.On) {
+		members = slices.Insert(members, 0, below)
+	}
+	items := m.state.Items()
+	for i := len(members) - 1; i < len(members); i++ {
+		for _, above := range items {
+			if above.On == members[i].ID && !above.Archived {
+				members = append(members, above)
+			}
+		}
+	}
+	if len(members) == 1 {
+		return
+	}
+	t.heading("Stack", "")
+	for _, member := range members {
+		name, note := paint.Span{Text: member.ID.String() + " " + board.Plain(member.Title)}, string(member.Phase)
+		if member.ID == it.ID {
+			name = t.Strong.Span(name.Text)
+		}
+		if member.On != 0 {
+			note += ", on " + member.On.String()
+		}
+		t.entry(m.itemRow(member).state.sign(t.Theme)+" ", name, t.Faint.Span(" "+note))
+	}
+}
