@@ -15,7 +15,7 @@ func TestKeysOnAnItem(t *testing.T) {
 		{mergeable, "a", "is accepted already", nil},
 		{mergeable, "d", "not merged, and stays on the branch muster/w1", nil},
 		{mergeable, "d y", "marked w1 done", board.Complete{Item: mergeable}},
-		{mergeable, "O y", "opened https://example.com/o/r/pull/7", nil},
+		{mergeable, "O y", "pushing w1", board.OpenPull{Item: mergeable}},
 		{mergeable, "e tab ! enter", "pass the checks and the review anew", nil},
 		{mergeable, "e enter", "enter actions", nil},
 		{underWay, "m", "only accepted work", nil},

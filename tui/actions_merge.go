@@ -6,8 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	tea "charm.land/bubbletea/v2"
-
 	"muster/board"
 	"muster/internal/home"
 	"muster/internal/textutil"
@@ -115,18 +113,20 @@ func (m *model) offerPull(id rowID, title string, pull board.OpenPull, err error
 	}
 	m.confirm("Push "+m.nameOf(id)+" and open a pull request?", "Its title will be: "+board.Plain(title), func() {
 		m.tell("pushing %s…", m.nameOf(id))
-		m.await(func() tea.Msg {
-			opened, err := m.machine.OpenPull(m.ctx, pull)
-			return outcome(func(m *model) {
-				switch {
-				case err != nil:
-					m.complain("%v", err)
-				case opened.Existed:
-					m.tell("pushed to %s", opened.URL)
-				default:
-					m.tell("opened %s", opened.URL)
-				}
-			})
-		})
+		m.do(pull, "")
 	})
+}
+
+// tellPull says how the opening of a pull request has ended, if this change is its end.
+// Said with the change, it is never ahead of the row that the next key acts on.
+func (m *model) tellPull(before, after board.Pulling) {
+	switch {
+	case after.UnderWay() || !before.UnderWay() && before.Epoch == after.Epoch:
+	case after.Failure.Message != "":
+		m.complain("%s", after.Failure.Message)
+	case after.Request.Existed:
+		m.tell("pushed to %s", after.Request.URL)
+	case after.Request.URL != "":
+		m.tell("opened %s", after.Request.URL)
+	}
 }

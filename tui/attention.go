@@ -79,6 +79,9 @@ func (m *model) announce(update api.Update) {
 			old = &board.View{}
 		}
 		m.tellMerge(v.ID, old.Merging, v.Merging, v.Place.Base, v.MergeRefused)
+		if old.ID != 0 {
+			m.tellPull(old.Pulling, v.Pulling)
+		}
 		m.tellCleanup(v.ID, old.Cleanup, v.Cleanup)
 		if !v.Session.Status.Attached {
 			alerted(v.Name, old.Alert, v.Alert)
@@ -88,6 +91,7 @@ func (m *model) announce(update api.Update) {
 		if old := m.state.Item(it.ID); old != nil {
 			m.shown.note(old, it, m.now)
 			m.tellMerge(it.ID, old.Merging, it.Merging, it.Place.Base, it.Question)
+			m.tellPull(old.Pulling, it.Pulling)
 			m.tellCleanup(it.ID, old.Cleanup, it.Cleanup)
 			alerted(it.Title, old.Alert, it.Alert)
 		}

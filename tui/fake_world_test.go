@@ -165,9 +165,6 @@ func (w *fakeWorld) Activity(context.Context, board.ViewID) (api.Activity, error
 	return someActivity(), nil
 }
 
-func (w *fakeWorld) OpenPull(context.Context, board.OpenPull) (board.PullRequest, error) {
-	return board.PullRequest{URL: "https://example.com/o/r/pull/7"}, w.fail
-}
 
 func (w *fakeWorld) Keep(n notes) error {
 	w.mu.Lock()

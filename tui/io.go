@@ -26,7 +26,6 @@ type machine interface {
 	Resume(context.Context, board.ViewID) (board.Result, error)
 	Wake(context.Context, board.ViewID) (board.SessionID, error)
 	AddItem(context.Context, api.NewItem) (board.Result, error)
-	OpenPull(context.Context, board.OpenPull) (board.PullRequest, error)
 
 	Subscribe(context.Context, board.ViewID) iter.Seq[api.Update]
 	Archive(context.Context) (board.Changes, error)

@@ -31,6 +31,6 @@ func TestThePersonOverrulesFromTheBoard(t *testing.T) {
 	terminal.Type("Y")
 	terminal.AwaitText("as it is?", w.expectWarning(item, board.WarnSensitiveFile), "It then merges by itself.")
 	terminal.Type("y")
-	w.AwaitPhase(item, board.PhaseDone)
 	terminal.AwaitText("accepted by you")
+	w.AwaitPhase(item, board.PhaseDone)
 }
