@@ -39,7 +39,7 @@ func describeStyle(s Style, symbols *symbols) string {
 
 func describeRow(r row, s *symbols) string {
 	var b strings.Builder
-	for _, c := range trimBlanks(r.cells) {
+	for _, c := range trimBlanks(r.cells()) {
 		if c.style != (Style{}) {
 			b.WriteString("<" + describeStyle(c.style, s) + ">")
 		}
@@ -121,13 +121,13 @@ func requireSound(t failer, term *Terminal) {
 	}
 	rows := slices.Concat(term.main.rows, term.alt.rows)
 	for r := range term.history.rows(term.cols) {
-		rows = append(rows, row{cells: slices.Clone(r.cells)})
+		rows = append(rows, row{unpacked: slices.Clone(r.cells())})
 	}
 	for y, r := range rows {
-		if len(r.cells) > term.cols || r.at(0).glyph == wideTail {
-			t.Fatalf("row %d does not fit: %v", y, r.cells)
+		if len(r.cells()) > term.cols || r.at(0).glyph == wideTail {
+			t.Fatalf("row %d does not fit: %v", y, r.cells())
 		}
-		for x, c := range r.cells {
+		for x, c := range r.cells() {
 			if (c.glyph&wide != 0) != (r.at(x+1).glyph == wideTail) {
 				t.Fatalf("half a wide character at %d,%d", x, y)
 			}

@@ -34,8 +34,12 @@ type history struct {
 
 func newHistory(lines int) history { return history{maxLines: lines, maxBytes: maxHistoryBytes} }
 
-func (h *history) push(r row, s *symbols) {
-	if h.maxLines > 0 {
+func (h *history) push(r *row, s *symbols) {
+	switch {
+	case h.maxLines == 0:
+	case r.packed.width > 0:
+		h.add(r.packed.sealed(r.wrapped))
+	default:
 		h.buf = encodeRow(h.buf, r, s)
 		h.add(h.buf)
 	}
@@ -129,7 +133,7 @@ func (h *history) rows(cols int) iter.Seq2[row, *symbols] {
 				s.sweep()
 			}
 			cells = r.decode(cells[:0], &s, cols)
-			if !yield(row{cells, r.wrapped()}, &s) {
+			if !yield(row{unpacked: cells, wrapped: r.wrapped()}, &s) {
 				return
 			}
 		}

@@ -99,7 +99,7 @@ func (p *painter) cell(c cell, s *symbols) {
 
 // row draws a row below the last one, on an empty line, scrolling if need be.
 // A wrapped row is drawn by letting it wrap, so that the real terminal knows.
-func (p *painter) row(r row, s *symbols) {
+func (p *painter) row(r *row, s *symbols) {
 	x := 0
 	if p.flowing {
 		x = p.flowInto(r, s)
@@ -109,24 +109,27 @@ func (p *painter) row(r row, s *symbols) {
 	}
 	p.started, p.flowing = true, r.wrapped
 	p.gap = r.wrapped && p.cols > 1 && r.at(p.cols-1) == cell{}
-	end := p.cols
+	cells := r.cells()
+	shown, end := trimBlanks(cells), p.cols
 	if !r.wrapped {
-		r.cells = trimBlanks(r.cells)
-		end = textEnd(r.cells)
+		end = textEnd(shown)
 	} else if p.gap {
 		end--
 	}
+	for ; x < min(end, len(cells)); x++ {
+		p.cell(cells[x], s)
+	}
 	for ; x < end; x++ {
-		p.cell(r.at(x), s)
+		p.cell(cell{}, s)
 	}
 	if !r.wrapped {
-		p.erased(r.cells, x, s)
+		p.erased(shown, x, s)
 	}
 }
 
 // flowInto wraps to a row by drawing its first character, and returns the
 // column after that.
-func (p *painter) flowInto(r row, s *symbols) int {
+func (p *painter) flowInto(r *row, s *symbols) int {
 	first := r.at(0)
 	if p.gap && first.glyph&wide == 0 {
 		p.cell(cell{}, s)
@@ -156,8 +159,8 @@ func (p *painter) erased(cells []cell, x int, s *symbols) {
 
 // rows draws the rest of a screen and ends with the default pen.
 func (p *painter) rows(rows []row, s *symbols) {
-	for _, r := range rows {
-		p.row(r, s)
+	for y := range rows {
+		p.row(&rows[y], s)
 	}
 	p.plainPen()
 	p.started = false

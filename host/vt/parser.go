@@ -114,9 +114,7 @@ func (t *Terminal) parseText(p []byte) int {
 		n := 1
 		switch b := rest[0]; {
 		case isPrintableASCII(b):
-			for n < len(rest) && isPrintableASCII(rest[n]) {
-				n++
-			}
+			n = printableLength(rest)
 			t.printASCII(rest[:n])
 			t.forwardText(rest[:n])
 		case b == esc:
@@ -147,7 +145,7 @@ var replacement = []byte(string(utf8.RuneError))
 // printUTF8 prints the whole, valid non-ASCII characters that p starts with.
 func (t *Terminal) printUTF8(p []byte) int {
 	const firstAfterC1 = 0xa0
-	i, afterLone := 0, false
+	i := 0
 	for i < len(p) && p[i] >= utf8.RuneSelf {
 		r, n := utf8.DecodeRune(p[i:])
 		if n == 1 {
@@ -157,14 +155,13 @@ func (t *Terminal) printUTF8(p []byte) int {
 			t.forwardText(p[:i])
 			return i + n
 		}
-		class := classOf(r)
-		lone := class&(sticky|zeroWidth) == 0
-		if lone && afterLone { // nothing could join them
-			t.put(class.glyph(r), &t.cursor.pen)
+		if classOf(r).isLone() && !t.mayJoin() {
+			n = t.printLone(p[i:])
+			t.singleShift, t.afterText = 0, true
 		} else {
 			t.printRune(r)
 		}
-		i, afterLone = i+n, lone
+		i += n
 	}
 	t.forwardText(p[:i])
 	return i

@@ -2,31 +2,6 @@ package vt
 
 import "unicode/utf8"
 
-// printASCII prints printable ASCII, a row's worth at a time.
-func (t *Terminal) printASCII(text []byte) {
-	c := &t.cursor
-	if c.charsets.sets[c.charsets.active] != 0 || t.singleShift != 0 || t.modes.Insert {
-		for _, b := range text {
-			t.printRune(rune(b))
-		}
-		return
-	}
-	for len(text) > 0 {
-		if c.pendingWrap {
-			t.wrap(1)
-		}
-		n := min(len(text), t.cols-c.x)
-		cells := t.screen.rows[c.y].claim(c.x, c.x+n)
-		pen := c.pen
-		for i, b := range text[:len(cells)] {
-			cells[i].glyph, cells[i].style = glyph(b), pen
-		}
-		t.advance(n)
-		text = text[n:]
-	}
-	t.afterText = true
-}
-
 func (t *Terminal) printRune(r rune) {
 	shift := t.singleShift
 	t.singleShift = 0
@@ -53,7 +28,7 @@ func (t *Terminal) put(g glyph, style *Style) {
 		g &^= wide
 	}
 	width := g.width()
-	if c.pendingWrap || c.x+width > t.cols {
+	if !t.fits(width) {
 		t.wrap(width)
 	}
 	r := &t.screen.rows[c.y]
@@ -67,6 +42,8 @@ func (t *Terminal) put(g glyph, style *Style) {
 	}
 	t.advance(width)
 }
+
+func (t *Terminal) fits(width int) bool { return !t.cursor.pendingWrap && t.cursor.x+width <= t.cols }
 
 func (t *Terminal) advance(n int) {
 	c := &t.cursor
@@ -87,6 +64,12 @@ func (t *Terminal) wrap(width int) {
 	t.screen.rows[c.y].wrapped = c.y == t.bottom || c.y < t.rows-1
 	c.x = 0
 	t.index()
+}
+
+// mayJoin reports whether a lone character could join the one before the cursor.
+func (t *Terminal) mayJoin() bool {
+	r := &t.screen.rows[t.cursor.y]
+	return t.afterText && r.packed.width == 0 && r.at(max(t.previous(), 0)).glyph.isSticky()
 }
 
 // previous returns the column of the character before the cursor, or -1.
@@ -134,7 +117,7 @@ func (t *Terminal) join(r rune) bool {
 	if base.glyph == 0 {
 		line.claim(x, x+1)
 	}
-	line.cells[x] = cell{g&^wide | base.glyph&wide, base.style}
+	line.cells()[x] = cell{g&^wide | base.glyph&wide, base.style}
 	return true
 }
 

@@ -102,6 +102,7 @@ func checkSplits(t failer, s scenario) {
 		term := New(s.cols, s.rows, Options{History: testHistory, Reply: func(b []byte) { replies = append(replies, b...) }})
 		for _, chunk := range chunks {
 			forwarded = term.Forward(forwarded, []byte(chunk))
+			term.Text() // which unpacks the rows, so that both of their forms are compared
 		}
 		requireSound(t, term)
 		return term, []string{fmt.Sprintf("%q", replies), fmt.Sprintf("%q", forwarded)}
@@ -171,7 +172,7 @@ func checkLeave(t failer, s scenario) {
 func ink(t *Terminal) string {
 	text := []byte(strings.Join(t.History(false), ""))
 	for _, r := range t.main.rows {
-		text = append(text, t.symbols.appendPlain(nil, r.cells)...)
+		text = append(text, t.symbols.appendPlain(nil, r.cells())...)
 	}
 	return strings.ReplaceAll(string(text), " ", "")
 }

@@ -26,18 +26,30 @@ func firstRecord(chunk []byte) record { return chunk[:binary.LittleEndian.Uint32
 
 func (r record) wrapped() bool { return r[0]&wrappedFlag != 0 }
 
+// emptied returns a record with a blank header and no text, in r's memory.
+func (r record) emptied() record { return append(r[:0], 0, 0, 0, 0) }
+
+// seal fills in the header.
+func (r record) seal(wrapped bool) record {
+	binary.LittleEndian.PutUint32(r, uint32(len(r))<<1)
+	if wrapped {
+		r[0] |= wrappedFlag
+	}
+	return r
+}
+
 // encodeRow encodes a row into buf.
-func encodeRow(buf []byte, r row, s *symbols) record {
-	cells := r.cells
+func encodeRow(buf record, r *row, s *symbols) record {
+	cells := r.cells()
 	if !r.wrapped {
 		cells = trimBlanks(cells)
 	}
-	buf = append(buf[:0], 0, 0, 0, 0)
+	buf = buf.emptied()
 	var pen Style
 	for i := range cells {
 		c := &cells[i]
 		if c.style != pen {
-			buf, pen = encodeStyle(buf, pen, c.style, s), c.style
+			buf = encodeStyle(buf, &pen, &c.style, s)
 		}
 		switch g := c.glyph; {
 		case g < utf8.RuneSelf:
@@ -49,28 +61,30 @@ func encodeRow(buf []byte, r row, s *symbols) record {
 			buf = utf8.AppendRune(buf, rune(g&glyphValue))
 		}
 	}
-	binary.LittleEndian.PutUint32(buf, uint32(len(buf))<<1)
-	if r.wrapped {
-		buf[0] |= wrappedFlag
-	}
-	return buf
+	return buf.seal(r.wrapped)
 }
 
-func encodeStyle(buf []byte, from, to Style, s *symbols) []byte {
+// encodeStyle appends the marks that change pen to another style, and changes it.
+func encodeStyle(buf []byte, pen, to *Style, s *symbols) []byte {
 	le := binary.LittleEndian
-	if to.FG != from.FG {
+	if to.FG != pen.FG {
+		pen.FG = to.FG
 		buf = le.AppendUint32(append(buf, markFG), uint32(to.FG))
 	}
-	if to.BG != from.BG {
+	if to.BG != pen.BG {
+		pen.BG = to.BG
 		buf = le.AppendUint32(append(buf, markBG), uint32(to.BG))
 	}
-	if to.UnderlineColor != from.UnderlineColor {
+	if to.UnderlineColor != pen.UnderlineColor {
+		pen.UnderlineColor = to.UnderlineColor
 		buf = le.AppendUint32(append(buf, markULColor), uint32(to.UnderlineColor))
 	}
-	if to.attrs != from.attrs {
+	if to.attrs != pen.attrs {
+		pen.attrs = to.attrs
 		buf = le.AppendUint16(append(buf, markAttrs), uint16(to.attrs))
 	}
-	if to.link != from.link {
+	if to.link != pen.link {
+		pen.link = to.link
 		link := s.links.get(uint32(to.link))
 		buf = append(le.AppendUint16(append(buf, markLink), uint16(len(link))), link...)
 	}
@@ -82,8 +96,12 @@ func (r record) decode(cells []cell, s *symbols, cols int) []cell {
 	le := binary.LittleEndian
 	var pen Style
 	for data := r[headerSize:]; len(data) > 0; {
+		if isPrintableASCII(data[0]) {
+			cells, data = append(cells, cell{glyph(data[0]), pen}), data[1:]
+			continue
+		}
 		var g glyph
-		switch b := data[0]; b {
+		switch data[0] {
 		case markFG:
 			pen.FG, data = Color(le.Uint32(data[1:])), data[5:]
 			continue

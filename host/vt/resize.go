@@ -45,7 +45,7 @@ func (t *Terminal) cropAlt(cols, rows int, c *cursor) {
 	copy(kept, t.alt.rows[above:])
 	for y := range kept {
 		if t.cols == 1 { // wide characters were clipped, and now have room
-			kept[y].cells = encodeRow(nil, kept[y], &t.symbols).decode(nil, &t.symbols, cols)
+			kept[y].unpacked = encodeRow(nil, &kept[y], &t.symbols).decode(nil, &t.symbols, cols)
 		}
 		kept[y].truncate(cols)
 		kept[y].wrapped = false
@@ -78,7 +78,7 @@ func (t *Terminal) reflow(cols, rows int, c *cursor) {
 			}
 		}
 		line.wrapped = line.wrapped && y < used-1
-		r = encodeRow(r, line, &t.symbols)
+		r = encodeRow(r, &line, &t.symbols)
 		w.add(r, x)
 	}
 
@@ -95,7 +95,7 @@ func (t *Terminal) reflow(cols, rows int, c *cursor) {
 		if y < 0 {
 			t.history.add(r)
 		} else {
-			t.main.rows[y] = row{r.decode(nil, &t.symbols, cols), r.wrapped()}
+			t.main.rows[y] = row{unpacked: r.decode(nil, &t.symbols, cols), wrapped: r.wrapped()}
 		}
 		y++
 	}
@@ -133,9 +133,9 @@ func (w *rewrapper) add(r record, cursorX int) {
 		return
 	}
 	if w.symbols.due() {
-		w.symbols.sweep([]row{{cells: w.line}})
+		w.symbols.sweep([]row{{unpacked: w.line}})
 	}
-	next := row{cells: r.decode(w.next[:0], &w.symbols, w.to)}
+	next := row{unpacked: r.decode(w.next[:0], &w.symbols, w.to)}
 	if w.gap && next.at(0).glyph&wide != 0 {
 		w.line = w.line[:len(w.line)-1] // it was left because this did not fit
 	}
@@ -146,11 +146,11 @@ func (w *rewrapper) add(r record, cursorX int) {
 	if r.wrapped() {
 		width = w.from
 	}
-	if n := len(next.cells); n < width {
+	if n := len(next.cells()); n < width {
 		clear(next.claim(n, width))
 	}
 	w.gap = r.wrapped() && next.at(w.from-1).glyph == 0
-	w.line, w.next = append(w.line, next.cells...), next.cells
+	w.line, w.next = append(w.line, next.cells()...), next.cells()
 	w.flush(!r.wrapped())
 }
 
@@ -170,11 +170,11 @@ func (w *rewrapper) flush(lineEnds bool) {
 		if line[n].glyph == wideTail {
 			n--
 		}
-		w.write(row{line[:n], true})
+		w.write(row{unpacked: line[:n], wrapped: true})
 		line, length = line[n:], length-n
 	}
 	if lineEnds {
-		w.write(row{cells: line[:min(len(line), w.to)]})
+		w.write(row{unpacked: line[:min(len(line), w.to)]})
 		line = nil
 	}
 	w.line = slices.Delete(w.line, 0, len(w.line)-len(line))
@@ -182,12 +182,12 @@ func (w *rewrapper) flush(lineEnds bool) {
 
 func (w *rewrapper) write(r row) {
 	if w.hasCursor {
-		if r.wrapped && w.cursorX >= len(r.cells) {
-			w.cursorX -= len(r.cells)
+		if r.wrapped && w.cursorX >= len(r.cells()) {
+			w.cursorX -= len(r.cells())
 		} else {
 			w.hasCursor, w.cursorRow = false, w.rows
 		}
 	}
-	w.out.push(r, &w.symbols)
+	w.out.push(&r, &w.symbols)
 	w.rows++
 }

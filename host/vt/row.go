@@ -29,64 +29,71 @@ type cell struct {
 
 func (c cell) isBlank() bool { return c.glyph&^' ' == 0 && c.style == Style{} }
 
-// row is one row of a screen. Cells beyond len(cells) are empty, which makes
+// row is one row of a screen. Cells beyond its length are empty, which makes
 // clearing a row free and lets one that was never used take no memory.
 type row struct {
-	cells   []cell
-	wrapped bool // the text continues on the next row
+	unpacked []cell // empty while the row is packed; read it through cells
+	packed   packed
+	wrapped  bool // the text continues on the next row
 }
 
+func (r *row) length() int { return len(r.unpacked) + r.packed.width }
+
 func (r *row) at(x int) cell {
-	if x < len(r.cells) {
-		return r.cells[x]
+	if x < r.length() {
+		return r.cells()[x]
 	}
 	return cell{}
 }
 
 // claim returns cells from..to for the caller to overwrite.
 func (r *row) claim(from, to int) []cell {
-	n := len(r.cells)
+	n := len(r.cells())
 	if from < n {
 		r.cut(from)
 		r.cut(to)
 	}
 	if to > n {
-		if to > cap(r.cells) {
-			r.grow(to)
-		}
-		r.cells = r.cells[:to]
+		r.reserve(to)
+		r.unpacked = r.unpacked[:to]
 		if from > n {
-			clear(r.cells[n:from])
+			clear(r.unpacked[n:from])
 		}
 	}
-	return r.cells[from:to]
+	return r.unpacked[from:to]
 }
 
-func (r *row) grow(n int) {
+func (r *row) reserve(n int) {
 	const step = 32
-	r.cells = append(make([]cell, 0, (n+step-1)/step*step), r.cells...)
+	if n > cap(r.unpacked) {
+		r.unpacked = append(make([]cell, 0, (n+step-1)/step*step), r.unpacked...)
+	}
 }
 
-// cut erases a wide character that straddles the left edge of column x.
+// cut erases a wide character that straddles the left edge of column x,
+// in a row that is not packed.
 func (r *row) cut(x int) {
-	if x < len(r.cells) && r.cells[x].glyph == wideTail {
-		erased := cell{style: Style{BG: r.cells[x].style.BG}}
-		r.cells[x-1], r.cells[x] = erased, erased
+	if x < len(r.unpacked) && r.unpacked[x].glyph == wideTail {
+		erased := cell{style: Style{BG: r.unpacked[x].style.BG}}
+		r.unpacked[x-1], r.unpacked[x] = erased, erased
 	}
 }
 
 // truncate empties the cells from x on.
 func (r *row) truncate(x int) {
-	if x < len(r.cells) {
+	if x == 0 {
+		r.unpacked, r.packed.width = r.unpacked[:0], 0
+	} else if x < r.length() {
+		r.unpack()
 		r.cut(x)
-		r.cells = r.cells[:x]
+		r.unpacked = r.unpacked[:x]
 	}
 }
 
 // erase empties cells from..to and gives them a style, which is the default
 // unless it has a background.
 func (r *row) erase(from, to int, fill Style) {
-	if fill.BG == 0 && to >= len(r.cells) {
+	if fill.BG == 0 && to >= r.length() {
 		r.truncate(from)
 		return
 	}
@@ -98,7 +105,8 @@ func (r *row) erase(from, to int, fill Style) {
 }
 
 func (r *row) reset(cols int, fill Style) {
-	r.cells, r.wrapped = r.cells[:0], false
+	r.truncate(0)
+	r.wrapped = false
 	if fill.BG != 0 {
 		r.erase(0, cols, fill)
 	}
@@ -107,12 +115,13 @@ func (r *row) reset(cols int, fill Style) {
 // insert opens n erased cells at x and pushes the rest towards the edge.
 func (r *row) insert(x, n, cols int, fill Style) {
 	n = min(n, cols-x)
+	r.unpack()
 	r.cut(x)
 	r.truncate(cols - n)
-	if end := len(r.cells); x < end {
+	if end := len(r.unpacked); x < end {
 		r.claim(end, end+n)
-		copy(r.cells[x+n:], r.cells[x:end])
-		clear(r.cells[x : x+n])
+		copy(r.unpacked[x+n:], r.unpacked[x:end])
+		clear(r.unpacked[x : x+n])
 	}
 	r.erase(x, x+n, fill)
 }
@@ -120,10 +129,10 @@ func (r *row) insert(x, n, cols int, fill Style) {
 // remove takes out n cells at x and lets erased ones in at the edge.
 func (r *row) remove(x, n, cols int, fill Style) {
 	n = min(n, cols-x)
-	if x+n < len(r.cells) {
+	if x+n < len(r.cells()) {
 		r.cut(x)
 		r.cut(x + n)
-		r.cells = append(r.cells[:x], r.cells[x+n:]...)
+		r.unpacked = append(r.unpacked[:x], r.unpacked[x+n:]...)
 	} else {
 		r.truncate(x)
 	}
@@ -150,7 +159,7 @@ func textEnd(cells []cell) int {
 // usedRows is the number of rows down to the last one that shows something.
 func usedRows(rows []row) int {
 	n := len(rows)
-	for n > 0 && len(trimBlanks(rows[n-1].cells)) == 0 {
+	for n > 0 && len(trimBlanks(rows[n-1].cells())) == 0 {
 		n--
 	}
 	return n

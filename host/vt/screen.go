@@ -5,6 +5,7 @@ import "slices"
 // screen is what the main and the alternate screen each have of their own.
 type screen struct {
 	rows     []row
+	track    []row // the memory along which rows slides
 	saved    cursor
 	keyboard keyboardStack
 }
@@ -26,10 +27,10 @@ func (t *Terminal) scrollUp(n int) {
 	} else if t.screen == &t.main {
 		for y := range min(n, t.bottom+1) {
 			r := &t.main.rows[y]
-			if r.wrapped { // it stands for a full row, so it must count as one
+			if r.wrapped && r.length() < t.cols { // it stands for a full row, so it must count as one
 				r.claim(t.cols, t.cols)
 			}
-			t.history.push(*r, &t.symbols)
+			t.history.push(r, &t.symbols)
 		}
 	}
 	t.shiftUp(t.top, n)
@@ -43,7 +44,12 @@ func (t *Terminal) deleteRows(y, n int) {
 func (t *Terminal) shiftUp(y, n int) {
 	rows := t.screen.rows[y : t.bottom+1]
 	n = min(n, len(rows))
-	rotate(rows, n)
+	if n == 1 && len(rows) == t.rows {
+		t.screen.slide()
+		rows = t.screen.rows
+	} else {
+		rotate(rows, n)
+	}
 	t.resetRows(rows[len(rows)-n:])
 }
 
@@ -54,6 +60,18 @@ func (t *Terminal) insertRows(y, n int) {
 	rotate(rows, len(rows)-n)
 	t.resetRows(rows[:n])
 	rows[len(rows)-1].wrapped = false
+}
+
+// slide moves the first row to the end. The others stay where they are in
+// memory, but for once in each screenful.
+func (s *screen) slide() {
+	if n := len(s.rows); cap(s.rows) == n {
+		if len(s.track) != 2*n {
+			s.track = make([]row, 2*n)
+		}
+		s.rows = append(s.track[:0], s.rows...)
+	}
+	s.rows = append(s.rows[1:], s.rows[0])
 }
 
 // rotate moves the first n rows to the end.
@@ -108,7 +126,7 @@ func (t *Terminal) alignmentTest() {
 		r := &t.screen.rows[y]
 		r.wrapped = false
 		for x := range r.claim(0, t.cols) {
-			r.cells[x] = cell{glyph: 'E'}
+			r.cells()[x] = cell{glyph: 'E'}
 		}
 	}
 }
@@ -135,7 +153,7 @@ func (t *Terminal) enterAlt(mode int) {
 
 func (t *Terminal) leaveAlt(mode int) {
 	if t.screen == &t.alt && mode != altScreenKept {
-		t.alt.rows, t.cursor.pendingWrap = nil, false
+		t.alt.rows, t.alt.track, t.cursor.pendingWrap = nil, nil, false
 	}
 	t.screen = &t.main
 	if mode == altScreenSaving {

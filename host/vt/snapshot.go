@@ -40,7 +40,7 @@ func (t *Terminal) Snapshot() []byte {
 	p := &painter{cols: t.cols, out: make([]byte, 0, t.history.size()+t.cols*t.rows)}
 	p.control(resetPen + "\r" + strings.Repeat("\n", t.rows-1) + "\x1b[H\x1b[J")
 	for r, s := range t.history.rows(t.cols) {
-		p.row(r, s)
+		p.row(&r, s)
 	}
 	t.paint(p)
 	t.resumeText(p)

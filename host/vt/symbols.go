@@ -81,7 +81,7 @@ func (s *symbols) sweep(roots ...[]row) {
 	links := make([]bool, len(s.links.values)+1)
 	for _, rows := range roots {
 		for _, r := range rows {
-			for _, c := range r.cells {
+			for _, c := range r.unpacked { // a packed row uses none
 				links[c.style.link] = true
 				if c.glyph&clustered != 0 {
 					clusters[c.glyph&glyphValue] = true
@@ -97,7 +97,7 @@ func (s *symbols) sweep(roots ...[]row) {
 func (t *Terminal) tidySymbols() {
 	if t.symbols.due() {
 		pens := []cell{{style: t.cursor.pen}, {style: t.main.saved.pen}, {style: t.alt.saved.pen}}
-		t.symbols.sweep(t.main.rows, t.alt.rows, []row{{cells: pens}})
+		t.symbols.sweep(t.main.rows, t.alt.rows, []row{{unpacked: pens}})
 	}
 }
 

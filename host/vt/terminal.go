@@ -5,11 +5,12 @@
 // Where terminals disagree it follows xterm. A cell holds one grapheme
 // cluster. No input costs more than bounded time per byte and bounded memory.
 //
-// Output goes from parser.go to print.go, if it is text, and else to dispatch.go,
-// which acts through cursor.go, screen.go, erase.go, modes.go, osc.go and query.go.
-// A screen is rows of cells (row.go), whose longer strings are in symbols.go, and
-// the rows that leave it are packed (record.go) into history.go. The way back,
-// from this state to the bytes for a real terminal, is snapshot.go.
+// Output goes from parser.go to runs.go and print.go, if it is text, and else to
+// dispatch.go, which acts through cursor.go, screen.go, erase.go, modes.go, osc.go
+// and query.go. A screen is rows of cells (row.go, packed.go), whose longer strings
+// are in symbols.go, and the rows that leave it are records (record.go) in
+// history.go. The way back, from this state to the bytes for a real terminal, is
+// snapshot.go.
 package vt
 
 // Sizes beyond these are clamped.
@@ -154,7 +155,7 @@ func (t *Terminal) Line(y int) string {
 	if y < 0 || y >= t.rows {
 		return ""
 	}
-	return string(t.symbols.appendPlain(nil, t.screen.rows[y].cells))
+	return string(t.symbols.appendPlain(nil, t.screen.rows[y].cells()))
 }
 
 // Text returns every row of the screen, as Line does.
@@ -169,8 +170,8 @@ type rowFormat func(s *symbols, dst []byte, cells []cell) []byte
 func (t *Terminal) screenRows(format rowFormat) []string {
 	lines := make([]string, t.rows)
 	var buf []byte
-	for y, r := range t.screen.rows {
-		buf = format(&t.symbols, buf[:0], r.cells)
+	for y := range lines {
+		buf = format(&t.symbols, buf[:0], t.screen.rows[y].cells())
 		lines[y] = string(buf)
 	}
 	return lines
@@ -186,7 +187,7 @@ func (t *Terminal) History(styled bool) []string {
 	lines := make([]string, 0, t.history.count)
 	var buf []byte
 	for r, s := range t.history.rows(t.cols) {
-		buf = format(s, buf[:0], r.cells)
+		buf = format(s, buf[:0], r.cells())
 		lines = append(lines, string(buf))
 	}
 	return lines
@@ -199,7 +200,7 @@ func (t *Terminal) Wraps() map[int]int {
 	wraps, y := map[int]int{}, 0
 	note := func(r row) {
 		if r.wrapped {
-			wraps[y] = max(textEnd(r.cells)-len(trimBlanks(r.cells)), 0)
+			wraps[y] = max(textEnd(r.cells())-len(trimBlanks(r.cells())), 0)
 		}
 		y++
 	}

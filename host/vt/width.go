@@ -20,6 +20,13 @@ const (
 	sticky
 )
 
+// isLone reports whether a character always begins a cell, unless it follows a
+// sticky one. Controls have no width, and so are not.
+func (c class) isLone() bool { return c&(sticky|zeroWidth) == 0 }
+
+// width is that of a character that has one.
+func (c class) width() int { return 1 + int(c&doubleWidth/doubleWidth) }
+
 const classPage = 128
 
 // classPages caches the answers of the Unicode libraries, a page at a time as
@@ -27,11 +34,18 @@ const classPage = 128
 var classPages [(unicode.MaxRune + 1) / classPage]atomic.Pointer[[classPage]class]
 
 func classOf(r rune) class {
-	page := classPages[uint32(r)/classPage].Load()
-	if page == nil {
-		page = loadClasses(r / classPage)
+	if class, ok := cachedClass(r); ok {
+		return class
 	}
-	return page[uint32(r)%classPage]
+	return loadClasses(r / classPage)[r%classPage]
+}
+
+// cachedClass is the part of classOf that is small enough to be inlined.
+func cachedClass(r rune) (_ class, ok bool) {
+	if page := classPages[uint32(r)/classPage].Load(); page != nil {
+		return page[uint32(r)%classPage], true
+	}
+	return 0, false
 }
 
 func loadClasses(number rune) *[classPage]class {

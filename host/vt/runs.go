@@ -1,0 +1,114 @@
+package vt
+
+import (
+	"encoding/binary"
+	"math/bits"
+	"unicode/utf8"
+)
+
+// printableLength is the length of the printable ASCII that p starts with. It
+// looks at eight bytes at a time.
+func printableLength(p []byte) int {
+	const ones = 0x0101010101010101
+	n := 0
+	for ; n+8 <= len(p); n += 8 {
+		// The first byte that is below a space, or from DEL up, gets its top bit set.
+		word := binary.LittleEndian.Uint64(p[n:])
+		if others := ((word - ' '*ones) | (word + ones)) & (0x80 * ones); others != 0 {
+			return n + bits.TrailingZeros64(others)/8
+		}
+	}
+	for n < len(p) && isPrintableASCII(p[n]) {
+		n++
+	}
+	return n
+}
+
+// printASCII prints printable ASCII, a row's worth at a time.
+func (t *Terminal) printASCII(text []byte) {
+	c := &t.cursor
+	if c.charsets.sets[c.charsets.active] != 0 || t.singleShift != 0 || t.modes.Insert {
+		for _, b := range text {
+			t.printRune(rune(b))
+		}
+		return
+	}
+	for len(text) > 0 {
+		if c.pendingWrap {
+			t.wrap(1)
+		}
+		n := min(len(text), t.cols-c.x)
+		if r := &t.screen.rows[c.y]; t.canPack(r) {
+			r.packed.add(text[:n], n, &c.pen)
+		} else {
+			writeASCII(r.claim(c.x, c.x+n), text, c.pen)
+		}
+		t.advance(n)
+		text = text[n:]
+	}
+	t.afterText = true
+}
+
+func writeASCII(cells []cell, text []byte, pen Style) {
+	for i, b := range text[:len(cells)] {
+		cells[i].glyph, cells[i].style = glyph(b), pen
+	}
+}
+
+// printLone prints characters that nothing before them could join, a row's worth
+// at a time, until text has another kind. It returns the length that it printed.
+func (t *Terminal) printLone(text []byte) (used int) {
+	c := &t.cursor
+	for {
+		if r := &t.screen.rows[c.y]; t.canPack(r) && !c.pendingWrap {
+			if n, width := measureLone(text[used:], t.cols-c.x); n > 0 {
+				r.packed.add(text[used:used+n], width, &c.pen)
+				t.advance(width)
+				used += n
+			}
+		}
+		char, n := utf8.DecodeRune(text[used:])
+		class := classOf(char)
+		if n < 2 || !class.isLone() {
+			return used
+		}
+		if t.cols > 1 && !t.fits(class.width()) {
+			t.wrap(class.width())
+			continue
+		}
+		t.put(class.glyph(char), &c.pen)
+		used += n
+	}
+}
+
+// measureLone returns the length and the width of the lone characters that text
+// starts with, up to those that fill room.
+func measureLone(text []byte, room int) (length, width int) {
+	for {
+		char, n := decodeThreeBytes(text[length:])
+		class, ok := cachedClass(char)
+		if n == 0 || !ok {
+			char, n = utf8.DecodeRune(text[length:])
+			class = classOf(char)
+		}
+		next := width + class.width()
+		if n < 2 || !class.isLone() || next > room {
+			return length, width
+		}
+		length, width = length+n, next
+	}
+}
+
+// decodeThreeBytes is utf8.DecodeRune for the characters of CJK and box drawing,
+// and small enough to be inlined. For any others the length is 0.
+func decodeThreeBytes(text []byte) (char rune, length int) {
+	if len(text) < 4 {
+		return 0, 0
+	}
+	word := binary.BigEndian.Uint32(text)
+	char = rune(word>>12&0xf000 | word>>10&0xfc0 | word>>8&0x3f)
+	if word&0xf0c0c000 != 0xe0808000 || char < 0x800 || char >= 0xd800 { // overlong, or from the surrogates on
+		return 0, 0
+	}
+	return char, 3
+}
