@@ -2,6 +2,7 @@ package host
 
 import (
 	"encoding/json"
+	"runtime"
 	"slices"
 	"time"
 
@@ -133,6 +134,7 @@ func (s *session) listen(conn *protocol.Conn, v *terminal) {
 				}
 				s.typeRaw(now, board.SourceUser, payload, pieces)
 			})
+			runtime.Gosched() // the key goes out before the next is looked for
 		case kind == protocol.FrameResize:
 			s.do(func(now time.Time) {
 				if json.Unmarshal(payload, &v.size) == nil {

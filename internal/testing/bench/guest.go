@@ -88,7 +88,7 @@ type guest struct {
 }
 
 // invite starts a guest, and returns once it is ready.
-func (l *lab) invite(r rival, session string, p part) guest {
+func (l *lab) invite(r keeper, session string, p part) guest {
 	socket := filepath.Join(l.directory(), "socket")
 	listener := must(net.ListenUnix("unix", &net.UnixAddr{Name: socket}))
 	defer listener.Close()

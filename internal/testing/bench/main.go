@@ -32,6 +32,10 @@ func main() {
 		beGuest(part(os.Args[2]), os.Args[3])
 		return
 	}
+	if len(os.Args) > 1 && os.Args[1] == drainArgument {
+		beDrain(os.Args[2:])
+		return
+	}
 	var names []string
 	for _, m := range measures {
 		names = append(names, m.name)

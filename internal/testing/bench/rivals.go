@@ -13,15 +13,20 @@ import (
 	"muster/internal/home"
 )
 
-// rival is muster or tmux, with a home or a server of its own.
-type rival interface {
+// keeper runs sessions on PTYs.
+type keeper interface {
 	start(session string, argv []string)
 	// server is the process that reads a session's output.
 	server(session string) int
+	close()
+}
+
+// rival is muster or tmux, with a home or a server of its own.
+type rival interface {
+	keeper
 	attach(session string) *exec.Cmd
 	send(session, text string) *exec.Cmd
 	list() *exec.Cmd
-	close()
 }
 
 // rivals are muster and then tmux.

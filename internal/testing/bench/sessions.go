@@ -18,27 +18,35 @@ const (
 )
 
 func absorb(l *lab) (table []row) {
-	both := l.rivals()
+	both, discarding := l.rivals(), drains{}
 	defer both.close()
+	defer discarding.close()
+	keepers := [...]keeper{both[0], both[1], discarding}
 	for n, w := range workload.All {
 		session := "s" + strconv.Itoa(n)
-		var rates [2][]float64
-		var guests [2]guest
-		for i, r := range both {
-			guests[i] = l.invite(r, session, pourer)
+		var rates [len(keepers)][]float64
+		var guests [len(keepers)]guest
+		for i, k := range keepers {
+			guests[i] = l.invite(k, session, pourer)
 			guests[i].pour(workload.Plain, 1) // the history is full from the start
 		}
-		for range l.samples(5) {
-			for i, r := range both {
-				server := r.server(session)
+		for range l.samples(15) {
+			for i, k := range keepers {
+				server := k.server(session)
 				before := cpu(server)
 				bytes := guests[i].pour(w, 5)
 				rates[i] = append(rates[i], float64(bytes)/1e6/(cpu(server)-before).Seconds())
 			}
 		}
-		ours, theirs := median(rates[0]), median(rates[1])
-		r := row{measure: "Output per CPU second: " + w.Name, muster: fmt.Sprintf("%.0f MB", ours), beside: fmt.Sprintf("tmux %.1f MB", theirs)}
-		table = append(table, r.atLeast(2, ours/theirs))
+		ours, theirs, limit := median(rates[0]), median(rates[1]), median(rates[2])
+		share := 0.6
+		if w.Name == workload.Plain.Name {
+			share = 0.8
+		}
+		rate := fmt.Sprintf("%.0f MB", ours)
+		table = append(table,
+			row{measure: "Output per CPU second: " + w.Name, muster: rate, beside: fmt.Sprintf("tmux %.1f MB", theirs)}.atLeast(2, ours/theirs),
+			row{measure: "The same beside a drain", muster: rate, beside: fmt.Sprintf("drain %.0f MB", limit)}.atLeast(share, ours/limit))
 	}
 	return table
 }
