@@ -39,6 +39,7 @@ type parser struct {
 	held    []byte // the unfinished sequence or character
 	tooLong bool
 	csi     csi
+	effects *sgrCache // nil until the first colour
 	cluster [maxClusterBytes + utf8.UTFMax]byte
 
 	forwarding bool
@@ -114,10 +115,16 @@ func (t *Terminal) parseText(p []byte) int {
 		n := 1
 		switch b := rest[0]; {
 		case isPrintableASCII(b):
-			n = printableLength(rest)
-			t.printASCII(rest[:n])
+			if n = t.printLines(rest); n == 0 {
+				n = printableLength(rest)
+				t.printASCII(rest[:n])
+			}
 			t.forwardText(rest[:n])
 		case b == esc:
+			if n = t.applySGR(rest); n > 0 {
+				t.forward(rest[:n])
+				break
+			}
 			n = t.parser.csi.parse(rest)
 			if n == 0 {
 				t.parser.begin(inEscape, b)

@@ -24,10 +24,54 @@ func printableLength(p []byte) int {
 	return n
 }
 
+// printLines is the usual case in one loop: ASCII that is added to packed rows, with
+// SGR and line ends between. It returns the length that it printed, which can be 0.
+func (t *Terminal) printLines(p []byte) (used int) {
+	c := &t.cursor
+	r := &t.screen.rows[c.y]
+	if !t.canPack(r) || c.pendingWrap || !t.printsAsIs() {
+		return 0
+	}
+	for {
+		rest := p[used:]
+		n := printableLength(rest)
+		if n >= t.cols-c.x {
+			return used
+		}
+		if n > 0 {
+			r.packed.add(rest[:n], n, &c.pen)
+			c.x, used, rest, t.afterText = c.x+n, used+n, rest[n:], true
+		}
+		switch {
+		case len(rest) < 2:
+			return used
+		case rest[0] == esc:
+			if n = t.applySGR(rest); n == 0 {
+				return used
+			}
+			used, t.afterText = used+n, false
+		case rest[0] == '\r' && rest[1] == '\n':
+			c.x, used, t.afterText = 0, used+2, false
+			t.index()
+			if r = &t.screen.rows[c.y]; !t.canPack(r) {
+				return used
+			}
+		default:
+			return used
+		}
+	}
+}
+
+// printsAsIs reports whether ASCII is neither translated nor inserted.
+func (t *Terminal) printsAsIs() bool {
+	sets := &t.cursor.charsets
+	return sets.sets[sets.active] == 0 && t.singleShift == 0 && !t.modes.Insert
+}
+
 // printASCII prints printable ASCII, a row's worth at a time.
 func (t *Terminal) printASCII(text []byte) {
 	c := &t.cursor
-	if c.charsets.sets[c.charsets.active] != 0 || t.singleShift != 0 || t.modes.Insert {
+	if !t.printsAsIs() {
 		for _, b := range text {
 			t.printRune(rune(b))
 		}
