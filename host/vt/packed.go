@@ -23,7 +23,11 @@ func (p *packed) add(text []byte, width int, pen *Style) {
 	if p.width == 0 {
 		p.record, p.pen = p.record.emptied(), Style{}
 	}
-	p.record = append(encodeStyle(p.record, &p.pen, pen, nil), text...)
+	r := p.record
+	if pen.FG != p.pen.FG || pen.BG != p.pen.BG || pen.attrs != p.pen.attrs || pen.UnderlineColor != p.pen.UnderlineColor {
+		r = encodeStyle(r, &p.pen, pen, nil)
+	}
+	p.record = append(r, text...)
 	p.width += width
 }
 

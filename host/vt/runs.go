@@ -7,21 +7,27 @@ import (
 )
 
 // printableLength is the length of the printable ASCII that p starts with. It
-// looks at eight bytes at a time.
+// looks at sixteen bytes at a time.
 func printableLength(p []byte) int {
-	const ones = 0x0101010101010101
 	n := 0
-	for ; n+8 <= len(p); n += 8 {
-		// The first byte that is below a space, or from DEL up, gets its top bit set.
-		word := binary.LittleEndian.Uint64(p[n:])
-		if others := ((word - ' '*ones) | (word + ones)) & (0x80 * ones); others != 0 {
-			return n + bits.TrailingZeros64(others)/8
+	for ; n < len(p)-15; n += 16 {
+		block := (*[16]byte)(p[n : n+16])
+		low, high := unprintable(binary.LittleEndian.Uint64(block[:])), unprintable(binary.LittleEndian.Uint64(block[8:]))
+		if low|high != 0 {
+			first := bits.TrailingZeros64(low)
+			return n + (first+first/64*bits.TrailingZeros64(high))/8
 		}
 	}
 	for n < len(p) && isPrintableASCII(p[n]) {
 		n++
 	}
 	return n
+}
+
+// unprintable sets the top bit of the first byte that is below a space, or from DEL up.
+func unprintable(word uint64) uint64 {
+	const ones = 0x0101010101010101
+	return ((word - ' '*ones) | (word + ones)) & (0x80 * ones)
 }
 
 // printLines is the usual case in one loop: ASCII that is added to packed rows, with
@@ -94,6 +100,11 @@ func (t *Terminal) printASCII(text []byte) {
 }
 
 func writeASCII(cells []cell, text []byte, pen Style) {
+	for ; len(cells) > 4; cells, text = cells[4:], text[4:] {
+		to, from := (*[4]cell)(cells), (*[4]byte)(text)
+		to[0].glyph, to[1].glyph, to[2].glyph, to[3].glyph = glyph(from[0]), glyph(from[1]), glyph(from[2]), glyph(from[3])
+		to[0].style, to[1].style, to[2].style, to[3].style = pen, pen, pen, pen
+	}
 	for i, b := range text[:len(cells)] {
 		cells[i].glyph, cells[i].style = glyph(b), pen
 	}
@@ -129,6 +140,9 @@ func (t *Terminal) printLone(text []byte) (used int) {
 // starts with, up to those that fill room.
 func measureLone(text []byte, room int) (length, width int) {
 	for {
+		for width+2 <= room && length+4 <= len(text) && isIdeograph(binary.BigEndian.Uint32(text[length:length+4])) {
+			length, width = length+3, width+2
+		}
 		char, n := decodeThreeBytes(text[length:])
 		class, ok := cachedClass(char)
 		if n == 0 || !ok {
@@ -141,6 +155,12 @@ func measureLone(text []byte, room int) (length, width int) {
 		}
 		length, width = length+n, next
 	}
+}
+
+// isIdeograph reports whether four bytes begin with one of U+4E00 to U+9FFF, which are all wide and lone.
+func isIdeograph(word uint32) bool {
+	const first, afterLast = 0xe4b88000, 0xea000000
+	return word-first < afterLast-first && word&0xc0c000 == 0x808000
 }
 
 // decodeThreeBytes is utf8.DecodeRune for the characters of CJK and box drawing,

@@ -1,6 +1,7 @@
 package vt
 
 import (
+	"encoding/binary"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -8,8 +9,8 @@ import (
 
 func TestTextEndsAtAnyOtherByte(t *testing.T) {
 	for b := range 256 {
-		for at := range 20 {
-			text := []byte(strings.Repeat("~ ", 10))
+		for at := range 40 {
+			text := []byte(strings.Repeat("~ ", 20))
 			text[at] = byte(b)
 			want := at
 			if b >= ' ' && b <= '~' {
@@ -49,5 +50,17 @@ func TestScrollingTextStaysPacked(t *testing.T) {
 		if cap(r.unpacked) > 0 {
 			t.Errorf("row %d has had cells", y)
 		}
+	}
+}
+
+func TestIdeographsAreWideAndLone(t *testing.T) {
+	for char := rune(0x800); char <= 0xffff; char++ {
+		want := char >= 0x4e00 && char <= 0x9fff
+		if isIdeograph(binary.BigEndian.Uint32([]byte(string(char)+"x"))) != want || want && classOf(char) != doubleWidth {
+			t.Fatalf("%U", char)
+		}
+	}
+	if isIdeograph(0xe5800078) || isIdeograph(0xe5c08078) {
+		t.Error("a broken character is taken for one")
 	}
 }

@@ -10,46 +10,45 @@ import (
 
 const (
 	sgrCacheBits = 10
-	// sgrWindow is how many bytes after ESC are looked at. It takes in any one colour.
-	sgrWindow = 24
+	// sgrWindow is the length of the longest that is remembered.
+	sgrWindow = len("\x1b[38;2;255;255;255m")
 )
 
 type sgrCache [1 << sgrCacheBits]sgrEffect
 
 // sgrEffect is what a sequence does to any style: it keeps some bits, and sets others.
 type sgrEffect struct {
-	text      [sgrWindow / 8]uint64 // from after ESC to the m, and then zeros
+	low, high uint64 // the parameters' text, and then zeros
+	length    int
 	keep, set Style
 }
 
 // applySGR carries out the SGR that p starts with, and returns its length. That is 0
 // for any other sequence, and for one that is too long or too near the end of p.
 func (t *Terminal) applySGR(p []byte) int {
-	if len(p) <= sgrWindow {
+	if len(p) < sgrWindow || p[1] != '[' {
 		return 0
 	}
-	le := binary.LittleEndian
-	a, b, c := le.Uint64(p[1:]), le.Uint64(p[9:]), le.Uint64(p[17:])
-	// Final bytes have bit 6, and parameters do not. The first byte has it too, if it is the [.
+	// Parameters end at the first byte with bit 6. They are cut off there without a branch.
 	const finals = 0x4040404040404040
-	inA, inB, inC := throughFirst(a&(finals-0x40)), throughFirst(b&finals), throughFirst(c&finals)
-	inB &= ifNone(a & (finals - 0x40))
-	inC &= ifNone(a&(finals-0x40) | b&finals)
-	a, b, c = a&inA, b&inB, c&inC
-	length := 1 + (bits.Len64(inA)+bits.Len64(inB)+bits.Len64(inC))/8
+	low, high := binary.LittleEndian.Uint64(p[2:]), binary.LittleEndian.Uint64(p[10:])
+	inLow, inHigh := bits.TrailingZeros64(low&finals)&^7, bits.TrailingZeros64(high&finals)&^7
+	inHigh *= inLow / 64
+	length := len("\x1b[m") + (inLow+inHigh)/8
 	if p[length-1] != 'm' {
 		return 0
 	}
+	low, high = low&(1<<inLow-1), high&(1<<inHigh-1)
 	if t.parser.effects == nil {
 		t.parser.effects = new(sgrCache)
 	}
 	const golden = 0x9e3779b97f4a7c15
-	e := &t.parser.effects[(a^bits.RotateLeft64(b, 21)^bits.RotateLeft64(c, 42))*golden>>(64-sgrCacheBits)]
-	if (e.text[0]^a)|(e.text[1]^b)|(e.text[2]^c) != 0 {
+	e := &t.parser.effects[(low+bits.RotateLeft64(high, 29))*golden>>(64-sgrCacheBits)]
+	if e.low != low || e.high != high || e.length != length {
 		if !e.learn(&t.parser.csi, p[:length]) {
 			return 0
 		}
-		e.text = [...]uint64{a, b, c}
+		e.low, e.high, e.length = low, high, length
 	}
 	pen := &t.cursor.pen
 	pen.FG, pen.BG = pen.FG&e.keep.FG|e.set.FG, pen.BG&e.keep.BG|e.set.BG
@@ -57,12 +56,6 @@ func (t *Terminal) applySGR(p []byte) int {
 	pen.attrs = pen.attrs&e.keep.attrs | e.set.attrs
 	return length
 }
-
-// throughFirst masks a word's bytes up to and with the first whose bit 6 is in flags, or all.
-func throughFirst(flags uint64) uint64 { return (flags&-flags)<<2 - 1 }
-
-// ifNone is all ones for no flags, and otherwise zero.
-func ifNone(flags uint64) uint64 { return uint64(int64(throughFirst(flags)&^(flags<<1)) >> 63) }
 
 // learn tries a sequence on a style of ones and one of zeros. It reports false if that is no SGR.
 func (e *sgrEffect) learn(c *csi, sequence []byte) bool {
