@@ -14,11 +14,13 @@ import (
 
 func terminal() viewer.Terminal { return viewer.Terminal{In: os.Stdin, Out: os.Stdout} }
 
-func checkTerminal() error {
+// checkAttach finds what would stop an attach, before a session is started for it.
+func (a *app) checkAttach() error {
 	if err := terminal().Check(); err != nil {
 		return fmt.Errorf("%w; a script can use peek, keys and send", err)
 	}
-	return nil
+	_, err := viewer.DetachKeys(a.home.Config)
+	return err
 }
 
 func (a *app) viewer(session board.SessionID) viewer.Viewer {
@@ -28,9 +30,10 @@ func (a *app) viewer(session board.SessionID) viewer.Viewer {
 func (a *app) attachCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "attach VIEW", Short: "Give this terminal to a session",
-		Long: `Give this terminal to a session, until you detach with ctrl+q or ctrl+\. An
-agent that is parked or stopped is resumed first. Several terminals can be
-attached at once.`,
+		Long: `Give this terminal to a session, until you detach with ctrl+q or ctrl+\, or
+with the keys that keys.attached.detach in the configuration names. An agent
+that is parked or stopped is resumed first. Several terminals can be attached
+at once.`,
 		Args: asInUse, ValidArgsFunction: a.completeViews,
 		RunE: a.run(func(ctx context.Context, args []string) error {
 			view, err := a.client.Show(ctx, args[0])
@@ -39,7 +42,7 @@ attached at once.`,
 			}
 			session := view.SessionID()
 			if a.client.Inside() != view.ID { // which the viewer refuses
-				if err := checkTerminal(); err != nil {
+				if err := a.checkAttach(); err != nil {
 					return err
 				}
 				if session, err = a.client.Wake(ctx, view.ID); err != nil {
@@ -51,9 +54,13 @@ attached at once.`,
 	}
 }
 
-func (a *app) attach(session board.SessionID) error {
+func (a *app) attach(session board.SessionID) (err error) {
+	v := a.viewer(session)
+	if v.Leaving, err = viewer.DetachKeys(a.home.Config); err != nil {
+		return err
+	}
 	farewell := "[detached from %s]"
-	if err := a.viewer(session).Attach(terminal()); errors.Is(err, viewer.ErrEnded) {
+	if err := v.Attach(terminal()); errors.Is(err, viewer.ErrEnded) {
 		farewell = "[%s has ended]"
 	} else if err != nil {
 		return err

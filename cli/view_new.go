@@ -81,7 +81,7 @@ func (f *startFlags) check() error {
 // start makes a view, and prints its id before it waits for the session.
 func (a *app) start(ctx context.Context, start startFlags) error {
 	if start.attach {
-		if err := checkTerminal(); err != nil {
+		if err := a.checkAttach(); err != nil {
 			return err
 		}
 		if start.Size.Cols == 0 {

@@ -132,7 +132,7 @@ func (s *session) listen(conn *protocol.Conn, v *terminal) {
 				if slices.ContainsFunc(pieces, func(p keys.Piece) bool { return p.Kind != keys.Report }) {
 					s.resize(now, v.size) // the last to type sets the size
 				}
-				s.typeRaw(now, board.SourceUser, payload, pieces)
+				s.typeRaw(now, board.SourceUser, s.asAsked(v, payload, pieces), pieces)
 			})
 			runtime.Gosched() // the key goes out before the next is looked for
 		case kind == protocol.FrameResize:

@@ -17,15 +17,6 @@ import (
 	"muster/internal/proc"
 )
 
-// inherited are variables that describe the terminal, or the session, in which
-// the person gave the command. They would mislead a program in this one.
-var inherited = []string{
-	"TMUX", "TMUX_PANE", "STY", "WINDOW", "ZELLIJ", "ZELLIJ_SESSION_NAME", "ZELLIJ_PANE_ID",
-	"TERM_PROGRAM", "TERM_PROGRAM_VERSION", "TERM_SESSION_ID", "TERMCAP", "ITERM_SESSION_ID", "LC_TERMINAL",
-	"KITTY_WINDOW_ID", "KITTY_PID", "WEZTERM_PANE", "VTE_VERSION", "WT_SESSION", "COLUMNS", "LINES",
-	home.EnvRole,
-}
-
 const sshAgentVariable = "SSH_AUTH_SOCK"
 
 // start runs the program on a new PTY, and journals that it has.
@@ -100,8 +91,8 @@ func (s *session) environment() ([]string, error) {
 	if rest := home.Getenv(env, "PATH"); rest != "" {
 		path += string(os.PathListSeparator) + rest
 	}
-	env = append(home.Unsetenv(env, inherited...),
-		"TERM=xterm-256color", "COLORTERM=truecolor", "PWD="+s.launch.Dir, "PATH="+path,
+	env = append(home.Unsetenv(inOwnTerminal(env), home.EnvRole),
+		"PWD="+s.launch.Dir, "PATH="+path,
 		home.EnvHome+"="+s.home.Dir, home.EnvView+"="+s.id.View.String(),
 		home.EnvSocket+"="+s.paths.Socket, s.home.Marker(s.id),
 	)

@@ -205,3 +205,5 @@ func (s fakeSession) Answer(keys ...protocol.Key) error {
 }
 
 func (*fakeWorld) Permit(context.Context, board.Command) error { return nil }
+
+func (*fakeWorld) ReportAllKeys(bool) {}

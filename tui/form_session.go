@@ -131,7 +131,7 @@ func (f *sessionForm) start(m *model, start api.Start) {
 			m.complain("not started: %v", err)
 			return
 		}
-		m.tell("started; %s attaches, and %s brings you back", m.keys.first(scopeSession, "attach"), m.keys.first(scopeAttached, "back to the board"))
+		m.tell("started; %s attaches, and %s brings you back", m.keys.first(scopeSession, "attach"), m.keys.first(scopeAttached, "detach"))
 		f.task.box.setAside(m)
 		f.task.set("")
 		f.name.set("")

@@ -12,7 +12,7 @@ func (m *model) input(msg tea.Msg) {
 	var bound *binding
 	key, pressed := msg.(tea.KeyPressMsg)
 	if pressed {
-		bound = m.keys.lookUp(m.scopes(), key.String())
+		bound = m.bindingFor(key)
 	}
 	if m.quitting && (bound == nil || !bound.wayOut) {
 		return // it was meant for the shell

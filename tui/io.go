@@ -11,6 +11,7 @@ import (
 
 	"muster/board"
 	"muster/coordinator/api"
+	"muster/host/keys"
 	"muster/host/protocol"
 	"muster/host/viewer"
 	"muster/internal/home"
@@ -45,12 +46,14 @@ type machine interface {
 }
 
 // terminal is what the board has to itself: a screen, a clock, the person's own
-// programs and its notes. Only Now and SetAlarm may be called from Update; the rest
-// can block, and belong in commands.
+// programs and its notes. Only Now, SetAlarm and ReportAllKeys may be called from
+// Update; the rest can block, and belong in commands.
 type terminal interface {
 	Now() time.Time
 	// SetAlarm replaces the time of the next alarmMsg. Zero is never.
 	SetAlarm(time.Time)
+	// ReportAllKeys says whether the keys that type text are to come with their places too.
+	ReportAllKeys(bool)
 	// Send returns once the model has dealt with every earlier message.
 	Send(tea.Msg)
 	Keep(notes) error
@@ -77,11 +80,12 @@ type session interface {
 
 type realMachine struct {
 	*api.Client
-	hosts viewer.Hosts
+	hosts   viewer.Hosts
+	leaving keys.Leaving
 }
 
 func (r realMachine) Session(id board.SessionID) session {
-	return viewer.Viewer{Hosts: r.hosts, Session: id, Hops: true}
+	return viewer.Viewer{Hosts: r.hosts, Session: id, Leaving: r.leaving}
 }
 
 func (r realMachine) RememberColors(colors protocol.Colors) error {
@@ -92,6 +96,8 @@ type realTerminal struct {
 	// home is where the notes are kept.
 	home    home.Home
 	tty     viewer.Terminal
+	in      wholeKeys
+	out     keyReports
 	cooked  *term.State
 	program *tea.Program
 	alarm   *time.Timer
@@ -105,6 +111,8 @@ func (t *realTerminal) Now() time.Time   { return time.Now() }
 func (t *realTerminal) Send(msg tea.Msg) { t.program.Send(msg) }
 func (t *realTerminal) fd() int          { return int(t.tty.In.Fd()) }
 
+func (t *realTerminal) ReportAllKeys(all bool) { t.out.want(all) }
+
 func (t *realTerminal) SetAlarm(at time.Time) {
 	t.alarm.Stop()
 	if !at.IsZero() {
@@ -116,10 +124,13 @@ func (t *realTerminal) SetAlarm(at time.Time) {
 // give up the terminal, first reads on for replies, and can lose a key among them.
 const replyWindow = 1100 * time.Millisecond
 
-// noteQuery watches for the last of the queries that a board opens with.
+// noteQuery watches for the last of the queries that a board opens with, and for the answer about the keyboard.
 func (t *realTerminal) noteQuery(_ tea.Model, msg tea.Msg) tea.Msg {
 	if msg == tea.RequestBackgroundColor() {
 		t.queried.Store(time.Now().UnixNano())
+	}
+	if _, ok := msg.(tea.KeyboardEnhancementsMsg); ok {
+		t.out.confirm()
 	}
 	return msg
 }
@@ -135,6 +146,7 @@ func (t *realTerminal) Lend(use func()) error {
 	// Bubble Tea leaves the title blank. RestoreTerminal notices a terminal that is gone.
 	_, _ = t.tty.Out.WriteString(viewer.RestoreTitle + viewer.SaveTitle)
 	use()
+	t.in.forget()
 	return t.program.RestoreTerminal()
 }
 

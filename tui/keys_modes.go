@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"muster/board"
+	"muster/host/keys"
 )
 
 func textKeys() keyTable {
@@ -12,8 +13,9 @@ func textKeys() keyTable {
 	gathered := func(m *model) bool { return m.top().(*messageBox).gathered }
 	return slices.Concat(
 		within(scopeAttached,
-			bind(`ctrl+q ctrl+\`, "back to the board", "detach: go back to the board", (*model).closeTop).inFooter(1, nil),
-			bind("ctrl+]", "next", "go to the next session that needs you", (*model).hopEarly),
+			bind(keys.DetachKeys, "detach", "detach: go back to the board", (*model).closeTop).inFooter(1, nil).leaves().
+				called("back to the board", func(*model) bool { return true }),
+			bind(keys.NextKeys, "next", "go to the next session that needs you", (*model).hopEarly).givesWay(),
 		),
 		within(scopeFollowUp,
 			bind("enter", "queue", "queue it", in((*composer).queue)).inFooter(1, nil),

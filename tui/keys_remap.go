@@ -8,6 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"muster/host/keys"
 	"muster/internal/config"
 )
 
@@ -66,8 +67,6 @@ func (t keyTable) configured(table, action string) (*binding, string) {
 		tables = append(tables, b.scope.table)
 		switch {
 		case b.scope.table != table:
-		case b.scope == scopeAttached:
-			return nil, "the keys of an attached session cannot be changed"
 		case b.configName() == action:
 			return &t[i], ""
 		default:
@@ -82,9 +81,11 @@ func (t keyTable) configured(table, action string) (*binding, string) {
 
 // objection says why a binding cannot have a key.
 func (t keyTable) objection(b *binding, key string) string {
-	switch {
+	switch _, unfit := keys.NewLeaving([]string{key}, nil); {
 	case !isKey(key):
 		return fmt.Sprintf(`%q is not a key such as "x", "X", "ctrl+x" or "pgdown"`, key)
+	case b.scope == scopeAttached && unfit != nil:
+		return unfit.Error()
 	case takesText(b.scope) && (isCharacter(key) || key == "space"):
 		return fmt.Sprintf("%q could no longer be typed as text there", key)
 	}
@@ -94,6 +95,12 @@ func (t keyTable) objection(b *binding, key string) string {
 		}
 	}
 	return ""
+}
+
+// leaving returns the keys that end an attach, which remap has judged.
+func (t keyTable) leaving() keys.Leaving {
+	leaving, _ := keys.NewLeaving(t.named(scopeAttached, "detach").keys, t.named(scopeAttached, "next").keys)
+	return leaving
 }
 
 // isKey reports whether a name is one that Bubble Tea gives a key.

@@ -51,7 +51,9 @@ func TestMistakesInKeys(t *testing.T) {
 		{"view", "done", "", "is not a key"},
 		{"view", "done", "j", "also the key of keys.list.down"},
 		{"follow_up", "send_now", "s", "could no longer be typed"},
-		{"attached", "next", "f5", "cannot be changed"},
+		{"attached", "next", "ctrl+q", "also the key of keys.attached.detach"},
+		{"attached", "detach", "q", "cannot be told from what a session needs"},
+		{"attached", "detach", "ctrl+m", "cannot be told from what a session needs"},
 	} {
 		key, problem := newKeyTable().remap(config.Keys{c[0]: {c[1]: {c[2]}}})
 		if strings.Join(key, ".") != c[0]+"."+c[1] || !strings.Contains(problem, c[3]) {
@@ -96,11 +98,7 @@ func TestTheDocsHaveTheKeyTable(t *testing.T) {
 	for _, section := range newKeyTable().sections() {
 		fmt.Fprintf(&tables, "\n### %s\n\n| Key | Does | In `[keys.%s]` |\n|---|---|---|\n", section[0].scope.title, section[0].scope.table)
 		for _, b := range section {
-			setting := "`" + b.configName() + "`"
-			if b.scope == scopeAttached {
-				setting = "cannot be changed"
-			}
-			fmt.Fprintf(&tables, "| `%s` | %s | %s |\n", strings.Join(b.keys, "` `"), b.help, setting)
+			fmt.Fprintf(&tables, "| `%s` | %s | `%s` |\n", strings.Join(b.keys, "` `"), b.help, b.configName())
 		}
 	}
 	tables.WriteString("\n## Signs\n\n| Sign | Means |\n|---|---|\n")
@@ -113,6 +111,7 @@ func TestTheDocsHaveTheKeyTable(t *testing.T) {
 func TestAWayOutCannotBeLeftWithoutAKey(t *testing.T) {
 	for _, action := range [][2]string{
 		{"board", "quit"}, {"text", "close"}, {"prompt", "cancel"}, {"question", "no"}, {"refusal", "close"}, {"help", "close"}, {"adopt", "close"},
+		{"attached", "detach"},
 	} {
 		if _, problem := newKeyTable().remap(config.Keys{action[0]: {action[1]: {}}}); !strings.Contains(problem, "needs a key") {
 			t.Errorf("%q: got %q", action, problem)

@@ -110,6 +110,7 @@ func (m *model) zoom() { m.zoomed = !m.zoomed }
 
 func (m *model) View() tea.View {
 	view := tea.View{AltScreen: true, MouseMode: tea.MouseModeCellMotion}
+	view.KeyboardEnhancements.ReportAlternateKeys = true
 	m.setTitleAndStatus(&view)
 	if m.tooSmall() {
 		view.Content = strings.Join(m.theme.Wrap("The terminal is too small for the board.", m.size.Cols, max(m.size.Rows, 1)), "\n")

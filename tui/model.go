@@ -20,9 +20,10 @@ type model struct {
 	machine  machine
 	terminal terminal
 	// inside is the view in whose session the board itself runs, if any.
-	inside board.ViewID
-	keys   keyTable
-	theme  *paint.Theme
+	inside   board.ViewID
+	keys     keyTable
+	keyboard keyboard
+	theme    *paint.Theme
 	// colors are the terminal's own, which sessions are told when they ask.
 	colors protocol.Colors
 	// background is the configuration's word on whether the terminal is light or dark.
@@ -111,7 +112,11 @@ func (m *model) Init() tea.Cmd {
 func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	m.now = m.terminal.Now()
 	switch msg := msg.(type) {
-	case tea.KeyPressMsg, tea.PasteMsg:
+	case tea.KeyPressMsg:
+		if !isModifier(msg) {
+			m.input(m.keyboard.take(msg))
+		}
+	case tea.PasteMsg:
 		m.input(msg)
 	case tea.MouseMsg:
 		m.mouse(msg)
@@ -137,6 +142,7 @@ func (m *model) settle() tea.Cmd {
 	m.readArchive()
 	m.notifyModes()
 	m.replayTypedAhead()
+	m.askForPlaces()
 	m.notice.expire(m.now)
 	m.arrange()
 	m.followSelection()

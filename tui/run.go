@@ -38,7 +38,7 @@ func Run(ctx context.Context, h home.Home, client *api.Client, hosts viewer.Host
 	ctx, stop := signal.NotifyContext(ctx, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 
-	t := &realTerminal{home: h, tty: tty}
+	t := &realTerminal{home: h, tty: tty, in: wholeKeys{File: tty.In}, out: keyReports{File: tty.Out}}
 	updates := make(chan api.Update)
 	go func() {
 		defer close(updates)
@@ -56,7 +56,7 @@ func Run(ctx context.Context, h home.Home, client *api.Client, hosts viewer.Host
 	}
 
 	dir, _ := os.Getwd() // without one, the form asks for a directory
-	m := newModel(ctx, realMachine{client, hosts}, t, first.Onto(nil), opening{
+	m := newModel(ctx, realMachine{client, hosts, keys.leaving()}, t, first.Onto(nil), opening{
 		size: tty.Size(), dir: home.Abbreviate(dir), inside: client.Inside(), memory: t.recall(),
 		keys: keys, theme: settings.Board.Theme, ring: settings.Notify.Terminal, defaultAgent: settings.DefaultAgent,
 	})
@@ -80,7 +80,7 @@ func (t *realTerminal) show(ctx context.Context, m *model, updates <-chan api.Up
 	defer func() { _, _ = t.tty.Out.WriteString(ansi.ClearProgramStatusID("") + viewer.RestoreTitle) }()
 
 	t.queried.Store(time.Now().UnixNano())
-	t.program = tea.NewProgram(m, tea.WithFPS(framesPerSecond), tea.WithFilter(t.noteQuery))
+	t.program = tea.NewProgram(m, tea.WithInput(&t.in), tea.WithOutput(&t.out), tea.WithFPS(framesPerSecond), tea.WithFilter(t.noteQuery))
 	t.alarm = time.AfterFunc(time.Hour, func() { t.Send(alarmMsg{}) })
 	t.alarm.Stop()
 	defer t.alarm.Stop()

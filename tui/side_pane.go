@@ -203,7 +203,7 @@ func (m *model) previewHint(room int) string {
 		_, ink, note := describeMessage(t, m.state, queue[0], 1)
 		return ink.Paint(t.Cut("queue "+note, max(room, m.layout.side.Width*2/3)))
 	}
-	way := m.keys.first(scopeSession, "attach") + " attaches, " + m.keys.first(scopeAttached, "back to the board") + " detaches"
+	way := m.keys.first(scopeSession, "attach") + " attaches, " + m.keys.first(scopeAttached, "detach") + " detaches"
 	if m.top() != nil || v.Session.Life != board.Live || t.Width(way) > room {
 		return ""
 	}

@@ -95,7 +95,7 @@ func (p *preview) draw(m *model, box *paint.Box, width, height int) block {
 	for _, row := range screen.Rows[top:min(top+height, len(screen.Rows))] {
 		b.lines = append(b.lines, t.Window(row, left, width))
 	}
-	if c := screen.Cursor; c.Visible && !ended {
+	if c := screen.Cursor; p.known && !ended && (paint.Rect{X: left, Y: top, Width: width, Height: height}).Contains(c.X, c.Y) {
 		b.cursor = &tea.Position{X: c.X - left, Y: c.Y - top}
 	}
 	return b

@@ -63,7 +63,11 @@ func (t *typing) input(m *model, msg tea.Msg) {
 }
 
 func (t *typing) draw(m *model, box *paint.Box, width, height int) block {
-	b := m.preview.draw(m, box, width, height)
+	// An input method composes at the terminal's cursor. Agents that draw their own hide the real
+	// one, but keep it at the text, so the pane follows that too, unless it would crop a dialog.
+	shown := m.preview
+	shown.screen.Cursor.Visible = shown.screen.Cursor.Visible || shown.known && t.live(m) && !t.dialog
+	b := shown.draw(m, box, width, height)
 	says := " typing into " + m.nameOf(t.session.View) + " "
 	switch {
 	case !t.live(m):
@@ -104,6 +108,9 @@ func sessionKey(msg tea.Msg) (protocol.Key, bool) {
 	key, _ := msg.(tea.KeyPressMsg)
 	if key.Text != "" && key.Mod&(tea.ModCtrl|tea.ModAlt) == 0 {
 		return protocol.Key{Text: key.Text}, true
+	}
+	if key.Code > unicode.MaxASCII && key.BaseCode != 0 && key.Mod&(tea.ModCtrl|tea.ModAlt) != 0 {
+		key = atPlace(key) // ctrl+c is the same key on every layout
 	}
 	name := keyName(key.Code)
 	if name == "" || key.Mod&(tea.ModSuper|tea.ModHyper|tea.ModMeta) != 0 {

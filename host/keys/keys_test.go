@@ -9,7 +9,8 @@ import (
 
 // split feeds chunks to a splitter and then gives up waiting.
 func split(chunks ...string) []Piece {
-	var s Splitter
+	leaving, _ := NewLeaving(strings.Fields(DetachKeys), strings.Fields(NextKeys))
+	s := Splitter{Leaving: leaving}
 	var pieces []Piece
 	for _, chunk := range chunks {
 		pieces = append(pieces, s.Split([]byte(chunk))...)
@@ -32,9 +33,13 @@ var singleKeys = map[Kind][]string{
 	Escape: {"\x1b", "\x1b[27u", "\x1b[27;1:1u"},
 	CtrlC:  {"\x03", "\x1b[99;5u", "\x1b[27;5;99~", "\x1b[1089::99;5u"},
 	CtrlU:  {"\x15", "\x1b[117;5u"},
-	Detach: {"\x11", "\x1c", "\x1b[113;5u", "\x1b[92;5u", "\x1b[113;69:1u", "\x1b[27;5;113~", "\x1b[1081::113;5u"},
+	Detach: {
+		"\x11", "\x1c", "\x1b[113;5u", "\x1b[92;5u", "\x1b[113;69:1u", "\x1b[27;5;113~", "\x1b[1081::113;5u",
+		"\x1b[1081;5u", "\x1b[27;5;1081~", "\x1b[1590::113;5u",
+	},
+	Next: {"\x1d", "\x1b[93;5u", "\x1b[1098;5u"},
 	Other: {
-		"\n", "\t", "\x7f", "\x1b[A", "\x1bOP", "\x1b[Z", "\x1b[3~", "\x1bb", "\x1b\r",
+		"\n", "\t", "\x7f", "\x1b[A", "\x1bOP", "\x1b[Z", "\x1b[3~", "\x1bb", "\x1bж", "\x1b\r",
 		"\x1b[13;2u", "\x1b[27;2;13~", "\x1b[113;7u", "\x1b[127u", "\x1b[", "\x1b]",
 		"\x1b[97::113;5u", // ctrl+a on AZERTY, where q would be
 	},
@@ -65,12 +70,12 @@ func TestEscapeDoesNotSwallowDetachOrAnotherEscape(t *testing.T) {
 
 func TestAPasteInPiecesIsOnePaste(t *testing.T) {
 	const paste = pasteStart + "one\r\r\x11two\x1b[113;5u\x1b[20" + pasteEnd
-	want := append(slices.Repeat([]Kind{Pasted}, len(paste)), Detach)
+	want := append(slices.Repeat([]Kind{Pasted}, len(paste)), CtrlC)
 	for cut := len(pasteStart); cut <= len(paste); cut++ {
 		var s Splitter
 		pieces := s.Split([]byte(paste[:cut]))
 		pieces = append(pieces, s.Flush()...) // however long the rest takes
-		pieces = append(pieces, s.Split([]byte(paste[cut:]+"\x11"))...)
+		pieces = append(pieces, s.Split([]byte(paste[cut:]+"\x03"))...)
 		if _, got := meanings(pieces); !slices.Equal(got, want) {
 			t.Errorf("cut at %d: got %v", cut, got)
 		}
@@ -121,6 +126,75 @@ func TestEncode(t *testing.T) {
 			if got := Encode(name, modes); got != want {
 				t.Errorf("%q with %+v: got %q, want %q", name, modes, got, want)
 			}
+		}
+	}
+}
+
+func TestNothingIsGivenOutInParts(t *testing.T) {
+	for _, key := range []string{"日", "🙂", "\x1bж", "\x1b[<0;10;5M", "\x1b[M !!", "\x1bOP", "\x1b[1;5D", "\x1b]11;rgb:0/0/0\x1b\\"} {
+		for cut := 1; cut < len(key); cut++ {
+			var s Splitter
+			early := s.Split([]byte(key[:cut]))
+			if wait := s.Patience(); early != nil || wait == 0 || (wait == escapeWait) != (key[:cut] == "\x1b") {
+				t.Errorf("%q cut at %d: got %v, and a wait of %v", key, cut, early, wait)
+			}
+			if got := s.Split([]byte(key[cut:])); len(got) != 1 || string(got[0].Bytes) != key || s.Patience() != 0 {
+				t.Errorf("%q cut at %d: got %v", key, cut, got)
+			}
+		}
+	}
+}
+
+func TestABrokenSequenceDoesNotSwallowTheNextKey(t *testing.T) {
+	for _, scrap := range []string{"\x1b[<0;1", "\x1b[", "\x1bO", "\x1b]11;rgb", "\x1bP", "\x1b_", "\xe6\x97"} {
+		for _, detach := range []string{"\x11", "\x1b[113;5u"} {
+			if got := split(scrap, detach); len(got) != 2 || got[1].Kind != Detach {
+				t.Errorf("%q and then %q: got %v", scrap, detach, got)
+			}
+		}
+	}
+}
+
+func TestChosenKeysLeaveInEveryEncoding(t *testing.T) {
+	for name, encodings := range map[string][]string{
+		"ctrl+g":     {"\a", "\x1b[103;5u", "\x1b[27;5;103~", "\x1b[1087;5u"},
+		"ctrl+space": {"\x00", "\x1b[32;5u"},
+		"alt+d":      {"\x1bd", "\x1b[100;3u", "\x1b[948::100;3u"},
+		"ctrl+alt+q": {"\x1b\x11", "\x1b[113;7u"},
+		"f2":         {"\x1bOQ", "\x1b[Q", "\x1b[12~", "\x1b[1;129Q"},
+		"f12":        {"\x1b[24~"},
+	} {
+		leaving, err := NewLeaving([]string{name}, nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		s := Splitter{Leaving: leaving}
+		for _, key := range encodings {
+			if got := s.Split([]byte(key)); len(got) != 1 || got[0].Kind != Detach || !strings.Contains(leaving.Ends(), key[len(key)-1:]) {
+				t.Errorf("%s as %q: got %v", name, key, got)
+			}
+		}
+		for _, piece := range s.Split([]byte("\x11\x1c\x1b[113;5udg \x1b[24;2~\x1b[100;4u")) {
+			if piece.Kind == Detach {
+				t.Errorf("%q was taken for %s", piece.Bytes, name)
+			}
+		}
+	}
+}
+
+func TestAProgramGetsKeysAsItAskedForThem(t *testing.T) {
+	for _, c := range []struct {
+		key   string
+		flags int
+		want  string
+	}{
+		{"\x1b[1089::99;5u", 1, "\x1b[1089;5u"}, {"\x1b[1089::99;5u", 5, "\x1b[1089::99;5u"},
+		{"\x1b[1086:1054:106;2;1054u", 0, "О"}, {"\x1b[97;;97u", 25, "\x1b[97;;97u"},
+		{"\x1b[13u", 1, "\r"}, {"\x1b[13u", 9, "\x1b[13u"}, {"\x1b[13;2u", 0, "\x1b[13;2u"},
+		{"\x1b[57441;2u", 0, ""}, {"\x1b[27u", 1, "\x1b[27u"}, {"\x1b[?1u", 0, "\x1b[?1u"},
+	} {
+		if got, differs := split(c.key)[0].AsAsked(c.flags); string(got) != c.want || differs != (c.key != c.want) {
+			t.Errorf("%q with flags %d: got %q, want %q", c.key, c.flags, got, c.want)
 		}
 	}
 }

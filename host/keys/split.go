@@ -4,8 +4,8 @@ package keys
 
 import (
 	"bytes"
-	"strconv"
 	"strings"
+	"unicode/utf8"
 )
 
 // Kind is the meaning of a piece of input.
@@ -20,12 +20,9 @@ const (
 	Escape
 	CtrlC
 	CtrlU
-	Detach // ctrl+q or ctrl+\
-	Next   // ctrl+]
+	Detach // these two are the splitter's [Leaving] keys
+	Next
 )
-
-// LeavingEnds has every byte that can be the last of a [Detach] or a [Next], in any encoding.
-const LeavingEnds = "\x11\x1c\x1du~"
 
 // Piece is a run of input with one meaning.
 type Piece struct {
@@ -45,6 +42,8 @@ const (
 
 // Splitter splits a stream that may be cut anywhere.
 type Splitter struct {
+	Leaving Leaving
+
 	held    []byte
 	pasting bool
 }
@@ -64,31 +63,9 @@ func (s *Splitter) Split(p []byte) []Piece {
 		if n == 0 {
 			kind, n = Other, len(p)
 		}
-		pieces, p = append(pieces, Piece{kind, p[:n]}), p[n:]
+		pieces, p = append(pieces, Piece{s.Leaving.classify(kind, p[:n]), p[:n]}), p[n:]
 	}
 	return pieces
-}
-
-// Pending counts the bytes that are held in case more follows, as Escape alone
-// is. Those of a paste do not count: it takes however long it takes.
-func (s *Splitter) Pending() int {
-	if s.pasting {
-		return 0
-	}
-	return len(s.held)
-}
-
-// Flush gives up waiting for the rest of a sequence.
-func (s *Splitter) Flush() []Piece {
-	if s.Pending() == 0 {
-		return nil
-	}
-	piece := Piece{Other, s.held}
-	s.held = nil
-	if len(piece.Bytes) == 1 {
-		piece.Kind = Escape
-	}
-	return []Piece{piece}
 }
 
 // Close returns what ends a paste that the stream has left open, if it has.
@@ -96,7 +73,7 @@ func (s *Splitter) Close() []byte {
 	if !s.pasting {
 		return nil
 	}
-	*s = Splitter{}
+	s.held, s.pasting = nil, false
 	return []byte(pasteEnd)
 }
 
@@ -117,25 +94,47 @@ func (s *Splitter) next(p []byte) (Kind, int) {
 		if final < 0 {
 			return Other, 0
 		}
+		if !isFinal(p[final+2]) { // it was broken off, and this is the next key
+			return Other, final + 2
+		}
 		return s.sequence(p, final+3)
 	case ']', 'P', '_':
-		return Report, stringLength(p)
+		return controlString(p)
 	case 'O':
+		if len(p) > 2 && !isFinal(p[2]) {
+			return Other, 2
+		}
 		return Other, ifWhole(p, 3)
 	case esc:
 		return Escape, 1
 	}
-	if p[1] < ' ' && control(p[1]) == Detach {
+	if s.Leaving.classify(Other, p[1:2]) == Detach && s.Leaving.classify(Other, p[:2]) == Other {
 		return Escape, 1
 	}
-	return Other, 2
+	if !utf8.FullRune(p[1:]) {
+		return Other, 0
+	}
+	_, size := utf8.DecodeRune(p[1:])
+	return Other, 1 + size
+}
+
+func isFinal(b byte) bool { return b >= '@' && b < del }
+
+// wholeRunes measures p without a character that its end cuts short.
+func wholeRunes(p []byte) int {
+	for at := len(p) - 1; at >= max(len(p)-utf8.UTFMax+1, 0); at-- {
+		if !utf8.FullRune(p[at:]) {
+			return at
+		}
+	}
+	return len(p)
 }
 
 // unescaped measures the text, or the control character, that p starts with.
 func unescaped(p []byte) (Kind, int) {
 	switch n := bytes.IndexFunc(p, func(r rune) bool { return r < ' ' || r == del }); {
 	case n < 0:
-		return Text, len(p)
+		return Text, wholeRunes(p)
 	case n > 0:
 		return Text, n
 	}
@@ -151,7 +150,7 @@ func (s *Splitter) paste(p []byte) int {
 	if last := bytes.LastIndexByte(p, esc); last >= 0 && strings.HasPrefix(pasteEnd, string(p[last:])) {
 		return last
 	}
-	return len(p)
+	return wholeRunes(p)
 }
 
 // sequence classifies the control sequence that fills the first n bytes of p.
@@ -166,50 +165,10 @@ func (s *Splitter) sequence(p []byte, n int) (Kind, int) {
 	case strings.IndexByte("IOMmcnyt", final) >= 0, strings.HasPrefix(params, "?"), final == 'R' && params != "": // focus, mouse, answers
 		return Report, n
 	}
-	fields := strings.Split(params, ";")
-	switch {
-	case len(fields) > 1 && strings.HasSuffix(fields[1], ":3"): // a key's release
+	if fields := strings.Split(params, ";"); len(fields) > 1 && strings.HasSuffix(fields[1], ":3") { // a key's release
 		return Report, n
-	case final == 'u':
-		return encoded(fields[0], append(fields, "1")[1]), n
-	case final == '~' && len(fields) == 3 && fields[0] == "27":
-		return encoded(fields[2], fields[1]), n
 	}
-	return Other, n
-}
-
-// encoded classifies a key in the kitty or modifyOtherKeys encoding.
-func encoded(codeField, modifierField string) Kind {
-	const lockBits = 64 | 128
-	const firstFunctionKey, keypadEnter, firstModifierKey, lastModifierKey = 57344, 57414, 57441, 57454
-	code, modifiers := firstNumber(codeField), (firstNumber(modifierField)-1)&^lockBits
-	// On a layout that is not Latin, a shortcut goes by the key's place.
-	if codes := strings.Split(codeField, ":"); modifiers == ctrlBit && code > '~' && len(codes) == 3 {
-		code = firstNumber(codes[2])
-	}
-	switch {
-	case code >= firstModifierKey && code <= lastModifierKey:
-		return Report
-	case modifiers == ctrlBit && code >= '@' && code <= '~':
-		return control(byte(code) & 0x1f)
-	case modifiers == 0 && code == keypadEnter:
-		return Enter
-	case modifiers == 0 && code < ' ':
-		return control(byte(code))
-	case modifiers&^shiftBit == 0 && code >= ' ' && code != del && code < firstFunctionKey:
-		return Text
-	}
-	return Other
-}
-
-// firstNumber is a parameter without its subparameters, or 1 if it is left out.
-func firstNumber(field string) int {
-	field, _, _ = strings.Cut(field, ":")
-	n, err := strconv.Atoi(field)
-	if err != nil {
-		return 1
-	}
-	return n
+	return encoded(params, final).kind(), n
 }
 
 // control classifies a control character.
@@ -223,24 +182,33 @@ func control(b byte) Kind {
 		return CtrlC
 	case 0x15:
 		return CtrlU
-	case 0x11, 0x1c:
-		return Detach
-	case 0x1d:
-		return Next
 	}
 	return Other
 }
 
-// stringLength measures an OSC, DCS or APC string.
-func stringLength(p []byte) int {
-	end := bytes.IndexAny(p[2:], "\a\x1b")
-	switch {
-	case end < 0:
-		return 0
-	case p[2+end] == esc:
-		return ifWhole(p, end+4)
+// controlString measures an OSC, DCS or APC string. Their first two bytes are also keys with alt,
+// so what follows must look like a terminal's answer.
+func controlString(p []byte) (Kind, int) {
+	starts := "0123456789"
+	switch p[1] {
+	case 'P':
+		starts += ">!"
+	case '_':
+		starts = "G"
 	}
-	return end + 3
+	if len(p) > 2 && strings.IndexByte(starts, p[2]) < 0 {
+		return Other, 2
+	}
+	end := 2 + bytes.IndexFunc(p[2:], func(r rune) bool { return r < ' ' })
+	switch {
+	case end < 2, p[end] == esc && len(p) == end+1:
+		return Report, 0
+	case p[end] == '\a':
+		return Report, end + 1
+	case p[end] == esc && p[end+1] == '\\':
+		return Report, end + 2
+	}
+	return Other, end // it was broken off
 }
 
 // ifWhole is n, or zero if p is not yet that long.

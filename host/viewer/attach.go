@@ -15,6 +15,7 @@ import (
 
 	"muster/board"
 	"muster/host/keys"
+	"muster/host/palette"
 	"muster/host/protocol"
 	"muster/host/vt"
 	"muster/internal/rawio"
@@ -22,10 +23,6 @@ import (
 )
 
 const (
-	// escapeWait is how long an Escape may be the start of a longer sequence.
-	escapeWait = 15 * time.Millisecond
-	// sequenceWait is the same for a sequence that has visibly begun.
-	sequenceWait = 250 * time.Millisecond
 	// leaveTimeout bounds the wait for a host's last frame after a detach.
 	leaveTimeout = 2 * time.Second
 
@@ -63,6 +60,7 @@ func (v Viewer) Attach(t Terminal) error {
 		return err
 	}
 	defer streams.close()
+	streams.out = palette.Of(os.Environ()).Writer(streams.out)
 	// With more, every key would first wake a second thread to look for work.
 	runtime.GOMAXPROCS(1)
 	defer runtime.SetDefaultGOMAXPROCS()
@@ -86,7 +84,9 @@ type relay struct {
 	splitter keys.Splitter
 	// patience runs while input is held for its rest.
 	patience *time.Timer
-	colors   protocol.Colors
+	// flushed is what it last gave up on.
+	flushed []byte
+	colors  protocol.Colors
 	// gone is set once no more keys are to be sent, and left is what the attach
 	// then returns.
 	gone bool
@@ -145,7 +145,8 @@ func (r *relay) leave() error {
 
 // read stops at a detach key. What follows that is for the shell or the board.
 func (r *relay) read(input io.Reader) {
-	input = rawio.StopAfter(input, r.terminal.In.Fd(), keys.LeavingEnds)
+	r.splitter.Leaving = r.viewer.Leaving
+	input = rawio.StopAfter(input, r.terminal.In.Fd(), r.viewer.Leaving.Ends())
 	for buffer, gone := make([]byte, 16<<10), false; !gone; {
 		n, err := input.Read(buffer)
 		if err != nil {
@@ -153,10 +154,22 @@ func (r *relay) read(input io.Reader) {
 			return
 		}
 		r.mu.Lock()
-		r.pass(r.splitter.Split(buffer[:n]))
+		r.pass(r.split(buffer[:n]))
 		gone = r.gone
 		r.mu.Unlock()
 	}
+}
+
+// split knows a sequence whose start has been passed on already, and returns only the rest of that.
+func (r *relay) split(input []byte) []keys.Piece {
+	start := r.flushed
+	r.flushed = nil
+	if start == nil || !keys.Continues(start, input) {
+		return r.splitter.Split(input)
+	}
+	pieces := append(r.splitter.Split(append(start, input...)), r.splitter.Flush()...)
+	pieces[0].Bytes = pieces[0].Bytes[min(len(start), len(pieces[0].Bytes)):]
+	return pieces
 }
 
 func (r *relay) askToLeave() {
@@ -177,19 +190,18 @@ func (r *relay) pass(pieces []keys.Piece) {
 		r.askToLeave()
 		return
 	}
-	held, wait := r.splitter.Pending(), sequenceWait
-	if held == 0 {
+	wait := r.splitter.Patience()
+	if wait == 0 {
 		return
-	}
-	if held <= len("\x1b[") {
-		wait = escapeWait
 	}
 	var timer *time.Timer
 	timer = time.AfterFunc(wait, func() {
 		r.mu.Lock()
 		defer r.mu.Unlock()
 		if r.patience == timer {
-			r.pass(r.splitter.Flush())
+			pieces := r.splitter.Flush()
+			r.flushed = pieces[0].Bytes
+			r.pass(pieces)
 		}
 	})
 	r.patience = timer
@@ -219,7 +231,7 @@ func (r *relay) forward(pieces []keys.Piece) (staying bool) {
 	var input []byte
 	staying = true
 	for _, piece := range pieces {
-		if piece.Kind == keys.Next && r.viewer.Hops {
+		if piece.Kind == keys.Next {
 			r.left = ErrNext
 		}
 		if piece.Kind == keys.Detach || r.left != nil {

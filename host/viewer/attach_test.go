@@ -5,6 +5,7 @@ import (
 	"io"
 	"net"
 	"os"
+	"path/filepath"
 	"runtime"
 	"syscall"
 	"testing"
@@ -47,7 +48,9 @@ func withEitherStreams(t *testing.T, test func(*attached)) {
 			terminal := Terminal{In: tty, Out: tty}
 			streams, err := open(terminal)
 			a.check(err)
-			r := &relay{terminal: terminal, conn: framed(near), resized: a.resized, leaving: make(chan struct{}, 1)}
+			leaving, err := DetachKeys(filepath.Join(t.TempDir(), "none.toml"))
+			a.check(err)
+			r := &relay{viewer: Viewer{Leaving: leaving}, terminal: terminal, conn: framed(near), resized: a.resized, leaving: make(chan struct{}, 1)}
 			go func() {
 				err := r.run(streams)
 				streams.close()
@@ -150,5 +153,31 @@ func TestASignalEndsAnAttachWhoseHostTakesNothing(t *testing.T) {
 		a.resized <- syscall.SIGWINCH
 		a.check(syscall.Kill(os.Getpid(), syscall.SIGTERM))
 		a.expectEnd(nil)
+	})
+}
+
+func TestADetachKeyWhoseEscapeHasGoneAheadStillDetaches(t *testing.T) {
+	withEitherStreams(t, func(a *attached) {
+		a.press("\x1b")
+		a.expectFrame(protocol.FrameInput, "\x1b")
+		a.press("[<0;1;1M")
+		a.expectFrame(protocol.FrameInput, "[<0;1;1M")
+		a.press("\x1b")
+		a.expectFrame(protocol.FrameInput, "\x1b")
+		a.press("[113;5u")
+		a.expectFrame(protocol.FrameLeave, "")
+		a.check(a.host.Write(protocol.FrameLeave, nil))
+		a.expectEnd(nil)
+	})
+}
+
+func TestTheStartOfASequenceOrACharacterWaitsForItsRest(t *testing.T) {
+	withEitherStreams(t, func(a *attached) {
+		for start, rest := range map[string]string{"\x1b[<0;1": "0;5M", "\xe6\x97": "\xa5"} {
+			a.press("x" + start)
+			a.expectFrame(protocol.FrameInput, "x")
+			a.press(rest)
+			a.expectFrame(protocol.FrameInput, start+rest)
+		}
 	})
 }

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"muster/board"
+	"muster/host/keys"
 	"muster/host/protocol"
 	"muster/internal/wire"
 )
@@ -23,8 +24,8 @@ var ErrEnded = errors.New("the session has ended")
 type Viewer struct {
 	Hosts   Hosts
 	Session board.SessionID
-	// Hops makes ctrl+] end an attach with [ErrNext]. Otherwise it is the session's key.
-	Hops bool
+	// Leaving is the keys that end an attach. That for the next session ends it with [ErrNext].
+	Leaving keys.Leaving
 }
 
 func (v Viewer) open(request protocol.Request) (*protocol.Conn, error) {
