@@ -35,6 +35,7 @@ archives:
       - {src: .manual/man/*, dst: man}
       - {src: .manual/completions/*, dst: completions}
 
+# These fail where no Linux binary was built, and only GoReleaser Pro has conditions. On macOS, pass --skip=nfpm.
 nfpms:
   - ids: [linux]
     formats: [deb, rpm]

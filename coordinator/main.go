@@ -16,6 +16,7 @@ import (
 	"muster/coordinator/api"
 	"muster/internal/build"
 	"muster/internal/home"
+	"muster/internal/login"
 	"muster/internal/proc"
 	"muster/store"
 )
@@ -73,6 +74,7 @@ func run(h home.Home, ready func()) error {
 	}
 	defer lock.Close()
 	home.LogTo(h.Log())
+	login.Leave("coordinator")
 
 	db, err := store.Open(h.Database())
 	if err != nil {

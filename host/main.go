@@ -16,6 +16,7 @@ import (
 	"muster/host/journal"
 	"muster/host/protocol"
 	"muster/internal/home"
+	"muster/internal/login"
 	"muster/internal/proc"
 )
 
@@ -45,6 +46,7 @@ func Main(h home.Home, id board.SessionID) error {
 		slog.Error("cannot begin", "error", err)
 		return err
 	}
+	login.Leave(id.String())
 	cmd, err := s.start()
 	if err != nil {
 		return s.journal.Commit(board.Record{Kind: board.RecordExited, At: time.Now(), Ending: board.EndUnborn, Text: err.Error()})

@@ -9,8 +9,6 @@ import (
 	"net/url"
 	"os"
 
-	_ "github.com/mattn/go-sqlite3" // the driver
-
 	"muster/board"
 	"muster/internal/home"
 )
@@ -133,7 +131,7 @@ func (s *Store) failure(attempt string, err error) error {
 // connect keeps its connections for good, so that a transaction can be plain
 // statements on the only one.
 func connect(path, options string, connections int) *sql.DB {
-	db, _ := sql.Open("sqlite3", "file:"+(&url.URL{Path: path}).EscapedPath()+"?"+options) // fails only for an unknown driver
+	db := sql.OpenDB(source("file:" + (&url.URL{Path: path}).EscapedPath() + "?" + options))
 	db.SetMaxOpenConns(connections)
 	return db
 }

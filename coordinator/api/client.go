@@ -65,7 +65,7 @@ func (c *Client) call(ctx context.Context, request Request) (Response, error) {
 	if request.Env != nil {
 		request.Env = proc.WithLimits(request.Env)
 		if local, ok := c.route.(Local); ok {
-			liftHardLimits(ctx, local.Home)
+			replaceConfined(ctx, local.Home)
 		}
 	}
 	payload, err := json.Marshal(request)

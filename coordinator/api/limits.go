@@ -5,15 +5,21 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"muster/board"
 	"muster/internal/home"
 	"muster/internal/proc"
 )
 
-// liftHardLimits replaces a coordinator that was started under lower hard limits
-// than this process has, because it could not give a session the caller's. The
-// limits only ever rise, so two callers cannot keep replacing each other's.
-func liftHardLimits(ctx context.Context, h home.Home) {
-	if owner, _ := Owner(h); !proc.MoreLimited(owner) {
+// confined reports whether a coordinator lacks what a session would get from this process: its
+// hard limits, or on macOS the keychain.
+func confined(owner board.Process) bool {
+	return proc.MoreLimited(owner) || proc.WouldGiveKeychain(owner)
+}
+
+// replaceConfined replaces such a coordinator. Its successor only ever has more, so
+// two callers cannot keep replacing each other's.
+func replaceConfined(ctx context.Context, h home.Home) {
+	if owner, _ := Owner(h); !confined(owner) {
 		return
 	}
 	ctx, cancel := context.WithTimeout(ctx, startTimeout)
@@ -24,7 +30,7 @@ func liftHardLimits(ctx context.Context, h home.Home) {
 	}
 	defer lock.Close()
 	owner, _ := Owner(h)
-	if !proc.MoreLimited(owner) {
+	if !confined(owner) {
 		return
 	}
 	if old, err := dial(h); err == nil {

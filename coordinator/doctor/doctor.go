@@ -20,7 +20,7 @@ import (
 func Examine(ctx context.Context, h home.Home, env []string) []api.Finding {
 	settings, err := config.Load(h.Config)
 	programs := append(checkAgents(ctx, h, settings, env), checkGit(ctx, env), checkConfig(h, err))
-	return append(slices.Concat(programs, checkFiles(h), checkDisk(h)), checkDatabase(h))
+	return append(slices.Concat(programs, checkFiles(h), checkDisk(h), checkLogout(ctx, h), checkKeychain(h)), checkDatabase(h))
 }
 
 func checkDatabase(h home.Home) api.Finding {

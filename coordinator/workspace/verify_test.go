@@ -117,6 +117,9 @@ func TestCancellingLetsGitFinish(t *testing.T) {
 }
 
 func TestOrphansAreEndedFirst(t *testing.T) {
+	if proc.HidesEnvironments {
+		t.Skip("an orphaned sh cannot be found here")
+	}
 	f := newFixture(t)
 	orphan := func(marker, script string) board.Process {
 		cmd := exec.Command("/bin/sh", "-c", `echo > "$ROOT/running"; `+script)

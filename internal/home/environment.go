@@ -44,7 +44,10 @@ func (h Home) Inside() board.ViewID {
 // and no mark of the session that happened to start them.
 func (h Home) DaemonEnv() []string {
 	env := []string{EnvHome + "=" + h.Dir}
-	for _, name := range []string{"PATH", "HOME", "XDG_STATE_HOME", "XDG_CONFIG_HOME", "TZ", "TMPDIR", "GORACE", "GOCOVERDIR"} {
+	for _, name := range []string{
+		"PATH", "HOME", "XDG_STATE_HOME", "XDG_CONFIG_HOME", "TZ", "TMPDIR", "GORACE", "GOCOVERDIR",
+		"XDG_RUNTIME_DIR", "SSH_CONNECTION", // what kind of login they come from
+	} {
 		if value, ok := os.LookupEnv(name); ok {
 			env = append(env, name+"="+value)
 		}

@@ -43,7 +43,7 @@ func Family(marker string, leader board.Process) []board.Process {
 			family = append(family, p)
 		}
 	}
-	return family
+	return withHidden(family, leader)
 }
 
 // led lists the other processes in the terminal session of a leader that lives.
@@ -79,9 +79,9 @@ func End(marker string, leader board.Process, grace time.Duration) {
 }
 
 // EndLed is [End] for those in the leader's terminal session alone, which cost
-// far less to find.
+// far less to find. It also takes their hidden children, who could not be told once they are orphans.
 func EndLed(leader board.Process, grace time.Duration) {
-	end(func() []board.Process { return led(leader) }, grace)
+	end(func() []board.Process { return withHidden(led(leader), leader) }, grace)
 }
 
 func end(find func() []board.Process, grace time.Duration) {

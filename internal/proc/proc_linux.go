@@ -83,6 +83,13 @@ func environment(pid int) []string {
 	return strings.Split(string(data), "\x00")
 }
 
+// HidesEnvironments is set where some of the user's own processes cannot be found by a marker.
+const HidesEnvironments = false
+
+func isHidden(int) bool             { return false }
+func lineages() []lineage           { return nil }
+func thisBoot(p board.Process) bool { return strings.HasPrefix(p.Start, boot()+"/") }
+
 func waitForExit(pid int, limit time.Duration) {
 	fd, err := unix.PidfdOpen(pid, 0)
 	if err != nil {

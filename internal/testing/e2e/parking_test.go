@@ -69,6 +69,7 @@ func TestSessionInUseIsNeverParked(t *testing.T) {
 			return func() { r.Must("queue", "drop", paused) }
 		},
 		"background work": func(r *rig.Rig, view string) func() {
+			r.NeedOrphans()
 			r.Script(script.Turn{Run: "sleep 600 & echo $! >server"})
 			converse(r, view, "start the dev server")
 			return func() { r.Kill(pidIn(r, "server")) }

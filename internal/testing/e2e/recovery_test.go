@@ -166,6 +166,7 @@ func TestEarlierCopyInTheTranscriptSettlesNothing(t *testing.T) {
 
 func TestWhatADeadSessionLeftRunningEndsBeforeItResumes(t *testing.T) {
 	r := parallelRig(t)
+	r.NeedOrphans()
 	r.Script(
 		script.Turn{Match: "serve", Run: `trap "" TERM HUP; echo $$ >orphan; exec sleep 600`},
 		script.Turn{Match: "Continue", Hold: finish},

@@ -26,6 +26,14 @@ func (r *Rig) Processes() []board.Process {
 	return found
 }
 
+// NeedOrphans skips a test in which sh or sleep must be found after all their kin have gone.
+func (r *Rig) NeedOrphans() {
+	r.T.Helper()
+	if proc.HidesEnvironments {
+		r.T.Skip("this system hides the environment of its own programs")
+	}
+}
+
 // Alive reports whether a pid is running.
 func Alive(pid int) bool {
 	_, alive := proc.Identify(pid)

@@ -50,6 +50,7 @@ func TestNoRealAgentIsOnThePath(t *testing.T) {
 
 func TestDetachedProcessesAreFoundAndOnlyInTheirOwnRig(t *testing.T) {
 	r, other := rig.New(t), rig.New(t)
+	r.NeedOrphans()
 	r.Start(r.Program("sh", "-c", "sleep 600 >&- 2>&- &")).Wait()
 	r.Await("the orphan", func() bool { return len(r.Processes()) == 1 })
 	orphan := r.Processes()[0]
