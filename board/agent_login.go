@@ -21,30 +21,6 @@ func (s *State) DefaultAgent(installed []string) string {
 	return installed[max(usable, 0)]
 }
 
-// passOver leaves out of a role's programs those that nobody named and that are
-// logged out, unless that leaves none.
-func (s *State) passOver(programs []Program) []Program {
-	usable := slices.DeleteFunc(slices.Clone(programs), func(p Program) bool { return p.ByDefault && s.LoggedOut(p.Agent) })
-	if len(usable) == 0 {
-		return programs
-	}
-	return usable
-}
-
-// candidates is [Item.candidates] after [State.passOver]. Only an item of high
-// risk, which must have an independent reviewer, may need one that was passed over.
-func (s *State) candidates(it *Item, role Role) []Program {
-	reduced := *it
-	reduced.Staff = Staff{}
-	for role, programs := range it.Staff {
-		reduced.Staff[role] = s.passOver(programs)
-	}
-	if _, staffed := reduced.reserveReviewer(); !staffed {
-		return s.passOver(it.candidates(role))
-	}
-	return reduced.candidates(role)
-}
-
 // noteLogin learns what it can of an agent's login from the turn that has just ended.
 func (tx *tx) noteLogin(v *View) {
 	agent, failed := v.Program.Agent, v.Failure.Kind == FailureAuth

@@ -22,6 +22,7 @@ const (
 	WarnTestsRemoved  WarningKind = "tests_removed"  // it deletes or skips tests
 	WarnFlakyCheck    WarningKind = "flaky_check"
 	WarnFinding       WarningKind = "blocking_finding" // at low risk, where that forces no revision
+	WarnSelfReview    WarningKind = "self_review"      // another agent would have reviewed it, but could not
 )
 
 // Holds reports whether the warning stops an automatic merge.
@@ -41,6 +42,9 @@ func (it *Item) Warnings() []Warning {
 				all = append(all, Warning{WarnFinding, "the review has a blocking finding: " + Summarize(f.line())})
 			}
 		}
+	}
+	if reviewer, itself := it.selfReview(); itself {
+		all = append(all, Warning{WarnSelfReview, reviewer.String() + " both wrote and reviewed it, because no other agent could"})
 	}
 	return all
 }

@@ -63,6 +63,8 @@ type Prepare struct {
 	Merges      []string
 	Attachments []string
 	Diff        bool
+	// Resumed is set if the writer takes up what an earlier Run has left.
+	Resumed bool
 }
 
 // Collect commits what a writer has left, or throws a reader's worktree away.
@@ -196,6 +198,8 @@ type JobResult struct {
 	// Diff is the start of the item's changes against the base, behind their
 	// summary, and DiffFile is where the Run finds all of them.
 	Diff, DiffFile string
+	// Changed are the files that the work has changed so far, if it is resumed.
+	Changed []string
 	// Subjects are those of the base's latest commits.
 	Subjects []string
 	// Attachments are where the Run finds them.

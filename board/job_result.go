@@ -99,6 +99,9 @@ func (tx *tx) collected(it *Item, r *Run, result JobResult) {
 	if writer && !r.OwnWorktree {
 		it.Head = cmp.Or(result.Commit, it.Head)
 	}
+	if f := it.failoverOf(r); f != nil && writer {
+		f.Untouched = result.Commit != "" && result.Commit == r.Commit
+	}
 	tx.endRun(it, r, result.Commit)
 	if refused {
 		tx.reject(it, rejectionForHook(result))

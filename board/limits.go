@@ -1,5 +1,7 @@
 package board
 
+import "time"
+
 // Limits on what a person or an agent can ask for. Past one, the command is
 // refused with too_large.
 const (
@@ -67,4 +69,12 @@ const (
 	MaxMergeTries     = 5 // while the base keeps moving
 
 	maxLeadCorrections = 1
+)
+
+// Limits on the passing of work to a role's next agent.
+const (
+	MaxLimitPatience = 15 * time.Minute // a usage limit that is no longer is waited out
+	MaxFailovers     = 100              // of an item, between two approvals
+	keptLimitWaits   = 100              // of an item
+	keptAccountBytes = 8 << 10          // of a reply that lacked its report; its end is kept
 )

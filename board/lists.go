@@ -14,6 +14,16 @@ func find[T any](rows []*T, matches func(*T) bool) *T {
 	return nil
 }
 
+// lastIndexFunc returns the index of the last element that matches, or -1.
+func lastIndexFunc[T any](list []T, matches func(T) bool) int {
+	for i, element := range slices.Backward(list) {
+		if matches(element) {
+			return i
+		}
+	}
+	return -1
+}
+
 // with appends to a copy, because an earlier version of the row shares the list.
 func with[T any](list []T, more ...T) []T { return slices.Concat(list, more) }
 

@@ -46,8 +46,8 @@ func (c MessageCause) note() string {
 	return ""
 }
 
-// endsWithTheSession reports whether a pause was only for want of a session, and so
+// endsWithTheSession reports whether a pause was only for want of a session that works, and so
 // does not carry over to the next Run.
 func (c MessageCause) endsWithTheSession() bool {
-	return c == PausedByStop || c == PausedByEnd || c == PausedByRunEnd
+	return c == PausedByStop || c == PausedByEnd || c == PausedByRunEnd || c == PausedByFailure
 }

@@ -3,6 +3,8 @@ package board
 // Stop ends a view's session and pauses its queue.
 type Stop struct {
 	View ViewID `json:"view"`
+	// Shutdown says that the person is stopping every session, which is no judgement of a Run.
+	Shutdown bool `json:"shutdown,omitempty"`
 }
 
 // Resume makes sure that a view has a session. It leaves a verdict standing.
@@ -28,6 +30,11 @@ func (c Stop) apply(tx *tx) error {
 	}
 	tx.log(Event{})
 	tx.stop(v, PausedByStop)
+	if r := tx.state.RunOf(v); c.Shutdown && tx.Source == SourceUser && r != nil && r.Status == RunRunning {
+		it := tx.openItem(v.Item)
+		tx.closeRun(it, it.Run(r.ID), RunCancelled, "muster was shut down")
+		it.refund(r)
+	}
 	return nil
 }
 

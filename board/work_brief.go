@@ -26,13 +26,15 @@ type briefing struct {
 	Prepared JobResult
 	// Told are the follow-ups that earlier Runs of the Action were given.
 	Told []string
+	// Handovers are the Runs of the Action that have passed it on.
+	Handovers []handover
 	// Room is how many bytes one long text may take.
 	Room int
 }
 
 // brief gives each long text less room, until all of them fit.
 func (s *State) brief(it *Item, r *Run, prepared JobResult, earlier []*View) string {
-	b := briefing{Item: it, Run: r, Action: it.Action(r.Action), Prepared: prepared}
+	b := briefing{Item: it, Run: r, Action: it.Action(r.Action), Prepared: prepared, Handovers: s.handovers(it, r)}
 	for _, v := range earlier {
 		for _, m := range slices.Concat(s.Finished(v.ID), s.Queue(v.ID)) {
 			if m.Purpose == "" && (m.Reached(Applied) || m.Stage == Unknown || m.Cause == DroppedIntoBrief) {

@@ -3,6 +3,7 @@ package board
 import (
 	"cmp"
 	"slices"
+	"time"
 )
 
 // capacity is what all work is using at one moment.
@@ -12,6 +13,8 @@ type capacity struct {
 	sessions int
 	// limited agents are waiting out a usage limit.
 	limited map[string]bool
+	// limitEnds has those too, and the agents that work has left for their limit.
+	limitEnds map[string]time.Time
 	// writing holds the directories outside git that are in use, and merging the
 	// repositories that have a merge under way.
 	writing, merging map[string]bool
@@ -70,6 +73,7 @@ func (tx *tx) claimAll() {
 	}
 	slices.SortFunc(items, func(a, b *Item) int { return cmp.Or(cmp.Compare(b.Priority, a.Priority), cmp.Compare(a.ID, b.ID)) })
 	l := tx.state.capacityInUse(items)
+	l.limitEnds = tx.state.limitEnds(tx.Now)
 	for _, it := range items {
 		claim, waiting := tx.nextClaim(it, l)
 		for claim != nil {
@@ -189,7 +193,7 @@ func (tx *tx) claimAction(it *Item, a *Action, l *capacity) (claim, wait) {
 			}
 		}, wait{}
 	}
-	return tx.claimRun(it, Role(a.Kind), l, func(it *Item) *Run {
+	return tx.claimRun(it, Role(a.Kind), id, l, func(it *Item) *Run {
 		a := take(it)
 		return &Run{Action: a.ID, Generation: a.Generation, OwnWorktree: a.OwnWorktree}
 	})
@@ -212,13 +216,13 @@ func (a *Action) phase() Phase {
 }
 
 // claimRun claims a Run that counts against the budget and the limits.
-func (tx *tx) claimRun(it *Item, role Role, l *capacity, describe func(*Item) *Run) (claim, wait) {
+func (tx *tx) claimRun(it *Item, role Role, action ActionID, l *capacity, describe func(*Item) *Run) (claim, wait) {
 	if budget := tx.Policy.RunBudget; it.Counters.Runs >= budget {
 		return func(it *Item) {
 			tx.escalate(it, CauseBudgetSpent, "It has used its budget of %d Runs. Approve it again to allow the same number of Runs again?", budget)
 		}, wait{}
 	}
-	program, waiting := tx.pick(tx.state.candidates(it, role), l)
+	program, waiting := tx.pick(tx.state.lineUp(it, role, action, l.limitEnds), l)
 	if waiting != (wait{}) {
 		return nil, waiting
 	}
@@ -237,13 +241,16 @@ func (tx *tx) addRun(it *Item, r *Run, role Role, program Program, l *capacity) 
 	}
 	r.ID, r.Role, r.Program, r.Epoch = tx.newRunID(), role, program, it.Epoch
 	r.Status, r.Started = RunPreparing, tx.Now
+	if f := it.failoverOf(it.LastRun(r.Action)); f != nil {
+		f.To = program.Identity()
+	}
 	it.Runs = append(it.Runs, r)
 	l.add(it, r, true)
 	tx.note(it, "claim", "%s: %s by %s, epoch %d", r.ID, r.Label(), program.Identity(), r.Epoch)
 }
 
 // pick returns the first candidate that has room, or why none has.
-func (tx *tx) pick(candidates []Program, l *capacity) (Program, wait) {
+func (tx *tx) pick(candidates []contender, l *capacity) (Program, wait) {
 	if l.runs >= tx.Policy.MaxRuns || l.sessions >= MaxSessions {
 		return Program{}, forASlot
 	}
@@ -255,7 +262,7 @@ func (tx *tx) pick(candidates []Program, l *capacity) (Program, wait) {
 		case has && l.runsOf[p.Agent] >= limit:
 			waiting = wait{CauseNoSlot, "waiting for a free slot of " + p.Agent}
 		default:
-			return p, wait{}
+			return p.Program, wait{}
 		}
 	}
 	return Program{}, waiting

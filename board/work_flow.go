@@ -98,6 +98,10 @@ func (tx *tx) endRun(it *Item, r *Run, commit string) {
 	if a.Status != ActionRunning || a.Epoch != r.Epoch || a.Generation != r.Generation {
 		return
 	}
+	if it.spared(r) {
+		a.Status = ActionPending
+		return
+	}
 	a.Result = r.Note
 	switch r.Status {
 	case RunSucceeded:

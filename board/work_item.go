@@ -60,6 +60,10 @@ type Item struct {
 	// Message is the person's own for the commit that it lands as.
 	Message string `json:"message,omitempty"`
 
+	// Failovers and LimitWaits are oldest first.
+	Failovers  []Failover  `json:"failovers,omitempty"`
+	LimitWaits []LimitWait `json:"limit_waits,omitempty"`
+
 	Alert Alert `json:"alert,omitzero"`
 	// Reference is the pull request that was opened for it.
 	Reference string  `json:"reference,omitempty"`
@@ -142,6 +146,7 @@ type Counters struct {
 	Runs       int `json:"runs,omitempty"`
 	Revisions  int `json:"revisions,omitempty"`
 	Recoveries int `json:"recoveries,omitempty"`
+	Failovers  int `json:"failovers,omitempty"`
 	// Rejection identifies the gate's last rejection: its reasons and the tree.
 	Rejection string `json:"rejection,omitempty"`
 }
@@ -209,6 +214,6 @@ func (it *Item) running() bool {
 func (it *Item) clone() *Item {
 	clone := *it
 	clone.Actions, clone.Runs = cloneEach(it.Actions), cloneEach(it.Runs)
-	clone.Conversation = slices.Clone(it.Conversation)
+	clone.Conversation, clone.Failovers, clone.LimitWaits = slices.Clone(it.Conversation), slices.Clone(it.Failovers), slices.Clone(it.LimitWaits)
 	return &clone
 }

@@ -19,7 +19,9 @@ func (s *State) Jobs(it *Item) (jobs []Job) {
 	for _, r := range it.Runs {
 		switch v := s.views[r.View]; {
 		case r.Status == RunPreparing:
-			addFor(r, Prepare{Workspace: it.workspace(r), Merges: it.merges(r), Attachments: it.Attachments, Diff: r.Role != RoleImplement})
+			addFor(r, Prepare{
+				Workspace: it.workspace(r), Merges: it.merges(r), Attachments: it.Attachments, Diff: r.Role != RoleImplement, Resumed: len(it.runsBefore(r)) > 0,
+			})
 		case r.Status == RunClosing && (v == nil || v.Session.Life == Over):
 			addFor(r, Collect{Workspace: it.workspace(r), Message: it.runMessage(r), Contained: r.Program.Sandboxed()})
 		}

@@ -67,17 +67,16 @@ func (tx *tx) claimTurn(it *Item, l *capacity, turn LeadTurn) (claim, wait) {
 		it.Epoch++
 		return &Run{Turn: turn}
 	}
-	leads := tx.state.passOver(it.Staff[RoleLead])
+	leads := tx.state.lineUp(it, RoleLead, "", l.limitEnds)
 	switch {
 	case turn.Remark == 0:
-		return tx.claimRun(it, RoleLead, l, describe)
+		return tx.claimRun(it, RoleLead, "", l, describe)
 	case len(leads) == 0:
 		return func(it *Item) { tx.turnFailed(it, turn, "no agent for the lead role is installed") }, wait{}
 	case l.sessions >= MaxSessions:
 		return nil, forASlot
 	}
-	usable := max(slices.IndexFunc(leads, func(p Program) bool { return !l.limited[p.Agent] }), 0)
-	return func(it *Item) { tx.addRun(it, describe(it), RoleLead, leads[usable], l) }, wait{}
+	return func(it *Item) { tx.addRun(it, describe(it), RoleLead, leads[0].Program, l) }, wait{}
 }
 
 // stateForLead identifies all that a decision may rest on.
@@ -164,7 +163,7 @@ func (c Contract) amended(a Amendment) Contract {
 func (tx *tx) endLeadTurn(it *Item, r *Run) {
 	const stale = "the item changed while it was deciding"
 	switch {
-	case r.Status == RunCancelled:
+	case it.spared(r):
 	case r.Status != RunSucceeded:
 		tx.turnFailed(it, r.Turn, r.Note)
 	case r.Report.Decision.Kind == DecideAnswer || r.Turn.Saw == it.stateForLead() && it.checkDecision(r.Turn, r.Report) == nil:

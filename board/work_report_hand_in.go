@@ -81,7 +81,12 @@ func (tx *tx) takeReport(it *Item, r *Run, v *View) {
 	if r.Role == RoleLead {
 		allowed = maxLeadCorrections
 	}
+	r.Account = cmp.Or(r.Account, Redact(Tail(v.Reply, keptAccountBytes)))
 	if r.Corrections >= allowed {
+		if tx.failOver(it, r, FailoverNoReport, never) {
+			r.Note += ": " + Redact(problem)
+			return
+		}
 		r.NoRetry = r.Role == RolePlan
 		tx.closeRun(it, r, RunFailed, "it gave no valid report: "+problem)
 		return

@@ -41,6 +41,8 @@ type Run struct {
 	// Problem is what the validator said of its last refused report.
 	Problem     string `json:"problem,omitempty"`
 	Corrections int    `json:"corrections,omitempty"`
+	// Account is the reply that was first corrected, which tells what it did.
+	Account string `json:"account,omitempty"`
 
 	// Denied is what its sandbox was seen to refuse.
 	Denied []Reach `json:"denied,omitempty"`
@@ -125,4 +127,6 @@ type Brief struct {
 }
 
 // Label names what a Run is for.
-func (r *Run) Label() string { return cmp.Or(string(r.Action), string(r.Role)) }
+func (r *Run) Label() string { return label(r.Action, r.Role) }
+
+func label(action ActionID, role Role) string { return cmp.Or(string(action), string(role)) }

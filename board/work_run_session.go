@@ -137,7 +137,10 @@ func (tx *tx) advanceRun(it *Item, r *Run) {
 		tx.closeRun(it, r, RunFailed, "its brief was dropped")
 	case s.Life == Over && (head == nil || !v.Program.Resumes):
 		tx.sessionLost(it, r, v)
+	case v.Failure.Kind == FailureLimit && head != nil && head.Purpose == PurposeContinue && head.Waiting():
+		tx.atLimit(it, r, v, head.NotBefore)
 	case head != nil || !s.atRest() || s.Interrupted:
+	case tx.failOverFor(it, r, v.Failure):
 	case v.Failure.Kind != "":
 		r.NoRetry = v.Failure.Kind != FailureTransient && v.Failure.Kind != FailureOther
 		tx.closeRun(it, r, RunFailed, v.Program.Agent+" failed: "+v.Failure.advice())
@@ -159,6 +162,10 @@ func (tx *tx) sessionLost(it *Item, r *Run, v *View) {
 	// A program that exits has no more use for a brief that it did not wait for.
 	owed := find(tx.state.Queue(v.ID), func(m *Message) bool { return m.Purpose == "" || s.Ending != EndExited })
 	if owed == nil && (s.Ending == EndExited || !s.InTurn()) && tx.closeOnReport(it, r, v) {
+		return
+	}
+	// One that has exited cannot be asked to correct anything.
+	if tx.failOverFor(it, r, v.Failure) || s.Ending == EndExited && v.Failure.Kind == "" && tx.failOver(it, r, FailoverNoReport, never) {
 		return
 	}
 	r.NoRetry = s.Ending == EndUnborn

@@ -26,7 +26,10 @@ func (it *Item) understaffed() string {
 
 // independent reports whether a reviewer differs from every Run that wrote.
 func (it *Item) independent(reviewer Identity) bool {
-	return find(it.Runs, func(r *Run) bool { return r.Role == RoleImplement && !reviewer.differs(r.Program.Identity()) }) == nil
+	return find(it.Runs, func(r *Run) bool {
+		f := it.failoverOf(r)
+		return r.Role == RoleImplement && (f == nil || !f.Untouched) && !reviewer.differs(r.Program.Identity())
+	}) == nil
 }
 
 // reserveReviewer returns the reviewer that an item of high risk keeps from
@@ -82,4 +85,17 @@ func (tx *tx) followAgents(it, old *Item) (changes []string) {
 		tx.resetGate(it)
 	}
 	return changes
+}
+
+// selfReview reports whether a writer has passed the work, in the place of an agent that could not go on.
+func (it *Item) selfReview() (Identity, bool) {
+	review := it.gateAction(ActionReview)
+	if review == nil || review.Status != ActionSucceeded || it.Risk == RiskLow || it.LastRun(review.ID) == nil {
+		return Identity{}, false
+	}
+	reviewer := it.LastRun(review.ID).Program.Identity()
+	other := slices.ContainsFunc(it.Staff[RoleReview], func(p Program) bool {
+		return p.Identity().differs(reviewer) && (len(it.Failovers) > 0 || it.independent(p.Identity()))
+	})
+	return reviewer, other && !it.independent(reviewer)
 }

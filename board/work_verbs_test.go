@@ -90,7 +90,11 @@ func resourcesOf(l line) board.RunResources {
 	for _, role := range board.Roles {
 		for name := range strings.SplitSeq(cmp.Or(l.options[string(role)], l.options["agents"], "claude,codex"), ",") {
 			if agent, model, _ := strings.Cut(name, ":"); agent != "none" {
-				staff[role] = append(staff[role], board.Program{Agent: agent, Model: model, Argv: []string{agent}, Resumes: agent != "custom", ByDefault: l.options["named"] == "no"})
+				p := board.Program{Agent: agent, Model: model, Argv: []string{agent}, Resumes: agent != "custom", ByDefault: l.options["named"] == "no"}
+				if agent == "pi" {
+					p.Containment = board.Uncontained
+				}
+				staff[role] = append(staff[role], p)
 			}
 		}
 	}

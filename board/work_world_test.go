@@ -219,6 +219,12 @@ var itemFacts = map[string]func(w *world, it *board.Item) string{
 	"runs": func(_ *world, it *board.Item) string {
 		return list(it.Runs, func(r *board.Run) string { return words(r.Label(), r.Status) })
 	},
+	"failovers": func(_ *world, it *board.Item) string {
+		return list(it.Failovers, func(f board.Failover) string { return words(f.From, f.Reason, f.To) })
+	},
+	"limit_waits": func(_ *world, it *board.Item) string {
+		return list(it.LimitWaits, func(w board.LimitWait) string { return words(w.Agent, w.Until.Sub(w.At).Round(time.Second)) })
+	},
 	"findings": func(_ *world, it *board.Item) string {
 		return list(it.Findings, func(f board.Finding) string { return string(f.Severity) })
 	},

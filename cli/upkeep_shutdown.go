@@ -56,6 +56,7 @@ func (a *app) stopAll(ctx context.Context) (stopped int, err error) {
 			running = append(running, v.ID.String())
 		}
 	}
+	stop := func(id board.ViewID) board.Command { return board.Stop{View: id, Shutdown: true} }
 	if _, failed := a.apply(ctx, verb{do: a.sends(stop), settle: (*api.Client).AwaitSettled}, running); len(failed) > 0 {
 		return 0, failed
 	}

@@ -64,6 +64,7 @@ func (o *output) printItem(it api.Item) {
 	}
 	o.section("Conversation", o.conversationLines(it))
 	o.section("Runs", o.runLines(it.Runs))
+	o.section("Failovers and limits", o.delayLines(it))
 	o.section("Plan revisions", o.planLines(it.PlanChanges))
 }
 
@@ -163,6 +164,13 @@ func (o *output) planLines(plans []board.PlanChange) (lines []string) {
 	for i, p := range plans {
 		label := o.paint(faint, strings.TrimSpace(fmt.Sprintf("%d. %s %s", i+1, p.At.Local().Format(time.DateTime), p.Run)))
 		lines = append(lines, o.labelled(label, remarkText(board.Remark{Text: p.Reason, Effect: strings.Join(p.Changes, ", ")}))...)
+	}
+	return lines
+}
+
+func (o *output) delayLines(it api.Item) (lines []string) {
+	for _, s := range board.Delays(it.Failovers, it.LimitWaits) {
+		lines = append(lines, o.labelled(o.paint(faint, s.At.Local().Format(time.DateTime)), s.Summary)...)
 	}
 	return lines
 }

@@ -28,6 +28,7 @@ var items = table[board.Item]{"items", 1, func(it *board.Item) []column {
 		{"landing", &it.Landing}, {"message", &it.Message}, {"inspection", document{&it.Inspection}}, {"overruling", document{&it.Overruling}},
 		{"pulling", document{&it.Pulling}},
 		{"stacked_on", &it.On}, {"stack", document{&it.Stack}},
+		{"failovers", document{&it.Failovers}}, {"spent_failovers", &spent.Failovers}, {"limit_waits", document{&it.LimitWaits}},
 	}, placeColumns(&it.Place, &it.RepoConfig, &it.Merging, &it.Cleanup)...)
 }}
 
@@ -49,7 +50,7 @@ var runs = partsOf("runs", func(r *board.Run) []column {
 		{"commit", &r.Commit}, {"tree", &r.Tree}, {"brief_sha", &r.BriefSHA}, {"brief", &r.Brief},
 		{"reported", moment{&r.Reported}}, {"problem", &r.Problem}, {"corrections", &r.Corrections},
 		{"answers", &r.Turn.Remark}, {"recovers", &r.Turn.Recovers}, {"saw", &r.Turn.Saw}, {"again", &r.Turn.Again},
-		{"note", &r.Note}, {"report", document{&r.Report}},
+		{"note", &r.Note}, {"account", &r.Account}, {"report", document{&r.Report}},
 	}
 })
 

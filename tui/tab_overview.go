@@ -40,6 +40,12 @@ func (m *model) overview(t *pageText, it *board.Item) {
 		t.heading("Disputes", "")
 		disputes(t, arguments)
 	}
+	if delays := board.Delays(it.Failovers, it.LimitWaits); len(delays) > 0 {
+		t.heading("Failovers and limits", "")
+		for _, s := range delays {
+			t.entry(t.Faint.Paint(m.clock(s.At)+" "), paint.Span{Text: s.Summary})
+		}
+	}
 	t.heading("Goal", "")
 	t.markdown("", cmp.Or(it.Goal, it.Title))
 	if len(it.Criteria) > 0 {

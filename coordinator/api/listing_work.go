@@ -57,6 +57,8 @@ type Item struct {
 	Overruled    []string           `json:"overruled"`
 	Conversation []board.Remark     `json:"conversation"`
 	PlanChanges  []board.PlanChange `json:"plans"`
+	Failovers    []board.Failover   `json:"failovers"`
+	LimitWaits   []board.LimitWait  `json:"limit_waits"`
 }
 
 // Action is an Action as commands print it.
@@ -107,6 +109,7 @@ func ItemOf(state *board.State, it *board.Item) Item {
 		Actions: []Action{}, Runs: []Run{}, Findings: list(it.Findings), Conversation: list(it.Conversation), PlanChanges: list(it.PlanChanges),
 		Warnings: list(it.Warnings()), Assessments: list(it.Assessments()), Disputes: list(it.Arguments()),
 		Overruled: list(it.Overruling.Objections), Message: it.LandingMessage(), Kept: it.Cleanup.Note(),
+		Failovers: list(it.Failovers), LimitWaits: list(it.LimitWaits),
 		Cause: row.Cause, Detail: row.Detail, CheckResults: list(it.CheckRows()),
 		Usage: state.UsageOf(it), MaxTokens: it.MaxTokens, Size: it.Inspection.Size,
 	}

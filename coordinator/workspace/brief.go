@@ -67,6 +67,15 @@ func (t *worktree) showDiff(ctx context.Context, result *board.JobResult) error 
 	return errors.Join(err, whole.Flush(), file.Close())
 }
 
+// changedFiles lists the files that the work up to a commit has changed.
+func (t *worktree) changedFiles(ctx context.Context, commit string) ([]string, error) {
+	work, err := repository{t.git, t.Place}.ownWork(ctx, commit)
+	if err != nil {
+		return nil, err
+	}
+	return t.git.Differing(ctx, work.start, work.head)
+}
+
 // sourceFirst lists the changed files that people have written, in the order to read them.
 func (t *worktree) sourceFirst(ctx context.Context, work ownWork) ([]string, error) {
 	files, err := t.git.Differing(ctx, work.start, work.head)

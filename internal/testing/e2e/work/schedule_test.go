@@ -1,7 +1,6 @@
 package work
 
 import (
-	"slices"
 	"strings"
 	"testing"
 
@@ -83,10 +82,7 @@ func TestNewRunsPassOverAnAgentAtItsUsageLimit(t *testing.T) {
 	w := inRepository(t, rig.Claude)
 	w.Set("work.roles.implement", []string{rig.Claude, rig.Generic})
 	w.Script(once(script.Turn{Fail: script.UsageLimit}), implements("touch file"))
-	limited := w.AwaitItem(w.AddOneshot("First"), "a session", func(it api.Item) bool { return it.Runs[0].View != 0 })
-	w.AwaitView(limited.Runs[0].View.String(), "a wait for the limit", func(v api.View) bool {
-		return slices.ContainsFunc(w.Queue(v.ID.String()), func(m api.Message) bool { return m.Stage == board.Queued && m.ID > 1 })
-	})
+	w.AwaitPhase(w.AddOneshot("First"), board.PhaseAccepted)
 	expect(w, "agent", w.AwaitPhase(w.AddOneshot("Second"), board.PhaseAccepted).Runs[0].Agent, rig.Generic)
 }
 
