@@ -64,6 +64,8 @@ const (
 	EndKilled  Ending = "killed"  // by a signal
 	EndLost    Ending = "lost"    // the host or the machine died
 	EndUnborn  Ending = "unborn"  // the program could not be started
+	// EndForgotten is a session that was not started, because its conversation is gone.
+	EndForgotten Ending = "forgotten"
 )
 
 // Unexpected reports whether the session died rather than ended.

@@ -10,6 +10,8 @@ type Stop struct {
 // Resume makes sure that a view has a session. It leaves a verdict standing.
 type Resume struct {
 	View ViewID `json:"view"`
+	// Fresh begins a new conversation in the place of one that is gone.
+	Fresh bool `json:"fresh,omitempty"`
 	// Environment, if set, replaces the stored one for the new session.
 	Environment string `json:"-"`
 }
@@ -62,6 +64,11 @@ func (c Resume) apply(tx *tx) error {
 	v, err := tx.view(c.View)
 	if err != nil {
 		return err
+	}
+	if c.Fresh {
+		if err := v.giveUpConversation(); err != nil {
+			return err
+		}
 	}
 	if err := tx.state.TakesInput(v); err != nil || v.Session.Running() {
 		return err

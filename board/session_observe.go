@@ -62,6 +62,9 @@ func (tx *tx) observe(v *View, r Record) {
 		v.leaveConversation(r.Conversation)
 		v.Forks = v.Forks && r.Conversation.ID == v.Conversation.ID
 		v.Conversation, event.Detail = r.Conversation, r.Conversation.ID
+	case RecordLeft:
+		v.Left = v.Left.With(r.Left)
+		return
 	case RecordReply:
 		v.Reply = Tail(r.Text, MaxReplyBytes)
 		v.noteReferences(v.Reply)

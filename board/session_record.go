@@ -16,6 +16,7 @@ type Record struct {
 	Text         string         `json:"text,omitempty"`
 	Status       Status         `json:"status,omitzero"`
 	Conversation Conversation   `json:"conversation,omitzero"`
+	Left         Left           `json:"left,omitzero"`
 	Failure      Failure        `json:"failure,omitzero"`
 	Ending       Ending         `json:"ending,omitempty"`
 	Host         Process        `json:"host,omitzero"`
@@ -41,6 +42,7 @@ const (
 	RecordStatus       RecordKind = "status"       // Status
 	RecordProgress     RecordKind = "progress"     // Text
 	RecordConversation RecordKind = "conversation" // Conversation
+	RecordLeft         RecordKind = "left"         // Left
 	RecordReply        RecordKind = "reply"        // Text
 	RecordTurnEnded    RecordKind = "turn_ended"   // Failure, if it failed
 	RecordPrompted     RecordKind = "prompted"     // the person submitted a prompt, At

@@ -24,16 +24,18 @@ var commands = map[string]func(l line) board.Command{
 	"send": func(l line) board.Command {
 		return board.Send{View: l.view, Text: l.text, Key: l.options["key"], Now: l.has("now"), Command: l.has("command")}
 	},
-	"edit":      func(l line) board.Command { return board.Edit{Message: l.message, Text: l.text} },
-	"move":      func(l line) board.Command { return board.Move{Message: l.message, Position: l.option("to")} },
-	"drop":      func(l line) board.Command { return board.Drop{Message: l.message} },
-	"resend":    func(l line) board.Command { return board.Resend{Message: l.message} },
-	"release":   func(l line) board.Command { return board.Release{View: l.view} },
-	"done":      func(l line) board.Command { return board.Done{View: l.view} },
-	"hold":      func(l line) board.Command { return board.Hold{View: l.view} },
-	"reopen":    func(l line) board.Command { return board.Reopen{View: l.view} },
-	"stop":      func(l line) board.Command { return board.Stop{View: l.view} },
-	"resume":    func(l line) board.Command { return board.Resume{View: l.view, Environment: l.options["env"]} },
+	"edit":    func(l line) board.Command { return board.Edit{Message: l.message, Text: l.text} },
+	"move":    func(l line) board.Command { return board.Move{Message: l.message, Position: l.option("to")} },
+	"drop":    func(l line) board.Command { return board.Drop{Message: l.message} },
+	"resend":  func(l line) board.Command { return board.Resend{Message: l.message} },
+	"release": func(l line) board.Command { return board.Release{View: l.view} },
+	"done":    func(l line) board.Command { return board.Done{View: l.view} },
+	"hold":    func(l line) board.Command { return board.Hold{View: l.view} },
+	"reopen":  func(l line) board.Command { return board.Reopen{View: l.view} },
+	"stop":    func(l line) board.Command { return board.Stop{View: l.view} },
+	"resume": func(l line) board.Command {
+		return board.Resume{View: l.view, Fresh: l.options["fresh"] != "", Environment: l.options["env"]}
+	},
 	"interrupt": func(l line) board.Command { return board.Interrupt{View: l.view} },
 	"rename":    func(l line) board.Command { return board.Rename{View: l.view, Name: l.text} },
 	"pin":       func(l line) board.Command { return board.Pin{View: l.view} },

@@ -27,6 +27,7 @@ type View struct {
 	VerdictAt time.Time `json:"verdict_at,omitzero"`
 
 	Conversation Conversation `json:"conversation,omitzero"`
+	Left         Left         `json:"left,omitzero"`
 	// Reply is the end of the agent's last reply.
 	Reply string `json:"reply,omitempty"`
 	// Failure is the error that ended the last turn, until another begins.

@@ -66,6 +66,9 @@ func (tx *tx) changeMode(v *View, planning ApproachStage, access Access, text st
 		return Refuse(WouldLoseWork, "%s must restart to change its mode; first clear its input box and detach", v.Name)
 	}
 	v.Approach = planning
+	if v.Left.Mode == ModePlan { // which an approved plan must not come back to
+		v.Left.Mode = ""
+	}
 	if restarts {
 		v.Program.Access = access
 	}

@@ -47,6 +47,9 @@ func (tx *tx) fork(v *View, c Create) error {
 	}
 	v.Dir, v.Program, v.Size = original.Dir, original.Program, cmp.Or(v.Size, original.Size)
 	v.Conversation, v.Continues, v.Forks = original.Conversation, true, true
+	if v.Left = original.Left; original.Program.Access == AccessWrite {
+		v.Left.Mode = "" // which was a writer's
+	}
 	if v.Program.Access != "" {
 		v.Program.Access, v.Program.Allowed = AccessOwn, nil
 		v.Program.Containment, v.Program.Granted = ContainmentUnknown, nil

@@ -28,11 +28,12 @@ var ViewStates = []ViewState{
 type Reason string
 
 const (
-	ReasonPermission Reason = "permission"
-	ReasonQuestion   Reason = "question"
-	ReasonApproach   Reason = "plan"
-	ReasonDelivery   Reason = "delivery"
-	ReasonStalled    Reason = "stalled"
+	ReasonPermission   Reason = "permission"
+	ReasonQuestion     Reason = "question"
+	ReasonApproach     Reason = "plan"
+	ReasonDelivery     Reason = "delivery"
+	ReasonConversation Reason = "conversation" // it is gone
+	ReasonStalled      Reason = "stalled"
 	// ReasonUnresponsive is a host that is alive and does not answer.
 	ReasonUnresponsive Reason = "unresponsive"
 
@@ -154,6 +155,8 @@ func endedRow(v *View, head *Message) Row {
 	switch session := v.Session; {
 	case head != nil && v.Program.Resumes:
 		return Row{State: StateStarting, Summary: "resuming: " + session.EndNote}
+	case v.ConversationGone():
+		return needsInput(ReasonConversation, session.EndNote)
 	case session.Ending == EndParked:
 		return idleRow(v)
 	case session.Ending == EndStopped:

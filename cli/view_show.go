@@ -76,6 +76,7 @@ func (o *output) printView(v api.View) {
 		field{"allowance", digest.Windows(v.Windows, time.Now())},
 		field{"kept", board.Plain(v.Kept)},
 		field{"reference", board.Plain(v.Reference)},
+		field{"mode", board.Plain(v.Mode)},
 		field{"conversation", board.Plain(v.Conversation)},
 		field{"session", sessionText(v)},
 		field{"state source", cmp.Or(api.StateSources[v.StateSource], "none yet")},

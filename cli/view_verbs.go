@@ -18,9 +18,12 @@ type verb struct {
 	do func(context.Context, board.ViewID) (board.Result, error)
 	// settle, if set, waits for what do began.
 	settle func(*api.Client, context.Context, board.ViewID) (*board.State, error)
+	// flags, if set, adds those of the command.
+	flags func(*cobra.Command)
 }
 
 func (a *app) verbCommands() (commands []*cobra.Command) {
+	var fresh bool
 	for _, v := range []verb{{
 		name: "interrupt", past: "interrupted", short: "End the running turn, and pause the queue",
 		do: a.sends(func(id board.ViewID) board.Command { return board.Interrupt{View: id} }),
@@ -43,7 +46,12 @@ func (a *app) verbCommands() (commands []*cobra.Command) {
 	}, {
 		name: "resume", past: "resumed", short: "Start ended sessions again",
 		long: "An agent carries on its conversation, and a plain\ncommand is run afresh. The new session gets this command's environment.",
-		do:   func(ctx context.Context, id board.ViewID) (board.Result, error) { return a.client.Resume(ctx, id) }, settle: (*api.Client).AwaitStarted,
+		do: func(ctx context.Context, id board.ViewID) (board.Result, error) {
+			return a.client.Resume(ctx, board.Resume{View: id, Fresh: fresh})
+		}, settle: (*api.Client).AwaitStarted,
+		flags: func(cmd *cobra.Command) {
+			cmd.Flags().BoolVar(&fresh, "fresh", false, "begin a new conversation in the place of one that is gone")
+		},
 	}, {
 		name: "archive", past: "archived", short: "Stop views, and take them off the board", suggestFor: []string{"rm", "delete"},
 		long: "A view's own worktree and branch are\nremoved only if nothing in them would be lost; otherwise the command says so.",
@@ -82,6 +90,9 @@ func (a *app) verbCommand(v verb) *cobra.Command {
 			views, failed := a.apply(ctx, v, refs)
 			return emitEach(&a.output, views, failed, func(view api.View) { a.printDone(view, v.past) })
 		}),
+	}
+	if v.flags != nil {
+		v.flags(cmd)
 	}
 	if v.long != "" {
 		cmd.Long = v.short + ". " + v.long

@@ -67,9 +67,9 @@ func (s *session) command() (*exec.Cmd, error) {
 	if err != nil {
 		return nil, err
 	}
-	command, err := s.adapter.Start(agent.Launch{
+	command, err := agent.Resume(s.adapter, agent.Launch{
 		Program: launch.Program, Installed: installed, Dir: launch.Dir, Env: env,
-		Again: launch.Again, Fork: launch.Fork, Conversation: launch.Conversation,
+		Again: launch.Again, Fork: launch.Fork, Conversation: launch.Conversation, Left: launch.Left,
 		Scratch: s.paths.Scratch(), Socket: s.paths.SideChannel(), Hook: []string{s.home.Binary(), "hook"},
 	})
 	if err != nil {

@@ -10,7 +10,6 @@ import (
 	"os/signal"
 	"runtime"
 	"syscall"
-	"time"
 
 	"muster/board"
 	"muster/host/journal"
@@ -49,7 +48,7 @@ func Main(h home.Home, id board.SessionID) error {
 	login.Leave(id.String())
 	cmd, err := s.start()
 	if err != nil {
-		return s.journal.Commit(board.Record{Kind: board.RecordExited, At: time.Now(), Ending: board.EndUnborn, Text: err.Error()})
+		return s.journal.Commit(s.unstarted(err))
 	}
 
 	ctx, cancel := context.WithCancel(context.Background())

@@ -34,6 +34,7 @@ func (s *session) Append(r board.Record) {
 		return
 	case board.RecordTurnEnded:
 		s.control.progress = board.Record{}
+		s.noteLeft()
 	case board.RecordStatus:
 		if r.Status.Activity == board.ActivityWorking {
 			s.noteBaseline()

@@ -51,6 +51,8 @@ type session struct {
 	alarm     alarm
 	screen    screen
 	control   control
+	// leftDue is set while a look at the agent's choices is on its way.
+	leftDue bool
 	// baseline is what the program was running before its first turn.
 	baseline []board.Process
 }
@@ -78,6 +80,7 @@ func (s *session) run(cmd *exec.Cmd) error {
 	// The screen is kept as it is now: a program that is told to end clears it.
 	var grace time.Duration
 	s.do(func(now time.Time) { s.machine.Closing(now); s.doubtProgram(last.Ending); grace = s.stopGrace })
+	s.do(func(time.Time) { s.noteLeft() })
 	s.saveScreen(true)
 	s.endProgram(grace)
 
@@ -128,6 +131,7 @@ func (s *session) do(event func(now time.Time)) {
 	now := time.Now()
 	s.rest.stir(now)
 	event(now)
+	s.noteLeftSoon()
 	s.alarm.set(s.machine.Deadline(), s.ring)
 }
 

@@ -111,8 +111,14 @@ func (m *model) resume(v *board.View) {
 		m.complain("%s is already running", v.Name)
 		return
 	}
+	command := board.Resume{View: v.ID, Fresh: v.ConversationGone()}
 	resume := func() {
-		m.ask(func() (board.Result, error) { return m.machine.Resume(m.ctx, v.ID) }, m.report("resuming "+v.Name))
+		m.ask(func() (board.Result, error) { return m.machine.Resume(m.ctx, command) }, m.report("resuming "+v.Name))
+	}
+	if command.Fresh {
+		m.confirm("Begin a new conversation in "+v.Name+"?",
+			"The agent will know nothing of the one that is gone, and follow-ups stay paused. If you have restored that one, attach instead.", resume)
+		return
 	}
 	if v.Program.Agent == board.AgentCommand {
 		m.confirm("Run "+v.Name+" again?", "Its command starts afresh: "+strings.Join(v.Program.Argv, " "), resume)

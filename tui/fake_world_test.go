@@ -87,8 +87,8 @@ func (w *fakeWorld) Start(ctx context.Context, start api.Start) (board.Result, e
 	return w.Do(ctx, board.Create{Name: start.Name, Dir: start.Dir, Prompt: start.Prompt, Program: program(start.Agent)})
 }
 
-func (w *fakeWorld) Resume(ctx context.Context, view board.ViewID) (board.Result, error) {
-	return w.Do(ctx, board.Resume{View: view})
+func (w *fakeWorld) Resume(ctx context.Context, resume board.Resume) (board.Result, error) {
+	return w.Do(ctx, resume)
 }
 
 func (w *fakeWorld) Wake(_ context.Context, view board.ViewID) (board.SessionID, error) {

@@ -24,7 +24,7 @@ type machine interface {
 	Permit(context.Context, board.Command) error
 	DoAt(ctx context.Context, rowVersion int64, command board.Command) (board.Result, error)
 	Start(context.Context, api.Start) (board.Result, error)
-	Resume(context.Context, board.ViewID) (board.Result, error)
+	Resume(context.Context, board.Resume) (board.Result, error)
 	Wake(context.Context, board.ViewID) (board.SessionID, error)
 	AddItem(context.Context, api.NewItem) (board.Result, error)
 

@@ -23,8 +23,8 @@ func (c *Client) Start(ctx context.Context, start Start) (result board.Result, e
 }
 
 // Resume is [board.Resume] with this process's environment.
-func (c *Client) Resume(ctx context.Context, view board.ViewID) (board.Result, error) {
-	return c.do(ctx, board.Resume{View: view}, Request{Env: os.Environ()})
+func (c *Client) Resume(ctx context.Context, resume board.Resume) (board.Result, error) {
+	return c.do(ctx, resume, Request{Env: os.Environ()})
 }
 
 // List returns the views on the board, or all of them.

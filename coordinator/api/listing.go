@@ -37,6 +37,7 @@ type View struct {
 	Reference      string              `json:"reference,omitempty"`
 	Model          string              `json:"model,omitempty"`
 	Effort         string              `json:"effort,omitempty"`
+	Mode           string              `json:"mode,omitempty"`
 	Usage          board.Usage         `json:"usage"`
 	Windows        []board.UsageWindow `json:"windows,omitempty"`
 
@@ -55,6 +56,7 @@ func (v View) SessionID() board.SessionID { return board.SessionID{View: v.ID, I
 
 // ViewOf describes a view.
 func ViewOf(state *board.State, v *board.View) View {
+	program := v.Left.Resumed(v.Program)
 	row, session, run := state.Row(v), v.Session, state.RunOf(v)
 	return View{
 		ID: v.ID, Name: v.Name, Agent: v.Program.Agent, Dir: v.Dir, Branch: v.Branch,
@@ -66,7 +68,7 @@ func ViewOf(state *board.State, v *board.View) View {
 		Created: v.Created, Since: v.Since,
 		StateSource: session.Status.Source, Degraded: session.Status.Degraded,
 		Parked: session.Ending == board.EndParked,
-		Model:  v.Program.Model, Effort: v.Program.Effort, Usage: v.Usage, Windows: v.Windows,
+		Model:  program.Model, Effort: program.Effort, Mode: v.Left.Mode, Usage: v.Usage, Windows: v.Windows,
 	}
 }
 

@@ -29,7 +29,7 @@ func (c *Client) awaitSettled(ctx context.Context, view board.ViewID, limit *Lim
 // AwaitStarted is [Client.AwaitSettled] after a start, and fails if there was none.
 func (c *Client) AwaitStarted(ctx context.Context, view board.ViewID) (*board.State, error) {
 	state, err := c.AwaitSettled(ctx, view)
-	if err == nil && state.View(view).Session.Ending == board.EndUnborn {
+	if err == nil && (state.View(view).Session.Ending == board.EndUnborn || state.View(view).ConversationGone()) {
 		return nil, notStarted(state.View(view))
 	}
 	return state, err

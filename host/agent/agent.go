@@ -60,6 +60,8 @@ type Launch struct {
 	// Conversation is the one to carry on. If the agent has not stored it yet,
 	// the adapter starts afresh.
 	Conversation board.Conversation
+	// Left is how the last session was left. See [Keeper].
+	Left board.Left
 	// Fork asks for a new conversation that begins as a copy of that one, which
 	// must stay as it is. An adapter that cannot make one fails to start.
 	Fork bool

@@ -16,8 +16,9 @@ import (
 // and the conversation from command hooks.
 type claude struct {
 	Base
-	hooks hookReader
-	dir   string // of Claude's own files
+	hooks   hookReader
+	dir     string // of Claude's own files
+	choices claudeChoices
 	// taken is the prompt of the running turn.
 	taken takenPrompt
 	// inDialog is read while interrupting, beside the other methods.
@@ -54,7 +55,7 @@ func (a *claude) Start(l Launch) (Command, error) {
 	if err := claudePrompts.forkable(l); err != nil {
 		return Command{}, err
 	}
-	a.dir = claudeDir(l.Env)
+	a.dir, a.choices.transcript = claudeDir(l.Env), followFrom(l.Conversation.Transcript)
 	argv := slices.Clone(l.Program.Argv)
 	sessionFlags := []string{"--resume", "-r", "--session-id", "--from-pr"}
 	sessionSwitches := []string{"--continue", "-c", "--fork-session"}
@@ -74,7 +75,7 @@ func (a *claude) Start(l Launch) (Command, error) {
 	l.Program.Containment = l.containment()
 	settings, err := claudeLaunchSettings(l)
 	return Command{
-		Argv: slices.Concat(claudeAccess(argv, l), option("--model", l.Program.Model), option("--effort", l.Program.Effort), settings),
+		Argv: slices.Concat(claudeAsLeft(claudeAccess(argv, l), l), option("--model", l.Program.Model), option("--effort", l.Program.Effort), settings),
 		// Its own agent view, one arrow key away, would move the conversation
 		// to a daemon that muster can neither see into nor stop.
 		Env:   []string{"CLAUDE_CODE_DISABLE_AGENT_VIEW=1"},
@@ -87,7 +88,7 @@ func claudeDir(env []string) string { return agentHome(env, "CLAUDE_CONFIG_DIR",
 // claudeLaunchSettings writes this launch's settings, and returns the flag for them.
 func claudeLaunchSettings(l Launch) ([]string, error) {
 	settings := claudeSettings{Hooks: newHookTable(commandHook{Command: shellCommand(l.Hook)},
-		hookSessionStart, hookPrompt, hookBeforeTool, hookAfterTool, hookToolFailed, hookPermission, hookStop, hookStopFailure)}
+		hookSessionStart, hookPrompt, hookBeforeTool, hookAfterTool, hookToolFailed, hookPermission, hookStop, hookStopFailure, hookModelSwitch)}
 	path := filepath.Join(l.Scratch, "settings.json")
 	if l.Program.Access == board.AccessWrite {
 		file, err := claudeWriterSettings(settings, l)

@@ -16,7 +16,8 @@ import (
 // replies and the conversation from command hooks.
 type codex struct {
 	Base
-	hooks hookReader
+	hooks    hookReader
+	settings follower
 	// turnStart is the length of the transcript at the last prompt.
 	turnStart int64
 	// tool is the last call, which a dialog is about. Codex's report does not say.
@@ -28,7 +29,8 @@ func (a *codex) Start(l Launch) (Command, error) {
 		return Command{}, err
 	}
 	argv := withoutSwitches(l.Program.Argv, "--no-daemon")
-	if codexBeginnings.stored(l.Conversation.Transcript) {
+	a.settings = followFrom(l.Conversation.Transcript)
+	if codexBeginnings.stored(l.Conversation.Transcript) || compressed(l.Conversation.Transcript) {
 		a.hooks.current = l.Conversation
 		before, flags := splitCodexResume(withoutFlags(argv, "--cd", "-C"))
 		verb := "resume"
@@ -46,7 +48,7 @@ func (a *codex) Start(l Launch) (Command, error) {
 	if l.Program.Effort != "" {
 		argv = append(argv, "-c", "model_reasoning_effort="+string(encode(l.Program.Effort)))
 	}
-	return Command{Argv: append(codexAccess(argv, l), codexHookFlags(shellCommand(l.Hook))...)}, nil
+	return Command{Argv: append(codexAsLeft(codexAccess(argv, l), l), codexHookFlags(shellCommand(l.Hook))...)}, nil
 }
 
 // codexValued are the flags of Codex that take a value.

@@ -25,6 +25,7 @@ const (
 	hookStop         hookEvent = "Stop"
 	hookStopFailure  hookEvent = "StopFailure"
 	hookInterrupt    hookEvent = "Interrupt"
+	hookModelSwitch  hookEvent = "PostModelSwitch"
 )
 
 // hookTable is the "hooks" object of a settings file.
@@ -62,6 +63,10 @@ type hookPayload struct {
 	Input    toolInput `json:"tool_input"`
 	Reply    string    `json:"last_assistant_message"`
 	Error    string    `json:"error"`
+	// These are of a change of model. Source says who made it.
+	Model    string `json:"requested_model"`
+	Thinking string `json:"thinking_level"`
+	Source   string `json:"source"`
 }
 
 func hooked(phase Phase) State { return State{Source: board.FromHooks, Phase: phase} }
@@ -70,6 +75,8 @@ func hooked(phase Phase) State { return State{Source: board.FromHooks, Phase: ph
 type hookReader struct {
 	current board.Conversation
 	fork    pendingFork
+	// chosen is what the person has been heard to choose.
+	chosen board.Left
 }
 
 // conversation takes in the one that a hook names. As they resume, agents name a
@@ -135,6 +142,11 @@ func (h *hookReader) read(p hookPayload) []Signal {
 		failed := hooked(Failed)
 		failed.Failure = classify(cmp.Or(p.Reply, p.Error))
 		return append(signals, failed)
+	case hookModelSwitch:
+		if p.Source != "auto" && p.Source != "resume" { // neither is the person's doing
+			h.chosen = board.Left{Model: cmp.Or(p.Model, "default"), Effort: p.Thinking}
+		}
+		return signals
 	case hookInterrupt:
 		return append(signals, hooked(Ready))
 	default:

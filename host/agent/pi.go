@@ -38,6 +38,9 @@ func (a *pi) Start(l Launch) (Command, error) {
 		}
 		argv = append(argv, flag, l.Conversation.Transcript)
 	}
+	if l.Left.Model != "" { // which names its provider
+		argv = withoutFlags(argv, "--provider", "--model", "--thinking")
+	}
 	extension, err := writeScript(l, "pi.mjs")
 	argv = slices.Concat(argv, option("--model", l.Program.Model), option("--thinking", l.Program.Effort), option("--extension", extension))
 	return Command{Argv: piAccess(argv, l), Env: []string{"PI_PROGRAM_STATUS=1"}}, err
@@ -63,6 +66,8 @@ func (a *pi) Hook(payload []byte) []Signal {
 	}
 	return signals
 }
+
+func (a *pi) Left(*vt.Terminal) board.Left { return a.hooks.chosen }
 
 // Box looks for the editor's own cursor between two rules. Menus have one too,
 // but they begin with a blank row.

@@ -162,6 +162,7 @@ type Launch struct {
 	Dir          string             `json:"dir"`
 	Size         board.Size         `json:"size"`
 	Conversation board.Conversation `json:"conversation,omitzero"`
+	Left         board.Left         `json:"left,omitzero"`
 	// Again is set if the program is to carry on from an earlier session.
 	Again bool `json:"again,omitempty"`
 	// Fork is set if it is to copy the conversation rather than add to it.

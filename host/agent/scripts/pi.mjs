@@ -42,6 +42,10 @@ export default function (pi) {
       await tell("Stop", context, { last_assistant_message: textOf(message.content) });
     }
   });
+  const tellChoice = (context, model) =>
+    model && tell("PostModelSwitch", context, { requested_model: `${model.provider}/${model.id}`, thinking_level: pi.getThinkingLevel() });
+  pi.on("model_select", ({ model }, context) => void tellChoice(context, model));
+  pi.on("thinking_level_select", (_, context) => void tellChoice(context, context.model));
   pi.on("tool_execution_start", ({ toolName, args }, context) => {
     void tell("PreToolUse", context, { tool_name: toolName, tool_input: args });
   });
