@@ -165,7 +165,6 @@ func (w *fakeWorld) Activity(context.Context, board.ViewID) (api.Activity, error
 	return someActivity(), nil
 }
 
-
 func (w *fakeWorld) Keep(n notes) error {
 	w.mu.Lock()
 	defer w.mu.Unlock()

@@ -60,7 +60,7 @@ func Continues(flushed, p []byte) bool {
 	}
 	whole := string(flushed) + string(p)
 	if rest, ok := strings.CutPrefix(whole, "\x1bO"); ok {
-		return len(rest) == 1 && strings.Contains("ABCDFHPQRS", rest)
+		return len(rest) == 1 && strings.ContainsAny(rest, "ABCDFHPQRS")
 	}
 	body, ok := strings.CutPrefix(whole, "\x1b[")
 	rest, finals := strings.TrimLeft(body, "0123456789:;<"), "ABCDFHMZ"
