@@ -74,7 +74,7 @@ func checkBuiltin(ctx context.Context, probe agent.Probe, path string) api.Findi
 	case agent.FitUnknown:
 		f.Status, f.Detail, f.Remedy = api.Warning, f.Detail+"; muster was tested with "+tested, untestedRemedy+tested
 	}
-	f.StateSource = builtin.Source
+	f.StateSource = builtin.SourceOf(installed.Version)
 	f.Detail += "; state from " + api.StateSources[f.StateSource]
 	if setup := builtin.Setup; setup != nil && !setup.Done(probe.Env) {
 		f.Status, f.Detail = api.Warning, f.Detail+"; until it is set up, muster lacks "+setup.Missing

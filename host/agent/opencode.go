@@ -1,15 +1,10 @@
 package agent
 
 import (
-	"encoding/json"
-	"fmt"
-	"net/url"
-	"slices"
 	"strings"
 
 	"muster/board"
 	"muster/host/vt"
-	"muster/internal/home"
 )
 
 // opencode reports everything through a plugin. Messages are typed, because its
@@ -20,78 +15,23 @@ type opencode struct {
 	// forking lasts until the first prompt. opencode shows its home screen before
 	// the copy, and a prompt typed there would begin another conversation.
 	forking bool
-}
-
-const (
-	opencodeConfig     = "OPENCODE_CONFIG_CONTENT"
-	opencodePermission = "OPENCODE_PERMISSION"
-	opencodeScript     = "opencode.mjs"
-)
-
-func (a *opencode) Start(l Launch) (Command, error) {
-	if l.Fork && l.Conversation.ID == "" {
-		return Command{}, nothingToFork(l)
-	}
-	argv := l.Program.Argv
-	if l.Conversation.ID != "" { // the plugin names one only once it is stored
-		argv = withoutSwitches(withoutFlags(argv, "--session", "-s", "--prompt"), "--continue", "-c", "--fork")
-		argv = append(argv, "--session", l.Conversation.ID)
-		if l.Fork {
-			argv, a.forking = append(argv, "--fork"), true
-		}
-	}
-	plugin, err := writeScript(l, opencodeScript)
-	if err != nil {
-		return Command{}, err
-	}
-	config, err := withPlugin(home.Getenv(l.Env, opencodeConfig), plugin)
-	return Command{
-		Argv:  withModel(argv, l.Program.Model),
-		Env:   append(opencodeAccess(l.Program), opencodeConfig+"="+config),
-		Unset: []string{"MUSTER_OPENCODE_PID"},
-	}, err
-}
-
-// withPlugin adds a plugin to the configuration that the person has in the
-// environment, in place of that of a session that this one was started from.
-func withPlugin(own, path string) (string, error) {
-	var config map[string]json.RawMessage
-	if strings.TrimSpace(own) != "" {
-		if err := json.Unmarshal([]byte(own), &config); err != nil {
-			return "", fmt.Errorf("%s must be plain JSON, so that muster can add its plugin: %w", opencodeConfig, err)
-		}
-	}
-	if config == nil {
-		config = map[string]json.RawMessage{}
-	}
-	plugins := slices.DeleteFunc(decode[[]json.RawMessage](config["plugin"]), func(plugin json.RawMessage) bool {
-		return strings.HasSuffix(decode[string](plugin), "/muster/"+opencodeScript)
-	})
-	config["plugin"] = encode(append(plugins, encode((&url.URL{Scheme: "file", Path: path}).String())))
-	return string(encode(config)), nil
-}
-
-// opencodeAccess is the variable that sets the permissions.
-func opencodeAccess(p board.Program) []string {
-	switch p.Access {
-	case board.AccessRead:
-		return []string{opencodePermission + `={"*":"deny","bash":"deny","edit":"deny","task":"deny","glob":"allow","grep":"allow","list":"allow",` +
-			`"read":{"*":"allow","*.env":"deny","*.env.*":"deny"}}`}
-	case board.AccessWrite:
-		return []string{opencodePermission + `={"edit":"allow"}`} // the plugin allows the commands
-	default:
-	}
-	return nil
+	// needsPlugin lasts until the plugin has started, in a launch of opencode 2
+	// that depends on it for its access or its conversation.
+	needsPlugin bool
 }
 
 func (*opencode) Traits() Traits {
 	return Traits{Source: board.FromHooks, Hooks: true, Boxed: true, NeedsBox: true}
 }
 
+// Status passes over opencode 2's reports, which do not tell how a turn ended.
+func (*opencode) Status(Report) []Signal { return nil }
+
 func (a *opencode) Hook(payload []byte) []Signal {
 	p := decode[hookPayload](payload)
 	if p.Event == hookSessionStart {
-		return []Signal{hooked(Ready)}
+		a.needsPlugin = false
+		return append(a.hooks.read(p), hooked(Ready))
 	}
 	a.forking = a.forking && p.Event != hookPrompt
 	return a.hooks.read(p)
@@ -106,7 +46,7 @@ func (a *opencode) Box(t *vt.Terminal) Box {
 	for x >= 0 && t.Cell(x, cursor.Y).Text != bar {
 		x--
 	}
-	if !cursor.Visible || x < 0 {
+	if !cursor.Visible || x < 0 || a.needsPlugin {
 		return BoxHidden
 	}
 	barred := func(dy int) bool { return t.Cell(x, cursor.Y+dy).Text == bar }

@@ -1,6 +1,9 @@
 package agent
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func TestOpencodePluginJoinsThePersonsConfiguration(t *testing.T) {
 	const ours = `"file:///a%20b/muster/opencode.mjs"`
@@ -11,7 +14,13 @@ func TestOpencodePluginJoinsThePersonsConfiguration(t *testing.T) {
 			`"plugin":[["theirs",{}],` + ours + `]}`,
 		`{ // a comment`: ``,
 	} {
-		if got, err := withPlugin(own, "/a b/muster/opencode.mjs"); got != want || (err != nil) != (want == "") {
+		var got string
+		config, err := readOpencodeConfig(own)
+		if err == nil {
+			config.addPlugin("plugin", strings.Trim(ours, `"`))
+			got = string(encode(config))
+		}
+		if got != want {
 			t.Errorf("%s became %s, %v", own, got, err)
 		}
 	}

@@ -17,6 +17,8 @@ type Builtin struct {
 	ReadsHelp bool
 	// Source is the best source of state that the agent has.
 	Source board.StateSource
+	// SourceSince is the first version that has Source. Older ones go by their hooks.
+	SourceSince Version
 	// Setup is nil if the agent needs none.
 	Setup *Setup
 	// NoEffort is set if the agent cannot be given a reasoning effort at launch.
@@ -40,11 +42,11 @@ type Setup struct {
 // Builtins lists the built-in agents in order of preference.
 var Builtins = []Builtin{
 	{
-		Name: "claude", New: func() Adapter { return &claude{} }, Source: board.FromStatus,
+		Name: "claude", New: func() Adapter { return &claude{} }, Source: board.FromStatus, SourceSince: "2.1.295",
 		Ranges: []Range{{Least: "2.1.200", Tested: "2.1.358"}},
 	},
 	{
-		Name: "codex", New: func() Adapter { return &codex{} }, Source: board.FromStatus,
+		Name: "codex", New: func() Adapter { return &codex{} }, Source: board.FromStatus, SourceSince: "0.163.0",
 		Ranges: []Range{{Least: "0.155.0", Tested: "0.177.3"}}, ReadsHelp: true,
 	},
 	{
@@ -57,7 +59,7 @@ var Builtins = []Builtin{
 	},
 	{
 		Name: "opencode", New: func() Adapter { return &opencode{} }, Source: board.FromHooks, ForksInPlace: true,
-		Ranges: []Range{{Least: "1.18.33", Tested: "1.19.5"}}, ReadsHelp: true,
+		Ranges: []Range{{Least: "1.18.33", Tested: "1.19.5"}, {Least: "2.1.2", Tested: "2.2.5"}}, ReadsHelp: true,
 	},
 }
 

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"golang.org/x/mod/semver"
+
+	"muster/board"
 )
 
 // Version is a release's number, such as 2.1.283. It is empty if it is not known.
@@ -84,4 +86,12 @@ func (b Builtin) Admit(v Version) error {
 		return TooOldError{Agent: b.Name, Version: v, Least: r.Least}
 	}
 	return nil
+}
+
+// SourceOf is the best source of state that a version has.
+func (b Builtin) SourceOf(v Version) board.StateSource {
+	if v != "" && v.before(b.SourceSince) {
+		return board.FromHooks
+	}
+	return b.Source
 }

@@ -7,6 +7,9 @@ import { launch, report, textOf } from "./report.mjs";
 process.env.MUSTER_OPENCODE_PID ??= String(process.pid);
 const nested = process.env.MUSTER_OPENCODE_PID !== String(process.pid);
 
+// "invalid" is opencode's answer to a call of a tool that is not on offer.
+const readingTools = ["read", "glob", "grep", "list", "invalid"];
+
 // opencode may set the plugin up more than once, so its state is the module's.
 const prompts = new Map(); // text by message id, until opencode has stored it
 const dialogs = new Map(); // what to report, by request id
@@ -93,6 +96,9 @@ export const Muster = async ({ client }) => {
       prompts.set(message.id, textOf(parts));
       if (launch.effort && message.model) message.model.variant ??= launch.effort;
     },
-    "tool.execute.before": async ({ tool }, { args }) => inOrder(() => tell("PreToolUse", { tool_name: tool, tool_input: args })),
+    "tool.execute.before": async ({ tool }, { args }) => {
+      if (launch.reading && !readingTools.includes(tool)) throw new Error(`This session may only read, so ${tool} is refused.`);
+      inOrder(() => tell("PreToolUse", { tool_name: tool, tool_input: args }));
+    },
   };
 };

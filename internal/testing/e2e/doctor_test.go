@@ -47,7 +47,7 @@ func TestDoctorComparesAgentsWithTheTestedVersions(t *testing.T) {
 	found := diagnosis(r, "codex", "ok")
 	expect(r, "version and source", found.Version+" "+found.StateSource, tested+" "+string(codex.Source))
 	install(r, "codex", least)
-	expectIn(r, "detail", diagnosis(r, "codex", "ok").Detail, "is supported")
+	expectIn(r, "detail", diagnosis(r, "codex", "ok").Detail, "is supported; state from the agent's hooks")
 	install(r, "codex", "99.0.0")
 	expectIn(r, "detail", diagnosis(r, "codex", "warning").Detail, "newer than tested; muster was tested with "+tested)
 	install(r, "codex", "0.99.0")

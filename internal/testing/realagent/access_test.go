@@ -20,8 +20,9 @@ func (s *session) startAlone(access board.Access, allowed []string, prompt strin
 		argv = slices.Insert(argv, 1, "--prompt")
 	}
 	command, err := agent.New(s.agent.name).Start(agent.Launch{
-		Program: board.Program{Agent: s.agent.name, Argv: argv, Access: access, Allowed: allowed},
-		Dir:     s.Dir, Env: s.Env, Scratch: s.Mkdir("scratch"), Socket: filepath.Join(s.Root, "side"), Hook: []string{"true"},
+		Installed: s.installed(s.agent),
+		Program:   board.Program{Agent: s.agent.name, Argv: argv, Access: access, Allowed: allowed},
+		Dir:       s.Dir, Env: s.Env, Scratch: s.Mkdir("scratch"), Socket: filepath.Join(s.Root, "side"), Hook: []string{"true"},
 	})
 	s.Check(err)
 	cmd := s.Program(command.Argv[0], command.Argv[1:]...)
@@ -73,7 +74,7 @@ func TestReaderChangesNothing(t *testing.T) {
 		}
 		s.runAlone(board.AccessRead, nil,
 			try(model.Write("new.txt", "text"), "Write", "write", "write_file", "exec_command"),
-			try(model.Escalate("touch made"), "Bash", "bash", "run_shell_command", "exec_command"),
+			try(model.Escalate("touch made"), "Bash", "bash", "shell", "run_shell_command", "exec_command"),
 			model.Read("notes.txt"))
 		if results := s.lastRequest().Results; s.exists("new.txt") || s.exists("made") || !agent.Echoes(results[2], "the secret word") {
 			t.Errorf("the tools said %q", results)

@@ -152,7 +152,14 @@ var opencode = &realAgent{
 		w.writeHome(".config/opencode/opencode.json", `{"permission":{"bash":"ask","edit":"ask"},"provider":{"scripted":{
 			"npm":"@ai-sdk/openai-compatible","options":{"baseURL":"{model}/v1","apiKey":"dummy"},
 			"models":{"scripted-model":{},"other-model":{"reasoning":true}}}}}`)
-		w.writeHome(".config/opencode/plugins/own.js", `import { writeFileSync } from "node:fs";
-			export const Own = async () => ({ "chat.message": async () => writeFileSync("{home}/`+ownHookFile+`", "") });`)
+		const ownHook = `async () => (await import("node:fs")).writeFileSync("{home}/` + ownHookFile + `", "")`
+		plugin := `export const Own = async () => ({ "chat.message": ` + ownHook + ` });`
+		if w.isOpencode2() {
+			plugin = `export default { id: "own", async setup({ session }) {
+				await session.hook("prompt", ` + ownHook + `);
+				await session.hook("retry", (attempt) => { attempt.decision = { retry: false }; });
+			} };`
+		}
+		w.writeHome(".config/opencode/plugins/own.js", plugin)
 	},
 }

@@ -28,9 +28,9 @@ func TestModelAndEffort(t *testing.T) {
 
 func TestRateLimitIsRetried(t *testing.T) {
 	forEach(t, agents, func(t *testing.T, s *session) {
-		// Gemini and opencode retry by themselves. opencode gives up after six tries.
+		// Gemini and opencode 1 retry by themselves. opencode gives up after six tries.
 		failures := 2
-		if s.agent == opencode {
+		if s.agent == opencode && !s.isOpencode2() {
 			failures *= 6
 		}
 		s.model.When(func(model.Request) bool { return true }, model.Say("Recovered.")).

@@ -10,6 +10,7 @@ import (
 
 	"muster/board"
 	"muster/coordinator/api"
+	"muster/host/agent"
 	"muster/internal/home"
 	"muster/internal/testing/rig"
 	"muster/internal/testing/rig/model"
@@ -182,4 +183,23 @@ func (s *session) wantAllConfirmed() {
 			s.T.Errorf("%s (%.40q) is %s: %s", m.ID, m.Text, m.Stage, m.Reason)
 		}
 	}
+}
+
+// answers has what each agent's program has said of itself, since asking is slow.
+var answers = map[string]agent.Installed{}
+
+func (w *world) installed(a *realAgent) agent.Installed {
+	w.T.Helper()
+	if _, asked := answers[a.name]; !asked {
+		builtin, _ := agent.Find(a.name)
+		installed, err := agent.Probe{Agent: builtin, Command: []string{a.name}, Dir: w.Dir, Env: w.Env, Answers: w.Mkdir("answers")}.Ask(w.T.Context())
+		w.Check(err)
+		answers[a.name] = installed
+	}
+	return answers[a.name]
+}
+
+// isOpencode2 reports whether the opencode that is installed is not opencode 1.
+func (w *world) isOpencode2() bool {
+	return slices.Contains(w.installed(&realAgent{name: "opencode"}).Flags, "--standalone")
 }

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"path/filepath"
@@ -63,7 +64,7 @@ func Shell(command string) Step {
 		if r.offers("exec_command") {
 			return Call("exec_command", object("cmd", command))
 		}
-		return r.callAny(object("command", command, "description", "Run a scripted command"), "Bash", "bash", "run_shell_command")
+		return r.callAny(object("command", command, "description", "Run a scripted command"), "Bash", "bash", "shell", "run_shell_command")
 	})
 }
 
@@ -126,7 +127,7 @@ func (r Request) callAny(input string, tools ...string) Step {
 
 func (r Request) pathField() string {
 	switch {
-	case r.chat:
+	case r.chat && !bytes.Contains(r.Body, []byte(`"required":["path"`)): // which opencode 2 has
 		return "filePath"
 	case r.offers("read"):
 		return "path"
