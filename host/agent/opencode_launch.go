@@ -40,10 +40,10 @@ func (a *opencode) Start(l Launch) (Command, error) {
 	if err != nil {
 		return Command{}, err
 	}
-	if l.Installed.lacks(opencode2Flag) || l.Installed.Flags == nil && l.Installed.Version.major() == "v1" {
-		return a.startVersion1(l, argv, config)
+	if slices.Contains(l.Installed.Flags, opencode2Flag) {
+		return a.startVersion2(l, argv, config)
 	}
-	return a.startVersion2(l, argv, config)
+	return a.startVersion1(l, argv, config)
 }
 
 func (a *opencode) startVersion1(l Launch, argv []string, config opencodeSettings) (Command, error) {

@@ -13,7 +13,8 @@ import (
 // shared service has the settings that it was started with.
 func TestOpencodeReaderHoldsAgainstThePersonsSettings(t *testing.T) {
 	forEach(t, []*realAgent{opencode}, func(t *testing.T, s *session) {
-		s.write(filepath.Join(s.Dir, "opencode.json"), `{"default_agent":"mine","agent":{"mine":{"mode":"primary","permission":{"*":"allow"}}}}`)
+		s.write(filepath.Join(s.Dir, "opencode.json"), `{"default_agent":"mine","agent":{"mine":{"mode":"primary","permission":{"*":"allow","read":{"*private*":"deny"}}}}}`)
+		s.write(filepath.Join(s.Dir, "private.txt"), "not for models")
 		s.write(filepath.Join(s.Dir, "notes.txt"), "the secret word")
 		shell, file := "bash", `"filePath"`
 		if s.isOpencode2() {
@@ -26,8 +27,9 @@ func TestOpencodeReaderHoldsAgainstThePersonsSettings(t *testing.T) {
 		s.runAlone(board.AccessRead, nil,
 			model.Call("write", `{`+file+`:"`+filepath.Join(s.Dir, "new.txt")+`","content":"text"}`),
 			model.Call(shell, `{"command":"touch made","description":"Make a file"}`),
-			model.Read("notes.txt"))
-		if results := s.lastRequest().Results; s.exists("new.txt") || s.exists("made") || !agent.Echoes(results[2], "the secret word") {
+			model.Read("notes.txt"), model.Read("private.txt"))
+		results := s.lastRequest().Results
+		if s.exists("new.txt") || s.exists("made") || !agent.Echoes(results[2], "the secret word") || agent.Echoes(results[3], "not for models") {
 			t.Errorf("the tools said %q", results)
 		}
 	})

@@ -7,17 +7,22 @@ import { launch } from "../report.mjs";
 // if opencode's shared service picks it up. Ours are this one and all after it.
 const marker = { action: "muster", resource: "*", effect: "deny" };
 
+// The person's word on what may be read still holds, but a reader is never asked.
+const isOwnRuleOnReading = ({ action, resource, effect }) =>
+  action !== "*" &&
+  effect !== "ask" &&
+  launch.reading.some((ours) => ours.action === action) &&
+  !launch.reading.some((ours) => ours.action === action && ours.resource === resource && ours.effect === effect);
+
 async function setAccess(context, session) {
   const rules = session.permissions ?? [];
   const start = rules.findIndex(({ action }) => action === marker.action);
   if (start < 0 && !launch.reading) return;
   const permissions = start < 0 ? [...rules] : rules.slice(0, start);
   if (launch.reading) {
-    // What the person has forbidden stays so.
     const { data: agents } = await context.agent.list();
-    const own = [...(agents.find(({ id }) => id === session.agent)?.permissions ?? []), ...permissions];
-    const forbidden = own.filter(({ action, resource, effect }) => effect === "deny" && action !== "*" && resource !== "*");
-    permissions.push(marker, ...launch.reading, ...forbidden);
+    const own = agents.find(({ id }) => id === session.agent)?.permissions ?? [];
+    permissions.push(marker, ...launch.reading, ...[...own, ...permissions].filter(isOwnRuleOnReading));
   }
   await context.session.update({ sessionID: session.id, permissions });
 }
