@@ -23,4 +23,10 @@ func latest(a, b time.Time) time.Time {
 	return b
 }
 
-func timeOfDay(t time.Time) string { return t.Local().Format("15:04") }
+// endOfWait words a time, with its day if that is not the one on which the wait began.
+func endOfWait(began, end time.Time) string {
+	if end = end.Local(); end.Format(time.DateOnly) != began.Local().Format(time.DateOnly) {
+		return end.Format("Mon 2 Jan 15:04")
+	}
+	return end.Format("15:04")
+}

@@ -127,7 +127,7 @@ func (v *View) noteTurnEnd(now time.Time) {
 func (v *View) limitSetback(id, title string) Setback {
 	summary := v.Program.Agent + " met its usage limit"
 	if !v.Limited.Until.IsZero() {
-		summary += ", until " + timeOfDay(v.Limited.Until)
+		summary += ", until " + endOfWait(v.Limited.At, v.Limited.Until)
 	}
 	return Setback{ID: id, Title: title, At: v.Limited.At, Kind: SetbackLimit, Agent: v.Program.Agent, Summary: summary}
 }

@@ -37,13 +37,16 @@ func (c RecordPull) apply(tx *tx) error {
 
 var reference = lazily(`https?://[\w.:-]+(?:/[\w.-]+){2,6}?/(?:pull|issues|merge_requests)/\d{1,9}\b|(?:^|[\s(])((?:[\w.-]+/[\w.-]+)?#[1-9]\d{0,4})\b`)
 
+// placeholder is what an agent shows for a pasted thing: "[Image #1]", "[Pasted text #2 +40 lines]".
+var placeholder = lazily(`(?i)\[(?:image|audio|video|paste|pasted (?:text|content|image)(?::? \d+ \w+)?|(?:\.\.\.|…)?truncated text) #\d+[^\]#\n]{0,40}\]`)
+
 // References lists the issues and pull requests that a text names, the most
 // recently named last.
 func References(text string) (found []string) {
 	if !strings.Contains(text, "#") && !strings.Contains(text, "://") {
 		return nil // the pattern is slow, and every message passes here
 	}
-	for _, match := range reference().FindAllStringSubmatch(text, -1) {
+	for _, match := range reference().FindAllStringSubmatch(placeholder().ReplaceAllString(text, "[]"), -1) {
 		name := cmp.Or(match[1], match[0])
 		found = append(slices.DeleteFunc(found, func(earlier string) bool { return earlier == name }), name)
 	}

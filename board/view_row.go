@@ -127,9 +127,9 @@ func idleRow(v *View) Row {
 
 func retryRow(v *View, next *Message) Row {
 	if v.Failure.Kind == FailureLimit {
-		return Row{State: StateWorking, Reason: ReasonLimited, Summary: "limited until " + timeOfDay(next.NotBefore)}
+		return Row{State: StateWorking, Reason: ReasonLimited, Summary: "limited until " + endOfWait(next.Created, next.NotBefore)}
 	}
-	summary := fmt.Sprintf("retry %d/%d at %s", v.Recovery.Retries, MaxRetries, timeOfDay(next.NotBefore))
+	summary := fmt.Sprintf("retry %d/%d at %s", v.Recovery.Retries, MaxRetries, endOfWait(next.Created, next.NotBefore))
 	if v.Failure.Message != "" {
 		summary += ": " + v.Failure.Message
 	}
@@ -202,7 +202,7 @@ func (s *State) Why(m *Message) string {
 	case head != nil && head.Stage == Unknown:
 		return head.ID.String() + " may not have arrived: resend or drop it"
 	case head != nil && head.Purpose == PurposeContinue && v.Failure.Kind != "":
-		return "waiting to retry at " + timeOfDay(head.NotBefore)
+		return "waiting to retry at " + endOfWait(head.Created, head.NotBefore)
 	}
 	return cmp.Or(s.waitsFor(v), "an earlier follow-up goes first")
 }

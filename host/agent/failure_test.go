@@ -44,7 +44,10 @@ func TestClassify(t *testing.T) {
 
 		{"Invalid API key · Please run /login", board.FailureAuth, 0},
 		{"unexpected status 401 Unauthorized, try again in 5s", board.FailureAuth, 0},
-		{"Credit balance is too low", board.FailureAuth, 0},
+		{"402 Payment Required", board.FailureCredit, 0},
+		{"429 You exceeded your current quota, please check your plan and billing details.", board.FailureCredit, 0},
+		{"Rate limit reached. Try again in 20s, or add a payment method at /account/billing", board.FailureTransient, 20 * time.Second},
+		{"429; Retry-After: 0", board.FailureTransient, 0},
 		{"Prompt is too long", board.FailureContext, 0},
 		{"400 This model's maximum context length is 500 tokens", board.FailureContext, 0},
 		{"This request appears to violate our Usage Policy", board.FailurePolicy, 0},
@@ -57,6 +60,34 @@ func TestClassify(t *testing.T) {
 		}
 		if got := classifyAt(c.message, noon); got.Kind != c.kind || !got.Until.Equal(until) {
 			t.Errorf("%q is %s until %v, want %s until %v", c.message, got.Kind, got.Until, c.kind, until)
+		}
+	}
+}
+
+func TestTheAgentsOwnWordings(t *testing.T) {
+	for line := range strings.Lines(strings.NewReplacer("«", "", "»", "").Replace(readFile(t, "testdata/provider_errors.txt"))) {
+		if strings.ContainsAny(line[:1], "#=\n") {
+			continue
+		}
+		row := strings.SplitN(strings.TrimSpace(line), " ", 3)
+		var until time.Time
+		if wait, err := time.ParseDuration(row[1]); err == nil {
+			until = noon.Add(wait)
+		}
+		if got := classifyAt(row[2], noon); string(got.Kind) != row[0] || !got.Until.Equal(until) {
+			t.Errorf("%q is %s until %v, want %s until %v", row[2], got.Kind, got.Until, row[0], until)
+		}
+	}
+}
+
+func TestALimitThatEndsWithinTheMinuteItNames(t *testing.T) {
+	for stated, now := range map[string]time.Time{
+		"12:00 PM":        noon.Add(59 * time.Second),
+		"11:59 PM":        noon.Add(12*time.Hour + time.Second),
+		"Dec 31, 11:59pm": time.Date(2027, time.January, 1, 0, 0, 1, 0, time.UTC),
+	} {
+		if got := classifyAt("You’ve hit your usage limit. Try again at "+stated+".", now).Until; got.Sub(now) != time.Minute {
+			t.Errorf("%s, said at %v, is tried again at %v", stated, now, got)
 		}
 	}
 }

@@ -67,7 +67,7 @@ func (r Report) state() (s State, ok bool) {
 	case ReportedBlocked:
 		switch r.Kind {
 		case "auth":
-			s.Phase, s.Failure = Failed, board.Failure{Kind: board.FailureAuth, Message: classify(r.Message).Message}
+			s.Phase, s.Failure = Failed, classifyLogin(r.Message)
 		case "permission":
 			s.Phase, s.Dialog = Blocked, board.ReasonPermission
 		default:

@@ -7,8 +7,15 @@ import (
 	"time"
 )
 
-// maxStatedWait is the longest wait that is believed: a month's quota.
-const maxStatedWait = 32 * 24 * time.Hour
+const (
+	// maxStatedWait is the longest wait that is believed: a month's quota.
+	maxStatedWait = 32 * 24 * time.Hour
+	// statedSlack is how long ago a stated time may be and still mean "any moment
+	// now" rather than tomorrow. Agents leave out the seconds, and clocks differ.
+	statedSlack = 5 * time.Minute
+	// imminentWait is the wait for a limit that is to end at any moment.
+	imminentWait = time.Minute
+)
 
 const waitPart = `(\d+(?:\.\d+)?) ?(ms|milliseconds?|seconds?|secs?|minutes?|mins?|hours?|hrs?|days?|[smhd])`
 
@@ -22,9 +29,11 @@ var (
 		`(\d\d?)(?::(\d\d))? ?([ap]m)?(?: \(([\w/+-]+)\))?`)
 )
 
-// statedTime is when a message says to try again, or zero.
+// statedTime is when a message says to try again, which may have just passed, or zero.
 func statedTime(message string, now time.Time) time.Time {
 	var at time.Time
+	earliest := now.Add(-statedSlack)
+	message = strings.Replace(message, "less than a minute", "1 minute", 1)
 	if m := statedWait().FindStringSubmatch(message); m != nil {
 		at = now.Add(sumWait(m[1]))
 	} else if m := retryAfter().FindStringSubmatch(message); m != nil {
@@ -34,9 +43,9 @@ func statedTime(message string, now time.Time) time.Time {
 	} else if stamp := statedStamp().FindString(message); stamp != "" {
 		at, _ = time.Parse(time.RFC3339, stamp)
 	} else if m := statedClock().FindStringSubmatch(message); m != nil {
-		at = nextClock(m, now)
+		at = nextClock(m, earliest)
 	}
-	if !at.After(now) || at.Sub(now) > maxStatedWait {
+	if !at.After(earliest) || at.Sub(now) > maxStatedWait {
 		return time.Time{}
 	}
 	return at

@@ -13,6 +13,7 @@
 package model
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"io"
@@ -131,7 +132,7 @@ func (s *Server) serve(w http.ResponseWriter, web *http.Request) {
 	request, err := dialects[i].read(web, body)
 	if err != nil {
 		s.t.Errorf("model: %s: %v", web.URL.Path, err)
-		writeError(w, http.StatusBadRequest, err.Error())
+		writeError(w, Fail(http.StatusBadRequest, err.Error()))
 		return
 	}
 	request.Body = body
@@ -142,7 +143,7 @@ func (s *Server) serve(w http.ResponseWriter, web *http.Request) {
 	switch {
 	case !wait(step.after):
 	case step.status != 0:
-		writeError(w, step.status, step.text)
+		writeError(w, step)
 	default:
 		dialects[i].answer(&stream{w}, answer{
 			Step: step, serial: serial, model: request.Model,
@@ -199,9 +200,9 @@ func (s *Server) record(r Request) {
 }
 
 // writeError answers in a shape that the clients of all four APIs can read.
-func writeError(w http.ResponseWriter, status int, message string) {
+func writeError(w http.ResponseWriter, failure Step) {
 	kind := "api_error"
-	switch status {
+	switch failure.status {
 	case http.StatusBadRequest:
 		kind = "invalid_request_error"
 	case http.StatusUnauthorized:
@@ -211,6 +212,6 @@ func writeError(w http.ResponseWriter, status int, message string) {
 	}
 	w.Header().Set("Content-Type", "application/json")
 	w.Header().Set("Retry-After-Ms", "10") // for agents whose own retries cannot be turned off
-	w.WriteHeader(status)
-	fmt.Fprintf(w, `{"type":"error","error":{"type":%s,"message":%s}}`, quote(kind), quote(message))
+	w.WriteHeader(failure.status)
+	fmt.Fprintf(w, `{"type":"error","error":%s}`, cmp.Or(failure.detail, object("type", kind, "message", failure.text)))
 }

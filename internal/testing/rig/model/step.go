@@ -15,7 +15,9 @@ type Step struct {
 	text        string
 	tool, input string
 	status      int
-	compute     func(Request) Step
+	// detail, if set, is the error in the place of one made from text.
+	detail  string
+	compute func(Request) Step
 
 	after, until *Barrier
 }
@@ -28,6 +30,9 @@ func Call(tool, input string) Step { return Step{tool: tool, input: input} }
 
 // Fail answers with an HTTP error every time. See also [Rule.FailFirst].
 func Fail(status int, message string) Step { return Step{status: status, text: message} }
+
+// FailWith is [Fail] with the API's own error, which is a JSON object.
+func FailWith(status int, detail string) Step { return Step{status: status, detail: detail} }
 
 // Compute leaves the step to be chosen when the request comes.
 func Compute(choose func(Request) Step) Step { return Step{compute: choose} }
