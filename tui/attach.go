@@ -118,6 +118,7 @@ func (m *model) lend(md mode, use func() outcome) {
 		err := m.terminal.Lend(func() {
 			used := use()
 			m.terminal.Send(outcome(func(m *model) {
+				m.notePresence()
 				m.close(md)
 				used(m)
 			}))

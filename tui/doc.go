@@ -31,6 +31,7 @@
 //	layout.go             where everything is, and View
 //	header_footer.go      the counts, and the keys that apply or a notice
 //	list*.go              the rows: derived from the state, sorted, filtered, drawn
+//	digest*.go            the digest in the list's place, and when it comes by itself
 //	selection.go          what the selected row stands for
 //	side_pane.go          the tabs that each kind of row has
 //	tab_*.go              the tabs themselves

@@ -37,6 +37,8 @@ type fakeWorld struct {
 	diff            string
 	diffErr         error
 	survey          api.Survey
+	// digests counts those that were asked for.
+	digests int
 	// hops is how many attaches end in ctrl+].
 	hops int
 	// fail, if set, is the answer to every request.
@@ -206,3 +208,14 @@ func (s fakeSession) Answer(keys ...protocol.Key) error {
 func (*fakeWorld) Permit(context.Context, board.Command) error { return nil }
 
 func (*fakeWorld) ReportAllKeys(bool) {}
+func (w *fakeWorld) Digest(_ context.Context, period time.Duration) (board.Digest, error) {
+	w.pass()
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.digests++
+	spent := map[board.ViewID]board.Usage{}
+	for _, v := range w.state.Views() {
+		spent[v.ID] = v.Usage
+	}
+	return w.state.Digest(time.Now().Add(-period), time.Now(), spent), w.fail
+}

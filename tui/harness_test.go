@@ -50,6 +50,7 @@ func play(t *testing.T, cols, rows int, stage func() scene, test func(*harness))
 		h := &harness{t: t, fake: w}
 		h.model = newModel(t.Context(), w, w, board.NewState(s.Changes), opening{
 			size: board.Size{Cols: cols, Rows: rows}, dir: "/src/api", memory: s.notes, keys: newKeyTable(), ring: config.RingBell,
+			digestAfter: config.Default().Board.DigestAfter.Duration,
 		})
 		h.run(h.settle())
 		h.drain()

@@ -13,6 +13,9 @@ func (m *model) header() []string {
 	if m.state.Controls().Paused {
 		counts = append(counts, t.Match.Paint(" work paused "))
 	}
+	if m.absence.news {
+		counts = append(counts, t.Match.Paint(" "+m.keys.first(scopeBoard, "digest")+": while you were away "))
+	}
 	for g := range groupArchived {
 		ink := g.ink(t)
 		if g == groupNeedsYou {

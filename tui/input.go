@@ -43,6 +43,10 @@ func (m *model) runBinding(b *binding, key string) {
 		m.open(&refusal{why})
 		return
 	}
+	if b.actsOnOneRow() && m.digestHidesSelection() {
+		m.open(&refusal{"No row of the digest is on the board, so " + key + " has nothing to act on."})
+		return
+	}
 	b.run(m)
 	if b.textFollows && m.notice.complains() {
 		m.open(&refusal{m.notice.text})

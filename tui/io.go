@@ -30,6 +30,7 @@ type machine interface {
 
 	Subscribe(context.Context, board.ViewID) iter.Seq[api.Update]
 	Archive(context.Context) (board.Changes, error)
+	Digest(context.Context, time.Duration) (board.Digest, error)
 	Brief(context.Context, board.RunID) (string, error)
 	Activity(context.Context, board.ViewID) (api.Activity, error)
 	Adoptable(ctx context.Context, agent string) ([]api.Conversation, error)

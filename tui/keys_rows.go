@@ -10,21 +10,21 @@ func listKeys() keyTable {
 	page := func(direction int) func(*model) {
 		return func(m *model) { m.list.move(direction * max(m.layout.list.Inside().Height-1, 1)) }
 	}
-	narrowed := func(m *model) bool { return m.zoomed || m.list.filter.text != "" }
+	narrowed := func(m *model) bool { return m.zoomed || m.digest != nil || m.list.filter.text != "" }
 	several := func(m *model) bool { return len(m.list.all) > 1 }
 	return within(scopeList,
-		bind("j down", "down", "next row", move(1)),
-		bind("k up", "up", "previous row", move(-1)),
-		bind("pgdown", "page down", "a page down", page(1)),
-		bind("pgup", "page up", "a page up", page(-1)),
-		bind("g home", "top", "first row", move(-far)),
-		bind("G end", "bottom", "last row", move(far)),
-		bind("/", "filter", "filter the list", (*model).editFilter).inFooter(40, several),
-		bind("v", "select", "add it to a selection; again to take it out", (*model).toggleMark).inFooter(46, several),
-		bind("V", "select all", "select every row under its heading", (*model).markSection),
-		bind("o", "group", "group by repository; again by state", (*model).toggleGrouping).inFooter(60, several),
-		bind("A", "archived", "browse the archive; again to leave it", (*model).toggleArchiveFilter),
-		bind("esc", "back", "leave the zoom, or else clear the filter", (*model).back).inFooter(4, narrowed),
+		bind("j down", "down", "next row", move(1)).inDigest((*digestPane).step, 1),
+		bind("k up", "up", "previous row", move(-1)).inDigest((*digestPane).step, -1),
+		bind("pgdown", "page down", "a page down", page(1)).inDigest((*digestPane).page, 1),
+		bind("pgup", "page up", "a page up", page(-1)).inDigest((*digestPane).page, -1),
+		bind("g home", "top", "first row", move(-far)).inDigest((*digestPane).jump, -far),
+		bind("G end", "bottom", "last row", move(far)).inDigest((*digestPane).jump, far),
+		bind("/", "filter", "filter the list", (*model).editFilter).needsList().inFooter(40, several),
+		bind("v", "select", "add it to a selection; again to take it out", (*model).toggleMark).needsList().inFooter(46, several),
+		bind("V", "select all", "select every row under its heading", (*model).markSection).needsList(),
+		bind("o", "group", "group by repository; again by state", (*model).toggleGrouping).needsList().inFooter(60, several),
+		bind("A", "archived", "browse the archive; again to leave it", (*model).toggleArchiveFilter).needsList(),
+		bind("esc", "back", "leave the zoom or the digest, or else clear the filter", (*model).back).inDigest((*digestPane).back, 0).inFooter(4, narrowed),
 	)
 }
 
@@ -102,8 +102,8 @@ func itemKeys() keyTable {
 		}
 	)
 	return within(scopeItem,
-		bind("enter", "actions", "unfold its Actions; again to fold them", onItem((*model).toggleFold)).inFooter(10, begun).amidMarks(),
-		bind("right", "unfold", "unfold them", fold(true)).amidMarks(),
+		bind("enter", "actions", "unfold its Actions; again to fold them", onItem((*model).toggleFold)).needsList().inFooter(10, begun).amidMarks(),
+		bind("right", "unfold", "unfold them", fold(true)).needsList().amidMarks(),
 		bind("left", "fold", "fold them", fold(false)).amidMarks(),
 		bind("space", "talk", "talk to its lead", onItem((*model).talk)).writes().inFooter(pressing, open),
 		bind("i", "answer", "answer its dialog or its question", onItem((*model).answerItem)).writes().inFooter(1, blocked).amidMarks(),
@@ -148,6 +148,7 @@ func boardKeys() keyTable {
 		bind("D", "diff", "go to the Diff tab", (*model).showDiff).inFooter(15, selected),
 		bind("z", "zoom", "zoom: the side pane fills the terminal", (*model).zoom).inFooter(12, hidden),
 		bind("t", "shell", "open a shell in the row's directory", (*model).openShell).inFooter(52, selected),
+		bind("T", "digest", "show the digest: what has happened; again to leave it", (*model).toggleDigest).inFooter(29, func(m *model) bool { return m.digest == nil }).givesWay(),
 		bind("W", "pause", "pause all WorkItems; again to resume", (*model).togglePause),
 		bind("?", "help", "show the keys", (*model).openHelp),
 		bind("ctrl+z", "suspend", "suspend the board", (*model).suspend),

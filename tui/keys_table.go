@@ -154,6 +154,7 @@ func (t keyTable) forFooter(m *model) []*binding {
 	for i, b := range t {
 		switch {
 		case b.rank == 0 || len(b.keys) == 0 || !slices.Contains(scopes, b.scope):
+		case b.actsOnOneRow() && m.digestHidesSelection():
 		case b.scope != scopes[0] && (inSide && b.rank > pressing || scopes[0] == scopeMarked):
 		case t.lookUp(scopes, b.keys[0]) == &t[i] && (b.useful == nil || b.useful(m)):
 			offered = append(offered, &t[i])

@@ -53,7 +53,9 @@ func (m *model) arrange() {
 	m.layout = l
 	m.fitSide()
 	m.layout.footer = m.footer() // its height was known, but its keys depend on what is in sight
-	if l.list.Height > 0 {
+	if l.list.Height > 0 && m.digest != nil {
+		m.digest.fit(l.list.Inside().Height)
+	} else if l.list.Height > 0 {
 		m.list.scroll(l.list.Inside().Height)
 		m.list.spaced = l.side.X > 0 && m.list.height()+m.list.headings(len(m.list.shown)) <= l.list.Inside().Height
 	}
@@ -69,6 +71,8 @@ func (m *model) split(body paint.Rect) (list, side paint.Rect) {
 		return body, paint.Rect{}
 	case m.zoomed:
 		return paint.Rect{}, body
+	case m.digest != nil:
+		return m.splitForDigest(body, inSide)
 	case m.size.Cols >= sideBySideFrom:
 		list.Width = m.listWidth()
 		side.X, side.Width = list.Width, body.Width-list.Width
@@ -124,7 +128,9 @@ func (m *model) View() tea.View {
 	}
 	var list []string
 	var side block
-	if l.list.Height > 0 {
+	if l.list.Height > 0 && m.digest != nil {
+		list = m.drawDigest(l.list)
+	} else if l.list.Height > 0 {
 		list = m.drawList(l.list)
 	}
 	if l.side.Height > 0 {

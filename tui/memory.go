@@ -33,6 +33,8 @@ type notes struct {
 	Models map[string][]string `json:"models,omitempty"`
 
 	ByRepository bool `json:"by_repository,omitempty"`
+	// Seen is when the person last pressed a key.
+	Seen time.Time `json:"seen,omitzero"`
 
 	rowVersion int
 }
@@ -93,6 +95,14 @@ func (n *notes) setTask(text string) {
 		n.Task = text
 		n.rowVersion++
 	}
+}
+
+// see notes that the person is there. That is worth a write of its own once a minute.
+func (n *notes) see(now time.Time) {
+	if !n.Seen.IsZero() && !n.Seen.Truncate(time.Minute).Equal(now.Truncate(time.Minute)) {
+		n.rowVersion++
+	}
+	n.Seen = now.Round(0) // the time of day, which goes on while the machine sleeps
 }
 
 func (n *notes) useDir(dir string) {

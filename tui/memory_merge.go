@@ -40,6 +40,9 @@ func (n *notes) withChanges(before, after notes) notes {
 	if after.Agent != before.Agent {
 		merged.Agent = after.Agent
 	}
+	if !after.Seen.Equal(before.Seen) && (after.Seen.After(n.Seen) || n.Seen.Equal(before.Seen)) {
+		merged.Seen = after.Seen
+	}
 	if after.ByRepository != before.ByRepository {
 		merged.ByRepository = after.ByRepository
 	}

@@ -56,10 +56,14 @@ type model struct {
 	// seen is the view last said to have been seen.
 	seen  *board.View
 	shown shownItems
+	// digest is set while it stands in the list's place.
+	digest  *digestPane
+	absence absence
 
 	size   board.Size
 	layout layout
-	now    time.Time
+	// opened is when the board was.
+	now, opened time.Time
 	// alarm is when the next alarmMsg is due.
 	alarm time.Time
 
@@ -74,13 +78,14 @@ type model struct {
 
 // opening is what a board opens with: its terminal, its configuration and the last one's notes.
 type opening struct {
-	size   board.Size
-	dir    string
-	inside board.ViewID
-	memory notes
-	keys   keyTable
-	theme  config.Theme
-	ring   config.Ring
+	size        board.Size
+	dir         string
+	inside      board.ViewID
+	memory      notes
+	keys        keyTable
+	theme       config.Theme
+	ring        config.Ring
+	digestAfter time.Duration
 
 	defaultAgent string
 }
@@ -100,6 +105,10 @@ func newModel(ctx context.Context, machine machine, terminal terminal, state *bo
 	}
 	m.sessionForm = newSessionForm(s.dir, &m.memory.notes)
 	m.shown.before = map[board.ItemID]superseded{}
+	m.opened, m.absence = m.now, absence{after: s.digestAfter, stirred: true}
+	if m.memory.Seen.IsZero() {
+		m.memory.see(m.now)
+	}
 	m.listAll()
 	return m
 }
@@ -117,8 +126,11 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 			m.input(m.keyboard.take(msg))
 		}
 	case tea.PasteMsg:
+	case tea.KeyPressMsg, tea.PasteMsg:
+		m.notePresence()
 		m.input(msg)
 	case tea.MouseMsg:
+		m.notePresence()
 		m.mouse(msg)
 	case api.Update:
 		m.applyUpdate(msg)
@@ -140,6 +152,9 @@ func (m *model) start(cmd tea.Cmd) { m.started = append(m.started, cmd) }
 func (m *model) settle() tea.Cmd {
 	m.goToExpected()
 	m.readArchive()
+	m.checkAbsence()
+	m.refreshDigest()
+	m.syncDigest()
 	m.notifyModes()
 	m.replayTypedAhead()
 	m.askForPlaces()
@@ -147,7 +162,7 @@ func (m *model) settle() tea.Cmd {
 	m.arrange()
 	m.followSelection()
 	m.keepMemory(false)
-	if next := earliest(m.notice.until, m.memory.due, m.nextAgeChange()); !next.Equal(m.alarm) {
+	if next := earliest(m.notice.until, m.memory.due, m.nextAgeChange(), m.nextAbsenceCheck(), m.nextDigestRefresh()); !next.Equal(m.alarm) {
 		m.alarm = next
 		m.terminal.SetAlarm(next)
 	}
@@ -163,6 +178,7 @@ func (m *model) applyUpdate(update api.Update) {
 		return
 	}
 	m.announce(update)
+	m.noteChanges(update)
 	if update.Snapshot {
 		m.state, m.list.archive = update.Onto(m.state), nil
 		m.listAll()

@@ -31,11 +31,15 @@ func (m *model) mouse(msg tea.MouseMsg) {
 	case inHelp:
 		h.top += direction * wheelLines
 	case !slices.Contains(m.scopes(), scopeBoard):
+	case direction != 0 && m.layout.list.Contains(event.X, event.Y) && m.digest != nil:
+		m.digest.scroll(m, direction*wheelLines)
 	case direction != 0 && m.layout.list.Contains(event.X, event.Y):
 		m.list.move(direction)
 	case direction != 0 && m.layout.side.Contains(event.X, event.Y):
 		m.wheelSide(direction)
 	case !pressed || event.Button != tea.MouseLeft:
+	case m.layout.list.Inside().Contains(event.X, event.Y) && m.digest != nil:
+		m.digest.click(m, event.Y-m.layout.list.Inside().Y)
 	case m.layout.list.Inside().Contains(event.X, event.Y):
 		m.clickRow(event.Y - m.layout.list.Inside().Y)
 	case m.layout.side.Contains(event.X, event.Y) && event.Y == m.layout.side.Y:

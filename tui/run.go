@@ -58,10 +58,12 @@ func Run(ctx context.Context, h home.Home, client *api.Client, hosts viewer.Host
 	dir, _ := os.Getwd() // without one, the form asks for a directory
 	m := newModel(ctx, realMachine{client, hosts, keys.leaving()}, t, first.Onto(nil), opening{
 		size: tty.Size(), dir: home.Abbreviate(dir), inside: client.Inside(), memory: t.recall(),
-		keys: keys, theme: settings.Board.Theme, ring: settings.Notify.Terminal, defaultAgent: settings.DefaultAgent,
+		digestAfter: settings.Board.DigestAfter.Duration,
+		keys:        keys, theme: settings.Board.Theme, ring: settings.Notify.Terminal, defaultAgent: settings.DefaultAgent,
 	})
 	err = t.show(ctx, m, updates)
 	stop()
+	m.memory.rowVersion++ // for the time of the last key
 	return errors.Join(err, t.Keep(m.memory.snapshot()))
 }
 

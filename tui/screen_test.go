@@ -53,6 +53,8 @@ var shots = []struct {
 	{"activity", busyDay, func(h *harness) { h.pick(unread); h.press("[") }},
 	{"several", workDay, func(h *harness) { h.press("o v v v x") }},
 	{"adopt", busyDay, func(h *harness) { h.press("N down") }},
+	{"digest", morning, func(*harness) {}},
+	{"digest, further down", morning, func(h *harness) { h.press("G") }},
 	{"help", busyDay, func(h *harness) { h.press("?") }},
 }
 

@@ -2,6 +2,7 @@ package tui
 
 import (
 	"strings"
+	"time"
 
 	"muster/board"
 	"muster/coordinator/api"
@@ -93,7 +94,7 @@ func relative(v *board.View, path string) string {
 	return home.Abbreviate(strings.TrimPrefix(path, v.Dir+"/"))
 }
 
-func totals(t *pageText, v *board.View, a api.Activity) {
+func totals(t *pageText, v *board.View, a api.Activity, now time.Time) {
 	t.gap()
 	files := make([]string, len(a.Files))
 	for i, path := range a.Files {
@@ -102,6 +103,7 @@ func totals(t *pageText, v *board.View, a api.Activity) {
 	t.fact("changed", strings.Join(files, ", "))
 	t.fact("refers to", strings.Join(a.References, ", "))
 	t.fact("tokens", digest.Tokens(a.Usage))
+	t.fact("allowance", digest.Windows(v.Windows, now))
 	for _, problem := range a.Diagnostics {
 		t.entry(t.Alert.Paint("! "), t.Alert.Span(problem))
 	}

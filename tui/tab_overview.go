@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"muster/board"
+	"muster/internal/digest"
 	"muster/internal/home"
 	"muster/internal/textutil"
 	"muster/tui/paint"
@@ -54,7 +55,7 @@ func (m *model) overview(t *pageText, it *board.Item) {
 	}
 	m.stack(t, it)
 	t.heading("Terms", "")
-	terms(t, it)
+	terms(t, it, m.state.UsageOf(it))
 	if len(it.PlanChanges) > 0 {
 		t.heading("Changes of plan", "")
 		for _, plan := range it.PlanChanges {
@@ -104,7 +105,7 @@ func (m *model) stateOfStep(it *board.Item, a *board.Action) rowState {
 	return stateOfAction(a.Status)
 }
 
-func terms(t *pageText, it *board.Item) {
+func terms(t *pageText, it *board.Item, used board.Usage) {
 	t.fact("workflow", fmt.Sprintf("%s, at %s risk", it.Workflow, it.Risk))
 	t.fact("agent", it.Writer)
 	t.fact("reviewer", it.ReviewedBy)
@@ -136,6 +137,10 @@ func terms(t *pageText, it *board.Item) {
 	t.fact("request", it.Reference)
 	if len(it.Runs) > 0 {
 		t.fact("spent", textutil.Count(len(it.Runs), "Run")+", "+textutil.Count(it.Counters.Revisions, "revision"))
+	}
+	t.fact("tokens", digest.Tokens(used))
+	if it.MaxTokens > 0 {
+		t.fact("ceiling", fmt.Sprintf("%d tokens, cached ones aside", it.TokensExcused+it.MaxTokens))
 	}
 }
 

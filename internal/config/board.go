@@ -1,8 +1,10 @@
 package config
 
-// Board holds the settings for the board's looks.
+// Board holds the board's own settings.
 type Board struct {
 	Theme Theme `toml:"theme"`
+	// DigestAfter is how long the person must have been away to be shown the digest.
+	DigestAfter Duration `toml:"digest_after"`
 }
 
 // Theme is the background that the board's colours are chosen for.

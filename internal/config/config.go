@@ -69,7 +69,7 @@ func Default() Config {
 	return Config{
 		Sessions: Sessions{ParkAfter: Duration{policy.ParkAfter}},
 		Notify:   Notify{Terminal: RingBell, Desktop: true},
-		Board:    Board{Theme: ThemeAuto},
+		Board:    Board{Theme: ThemeAuto, DigestAfter: Duration{30 * time.Minute}},
 		Work: Work{
 			MaxRuns: policy.MaxRuns, MaxRevisions: policy.MaxRevisions, RunBudget: policy.RunBudget,
 			Promote: policy.Promote, CheckTimeout: Period{30 * time.Minute}, Landing: policy.Landing, Permissions: policy.Permissions,
