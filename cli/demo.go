@@ -20,7 +20,8 @@ func (a *app) demoCommand() *cobra.Command {
 		Long: `Try the board, with scripted agents in a throwaway home and repository. The rest
 is real: a dialog holds up a queue, and a WorkItem goes through a failed check
 and a blocking review to its merge. It needs git, but no key and no network.
-When it ends, its files and processes are gone.`,
+When you quit, it prints the digest of what has happened, and then its files and
+processes are gone.`,
 		Args: asInUse, ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if pace < 0 {
@@ -29,7 +30,8 @@ When it ends, its files and processes are gone.`,
 			if err := terminal().Check(); err != nil {
 				return ran(err)
 			}
-			if err := demo.Run(cmd.Context(), pace, a.demoBoard); err != nil {
+			began := time.Now()
+			if err := demo.Run(cmd.Context(), pace, func(ctx context.Context, h home.Home) error { return a.demoBoard(ctx, h, began) }); err != nil {
 				return ran(err)
 			}
 			a.hint("The demo has been cleared away. For your own agents, run: muster")
@@ -40,9 +42,20 @@ When it ends, its files and processes are gone.`,
 	return cmd
 }
 
-// demoBoard opens the board on the demo's own home.
-func (a *app) demoBoard(ctx context.Context, h home.Home) error {
+// demoBoard opens the board on the demo's own home, and ends with its digest.
+func (a *app) demoBoard(ctx context.Context, h home.Home, began time.Time) error {
 	client := api.NewClient(api.Local{Home: h, Answer: a.Answer})
 	defer client.Close()
-	return a.Board(ctx, h, client, viewer.Local{Home: h})
+	if err := a.Board(ctx, h, client, viewer.Local{Home: h}); err != nil || ctx.Err() != nil {
+		return err
+	}
+	d, err := client.Digest(ctx, time.Since(began))
+	if err != nil {
+		return err
+	}
+	a.hint("This is what `muster digest` would tell you in the morning.")
+	a.println()
+	a.printDigest(d)
+	a.println()
+	return nil
 }

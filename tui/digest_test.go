@@ -68,7 +68,7 @@ func TestKeysActOnTheDigestsEntries(t *testing.T) {
 		h.wantAsked(board.Retry{Item: escalated, Action: "implement", Text: "Europe, quickly"})
 		h.miss("Which region?")
 		h.wantAt(escalated)
-		h.press("g j")
+		h.press("g j j")
 		h.wantAt(mergeable)
 		h.press("D")
 		h.see("limit.go")
@@ -149,6 +149,7 @@ func TestABoardThatIsLeftOpenShowsTheDigest(t *testing.T) {
 		h.see(listTitle)
 		h.sleep(2 * time.Minute)
 		h.see(digestTitle)
+		h.sleep(timeToRead)
 		h.press("G")
 		h.see("All written.")
 

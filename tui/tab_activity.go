@@ -29,7 +29,7 @@ func (m *model) activityPage() *page {
 			} else {
 				m.events(t, activity.value.Events)
 				m.transcript(t, v, activity.value)
-				totals(t, v, activity.value)
+				totals(t, v, activity.value, m.now)
 			}
 		},
 	}

@@ -1,8 +1,6 @@
 package digest
 
 import (
-	"fmt"
-	"slices"
 	"strings"
 
 	"muster/board"
@@ -19,8 +17,9 @@ func (p *page) facts(e board.DigestEntry) []string {
 
 // columns are the widths of a section's titles and facts. A fact with none is left out.
 type columns struct {
-	title int
-	facts []int
+	// remark is where a remark begins, unless its title is longer.
+	title, remark int
+	facts         []int
 }
 
 const (
@@ -37,7 +36,7 @@ func (p *page) measure(entries []board.DigestEntry) columns {
 			c.facts[i] = max(c.facts[i], len(fact))
 		}
 	}
-	if p.Width == 0 {
+	if c.remark = min(c.title, wantedTitleWidth); p.Width == 0 {
 		return c
 	}
 	room := p.Width - p.indent()
@@ -61,7 +60,7 @@ func (p *page) indent() int { return len("? ") + p.idWidth + 1 }
 func (p *page) open(tone Tone, sign string, e board.DigestEntry, remark string, c columns) {
 	title := p.Paint(Strong, e.Title)
 	if remark != "" {
-		title += "  " + p.Paint(Faint, remark)
+		title = p.pad(title, c.remark) + "  " + p.Paint(Faint, remark)
 	}
 	line := p.Paint(tone, sign) + " " + p.Paint(Faint, p.pad(e.ID, p.idWidth)) + " " + p.pad(p.cut(title, c.title), c.title)
 	var facts string
@@ -87,7 +86,7 @@ func (p *page) point(tone Tone, sign, text string) {
 }
 
 func (p *page) needsYou(e board.DigestEntry, c columns) {
-	p.open(Alert, "?", e, "since "+clock(e.At, p.Now), c)
+	p.open(Alert, "?", e, "since "+p.when(e.At), c)
 	p.say(Plain, e.Question)
 	for _, w := range e.Warnings {
 		if !strings.Contains(e.Question, w.Text) {
@@ -101,6 +100,11 @@ func (p *page) ready(e board.DigestEntry, c columns) {
 	p.say(Plain, e.Outcome)
 	p.checks(e.Checks)
 	p.review(e)
+	for _, a := range e.Assessments {
+		if a.Result == board.Met {
+			p.point(Good, "✓", "met: "+board.Summarize(a.Criterion))
+		}
+	}
 	p.doubts(e)
 }
 
@@ -121,16 +125,10 @@ func (p *page) checks(checks []board.CheckRow) {
 }
 
 func (p *page) review(e board.DigestEntry) {
-	met := len(slices.DeleteFunc(slices.Clone(e.Assessments), func(a board.Assessment) bool { return a.Result != board.Met }))
-	switch {
-	case e.Reviewer == "":
+	if e.Reviewer == "" {
 		p.point(Faint, "·", "not reviewed")
-	case len(e.Assessments) == 0:
-		p.point(Good, "✓", "reviewed by "+e.Reviewer)
-	case met == len(e.Assessments):
-		p.point(Good, "✓", fmt.Sprintf("reviewed by %s: %d of %d criteria met", e.Reviewer, met, met))
-	default:
-		p.point(Faint, "·", fmt.Sprintf("reviewed by %s: %d of %d criteria met", e.Reviewer, met, len(e.Assessments)))
+	} else {
+		p.point(Faint, "·", "reviewed by "+e.Reviewer)
 	}
 }
 
@@ -155,17 +153,17 @@ func (p *page) doubts(e board.DigestEntry) {
 }
 
 func (p *page) merged(e board.DigestEntry, c columns) {
-	p.open(Good, "✓", e, join(" into ", clock(e.At, p.Now), board.Plain(e.Base)), c)
+	p.open(Good, "✓", e, join(" into ", p.when(e.At), board.Plain(e.Base)), c)
 	p.doubts(e)
 }
 
 func (p *page) finished(e board.DigestEntry, c columns) {
 	if e.Question != "" {
-		p.open(Alert, "○", e, clock(e.At, p.Now), c)
+		p.open(Alert, "○", e, p.when(e.At), c)
 		p.say(Plain, e.Question)
 		return
 	}
-	p.open(Good, "○", e, clock(e.At, p.Now), c)
+	p.open(Good, "○", e, p.when(e.At), c)
 	p.say(Plain, p.cut(e.Summary, p.Width-p.indent()))
 }
 

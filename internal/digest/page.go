@@ -52,6 +52,7 @@ const maxWidth = 110
 
 type page struct {
 	Layout
+	since   time.Time
 	lines   []Line
 	idWidth int
 	// entry is the id of the one that is being written.
@@ -60,7 +61,7 @@ type page struct {
 
 // Lines lays a digest out.
 func (l Layout) Lines(d board.Digest) []Line {
-	p := &page{Layout: l}
+	p := &page{Layout: l, since: d.Since}
 	p.Width = min(p.Width, maxWidth)
 	for _, list := range [][]board.DigestEntry{d.NeedsYou, d.Ready, d.Merged, d.Finished, d.Working} {
 		for _, e := range list {
@@ -101,6 +102,14 @@ func (p *page) headline(d board.Digest) {
 		counts = []string{"nothing has finished, and nothing needs you"}
 	}
 	p.hang("", Plain, p.Paint(Strong, "Since "+clock(d.Since, p.Now)+":")+" "+strings.Join(counts, ", ")+".")
+}
+
+// when leaves out the day where the period makes it plain.
+func (p *page) when(at time.Time) string {
+	if !at.Before(p.since) && p.Now.Sub(p.since) < DefaultPeriod {
+		return at.In(p.Now.Location()).Format("15:04")
+	}
+	return clock(at, p.Now)
 }
 
 func (p *page) heading(title string, tone Tone) {
@@ -156,7 +165,7 @@ func (p *page) setbacks(setbacks []board.Setback) {
 		p.heading("Failovers and limits", Plain)
 	}
 	for _, s := range setbacks {
-		p.hang("  "+p.Paint(Faint, p.pad(s.ID, p.idWidth))+" "+p.Paint(Faint, clock(s.At, p.Now))+"  ", Plain, board.Plain(s.Title+": "+s.Summary))
+		p.hang("  "+p.Paint(Faint, p.pad(s.ID, p.idWidth))+" "+p.Paint(Faint, p.when(s.At))+"  ", Plain, board.Plain(s.Title+": "+s.Summary))
 	}
 }
 

@@ -96,6 +96,7 @@ func TestTheDemoTellsItsStory(t *testing.T) {
 	expect(w, "the person's key is in a session", strings.Contains(string(env), "secret"), false)
 
 	d.Press("q")
+	d.AwaitText("Merged", "CSV export", "Daily total", "Time and tokens")
 	expect(w, "exit", d.Exit(), 0)
 	d.expectNoTrace()
 	expect(w, "the terminal is as it was", d.Cooked(), true)

@@ -50,7 +50,7 @@ func TestTheDigestSaysWhatHappened(t *testing.T) {
 	expect(w, "Runs", d.Agents[0].Runs, 4)
 	page := w.Must("digest")
 	w.expectIn("the page", page, "1 needs you, 1 ready, 1 merged, 1 finished, 2 still going", "Per user, or per address?", "2 files +3 -0",
-		"`test -e export` passed", "1 of 1 criteria met", "It is a cache.", "comes after "+asks, "met its usage limit", "200 in, 2000 cached, 20 out")
+		"`test -e export` passed", "met: Commas survive", "It is a cache.", "comes after "+asks, "met its usage limit", "200 in, 2000 cached, 20 out")
 	w.expectNotIn("the page", page, "\x1b")
 
 	d = rig.JSON[board.Digest](w.Rig, "digest", "--since", "0s")[0]
