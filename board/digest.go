@@ -97,7 +97,7 @@ func (d *Digest) addItem(s *State, it *Item) {
 			share.Runs, share.Seconds = share.Runs+1, share.Seconds+wholeSeconds(ran)
 		}
 	}
-	for _, setback := range s.setbacksOf(it) {
+	for _, setback := range it.setbacks() {
 		if d.covers(setback.At) {
 			d.Setbacks = append(d.Setbacks, setback)
 		}
@@ -123,7 +123,7 @@ func (d *Digest) addView(s *State, v *View) {
 		return
 	}
 	if d.covers(v.Limited.At) {
-		d.Setbacks = append(d.Setbacks, v.limitSetback(v.ID.String(), v.Name))
+		d.Setbacks = append(d.Setbacks, v.limitSetback())
 	}
 	row := s.Row(v)
 	if d.covers(v.MergedAt) {

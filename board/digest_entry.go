@@ -124,19 +124,20 @@ func (v *View) noteTurnEnd(now time.Time) {
 	}
 }
 
-func (v *View) limitSetback(id, title string) Setback {
+func (v *View) limitSetback() Setback {
 	summary := v.Program.Agent + " met its usage limit"
 	if !v.Limited.Until.IsZero() {
 		summary += ", until " + endOfWait(v.Limited.At, v.Limited.Until)
 	}
-	return Setback{ID: id, Title: title, At: v.Limited.At, Kind: SetbackLimit, Agent: v.Program.Agent, Summary: summary}
+	return Setback{ID: v.ID.String(), Title: v.Name, At: v.Limited.At, Kind: SetbackLimit, Agent: v.Program.Agent, Summary: summary}
 }
 
-func (s *State) setbacksOf(it *Item) (setbacks []Setback) {
-	for _, v := range s.ViewsOf(it) {
-		if !v.Limited.At.IsZero() {
-			setbacks = append(setbacks, v.limitSetback(it.ID.String(), Plain(it.Title)))
-		}
+func (it *Item) setbacks() (all []Setback) {
+	for _, f := range it.Failovers {
+		all = append(all, Setback{it.ID.String(), Plain(it.Title), f.At, SetbackFailover, f.From.Agent, f.Summary()})
 	}
-	return setbacks
+	for _, w := range it.LimitWaits {
+		all = append(all, Setback{it.ID.String(), Plain(it.Title), w.At, SetbackLimit, w.Agent.Agent, w.Summary()})
+	}
+	return all
 }

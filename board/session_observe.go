@@ -44,6 +44,7 @@ func observeProgress(v *View, step string) {
 func (tx *tx) observe(v *View, r Record) {
 	s := &v.Session
 	event := Event{Kind: Kind(r.Kind), Source: SourceAgent}
+	v.noteForking(r.At)
 	switch r.Kind {
 	case RecordStarted:
 		s.HostPID, s.AgentPID = r.Host.PID, r.Agent.PID

@@ -60,6 +60,13 @@ func (v *View) MeterToRead() Meter {
 	return m.With(MeterMark{Transcript: v.Conversation.Transcript})
 }
 
+// noteForking leaves out of a fork's count all that its original says until the agent has copied it.
+func (v *View) noteForking(at time.Time) {
+	if v.Forks && !v.Session.wasReady() {
+		v.Meter.Floor = at
+	}
+}
+
 // leaveConversation keeps the transcript's mark, as its end may not have been counted yet.
 func (v *View) leaveConversation(next Conversation) {
 	if next.Transcript != v.Conversation.Transcript && !v.Forks {

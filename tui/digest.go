@@ -143,14 +143,17 @@ func (p *digestPane) moveTo(m *model, index int) {
 	}
 }
 
-// step goes to the next entry or the one before, once all that is between has been in sight.
+// step goes to the next entry or the one before. One that is far off is scrolled to, so that no line is skipped.
 func (p *digestPane) step(m *model, by int) {
+	const near = 2 // a gap and a heading
 	height, next := m.layout.list.Inside().Height, p.cursor+by
-	if next < 0 || next >= len(p.entries) || height > 0 && (by > 0 && p.entries[next].first > p.top+height+1 || by < 0 && p.entries[next].last < p.top-2) {
+	if next < 0 || next >= len(p.entries) {
 		p.top += by
-		return
+	} else if e := p.entries[next]; height > 0 && (e.first >= p.top+height+near || e.last < p.top-near-1 || e.first <= p.top-height) {
+		p.top += by
+	} else {
+		p.moveTo(m, next)
 	}
-	p.moveTo(m, next)
 }
 
 // scroll takes the cursor along, if it would be left out of sight.

@@ -24,7 +24,7 @@ func listKeys() keyTable {
 		bind("V", "select all", "select every row under its heading", (*model).markSection).needsList(),
 		bind("o", "group", "group by repository; again by state", (*model).toggleGrouping).needsList().inFooter(60, several),
 		bind("A", "archived", "browse the archive; again to leave it", (*model).toggleArchiveFilter).needsList(),
-		bind("esc", "back", "leave the zoom or the digest, or else clear the filter", (*model).back).inDigest((*digestPane).back, 0).inFooter(4, narrowed),
+		bind("esc", "back", "leave the zoom, the digest or the filter", (*model).back).inDigest((*digestPane).back, 0).inFooter(4, narrowed),
 	)
 }
 

@@ -123,10 +123,10 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	switch msg := msg.(type) {
 	case tea.KeyPressMsg:
 		if !isModifier(msg) {
+			m.notePresence()
 			m.input(m.keyboard.take(msg))
 		}
 	case tea.PasteMsg:
-	case tea.KeyPressMsg, tea.PasteMsg:
 		m.notePresence()
 		m.input(msg)
 	case tea.MouseMsg:
