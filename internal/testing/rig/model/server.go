@@ -29,6 +29,9 @@ import (
 // have run out.
 const DefaultReply = "Noted."
 
+// UsedPercent is how much of its usage window Codex is told that it has used.
+const UsedPercent = 42.5
+
 // Server is a running model server.
 type Server struct {
 	// URL has no path.
@@ -145,9 +148,8 @@ func (s *Server) serve(w http.ResponseWriter, web *http.Request) {
 	case step.status != 0:
 		writeError(w, step)
 	default:
-		w.Header().Set("X-Codex-Primary-Used-Percent", "42.5")
+		w.Header().Set("X-Codex-Primary-Used-Percent", fmt.Sprint(UsedPercent))
 		w.Header().Set("X-Codex-Primary-Window-Minutes", "300")
-		w.Header().Set("X-Codex-Primary-Reset-At", "4000000000")
 		dialects[i].answer(&stream{w}, answer{
 			Step: step, serial: serial, model: request.Model,
 			linger: func() bool { return wait(step.until) },
