@@ -148,7 +148,7 @@ func boardKeys() keyTable {
 		bind("D", "diff", "go to the Diff tab", (*model).showDiff).inFooter(15, selected),
 		bind("z", "zoom", "zoom: the side pane fills the terminal", (*model).zoom).inFooter(12, hidden),
 		bind("t", "shell", "open a shell in the row's directory", (*model).openShell).inFooter(52, selected),
-		bind("T", "digest", "show the digest: what has happened; again to leave it", (*model).toggleDigest).inFooter(29, func(m *model) bool { return m.digest == nil }).givesWay(),
+		bind("T", "digest", "show the digest of what has happened", (*model).toggleDigest).inFooter(29, func(m *model) bool { return m.digest == nil }).givesWay(),
 		bind("W", "pause", "pause all WorkItems; again to resume", (*model).togglePause),
 		bind("?", "help", "show the keys", (*model).openHelp),
 		bind("ctrl+z", "suspend", "suspend the board", (*model).suspend),
