@@ -85,8 +85,18 @@ func (s Session) InTurn() bool {
 // Busy reports whether a running session has a turn under way, or about to be.
 func (s Session) Busy() bool { return s.Running() && (s.InTurn() || s.Status.Input == InputTurn) }
 
-// HasDialog reports whether a running session waits at a dialog.
-func (s Session) HasDialog() bool { return s.Running() && s.Status.Input == InputDialog }
+// HasDialog reports whether a running session waits at a dialog, reported or only seen.
+func (s Session) HasDialog() bool {
+	return s.Running() && (s.Status.Input == InputDialog || s.Status.Input == InputMenu && s.Status.Dialog != "")
+}
+
+// Background names the work that a running session has apart from its turns, if it has any.
+func (s Session) Background() string {
+	if !s.Running() {
+		return ""
+	}
+	return s.Status.Background
+}
 
 // HasDraft reports whether a running session may have text in its input box.
 func (s Session) HasDraft() bool { return s.Running() && s.Status.Input == InputDraft }
@@ -101,13 +111,26 @@ type Status struct {
 	Dialog Reason     `json:"dialog,omitempty"`
 	Detail string     `json:"detail,omitempty"`
 	Input  InputState `json:"gate"`
-	// Source is the source of Activity.
+	// Source is the source that decided Activity.
 	Source StateSource `json:"evidence,omitempty"`
 	// Degraded says which better source has stopped working, if one has.
 	Degraded string `json:"degraded,omitempty"`
 	Attached bool   `json:"attached,omitempty"`
 	Stalled  bool   `json:"stalled,omitempty"`
+	// Background names what goes on between turns, such as a server or a scheduled
+	// prompt. It keeps the session from being parked, and holds up nothing else.
+	Background string `json:"background,omitempty"`
+	Unclear    Doubt  `json:"unclear,omitempty"`
 }
+
+// Doubt is why a host cannot tell what its agent is doing.
+type Doubt string
+
+const (
+	DoubtTurn      Doubt = "turn"      // the screen is at rest, and nothing else says that the turn is over
+	DoubtSuspended Doubt = "suspended" // a signal has stopped the agent's process
+	DoubtScreen    Doubt = "screen"    // the input box is out of view, and no dialog is recognised
+)
 
 // Activity is what the agent is doing.
 type Activity string
@@ -138,10 +161,11 @@ const (
 // StateSource is a source of knowledge about what an agent is doing.
 type StateSource string
 
-// From best to worst.
 const (
-	FromStatus StateSource = "osc7501"
-	FromHooks  StateSource = "hooks"
-	FromTitle  StateSource = "title"
-	FromOutput StateSource = "output" // the foreground process and quiet output
+	FromStatus     StateSource = "osc7501"
+	FromHooks      StateSource = "hooks"
+	FromTitle      StateSource = "title"
+	FromScreen     StateSource = "screen"
+	FromTranscript StateSource = "transcript"
+	FromOutput     StateSource = "output" // the foreground process and quiet output
 )

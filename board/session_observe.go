@@ -52,7 +52,7 @@ func (tx *tx) observe(v *View, r Record) {
 			s.Life = Live
 		}
 	case RecordStatus:
-		changed := r.Status.Activity != s.Status.Activity || r.Status.Stalled && !s.Status.Stalled
+		changed := r.Status.Activity != s.Status.Activity || describe(r.Status) != describe(s.Status) && needsAttention(r.Status)
 		tx.observeStatus(v, r)
 		if changed {
 			event.Detail = describe(r.Status)
@@ -120,8 +120,14 @@ func (tx *tx) logFenced(v *View, event Event) {
 	tx.log(event)
 }
 
+func needsAttention(status Status) bool {
+	return status.Stalled || status.Unclear != "" || status.Dialog != ""
+}
+
 func describe(status Status) string {
 	switch {
+	case status.Unclear != "":
+		return string(ReasonUnclear)
 	case status.Stalled:
 		return string(ReasonStalled)
 	case status.Dialog != "":
@@ -134,7 +140,7 @@ func (tx *tx) observeStatus(v *View, r Record) {
 	s := &v.Session
 	old, wasInTurn := s.Status, s.InTurn()
 	s.Status = r.Status
-	s.Status.Detail = Summarize(r.Status.Detail)
+	s.Status.Detail, s.Status.Background = Summarize(r.Status.Detail), Summarize(r.Status.Background)
 	if s.InTurn() && !wasInTurn {
 		v.Failure, v.Reply = Failure{}, ""
 	}
@@ -150,8 +156,8 @@ func (tx *tx) observeStatus(v *View, r Record) {
 	if old.Activity != s.Status.Activity && v.Verdict == "" {
 		v.Since = r.At
 	}
-	if old.Attached && !s.Status.Attached {
-		s.ParkAt = r.At // being looked at starts the idle time afresh
+	if old.Attached && !s.Status.Attached || old.Background != "" && s.Status.Background == "" {
+		s.ParkAt = r.At // the idle time starts afresh
 	}
 	if old.Input != InputOpen && s.Status.Input == InputOpen {
 		tx.parkSurplus()

@@ -6,11 +6,11 @@ import (
 )
 
 // mayPark reports whether stopping a session would go unnoticed, as far as the
-// board can tell. The host has the last word: only it sees background work.
+// board can tell. The host has the last word: only it sees processes that the agent has not named.
 func (s *State) mayPark(v *View) bool {
 	status := v.Session.Status
 	return v.Session.Life == Live && v.Program.Resumes && v.Run == 0 && !v.Pinned && len(s.queues[v.ID]) == 0 &&
-		status.Input == InputOpen && !status.Attached && v.Failure.Kind == ""
+		status.Input == InputOpen && !status.Attached && status.Background == "" && v.Failure.Kind == ""
 }
 
 func (tx *tx) park(v *View) {

@@ -139,6 +139,7 @@ func (w *world) record(l line) board.Record {
 		r.Kind, r.Status = board.RecordStatus, board.Status{
 			Activity: board.Activity(r.Kind), Input: cmp.Or(board.InputState(l.options["gate"]), input),
 			Dialog: board.Reason(l.options["dialog"]), Detail: l.text, Attached: l.has("attached"), Stalled: l.has("stalled"),
+			Background: l.options["background"], Unclear: board.Doubt(l.options["unclear"]),
 		}
 	}
 	return r

@@ -36,6 +36,8 @@ const (
 	ReasonStalled      Reason = "stalled"
 	// ReasonUnresponsive is a host that is alive and does not answer.
 	ReasonUnresponsive Reason = "unresponsive"
+	// ReasonUnclear is a session of which muster cannot tell what it is doing.
+	ReasonUnclear Reason = "unclear"
 
 	ReasonRetrying Reason = "retrying" // working: waiting out a provider error
 	ReasonLimited  Reason = "limited"  // working: waiting out a usage limit
@@ -62,6 +64,9 @@ func (s *State) Row(v *View) Row {
 	row := s.rowOf(v, head)
 	if v.Merging.UnderWay() && row.State != StateNeedsInput {
 		row.Summary = "merging into " + v.Place.Base
+	}
+	if work := v.Session.Background(); work != "" && row.State == StateIdle {
+		row.Summary = withBackground(row, work)
 	}
 	if row.Group = row.State.group(); v.Archived {
 		row.Group = GroupArchived
@@ -97,6 +102,8 @@ func (s *State) rowOf(v *View, head *Message) Row {
 		return needsInput(ReasonDelivery, "a follow-up is waiting: "+s.waitsFor(v))
 	case v.preparing():
 		return Row{State: StateStarting, Summary: "making its worktree"}
+	case status.Unclear != "":
+		return needsInput(ReasonUnclear, status.Unclear.advice())
 	case status.Activity == ActivityStarting:
 		return Row{State: StateStarting}
 	case status.Stalled:
@@ -109,6 +116,29 @@ func (s *State) rowOf(v *View, head *Message) Row {
 		return Row{State: StateIdle, Summary: "a follow-up is waiting: " + s.waitsFor(v)}
 	}
 	return idleRow(v)
+}
+
+// withBackground names the work first, where a narrow row shows it, unless the agent has asked something.
+func withBackground(row Row, work string) string {
+	work = "in the background: " + work
+	switch {
+	case row.Summary == "":
+		return work
+	case row.Reason == ReasonAsked:
+		return row.Summary + " · " + work
+	}
+	return work + " · " + row.Summary
+}
+
+func (d Doubt) advice() string {
+	switch d {
+	case DoubtSuspended:
+		return "its process is suspended: continue it, or stop the session"
+	case DoubtScreen:
+		return "its input box is out of view: a menu may be open"
+	default:
+		return "cannot tell whether its turn is over: look at it, or interrupt it"
+	}
 }
 
 func needsInput(reason Reason, summary string) Row {

@@ -66,6 +66,7 @@ func (o *output) printView(v api.View) {
 		field{"view", v.ID.String() + " " + name},
 		field{"state", o.state(v) + " for " + textutil.Age(time.Since(v.Since))},
 		field{"summary", board.Plain(v.Summary)},
+		field{"background", board.Plain(v.Background)},
 		field{"plan", approach},
 		field{"queue", queueText(v)},
 		field{"agent", board.Plain(v.Agent + " " + v.Model + " " + v.Effort)},

@@ -31,6 +31,7 @@ type View struct {
 	Since          time.Time           `json:"since"`
 	StateSource    board.StateSource   `json:"state_source"`
 	Degraded       string              `json:"degraded,omitempty"`
+	Background     string              `json:"background,omitempty"`
 	Parked         bool                `json:"parked,omitempty"`
 	Unread         bool                `json:"unread"`
 	AwaitsApproach bool                `json:"planning,omitempty"`
@@ -66,7 +67,7 @@ func ViewOf(state *board.State, v *board.View) View {
 		Unread: v.Unread, Reference: v.Reference, AwaitsApproach: v.Approach != "",
 		Pinned: v.Pinned, Archived: v.Archived, RowVersion: v.RowVersion, Instance: session.Instance,
 		Created: v.Created, Since: v.Since,
-		StateSource: session.Status.Source, Degraded: session.Status.Degraded,
+		StateSource: session.Status.Source, Degraded: session.Status.Degraded, Background: session.Background(),
 		Parked: session.Ending == board.EndParked,
 		Model:  program.Model, Effort: program.Effort, Mode: v.Left.Mode, Usage: v.Usage, Windows: v.Windows,
 	}

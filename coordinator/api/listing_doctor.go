@@ -44,8 +44,10 @@ func Fault(check string, err error, remedy string) Finding {
 
 // StateSources says in words what a session's state is read from.
 var StateSources = map[board.StateSource]string{
-	board.FromStatus: "the program's status reports (OSC 7501)",
-	board.FromHooks:  "the agent's hooks",
-	board.FromTitle:  "the window title",
-	board.FromOutput: "the foreground process and quiet output",
+	board.FromStatus:     "the program's status reports (OSC 7501)",
+	board.FromHooks:      "the agent's hooks",
+	board.FromTitle:      "the window title",
+	board.FromScreen:     "the screen",
+	board.FromTranscript: "the agent's transcript",
+	board.FromOutput:     "the foreground process and quiet output",
 }
