@@ -27,7 +27,13 @@ func (p *packed) add(text []byte, width int, pen *Style) {
 	if pen.FG != p.pen.FG || pen.BG != p.pen.BG || pen.attrs != p.pen.attrs || pen.UnderlineColor != p.pen.UnderlineColor {
 		r = encodeStyle(r, &p.pen, pen, nil)
 	}
-	p.record = append(r, text...)
+	const short = 16 // a word is copied in one move, with whatever follows it
+	if n := len(r); len(text) <= short && cap(text) >= short && cap(r)-n >= short {
+		*(*[short]byte)(r[n : n+short]) = [short]byte(text[:short])
+		p.record = r[:n+len(text)]
+	} else {
+		p.record = append(r, text...)
+	}
 	p.width += width
 }
 
