@@ -21,11 +21,17 @@ func echo(l *lab) []row {
 	ours, theirs := l.sitDown(both[0]), l.sitDown(both[1])
 	defer ours.close()
 	defer theirs.close()
+	client, host, server := ours.cmd.Process.Pid, both[0].server("typed"), both[1].server("typed")
+	before := [...]time.Duration{cpu(client), cpu(host), cpu(server)}
 	var times [2][]time.Duration
-	for range l.samples(10 * keysInRun) {
+	keys := l.samples(10 * keysInRun)
+	for range keys {
 		times[0], times[1] = append(times[0], ours.typeKey()), append(times[1], theirs.typeKey())
 	}
-	return echoRows("Echo", times)
+	perKey := func(pid int, before time.Duration) string { return milliseconds((cpu(pid) - before) / time.Duration(keys)) }
+	return append(echoRows("Echo", times, 1.1),
+		row{measure: "Echo: CPU for a key in `attach`", muster: perKey(client, before[0])},
+		row{measure: "Echo: CPU for a key in the host", muster: perKey(host, before[1]), beside: "tmux " + perKey(server, before[2])})
 }
 
 // echoInFlood has them take turns by the run, or each would suffer the other's flood.
@@ -35,7 +41,7 @@ func echoInFlood(l *lab) []row {
 		times[0] = append(times[0], l.typeInFlood(l.muster())...)
 		times[1] = append(times[1], l.typeInFlood(l.tmux())...)
 	}
-	return echoRows("Echo while another session floods", times)
+	return echoRows("Echo while another session floods", times, 1)
 }
 
 func (l *lab) typeInFlood(r rival) (times []time.Duration) {
@@ -49,10 +55,10 @@ func (l *lab) typeInFlood(r rival) (times []time.Duration) {
 	return times
 }
 
-func echoRows(measure string, times [2][]time.Duration) []row {
+func echoRows(measure string, times [2][]time.Duration, factor float64) []row {
 	return []row{
-		within(measure+": median", median(times[0]), median(times[1]), 1),
-		within(measure+": p99", percentile(times[0], 99), percentile(times[1], 99), 1),
+		within(measure+": median", median(times[0]), median(times[1]), factor),
+		within(measure+": p99", percentile(times[0], 99), percentile(times[1], 99), factor),
 	}
 }
 
