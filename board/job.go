@@ -65,6 +65,9 @@ type Prepare struct {
 	Diff        bool
 	// Resumed is set if the writer takes up what an earlier Run has left.
 	Resumed bool
+	// Whole, if set, is a text to put where the Run can read it. That place is yielded as WholeFile.
+	Whole string
+	Run   RunID
 }
 
 // Collect commits what a writer has left, or throws a reader's worktree away.
@@ -72,6 +75,7 @@ type Prepare struct {
 // HookRefusal and the Tree that was refused. Flaws name what the commit could not hold.
 type Collect struct {
 	Workspace
+	Run     RunID
 	Message string
 	// Contained is set if a writer's sandbox may have left files there.
 	Contained bool
@@ -138,7 +142,11 @@ func (l Land) Where() Place { return l.Place }
 
 // Tidy removes the workspaces in which nothing would be lost, and yields as
 // Kept a sentence about the others, and as SetAside one about the files that it moved out.
-type Tidy struct{ Workspaces []Workspace }
+type Tidy struct {
+	Workspaces []Workspace
+	// Ref, if set, is deleted too: it kept a copy of a view's changes.
+	Ref string
+}
 
 // CommitForPull commits what is uncommitted in a worktree that muster made, and
 // nothing in the person's own checkout. It yields Commit, and Pull with its branch and base.
@@ -202,8 +210,9 @@ type JobResult struct {
 	Changed []string
 	// Subjects are those of the base's latest commits.
 	Subjects []string
-	// Attachments are where the Run finds them.
+	// Attachments and WholeFile are where the Run finds those.
 	Attachments []string
+	WholeFile   string
 
 	Kept, SetAside string
 

@@ -14,6 +14,8 @@ type Message struct {
 	Key string `json:"key,omitempty"`
 	// Command lets a leading "/" or "!" act.
 	Command bool `json:"command,omitempty"`
+	// Plans is set until the message's turn has come, and the view has been put into planning for it.
+	Plans bool `json:"plans,omitempty"`
 	// Urgent interrupts the turn that is in its way.
 	Urgent  bool      `json:"urgent,omitempty"`
 	Created time.Time `json:"created"`

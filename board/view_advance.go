@@ -54,6 +54,8 @@ func (s *State) Deadline(v *View, policy Policy) time.Time {
 func (s *State) steps(v *View, policy Policy) []step {
 	session, head := v.Session, s.head(v.ID)
 	switch {
+	case head != nil && head.Plans && v.mayBeginPlanning():
+		return []step{{never, (*tx).beginPlanning}}
 	case session.Life == Over && session.Again:
 		return []step{{never, (*tx).launch}}
 	case session.Life == Over && head != nil && head.Waiting() && v.Program.Resumes:
@@ -66,7 +68,7 @@ func (s *State) steps(v *View, policy Policy) []step {
 		return nil
 	case head.InFlight():
 		return []step{{head.Offer.At.Add(policy.OfferTimeout), (*tx).query}}
-	case session.Status.Input == InputOpen:
+	case session.Status.Input == InputOpen && !head.Plans:
 		return []step{{head.NotBefore, (*tx).offer}}
 	case head.Urgent && session.Status.Activity == ActivityWorking && session.InterruptAt.IsZero():
 		return []step{{never, (*tx).interrupt}}

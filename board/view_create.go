@@ -21,6 +21,8 @@ type Create struct {
 	Topic string
 	// Prompt, if any, is the view's first message.
 	Prompt string
+	// Plan makes the prompt a task to plan, as [AskApproach] would.
+	Plan bool
 }
 
 func (Create) Kind() Kind { return "new" }
@@ -43,6 +45,13 @@ func (c Create) apply(tx *tx) error {
 	var err error
 	if v.Name, err = checkName(v.Name); err != nil {
 		return err
+	}
+	if c.Plan {
+		if err := v.checkPlans(c.Prompt); err != nil {
+			return err
+		}
+		tx.enterMode(v, ApproachAsked, AccessRead)
+		c.Prompt = render("plan first", c.Prompt)
 	}
 	if err := tx.roomForSession(); err != nil {
 		return err

@@ -265,6 +265,9 @@ func (s *State) waitsFor(v *View) string {
 		if s.beingPushed(v) {
 			return "its branch is being pushed"
 		}
+		if head := s.head(v.ID); head != nil && head.Plans && v.restartDisturbs(AccessRead) {
+			return "the agent must restart to plan, once you have detached"
+		}
 		return ""
 	case InputStarting:
 		return "the agent is starting"

@@ -3,6 +3,7 @@ package board
 import (
 	"embed"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"sync"
@@ -28,6 +29,8 @@ type briefing struct {
 	Told []string
 	// Handovers are the Runs of the Action that have passed it on.
 	Handovers []handover
+	// Cut is set if the brief has had to shorten what Prepared.WholeFile has in full.
+	Cut bool
 	// Room is how many bytes one long text may take.
 	Room int
 }
@@ -42,11 +45,22 @@ func (s *State) brief(it *Item, r *Run, prepared JobResult, earlier []*View) str
 			}
 		}
 	}
+	whole := it.wholeTask(r)
 	for b.Room = MaxBriefBytes; ; b.Room = b.Room * 3 / 4 {
+		b.Cut = prepared.WholeFile != "" && render("whole", briefing{Item: it, Run: r, Action: b.Action, Room: b.Room}) != whole
 		if text := render(string(r.Role), b); len(text) <= MaxBriefBytes || b.Room == 0 {
 			return clip(text, MaxBriefBytes)
 		}
 	}
+}
+
+// wholeTask returns all that is asked of a Run, if that is so long that its brief may have to shorten it.
+func (it *Item) wholeTask(r *Run) string {
+	const alwaysFits = 2 << 10
+	if text := render("whole", briefing{Item: it, Run: r, Action: it.Action(r.Action), Room: math.MaxInt32}); len(text) > alwaysFits {
+		return text
+	}
+	return ""
 }
 
 func correction(it *Item, r *Run, problem string) string {

@@ -211,7 +211,7 @@ func (c ArchiveItem) apply(tx *tx) error {
 	if !it.Archived {
 		it.Archived, it.ArchivedAt = true, tx.Now
 	}
-	if it.Epoch != 0 { // else nothing was ever made for it
+	if it.Epoch != 0 || it.Origin.Ref != "" { // else nothing was ever made for it
 		it.Cleanup = tx.state.cleanupOf(it.Place)
 	}
 	for _, v := range tx.state.ViewsOf(it) {

@@ -12,7 +12,8 @@ import (
 type AddItem struct {
 	Contract
 	Terms
-	Facts DirFacts
+	Facts  DirFacts
+	Origin Origin
 }
 
 // Terms say how and when a contract is to be met. The zero value is the default.
@@ -52,6 +53,8 @@ type EditItem struct {
 	AutoMerge *bool     `json:"auto_merge,omitempty"`
 	MaxTokens *int64    `json:"max_tokens,omitempty"`
 	Message   *string   `json:"message,omitempty"`
+	// Attach adds files. The coordinator puts the paths of its copies in their place.
+	Attach *[]string `json:"attach,omitempty"`
 
 	Writer     *string `json:"writer,omitempty"`
 	ReviewedBy *string `json:"reviewed_by,omitempty"`
@@ -68,7 +71,7 @@ func (EditItem) Kind() Kind { return "work_edit" }
 func (c AddItem) apply(tx *tx) error {
 	it := &Item{
 		ID: tx.state.lastItem + 1, Created: tx.Now, Since: tx.Now, Phase: PhaseUnapproved,
-		Contract: c.Contract, Terms: c.Terms, Place: c.Facts.Place, RepoConfig: c.Facts.RepoConfig,
+		Contract: c.Contract, Terms: c.Terms, Place: c.Facts.Place, RepoConfig: c.Facts.RepoConfig, Origin: c.Origin,
 	}
 	if len(it.Checks) == 0 {
 		it.Checks = c.Facts.RepoConfig.Checks
@@ -173,6 +176,9 @@ func (c EditItem) apply(tx *tx) error {
 	set(&it.On, c.On)
 	set(&it.AutoMerge, c.AutoMerge)
 	set(&it.Message, c.Message)
+	if c.Attach != nil {
+		it.Attachments = with(it.Attachments, *c.Attach...)
+	}
 	set(&it.Writer, c.Writer)
 	set(&it.ReviewedBy, c.ReviewedBy)
 	set(&it.Staff, c.Staff)
@@ -227,6 +233,7 @@ func (it *Item) differences(old *Item) (changes []string) {
 		{"title", it.Title == old.Title}, {"goal", it.Goal == old.Goal},
 		{"criteria", slices.Equal(it.Criteria, old.Criteria)}, {"checks", slices.Equal(it.Checks, old.Checks)},
 		{"agent", it.Writer == old.Writer}, {"reviewer", it.ReviewedBy == old.ReviewedBy},
+		{"attachments", slices.Equal(it.Attachments, old.Attachments)},
 		{"risk", it.Risk == old.Risk}, {"workflow", it.Workflow == old.Workflow},
 	} {
 		if !field.same {
@@ -249,8 +256,14 @@ func (tx *tx) followContract(it, old *Item) (changes []string) {
 		tx.beginGraph(it)
 	}
 	changes = append(changes, tx.followAgents(it, old)...)
-	sameAsk := it.asksTheSame(old.Contract)
-	if sameAsk && slices.Equal(it.Checks, old.Checks) && it.Risk == old.Risk {
+	sameAsk, attached := it.asksTheSame(old.Contract), len(it.Attachments) > len(old.Attachments)
+	for _, a := range it.work() {
+		if attached && sameAsk && a.Status == ActionRunning {
+			tx.regenerate(it, a, "the item has a new attachment")
+			changes = append(changes, "restarted "+string(a.ID))
+		}
+	}
+	if sameAsk && !attached && slices.Equal(it.Checks, old.Checks) && it.Risk == old.Risk {
 		return changes
 	}
 	if !sameAsk {

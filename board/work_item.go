@@ -22,6 +22,7 @@ type Item struct {
 	Terms
 	Place      Place      `json:"place"`
 	RepoConfig RepoConfig `json:"recipe,omitzero"`
+	Origin     Origin     `json:"origin,omitzero"`
 
 	// Environment names the approver's stored environment, and Staff the agents
 	// that can be started in it.

@@ -20,17 +20,18 @@ func (s *State) Jobs(it *Item) (jobs []Job) {
 		switch v := s.views[r.View]; {
 		case r.Status == RunPreparing:
 			addFor(r, Prepare{
-				Workspace: it.workspace(r), Merges: it.merges(r), Attachments: it.Attachments, Diff: r.Role != RoleImplement, Resumed: len(it.runsBefore(r)) > 0,
+				Workspace: it.workspace(r), Merges: with(it.inherited(), it.merges(r)...), Attachments: it.Attachments,
+				Whole: it.wholeTask(r), Run: r.ID, Diff: r.Role != RoleImplement, Resumed: len(it.runsBefore(r)) > 0,
 			})
 		case r.Status == RunClosing && (v == nil || v.Session.Life == Over):
-			addFor(r, Collect{Workspace: it.workspace(r), Message: it.runMessage(r), Contained: r.Program.Sandboxed()})
+			addFor(r, Collect{Workspace: it.workspace(r), Run: r.ID, Message: it.runMessage(r), Contained: r.Program.Sandboxed()})
 		}
 	}
 	for _, a := range it.Actions {
 		switch {
 		case a.Status != ActionRunning:
 		case a.Kind == ActionIntegrate:
-			add(a.Epoch, Integrate{Workspace: it.ownWorkspace(), Commits: it.commitsBeside(func(*Action) bool { return true })})
+			add(a.Epoch, Integrate{Workspace: it.ownWorkspace(), Commits: with(it.inherited(), it.commitsBeside(func(*Action) bool { return true })...)})
 		case a.Kind == ActionVerify:
 			add(a.Epoch, Verify{Workspace: it.ownWorkspace(), Checks: it.Checks, Inspect: true, Restack: s.restackTask(it)})
 		}
@@ -46,7 +47,7 @@ func (s *State) Jobs(it *Item) (jobs []Job) {
 		jobs = append(jobs, it.Pulling.job(JobKey{Item: it.ID}, it.Place, it.Title, it.pullBody(), it.Head))
 	}
 	if it.Cleanup.Due && len(jobs) == 0 && !it.hasLiveRun() {
-		add(it.Epoch, Tidy{Workspaces: it.workspaces()})
+		add(it.Epoch, Tidy{Workspaces: it.workspaces(), Ref: it.Origin.Ref})
 	}
 	return jobs
 }

@@ -14,8 +14,8 @@ func (a *app) planCommand() *cobra.Command {
 		Use: "plan VIEW TASK", Short: "Ask for a plan before any change",
 		Long: `Ask for a plan before any change. A built-in agent is restarted in its read-only
 mode, in the same conversation. When the plan is there the view needs you: send
-changes any number of times, then approve. A TASK of "-" is read from standard
-input.`,
+changes any number of times, then approve. During a turn, the request waits in
+the queue like a follow-up. A TASK of "-" is read from standard input.`,
 		Example: `  muster plan v7 "Move sessions from cookies to tokens"
   muster wait v7 --state needs_input && muster show v7
   muster approve v7`,
@@ -27,7 +27,15 @@ input.`,
 		if _, err := a.client.Do(ctx, board.AskApproach{View: id, Task: task}); err != nil {
 			return err
 		}
-		return a.emitView(ctx, id, "is planning", fmt.Sprintf("Read the plan with muster show %s, then: muster approve %[1]s", id))
+		view, err := a.client.Show(ctx, id.String())
+		if err != nil {
+			return err
+		}
+		doing := "is planning"
+		if !view.AwaitsApproach {
+			doing = "will plan once its turn is over"
+		}
+		return a.emitView(ctx, id, doing, fmt.Sprintf("Read the plan with muster show %s, then: muster approve %[1]s", id))
 	})
 }
 

@@ -28,6 +28,9 @@ agent. Without either, the default agent runs.`,
 			if len(args) > 1 {
 				return tooMany(args[1])
 			}
+			if start.Plan && len(args) == 0 {
+				return errors.New("--plan needs a PROMPT to plan")
+			}
 			return start.check()
 		},
 		RunE: a.run(func(ctx context.Context, args []string) (err error) {
@@ -43,6 +46,7 @@ agent. Without either, the default agent runs.`,
 	flags.StringVar(&start.Agent, "agent", "", "the `AGENT`: a built-in or configured one, or shell")
 	flags.StringVar(&start.Model, "model", "", "the `MODEL`, as the agent names it")
 	flags.StringVar(&start.Effort, "effort", "", "the reasoning `EFFORT`, as the agent names it")
+	flags.BoolVar(&start.Plan, "plan", false, "ask only for a plan, as the command plan does")
 	baseFlag(cmd, &start.Base)
 	dirFlag(cmd, &start.Dir, "run in")
 	start.addFlags(cmd, "the prompt")

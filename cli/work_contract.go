@@ -24,6 +24,7 @@ func (a *app) addContractFlags(cmd *cobra.Command, f *contractFlags) {
 	flags.StringVar(&f.Goal, "goal", "", "the `GOAL` in full; - reads standard input")
 	flags.StringArrayVar(&f.Criteria, "criterion", nil, "a `CRITERION` that the reviewer must find met")
 	flags.StringArrayVar(&f.Checks, "check", nil, "a shell `COMMAND` that must exit 0")
+	flags.StringArrayVar(&f.Attachments, "attach", nil, "a `FILE` for the agents, copied at once")
 	choiceFlag(cmd, &f.Risk, "risk", board.Risks, "the `RISK` (default medium)")
 	choiceFlag(cmd, &f.Workflow, "workflow", board.Workflows, "the `WORKFLOW` (default reviewed)")
 	flags.StringVar(&f.Writer, "agent", "", "the `AGENT` that writes it, as name or name:model")

@@ -20,6 +20,7 @@ func (a *app) workEditCommand() *cobra.Command {
 an empty value clears it, as it does --on. If the goal or the criteria change,
 Runs that were told the old ones are replaced. If the item was already accepted,
 a change to its contract means that it has to pass its checks and review again.
+--attach adds to the attachments, and Runs at work start again with them.
 --merge=false also takes back a merge that is queued.`,
 		Example: `  muster work edit w4 --check "go vet ./..." --check "go test ./..."`,
 	}
@@ -55,7 +56,8 @@ func (f contractFlags) edit(id board.ItemID, given func(flag string) bool) board
 		Item: id, Title: only(given("title"), f.Title), Goal: only(given("goal"), f.Goal),
 		Criteria: only(given("criterion"), filled(f.Criteria)), Checks: only(given("check"), filled(f.Checks)),
 		Writer: only(given("agent"), f.Writer), ReviewedBy: only(given("reviewer"), f.ReviewedBy),
-		Risk: only(given("risk"), f.Risk), Workflow: only(given("workflow"), f.Workflow),
+		Attach: only(given("attach"), f.Attachments),
+		Risk:   only(given("risk"), f.Risk), Workflow: only(given("workflow"), f.Workflow),
 		Priority: only(given("priority"), f.Priority), After: only(given("after"), list(f.After)),
 		MaxTokens: only(given("max-tokens"), f.MaxTokens),
 		AutoMerge: only(given("merge"), f.AutoMerge), On: only(given("on"), f.On),

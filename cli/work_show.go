@@ -44,6 +44,7 @@ func (o *output) printItem(it api.Item) {
 		field{"phase", o.phase(it) + " for " + textutil.Age(time.Since(it.Since))},
 		field{"reason", board.Plain(it.Detail)},
 		field{"terms", termsText(it)},
+		field{"from", it.From.String()},
 		field{"directory", board.Plain(place)},
 		field{"branch", board.Plain(strings.TrimSuffix(it.Branch+" from "+it.Base, " from "))},
 		field{"worktree", board.Plain(home.Abbreviate(it.Worktree))},

@@ -42,9 +42,7 @@ func (c *coordinator) command(request api.Request) (board.Result, error) {
 	case board.Say:
 		return c.askWithResources(request, command.Item, func(resources board.RunResources) board.Command { command.RunResources = resources; return command })
 	case board.EditItem:
-		if command.Writer != nil || command.ReviewedBy != nil {
-			return c.editAgents(request, command)
-		}
+		return c.editItem(request, command)
 	case board.Prune:
 		return c.prune(request, command)
 	case board.Relocate:

@@ -57,11 +57,25 @@ func readAttachment(file string) ([]byte, error) {
 	return os.ReadFile(file)
 }
 
-func (c *coordinator) forgetAttachments(copies []string) {
-	if len(copies) == 0 || filepath.Dir(filepath.Dir(copies[0])) != c.home.Attachments() {
+// forgetUnattached removes the copies of a request that was refused, or was a repeat.
+func (c *coordinator) forgetUnattached(item board.ItemID, copies []string) {
+	if len(copies) == 0 {
 		return
 	}
-	if err := os.RemoveAll(filepath.Dir(copies[0])); err != nil {
-		slog.Warn("cannot remove attachments", "error", err)
+	_ = c.read(func() error { // if this one is stopping, the copies are only left over
+		if it := c.state.Item(item); it == nil || !slices.Contains(it.Attachments, copies[0]) {
+			c.carryOut(board.ForgetAttachments{Paths: copies})
+		}
+		return nil
+	})
+}
+
+func (c *coordinator) forgetAttachments(copies []string) {
+	for _, file := range copies {
+		if dir := filepath.Dir(file); filepath.Dir(dir) != c.home.Attachments() {
+			continue
+		} else if err := os.RemoveAll(dir); err != nil {
+			slog.Warn("cannot remove attachments", "error", err)
+		}
 	}
 }

@@ -21,7 +21,7 @@ func (c *coordinator) start(request api.Request) (board.Result, error) {
 
 // createFor finds out what the rules need to know of a new view.
 func (c *coordinator) createFor(start api.Start, env []string) (create board.Create, err error) {
-	create = board.Create{Name: start.Name, Dir: start.Dir, Size: start.Size, Adopt: start.Adopt, Topic: start.Topic, Prompt: start.Prompt}
+	create = board.Create{Name: start.Name, Dir: start.Dir, Size: start.Size, Adopt: start.Adopt, Topic: start.Topic, Prompt: start.Prompt, Plan: start.Plan}
 	if start.Fork != 0 {
 		var original *board.View
 		if err := c.read(func() (err error) { original, err = c.state.FindView(start.Fork); return err }); err != nil {

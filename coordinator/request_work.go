@@ -3,7 +3,6 @@ package coordinator
 import (
 	"os"
 	"reflect"
-	"slices"
 
 	"muster/board"
 	"muster/coordinator/api"
@@ -14,6 +13,10 @@ import (
 
 func (c *coordinator) addItem(request api.Request) (board.Result, error) {
 	newItem := request.NewItem
+	source, err := c.readSource(&newItem)
+	if err != nil {
+		return board.Result{}, err
+	}
 	if err := newItem.Check(); err != nil {
 		return board.Result{}, err
 	}
@@ -43,14 +46,30 @@ func (c *coordinator) addItem(request api.Request) (board.Result, error) {
 	if newItem.Attachments, err = c.copyAttachments(newItem.Attachments); err != nil {
 		return board.Result{}, err
 	}
-	result, err := c.ask(request, board.AddItem{Contract: newItem.Contract, Terms: newItem.Terms, Facts: facts})
-	_ = c.read(func() error { // if this one is stopping, the copies are only left over
-		if it := c.state.Item(result.Item); it == nil || !slices.Equal(it.Attachments, newItem.Attachments) {
-			c.carryOut(board.ForgetAttachments{Paths: newItem.Attachments})
-		}
-		return nil
-	})
+	origin, err := c.copyChanges(source, facts.Place, newItem.Title, request.Env)
+	var result board.Result
+	if err == nil {
+		result, err = c.ask(request, board.AddItem{Contract: newItem.Contract, Terms: newItem.Terms, Facts: facts, Origin: origin})
+	}
+	c.forgetUnattached(result.Item, newItem.Attachments)
+	c.dropUnusedChanges(result.Item, origin, facts.Place, request.Env)
 	return result, err
+}
+
+// editItem copies an edit's attachments, and looks for the agents that it names.
+func (c *coordinator) editItem(request api.Request, edit board.EditItem) (board.Result, error) {
+	if edit.Attach != nil {
+		copies, err := c.copyAttachments(*edit.Attach)
+		if err != nil {
+			return board.Result{}, err
+		}
+		edit.Attach = &copies
+		defer c.forgetUnattached(edit.Item, copies)
+	}
+	if edit.Writer != nil || edit.ReviewedBy != nil {
+		return c.editAgents(request, edit)
+	}
+	return c.ask(request, edit)
 }
 
 // askWithResources finds the agents that the request's environment can start.

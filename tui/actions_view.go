@@ -193,7 +193,12 @@ func (m *model) askApproach(v *board.View) {
 	about := v.ID.String() + " plan"
 	m.openMessageBox(&messageBox{
 		about: about, title: "Plan first with " + m.theme.Strong.Paint(m.nameOf(v.ID)), placeholder: "What should it plan?",
-		effect: func() string { return "read-only until you approve the plan" },
+		effect: func() string {
+			if now := m.state.View(v.ID); now != nil && now.Session.InTurn() {
+				return "waits for this turn; then read-only until you approve"
+			}
+			return "read-only until you approve the plan"
+		},
 		send: func(d draft) {
 			m.submit(about, d, board.AskApproach{View: v.ID, Task: d.Text}, "asked "+v.Name+" for a plan")
 		},

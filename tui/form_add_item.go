@@ -9,11 +9,9 @@ import (
 
 	"muster/board"
 	"muster/coordinator/api"
+	"muster/internal/home"
 	"muster/tui/paint"
 )
-
-// draftOfItem begins the names of the drafts of a new WorkItem's fields.
-const draftOfItem = "work"
 
 // addItemForm drafts a WorkItem.
 type addItemForm struct {
@@ -27,11 +25,37 @@ type addItemForm struct {
 	surveying bool
 	survey    api.Survey
 	problem   error
+	// from is the view that it is made from, if any.
+	from board.ViewID
 	// approves is set if the person asked for the work to begin at once.
 	approves bool
 }
 
 func (m *model) openAddItemForm() {
+	f := m.newAddItemForm()
+	f.recall(m, f.draft())
+	m.open(f)
+}
+
+// makeItemFrom opens the form for an item that takes over a view's outcome and changes.
+func (m *model) makeItemFrom(v *board.View) {
+	if err := m.state.Undisturbed(v); err != nil {
+		m.complain("%v", err)
+		return
+	}
+	f := m.newAddItemForm()
+	f.from, f.title.placeholder = v.ID, "What is left to do? (optional)"
+	f.dir.set(home.Abbreviate(m.state.PlaceOf(v).Dir))
+	f.base.set(m.state.PlaceOf(v).Base)
+	f.began[f.dir], f.began[f.base] = f.dir.value(), f.base.value()
+	f.recall(m, f.draft())
+	m.open(f)
+}
+
+// draft begins the names of the drafts of the form's fields.
+func (f *addItemForm) draft() string { return strings.TrimSpace(f.from.String() + " work") }
+
+func (m *model) newAddItemForm() *addItemForm {
 	f := &addItemForm{
 		itemForm: newItemForm(), dir: dirField(m.sessionForm.dir.value()), base: lineField("Base", "the branch that is checked out"),
 		attachments: textField("Attachments", "Files for the agents to read", 1), began: map[*formField]string{},
@@ -41,8 +65,7 @@ func (m *model) openAddItemForm() {
 	for _, e := range f.fields {
 		f.began[e] = e.value()
 	}
-	f.recall(m, draftOfItem)
-	m.open(f)
+	return f
 }
 
 func (*addItemForm) scopes() []scope { return []scope{scopeAddItem, scopeForm, scopeText} }
@@ -55,7 +78,7 @@ func (f *addItemForm) changed(m *model) {
 		}
 		return
 	}
-	f.keep(m, draftOfItem, f.began)
+	f.keep(m, f.draft(), f.began)
 	dir := f.dir.value()
 	if f.surveying || f.surveyed != nil && *f.surveyed == dir {
 		return
@@ -93,7 +116,7 @@ func (f *addItemForm) submit(m *model, approves bool) {
 		m.complain("not added: %v", err)
 		return
 	}
-	newItem := api.NewItem{Contract: f.contract(), Terms: terms, Dir: f.dir.value(), Base: f.base.value()}
+	newItem := api.NewItem{Contract: f.contract(), Terms: terms, Dir: f.dir.value(), Base: f.base.value(), From: f.from}
 	newItem.Attachments = f.attachments.list()
 	f.sent, f.approves = true, approves
 	m.ask(func() (board.Result, error) { return m.machine.AddItem(m.ctx, newItem) }, func(result board.Result, err error) {
@@ -103,7 +126,7 @@ func (f *addItemForm) submit(m *model, approves bool) {
 			return
 		}
 		for _, e := range f.fields {
-			m.memory.keepText(draftOfItem+" "+e.label, "")
+			m.memory.keepText(f.draft()+" "+e.label, "")
 		}
 		m.memory.useDir(newItem.Dir)
 		m.keepMemory(true)
@@ -123,7 +146,11 @@ func (f *addItemForm) float(m *model, room paint.Rect) block {
 	if len(t.lines) > 0 {
 		t.lines = paint.Hang(" ", " ", slices.Insert(t.lines, 0, ""))
 	}
-	return f.frame(m, room, "New WorkItem", status, t.lines)
+	title := "New WorkItem"
+	if f.from != 0 {
+		title += " from " + f.from.String() + ", with its outcome and a copy of its changes"
+	}
+	return f.frame(m, room, title, status, t.lines)
 }
 
 // remarks says what follows from the directory.

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -12,9 +13,9 @@ import (
 // so that it cannot undo what the lead changes meanwhile.
 type editItemForm struct {
 	itemForm
-	item    board.ItemID
-	message *formField
-	was     map[*formField]string
+	item            board.ItemID
+	message, attach *formField
+	was             map[*formField]string
 }
 
 func (m *model) editItem(it *board.Item) {
@@ -23,6 +24,9 @@ func (m *model) editItem(it *board.Item) {
 	}
 	f := &editItemForm{itemForm: newItemForm(), item: it.ID, was: map[*formField]string{}}
 	f.fields = []*formField{f.title, f.goal, f.criteria, f.checks, f.risk, f.workflow, f.merge, f.agent, f.reviewer, f.priority, f.after, f.on}
+	f.attach = textField("Attach", "More files for the agents to read", 1)
+	f.attach.advice = "one path to a line; they are copied at once"
+	f.fields = slices.Insert(f.fields, slices.Index(f.fields, f.merge)+1, f.attach)
 	f.message = textField("Message", "The commit message for its merge", 2)
 	if it.Place.Isolated() && it.Head != "" {
 		f.fields = append(f.fields, f.message)
@@ -63,7 +67,7 @@ func (f *editItemForm) save(m *model) {
 		Writer: ifEdited(f, f.agent, terms.Writer), ReviewedBy: ifEdited(f, f.reviewer, terms.ReviewedBy),
 		Risk: ifEdited(f, f.risk, terms.Risk), Workflow: ifEdited(f, f.workflow, terms.Workflow), AutoMerge: ifEdited(f, f.merge, terms.AutoMerge),
 		Priority: ifEdited(f, f.priority, terms.Priority), After: ifEdited(f, f.after, terms.After), On: ifEdited(f, f.on, terms.On),
-		Message: ifEdited(f, f.message, f.message.value()),
+		Message: ifEdited(f, f.message, f.message.value()), Attach: ifEdited(f, f.attach, f.attach.list()),
 	}
 	save := func() {
 		m.shown.editing = f.item
@@ -92,6 +96,8 @@ func (f *editItemForm) save(m *model) {
 		m.confirm("Change what "+f.item.String()+" asks for?", "Running Actions start again, keeping their files, and it has to pass the checks and the review anew.", save)
 	case edit.Checks != nil || edit.Risk != nil || edit.ReviewedBy != nil:
 		m.confirm("Change how "+f.item.String()+" is judged?", "It has to pass the checks and the review anew.", save)
+	case edit.Attach != nil:
+		m.confirm("Attach more to "+f.item.String()+"?", "Running Actions start again, keeping their files, and it has to pass the checks and the review anew.", save)
 	case edit.On != nil:
 		m.confirm("Change what "+f.item.String()+" builds on?", "Its own changes are moved there, and it has to pass the checks and the review anew.", save)
 	default:

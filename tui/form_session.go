@@ -20,19 +20,20 @@ const minSessionCols, minSessionRows = 60, 24
 // sessionForm starts a session. There is one, so it keeps the last choices.
 type sessionForm struct {
 	form
-	task, agent, dir, name, model, worktree *formField
+	task, agent, dir, name, model, worktree, plan *formField
 }
 
 func newSessionForm(dir string, memory *notes) *sessionForm {
 	f := &sessionForm{
 		task: textField("Task", "", 3), agent: choiceField("Agent", memory.Agent), dir: dirField(dir),
 		name: lineField("Name", "taken from the task"), model: lineField("Model", "the agent's own default"),
-		worktree: choiceField("Worktree", no, no, yes),
+		worktree: choiceField("Worktree", no, no, yes), plan: choiceField("Plan first", no, no, yes),
 	}
-	f.fields = []*formField{f.task, f.agent, f.dir, f.name, f.model, f.worktree}
+	f.fields = []*formField{f.task, f.agent, f.dir, f.name, f.model, f.worktree, f.plan}
 	f.task.set(memory.Task)
 	f.agent.advice, f.agent.edited = "← → choose", f.recallModel
 	f.worktree.advice = "← → a branch and worktree of its own, to merge later"
+	f.plan.advice = "← → read-only until you approve its plan"
 	return f
 }
 
@@ -101,6 +102,7 @@ func (f *sessionForm) submit(m *model) {
 	start := api.Start{
 		Choice: config.Choice{Agent: f.agent.chosen, Model: f.model.value()},
 		Name:   f.name.value(), Dir: f.dir.value(), Prompt: f.task.value(), Size: m.sessionSize(), Worktree: f.worktree.chosen == yes,
+		Plan: f.plan.chosen == yes,
 	}
 	if strings.TrimSpace(start.Prompt) == "" {
 		start.Prompt = ""
@@ -135,6 +137,7 @@ func (f *sessionForm) start(m *model, start api.Start) {
 		f.task.box.setAside(m)
 		f.task.set("")
 		f.name.set("")
+		f.plan.set(no)
 		m.memory.addText(start.Prompt)
 		m.memory.setTask("")
 		m.memory.useDir(start.Dir)

@@ -77,6 +77,7 @@ func viewKeys() keyTable {
 		bind("P", "plan", "ask for a plan first; follow-ups change it", onView((*model).askApproach)).writes().inFooter(47, plans),
 		bind("a", "approve", "approve its plan", onView((*model).approveApproach)).inFooter(2, proposes),
 		bind("F", "fork", "fork its conversation into a new view", onView((*model).fork)).writes().inFooter(48, talks),
+		bind("I", "hand over", "make a WorkItem of its outcome and changes", onView((*model).makeItemFrom)).writes().givesWay(),
 		bind("m", "merge", "merge its worktree", onView((*model).mergeView)).inFooter(3, merges),
 		bind("M", "squash", "merge its worktree as one commit", onView((*model).squashView)).givesWay(),
 		bind("O", "pull request", "push its branch and open a pull request", onView((*model).pullView)).inFooter(49, merges),

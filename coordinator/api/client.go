@@ -146,6 +146,14 @@ func (c *Client) do(ctx context.Context, command board.Command, request Request)
 	if err := checkText(command); err != nil {
 		return board.Result{}, err
 	}
+	if edit, ok := command.(board.EditItem); ok && edit.Attach != nil {
+		files, err := allAbsolute(*edit.Attach)
+		if err != nil {
+			return board.Result{}, err
+		}
+		edit.Attach = &files
+		command = edit
+	}
 	body, err := json.Marshal(command)
 	if err != nil {
 		return board.Result{}, err

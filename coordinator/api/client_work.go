@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"slices"
@@ -8,22 +9,33 @@ import (
 	"muster/board"
 )
 
-// AddItem drafts a WorkItem. An empty Dir is the working directory.
+// AddItem drafts a WorkItem. An empty Dir is the working directory, or that of the view that it is from.
 func (c *Client) AddItem(ctx context.Context, newItem NewItem) (result board.Result, err error) {
-	if err := newItem.Check(); err != nil {
+	contract := newItem.Contract
+	contract.Title = cmp.Or(contract.Title, newItem.From.String()) // the view will give one
+	if err := contract.Check(); err != nil {
 		return result, err
 	}
-	if newItem.Dir, err = absolute(newItem.Dir); err != nil {
-		return result, err
-	}
-	newItem.Attachments = slices.Clone(newItem.Attachments)
-	for i, path := range newItem.Attachments {
-		if newItem.Attachments[i], err = absolute(path); err != nil {
+	if newItem.Dir != "" || newItem.From == 0 {
+		if newItem.Dir, err = absolute(newItem.Dir); err != nil {
 			return result, err
 		}
 	}
+	if newItem.Attachments, err = allAbsolute(newItem.Attachments); err != nil {
+		return result, err
+	}
 	response, err := c.call(ctx, Request{Op: OpAddItem, ID: newID(), NewItem: newItem, Env: os.Environ()})
 	return response.Result, err
+}
+
+func allAbsolute(paths []string) (all []string, err error) {
+	all = slices.Clone(paths)
+	for i, path := range all {
+		if all[i], err = absolute(path); err != nil {
+			return nil, err
+		}
+	}
+	return all, nil
 }
 
 // Items returns the WorkItems on the board, or all of them.

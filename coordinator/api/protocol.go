@@ -120,6 +120,8 @@ type Start struct {
 	Dir    string     `json:"dir"`
 	Size   board.Size `json:"size,omitzero"`
 	Prompt string     `json:"prompt,omitempty"`
+	// Plan has the agent only plan what the prompt asks for.
+	Plan bool `json:"plan,omitempty"`
 	// Worktree gives it a branch and worktree of its own, from Base or else the
 	// branch that is checked out.
 	Worktree bool   `json:"worktree,omitempty"`
@@ -139,6 +141,8 @@ type NewItem struct {
 	// Dir and the attachments are absolute by the time they are sent.
 	Dir  string `json:"dir"`
 	Base string `json:"base,omitempty"`
+	// From is the view whose outcome and changes it takes over. That also gives the title, Dir and Base, if they are empty.
+	From board.ViewID `json:"from,omitempty"`
 	// Stated says which of these terms the person gave. The configuration gives the others.
 	Stated struct{ Network, Sandbox bool } `json:"stated,omitzero"`
 }

@@ -92,6 +92,27 @@ func (r Repo) DiffFiles(ctx context.Context, own Dir, from string, hidden func(s
 	return r.diff(ctx, limit, endOfOptions, from, "--")
 }
 
+// TreeOfFiles returns the tree of what [Repo.DiffFiles] looks at, less any nested repository. The index stays as it is.
+func (r Repo) TreeOfFiles(ctx context.Context, own Dir, hidden func(string) bool) (string, error) {
+	r, done, err := r.onScratchIndex()
+	if err != nil {
+		return "", err
+	}
+	defer done()
+	if err := copyIndex(filepath.Join(string(own), "index"), r.index); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return "", err
+	}
+	untracked, err := r.Untracked(ctx)
+	if err != nil {
+		return "", err
+	}
+	untracked = slices.DeleteFunc(untracked, func(path string) bool { return hidden(path) || strings.HasSuffix(path, "/") })
+	if err := errors.Join(r.StageTracked(ctx), r.Track(ctx, untracked)); err != nil {
+		return "", err
+	}
+	return r.WriteTree(ctx)
+}
+
 func (r Repo) diff(ctx context.Context, limit int, args ...string) (string, error) {
 	out := textutil.ClipStart(limit)
 	if err := r.stream(ctx, "", out, slices.Concat(plainDiff, args)...); err != nil {

@@ -188,6 +188,14 @@ func (r Repo) DeleteBranch(ctx context.Context, branch, at string) error {
 	return r.do(ctx, "update-ref", "-d", "--", heads+branch, at)
 }
 
+// DeleteRef deletes a ref that is no branch, and that may be gone already, or be "".
+func (r Repo) DeleteRef(ctx context.Context, ref string) error {
+	if ref == "" {
+		return nil
+	}
+	return r.do(ctx, "update-ref", "-d", "--", ref)
+}
+
 // Attach points HEAD at a branch, and changes no file.
 func (r Repo) Attach(ctx context.Context, branch string) error {
 	return r.do(ctx, "symbolic-ref", "HEAD", heads+branch)

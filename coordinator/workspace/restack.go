@@ -81,3 +81,9 @@ func (t *worktree) editedSince(ctx context.Context, accepted, commit string) (bo
 	}
 	return false, nil
 }
+
+// isFollowing reports whether a commit is one by which a branch has followed.
+func (r repository) isFollowing(ctx context.Context, commit string) bool {
+	_, subject, _ := r.FirstParent(ctx, commit) // one that cannot be read is not
+	return strings.HasPrefix(subject, followSubject)
+}

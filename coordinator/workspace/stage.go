@@ -119,7 +119,7 @@ func (w *worker) landingCommit(ctx context.Context, task board.StageMerge, work 
 		if parents[0], err = w.replay(ctx, task.Workspace, work); err != nil {
 			return "", err
 		}
-	case work.start == work.base:
+	case work.start == work.base && !r.isFollowing(ctx, work.head): // as the base's tip, that would put the base's own commits on a side line
 		return work.head, nil
 	default:
 		parents = append(parents, work.head)

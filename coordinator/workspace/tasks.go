@@ -11,7 +11,8 @@ import (
 
 func (w *worker) prepare(ctx context.Context, task board.Prepare) (board.JobResult, error) {
 	if !task.Place.Isolated() {
-		return board.JobResult{Attachments: task.Attachments}, nil
+		file, err := writeWhole(task)
+		return board.JobResult{Attachments: task.Attachments, WholeFile: file}, err
 	}
 	if task.Branch == "" {
 		task.RepoConfig = board.RepoConfig{} // a reader runs nothing
@@ -31,6 +32,11 @@ func (w *worker) prepare(ctx context.Context, task board.Prepare) (board.JobResu
 	result.Conflicts = conflicts
 	if len(task.Attachments) > 0 {
 		if err := t.making(ctx, func() (err error) { result.Attachments, err = t.attach(task.Attachments); return err }); err != nil {
+			return result, err
+		}
+	}
+	if task.Whole != "" {
+		if err := t.making(ctx, func() (err error) { result.WholeFile, err = writeWhole(task); return err }); err != nil {
 			return result, err
 		}
 	}
@@ -78,6 +84,7 @@ func (w *worker) collect(ctx context.Context, task board.Collect) (board.JobResu
 	}
 	switch {
 	case !task.Place.Isolated():
+		removeWhole(task)
 		return board.JobResult{}, nil
 	case task.Branch == "":
 		return board.JobResult{}, w.discard(ctx, task.Workspace)

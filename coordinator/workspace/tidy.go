@@ -42,6 +42,9 @@ func (w *worker) tidy(ctx context.Context, task board.Tidy) board.JobResult {
 		}
 	}
 	for _, ws := range last {
+		if err := newRepository(w.git, ws.Place).DeleteRef(ctx, task.Ref); err != nil {
+			slog.Warn("cannot remove the copy of a view's changes", "error", err)
+		}
 		if err := w.releaseCheckout(ctx, ws.Place); err != nil {
 			slog.Warn("cannot remove the checks' checkout", "error", err)
 		}

@@ -47,12 +47,40 @@ func TestPlanRightAfterTheStart(t *testing.T) {
 	expect(w, "prompts", len(w.Prompts(view)), 1)
 }
 
-func TestPlanIsRefusedDuringATurn(t *testing.T) {
+func TestPlanWaitsBehindATurn(t *testing.T) {
 	w := newWorld(t)
-	w.Script(script.Turn{Hold: "finish"})
-	view := w.Must("new", "--agent", rig.Generic, "a long task")
-	w.AwaitState(view, board.StateWorking)
-	w.refused(board.Busy, "plan", view, "Move to tokens")
+	w.Script(script.Turn{Match: "a long task", Hold: "finish", Reply: "Finished that."}, script.Turn{Match: "Move to tokens", Reply: "1. Add tokens."})
+	view := w.Must("new", "--agent", rig.Claude, "a long task")
+	w.AwaitLog(view, script.Held, 1)
+	w.expectIn(w.Must("plan", view, "Move to tokens"), "will plan once its turn is over")
 	w.refused(board.NotFound, "plan", "v9", "Move to tokens")
 	w.fails(2, "plan", view)
+	w.Kill(w.Status().CoordinatorPID)
+	w.Release("finish")
+	planned := w.AwaitState(view, board.StateNeedsInput)
+	expect(w, "what it needs", []string{string(planned.Reason), w.View(view).Reply}, []string{"plan", "1. Add tokens."})
+	w.expectReadOnly(view, false, true)
+}
+
+func TestPlanAtTheStart(t *testing.T) {
+	w := newWorld(t)
+	w.fails(2, "new", "--plan")
+	w.refused(board.Invalid, "new", "--plan", "--agent", "shell", "Move to tokens")
+	view := w.Must("new", "--agent", rig.Claude, "--plan", "Move to tokens")
+	planned := w.AwaitState(view, board.StateNeedsInput)
+	expect(w, "what it needs, and its name", []string{string(planned.Reason), planned.Name}, []string{"plan", "move-tokens"})
+	w.expectIn(w.Prompts(view)[0], "change nothing", "Move to tokens")
+	w.Must("approve", view)
+	w.AwaitState(view, board.StateIdle)
+	w.expectReadOnly(view, true, false)
+}
+
+// expectReadOnly says which of a view's sessions were started as readers.
+func (w world) expectReadOnly(view string, want ...bool) {
+	w.T.Helper()
+	var got []bool
+	for _, start := range w.Texts(view, script.Started) {
+		got = append(got, strings.Contains(start, "--tools"))
+	}
+	expect(w, "read-only sessions", got, want)
 }

@@ -127,7 +127,6 @@ func TestAStackFollowsARevision(t *testing.T) {
 }
 
 func TestAConflictInFollowingGoesToTheWriter(t *testing.T) {
-	t.Parallel()
 	w := inRepository(t)
 	w.scriptStack("echo reworked >one", rig.Once(rig.When("# Step two", rig.Implements("echo two >one"))))
 	w.AwaitPhase(w.step("two", "--on", w.step("one")), board.PhaseAccepted)
@@ -140,7 +139,6 @@ func TestAConflictInFollowingGoesToTheWriter(t *testing.T) {
 }
 
 func TestAStackAsksWhenItsFootIsCancelled(t *testing.T) {
-	t.Parallel()
 	w := inRepository(t)
 	w.scriptStack("")
 	w.acceptedStack()
@@ -159,7 +157,6 @@ func TestAStackAsksWhenItsFootIsCancelled(t *testing.T) {
 }
 
 func TestTheItemBelowIsMergedByHand(t *testing.T) {
-	t.Parallel()
 	w := inRepository(t)
 	w.scriptStack("")
 	w.AwaitPhase(w.step("two", "--on", w.step("one")), board.PhaseAccepted)
@@ -192,7 +189,6 @@ func TestAnItemMovesOntoOlderWorkAndLosesNothingOfTheBase(t *testing.T) {
 }
 
 func TestAnEditByHandIsReviewedWhenItsItemFollows(t *testing.T) {
-	t.Parallel()
 	w := inRepository(t)
 	w.scriptStack("")
 	above := w.AwaitPhase(w.step("two", "--on", w.step("one")), board.PhaseAccepted)
@@ -204,14 +200,13 @@ func TestAnEditByHandIsReviewedWhenItsItemFollows(t *testing.T) {
 }
 
 func TestTheCoordinatorDiesWhileAStackFollows(t *testing.T) {
-	t.Parallel()
 	w := inRepository(t)
 	w.scriptStack("")
+	// The first kill comes when git has merged and not committed, and the second in the check.
+	w.install("git", w.Need("git")+` "$@"; code=$?; case "$*" in *"--no-commit --no-squash"*) `+w.Pausing("merge")+`;; esac; exit $code`)
 	w.AddItem("Step two", "--on", w.step("one"), "--check", "if [ -e moved ]; then "+w.Pausing("check")+"; fi")
 	w.AwaitPhase("w2", board.PhaseAccepted)
 	w.commit("touch moved")
-	// The first kill comes as git commits the merge, and the second in the check.
-	w.WriteProgram("project/.git/hooks/reference-transaction", `if [ $1 = prepared ] && grep -q muster/w2; then `+w.Pausing("merge")+`; fi`)
 	w.Must("work", "merge", "w1")
 	w.AwaitPausing("merge", 1)
 	w.Kill(w.Status().CoordinatorPID)
@@ -227,7 +222,6 @@ func TestTheCoordinatorDiesWhileAStackFollows(t *testing.T) {
 }
 
 func TestWhatAnItemCannotBeOn(t *testing.T) {
-	t.Parallel()
 	w := inRepository(t)
 	w.shell(w.Dir, "git branch release; git clone -q . "+w.Scratch("other"))
 	w.Must("work", "add", "One", "--base", "release")
@@ -246,7 +240,7 @@ func TestWhatAnItemCannotBeOn(t *testing.T) {
 	} {
 		w.expectIn(strings.Join(args, " "), w.Run(append([]string{"work"}, args...)...).Stderr, why)
 	}
-	expect(w, "items", len(rig.JSON[api.Item](w.Rig, "work", "ls")), 3)
+	expect(w, "items", len(rig.JSON[[]api.Item](w.Rig, "work", "ls")[0]), 3)
 }
 
 func TestNewTermsHoldAMerge(t *testing.T) {
