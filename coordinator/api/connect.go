@@ -96,6 +96,8 @@ func connect(ctx context.Context, h home.Home) (*Conn, error) {
 			return compatible(c)
 		}
 		c.Close()
+	} else if errors.Is(err, home.ErrSandboxed) {
+		return nil, err
 	} else if errors.Is(err, os.ErrDeadlineExceeded) {
 		return nil, silent(h, err)
 	} else if errors.Is(err, wire.ErrFull) {
@@ -179,7 +181,7 @@ func reach(ctx context.Context, h home.Home, byCommand bool) (*Conn, error) {
 			retire(c, owner)
 		case err == nil:
 			return compatible(c)
-		case errors.Is(err, wire.ErrFull):
+		case errors.Is(err, wire.ErrFull), errors.Is(err, home.ErrSandboxed):
 			return nil, err
 		case proc.Alive(owner):
 			if owner != signalled && proc.Signal(owner, proc.Rebind) {

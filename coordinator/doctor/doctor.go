@@ -18,6 +18,9 @@ import (
 
 // Examine checks a home, and the programs that an environment would run.
 func Examine(ctx context.Context, h home.Home, env []string) []api.Finding {
+	if err := h.CheckSandbox(); err != nil { // from inside one, sound files would look broken
+		return []api.Finding{api.Fault("sandbox", err, "run muster doctor in a terminal of your own")}
+	}
 	settings, err := config.Load(h.Config)
 	programs := append(checkAgents(ctx, h, settings, env), checkGit(ctx, env), checkConfig(h, err))
 	return append(slices.Concat(programs, checkFiles(h), checkDisk(h), checkLogout(ctx, h), checkKeychain(h)), checkDatabase(h))

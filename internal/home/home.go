@@ -141,7 +141,9 @@ func (s Session) SSHAgent() string    { return s.Socket + ".ssh" }
 
 // Create makes the home's directories, and closes what it finds there to other
 // users. The home's own mode is left alone: it may be a folder with other uses.
-func (h Home) Create() error {
+func (h Home) Create() error { return h.refusedWrite(h.create()) }
+
+func (h Home) create() error {
 	dirs := []string{h.Bin(), h.Environments(), h.Sessions(), h.Worktrees(), h.Attachments()}
 	for _, dir := range dirs {
 		if err := os.MkdirAll(dir, DirMode); err != nil {

@@ -95,7 +95,8 @@ func (h Home) Dial(path string) (net.Conn, error) {
 	if err := h.CheckRun(); err != nil {
 		return nil, err
 	}
-	return net.Dial("unix", path)
+	conn, err := net.Dial("unix", path)
+	return conn, refusedSocket(err)
 }
 
 // CreateRun makes the socket directory, which cleaners of /tmp may remove.
