@@ -27,7 +27,7 @@ type wholeKeys struct {
 // Read is called only when there is input. So it waits here for the rest of what could be a key
 // by itself, and keeps for the next call what could not.
 func (w *wholeKeys) Read(p []byte) (int, error) {
-	room := len(p) / 4 // for each of: what was held, what is read, and what is waited for
+	room := len(p) / 8 // for what was held, and for what is read; both can grow, and more may be waited for
 	n, err := w.File.Read(p[:room])
 	if err != nil {
 		return 0, err
@@ -48,13 +48,13 @@ func (w *wholeKeys) Read(p []byte) (int, error) {
 	var whole []byte
 	for {
 		for _, piece := range w.splitter.Split(input) {
-			whole = append(whole, piece.Bytes...)
+			whole = append(whole, piece.WithText()...)
 		}
 		wait := w.splitter.Patience()
 		if wait == 0 || wait == keys.SequenceWait && w.splitter.Pending() < room {
 			return copy(p, whole), nil
 		}
-		if wait == keys.SequenceWait || len(whole) > 3*room || !w.await(wait) {
+		if wait == keys.SequenceWait || len(whole) > len(p)-2*room || !w.await(wait) {
 			return copy(p, append(whole, w.giveUp()...)), nil
 		}
 		input = make([]byte, 1)

@@ -22,6 +22,7 @@ func TestInputReachesBubbleTeaOnlyInWholeKeys(t *testing.T) {
 		{"\x1b", escape}, {"[<64;1;1M", "\x1b[<64;1;1M"},
 		{"\x1b", escape}, {"[A", "\x1b[A"},
 		{"\x1b", escape}, {"[1] first", "[1] first"},
+		{"\x1b[106:74:99;2u", "\x1b[106:74:99;2;74u"}, {"\x1b[1086::106;65u", "\x1b[1086::106;65;1054u"},
 		{"\x1bP", "\x1bP"}, {"x", "x"},
 	} {
 		if _, err := terminal.WriteString(read[0]); err != nil {

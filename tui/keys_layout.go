@@ -33,17 +33,13 @@ func isModifier(key tea.KeyPressMsg) bool {
 		key.Code == tea.KeyCapsLock || key.Code == tea.KeyNumLock || key.Code == tea.KeyScrollLock
 }
 
-// take notes a key's script, and gives the key its place and its right text.
+// take notes a key's script, and guesses the place of a shortcut that came without one.
 func (k *keyboard) take(key tea.KeyPressMsg) tea.KeyPressMsg {
 	if unicode.IsLetter(key.Code) {
 		k.nonLatin = !unicode.Is(unicode.Latin, key.Code)
 	}
 	if key.BaseCode == 0 && key.Text == "" && keys.Place(key.Code) != key.Code {
 		key.BaseCode = keys.Place(key.Code)
-	}
-	// Where a report has no text, Bubble Tea takes the place for the capital letter.
-	if key.Code > unicode.MaxASCII && key.BaseCode != 0 && key.Text == string(key.BaseCode) && unicode.IsLetter(key.Code) {
-		key.Text = string(unicode.ToUpper(key.Code))
 	}
 	return key
 }

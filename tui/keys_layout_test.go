@@ -43,10 +43,9 @@ func TestKeysGoByTheirPlaceOnlyOnALayoutThatIsNotLatin(t *testing.T) {
 func TestAShortcutOfAnotherLayoutReachesASessionAsTheSameShortcut(t *testing.T) {
 	var k keyboard
 	for key, want := range map[tea.KeyPressMsg]protocol.Key{
-		placed('ψ', 'c', tea.ModCtrl, ""):   {Name: "C-c"},
-		placed('с', 0, tea.ModCtrl, ""):     {Name: "C-c"},
-		placed('с', 'c', 0, "с"):            {Text: "с"},
-		placed('с', 'c', tea.ModShift, "c"): {Text: "С"},
+		placed('ψ', 'c', tea.ModCtrl, ""): {Name: "C-c"},
+		placed('с', 0, tea.ModCtrl, ""):   {Name: "C-c"},
+		placed('с', 'c', 0, "с"):          {Text: "с"},
 	} {
 		if got, _ := sessionKey(k.take(key)); got != want {
 			t.Errorf("%+v: got %+v, want %+v", tea.Key(key), got, want)

@@ -104,3 +104,6 @@ func firstNumber(field string) int {
 func (p Piece) isKitty() bool {
 	return p.Kind != Pasted && p.Bytes[len(p.Bytes)-1] == 'u' && bytes.HasPrefix(p.Bytes, []byte("\x1b["))
 }
+
+// fields are the parameters of such a key.
+func (p Piece) fields() []string { return strings.Split(string(p.Bytes[2:len(p.Bytes)-1]), ";") }

@@ -1,6 +1,7 @@
 package keys
 
 import (
+	"fmt"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -36,6 +37,28 @@ func (p Piece) LacksPlace() bool {
 	return c.modifiers&^shiftBit != 0 && c.code > del && unicode.In(c.code, unicode.L, unicode.M)
 }
 
+// WithText returns a piece in which a key that has a place also says what it types. Some terminals
+// leave that out, and a reader can then take the place for the text.
+func (p Piece) WithText() []byte {
+	const capsLockBit = 64
+	if p.Kind != Text || !p.isKitty() {
+		return p.Bytes
+	}
+	fields := p.fields()
+	codes := strings.Split(fields[0], ":")
+	if len(fields) != 2 || len(codes) != 3 {
+		return p.Bytes
+	}
+	text := rune(firstNumber(codes[0]))
+	switch held := firstNumber(fields[1]) - 1; {
+	case held&shiftBit != 0 && codes[1] != "":
+		text = rune(firstNumber(codes[1]))
+	case held&(shiftBit|capsLockBit) != 0:
+		text = unicode.ToUpper(text)
+	}
+	return fmt.Appendf(nil, "%s;%du", p.Bytes[:len(p.Bytes)-1], text)
+}
+
 // AsAsked returns a piece as a program with these kitty flags expects it, and whether that differs.
 // A terminal can have more flags than that: [ReportPlaces] for the sake of the detach keys, and the
 // board's own for the keys that were on their way when the person attached.
@@ -43,11 +66,11 @@ func (p Piece) AsAsked(flags int) (key []byte, differs bool) {
 	if !p.isKitty() || p.Bytes[2] == '?' {
 		return p.Bytes, false
 	}
-	fields := strings.Split(string(p.Bytes[2:len(p.Bytes)-1]), ";")
+	fields := p.fields()
 	if c := chordOf(p.Bytes); flags&ReportAll == 0 {
-		switch {
-		case p.Kind == Text && len(fields) == 3 && flags&ReportText == 0:
-			for code := range strings.SplitSeq(fields[2], ":") {
+		switch spelt := (Piece{Bytes: p.WithText()}).fields(); {
+		case p.Kind == Text && len(spelt) == 3 && flags&ReportText == 0:
+			for code := range strings.SplitSeq(spelt[2], ":") {
 				key = utf8.AppendRune(key, rune(firstNumber(code)))
 			}
 			return key, true

@@ -36,7 +36,7 @@ func TestACyrillicLayoutWorksTheBoardAndDetaches(t *testing.T) {
 	b := openBoard(r, 120, 30, "▸○ alpha")
 	awaitKeyFlags(b, all)
 	step(b, "\x1b[1086::106;;1086u", "▸○ beta")
-	step(b, "\x1b[32;;32u\x1b[57441;2u\x1b[1086:1054:106;2;1054u\x1b[1085::121;;1085uа", "Она")
+	step(b, "\x1b[32;;32u\x1b[57441;2u\x1b[1086:1054:106;2u\x1b[1085::121;;1085uа", "Она")
 	awaitKeyFlags(b, places)
 	b.Press("Enter")
 	drains(r, view, "Она")
