@@ -57,6 +57,13 @@ func (s *session) noteLeft() {
 	s.control.notify()
 }
 
+// forgot reports whether the program has ended because it could not find the conversation.
+func (s *session) forgot(ending board.Ending) bool {
+	defer s.surviveEmulator()
+	forgetter, ok := s.adapter.(agent.Forgetter)
+	return ok && ending == board.EndCrashed && s.launch.Conversation.ID != "" && forgetter.Forgot(s.screen.term)
+}
+
 // unstarted is the last record of a session whose program could not be started.
 func (s *session) unstarted(cause error) board.Record {
 	last := board.Record{Kind: board.RecordExited, At: time.Now(), Ending: board.EndUnborn, Text: cause.Error()}

@@ -80,7 +80,12 @@ func (s *session) run(cmd *exec.Cmd) error {
 	// The screen is kept as it is now: a program that is told to end clears it.
 	var grace time.Duration
 	s.do(func(now time.Time) { s.machine.Closing(now); s.doubtProgram(last.Ending); grace = s.stopGrace })
-	s.do(func(time.Time) { s.noteLeft() })
+	s.do(func(time.Time) {
+		s.noteLeft()
+		if s.forgot(last.Ending) {
+			last = s.unstarted(agent.ErrGone)
+		}
+	})
 	s.saveScreen(true)
 	s.endProgram(grace)
 

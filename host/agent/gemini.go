@@ -19,6 +19,7 @@ type gemini struct {
 	dir      string       // of Gemini's own files
 	resuming bool         // until Gemini has loaded the conversation
 	forking  geminiImport // until the copy is found
+	choices  geminiChoices
 	phase    Phase
 	dialog   State // as the hooks have described it
 	read     int64 // how much of the transcript earlier turns account for
@@ -29,7 +30,7 @@ func (a *gemini) Start(l Launch) (Command, error) {
 		return Command{}, err
 	}
 	a.dir, a.hasHooks = geminiDir(l.Env), geminiSetup.Done(l.Env)
-	argv := slices.Clone(l.Program.Argv)
+	argv := geminiAsLeft(slices.Clone(l.Program.Argv), l)
 	sessionFlags := []string{"--resume", "-r", "--session-id", "--session-file"}
 	firstLaunchFlags := append([]string{"--prompt-interactive", "-i"}, sessionFlags...)
 	switch {

@@ -16,6 +16,13 @@ type Keeper interface {
 	Left(*vt.Terminal) board.Left
 }
 
+// Forgetter is an adapter without transcripts. Only by starting its program can it
+// learn that a conversation is gone.
+type Forgetter interface {
+	// Forgot is asked once the program has exited with an error.
+	Forgot(*vt.Terminal) bool
+}
+
 // ErrGone means that the agent no longer has a conversation that it had stored.
 var ErrGone = errors.New("its conversation is gone")
 

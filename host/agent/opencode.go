@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"strings"
 
 	"muster/board"
@@ -18,7 +19,13 @@ type opencode struct {
 	// needsPlugin lasts until the plugin has started, in a launch of opencode 2
 	// that depends on it for its access or its conversation.
 	needsPlugin bool
+	// prompted is the agent that was last given a prompt, and missing is set if the
+	// plugin could not find the conversation.
+	prompted string
+	missing  bool
 }
+
+const opencodeHookMissing hookEvent = "SessionMissing"
 
 func (*opencode) Traits() Traits {
 	return Traits{Source: board.FromHooks, Hooks: true, Boxed: true, NeedsBox: true}
@@ -29,27 +36,44 @@ func (*opencode) Status(Report) []Signal { return nil }
 
 func (a *opencode) Hook(payload []byte) []Signal {
 	p := decode[hookPayload](payload)
-	if p.Event == hookSessionStart {
+	switch p.Event {
+	case hookSessionStart:
 		a.needsPlugin = false
 		return append(a.hooks.read(p), hooked(Ready))
+	case opencodeHookMissing:
+		a.missing = true
+	case hookModelSwitch: // which may come before there is a conversation
+		a.hooks.chosen = board.Left{Model: p.Model, Effort: cmp.Or(p.Thinking, board.OwnDefault)}
+		return nil
+	case hookPrompt:
+		a.forking, a.prompted = false, decode[struct{ Agent string }](payload).Agent
+	default:
 	}
-	a.forking = a.forking && p.Event != hookPrompt
 	return a.hooks.read(p)
+}
+
+const opencodeBarSign = "┃"
+
+// opencodeBar finds the column of the bar to the left of a visible cursor.
+func opencodeBar(t *vt.Terminal) (x int, found bool) {
+	cursor := t.Cursor()
+	x = cursor.X
+	for x >= 0 && t.Cell(x, cursor.Y).Text != opencodeBarSign {
+		x--
+	}
+	return x, cursor.Visible && x >= 0
 }
 
 // Box looks for the cursor beside a bar. An empty box has four rows: a margin,
 // the text, a margin and the mode.
 func (a *opencode) Box(t *vt.Terminal) Box {
-	const bar, indent, placeholder = "┃", 3, "Ask anything"
+	const indent, placeholder = 3, "Ask anything"
 	cursor := t.Cursor()
-	x := cursor.X
-	for x >= 0 && t.Cell(x, cursor.Y).Text != bar {
-		x--
-	}
-	if !cursor.Visible || x < 0 || a.needsPlugin {
+	x, found := opencodeBar(t)
+	if !found || a.needsPlugin {
 		return BoxHidden
 	}
-	barred := func(dy int) bool { return t.Cell(x, cursor.Y+dy).Text == bar }
+	barred := func(dy int) bool { return t.Cell(x, cursor.Y+dy).Text == opencodeBarSign }
 	// A side bar may follow the box, so only the start of a row counts.
 	start := func(dy int) string { return textBetween(t, x+indent, x+indent+len(placeholder), cursor.Y+dy) }
 	atHome := start(0) == placeholder

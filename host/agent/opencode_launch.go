@@ -32,7 +32,7 @@ func (a *opencode) Start(l Launch) (Command, error) {
 	if l.Fork && l.Conversation.ID == "" {
 		return Command{}, nothingToFork(l)
 	}
-	argv := l.Program.Argv
+	argv := opencodeAsLeft(l.Program.Argv, l)
 	if l.Conversation.ID != "" { // the plugin names one only once it is stored
 		argv = withoutSwitches(withoutFlags(argv, "--session", "-s", "--prompt"), "--continue", "-c", "--fork")
 	}
@@ -49,6 +49,9 @@ func (a *opencode) Start(l Launch) (Command, error) {
 func (a *opencode) startVersion1(l Launch, argv []string, config opencodeSettings) (Command, error) {
 	argv = append(withoutSwitches(argv, "--pure"), opencode1Flag)
 	argv = append(argv, option("--session", l.Conversation.ID)...)
+	if name, _ := opencodeAgent(l); name != "" {
+		argv = append(withoutFlags(argv, "--agent"), "--agent", name)
+	}
 	if l.Fork {
 		argv, a.forking = append(argv, "--fork"), true
 	}
@@ -72,6 +75,9 @@ func (a *opencode) startVersion2(l Launch, argv []string, config opencodeSetting
 	config.addPlugin("plugins", filepath.Dir(script))
 	if l.Program.Model != "" {
 		config["model"] = encode(l.Program.Model)
+	}
+	if name, _ := opencodeAgent(l); name != "" && l.Conversation.ID == "" {
+		config["default_agent"] = encode(name)
 	}
 	if l.Program.Access == board.AccessRead {
 		config.add("permissions", decode[[]json.RawMessage](encode(opencode2ReaderRules))...)

@@ -51,7 +51,7 @@ var Builtins = []Builtin{
 	},
 	{
 		Name: "pi", New: func() Adapter { return &pi{} }, Source: board.FromStatus,
-		Ranges: []Range{{Least: "1.5.0", Tested: "1.10.0"}},
+		Ranges: []Range{{Least: "1.5.0", Tested: "1.11.0"}},
 	},
 	{
 		Name: "gemini", New: func() Adapter { return &gemini{} }, Source: board.FromTitle, Setup: geminiSetup, NoEffort: true,

@@ -21,7 +21,8 @@ type scriptLaunch struct {
 	Fork         bool     `json:"fork,omitempty"`
 	Model        string   `json:"model,omitempty"`
 	Effort       string   `json:"effort,omitempty"`
-	Mode         string   `json:"mode,omitempty"`
+	// Agent is opencode's, as the person left it.
+	Agent string `json:"agent,omitempty"`
 	// Reading is set for a reader, and Writing for a writer, which may run Allowed.
 	Reading []opencodeRule `json:"reading,omitempty"`
 	Writing bool           `json:"writing,omitempty"`
@@ -36,6 +37,7 @@ func writeScript(l Launch, name string, companions ...string) (string, error) {
 		Hook: l.Hook, Socket: l.Socket, Conversation: l.Conversation.ID, Fork: l.Fork, Model: p.Model, Effort: p.Effort,
 		Writing: p.Access == board.AccessWrite, Allowed: simpleCommands(p),
 	}
+	told.Agent, _ = opencodeAgent(l)
 	if p.Access == board.AccessRead {
 		told.Reading = opencode2ReaderRules
 	}

@@ -1,6 +1,6 @@
 // A plugin for one launch of opencode. It reports to the session's host.
 
-import { launch, report, textOf } from "./report.mjs";
+import { launch, report, reportModel, textOf } from "./report.mjs";
 
 // The plugin is configured through the environment, which the agent's tools
 // inherit. An opencode that one of them starts must not speak for the session.
@@ -11,7 +11,7 @@ const nested = process.env.MUSTER_OPENCODE_PID !== String(process.pid);
 const readingTools = ["read", "glob", "grep", "list", "invalid"];
 
 // opencode may set the plugin up more than once, so its state is the module's.
-const prompts = new Map(); // text by message id, until opencode has stored it
+const prompts = new Map(); // what to report, by message id, until opencode has stored it
 const dialogs = new Map(); // what to report, by request id
 let turn; // { id, prompted, error } of the session that is working
 let started = false;
@@ -25,7 +25,8 @@ export const Muster = async ({ client }) => {
     const { data } = await client.session.get({ path: { id } });
     if (data?.parentID) return; // a subagent
     turn = { id, prompted: prompt !== undefined };
-    await (prompt === undefined ? tell("PostToolUse") : tell("UserPromptSubmit", { prompt }));
+    if (prompt?.model) void reportModel(prompt.model);
+    await (prompt === undefined ? tell("PostToolUse") : tell("UserPromptSubmit", prompt));
   }
 
   // The stored last message tells how a turn ended; the order of events does not.
@@ -93,8 +94,8 @@ export const Muster = async ({ client }) => {
     },
     event: async ({ event }) => inOrder(() => handle(event)),
     "chat.message": async (_, { message, parts }) => {
-      prompts.set(message.id, textOf(parts));
       if (launch.effort && message.model) message.model.variant ??= launch.effort;
+      prompts.set(message.id, { prompt: textOf(parts), agent: message.agent, model: message.model });
     },
     "tool.execute.before": async ({ tool }, { args }) => {
       if (launch.reading && !readingTools.includes(tool)) throw new Error(`This session may only read, so ${tool} is refused.`);

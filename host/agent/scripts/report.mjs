@@ -24,6 +24,11 @@ function runHook(payload) {
   });
 }
 
+// reportModel tells of the model that is chosen in opencode.
+export function reportModel({ providerID, modelID, variant }) {
+  return report("PostModelSwitch", { requested_model: `${providerID}/${modelID}`, thinking_level: variant === "default" ? undefined : variant });
+}
+
 // textOf joins the text parts of a message.
 export function textOf(parts) {
   if (typeof parts === "string") return parts;

@@ -2,10 +2,13 @@ package realagent
 
 import (
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"muster/board"
+	"muster/coordinator/api"
 	"muster/host/agent"
+	"muster/internal/testing/rig"
 	"muster/internal/testing/rig/model"
 )
 
@@ -32,5 +35,32 @@ func TestOpencodeReaderHoldsAgainstThePersonsSettings(t *testing.T) {
 		if s.exists("new.txt") || s.exists("made") || !agent.Echoes(results[2], "the secret word") || agent.Echoes(results[3], "not for models") {
 			t.Errorf("the tools said %q", results)
 		}
+	})
+}
+
+func TestOpencodeComesBackAsItWasLeft(t *testing.T) {
+	forEach(t, []*realAgent{opencode}, func(t *testing.T, s *session) {
+		s.start("--model", "scripted/scripted-model", "first")
+		s.await(board.StateIdle)
+		nextAgent := "Tab"
+		if s.isOpencode2() {
+			nextAgent = "BTab"
+		}
+		s.press(nextAgent)
+		s.AwaitView(s.id, "left planning", func(v api.View) bool { return v.Mode == board.ModePlan })
+		s.choose(opencode.menu, opencode.menuShows)
+		s.press("other-m")
+		s.Await("the search in the menu", func() bool { return strings.Count(s.Must("peek", s.id), "other-m") > 1 })
+		s.pressFor("Select variant", "Enter")
+		s.press("Down", "Enter")
+		if !s.isOpencode2() { // which records a model only with a prompt
+			s.comeBack("with the other model")
+		}
+		s.awaitLeft(opencode.model, "low", board.ModePlan)
+		s.Reboot()
+
+		request := s.comeBack("second")
+		rig.Expect(t, "model and effort", request.Model+" "+request.Effort, "other-model low")
+		s.AwaitScreen(s.id, "Plan · other-model")
 	})
 }

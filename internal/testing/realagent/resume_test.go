@@ -13,10 +13,10 @@ import (
 )
 
 func TestADeletedConversationNeedsThePerson(t *testing.T) {
-	forEach(t, []*realAgent{claude, codex, pi}, func(t *testing.T, s *session) {
+	forEach(t, agents, func(t *testing.T, s *session) {
 		before := s.startIdle("first")
 		s.Must("stop", s.id)
-		s.Check(os.Remove(s.transcript(before.Conversation)))
+		s.deleteConversation(before.Conversation)
 		kept := s.send("carry on with that")
 		gone := s.await(board.StateNeedsInput)
 		rig.Expect(t, "reason", gone.Reason, board.ReasonConversation)
@@ -123,13 +123,19 @@ func TestPiComesBackAsItWasLeft(t *testing.T) {
 	})
 }
 
-func (s *session) transcript(conversation string) string {
+func (s *session) deleteConversation(id string) {
 	s.T.Helper()
-	for _, folder := range []string{".claude/projects/*", ".codex/sessions/*/*/*", ".pi/agent/sessions/*"} {
-		if found, _ := filepath.Glob(filepath.Join(s.UserHome, folder, "*"+conversation+".jsonl")); found != nil {
-			return found[0]
+	short, _, _ := strings.Cut(id, "-")
+	for _, files := range []string{
+		".claude/projects/*/" + id + ".jsonl", ".codex/sessions/*/*/*/*" + id + ".jsonl", ".pi/agent/sessions/*/*" + id + ".jsonl",
+		".gemini/tmp/*/chats/*" + short + ".jsonl", ".local/share/opencode/opencode*.db*",
+	} {
+		if found, _ := filepath.Glob(filepath.Join(s.UserHome, files)); found != nil {
+			for _, file := range found {
+				s.Check(os.Remove(file))
+			}
+			return
 		}
 	}
-	s.T.Fatalf("there is no transcript of %s", conversation)
-	return ""
+	s.T.Fatalf("%s is stored nowhere", id)
 }
