@@ -55,3 +55,8 @@ func (it *Item) asWriter(p Program) Program {
 
 // Sandboxed reports whether the program is a writer in its agent's sandbox.
 func (p Program) Sandboxed() bool { return p.Access == AccessWrite && p.Containment == Contained }
+
+// Expects reports whether a role has a part in the item's workflow if all goes well.
+func (it *Item) Expects(role Role) bool {
+	return role == RoleImplement || role == RoleReview && it.Workflow != Oneshot || role == RolePlan && it.Workflow == Planned
+}

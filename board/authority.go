@@ -12,6 +12,8 @@ type grant struct {
 	fence   fence
 	// limit, if set, narrows what an agent may give the command on.
 	limit func(subject) error
+	// contained opens it to a contained Run, which can give no other.
+	contained bool
 	// act ends the sentence "only the person can".
 	act string
 }
@@ -69,10 +71,11 @@ var authority = []grant{
 
 	// WorkItems.
 	{command: AddItem{}, to: personOrAgent},
-	{command: HandIn{}, to: personOrAgent},
+	{command: HandIn{}, to: personOrAgent, contained: true},
 	{command: EditItem{}, to: person, fence: fencedAll, act: "change a WorkItem"},
 	{command: Approve{}, to: person, fence: fencedAll, act: "approve work"},
 	{command: Retry{}, to: person, fence: fencedAll, act: "retry an Action"},
+	{command: Allow{}, to: person, fence: fencedAll, act: "allow what was denied"},
 	{command: Say{}, to: person, fence: fencedAll, act: "talk to a lead"},
 	{command: SendBack{}, to: person, fence: fencedAll, act: "send work back"},
 	{command: Overrule{}, to: person, fence: fencedAll, act: "overrule checks or a review"},
@@ -133,6 +136,12 @@ var grants = sync.OnceValue(func() map[Kind]grant {
 	}
 	return byKind
 })
+
+// ContainedMay reports whether a contained Run may give a command.
+func ContainedMay(kind Kind) bool { return grants()[kind].contained }
+
+// ErrContained refuses a contained Run all else.
+var ErrContained = &Refusal{Code: Forbidden, Message: `a contained Run can only read and report; if the work needs more, report "blocked"`}
 
 // subject is what a command is about: a view, perhaps with one of its messages, an item, or nothing.
 type subject struct {

@@ -18,6 +18,9 @@ type Job struct {
 	// Reader is the Run whose workspace this makes or clears, if that Run only
 	// reads. Such a job touches nothing else of the item's, and may run beside its others.
 	Reader RunID
+	// Confined keeps its commands and hooks to their checkout, the caches, and Writable.
+	Confined bool
+	Writable []string
 }
 
 // JobKey tells a job from every other, past and future.

@@ -56,6 +56,7 @@ const (
 	MaxDiffBytes        = 64 << 10 // read for a brief; the reviewer has a file with all of it
 	MaxCheckOutputBytes = 16 << 10 // its start and its end
 	MaxLeftOut          = 1000     // files that a commit lacks, among which those that a check names are looked for
+	MaxDenials          = 20       // recorded of one Run
 	maxNamedFiles       = 20       // in one sentence
 	keptFailures        = 64       // of an item's checks, by which a flaky one is known
 )

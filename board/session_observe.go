@@ -70,6 +70,9 @@ func (tx *tx) observe(v *View, r Record) {
 		v.Reply = Tail(r.Text, MaxReplyBytes)
 		v.noteReferences(v.Reply)
 		return
+	case RecordDenied:
+		tx.noteDenial(v, r.Reach)
+		return
 	case RecordTurnEnded:
 		event.Detail = string(r.Failure.Kind)
 		tx.logFenced(v, event)

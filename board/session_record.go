@@ -19,6 +19,7 @@ type Record struct {
 	Left         Left           `json:"left,omitzero"`
 	Failure      Failure        `json:"failure,omitzero"`
 	Ending       Ending         `json:"ending,omitempty"`
+	Reach        Reach          `json:"reach,omitzero"`
 	Host         Process        `json:"host,omitzero"`
 	Agent        Process        `json:"agent,omitzero"`
 }
@@ -47,6 +48,7 @@ const (
 	RecordTurnEnded    RecordKind = "turn_ended"   // Failure, if it failed
 	RecordPrompted     RecordKind = "prompted"     // the person submitted a prompt, At
 	RecordInterrupted  RecordKind = "interrupted"  // the person interrupted, At
+	RecordDenied       RecordKind = "denied"       // Reach
 	RecordExited       RecordKind = "exited"       // Ending, Text
 )
 

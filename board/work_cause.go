@@ -36,6 +36,7 @@ const (
 	CauseOn         ItemCause = "on"
 	CauseNoSlot     ItemCause = "no_slot"
 	CauseUsageLimit ItemCause = "usage_limit"
+	CauseDialog     ItemCause = "dialog" // another Run of its agent has one open
 	CauseInUse      ItemCause = "in_use" // its directory or worktree, or its repository's base
 )
 

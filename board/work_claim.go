@@ -15,6 +15,8 @@ type capacity struct {
 	limited map[string]bool
 	// limitEnds has those too, and the agents that work has left for their limit.
 	limitEnds map[string]time.Time
+	// dialogs are the Runs' sessions that have one open.
+	dialogs []*View
 	// writing holds the directories outside git that are in use, and merging the
 	// repositories that have a merge under way.
 	writing, merging map[string]bool
@@ -34,6 +36,9 @@ func (s *State) capacityInUse(items []*Item) *capacity {
 		for _, r := range it.Runs {
 			if r.Live() {
 				l.add(it, r, s.NeedsPerson(r) == "")
+			}
+			if v := s.views[r.View]; v != nil && r.Status == RunRunning && v.Session.HasDialog() {
+				l.dialogs = append(l.dialogs, v)
 			}
 		}
 		if verify := it.gateAction(ActionVerify); verify != nil && verify.Status == ActionRunning && !it.Place.Isolated() {
@@ -222,7 +227,7 @@ func (tx *tx) claimRun(it *Item, role Role, action ActionID, l *capacity, descri
 			tx.escalate(it, CauseBudgetSpent, "It has used its budget of %d Runs. Approve it again to allow the same number of Runs again?", budget)
 		}, wait{}
 	}
-	program, waiting := tx.pick(tx.state.lineUp(it, role, action, l.limitEnds), l)
+	program, waiting := tx.pick(it, tx.state.lineUp(it, role, action, l.limitEnds), l)
 	if waiting != (wait{}) {
 		return nil, waiting
 	}
@@ -250,13 +255,18 @@ func (tx *tx) addRun(it *Item, r *Run, role Role, program Program, l *capacity) 
 }
 
 // pick returns the first candidate that has room, or why none has.
-func (tx *tx) pick(candidates []contender, l *capacity) (Program, wait) {
+func (tx *tx) pick(it *Item, candidates []contender, l *capacity) (Program, wait) {
 	if l.runs >= tx.Policy.MaxRuns || l.sessions >= MaxSessions {
 		return Program{}, forASlot
 	}
 	waiting := wait{CauseNoAgent, "no agent can take it"}
+	loosest := Uncontained
 	for _, p := range candidates {
+		held := tx.state.heldByDialog(p.Agent, it, l)
 		switch limit, has := tx.Policy.MaxRunsOf[p.Agent]; {
+		case !p.Containment.AtLeast(loosest): // a dialog must not hand the work to an agent with more freedom
+		case held != wait{}:
+			waiting, loosest = held, p.Containment
 		case l.limited[p.Agent]:
 			waiting = wait{CauseUsageLimit, p.Agent + " is at its usage limit"}
 		case has && l.runsOf[p.Agent] >= limit:

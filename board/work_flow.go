@@ -42,6 +42,8 @@ func (tx *tx) handleFailure(it *Item, a *Action) {
 	switch {
 	case a.Kind.InGate() || a.Kind == ActionPlan || last == nil || last.NoRetry:
 		tx.escalate(it, CauseActionFailed, "%s could not be done: %s\nApprove %s again once that is put right.", a.ID, a.Result, it.ID)
+	case it.stoppedByDenial(last):
+		tx.askAbout(it, a, "the lead cannot allow it more")
 	case len(it.Staff[RoleLead]) == 0:
 		a.Status, a.Attempts = ActionPending, 0
 		if !tx.promote(it, fmt.Sprintf("%s failed: %s", a.ID, a.Result)) {

@@ -103,11 +103,23 @@ func (tx *tx) advanceWork() bool {
 func (tx *tx) closeItems() {
 	for _, o := range tx.items {
 		if !reflect.DeepEqual(o.Item, o.before) {
-			o.RowVersion++
+			if !o.onlyRestaffed() {
+				o.RowVersion++
+			}
 			tx.Unstored = false
 			tx.Changes.Items = append(tx.Changes.Items, o.Item)
 		}
 	}
+}
+
+// onlyRestaffed reports a change that nobody is shown, and that follows an upgrade or a new configuration.
+func (o openItem) onlyRestaffed() bool {
+	if o.before == nil || reflect.DeepEqual(o.Staff, o.before.Staff) {
+		return false
+	}
+	rest := *o.Item
+	rest.Staff = o.before.Staff
+	return reflect.DeepEqual(&rest, o.before)
 }
 
 // note logs something that muster did for an item.
@@ -134,7 +146,8 @@ func (tx *tx) escalate(it *Item, cause ItemCause, format string, args ...any) {
 
 func (tx *tx) askPerson(it *Item, cause ItemCause, question string) {
 	tx.enter(it, PhaseEscalated)
-	it.Question, it.Escalation, it.Merging = question, cause, Merging{}
+	it.Escalation, it.Merging = cause, Merging{}
+	it.Question = it.withDenials(question)
 	tx.note(it, "escalated", "%s", question)
 }
 

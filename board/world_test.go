@@ -178,6 +178,7 @@ func (w *world) set(l line) {
 			"max_claude":        func() { p.MaxRunsOf = map[string]int{"claude": l.number(value)} },
 			"max_revisions":     func() { p.MaxRevisions = l.number(value) },
 			"budget":            func() { p.RunBudget = l.number(value) },
+			"permissions":       func() { p.Permissions = board.Permissions(value) },
 			"promote":           func() { p.Promote = value == "true" },
 			"pause_on_question": func() { p.PauseOnQuestion = value == "true" },
 		}, key)()

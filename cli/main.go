@@ -50,6 +50,8 @@ type app struct {
 	hosts  viewer.Hosts
 	// connectBy is the shell command that reaches the machine, if its sockets do not.
 	connectBy string
+	// warned are the obstacles that this command has already named.
+	warned []api.Obstacle
 }
 
 // Main runs a command line, and returns its exit code.

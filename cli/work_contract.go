@@ -37,6 +37,7 @@ func (a *app) addContractFlags(cmd *cobra.Command, f *contractFlags) {
 	numberFlag(cmd, &f.MaxTokens, "max-tokens", "ask you once it has used this `NUMBER` of tokens, cached ones aside; 0 is no limit")
 	flags.BoolVar(&f.AutoMerge, "merge", false, "merge it as soon as it is accepted")
 	flags.BoolVar(&f.Network, "network", false, "let its contained writers use the network")
+	flags.BoolVar(&f.Sandbox, "sandbox", false, "confine its setup and checks too, with bubblewrap")
 	flags.BoolVar(&f.approve, "approve", false, "approve it too")
 	acceptFlag(cmd, &f.accept)
 	for _, flag := range []string{"after", "on"} {

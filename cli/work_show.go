@@ -45,6 +45,8 @@ func (o *output) printItem(it api.Item) {
 		field{"reason", board.Plain(it.Detail)},
 		field{"terms", termsText(it)},
 		field{"from", it.From.String()},
+		field{"denied", board.Plain(board.NameReaches(it.Denied))},
+		field{"allowed", board.Plain(board.NameReaches(it.Granted))},
 		field{"directory", board.Plain(place)},
 		field{"branch", board.Plain(strings.TrimSuffix(it.Branch+" from "+it.Base, " from "))},
 		field{"worktree", board.Plain(home.Abbreviate(it.Worktree))},
@@ -88,6 +90,12 @@ func termsText(it api.Item) string {
 	}
 	if it.MaxTokens != 0 {
 		terms = append(terms, fmt.Sprintf("at most %d tokens", it.MaxTokens))
+	}
+	if it.Network {
+		terms = append(terms, "with the network")
+	}
+	if it.Sandbox {
+		terms = append(terms, "confined checks")
 	}
 	if it.Merge {
 		terms = append(terms, "merges by itself")

@@ -98,6 +98,9 @@ func (a *app) approve(ctx context.Context, id board.ItemID, accept bool) error {
 		return err
 	}
 	_, err := a.client.Do(ctx, board.Approve{Item: id})
+	if err == nil {
+		a.warnOfObstacles(ctx, id)
+	}
 	return err
 }
 

@@ -20,6 +20,7 @@ import (
 var queries = map[api.Op]func(*coordinator, context.Context, api.Request) (api.Response, error){
 	api.OpDiff:           (*coordinator).diff,
 	api.OpActivity:       (*coordinator).activity,
+	api.OpOutlook:        (*coordinator).outlook,
 	api.OpAdoptable:      (*coordinator).adoptable,
 	api.OpSurvey:         aboutDirectory(survey),
 	api.OpSubdirectories: aboutDirectory(subdirectories),

@@ -42,6 +42,9 @@ func (c *coordinator) command(request api.Request) (board.Result, error) {
 	case board.Say:
 		return c.askWithResources(request, command.Item, func(resources board.RunResources) board.Command { command.RunResources = resources; return command })
 	case board.EditItem:
+		if err := checkConfinable(command.Sandbox != nil && *command.Sandbox, request.Env); err != nil {
+			return board.Result{}, err
+		}
 		return c.editItem(request, command)
 	case board.Prune:
 		return c.prune(request, command)

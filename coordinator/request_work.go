@@ -31,6 +31,10 @@ func (c *coordinator) addItem(request api.Request) (board.Result, error) {
 		return board.Result{}, err
 	}
 	newItem.Network = newItem.Network || !newItem.Stated.Network && settings.Work.Network
+	newItem.Sandbox = newItem.Sandbox || !newItem.Stated.Sandbox && settings.Work.Sandbox
+	if err := checkConfinable(newItem.Sandbox, request.Env); err != nil {
+		return board.Result{}, err
+	}
 	facts, err := c.survey(newItem.Dir, newItem.Base, request.Env)
 	if err != nil {
 		return board.Result{}, err
@@ -80,6 +84,9 @@ func (c *coordinator) askWithResources(request api.Request, item board.ItemID, c
 	}
 	var it *board.Item
 	if err := c.read(func() (err error) { it, err = c.state.FindItem(item); return err }); err != nil {
+		return board.Result{}, err
+	}
+	if err := checkConfinable(it.Sandbox, request.Env); err != nil {
 		return board.Result{}, err
 	}
 	staff := settings.ForItem(it.Terms).Staff(it.Place.Dir, request.Env)

@@ -41,6 +41,10 @@ func (c *coordinator) serve(socket net.Conn) {
 		if err != nil {
 			return
 		}
+		if err := c.admit(socket, &request); err != nil {
+			_ = send(api.Failed(err)) // it hangs up either way
+			return
+		}
 		if queries[request.Op] != nil {
 			c.query(conn, request, send)
 			return

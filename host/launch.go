@@ -67,11 +67,13 @@ func (s *session) command() (*exec.Cmd, error) {
 	if err != nil {
 		return nil, err
 	}
-	command, err := agent.Resume(s.adapter, agent.Launch{
+	asked := agent.Launch{
 		Program: launch.Program, Installed: installed, Dir: launch.Dir, Env: env,
 		Again: launch.Again, Fork: launch.Fork, Conversation: launch.Conversation, Left: launch.Left,
 		Scratch: s.paths.Scratch(), Socket: s.paths.SideChannel(), Hook: []string{s.home.Binary(), "hook"},
-	})
+	}
+	s.denials = agent.NewDenials(asked)
+	command, err := agent.Resume(s.adapter, asked)
 	if err != nil {
 		return nil, err
 	}

@@ -7,6 +7,7 @@ import (
 	"muster/board"
 	"muster/host/protocol"
 	"muster/internal/rawio"
+	"muster/internal/sandbox"
 	"muster/internal/wire"
 )
 
@@ -29,6 +30,10 @@ func (s *session) serve(socket net.Conn) {
 		}
 		return
 	}
+	if !s.permits(socket, request.Op) {
+		_ = conn.Send(protocol.FrameReply, protocol.Reply{Refusal: board.ErrContained}) // it hangs up either way
+		return
+	}
 	var reply protocol.Reply
 	var stream func(*protocol.Conn, protocol.Request)
 	switch request.Op {
@@ -37,7 +42,13 @@ func (s *session) serve(socket net.Conn) {
 	case protocol.OpKeys:
 		s.do(func(now time.Time) { reply.Refusal = s.press(now, request) })
 	case protocol.OpHook:
-		s.do(func(now time.Time) { s.machine.Signal(now, s.adapter.Hook(request.Payload)...) })
+		denied := s.denials.Hook(request.Payload)
+		s.do(func(now time.Time) {
+			for _, reach := range denied {
+				s.Append(board.Record{Kind: board.RecordDenied, At: now, Reach: reach})
+			}
+			s.machine.Signal(now, s.adapter.Hook(request.Payload)...)
+		})
 	case protocol.OpControl:
 		stream = s.obey
 	case protocol.OpAttach:
@@ -50,4 +61,13 @@ func (s *session) serve(socket net.Conn) {
 	if conn.Send(protocol.FrameReply, reply) == nil && stream != nil && socket.SetDeadline(time.Time{}) == nil {
 		stream(conn, request)
 	}
+}
+
+// permits lets a contained Run look at any screen, and send the hooks of its own session.
+func (s *session) permits(socket net.Conn, op protocol.Op) bool {
+	if op == protocol.OpPeek || op == protocol.OpWatch {
+		return true
+	}
+	from, contained := sandbox.ContainedPeer(s.home, socket)
+	return !contained || op == protocol.OpHook && from == s.id
 }

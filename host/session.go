@@ -44,6 +44,7 @@ type session struct {
 
 	mu        sync.Mutex
 	adapter   agent.Adapter
+	denials   *agent.Denials
 	probe     *agent.Probe // of a built-in agent
 	journal   *journal.Journal
 	machine   *delivery.Machine

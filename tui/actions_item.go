@@ -102,9 +102,9 @@ func (m *model) approve(it *board.Item) {
 	case it.Phase == board.PhaseAccepted:
 		m.complain("%s is accepted already; %s merges it", it.ID, m.keys.first(scopeItem, "merge"))
 	case it.Phase == board.PhaseUnapproved:
-		m.withAcceptedRepoConfig(it.RepoConfig, it.Place, m.doAsShown(it, board.Approve{Item: it.ID}, "approved "+m.nameOf(it.ID)+m.whilePaused()))
+		m.withAcceptedRepoConfig(it.RepoConfig, it.Place, m.sendApproval(it, "approved "+m.nameOf(it.ID)+m.whilePaused()))
 	default:
-		m.doAsShown(it, board.Approve{Item: it.ID}, it.ID.String()+" goes on, with its counters reset"+m.whilePaused())()
+		m.sendApproval(it, it.ID.String()+" goes on, with its counters reset"+m.whilePaused())()
 	}
 }
 

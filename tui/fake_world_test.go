@@ -39,6 +39,7 @@ type fakeWorld struct {
 	survey          api.Survey
 	// digests counts those that were asked for.
 	digests int
+	outlook api.Outlook
 	// hops is how many attaches end in ctrl+].
 	hops int
 	// fail, if set, is the answer to every request.
@@ -151,6 +152,10 @@ func (w *fakeWorld) Page(_, _, _ string) error                                  
 func (w *fakeWorld) Survey(context.Context, string, string) (api.Survey, error) { return w.survey, nil }
 func (w *fakeWorld) Adoptable(context.Context, string) ([]api.Conversation, error) {
 	return pastConversations(), nil
+}
+
+func (w *fakeWorld) Outlook(context.Context, board.ItemID) (api.Outlook, error) {
+	return w.outlook, nil
 }
 
 func (w *fakeWorld) DiffOfView(context.Context, board.ViewID) (string, error) {

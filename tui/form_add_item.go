@@ -61,7 +61,7 @@ func (m *model) newAddItemForm() *addItemForm {
 		attachments: textField("Attachments", "Files for the agents to read", 1), began: map[*formField]string{},
 	}
 	f.attachments.advice, f.base.advice = "one path to a line; they are copied at once", "the branch to begin from, and to merge into"
-	f.fields = []*formField{f.title, f.goal, f.criteria, f.checks, f.dir, f.base, f.risk, f.workflow, f.merge, f.attachments, f.agent, f.reviewer, f.priority, f.after, f.on}
+	f.fields = []*formField{f.title, f.goal, f.criteria, f.checks, f.dir, f.base, f.risk, f.workflow, f.merge, f.attachments, f.agent, f.reviewer, f.network, f.sandbox, f.priority, f.after, f.on}
 	for _, e := range f.fields {
 		f.began[e] = e.value()
 	}
@@ -118,6 +118,7 @@ func (f *addItemForm) submit(m *model, approves bool) {
 	}
 	newItem := api.NewItem{Contract: f.contract(), Terms: terms, Dir: f.dir.value(), Base: f.base.value(), From: f.from}
 	newItem.Attachments = f.attachments.list()
+	newItem.Stated.Network, newItem.Stated.Sandbox = f.network.chosen != asConfigured, f.sandbox.chosen != asConfigured
 	f.sent, f.approves = true, approves
 	m.ask(func() (board.Result, error) { return m.machine.AddItem(m.ctx, newItem) }, func(result board.Result, err error) {
 		f.answered(m, f, result.Item, err)

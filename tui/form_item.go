@@ -13,8 +13,11 @@ type itemForm struct {
 	form
 	title, goal, criteria, checks              *formField
 	risk, workflow, merge, priority, after, on *formField
-	agent, reviewer                            *formField
+	agent, reviewer, network, sandbox          *formField
 }
+
+// asConfigured leaves a new item's term to the configuration.
+const asConfigured = "default"
 
 func newItemForm() itemForm {
 	f := itemForm{
@@ -26,6 +29,8 @@ func newItemForm() itemForm {
 	}
 	f.agent, f.reviewer = lineField("Agent", "those of work.roles.implement"), lineField("Reviewer", "those of work.roles.review")
 	f.agent.advice, f.reviewer.advice = "who writes it, such as: codex", "who reviews it, such as: claude:opus"
+	f.network, f.sandbox = choiceField("Network", asConfigured, asConfigured, no, yes), choiceField("Sandbox", asConfigured, asConfigured, no, yes)
+	f.network.advice, f.sandbox.advice = "let its contained writers use the network", "confine its setup and checks too"
 	f.criteria.advice, f.checks.advice = "one to a line", "one to a line"
 	f.risk.advice = "low: findings do not block · high: another model reviews"
 	f.workflow.advice = "oneshot: no review, at low risk · planned: parallel parts"
@@ -42,6 +47,7 @@ func (f *itemForm) contract() board.Contract {
 func (f *itemForm) terms() (terms board.Terms, err error) {
 	terms = board.Terms{Risk: board.Risk(f.risk.chosen), Workflow: board.Workflow(f.workflow.chosen), AutoMerge: f.merge.chosen == yes}
 	terms.Writer, terms.ReviewedBy = f.agent.value(), f.reviewer.value()
+	terms.Network, terms.Sandbox = f.network.chosen == yes, f.sandbox.chosen == yes
 	if terms.Priority, err = strconv.Atoi(cmp.Or(f.priority.value(), "0")); err != nil {
 		return terms, board.Refuse(board.Invalid, "the priority must be a whole number, not %q", f.priority.value())
 	}

@@ -36,6 +36,7 @@ type machine interface {
 	Adoptable(ctx context.Context, agent string) ([]api.Conversation, error)
 	Agents(context.Context) ([]string, error)
 	Survey(ctx context.Context, dir, base string) (api.Survey, error)
+	Outlook(context.Context, board.ItemID) (api.Outlook, error)
 	Subdirectories(ctx context.Context, dir string) ([]string, error)
 	FirstDirectory(ctx context.Context, dirs ...string) (string, error)
 	DiffOfView(context.Context, board.ViewID) (string, error)

@@ -94,6 +94,7 @@ func itemKeys() keyTable {
 		stopped     = ifItem(func(it item) bool { return it.Phase == board.PhaseUnapproved || it.Phase == board.PhaseEscalated })
 		mergeable   = ifItem(func(it item) bool { return it.Phase == board.PhaseAccepted && it.Merging.Step == "" })
 		overrulable = ifItem(func(it item) bool { return it.Phase == board.PhaseEscalated && it.MayOverrule() == nil })
+		denied      = ifItem(func(it item) bool { return len(it.Allowable()) > 0 })
 		isStuck     = ifItem(func(it item) bool { return it.StuckAction() != nil })
 		over        = ifItem(func(it item) bool { return it.Phase.Over() })
 		archived    = ifItem(func(it item) bool { return it.Archived })
@@ -112,6 +113,7 @@ func itemKeys() keyTable {
 		bind("m", "merge", "merge it", onItem((*model).mergeItem)).inFooter(1, mergeable),
 		bind("Y", "overrule", "accept it despite failed checks or findings", onItem((*model).overrule)).inFooter(3, overrulable).givesWay(),
 		bind("R", "retry", "retry an Action, with an answer", onItem((*model).retry)).writes().inFooter(1, isStuck),
+		bind("+", "allow", "allow what it was denied, and retry", onItem((*model).allow)).inFooter(1, denied).givesWay(),
 		bind("e", "edit", "edit its goal, checks and settings", onItem((*model).editItem)).writes().inFooter(20, open),
 		bind("c", "cancel", "cancel it", onItem((*model).cancelItem)).inFooter(23, open),
 		bind("d", "done", "mark it done, without a merge", onItem((*model).completeItem)).inFooter(41, open),

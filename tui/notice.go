@@ -17,6 +17,8 @@ type notice struct {
 	text string
 	// until is zero for a complaint, which waits to be read.
 	until time.Time
+	// lasts is set on good news that waits too.
+	lasts bool
 }
 
 func (n *notice) expire(now time.Time) {
@@ -25,7 +27,7 @@ func (n *notice) expire(now time.Time) {
 	}
 }
 
-func (n notice) complains() bool { return n.text != "" && n.until.IsZero() }
+func (n notice) complains() bool { return n.text != "" && n.until.IsZero() && !n.lasts }
 
 // tell says what happened, unless that would hide a complaint.
 func (m *model) tell(format string, args ...any) {

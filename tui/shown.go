@@ -46,13 +46,18 @@ func (s *shownItems) take(it *board.Item, now time.Time) int64 {
 
 // doAsShown returns a function that sends a command about an item as the person sees it now.
 func (m *model) doAsShown(it *board.Item, command board.Command, did string) func() {
+	return m.askAsShown(it, command, func() { m.tell("%s", did) })
+}
+
+// askAsShown is doAsShown with a function to call once the command has succeeded.
+func (m *model) askAsShown(it *board.Item, command board.Command, done func()) func() {
 	rowVersion := m.shown.take(it, m.now)
 	return func() {
 		// While a question was open, a push may have finished or the lead may have answered.
 		if now := m.state.Item(it.ID); now != nil && rowVersion == it.RowVersion && now.SameWork(it) {
 			rowVersion = now.RowVersion
 		}
-		m.doAt(rowVersion, command, did)
+		m.doAt(rowVersion, command, done)
 	}
 }
 
@@ -66,16 +71,19 @@ func (m *model) doToViewAsShown(v *board.View, command board.Command, did string
 			m.do(command, did)
 			return
 		}
-		m.doAt(v.RowVersion, command, did)
+		m.doAt(v.RowVersion, command, func() { m.tell("%s", did) })
 	}
 }
 
-func (m *model) doAt(rowVersion int64, command board.Command, did string) {
-	m.ask(func() (board.Result, error) { return m.machine.DoAt(m.ctx, rowVersion, command) }, func(result board.Result, err error) {
-		if board.CodeOf(err) == board.VersionConflict {
+func (m *model) doAt(rowVersion int64, command board.Command, done func()) {
+	m.ask(func() (board.Result, error) { return m.machine.DoAt(m.ctx, rowVersion, command) }, func(_ board.Result, err error) {
+		switch {
+		case board.CodeOf(err) == board.VersionConflict:
 			m.complain("%v, so nothing was done; look at it again (%s)", err, board.VersionConflict)
-		} else {
-			m.report(did)(result, err)
+		case err != nil:
+			m.complain("%v", err)
+		default:
+			done()
 		}
 	})
 }

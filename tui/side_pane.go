@@ -132,7 +132,10 @@ func (m *model) updateFirstPage() {
 	case m.list.selected.step > 0:
 		m.firstPage = m.itemPage(tabDetails, m.details)
 	default:
-		m.firstPage = m.itemPage(tabOverview, m.overview)
+		m.firstPage = m.overviewPage()
+	}
+	if m.firstPage != nil && m.firstPage.fetch != nil && m.layout.side.Height > 0 {
+		m.firstPage.fetch(m)
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"muster/board"
+	"muster/coordinator/api"
 	"muster/internal/digest"
 	"muster/internal/home"
 	"muster/internal/textutil"
@@ -16,7 +17,7 @@ import (
 )
 
 // overview puts first what the person is wanted for, and last what they wrote themselves.
-func (m *model) overview(t *pageText, it *board.Item) {
+func (m *model) overview(t *pageText, it *board.Item, outlook api.Outlook) {
 	derived := m.state.ItemRow(it)
 	if _, ink := m.list.selected.state.look(t.Theme); derived.Reason != "" {
 		t.entry(m.list.selected.state.sign(t.Theme)+" ", ink.Span(derived.Reason))
@@ -26,6 +27,9 @@ func (m *model) overview(t *pageText, it *board.Item) {
 		for _, w := range it.Warnings() {
 			t.entry(t.Alert.Paint("! "), paint.Span{Text: w.Text})
 		}
+	}
+	if it.Phase == board.PhaseUnapproved {
+		permissions(t, it, outlook)
 	}
 	if len(it.Actions) > 0 {
 		t.heading("Actions", "")
@@ -56,6 +60,9 @@ func (m *model) overview(t *pageText, it *board.Item) {
 	m.stack(t, it)
 	t.heading("Terms", "")
 	terms(t, it, m.state.UsageOf(it))
+	if it.Phase != board.PhaseUnapproved {
+		permissions(t, it, outlook)
+	}
 	if len(it.PlanChanges) > 0 {
 		t.heading("Changes of plan", "")
 		for _, plan := range it.PlanChanges {

@@ -23,7 +23,7 @@ var commands = []decoder{
 	decoderFor[board.EditItem](), decoderFor[board.Approve](), decoderFor[board.Retry](), decoderFor[board.Say](),
 	decoderFor[board.Merge](), decoderFor[board.Overrule](), decoderFor[board.SendBack](), decoderFor[board.Cancel](), decoderFor[board.Complete](),
 	decoderFor[board.ArchiveItem](), decoderFor[board.UnarchiveItem](), decoderFor[board.HandIn](),
-	decoderFor[board.PauseWork](), decoderFor[board.ResumeWork](), decoderFor[board.AcceptRepoConfig](),
+	decoderFor[board.PauseWork](), decoderFor[board.ResumeWork](), decoderFor[board.AcceptRepoConfig](), decoderFor[board.Allow](),
 
 	decoderFor[board.Prune](), decoderFor[board.Relocate](),
 }

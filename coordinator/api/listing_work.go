@@ -48,6 +48,12 @@ type Item struct {
 	Created     time.Time        `json:"created"`
 	Since       time.Time        `json:"since"`
 
+	Permissions board.Permissions `json:"permissions"`
+	Network     bool              `json:"network"`
+	Sandbox     bool              `json:"sandbox"`
+	Denied      []board.Reach     `json:"denied"`
+	Granted     []board.Reach     `json:"granted"`
+
 	Actions      []Action           `json:"actions"`
 	Runs         []Run              `json:"runs"`
 	Findings     []board.Finding    `json:"findings"`
@@ -94,6 +100,9 @@ type Run struct {
 	Report     *board.Report   `json:"report,omitempty"`
 	Started    time.Time       `json:"started"`
 	Ended      time.Time       `json:"ended,omitzero"`
+
+	Containment board.Containment `json:"containment,omitempty"`
+	Denied      []board.Reach     `json:"denied,omitempty"`
 }
 
 // ItemOf describes a WorkItem. Its lists are never null.
@@ -111,6 +120,7 @@ func ItemOf(state *board.State, it *board.Item) Item {
 		Warnings: list(it.Warnings()), Assessments: list(it.Assessments()), Disputes: list(it.Arguments()),
 		Overruled: list(it.Overruling.Objections), Message: it.LandingMessage(), Kept: it.Cleanup.Note(),
 		Failovers: list(it.Failovers), LimitWaits: list(it.LimitWaits),
+		Permissions: it.Permissions, Network: it.Network, Sandbox: it.Sandbox, Denied: list(it.Denied()), Granted: list(it.Granted),
 		Cause: row.Cause, Detail: row.Detail, CheckResults: list(it.CheckRows()),
 		Usage: state.UsageOf(it), MaxTokens: it.MaxTokens, Size: it.Inspection.Size,
 	}
@@ -125,7 +135,7 @@ func ItemOf(state *board.State, it *board.Item) Item {
 		item.Runs = append(item.Runs, Run{
 			ID: r.ID, Action: r.Action, View: r.View, Agent: r.Program.Agent, Model: r.Program.Model, Role: r.Role,
 			Epoch: r.Epoch, Generation: r.Generation, Status: r.Status, Note: r.Note, BriefSHA: r.BriefSHA,
-			Report: r.Report, Started: r.Started, Ended: r.Ended,
+			Report: r.Report, Started: r.Started, Ended: r.Ended, Containment: r.Program.Containment, Denied: r.Denied,
 		})
 	}
 	return item

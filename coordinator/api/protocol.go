@@ -150,6 +150,7 @@ type NewItem struct {
 // Response answers a request.
 type Response struct {
 	board.Result
+	Outlook Outlook `json:"outlook,omitzero"`
 	// Error is a failure that is not a refusal, such as a full disk.
 	Error    string        `json:"error,omitempty"`
 	Views    []View        `json:"views,omitempty"`

@@ -21,6 +21,7 @@ import (
 
 	"muster/internal/home"
 	"muster/internal/proc"
+	"muster/internal/sandbox"
 	"muster/internal/textutil"
 )
 
@@ -41,6 +42,8 @@ var ErrNotInstalled = errors.New("git is not installed, or not on the PATH")
 type Repo struct {
 	Dir string
 	Env []string
+	// Confiner, if there is one, confines the hooks that muster runs, which may run what an agent wrote.
+	Confiner *sandbox.Confiner
 
 	settings []string
 	index    string
@@ -48,7 +51,7 @@ type Repo struct {
 }
 
 // At returns the same person's git in another directory.
-func (r Repo) At(dir string) Repo { return Repo{Dir: dir, Env: r.Env} }
+func (r Repo) At(dir string) Repo { return Repo{Dir: dir, Env: r.Env, Confiner: r.Confiner} }
 
 // Exact returns git for the top of a worktree that muster made. No setting can hide a
 // change there, and no repository around it can be taken for its own.

@@ -4,9 +4,12 @@ import (
 	"context"
 	"errors"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"golang.org/x/sys/unix"
+
+	"muster/internal/sandbox"
 )
 
 // Hook names one of a repository's hooks. muster runs those of a commit itself,
@@ -58,7 +61,15 @@ func (r Repo) RunHook(ctx context.Context, hook Hook, args ...string) error {
 		r.index = index
 	}
 	// The shell also runs a script that names no interpreter.
-	err = r.run(ctx, "the "+string(hook)+" hook", "/bin/sh", append([]string{"-c", `exec "$0" "$@" >&2`, program}, args...), "", nil)
+	argv := append([]string{"/bin/sh", "-c", `exec "$0" "$@" >&2`, program}, args...)
+	if r.Confiner != nil {
+		bounds, err := r.hookBounds(ctx, program, args)
+		if err != nil {
+			return err
+		}
+		argv = r.Confiner.Command(bounds, argv...)
+	}
+	err = r.run(ctx, "the "+string(hook)+" hook", argv[0], argv[1:], "", nil)
 	if f, ok := errors.AsType[*failure](err); ok {
 		if f.complaint == "" {
 			f.complaint = "the " + string(hook) + " hook printed nothing"
@@ -66,6 +77,22 @@ func (r Repo) RunHook(ctx context.Context, hook Hook, args ...string) error {
 		return &Refusal{Hook: hook, Output: f.complaint}
 	}
 	return err
+}
+
+// hookBounds let a hook change a linked worktree, stage that, and edit a message. It can move no branch.
+func (r Repo) hookBounds(ctx context.Context, program string, args []string) (sandbox.Bounds, error) {
+	answer, err := r.ask(ctx, "rev-parse", "--git-dir", "--git-common-dir")
+	own, shared, _ := strings.Cut(answer, "\n")
+	own, shared = absolute(r.Dir, own), absolute(r.Dir, shared)
+	b := sandbox.Bounds{Dir: r.Dir, Readable: []string{r.Dir, shared, program}}
+	if own != shared {
+		b.Writable = []string{r.Dir, own, shared + "/objects"}
+		b.Readable = append(b.Readable, r.Dir+"/.git", own+"/commondir", own+"/gitdir", own+"/config.worktree")
+	}
+	if len(args) > 0 && filepath.IsAbs(args[0]) {
+		b.Writable = append(b.Writable, args[0])
+	}
+	return b, err
 }
 
 // VetMessage returns a commit's message as its hooks leave it.

@@ -80,7 +80,7 @@ type baseResult struct {
 // cannot be set up. It finds that out once. The others run first, because it may need what they build.
 func (c *checkout) onBase(ctx context.Context, base string, commands []string) *board.Check {
 	file := filepath.Join(c.worker.checksDir(c.Place), "bases.json")
-	key := fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q", [][]string{{base, c.Dir}, commands, c.RepoConfig.Setup, c.RepoConfig.Copy})))
+	key := fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q", [][]string{{base, c.Dir, fmt.Sprint(c.shell.confiner != nil)}, commands, c.RepoConfig.Setup, c.RepoConfig.Copy})))
 	var results []baseResult
 	data, _ := os.ReadFile(file) // without it, the commands run again
 	_ = json.Unmarshal(data, &results)

@@ -12,6 +12,7 @@ import (
 	"muster/coordinator/git"
 	"muster/internal/home"
 	"muster/internal/proc"
+	"muster/internal/sandbox"
 )
 
 // The variables that mark a job's processes, so that they can be found.
@@ -70,6 +71,13 @@ func (r *Runner) Run(ctx context.Context, job board.Job, env []string, checkTime
 		owner:  cmp.Or(job.Key.Item.String(), job.Key.View.String()),
 		git:    git.Repo{Env: slices.Concat(env, []string{r.marker(envGit)})},
 		shell:  shell{env: slices.Concat(env, []string{r.marker(envCommand)}), timeout: checkTimeout},
+	}
+	if job.Confined {
+		confiner, err := sandbox.NewConfiner(r.home, env, job.Writable)
+		if err != nil {
+			return board.JobResult{Fault: "setup and checks cannot be confined: " + err.Error()}
+		}
+		w.git.Confiner, w.shell.confiner = confiner, confiner
 	}
 	var result board.JobResult
 	err := r.owners.hold(ctx, owner{job.Key.Item, job.Key.View, job.Reader}, func() (err error) {

@@ -7,12 +7,14 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"syscall"
 	"time"
 
 	"muster/board"
 	"muster/internal/proc"
+	"muster/internal/sandbox"
 	"muster/internal/textutil"
 )
 
@@ -24,6 +26,19 @@ const drainLimit = 2 * time.Second
 type shell struct {
 	env     []string
 	timeout time.Duration
+	// confiner, if there is one, keeps them to bounds.
+	confiner *sandbox.Confiner
+	bounds   sandbox.Bounds
+}
+
+// in returns the shell for a workspace. The link to its git directory stays
+// read-only, since muster's own git follows that.
+func (s shell) in(ws board.Workspace) shell {
+	s.bounds = sandbox.Bounds{Writable: []string{ws.Path}}
+	if ws.Place.Isolated() {
+		s.bounds.Readable = []string{ws.Place.Git, filepath.Join(ws.Path, ".git")}
+	}
+	return s
 }
 
 // run runs a command, and leaves nothing of it running. An error means that
@@ -39,7 +54,9 @@ func (s shell) run(ctx context.Context, dir, command string) (board.Check, error
 	}
 	defer reader.Close()
 	family := envFamily + "=" + rand.Text()
-	cmd := exec.Command("/bin/sh", "-c", "--", command)
+	s.bounds.Dir = dir
+	argv := s.confiner.Command(s.bounds, "/bin/sh", "-c", "--", command)
+	cmd := exec.Command(argv[0], argv[1:]...)
 	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = dir, slices.Concat(s.env, []string{family}), writer, writer
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	start := time.Now()

@@ -20,7 +20,7 @@ import (
 func (w *worker) verify(ctx context.Context, task board.Verify) (result board.JobResult, err error) {
 	if !task.Place.Isolated() {
 		err := w.checks.hold(ctx, repositoryOf(task.Place), func() (err error) {
-			result.Checks, err = w.shell.check(ctx, cmp.Or(task.Dir, task.Place.Dir), task.Checks)
+			result.Checks, err = w.shell.in(task.Workspace).check(ctx, cmp.Or(task.Dir, task.Place.Dir), task.Checks)
 			return err
 		})
 		return result, err

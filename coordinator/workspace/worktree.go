@@ -24,7 +24,7 @@ type worktree struct {
 }
 
 func (w *worker) worktree(ws board.Workspace, own git.Dir) *worktree {
-	return &worktree{Workspace: ws, shell: w.shell, git: w.git.At(ws.Path).Exact(), own: own, notes: notesIn(own), keptDir: w.keptDir()}
+	return &worktree{Workspace: ws, shell: w.shell.in(ws), git: w.git.At(ws.Path).Exact(), own: own, notes: notesIn(own), keptDir: w.keptDir()}
 }
 
 // open returns a workspace's worktree, with all put right that an earlier job

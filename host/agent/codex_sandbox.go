@@ -84,7 +84,9 @@ func codexContained(argv []string, l Launch) []string {
 		"--sandbox", "workspace-write", "--ask-for-approval", "never",
 		"-c", "sandbox_workspace_write.network_access="+strconv.FormatBool(network))
 	for _, dir := range slices.Concat(sandbox.Caches(l.Env), l.ownFiles()) {
-		argv = append(argv, "--add-dir", dir)
+		if isDir(dir) { // with a file, no command would start
+			argv = append(argv, "--add-dir", dir)
+		}
 	}
 	return argv
 }

@@ -30,3 +30,8 @@ func fileSize(path string) int64 {
 	}
 	return info.Size()
 }
+
+func isDir(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}

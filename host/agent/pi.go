@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -18,6 +19,8 @@ type pi struct {
 	Base
 	hooks  hookReader
 	socket string
+	// key goes before each message, so that no other session can use the socket.
+	key string
 	// pi reports idle before it takes input, so that report is kept in early
 	// until the extension has started.
 	started bool
@@ -28,7 +31,7 @@ func (a *pi) Start(l Launch) (Command, error) {
 	if err := piPrompts.forkable(l); err != nil {
 		return Command{}, err
 	}
-	a.socket = l.Socket
+	a.socket, a.key = l.Socket, rand.Text()
 	argv := l.Program.Argv
 	if piPrompts.stored(l.Conversation.Transcript) {
 		argv = withoutSwitches(withoutFlags(argv, "--session", "--session-id", "--fork"), "--continue", "-c", "--resume", "-r")
@@ -43,7 +46,7 @@ func (a *pi) Start(l Launch) (Command, error) {
 	}
 	extension, err := writeScript(l, "pi.mjs")
 	argv = slices.Concat(argv, option("--model", l.Program.Model), option("--thinking", l.Program.Effort), option("--extension", extension))
-	return Command{Argv: piAccess(argv, l), Env: []string{"PI_PROGRAM_STATUS=1"}}, err
+	return Command{Argv: piAccess(argv, l), Env: []string{"PI_PROGRAM_STATUS=1", "MUSTER_PI_KEY=" + a.key}}, err
 }
 
 func (*pi) Traits() Traits { return Traits{Source: board.FromStatus, Hooks: true, Boxed: true} }
@@ -95,18 +98,18 @@ func (a *pi) Submit(k Keyboard, in Input) error {
 		return k.Type(paste(withTrailingSpace(labelled(in.Text, slashCommand, shellEscape))) + enter)
 	}
 	defer channel.Close()
-	if err := handOver(channel, in.Text); err != nil {
+	if err := handOver(channel, a.key, in.Text); err != nil {
 		return fmt.Errorf("pi's extension: %w", err)
 	}
 	return nil
 }
 
 // handOver sends the extension a message. It answers only with an error.
-func handOver(channel *net.UnixConn, text string) error {
+func handOver(channel *net.UnixConn, key, text string) error {
 	if err := channel.SetDeadline(time.Now().Add(piChannelTimeout)); err != nil {
 		return err
 	}
-	if _, err := channel.Write(encode(text)); err != nil {
+	if _, err := channel.Write(append([]byte(key), encode(text)...)); err != nil {
 		return err
 	}
 	if err := channel.CloseWrite(); err != nil {

@@ -46,7 +46,7 @@ func TestPiTakesTextOnItsSocket(t *testing.T) {
 		}()
 		var k typed
 		err := adapter.Submit(&k, Input{Text: "!a\tb\n"})
-		if got := string(<-received); got != `"!a\tb\n"` || k.Len() > 0 {
+		if got := string(<-received); got != adapter.(*pi).key+`"!a\tb\n"` || k.Len() > 0 {
 			t.Errorf("the extension got %s, and the terminal %q", got, k.String())
 		}
 		if (err == nil) != (refusal == "") || err != nil && !strings.Contains(err.Error(), refusal) {

@@ -10,14 +10,17 @@ export default function (pi) {
   const tell = (event, { sessionManager }, fields) =>
     report(event, { session_id: sessionManager.getSessionId(), transcript_path: sessionManager.getSessionFile(), ...fields });
 
-  // A message is a JSON string, so one that was cut short does not parse.
+  // A message is the host's key and then a JSON string, so one that was cut short does not parse.
   function take(connection) {
     const chunks = [];
     connection.on("error", () => {});
     connection.on("data", (chunk) => chunks.push(chunk));
     connection.on("end", () => {
       try {
-        pi.sendUserMessage(JSON.parse(Buffer.concat(chunks).toString()), { deliverAs: "followUp" });
+        const message = Buffer.concat(chunks).toString();
+        const key = process.env.MUSTER_PI_KEY;
+        if (!message.startsWith(key)) throw new Error("only this session's host can send to it");
+        pi.sendUserMessage(JSON.parse(message.slice(key.length)), { deliverAs: "followUp" });
         connection.end();
       } catch (error) {
         connection.end(String(error));

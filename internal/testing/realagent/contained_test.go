@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"muster/board"
+	"muster/coordinator/api"
 	"muster/internal/home"
 	"muster/internal/sandbox"
 	"muster/internal/testing/rig"
@@ -135,4 +136,58 @@ func TestNothingThatAKilledSandboxLeavesIsCommitted(t *testing.T) {
 	if got := w.Git("diff", "--name-only", "HEAD", w.Item(item).Branch); got != "sub/new.txt" || rig.Exists(placeholder) {
 		t.Errorf("the branch has %q", got)
 	}
+}
+
+func TestWhatWasDeniedIsNamedAndOneKeyAllowsIt(t *testing.T) {
+	forEach(t, sandboxed, func(t *testing.T, s *session) {
+		s.needSandbox()
+		s.Staff(s.agent.name)
+		s.Commit("README", "A project.\n")
+		fetch, visits := s.mockServer()
+		file, folder := filepath.Join(s.Mkdir("notes"), "today"), filepath.Join(s.UserHome, ".tool")
+		tries := []model.Step{model.Shell(fetch), model.Shell("echo text > " + file), model.Shell("mkdir -p " + folder + "/data")}
+		s.onBrief([]string{implementing}, append(tries, reports(board.Report{Outcome: board.OutcomeBlocked, Summary: "Stuck.", Question: "What now?"}))...)
+		// The network does not bring muster within its reach.
+		sends := "env -u MUSTER_VIEW -u MUSTER_INSTANCE " + s.Home.Binary() + " work add More"
+		s.onBrief([]string{implementing, "You may use the network."}, append(tries, model.Shell(sends), model.Write("new.txt", "text"), succeeds)...)
+
+		item := s.AddOneshot("Fetch it")
+		it := s.AwaitPhase(item, board.PhaseEscalated)
+		if s.agent == codex { // whose sandbox opens only folders
+			file = filepath.Dir(file) + "/"
+		}
+		rig.Expect(t, "denied", it.Denied, []board.Reach{
+			{Kind: board.ReachNetwork, What: "127.0.0.1"}, {Kind: board.ReachWrite, What: file}, {Kind: board.ReachWrite, What: folder + "/"},
+		})
+		rig.ExpectIn(t, "the question", it.Reason, "What now?", "the network (127.0.0.1)", file, "muster work allow "+item)
+		rig.Expect(t, "visits before", visits.Load(), 0)
+
+		b := s.Terminal(120, 40)
+		b.AwaitText("+ allow")
+		b.Type("+")
+		s.AwaitItem(item, "to go on", func(it api.Item) bool { return it.Network })
+		s.wantRuns(s.AwaitPhase(item, board.PhaseAccepted), s.agent.name+" implement blocked", s.agent.name+" implement succeeded")
+		if visits.Load() != 1 || s.ReadRoot("notes/today") != "text\n" || !rig.Exists(folder+"/data") || s.Run("work", "show", "w2").Code == 0 {
+			t.Errorf("after %d visits, the tools said:\n%s", visits.Load(), s.toolsSaid())
+		}
+	})
+}
+
+func TestAnUntrustedRepositoryIsSaidAtApproval(t *testing.T) {
+	forEach(t, sandboxed, func(t *testing.T, s *session) {
+		s.needSandbox()
+		s.Staff(s.agent.name)
+		s.Commit("README", "A project.\n")
+		s.onBrief([]string{implementing}, model.Write("new.txt", "text"), succeeds)
+		s.agent.distrust(s.world)
+		result := s.Run("work", "add", "First", "--approve")
+		rig.ExpectIn(t, "standard error", result.Stderr, s.agent.name+" has not been told to trust "+s.Dir, "muster new --agent "+s.agent.name)
+
+		// The warning was true, and goes once the repository is trusted.
+		s.AwaitItem("w1", "its dialog", func(it api.Item) bool { return it.Cause == board.CauseSession })
+		s.Must("work", "cancel", "w1")
+		s.agent.logIn(s.world)
+		s.Must("work", "pause")
+		rig.Expect(t, "standard error", s.Run("work", "add", "Second", "--approve").Stderr, "")
+	})
 }

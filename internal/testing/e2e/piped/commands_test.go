@@ -146,6 +146,8 @@ func (w *world) work() {
 	w.saysAs(report, "", "report")
 	w.Release(rig.Never)
 	w.says("escalated", "work", "wait", "w1", "--phase", "escalated")
+	w.refused(board.Invalid, "work", "allow", "w1")
+	w.note("work", "allow")
 	w.says("w1", "work", "retry", "w1", "implement", "Use blue")
 	w.says("escalated", "work", "wait", "w1", "--phase", "escalated")
 	w.says("accepted", "work", "overrule", "w1")

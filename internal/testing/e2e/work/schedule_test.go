@@ -55,6 +55,7 @@ func TestWaitingForAnItemThatComesAfterAnother(t *testing.T) {
 func TestARunThatWaitsForThePersonFreesItsSlot(t *testing.T) {
 	w := inRepository(t, rig.Claude)
 	w.Set("work.max_runs", 1)
+	w.Set("work.permissions", board.PermitAsk) // or else the dialog would hold the next Run
 	asks := implements("touch file")
 	asks.HoldStore, asks.Permission = "ask", "rm -r build"
 	w.Script(when("Careful", asks), implements("touch other"))

@@ -1,0 +1,35 @@
+package proc
+
+import (
+	"bytes"
+	"os"
+	"strconv"
+	"strings"
+
+	"golang.org/x/sys/unix"
+)
+
+func peerOf(fd int) int {
+	peer, err := unix.GetsockoptUcred(fd, unix.SOL_SOCKET, unix.SO_PEERCRED)
+	if err != nil {
+		return 0
+	}
+	return int(peer.Pid)
+}
+
+// Parent returns the parent of a process, if that process can be seen.
+func Parent(pid int) (int, bool) {
+	stat, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/stat") // one that has gone has no fields
+	fields := strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:]))
+	if len(fields) < 2 {
+		return 0, false
+	}
+	parent, err := strconv.Atoi(fields[1])
+	return parent, err == nil
+}
+
+// Args returns the argv of a process.
+func Args(pid int) []string {
+	data, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/cmdline") // one that has gone has none
+	return strings.Split(string(data), "\x00")
+}
