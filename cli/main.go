@@ -86,6 +86,8 @@ func (a *app) role(args []string) func() error {
 		return func() error { return proc.ExecLimited(args[1], args[2], args[3:]) }
 	case len(args) == 1 && args[0] == "coordinator":
 		return func() error { return a.inHome(a.Coordinator) }
+	case len(args) == 1 && args[0] == api.StandbyRole:
+		return func() error { return a.inHome(api.StandBy) }
 	case len(args) == 1 && args[0] == relay.Role:
 		return func() error {
 			return a.inHome(func(home.Home) error { return relay.Serve(a.local(), os.Stdin, os.Stdout) })

@@ -3,11 +3,14 @@ package coordinator
 import (
 	"context"
 	"errors"
+	"log/slog"
 	"os"
 	"slices"
 	"strings"
+	"sync"
 
 	"muster/board"
+	"muster/coordinator/api"
 	"muster/coordinator/workspace"
 	"muster/internal/crash"
 	"muster/internal/home"
@@ -20,6 +23,8 @@ type jobs struct {
 	// working holds the items that are at work.
 	working   map[board.ItemID]bool
 	inhibitor inhibitor
+	// standby is called once, as soon as there is work that nobody need be present for.
+	standby sync.Once
 	// holds counts the clients for whose sake no job may run.
 	holds int
 }
@@ -48,6 +53,9 @@ func (c *coordinator) reconcileJobs(changes board.Changes) {
 	}
 	for _, it := range changes.Items {
 		delete(c.jobs.working, it.ID)
+		if it.Phase.Active() {
+			c.jobs.standby.Do(c.callStandby)
+		}
 		survive(func() {
 			c.reconcile(owner{item: it.ID})
 			if c.state.ItemRow(it).Standing == board.StandingWorking {
@@ -56,6 +64,12 @@ func (c *coordinator) reconcileJobs(changes board.Changes) {
 		})
 	}
 	c.jobs.inhibitor.hold(len(c.jobs.working) > 0)
+}
+
+func (c *coordinator) callStandby() {
+	if err := api.CallStandby(c.home); err != nil {
+		slog.Warn("cannot start a standby", "error", err)
+	}
 }
 
 // holdJobs adds to the holds. Every Run begins with a job, so while there is a

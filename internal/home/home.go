@@ -105,6 +105,7 @@ func Abbreviate(path string) string {
 func (h Home) Database() string     { return filepath.Join(h.Dir, "muster.db") }
 func (h Home) Lock() string         { return filepath.Join(h.Dir, "coordinator.lock") }
 func (h Home) StartLock() string    { return filepath.Join(h.Dir, "start.lock") }
+func (h Home) StandbyLock() string  { return filepath.Join(h.Dir, "standby.lock") }
 func (h Home) Log() string          { return filepath.Join(h.Dir, "coordinator.log") }
 func (h Home) Colors() string       { return filepath.Join(h.Dir, "colors.json") }
 func (h Home) Bin() string          { return filepath.Join(h.Dir, "bin") }

@@ -164,3 +164,16 @@ func TestShutdownWithSessionsLeavesNoRunBehind(t *testing.T) {
 	w.Release("write")
 	w.AwaitPhase(item, board.PhaseAccepted)
 }
+
+func TestWorkWithNoSessionGoesOnWithoutAnyCommand(t *testing.T) {
+	w := inRepository(t, rig.Generic)
+	w.Script(implements("touch file"))
+	w.AddOneshot("Write", "--merge", "--check", w.Pausing("check"))
+	for n := 1; n <= 2; n++ {
+		w.AwaitPausing("check", n)
+		owner, _ := api.Owner(w.Home)
+		w.Kill(owner.PID)
+	}
+	w.Let("check")
+	w.Await("the merge", func() bool { return rig.Exists(w.Dir + "/file") })
+}
