@@ -91,16 +91,16 @@ func Owner(h home.Home) (board.Process, bool) {
 // connect reaches a coordinator that is at least as new as this binary,
 // starting or replacing one if need be.
 func connect(ctx context.Context, h home.Home) (*Conn, error) {
-	if c, err := dial(h); err == nil {
-		if !outdated(c.hello) {
-			return compatible(c)
-		}
+	switch c, err := dial(h); {
+	case err == nil && !outdated(c.hello):
+		return compatible(c)
+	case err == nil:
 		c.Close()
-	} else if errors.Is(err, home.ErrSandboxed) {
+	case errors.Is(err, home.ErrSandboxed):
 		return nil, err
-	} else if errors.Is(err, os.ErrDeadlineExceeded) {
+	case errors.Is(err, os.ErrDeadlineExceeded):
 		return nil, silent(h, err)
-	} else if errors.Is(err, wire.ErrFull) {
+	case errors.Is(err, wire.ErrFull):
 		return nil, board.Refuse(board.TooLarge, "the coordinator has %d clients, which is the limit; close one first", MaxClients)
 	}
 	if err := h.Create(); err != nil {
