@@ -76,6 +76,7 @@ var authority = []grant{
 	{command: Approve{}, to: person, fence: fencedAll, act: "approve work"},
 	{command: Retry{}, to: person, fence: fencedAll, act: "retry an Action"},
 	{command: Allow{}, to: person, fence: fencedAll, act: "allow what was denied"},
+	{command: Note{}, to: person, fence: fencedAll, act: "add a note to an Action"},
 	{command: Say{}, to: person, fence: fencedAll, act: "talk to a lead"},
 	{command: SendBack{}, to: person, fence: fencedAll, act: "send work back"},
 	{command: Overrule{}, to: person, fence: fencedAll, act: "overrule checks or a review"},

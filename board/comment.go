@@ -67,7 +67,9 @@ func (c SendBack) apply(tx *tx) error {
 	}
 	tx.log(Event{})
 	it.Findings = with(it.Findings, findings...)
-	tx.goOn(it)
+	if !it.leadAsksAboutAll() {
+		tx.goOn(it)
+	}
 	it.Counters = Counters{}
 	if r, blocking := rejectionForFindings("the person", findings, ""); blocking {
 		tx.revise(it, r)

@@ -55,6 +55,9 @@ const (
 	MaxBriefBytes       = 64 << 10
 	MaxDiffBytes        = 64 << 10 // read for a brief; the reviewer has a file with all of it
 	MaxCheckOutputBytes = 16 << 10 // its start and its end
+	keptTyped           = 32       // prompts that the person typed into one Run
+	keptTypedBytes      = 8 << 10  // of each; its start and its end
+	maxShownAttempts    = 4        // failed attempts in one brief
 	MaxLeftOut          = 1000     // files that a commit lacks, among which those that a check names are looked for
 	MaxDenials          = 20       // recorded of one Run
 	maxNamedFiles       = 20       // in one sentence

@@ -91,6 +91,9 @@ func (tx *tx) observe(v *View, r Record) {
 		event.Source = SourceUser
 		tx.logFenced(v, event)
 		return
+	case RecordTyped:
+		tx.noteTyped(v, r.Text)
+		return
 	case RecordInterrupted:
 		event.Source, s.Prompt = SourceUser, 0
 		if s.InTurn() && s.InterruptAt.IsZero() {

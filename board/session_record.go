@@ -47,6 +47,7 @@ const (
 	RecordReply        RecordKind = "reply"        // Text
 	RecordTurnEnded    RecordKind = "turn_ended"   // Failure, if it failed
 	RecordPrompted     RecordKind = "prompted"     // the person submitted a prompt, At
+	RecordTyped        RecordKind = "typed"        // the Text of that prompt, if the agent gives it
 	RecordInterrupted  RecordKind = "interrupted"  // the person interrupted, At
 	RecordDenied       RecordKind = "denied"       // Reach
 	RecordExited       RecordKind = "exited"       // Ending, Text

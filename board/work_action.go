@@ -1,5 +1,7 @@
 package board
 
+import "cmp"
+
 // Action is one node of an item's graph.
 type Action struct {
 	ID        ActionID     `json:"id"`
@@ -25,6 +27,8 @@ type Action struct {
 	// Result is the summary of its success, the cause of its failure, or the
 	// question that blocks it.
 	Result string `json:"result,omitempty"`
+	// Question counts while it is stuck.
+	Question Question `json:"question,omitzero"`
 	// Commit is what it made, or what it judged.
 	Commit string  `json:"commit,omitempty"`
 	Checks []Check `json:"checks,omitempty"`
@@ -68,8 +72,10 @@ func (a *Action) Finished() bool {
 // Stuck reports whether the Action waits to be retried.
 func (a *Action) Stuck() bool { return a.Status == ActionFailed || a.Status == ActionBlocked }
 
-// StuckAction returns the first Action that waits to be retried, or nil.
-func (it *Item) StuckAction() *Action { return find(it.Actions, (*Action).Stuck) }
+// StuckAction returns the Action that the person is asked about, or else the first that waits to be retried, or nil.
+func (it *Item) StuckAction() *Action {
+	return cmp.Or(it.AskingAction(), find(it.Actions, (*Action).Stuck))
+}
 
 // OpenRevision returns the Action that is yet to answer the gate's rejection, or nil.
 func (it *Item) OpenRevision() *Action {

@@ -25,8 +25,8 @@ type briefing struct {
 	Run      *Run
 	Action   *Action
 	Prepared JobResult
-	// Told are the follow-ups that earlier Runs of the Action were given.
-	Told []string
+	// Told is what earlier Runs of the Action were told, and ToldOthers what the person told other writers.
+	Told, ToldOthers []string
 	// Handovers are the Runs of the Action that have passed it on.
 	Handovers []handover
 	// Cut is set if the brief has had to shorten what Prepared.WholeFile has in full.
@@ -36,15 +36,9 @@ type briefing struct {
 }
 
 // brief gives each long text less room, until all of them fit.
-func (s *State) brief(it *Item, r *Run, prepared JobResult, earlier []*View) string {
+func (s *State) brief(it *Item, r *Run, prepared JobResult) string {
 	b := briefing{Item: it, Run: r, Action: it.Action(r.Action), Prepared: prepared, Handovers: s.handovers(it, r)}
-	for _, v := range earlier {
-		for _, m := range slices.Concat(s.Finished(v.ID), s.Queue(v.ID)) {
-			if m.Purpose == "" && (m.Reached(Applied) || m.Stage == Unknown || m.Cause == DroppedIntoBrief) {
-				b.Told = append(b.Told, m.Text)
-			}
-		}
-	}
+	b.Told, b.ToldOthers = s.toldTo(it.runsBefore(r), SourceAgent, SourceUser), s.toldTo(it.otherWriters(r), SourceUser)
 	whole := it.wholeTask(r)
 	for b.Room = MaxBriefBytes; ; b.Room = b.Room * 3 / 4 {
 		b.Cut = prepared.WholeFile != "" && render("whole", briefing{Item: it, Run: r, Action: b.Action, Room: b.Room}) != whole

@@ -119,7 +119,7 @@ func (tx *tx) nextClaim(it *Item, l *capacity) (c claim, waiting wait) {
 	if waiting != (wait{}) {
 		return nil, waiting
 	}
-	if a := find(it.Actions, func(a *Action) bool { return a.Status == ActionFailed }); a != nil {
+	if a := find(it.Actions, (*Action).awaitsRecovery); a != nil {
 		return tx.claimTurn(it, l, LeadTurn{Recovers: a.ID})
 	}
 	for _, a := range it.Actions {
@@ -186,7 +186,7 @@ func (tx *tx) claimAction(it *Item, a *Action, l *capacity) (claim, wait) {
 	take := func(it *Item) *Action {
 		a := it.Action(id)
 		it.Epoch, it.Landing = it.Epoch+1, tx.Policy.Landing
-		a.Status, a.Epoch = ActionRunning, it.Epoch
+		a.Status, a.Epoch, a.Question = ActionRunning, it.Epoch, Question{}
 		tx.enter(it, phase)
 		return a
 	}

@@ -140,17 +140,21 @@ func (c Retry) apply(tx *tx) error {
 		return errLongRemark
 	}
 	tx.log(Event{Detail: string(a.ID)})
+	if !it.leadAsksAboutAll() {
+		tx.goOn(it)
+	}
 	if !blank(c.Text) {
 		guidance := c.Text
 		if a.Status == ActionBlocked {
 			guidance = fmt.Sprintf("You asked: %s\nThe answer: %s", a.Result, c.Text)
+		} else if a.askedByLead() {
+			guidance = fmt.Sprintf("The lead asked: %s\nThe answer: %s", a.Question.Text, c.Text)
 		}
 		a.Guidance = with(a.Guidance, guidance)
 		tx.remark(it, Remark{Author: SpeakerUser, Text: c.Text, Effect: "retried " + string(a.ID)})
 		tx.regenerate(it, a, "")
 	}
 	a.Status, a.Attempts = ActionPending, 0
-	tx.goOn(it)
 	return nil
 }
 

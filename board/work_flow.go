@@ -18,12 +18,14 @@ func (tx *tx) advanceItem(it *Item) {
 		switch {
 		case !it.Phase.Active():
 			return
+		case a.asks():
 		case a.Status == ActionBlocked:
-			tx.escalate(it, CauseActionAsks, "%s asks: %s", a.ID, a.Result)
+			tx.ask(it, a, CauseActionAsks, "%s asks: %s", a.ID, a.Result)
 		case a.Status == ActionFailed:
 			tx.handleFailure(it, a)
 		}
 	}
+	tx.escalateIfHeld(it)
 	switch {
 	case !it.passed() || !it.Phase.Active() || it.Merging.Step == MergeLanding:
 	case it.held() != "":
@@ -41,7 +43,7 @@ func (tx *tx) handleFailure(it *Item, a *Action) {
 	last := it.LastRun(a.ID)
 	switch {
 	case a.Kind.InGate() || a.Kind == ActionPlan || last == nil || last.NoRetry:
-		tx.escalate(it, CauseActionFailed, "%s could not be done: %s\nApprove %s again once that is put right.", a.ID, a.Result, it.ID)
+		tx.ask(it, a, CauseActionFailed, "%s could not be done: %s\nApprove %s again once that is put right.", a.ID, a.Result, it.ID)
 	case it.stoppedByDenial(last):
 		tx.askAbout(it, a, "the lead cannot allow it more")
 	case len(it.Staff[RoleLead]) == 0:
@@ -56,7 +58,7 @@ func (tx *tx) handleFailure(it *Item, a *Action) {
 }
 
 func (tx *tx) askAbout(it *Item, a *Action, why string) {
-	tx.escalate(it, CauseActionFailed, "%s failed (%s), and %s. How should it go on?", a.ID, a.Result, why)
+	tx.ask(it, a, CauseActionFailed, "%s failed (%s), and %s. How should it go on?", a.ID, a.Result, why)
 }
 
 // promote moves work that does not work out to the next workflow, if it may.
@@ -117,7 +119,7 @@ func (tx *tx) endRun(it *Item, r *Run, commit string) {
 			attempts = MaxReviewAttempts
 		}
 		a.Status, a.Attempts = ActionPending, a.Attempts+1
-		if r.NoRetry || a.Attempts >= attempts {
+		if r.NoRetry || a.Attempts >= attempts || r.proposesReplan() {
 			a.Status = ActionFailed
 		}
 	}

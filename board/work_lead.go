@@ -29,21 +29,29 @@ func (c Say) apply(tx *tx) error {
 	if c.Key != "" && slices.ContainsFunc(it.Conversation, func(r Remark) bool { return r.Key == c.Key }) {
 		return nil
 	}
-	switch err := CheckText(c.Text); {
-	case err != nil:
+	if err := it.checkRemark(c.Text); err != nil {
 		return err
-	case len(c.Key) > MaxKeyBytes:
+	}
+	if len(c.Key) > MaxKeyBytes {
 		return errLongKey
-	case len(c.Text) > MaxRemarkBytes:
-		return errLongRemark
-	case len(it.Conversation) >= MaxRemarks:
-		return Refuse(TooLarge, "%s's conversation has reached the limit of %d messages", it.ID, MaxRemarks)
 	}
 	if it.Environment == "" {
 		tx.setResources(it, c.RunResources)
 	}
 	tx.log(Event{})
 	tx.remark(it, Remark{Author: SpeakerUser, Text: c.Text, Key: c.Key, Unanswered: true})
+	return nil
+}
+
+func (it *Item) checkRemark(text string) error {
+	switch err := CheckText(text); {
+	case err != nil:
+		return err
+	case len(text) > MaxRemarkBytes:
+		return errLongRemark
+	case len(it.Conversation) >= MaxRemarks:
+		return Refuse(TooLarge, "%s's conversation has reached the limit of %d messages", it.ID, MaxRemarks)
+	}
 	return nil
 }
 
@@ -95,9 +103,9 @@ func (it *Item) checkDecision(turn LeadTurn, report *Report) error {
 	switch {
 	case blank(report.Reply):
 		return Refuse(Invalid, `"reply" is empty`)
-	case !slices.Contains([]DecisionKind{DecideAnswer, DecideGuide, DecideReplan, DecideAsk}, d.Kind):
-		return Refuse(Invalid, `the decision's "kind" must be "answer", "guide", "replan" or "ask"`)
-	case d.Kind == DecideAnswer && turn.Recovers != "":
+	case !slices.Contains([]DecisionKind{DecideAnswer, DecideGuide, DecideReplan, DecideAsk, DecideProceed}, d.Kind):
+		return Refuse(Invalid, `the decision's "kind" must be "answer", "guide", "replan", "ask" or "proceed"`)
+	case (d.Kind == DecideAnswer || d.Kind == DecideProceed) && turn.Recovers != "":
 		return Refuse(Invalid, "a recovery must guide %q, replan or ask", turn.Recovers)
 	case d.Kind == DecideAsk && blank(d.Question):
 		return Refuse(Invalid, `to ask, give a "question"`)
@@ -138,6 +146,9 @@ func (it *Item) checkReplan(turn LeadTurn, d Decision) error {
 	amended := it.amended(d.Contract)
 	if turn.Recovers != "" && (amended.Title != it.Title || !amended.asksTheSame(it.Contract)) {
 		return Refuse(Invalid, "a recovery may not change the contract")
+	}
+	if len(amended.Criteria) == 0 && len(it.Criteria) > 0 || blank(amended.Goal) && !blank(it.Goal) {
+		return Refuse(Invalid, `a replan may not erase the goal or the criteria; leave "goal" and "criteria" out to keep them`)
 	}
 	for _, p := range d.Actions {
 		switch a := it.Action(p.ID); {
@@ -194,9 +205,12 @@ func (tx *tx) turnFailed(it *Item, turn LeadTurn, why string) {
 func (tx *tx) decide(it *Item, r *Run) {
 	d, reply := r.Report.Decision, Remark{Author: SpeakerLead, Text: r.Report.Reply}
 	tx.log(Event{Kind: "decision", Source: SourceAgent, Subject: it.ID.String(), Detail: r.ID.String() + " " + string(d.Kind)})
+	if d.Kind != DecideAnswer {
+		tx.reviewRecovered(it, r)
+	}
 	var changes []string
 	switch d.Kind {
-	case DecideAnswer:
+	case DecideAnswer, DecideProceed:
 	case DecideGuide:
 		changes = tx.guide(it, d.Guidance)
 	case DecideReplan:
@@ -206,7 +220,10 @@ func (tx *tx) decide(it *Item, r *Run) {
 		if !strings.Contains(reply.Text, d.Question) {
 			reply.Text += "\n\n" + d.Question
 		}
-		if it.Phase != PhaseUnapproved && it.notLanding() == nil {
+		if a := it.Action(r.Turn.Recovers); a != nil {
+			a.Question = Question{CauseLeadAsks, d.Question}
+			tx.note(it, "question", "%s", d.Question)
+		} else if it.Phase != PhaseUnapproved && it.notLanding() == nil {
 			tx.askPerson(it, CauseLeadAsks, d.Question)
 		}
 	}
@@ -218,23 +235,23 @@ func (tx *tx) decide(it *Item, r *Run) {
 		it.Counters.Recoveries++
 	} else {
 		it.Conversation[r.Turn.Remark-1].Unanswered = false
-		if len(changes) > 0 || d.Kind != DecideAsk && it.awaitsOnlyAnAnswer(r) {
+		switch {
+		case len(changes) > 0:
 			tx.goOn(it)
+		case (d.Kind == DecideProceed || d.Kind == DecideReplan) && tx.proceed(it, r):
+			reply.Effect = "went on"
 		}
 	}
 	tx.remark(it, reply)
 }
 
-// awaitsOnlyAnAnswer reports whether nothing but the lead's own question holds an
-// item up, and a turn is about something that the person has said since.
-func (it *Item) awaitsOnlyAnAnswer(answering *Run) bool {
-	if it.Escalation != CauseLeadAsks || it.StuckAction() != nil {
-		return false
+// reviewRecovered gives a review to a oneshot that has failed, and so was not as simple as it seemed.
+func (tx *tx) reviewRecovered(it *Item, lead *Run) {
+	if it.Workflow == Oneshot && slices.ContainsFunc(it.work(), func(a *Action) bool { return a.Status == ActionFailed }) {
+		it.Workflow = Reviewed
+		tx.resetGate(it)
+		tx.audit(it, lead.ID, "it needed the lead to recover it", []string{"promoted to " + string(it.Workflow)})
 	}
-	said := it.Conversation[answering.Turn.Remark-1].At
-	return find(it.Runs, func(r *Run) bool {
-		return r.Status == RunSucceeded && r.Role == RoleLead && r.Report.Decision.Kind == DecideAsk && said.Before(r.Ended)
-	}) == nil
 }
 
 func (tx *tx) guide(it *Item, guidance []Guidance) (changes []string) {

@@ -4,7 +4,7 @@ package board
 type Report struct {
 	Summary string `json:"summary,omitempty"`
 
-	// Of implement and research.
+	// Of implement and research, and of a plan that asks a question.
 	Outcome  ReportOutcome `json:"outcome,omitempty"`
 	Evidence []string      `json:"evidence,omitempty"`
 	Question string        `json:"question,omitempty"`
@@ -30,6 +30,7 @@ const (
 	OutcomeSuccess ReportOutcome = "success"
 	OutcomeFailure ReportOutcome = "failure"
 	OutcomeBlocked ReportOutcome = "blocked"
+	OutcomeReplan  ReportOutcome = "replan" // the summary proposes another plan to the lead
 )
 
 // Proposal is an Action as a plan asks for it.
@@ -54,10 +55,11 @@ type Decision struct {
 type DecisionKind string
 
 const (
-	DecideAnswer DecisionKind = "answer"
-	DecideGuide  DecisionKind = "guide"  // Guidance
-	DecideReplan DecisionKind = "replan" // Actions, Contract
-	DecideAsk    DecisionKind = "ask"    // Question
+	DecideAnswer  DecisionKind = "answer"
+	DecideGuide   DecisionKind = "guide"   // Guidance
+	DecideReplan  DecisionKind = "replan"  // Actions, Contract
+	DecideAsk     DecisionKind = "ask"     // Question
+	DecideProceed DecisionKind = "proceed" // the lead's own question is settled
 )
 
 // Guidance is a new instruction for an unfinished Action.
@@ -73,3 +75,5 @@ type Amendment struct {
 	Goal     string   `json:"goal,omitempty"`
 	Criteria []string `json:"criteria,omitzero"`
 }
+
+func (r *Run) proposesReplan() bool { return r.Report != nil && r.Report.Outcome == OutcomeReplan }

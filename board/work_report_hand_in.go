@@ -67,7 +67,7 @@ func (tx *tx) closeOnReport(it *Item, r *Run, v *View) bool {
 		r.Report, r.Reported, r.Problem = report, tx.Now, ""
 	}
 	if r.Report != nil {
-		tx.closeRun(it, r, r.Report.ending(), cmp.Or(r.Report.Question, r.Report.Summary))
+		tx.closeRun(it, r, r.Report.ending(), r.Report.gist())
 	}
 	return r.Report != nil
 }
@@ -96,9 +96,16 @@ func (tx *tx) takeReport(it *Item, r *Run, v *View) {
 	tx.note(it, "correction", "%s: %s", r.ID, problem)
 }
 
+func (r *Report) gist() string {
+	if r.Outcome == OutcomeReplan {
+		return "it proposes another plan: " + r.Summary
+	}
+	return cmp.Or(r.Question, r.Summary)
+}
+
 func (r *Report) ending() RunStatus {
 	switch r.Outcome {
-	case OutcomeFailure:
+	case OutcomeFailure, OutcomeReplan:
 		return RunFailed
 	case OutcomeBlocked:
 		return RunBlocked

@@ -46,8 +46,11 @@ func (it *Item) readReport(r *Run, text string) (*Report, error) {
 	switch r.Role {
 	case RolePlan:
 		report := &Report{Summary: all.Summary, Actions: all.Actions}
+		if len(all.Actions) == 0 && !blank(all.Question) {
+			return &Report{Summary: all.Summary, Outcome: OutcomeBlocked, Question: all.Question}, nil
+		}
 		if len(all.Actions) == 0 {
-			return nil, Refuse(Invalid, `"actions" must list 1 to %d actions`, MaxPlanActions)
+			return nil, Refuse(Invalid, `"actions" must list 1 to %d actions, unless you have a "question"`, MaxPlanActions)
 		}
 		if len(all.Actions) <= MaxPlanActions {
 			all.Actions = it.renamed(all.Actions)
@@ -69,8 +72,8 @@ func (it *Item) readReport(r *Run, text string) (*Report, error) {
 		return nil, Refuse(TooLarge, "there are %d disputes, and the limit is %d", len(report.Disputes), MaxFindings)
 	case slices.ContainsFunc(report.Disputes, func(d Dispute) bool { return blank(d.Finding) || blank(d.Reason) }):
 		return nil, Refuse(Invalid, `a dispute needs the "finding" and your "reason"`)
-	case !slices.Contains([]ReportOutcome{OutcomeSuccess, OutcomeFailure, OutcomeBlocked}, all.Outcome):
-		return nil, Refuse(Invalid, `"outcome" must be "success", "failure" or "blocked"`)
+	case !slices.Contains([]ReportOutcome{OutcomeSuccess, OutcomeFailure, OutcomeBlocked, OutcomeReplan}, all.Outcome):
+		return nil, Refuse(Invalid, `"outcome" must be "success", "failure", "blocked" or "replan"`)
 	case all.Outcome == OutcomeBlocked && blank(all.Question):
 		return nil, Refuse(Invalid, `a blocked outcome needs a "question"`)
 	case all.Outcome == OutcomeBlocked:

@@ -65,6 +65,10 @@ func (s *State) itemRow(it *Item) ItemRow {
 		return ItemRow{Standing: StandingWaiting, Cause: CauseUnapproved, Detail: "approve it to start", Summary: "draft: approve it to start"}
 	case it.Phase == PhaseAccepted:
 		return s.acceptedRow(it)
+	case it.AskingAction() != nil:
+		q := it.AskingAction().Question
+		q.Text = it.withDenials(q.Text)
+		return ItemRow{Standing: StandingNeedsYou, Cause: q.Cause, Reason: q.Text, Summary: q.Text, Detail: "its other Actions go on"}
 	case it.running():
 		return it.workingRow()
 	}
@@ -157,6 +161,8 @@ func (s *State) ActionDetail(it *Item, a *Action) string {
 		return strings.TrimSuffix(r.Program.Identity().String()+": "+step, ": ")
 	case a.Status == ActionPending && len(it.unmet(a)) == 0:
 		return Summarize(it.Waiting)
+	case a.askedByLead():
+		return Summarize(a.Question.Text)
 	case a.Status == ActionSucceeded || a.Stuck():
 		return Summarize(a.Result)
 	}

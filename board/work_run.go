@@ -46,6 +46,8 @@ type Run struct {
 
 	// Denied is what its sandbox was seen to refuse.
 	Denied []Reach `json:"denied,omitempty"`
+	// Typed are the prompts that the person gave it while attached.
+	Typed []string `json:"typed,omitempty"`
 
 	Turn LeadTurn `json:"turn,omitzero"`
 }

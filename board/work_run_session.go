@@ -22,7 +22,7 @@ func (tx *tx) launchRun(it *Item, r *Run, prepared JobResult) {
 		v.Conversation, v.Continues, v.Meter = last.Conversation, true, last.Meter
 	}
 	earlier := tx.earlierViews(it, r.Action)
-	text := tx.state.brief(it, r, prepared, earlier)
+	text := tx.state.brief(it, r, prepared)
 	tx.addView(v)
 	m := &Message{Author: SourceSystem, Purpose: PurposeBrief, Text: text}
 	tx.enqueue(v, m)

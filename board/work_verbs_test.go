@@ -37,6 +37,9 @@ var workCommands = map[string]func(l line) board.Command{
 	"retry": func(l line) board.Command {
 		return board.Retry{Item: l.item, Action: board.ActionID(l.word(0)), Text: l.text}
 	},
+	"add_note": func(l line) board.Command {
+		return board.Note{Item: l.item, Action: board.ActionID(l.word(0)), Text: l.text}
+	},
 	"send_back": func(l line) board.Command {
 		return board.SendBack{Item: l.item, Findings: []board.Finding{{Severity: board.Blocking, Note: l.text}}}
 	},
@@ -129,7 +132,7 @@ func reportOf(l line) string {
 func decisionOf(l line, text string) board.Decision {
 	d := board.Decision{Kind: board.DecisionKind(l.word(0))}
 	switch d.Kind {
-	case board.DecideAnswer:
+	case board.DecideAnswer, board.DecideProceed:
 	case board.DecideAsk:
 		d.Question = text
 	case board.DecideGuide:

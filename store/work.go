@@ -37,7 +37,7 @@ var actions = partsOf("actions", func(a *board.Action) []column {
 		{"id", &a.ID}, {"kind", &a.Kind}, {"status", &a.Status}, {"generation", &a.Generation}, {"epoch", &a.Epoch},
 		{"attempts", &a.Attempts}, {"revises", &a.Revises}, {"apart", &a.OwnWorktree}, {"merges", &a.Merges},
 		{"commit", &a.Commit}, {"depends_on", document{&a.DependsOn}}, {"objective", &a.Objective},
-		{"guidance", document{&a.Guidance}}, {"result", &a.Result}, {"checks", document{&a.Checks}},
+		{"guidance", document{&a.Guidance}}, {"result", &a.Result}, {"asks", &a.Question.Cause}, {"question", &a.Question.Text}, {"checks", document{&a.Checks}},
 	}
 })
 
@@ -50,7 +50,7 @@ var runs = partsOf("runs", func(r *board.Run) []column {
 		{"commit", &r.Commit}, {"tree", &r.Tree}, {"brief_sha", &r.BriefSHA}, {"brief", &r.Brief},
 		{"reported", moment{&r.Reported}}, {"problem", &r.Problem}, {"corrections", &r.Corrections},
 		{"answers", &r.Turn.Remark}, {"recovers", &r.Turn.Recovers}, {"saw", &r.Turn.Saw}, {"again", &r.Turn.Again},
-		{"note", &r.Note}, {"account", &r.Account}, {"report", document{&r.Report}},
+		{"note", &r.Note}, {"account", &r.Account}, {"typed", document{&r.Typed}}, {"report", document{&r.Report}},
 	}
 })
 

@@ -85,11 +85,14 @@ func (m *model) retry(it *board.Item) {
 		return
 	}
 	about, placeholder := stepID{item: it.ID, action: a.ID}.String(), "What should it do differently? (optional)"
+	quote := a.Result
 	if a.Status == board.ActionBlocked {
 		placeholder = "Your answer"
+	} else if a.Question.Cause == board.CauseLeadAsks {
+		quote, placeholder = a.Question.Text, "Your answer"
 	}
 	m.openMessageBox(&messageBox{
-		about: about, title: "Retry " + m.theme.Strong.Paint(board.Plain(about)), quote: a.Result, placeholder: placeholder, optional: true,
+		about: about, title: "Retry " + m.theme.Strong.Paint(board.Plain(about)), quote: quote, placeholder: placeholder, optional: true,
 		send: func(d draft) {
 			m.submit(about, d, board.Retry{Item: it.ID, Action: a.ID, Text: d.Text}, "retrying "+about)
 		},

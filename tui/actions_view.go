@@ -28,11 +28,15 @@ func (m *model) onStuckStep() bool {
 	return ok && step.action != "" && m.selectedItem().Action(step.action).Stuck()
 }
 
-// followUp writes to the selected session. What is written to a stuck Action retries it.
+// followUp writes to the selected session. What is written to a stuck Action retries it, and
+// one that has not started gets it as a note.
 func (m *model) followUp() {
-	if m.onStuckStep() {
+	switch {
+	case m.onStuckStep():
 		m.retry(m.selectedItem())
-	} else {
+	case m.onPendingStep():
+		m.addNote(m.selectedID().(stepID))
+	default:
 		onView((*model).compose)(m)
 	}
 }

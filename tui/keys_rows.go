@@ -40,7 +40,8 @@ func sessionKeys() keyTable {
 	)
 	return within(scopeSession,
 		bind("enter", "attach", "attach, resuming an agent if need be", onView((*model).attach)).inFooter(10, wakes).amidMarks(),
-		bind("space", "follow-up", "write a follow-up", (*model).followUp).writes().inFooter(11, listens),
+		bind("space", "follow-up", "write a follow-up, or a note for an Action", (*model).followUp).writes().
+			inFooter(11, func(m *model) bool { return listens(m) || m.takesNote() }).called("note", (*model).takesNote),
 		bind("i", "answer", "answer its dialog, or type into it", (*model).answer).writes().inFooter(2, asking).amidMarks(),
 		bind("!", "interrupt", "interrupt the turn and pause the queue", onView((*model).interrupt)).inFooter(21, working),
 		bind("u", "release", "release a paused or held queue", onView((*model).release)).inFooter(3, ifView((*model).heldUp)),

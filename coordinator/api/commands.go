@@ -21,6 +21,7 @@ var commands = []decoder{
 	decoderFor[board.OpenPull](), decoderFor[board.RecordPull](),
 
 	decoderFor[board.EditItem](), decoderFor[board.Approve](), decoderFor[board.Retry](), decoderFor[board.Say](),
+	decoderFor[board.Note](),
 	decoderFor[board.Merge](), decoderFor[board.Overrule](), decoderFor[board.SendBack](), decoderFor[board.Cancel](), decoderFor[board.Complete](),
 	decoderFor[board.ArchiveItem](), decoderFor[board.UnarchiveItem](), decoderFor[board.HandIn](),
 	decoderFor[board.PauseWork](), decoderFor[board.ResumeWork](), decoderFor[board.AcceptRepoConfig](), decoderFor[board.Allow](),

@@ -80,6 +80,7 @@ type Action struct {
 	Detail     string             `json:"detail,omitempty"`
 	Guidance   []string           `json:"guidance,omitempty"`
 	Result     string             `json:"result,omitempty"`
+	Question   string             `json:"question,omitempty"`
 	Commit     string             `json:"commit,omitempty"`
 	Checks     []board.Check      `json:"checks,omitempty"`
 }
@@ -128,7 +129,7 @@ func ItemOf(state *board.State, it *board.Item) Item {
 		item.Actions = append(item.Actions, Action{
 			ID: a.ID, Kind: a.Kind, Status: a.Status, Generation: a.Generation, DependsOn: list(a.DependsOn), Objective: a.Objective,
 			Summary: state.ActionSummary(it, a), Detail: state.ActionDetail(it, a),
-			Guidance: a.Guidance, Result: a.Result, Commit: a.Commit, Checks: a.Checks,
+			Guidance: a.Guidance, Result: a.Result, Question: a.Asked(), Commit: a.Commit, Checks: a.Checks,
 		})
 	}
 	for _, r := range it.Runs {

@@ -30,6 +30,8 @@ type draft struct {
 	enterLast bool
 	// prompted is when the person last submitted a prompt that was taken.
 	prompted time.Time
+	// textDue is set until a receipt has said what that prompt was.
+	textDue bool
 
 	// lookAt is when the screen is next to be read.
 	lookAt time.Time
@@ -131,12 +133,21 @@ func (m *Machine) acknowledgeSubmit() {
 		return
 	}
 	if d.byPerson {
-		d.prompted = submitted
+		d.prompted, d.textDue = submitted, true
 		m.record(board.Record{Kind: board.RecordPrompted, At: submitted})
 	}
 	if d.enterLast {
 		m.clearDraft()
 	}
+}
+
+// recordTyped takes a receipt that closely follows the person's prompt to be that prompt's.
+func (m *Machine) recordTyped(text string) {
+	d := &m.draft
+	if d.textDue && text != "" && m.now.Sub(d.prompted) <= m.Timing.ReceiptTimeout {
+		m.record(board.Record{Kind: board.RecordTyped, At: d.prompted, Text: board.ClipTyped(text)})
+	}
+	d.textDue = false
 }
 
 func (m *Machine) suspectDraft() {

@@ -101,6 +101,9 @@ func (m *Machine) onReceipt(text string) {
 		m.expectTurn(m.now.Add(m.Timing.ReceiptTimeout))
 	}
 	m.acknowledgeSubmit()
+	if !ours {
+		m.recordTyped(text)
+	}
 	m.progress("")
 	if ours {
 		m.receive()

@@ -236,6 +236,7 @@ func (s *stage) note(what string) { s.did = append(s.did, what) }
 
 func (s *stage) Append(r board.Record) {
 	switch {
+	case r.Kind == board.RecordTyped: // it decides nothing about delivery
 	case r.Kind == board.RecordStatus:
 		if r.Status.Input != s.input {
 			s.input = r.Status.Input

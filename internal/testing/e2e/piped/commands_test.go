@@ -148,6 +148,7 @@ func (w *world) work() {
 	w.says("escalated", "work", "wait", "w1", "--phase", "escalated")
 	w.refused(board.Invalid, "work", "allow", "w1")
 	w.note("work", "allow")
+	w.says("w1", "work", "note", "w1", "review", "Mind the colour")
 	w.says("w1", "work", "retry", "w1", "implement", "Use blue")
 	w.says("escalated", "work", "wait", "w1", "--phase", "escalated")
 	w.says("accepted", "work", "overrule", "w1")

@@ -170,10 +170,10 @@ func TestAFailedActionIsRecoveredByGuidance(t *testing.T) {
 	w := inRepository(t, rig.Claude)
 	w.Script(
 		once(script.Turn{Role: board.RoleLead, Fail: script.RateLimited}), guides("implement", "Use the vendored copy."),
-		when("Use the vendored copy.", implements("touch file")), givesUp("The network is down."),
+		when("Use the vendored copy.", implements("touch file")), givesUp("The network is down."), reviews(),
 	)
 	it := w.AwaitPhase(w.AddOneshot("Write"), board.PhaseAccepted)
-	w.ExpectRuns(it, "implement failed", "implement failed", "lead succeeded", "implement succeeded")
+	w.ExpectRuns(it, "implement failed", "implement failed", "lead succeeded", "implement succeeded", "review succeeded")
 	w.expectIn("the lead's brief", w.Brief(it.Runs[2]), "Recover implement", "The network is down.")
 }
 
@@ -202,7 +202,7 @@ func TestAUselessLeadEndsInOneQuestion(t *testing.T) {
 				w.expectNotIn(shown[0], w.Must(append(shown, "--json")...), key)
 			}
 
-			w.Script(guides("implement", "It is back."), implements("touch file"))
+			w.Script(guides("implement", "It is back."), implements("touch file"), reviews())
 			w.say(item, "The network is back")
 			w.AwaitPhase(item, board.PhaseAccepted)
 		})
