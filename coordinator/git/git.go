@@ -113,11 +113,14 @@ func (r Repo) stream(ctx context.Context, stdin string, stdout io.Writer, args .
 	if err != nil {
 		return ErrNotInstalled
 	}
+	verb := args[slices.IndexFunc(args, func(arg string) bool { return !strings.HasPrefix(arg, "-") })]
+	if r.Confiner != nil && verb != "rev-parse" && verb != "push" { // the first finds the hooks, and the second is the person's own act
+		r = r.WithoutHooks() // git would run them unconfined
+	}
 	var options []string
 	for _, setting := range slices.Concat(unattendedSettings, r.settings) {
 		options = append(options, "-c", setting)
 	}
-	verb := args[slices.IndexFunc(args, func(arg string) bool { return !strings.HasPrefix(arg, "-") })]
 	return r.run(ctx, "git "+verb, program, append(options, args...), stdin, stdout)
 }
 

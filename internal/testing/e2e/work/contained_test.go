@@ -135,6 +135,7 @@ func TestSandboxConfinesSetupChecksAndHooks(t *testing.T) {
 	w.Mkdir("project/.git/hooks")
 	w.Check(os.WriteFile(filepath.Join(w.Dir, ".git", "hooks", "pre-commit"), []byte("#!/bin/sh\nsh probe.sh hook && touch staged && git add staged\n"), 0o700))
 	w.Check(os.WriteFile(filepath.Join(w.Dir, ".git", "hooks", "commit-msg"), []byte("#!/bin/sh\nprintf '\\nVetted: yes\\n' >>\"$1\"\n"), 0o700))
+	w.Check(os.WriteFile(filepath.Join(w.Dir, ".git", "hooks", "post-index-change"), []byte("#!/bin/sh\ntest ! -e code || test -d .git || touch "+outside+"\n"), 0o700))
 	w.Script(implements("touch code"))
 
 	w.AwaitPhase(w.AddOneshot("Limits", "--sandbox", "--accept", "--merge", "--check", "sh probe.sh check"), board.PhaseDone)
