@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"slices"
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
@@ -69,15 +70,25 @@ func (m *model) sendApproval(it *board.Item, did string) func() {
 				if err != nil || len(outlook.Writers) == 0 || m.notice != told && len(outlook.Obstacles) == 0 {
 					return
 				}
-				parts := []string{did}
-				for _, obstacle := range outlook.Obstacles {
-					parts = append(parts, obstacle.String())
-				}
-				parts = append(append(parts, outlook.Powers(it.Network)...), "checks are "+confinement(it))
+				parts := slices.Concat([]string{did}, inBrief(outlook.Obstacles), outlook.Powers(it.Network), []string{"checks are " + confinement(it)})
 				m.notice = notice{text: board.Plain(strings.Join(parts, " · ")), lasts: len(outlook.Obstacles) == 0}
 			})
 		})
 	})
+}
+
+// inBrief fits obstacles into a notice, which has room for one remedy.
+func inBrief(obstacles []api.Obstacle) (parts []string) {
+	if len(obstacles) == 1 {
+		return []string{obstacles[0].String()}
+	}
+	for _, obstacle := range obstacles {
+		parts = append(parts, obstacle.Problem())
+	}
+	if parts == nil {
+		return nil
+	}
+	return []string{strings.Join(parts, ", ") + "; its Overview has the remedies"}
 }
 
 // allow grants what an item's question names, and retries.

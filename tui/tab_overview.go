@@ -28,7 +28,8 @@ func (m *model) overview(t *pageText, it *board.Item, outlook api.Outlook) {
 			t.entry(t.Alert.Paint("! "), paint.Span{Text: w.Text})
 		}
 	}
-	if it.Phase == board.PhaseUnapproved {
+	pressing := it.Phase == board.PhaseUnapproved || it.Phase != board.PhaseAccepted && it.Phase.Active() && len(outlook.Obstacles) > 0
+	if pressing {
 		permissions(t, it, outlook)
 	}
 	if len(it.Actions) > 0 {
@@ -60,7 +61,7 @@ func (m *model) overview(t *pageText, it *board.Item, outlook api.Outlook) {
 	m.stack(t, it)
 	t.heading("Terms", "")
 	terms(t, it, m.state.UsageOf(it))
-	if it.Phase != board.PhaseUnapproved {
+	if !pressing {
 		permissions(t, it, outlook)
 	}
 	if len(it.PlanChanges) > 0 {

@@ -55,16 +55,30 @@ func (c *Client) Outlook(ctx context.Context, item board.ItemID) (Outlook, error
 // InstallSandbox is the remedy for one that cannot start.
 const InstallSandbox = "install bubblewrap and socat (apt install bubblewrap socat), and allow user namespaces"
 
-// String says what is wrong, and what to do about it.
-func (o Obstacle) String() string {
+// Problem says what is wrong.
+func (o Obstacle) Problem() string {
 	switch o.Kind {
 	case Untrusted:
-		return o.Agent + " has not been told to trust " + home.Abbreviate(o.Detail) + ", and will stop to ask; answer it once now: " +
-			textutil.CommandLine([]string{"muster", "new", "--agent", o.Agent, "--dir", o.Detail, "--attach"})
+		return o.Agent + " has not been told to trust " + home.Abbreviate(o.Detail)
 	case LoggedOut:
-		return o.Agent + " is logged out; log in to it, and let it finish one turn: " + textutil.CommandLine([]string{"muster", "new", "--agent", o.Agent, "hello"})
+		return o.Agent + " is logged out"
 	default:
-		return o.Agent + " has no sandbox, so it will stop at permission dialogs: " + o.Detail + "; " + InstallSandbox + ", and approve again"
+		return o.Agent + " has no sandbox"
+	}
+}
+
+// String adds what to do about it.
+func (o Obstacle) String() string {
+	start := func(args ...string) string {
+		return textutil.CommandLine(append([]string{"muster", "new", "--agent", o.Agent}, args...))
+	}
+	switch o.Kind {
+	case Untrusted:
+		return o.Problem() + ", and will stop to ask; answer it once now: " + start("--dir", o.Detail, "--attach")
+	case LoggedOut:
+		return o.Problem() + "; log in to it, and let it finish one turn: " + start("hello")
+	default:
+		return o.Problem() + ", so it will stop at permission dialogs: " + o.Detail + "; " + InstallSandbox + ", and approve again"
 	}
 }
 
