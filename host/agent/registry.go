@@ -43,7 +43,7 @@ type Setup struct {
 var Builtins = []Builtin{
 	{
 		Name: "claude", New: func() Adapter { return &claude{} }, Source: board.FromStatus, SourceSince: "2.1.295",
-		Ranges: []Range{{Least: "2.1.200", Tested: "2.1.358"}},
+		Ranges: []Range{{Least: "2.1.283", Tested: "2.1.358"}},
 	},
 	{
 		Name: "codex", New: func() Adapter { return &codex{} }, Source: board.FromStatus, SourceSince: "0.163.0",
