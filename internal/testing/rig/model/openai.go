@@ -34,6 +34,8 @@ func readResponses(web *http.Request, body []byte) (Request, error) {
 			r.hear(item.Role, p.Text)
 		}
 	}
+	// Codex 0.155 does not mark its request for a title.
+	r.aside = r.aside || strings.HasPrefix(r.Prompt(), "Generate a concise, single-line task title")
 	return r, nil
 }
 
