@@ -25,8 +25,10 @@ type DigestEntry struct {
 	Archived bool      `json:"archived,omitempty"`
 
 	// Outcome is what the writer last said of the work.
-	Outcome     string       `json:"outcome,omitempty"`
-	Base        string       `json:"base,omitempty"`
+	Outcome string `json:"outcome,omitempty"`
+	Base    string `json:"base,omitempty"`
+	// On is the item that it builds on, while that has yet to merge.
+	On          ItemID       `json:"on,omitempty"`
 	Commit      string       `json:"commit,omitempty"`
 	Size        ChangeSize   `json:"size,omitzero"`
 	Checks      []CheckRow   `json:"checks,omitempty"`
@@ -62,6 +64,9 @@ func (s *State) itemEntry(it *Item, now time.Time) DigestEntry {
 	}
 	if row.Standing == StandingNeedsYou && row.Cause != CauseReady {
 		e.Question, e.Summary = row.Reason, Plain(row.Reason)
+	}
+	if below := s.items[it.On]; below != nil && !below.Phase.Over() {
+		e.On = it.On
 	}
 	if blocked := s.views[row.Blocked]; blocked != nil {
 		e.At = blocked.Since

@@ -17,7 +17,7 @@ func (tx *tx) enforceCeiling(it *Item) {
 			continue
 		}
 		asks = true
-		if r.View != 0 && tx.closeOnReport(it, r, tx.state.views[r.View]) {
+		if r.View != 0 && len(tx.state.Queue(r.View)) == 0 && tx.closeOnReport(it, r, tx.state.views[r.View]) {
 			continue
 		}
 		if a := it.Action(r.Action); a != nil && a.Status == ActionRunning {

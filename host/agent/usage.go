@@ -44,42 +44,6 @@ func (*gemini) Count(m board.Meter, c board.Conversation) board.Reading {
 
 func (*pi) Count(m board.Meter, c board.Conversation) board.Reading { return count(m, c, piFormat) }
 
-func (*codex) Count(m board.Meter, c board.Conversation) board.Reading {
-	var windows []board.UsageWindow
-	reading := count(m, c, func(b *historyBuilder, line []byte) {
-		codexFormat(b, line)
-		if said := codexWindows(line, b.at); len(said) > 0 {
-			windows = said
-		}
-	})
-	reading.Windows = windows
-	return reading
-}
-
-func codexWindows(line []byte, at time.Time) (windows []board.UsageWindow) {
-	type window struct {
-		Used    float64 `json:"used_percent"`
-		Minutes int     `json:"window_minutes"`
-		Resets  int64   `json:"resets_at"`
-	}
-	limits := decode[struct {
-		Payload struct {
-			Limits struct{ Primary, Secondary *window } `json:"rate_limits"`
-		}
-	}](line).Payload.Limits
-	for _, w := range []*window{limits.Primary, limits.Secondary} {
-		if w == nil {
-			continue
-		}
-		said := board.UsageWindow{UsedPercent: w.Used, Minutes: w.Minutes, At: at}
-		if resets := time.Unix(w.Resets, 0); w.Resets > 0 && resets.Year() < 10000 { // or JSON could not hold it
-			said.Resets = resets
-		}
-		windows = append(windows, said)
-	}
-	return windows
-}
-
 // withSubagents marks the transcripts below a folder that may have something to count.
 func withSubagents(m board.Meter, folder string) board.Meter {
 	_ = filepath.WalkDir(folder, func(path string, entry fs.DirEntry, err error) error { // mostly there is none
@@ -111,6 +75,9 @@ func count(m board.Meter, current board.Conversation, format transcriptFormat) (
 	return r
 }
 
+// countedWords tell the lines that are worth decoding. Most of a transcript is what tools have printed.
+var countedWords = [...]string{`usage"`, `"tokens"`, `"rate_limits"`, `"spawn_agent"`}
+
 // countOn moves a mark to the last whole line of its transcript. Until it has counted
 // a response, it leaves out those from before a time.
 func countOn(mark *board.MeterMark, from time.Time, format transcriptFormat) (added board.Usage) {
@@ -125,10 +92,11 @@ func countOn(mark *board.MeterMark, from time.Time, format transcriptFormat) (ad
 		from = mark.Through
 	}
 	mark.Offset = wholeLines(mark.Transcript, mark.Offset, func(line []byte) {
-		if !bytes.Contains(line, []byte(`usage"`)) && !bytes.Contains(line, []byte(`"tokens"`)) && !bytes.Contains(line, []byte(`"rate_limits"`)) {
-			return // most of a transcript is what tools have printed
+		if !slices.ContainsFunc(countedWords[:], func(word string) bool { return bytes.Contains(line, []byte(word)) }) {
+			return
 		}
 		b := newHistoryBuilder()
+		b.id, b.subagent = filepath.Base(mark.Transcript), mark.Subagent
 		format(b, line)
 		for id, usage := range b.responses {
 			switch {

@@ -96,7 +96,11 @@ func (p *page) needsYou(e board.DigestEntry, c columns) {
 }
 
 func (p *page) ready(e board.DigestEntry, c columns) {
-	p.open(Good, "◆", e, "", c)
+	var order string
+	if e.On != 0 {
+		order = "merges after " + e.On.String()
+	}
+	p.open(Good, "◆", e, order, c)
 	p.say(Plain, e.Outcome)
 	p.checks(e.Checks)
 	p.review(e)

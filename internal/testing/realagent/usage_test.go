@@ -56,3 +56,20 @@ func TestACeilingStopsARunThatRepeatsOneStep(t *testing.T) {
 	})
 }
 
+
+func TestASubagentsTokensCount(t *testing.T) {
+	forEach(t, []*realAgent{claude, codex}, func(t *testing.T, s *session) {
+		spawn := model.Call("Agent", `{"description":"Help","prompt":"a part","subagent_type":"general-purpose"}`)
+		if s.agent == codex {
+			spawn = model.Call("multi_agent_v1.spawn_agent", `{"message":"a part","fork_context":true}`)
+		}
+		s.model.On("delegate", spawn, model.Say("It is under way."))
+		s.startIdle("first")
+		s.send("delegate")
+		s.Await("the subagent's request", func() bool { return slices.Contains(s.model.Prompts(), "a part") })
+		s.Await("every answer to be counted", func() bool {
+			v := s.View(s.id)
+			return v.State == board.StateIdle && v.Usage.Output == int64(len(s.model.Requests()))*scriptedOutput
+		})
+	})
+}

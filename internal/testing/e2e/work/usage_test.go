@@ -80,3 +80,15 @@ func TestACeilingStopsATurnThatGoesOn(t *testing.T) {
 	it := w.AwaitPhase(item, board.PhaseAccepted)
 	w.ExpectRuns(it, "implement cancelled", "implement cancelled", "implement succeeded")
 }
+
+func TestAReportFromBeforeTheCeilingStands(t *testing.T) {
+	w := inRepository(t, rig.Claude)
+	spends := `echo '{"type":"assistant","message":{"id":"last","usage":{"output_tokens":9}}}' >>"$(ls ~/.claude/projects/*/*.jsonl)"`
+	w.Script(script.Turn{Run: "touch file; echo '" + success + "' | muster report; " + spends})
+	item := w.AddOneshot("Write", "--max-tokens", "1")
+	w.AwaitItem(item, "past its ceiling, with its Run ended", func(it api.Item) bool {
+		return it.Cause == board.CauseTokensSpent && !it.Runs[0].Ended.IsZero()
+	})
+	w.Must("work", "approve", item)
+	w.ExpectRuns(w.AwaitPhase(item, board.PhaseAccepted), "implement succeeded")
+}

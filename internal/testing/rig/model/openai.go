@@ -48,7 +48,12 @@ func answerResponses(s *stream, a answer) {
 		s.event("response.output_text.delta", `"delta":%s`, quote(a.text))
 		item = fmt.Sprintf(message, a.serial, quote(a.text))
 	} else {
-		item = object("type", "function_call", "call_id", fmt.Sprint("call_", a.serial), "name", a.tool, "arguments", a.input)
+		fields := []string{"type", "function_call", "call_id", fmt.Sprint("call_", a.serial), "arguments", a.input}
+		if namespace, name, ok := strings.Cut(a.tool, "."); ok {
+			item = object(append(fields, "namespace", namespace, "name", name)...)
+		} else {
+			item = object(append(fields, "name", a.tool)...)
+		}
 	}
 	if !a.linger() {
 		return

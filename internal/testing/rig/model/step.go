@@ -25,7 +25,8 @@ type Step struct {
 // Say replies with text, which ends the turn.
 func Say(text string) Step { return Step{text: text} }
 
-// Call calls a tool by the agent's own name for it. The input is a JSON object.
+// Call calls a tool by the agent's own name for it. The input is a JSON object. Codex's
+// may be in a namespace, as in "multi_agent_v1.spawn_agent".
 func Call(tool, input string) Step { return Step{tool: tool, input: input} }
 
 // Fail answers with an HTTP error every time. See also [Rule.FailFirst].
