@@ -35,6 +35,7 @@ type DigestEntry struct {
 	Reviewer    string       `json:"reviewer,omitempty"`
 	Assessments []Assessment `json:"assessments,omitempty"`
 	Warnings    []Warning    `json:"warnings,omitempty"`
+	Denied      []Reach      `json:"denied,omitempty"`
 	// Overruled are the objections despite which the person has accepted it.
 	Overruled []string `json:"overruled,omitempty"`
 
@@ -77,6 +78,7 @@ func (s *State) itemEntry(it *Item, now time.Time) DigestEntry {
 		if review := it.lastReview(); review != nil {
 			e.Reviewer = review.Program.Identity().String()
 		}
+		e.Denied = it.Denied()
 		for i := range e.Checks {
 			e.Checks[i].Output = "" // the item itself has that
 		}

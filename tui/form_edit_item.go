@@ -24,7 +24,7 @@ func (m *model) editItem(it *board.Item) {
 	}
 	f := &editItemForm{itemForm: newItemForm(), item: it.ID, was: map[*formField]string{}}
 	f.network.options, f.sandbox.options = f.merge.options, f.merge.options
-	f.fields = []*formField{f.title, f.goal, f.criteria, f.checks, f.risk, f.workflow, f.merge, f.agent, f.reviewer, f.network, f.sandbox, f.priority, f.after, f.on}
+	f.fields = []*formField{f.title, f.goal, f.criteria, f.checks, f.risk, f.workflow, f.merge, f.agent, f.reviewer, f.network, f.sandbox, f.tokens, f.priority, f.after, f.on}
 	f.attach = textField("Attach", "More files for the agents to read", 1)
 	f.attach.advice = "one path to a line; they are copied at once"
 	f.fields = slices.Insert(f.fields, slices.Index(f.fields, f.merge)+1, f.attach)
@@ -37,6 +37,7 @@ func (m *model) editItem(it *board.Item) {
 		f.agent: it.Writer, f.reviewer: it.ReviewedBy,
 		f.risk: string(it.Risk), f.workflow: string(it.Workflow), f.merge: yesOrNo(it.AutoMerge),
 		f.network: yesOrNo(it.Network), f.sandbox: yesOrNo(it.Sandbox),
+		f.tokens:   strings.TrimPrefix(strconv.FormatInt(it.MaxTokens, 10), "0"),
 		f.priority: strconv.Itoa(it.Priority), f.after: joinIDs(it.After), f.on: it.On.String(), f.message: it.LandingMessage(),
 	} {
 		e.set(value)
@@ -68,7 +69,8 @@ func (f *editItemForm) save(m *model) {
 		Criteria: ifEdited(f, f.criteria, c.Criteria), Checks: ifEdited(f, f.checks, c.Checks),
 		Writer: ifEdited(f, f.agent, terms.Writer), ReviewedBy: ifEdited(f, f.reviewer, terms.ReviewedBy),
 		Risk: ifEdited(f, f.risk, terms.Risk), Workflow: ifEdited(f, f.workflow, terms.Workflow), AutoMerge: ifEdited(f, f.merge, terms.AutoMerge),
-		Priority: ifEdited(f, f.priority, terms.Priority), After: ifEdited(f, f.after, terms.After), On: ifEdited(f, f.on, terms.On),
+		MaxTokens: ifEdited(f, f.tokens, terms.MaxTokens),
+		Priority:  ifEdited(f, f.priority, terms.Priority), After: ifEdited(f, f.after, terms.After), On: ifEdited(f, f.on, terms.On),
 		Network: ifEdited(f, f.network, terms.Network), Sandbox: ifEdited(f, f.sandbox, terms.Sandbox),
 		Message: ifEdited(f, f.message, f.message.value()), Attach: ifEdited(f, f.attach, f.attach.list()),
 	}

@@ -13,7 +13,7 @@ type itemForm struct {
 	form
 	title, goal, criteria, checks              *formField
 	risk, workflow, merge, priority, after, on *formField
-	agent, reviewer, network, sandbox          *formField
+	agent, reviewer, network, sandbox, tokens  *formField
 }
 
 // asConfigured leaves a new item's term to the configuration.
@@ -31,6 +31,8 @@ func newItemForm() itemForm {
 	f.agent.advice, f.reviewer.advice = "who writes it, such as: codex", "who reviews it, such as: claude:opus"
 	f.network, f.sandbox = choiceField("Network", asConfigured, asConfigured, no, yes), choiceField("Sandbox", asConfigured, asConfigured, no, yes)
 	f.network.advice, f.sandbox.advice = "let its contained writers use the network", "confine its setup and checks too"
+	f.tokens = lineField("Max tokens", "no ceiling")
+	f.tokens.advice = "it stops and asks you past this many, cached ones aside"
 	f.criteria.advice, f.checks.advice = "one to a line", "one to a line"
 	f.risk.advice = "low: findings do not block · high: another model reviews"
 	f.workflow.advice = "oneshot: no review, at low risk · planned: parallel parts"
@@ -50,6 +52,9 @@ func (f *itemForm) terms() (terms board.Terms, err error) {
 	terms.Network, terms.Sandbox = f.network.chosen == yes, f.sandbox.chosen == yes
 	if terms.Priority, err = strconv.Atoi(cmp.Or(f.priority.value(), "0")); err != nil {
 		return terms, board.Refuse(board.Invalid, "the priority must be a whole number, not %q", f.priority.value())
+	}
+	if terms.MaxTokens, err = strconv.ParseInt(cmp.Or(f.tokens.value(), "0"), 10, 64); err != nil {
+		return terms, board.Refuse(board.Invalid, "the ceiling of tokens must be a whole number, not %q", f.tokens.value())
 	}
 	terms.After = []board.ItemID{}
 	for word := range strings.FieldsSeq(strings.ReplaceAll(f.after.value(), ",", " ")) {

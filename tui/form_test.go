@@ -83,3 +83,18 @@ func TestEditingDoesNotSplitACheckOfSeveralLines(t *testing.T) {
 		h.wantAsked()
 	})
 }
+
+func TestTheFormSetsACeilingOfTokens(t *testing.T) {
+	play(t, 200, 50, workDay, func(h *harness) {
+		h.pick(drafted)
+		h.press("e")
+		for form := h.top().(*editItemForm); form.focused() != form.tokens; {
+			h.press("tab")
+		}
+		h.write("5000k")
+		h.press("enter")
+		h.see("must be a whole number")
+		h.press("backspace enter")
+		h.wantAsked(board.EditItem{Item: drafted, MaxTokens: new(int64(5000))})
+	})
+}

@@ -151,6 +151,9 @@ func (p *page) doubts(e board.DigestEntry) {
 	for _, w := range e.Warnings {
 		p.point(Alert, "!", w.Text)
 	}
+	if len(e.Denied) > 0 {
+		p.point(Faint, "·", "was denied "+board.NameReaches(e.Denied))
+	}
 	for _, objection := range e.Overruled {
 		p.point(Alert, "!", "accepted by you despite: "+objection)
 	}
