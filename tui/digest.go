@@ -122,11 +122,12 @@ func (m *model) syncDigest() {
 	switch at := p.indexOf(selected); {
 	case len(p.entries) == 0:
 	case opening || was == nil || p.indexOf(was) < 0:
-		if at >= 0 && m.top() != nil { // which belongs to that row
-			p.cursor = at
-		} else if m.top() == nil {
+		switch {
+		case m.top() == nil:
 			p.moveTo(m, p.cursor)
-		} else {
+		case at >= 0: // what is open belongs to that row
+			p.cursor = at
+		default:
 			m.digest = nil
 		}
 		p.follow = !opening

@@ -63,13 +63,13 @@ func (p *page) open(tone Tone, sign string, e board.DigestEntry, remark string, 
 		title = p.pad(title, c.remark) + "  " + p.Paint(Faint, remark)
 	}
 	line := p.Paint(tone, sign) + " " + p.Paint(Faint, p.pad(e.ID, p.idWidth)) + " " + p.pad(p.cut(title, c.title), c.title)
-	var facts string
+	var facts strings.Builder
 	for i, fact := range p.facts(e) {
 		if c.facts[i] > 0 {
-			facts += p.padLeft(fact, c.facts[i]+factGap)
+			facts.WriteString(p.padLeft(fact, c.facts[i]+factGap))
 		}
 	}
-	line = strings.TrimRight(line+p.Paint(Faint, strings.TrimRight(facts, " ")), " ")
+	line = strings.TrimRight(line+p.Paint(Faint, strings.TrimRight(facts.String(), " ")), " ")
 	p.lines = append(p.lines, Line{Text: line, ID: e.ID, Opens: true})
 }
 

@@ -56,7 +56,6 @@ func TestACeilingStopsARunThatRepeatsOneStep(t *testing.T) {
 	})
 }
 
-
 func TestASubagentsTokensCount(t *testing.T) {
 	forEach(t, []*realAgent{claude, codex}, func(t *testing.T, s *session) {
 		spawn := model.Call("Agent", `{"description":"Help","prompt":"a part","subagent_type":"general-purpose"}`)
