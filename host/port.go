@@ -6,6 +6,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"syscall"
 	"time"
 
 	"muster/board"
@@ -56,12 +57,23 @@ func (s *session) Look() (look delivery.Look) {
 	if !term.Modes().Synchronized {
 		look.Box = s.adapter.Box(term)
 	}
+	if look.Box != agent.BoxUnknown || !s.machine.Traits.Boxed {
+		look.Signs = s.adapter.Signs(term)
+	}
 	return look
 }
 
 func (s *session) JobRunning() bool {
 	group := s.pty.foreground()
 	return group != 0 && group != s.program.PID
+}
+
+func (s *session) Suspended() bool { return proc.Suspended(s.program.PID) }
+
+func (s *session) Continue() {
+	if group := s.pty.foreground(); group != 0 {
+		_ = syscall.Kill(-group, syscall.SIGCONT) // it may just have ended
+	}
 }
 
 // noteBaseline remembers the helpers that an agent starts for itself, such as
@@ -90,6 +102,8 @@ func (s *session) Stored(mark board.TranscriptMark, now board.Conversation, text
 	found, _ := agent.Stored(s.adapter, mark, now, text) // one that cannot be read proves nothing
 	return found
 }
+
+func (s *session) Recount(q agent.Inquiry) agent.Account { return agent.Recount(s.adapter, q) }
 
 func (s *session) Fits(text string) error {
 	if len(text) <= maxCanonicalLine || !s.pty.canonical() {

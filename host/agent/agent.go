@@ -35,6 +35,8 @@ type Adapter interface {
 
 	// Box looks for the program's input box on the screen.
 	Box(*vt.Terminal) Box
+	// Signs reads what else the screen shows of its state.
+	Signs(*vt.Terminal) Signs
 
 	// Submit hands over one message. Other input is held until it returns.
 	Submit(Keyboard, Input) error
@@ -86,14 +88,16 @@ type Command struct {
 
 // Traits tell the delivery rules what to expect of a program.
 type Traits struct {
-	// Source is the best source of state that the program should have. Worse
-	// ones are believed only until it speaks; output, only after a grace period.
+	// Source is the best source of state that the program should have, and one
+	// that knows every state. Package delivery weighs the others against it.
 	Source board.StateSource
 	// Hooks is whether the program should send a [Receipt] for each prompt.
 	Hooks bool
 	// Boxed is whether Box can find the input box. If a turn goes by and it
 	// never has, the input goes by keystrokes alone, unless NeedsBox.
 	Boxed bool
+	// ShowsWork is whether Signs can tell a turn from rest, so that the screen can stand in for Source.
+	ShowsWork bool
 	// NeedsBox keeps the input shut until the box is seen to stay, for programs whose
 	// start-up dialogs show in no other way.
 	NeedsBox bool

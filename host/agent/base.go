@@ -1,8 +1,10 @@
 package agent
 
 import (
+	"cmp"
 	"errors"
 	"maps"
+	"slices"
 	"strings"
 
 	"muster/host/vt"
@@ -11,8 +13,9 @@ import (
 // Base is an adapter's behaviour where its program has nothing special. It
 // reads OSC 7501 as specified and interrupts with Escape.
 type Base struct {
-	whole   State           // the last report about the program as a whole
-	blocked map[string]bool // the ids of its parts that are blocked
+	whole   State             // the last report about the program as a whole
+	blocked map[string]bool   // the ids of its parts that are blocked
+	working map[string]string // what its working parts say, by id
 }
 
 // maxBlockedParts bounds what a program can make [Base] remember.
@@ -20,6 +23,7 @@ const maxBlockedParts = 64
 
 // Status gives the state of the whole program, unless a part of it is blocked.
 func (b *Base) Status(r Report) []Signal {
+	b.noteWork(r)
 	state, known := r.state()
 	switch {
 	case r.ID == "" && known:
@@ -50,6 +54,24 @@ func (b *Base) Status(r Report) []Signal {
 		return nil
 	}
 	return []Signal{b.whole}
+}
+
+// noteWork keeps the parts that are at work, which between turns is background work.
+func (b *Base) noteWork(r Report) {
+	maps.DeleteFunc(b.working, func(id, _ string) bool {
+		return id == r.ID || r.State == ReportedClear && (r.ID == "" || strings.HasPrefix(id, r.ID+"/"))
+	})
+	if r.ID != "" && r.State == ReportedWorking && len(b.working) < maxBlockedParts {
+		if b.working == nil {
+			b.working = map[string]string{}
+		}
+		b.working[r.ID] = cmp.Or(r.Message, "task "+r.ID)
+	}
+}
+
+// Signs finds a dialog by the marks that most agents' have.
+func (b *Base) Signs(t *vt.Terminal) Signs {
+	return Signs{Dialog: dialogOn(t), Background: nameAll(slices.Sorted(maps.Values(b.working)))}
 }
 
 func (*Base) Title(string) []Signal      { return nil }

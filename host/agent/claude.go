@@ -12,17 +12,22 @@ import (
 	"muster/host/vt"
 )
 
-// claude is Claude Code. Its state comes from OSC 7501, and receipts, replies
-// and the conversation from command hooks.
+// claude is Claude Code. It reports its state by OSC 7501, and receipts, replies and the
+// conversation by command hooks. claude_signs.go and claude_account.go can stand in for either.
 type claude struct {
 	Base
 	hooks   hookReader
 	dir     string // of Claude's own files
 	choices claudeChoices
 	// taken is the prompt of the running turn.
-	taken takenPrompt
-	// inDialog is read while interrupting, beside the other methods.
-	inDialog atomic.Bool
+	taken      takenPrompt
+	background claudeBackground
+	// launched and processFile are for following the conversation without hooks.
+	launched    time.Time
+	processFile string
+	// inserting is vim's insert mode, and inDialog any dialog. They are read while
+	// interrupting, beside the other methods.
+	inserting, inDialog atomic.Bool
 }
 
 // takenPrompt is one that has had its receipt, when the transcript ended at offset.
@@ -56,6 +61,7 @@ func (a *claude) Start(l Launch) (Command, error) {
 		return Command{}, err
 	}
 	a.dir, a.choices.transcript = claudeDir(l.Env), followFrom(l.Conversation.Transcript)
+	a.launched = time.Now()
 	argv := slices.Clone(l.Program.Argv)
 	sessionFlags := []string{"--resume", "-r", "--session-id", "--from-pr"}
 	sessionSwitches := []string{"--continue", "-c", "--fork-session"}
@@ -106,7 +112,7 @@ func claudeLaunchSettings(l Launch) ([]string, error) {
 }
 
 func (*claude) Traits() Traits {
-	return Traits{Source: board.FromStatus, Hooks: true, Boxed: true}
+	return Traits{Source: board.FromStatus, Hooks: true, Boxed: true, ShowsWork: true}
 }
 
 func (a *claude) Status(r Report) []Signal {
@@ -116,7 +122,7 @@ func (a *claude) Status(r Report) []Signal {
 			a.awaitStored()
 		}
 	}
-	return append(a.hooks.locate(a.dir, "projects/*/"+a.hooks.current.ID+".jsonl"), a.Base.Status(r)...)
+	return append(a.locate(), a.Base.Status(r)...)
 }
 
 func (a *claude) Hook(payload []byte) []Signal {
@@ -125,7 +131,10 @@ func (a *claude) Hook(payload []byte) []Signal {
 	case p.Subagent != "":
 	case p.Event == hookPrompt:
 		a.taken = takenPrompt{p.Prompt, fileSize(p.Transcript), time.Now()}
-	case p.Event == hookStop || p.Event == hookStopFailure:
+	case p.Event == hookStop:
+		a.background = decode[claudeBackground](payload)
+		a.awaitStored()
+	case p.Event == hookStopFailure:
 		a.awaitStored()
 	}
 	return a.hooks.read(p)
@@ -198,11 +207,15 @@ func (a *claude) Interrupt(k Keyboard) error {
 	if a.inDialog.Load() {
 		return k.Type(escape)
 	}
-	if err := typeApart(k, paste(" "), escape); err != nil {
+	before, after := []string{paste(" "), escape}, []string{backspace}
+	if a.inserting.Load() { // the first Escape only leaves that mode
+		before, after = append(before, escape), []string{vimAppend, backspace}
+	}
+	if err := typeApart(k, before...); err != nil {
 		return err
 	}
 	k.Pause(3 * keyGap) // for the turn to end
-	return k.Type(backspace)
+	return typeApart(k, after...)
 }
 
 func (*claude) Holds(transcript string, offset int64, text string) (bool, error) {

@@ -6,14 +6,15 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"muster/board"
 	"muster/host/vt"
 )
 
-// codex is OpenAI's Codex CLI. Its state comes from OSC 7501, and receipts,
-// replies and the conversation from command hooks.
+// codex is OpenAI's Codex CLI. It reports its state by OSC 7501, and receipts, replies and the
+// conversation by command hooks. codex_signs.go and codex_account.go can stand in for either.
 type codex struct {
 	Base
 	hooks    hookReader
@@ -22,12 +23,26 @@ type codex struct {
 	turnStart int64
 	// tool is the last call, which a dialog is about. Codex's report does not say.
 	tool hookPayload
+	// reply is the main conversation's last.
+	reply string
+
+	// home is Codex's folder. With dir and launched, it is for finding the conversation without hooks.
+	home, dir string
+	launched  time.Time
+	// spins is set once the title has shown a spinner.
+	spins bool
+	// terminals is how many the screen counts in the background, and open the commands that may be in them.
+	terminals int
+	open      []hookPayload
+	// inserting is vim's insert mode. It is read while interrupting.
+	inserting atomic.Bool
 }
 
 func (a *codex) Start(l Launch) (Command, error) {
 	if err := codexBeginnings.forkable(l); err != nil {
 		return Command{}, err
 	}
+	a.home, a.dir, a.launched = codexDir(l.Env), l.Dir, time.Now()
 	argv := withoutSwitches(l.Program.Argv, "--no-daemon")
 	a.settings = followFrom(l.Conversation.Transcript)
 	if codexBeginnings.stored(l.Conversation.Transcript) || compressed(l.Conversation.Transcript) {
@@ -106,18 +121,30 @@ func codexHookFlags(command string) []string {
 }
 
 func (*codex) Traits() Traits {
-	return Traits{Source: board.FromStatus, Hooks: true, Boxed: true}
+	return Traits{Source: board.FromStatus, Hooks: true, Boxed: true, ShowsWork: true}
 }
 
 func (a *codex) Hook(payload []byte) []Signal {
 	p := decode[hookPayload](payload)
+	if a.ofSide(p) {
+		return a.sideHook(p)
+	}
+	a.noteCommand(p)
 	switch p.Event {
+	case hookStop:
+		a.reply = p.Reply
 	case hookPrompt:
 		a.turnStart, a.tool = fileSize(p.Transcript), hookPayload{}
 	case hookBeforeTool, hookPermission:
 		a.tool = p
 	default:
 	}
+	return a.hooks.read(p)
+}
+
+// sideHook passes on what a side conversation is doing, under the main one's name and with its reply.
+func (a *codex) sideHook(p hookPayload) []Signal {
+	p.Session, p.Transcript, p.Reply = a.hooks.current.ID, a.hooks.current.Transcript, a.reply
 	return a.hooks.read(p)
 }
 
@@ -143,17 +170,13 @@ type codexRecord struct {
 	}
 }
 
-// codexWriteLag bounds the wait for the end of a turn to reach the transcript.
-// It is usually there within milliseconds of the report.
-const codexWriteLag = time.Second
-
 // turnError reads what ended the turn from the transcript, as no hook tells.
 func (a *codex) turnError() (message string) {
 	transcript := a.hooks.current.Transcript
-	if transcript == "" {
+	if transcript == "" || !a.hooks.heard { // then the turn's account has it
 		return ""
 	}
-	awaitWrite(time.Now().Add(codexWriteLag), func() bool {
+	awaitWrite(time.Now().Add(endWriteLag), func() bool {
 		err := readLines(transcript, a.turnStart, func(line []byte) bool {
 			message = cmp.Or(decode[codexRecord](line).Payload.Error.Message, message)
 			return true
@@ -163,21 +186,16 @@ func (a *codex) turnError() (message string) {
 	return message
 }
 
-// Box looks for the cursor, which menus hide, in the rows that follow a prompt sign.
 func (*codex) Box(t *vt.Terminal) Box {
 	const textColumn = 2
-	cursor := t.Cursor()
-	first := cursor.Y
-	for first > 0 && t.Cell(0, first).Text == " " {
-		first--
-	}
-	switch sign := t.Cell(0, first).Text; {
-	case !cursor.Visible || !slices.Contains([]string{"›", "»", "!"}, sign):
+	switch first, inView := codexBox(t); {
+	case !inView:
 		return BoxHidden
-	case sign == "!" || cursor.Y != first || cursor.X != textColumn:
+	case t.Cell(0, first).Text == "!" || t.Cursor().Y != first || t.Cursor().X != textColumn:
 		return BoxText
+	default:
+		return boxIf(isPlaceholder(t, textColumn, first))
 	}
-	return boxIf(isPlaceholder(t, textColumn, first))
 }
 
 func (*codex) Submit(k Keyboard, in Input) error {
@@ -186,6 +204,13 @@ func (*codex) Submit(k Keyboard, in Input) error {
 		text = " " + text
 	}
 	return k.Type(pasteAll(splitImagesIfOneLine(text)) + enter)
+}
+
+func (a *codex) Interrupt(k Keyboard) error {
+	if a.inserting.Load() { // the first Escape only leaves that mode
+		return typeApart(k, escape, escape, vimAppend)
+	}
+	return k.Type(escape)
 }
 
 func (*codex) Holds(transcript string, offset int64, text string) (bool, error) {

@@ -25,6 +25,7 @@ const (
 	hookStop         hookEvent = "Stop"
 	hookStopFailure  hookEvent = "StopFailure"
 	hookInterrupt    hookEvent = "Interrupt"
+	hookRefusal      hookEvent = "Refusal" // only muster's own scripts send it
 	hookModelSwitch  hookEvent = "PostModelSwitch"
 )
 
@@ -75,6 +76,8 @@ func hooked(phase Phase) State { return State{Source: board.FromHooks, Phase: ph
 type hookReader struct {
 	current board.Conversation
 	fork    pendingFork
+	// heard is set once a hook has named a conversation.
+	heard bool
 	// chosen is what the person has been heard to choose.
 	chosen board.Left
 }
@@ -82,6 +85,7 @@ type hookReader struct {
 // conversation takes in the one that a hook names. As they resume, agents name a
 // transcript that they will not write to.
 func (h *hookReader) conversation(p hookPayload) Conversation {
+	h.heard = true
 	misnamed := p.Event == hookSessionStart && p.Session == h.current.ID && h.current.Transcript != ""
 	if p.Subagent == "" && !misnamed {
 		h.current = board.Conversation{ID: p.Session, Transcript: p.Transcript}
@@ -147,6 +151,8 @@ func (h *hookReader) read(p hookPayload) []Signal {
 			h.chosen = board.Left{Model: cmp.Or(p.Model, "default"), Effort: p.Thinking}
 		}
 		return signals
+	case hookRefusal:
+		return append(signals, Refusal{})
 	case hookInterrupt:
 		return append(signals, hooked(Ready))
 	default:

@@ -23,13 +23,13 @@ func framed(t *vt.Terminal) (first, last int, ok bool) {
 }
 
 // isPlaceholder reports whether a row is blank or in faint type from column x
-// on. The first letter may differ, as the cursor is drawn on it.
+// on, up to any pane beside it. The first letter may differ, as the cursor is drawn on it.
 func isPlaceholder(t *vt.Terminal, x, y int) bool {
 	cols, _ := t.Size()
 	if textBetween(t, x+1, cols, y) != "" {
 		x++
 	}
-	for ; x < cols; x++ {
+	for ; x < cols && t.Cell(x, y).Text != "│"; x++ {
 		if cell := t.Cell(x, y); strings.TrimSpace(cell.Text) != "" && !cell.Style.Faint() {
 			return false
 		}

@@ -3,7 +3,7 @@ package agent
 import "muster/board"
 
 // Signal is something that an adapter has understood: a [State], [Receipt],
-// [Conversation], [Assigned], [Progress] or [Reply]. Give a reply before the
+// [Conversation], [Assigned], [Progress], [Refusal] or [Reply]. Give a reply before the
 // state that ends its turn.
 type Signal interface{ signal() }
 
@@ -47,6 +47,9 @@ type Assigned board.Conversation
 // Progress is a sign of life in a turn, with a line about it if there is one.
 type Progress struct{ Detail string }
 
+// Refusal is the person's no to a dialog, in a turn that may go on.
+type Refusal struct{}
+
 // Reply is the last thing that the agent said in a turn.
 type Reply struct{ Text string }
 
@@ -55,4 +58,5 @@ func (Receipt) signal()      {}
 func (Conversation) signal() {}
 func (Assigned) signal()     {}
 func (Progress) signal()     {}
+func (Refusal) signal()      {}
 func (Reply) signal()        {}

@@ -14,6 +14,8 @@ const (
 	escape    = "\x1b"
 	ctrlC     = "\x03"
 	backspace = "\x7f"
+	// vimAppend goes back to insert mode, where Escape left it.
+	vimAppend = "a"
 )
 
 func paste(text string) string { return PasteStart + text + PasteEnd }

@@ -1,7 +1,6 @@
 package delivery
 
 import (
-	"slices"
 	"time"
 
 	"muster/board"
@@ -12,19 +11,23 @@ import (
 // state. Real agents have taken most of a minute to start.
 func (t Timing) longStartGrace() time.Duration { return 15 * t.StartGrace }
 
-// fromBest orders the sources of source.
-var fromBest = []board.StateSource{board.FromStatus, board.FromHooks, board.FromTitle, board.FromOutput, ""}
-
-func worse(a, b board.StateSource) bool { return slices.Index(fromBest, a) > slices.Index(fromBest, b) }
-
 // observed is what the program has shown of itself.
 type observed struct {
 	activity board.Activity
 	dialog   board.Reason
 	detail   string
-	// source is the best source that has spoken. Worse ones are ignored.
-	source board.StateSource
-	// byJob is set when that source is not the program but a job of its shell.
+	// decided is the source that the activity came from.
+	decided board.StateSource
+	// background names the work that went on when it was last seen at rest.
+	background string
+	// mark is where the transcript ended when it last came to rest.
+	mark board.TranscriptMark
+
+	// lead is the source whose word is acted on at once, and said the last such word.
+	// A word that was overruled is kept in overruled. See sources.go.
+	lead            board.StateSource
+	said, overruled agent.State
+	// byJob is set when the lead is not the program but a job of its shell.
 	byJob bool
 
 	started time.Time
@@ -38,6 +41,7 @@ type observed struct {
 	willReport bool // it asked whether status reports are understood
 	hooked     bool // a hook has been heard
 	saysDone   bool // it tells a finished turn from one that was cut short
+	greeted    bool // it showed a dialog before its first turn
 	turns      int
 }
 
@@ -62,9 +66,16 @@ func (m *Machine) Signal(now time.Time, signals ...agent.Signal) {
 			}
 			m.progress(s.Detail)
 		case agent.Reply:
-			m.record(board.Record{Kind: board.RecordReply, Text: board.Tail(s.Text, board.MaxReplyBytes)})
+			m.onReply(s.Text)
+		case agent.Refusal:
+			m.turn.refused = true
 		}
 	}
+}
+
+func (m *Machine) onReply(text string) {
+	m.turn.replied = m.turn.open
+	m.record(board.Record{Kind: board.RecordReply, Text: board.Tail(text, board.MaxReplyBytes)})
 }
 
 func (m *Machine) onConversation(c board.Conversation) {
@@ -74,15 +85,17 @@ func (m *Machine) onConversation(c board.Conversation) {
 	}
 }
 
-// WillReport says that the program has asked whether it may report its status.
-func (m *Machine) WillReport() { m.observed.willReport = true }
-
-// Cleared says that the program has withdrawn its status. Its output is gone by
-// again, unless it is an agent, which does that only as it exits.
+// Cleared says that the program has withdrawn its status, as an agent does
+// between its start-up dialogs. The next best source leads.
 func (m *Machine) Cleared(now time.Time) {
 	defer m.step(now)()
-	if !m.hasAdapter() && m.observed.source == board.FromStatus {
-		m.observed.source = board.FromOutput
+	switch o := &m.observed; {
+	case o.lead != board.FromStatus:
+	case m.Traits.ShowsWork:
+		o.lead = m.standBy()
+		m.weighSoon()
+	case !m.hasAdapter():
+		o.lead = board.FromOutput
 		m.workUnreported()
 	}
 }
@@ -92,32 +105,19 @@ func (m *Machine) hasAdapter() bool { return m.Traits.Hooks || m.Traits.Boxed }
 
 func (m *Machine) isShell() bool { return m.Traits.Source == board.FromOutput }
 
-func (m *Machine) byOutput() bool { return m.observed.source == board.FromOutput }
-
-func (m *Machine) onState(s agent.State) {
-	o := &m.observed
-	if worse(s.Source, o.source) {
-		m.onWeakEnd(s)
-		return
-	}
-	if !o.reported {
-		m.onFirstReport(s)
-	}
-	o.source, o.byJob = s.Source, m.isShell() && m.port.JobRunning()
-	o.hooked = o.hooked || s.Source == board.FromHooks
-	o.saysDone = o.saysDone || s.Phase == agent.Done
-	m.enter(s)
-}
-
 // enter moves the program to a phase.
 func (m *Machine) enter(s agent.State) {
 	o := &m.observed
 	was := o.activity
+	if was == board.ActivityBlocked && s.Phase != agent.Blocked {
+		m.leaveDialog()
+	}
 	neverReady := was == board.ActivityStarting || was == board.ActivityGreeting
-	o.dialog, o.detail = "", ""
+	o.decided, o.dialog, o.detail = s.Source, "", ""
 	switch s.Phase {
 	case agent.Blocked:
 		o.activity, o.dialog, o.detail = board.ActivityBlocked, s.Dialog, board.Summarize(s.Detail)
+		o.greeted = o.greeted || o.turns == 0
 		if neverReady {
 			o.activity = board.ActivityGreeting
 		}
@@ -140,9 +140,18 @@ func (m *Machine) enter(s agent.State) {
 			m.endTurn(s, was)
 		}
 	}
-	if o.activity == board.ActivityIdle && was != board.ActivityIdle {
+	if o.activity == was {
+		return
+	}
+	m.reconsider(was)
+	if o.activity == board.ActivityIdle {
+		o.mark = m.port.Mark(m.Conversation)
 		m.distrustScreen()
 	}
+}
+
+func inOutput(phase agent.Phase) agent.State {
+	return agent.State{Source: board.FromOutput, Phase: phase}
 }
 
 // Output says that the program has written something. It is called for every
@@ -154,12 +163,14 @@ func (m *Machine) Output(now time.Time) {
 	if !m.turn.open {
 		m.lookSoon()
 	}
+	m.weighSoon()
+	m.putOffContinuing()
 	if !o.hooked && !m.turn.stalled {
 		m.turn.progress = now
 	}
 	switch {
 	case m.byOutput() && !m.turn.running() && !m.echoing():
-		m.enter(agent.State{Phase: agent.Working})
+		m.enter(inOutput(agent.Working))
 		m.finish()
 	case m.turn.stalled && !o.hooked:
 		m.progress("")
@@ -172,9 +183,9 @@ func (m *Machine) quietAt() time.Time {
 	o := m.observed
 	quiet := o.output.Add(m.Timing.Quiet)
 	switch {
-	case o.source == "" && m.isShell() && o.unjudged:
+	case o.lead == "" && m.isShell() && o.unjudged:
 		return quiet
-	case o.source == "":
+	case o.lead == "" && o.activity == board.ActivityStarting:
 		grace := m.Timing.StartGrace
 		if m.hasAdapter() || o.willReport {
 			grace = m.Timing.longStartGrace()
@@ -196,26 +207,10 @@ func (m *Machine) onQuiet() {
 	if o.byJob && busy {
 		return
 	}
-	o.source, o.byJob = board.FromOutput, false
+	o.lead, o.byJob = board.FromOutput, false
 	if busy {
-		m.enter(agent.State{Phase: agent.Working})
+		m.enter(inOutput(agent.Working))
 	} else {
-		m.enter(agent.State{Phase: agent.Ready})
+		m.enter(inOutput(agent.Ready))
 	}
-}
-
-// degraded names what has stopped working in an agent that should have it.
-func (m *Machine) degraded() string {
-	o := m.observed
-	switch {
-	case !m.hasAdapter() || o.source == "":
-		return ""
-	case worse(o.source, m.Traits.Source) && (o.turns > 0 || m.byOutput()):
-		return "no " + string(m.Traits.Source) + " reports; going by " + string(o.source)
-	case m.boxLost():
-		return "its input box is not recognised, so a menu left open may go unnoticed"
-	case m.Traits.Hooks && !o.hooked && o.turns > 0:
-		return "its hooks are silent, so there are no replies and a resume may miss the conversation"
-	}
-	return ""
 }

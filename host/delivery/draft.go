@@ -58,6 +58,8 @@ func (m *Machine) Keys(now time.Time, source board.Source, pieces []keys.Piece) 
 	for _, piece := range pieces {
 		if piece.Kind != keys.Report {
 			m.onKey(piece, source == board.SourceUser)
+		} else if m.inDialog() {
+			m.turn.answered = m.now // it may be a click
 		}
 	}
 }
@@ -72,8 +74,14 @@ func (m *Machine) echoing() bool { return m.now.Sub(m.draft.redrawCaused) < m.Ti
 func (m *Machine) onKey(piece keys.Piece, byPerson bool) {
 	d, kind := &m.draft, piece.Kind
 	interrupts := kind == keys.CtrlC || kind == keys.Escape && !m.byOutput()
+	if interrupts && m.turn.open {
+		m.halt()
+	}
 	if interrupts && byPerson && m.turn.open {
 		m.turn.escaped = m.now
+	}
+	if isCtrlZ(piece) {
+		m.maySuspend()
 	}
 	if m.inDialog() && m.dialogTakes(kind) {
 		return
@@ -88,7 +96,7 @@ func (m *Machine) onKey(piece keys.Piece, byPerson bool) {
 	d.redrawCaused = m.now
 	d.enterLast = kind == keys.Enter && (d.submitted.IsZero() || d.enterLast)
 	m.suspectDraft()
-	lineByLine := m.byOutput() || m.observed.source == "" && !m.hasAdapter()
+	lineByLine := m.byOutput() || m.observed.lead == "" && !m.hasAdapter()
 	switch {
 	case kind == keys.Text || kind == keys.Pasted:
 		d.slash = d.slash || !d.typed && bytes.HasPrefix(piece.Bytes, []byte("/"))
@@ -119,7 +127,7 @@ func (m *Machine) dialogTakes(kind keys.Kind) bool {
 func (m *Machine) workUnreported() {
 	if m.byOutput() {
 		m.observed.output, m.observed.unjudged = m.now, true
-		m.enter(agent.State{Phase: agent.Working})
+		m.enter(inOutput(agent.Working))
 	}
 }
 
@@ -132,6 +140,7 @@ func (m *Machine) acknowledgeSubmit() {
 	if submitted.IsZero() || m.now.Sub(submitted) > m.Timing.ReceiptTimeout {
 		return
 	}
+	m.turn.prompted = m.turn.prompted || m.turn.open && !d.slash
 	if d.byPerson {
 		d.prompted, d.textDue = submitted, true
 		m.record(board.Record{Kind: board.RecordPrompted, At: submitted})
@@ -189,7 +198,9 @@ func (m *Machine) inputAtRest() board.InputState {
 		return board.InputTurn
 	case d.stale:
 		return board.InputStarting
-	case d.box == agent.BoxHidden && !m.boxLost():
+	case m.sight.picture == showsWork && !m.vouched():
+		return board.InputTurn
+	case d.box == agent.BoxHidden && (!m.boxLost() || m.sight.picture == showsDialog):
 		return board.InputMenu
 	case d.box == agent.BoxUnknown && (m.Traits.NeedsBox || m.hasAdapter() && m.byOutput()):
 		return board.InputMenu

@@ -18,6 +18,7 @@ type flight struct {
 	ticket board.Ticket
 	input  agent.Input
 	mark   board.TranscriptMark
+	sent   time.Time
 	// outcome is the last thing that was recorded about it, and when.
 	outcome board.Record
 	written bool
@@ -73,7 +74,8 @@ func (m *Machine) settle(r board.Record) {
 func (m *Machine) Written(now time.Time, err error) {
 	defer m.step(now)()
 	f := m.flight
-	f.written = true
+	f.written, m.sight.since = true, m.now
+	m.weighSoon()
 	if err != nil && !f.received {
 		m.doubt("it could not be handed over: " + err.Error())
 		return
@@ -100,6 +102,7 @@ func (m *Machine) onReceipt(text string) {
 	if beginsTurn {
 		m.expectTurn(m.now.Add(m.Timing.ReceiptTimeout))
 	}
+	m.turn.prompted = m.turn.open
 	m.acknowledgeSubmit()
 	if !ours {
 		m.recordTyped(text)

@@ -11,8 +11,8 @@ import (
 // and a flood is not read at every write.
 const lookDelay = 40 * time.Millisecond
 
-// steady is how long a box must stay in view before the first message. Gemini CLI
-// draws its box, then its trust dialog.
+// steady is how long a box must stay in view before the first message, where a
+// dialog is likely to follow. Gemini CLI draws its box, then its trust dialog.
 func (t Timing) steady() time.Duration { return 3 * t.Settle }
 
 func (m *Machine) lookSoon() {
@@ -35,7 +35,11 @@ func (m *Machine) look() {
 		return
 	}
 	seen := m.port.Look()
+	m.see(seen)
 	m.noteBox(seen.Box)
+	if seen.Box != agent.BoxHidden && (seen.Box != agent.BoxUnknown || !m.Traits.Boxed) {
+		m.observed.background = seen.Background
+	}
 	if d.stale {
 		return
 	}
@@ -79,8 +83,12 @@ func (m *Machine) noteBox(box agent.Box) {
 	if box != agent.BoxUnknown {
 		d.box = box
 	}
-	steady := d.appeared.Add(m.Timing.steady())
-	d.stale = m.Traits.NeedsBox && m.observed.turns == 0 && inView(d.box) && m.now.Before(steady)
+	// Claude Code reports that it is ready, and may then offer a new feature in a dialog.
+	steady := d.appeared.Add(m.Timing.Settle)
+	if m.Traits.NeedsBox || m.observed.greeted {
+		steady = d.appeared.Add(m.Timing.steady())
+	}
+	d.stale = (m.Traits.NeedsBox || m.Traits.ShowsWork) && m.observed.turns == 0 && inView(d.box) && m.now.Before(steady)
 	if d.stale {
 		d.lookAt = steady
 	}

@@ -7,7 +7,8 @@
 // Its state has four parts: what the program has shown of itself (activity.go),
 // the running turn (turn.go), what may stand in its input (draft.go, look.go), and
 // the last message that was accepted (flight.go). The input, in this file, goes by
-// all four, and order.go asks it before anything is typed.
+// all four, and order.go asks it before anything is typed. sources.go and weigh.go
+// settle which source of state is believed.
 package delivery
 
 import (
@@ -29,12 +30,16 @@ type Port interface {
 	Look() Look
 	// JobRunning reports whether a child of the program has the terminal.
 	JobRunning() bool
-	// Background reports whether work that the agent started is still running.
+	// Suspended reports whether a signal has stopped the program.
+	Suspended() bool
+	// Background reports whether a process that the agent started is still running.
 	Background() bool
 	// Mark is where a transcript ends now.
 	Mark(board.Conversation) board.TranscriptMark
 	// Stored reports whether the agent has stored a text since a mark.
 	Stored(mark board.TranscriptMark, now board.Conversation, text string) bool
+	// Recount asks the transcript about a turn.
+	Recount(agent.Inquiry) agent.Account
 	// Fits says why the program could not take a text whole, if it could not.
 	Fits(text string) error
 
@@ -42,12 +47,15 @@ type Port interface {
 	Submit(agent.Input)
 	PressEnter()
 	Interrupt()
+	// Continue does what a shell's fg would.
+	Continue()
 	Stop(board.Ending)
 }
 
-// Look is what the screen says about the program's input.
+// Look is what the screen says about the program and its input.
 type Look struct {
 	Box agent.Box
+	agent.Signs
 	// Prompt is the cursor's line up to its end, with the cursor's column. For a
 	// program with no known box, the same prompt again means the same input.
 	Prompt Prompt
@@ -92,13 +100,15 @@ type Machine struct {
 	observed observed
 	turn     turn
 	draft    draft
+	sight    sight
 	// flight is the last message that was accepted.
 	flight *flight
 	// typedEarly are the messages typed to a program that may still have been starting.
 	typedEarly []*flight
 	// serial is the highest offer that has been answered.
-	serial    int
-	interrupt interruption
+	serial     int
+	interrupt  interruption
+	suspension suspension
 
 	attached, closing bool
 	published         board.Status
@@ -120,6 +130,7 @@ func (m *Machine) Status() board.Status { return m.published }
 func (m *Machine) Attached(now time.Time, attached bool) {
 	defer m.step(now)()
 	m.attached = attached
+	m.weighSoon()
 }
 
 // Closing says that the program is ending, and takes no more input.
@@ -148,6 +159,8 @@ func (m *Machine) nextTimer() (first timer) {
 	for _, t := range [...]timer{
 		{m.quietAt(), (*Machine).onQuiet},
 		{m.draft.lookAt, (*Machine).look},
+		{m.sight.weighAt, (*Machine).weigh},
+		{m.suspension.continueAt, (*Machine).continueProgram},
 		{m.enterAgainAt(), (*Machine).enterAgain},
 		{m.receiptDueAt(), (*Machine).receiptOverdue},
 		{m.turn.expectedBy, (*Machine).turnNeverCame},
@@ -179,7 +192,11 @@ func (m *Machine) publish() {
 	o := m.observed
 	status := board.Status{
 		Activity: o.activity, Dialog: o.dialog, Detail: o.detail, Input: m.inputState(),
-		Source: o.source, Degraded: m.degraded(), Attached: m.attached, Stalled: m.turn.stalled,
+		Source: o.decided, Degraded: m.degraded(), Attached: m.attached, Stalled: m.turn.stalled,
+		Background: o.background, Unclear: m.sight.unclear,
+	}
+	if menu := m.sight.menu; status.Input == board.InputMenu && menu.Phase != 0 {
+		status.Source, status.Dialog, status.Detail = menu.Source, menu.Dialog, menu.Detail
 	}
 	if status != m.published {
 		m.published = status

@@ -20,7 +20,7 @@ func (m *Machine) Order(now time.Time, order board.Order) {
 		m.release(order)
 	case board.OrderPark:
 		m.look()
-		if m.inputState() == board.InputOpen && !m.attached && !m.port.Background() {
+		if m.inputState() == board.InputOpen && !m.attached && m.observed.background == "" && !m.port.Background() {
 			m.stop(board.EndParked)
 		}
 	case board.OrderStop:
@@ -72,7 +72,7 @@ func (m *Machine) accept(ticket board.Ticket, input agent.Input) error {
 	}
 	crash.At(crash.AfterAccept)
 	followsDoubt := m.flight.doubted() && !m.flight.turnOver && m.flight.ticket.Message != ticket.Message
-	m.flight = &flight{ticket: ticket, input: input, mark: accepted.Mark, outcome: accepted, followsDoubt: followsDoubt}
+	m.flight = &flight{ticket: ticket, input: input, mark: accepted.Mark, sent: m.now, outcome: accepted, followsDoubt: followsDoubt}
 	m.draft.submitted, m.draft.overruled = time.Time{}, false
 	if m.mayBeStarting() {
 		m.typedEarly = append(m.typedEarly, m.flight)

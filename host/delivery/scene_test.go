@@ -36,6 +36,11 @@ var (
 		traits:  agent.Traits{Source: board.FromStatus, Hooks: true, Boxed: true},
 		opening: "hook; status ready; box empty; wait 1s",
 	}
+	// showing also has a screen that shows a turn, and a transcript.
+	showing = program{
+		traits:  agent.Traits{Source: board.FromStatus, Hooks: true, Boxed: true, ShowsWork: true},
+		opening: "hook; status ready; box empty; wait 1s",
+	}
 	// wary has dialogs that only its screen shows, and may miss an Enter.
 	wary = program{
 		traits:  agent.Traits{Source: board.FromTitle, Boxed: true, NeedsBox: true, EnterRepeats: 3},
@@ -80,11 +85,13 @@ const (
 	stored     fact = "stored"     // the transcript has the message
 	diskFull   fact = "disk-full"
 	tooLong    fact = "too-long"
+	suspended  fact = "suspended"
 )
 
 var (
 	phases  = map[string]agent.Phase{"ready": agent.Ready, "working": agent.Working, "blocked": agent.Blocked, "done": agent.Done, "failed": agent.Failed}
 	sources = map[string]board.StateSource{"status": board.FromStatus, "hooks": board.FromHooks, "title": board.FromTitle}
+	signs   = map[string]agent.Signs{"working": {Working: true}, "starting": {Starting: true}, "rested": {Rested: true}, "server": {Background: "server"}}
 	boxes   = map[string]agent.Box{"empty": agent.BoxEmpty, "text": agent.BoxText, "hidden": agent.BoxHidden}
 )
 
@@ -94,6 +101,7 @@ type stage struct {
 	machine *Machine
 	now     time.Time
 	screen  Look
+	account agent.Account
 	facts   map[fact]bool
 	input   board.InputState
 	did     []string
@@ -133,8 +141,21 @@ func (s *stage) act(verb, rest string) {
 	case "clears":
 		m.Cleared(s.now)
 	case "box":
-		s.screen.Box = boxes[rest]
+		s.screen.Box, s.screen.Signs = boxes[rest], agent.Signs{Background: s.screen.Background}
 		m.Output(s.now)
+	case "sign": // beside the box, until that is next drawn
+		s.screen.Signs = signs[rest]
+		m.Output(s.now)
+	case "dialog":
+		s.screen.Box, s.screen.Signs = agent.BoxHidden, agent.Signs{Dialog: agent.State{Source: board.FromScreen, Phase: agent.Blocked, Dialog: board.ReasonQuestion}}
+		m.Output(s.now)
+	case "transcript": // the phase of its last turn
+		s.account = agent.Account{Began: rest != "", Refused: rest == "refused", Reply: "hello"}
+		if phase := phases[rest]; phase != 0 && phase != agent.Working {
+			s.account.End = agent.State{Source: board.FromTranscript, Phase: phase}
+		}
+	case "refusal":
+		m.Signal(s.now, agent.Refusal{})
 	case "line": // the cursor's
 		s.screen.Prompt = Prompt{Line: rest, Column: len(rest)}
 		m.Output(s.now)
@@ -224,6 +245,15 @@ func (s *stage) show() {
 	if status.Stalled {
 		s.note("stalled")
 	}
+	if status.Dialog != "" && status.Activity == board.ActivityIdle {
+		s.note("asks")
+	}
+	if status.Background != "" {
+		s.note("runs " + status.Background)
+	}
+	if status.Unclear != "" {
+		s.note("unclear " + string(status.Unclear))
+	}
 	if status.Degraded != "" {
 		s.note(strconv.Quote(strings.Join(strings.Fields(status.Degraded)[:4], " ")))
 	}
@@ -264,6 +294,9 @@ func (s *stage) Fits(string) error {
 	return nil
 }
 
+func (s *stage) Suspended() bool                                              { return s.facts[suspended] }
+func (s *stage) Continue()                                                    { s.note("CONTINUE") }
+func (s *stage) Recount(agent.Inquiry) agent.Account                          { return s.account }
 func (s *stage) Look() Look                                                   { return s.screen }
 func (s *stage) JobRunning() bool                                             { return s.facts[job] }
 func (s *stage) Background() bool                                             { return s.facts[background] }

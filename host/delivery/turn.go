@@ -12,20 +12,26 @@ import (
 // be done counts as interrupted. Not every program tells the two apart.
 const escapeWindow = 3 * time.Second
 
-// turn lasts from a submit, or the first sign of work, to the program's word
-// that it is over. Silence does not end it.
+// turn lasts from a submit, or the first sign of work, to the word that it
+// is over. Silence does not end it, and background work does not prolong it.
 type turn struct {
 	open bool
 	// expectedBy is set while a prompt has been taken but no work reported.
 	expectedBy time.Time
-	// weakEnd is how a worse source of evidence says that such a turn has ended.
-	weakEnd  agent.State
-	progress time.Time
-	detail   string
-	stalled  bool
+	// claimed is a witness's word that it has ended, and how.
+	claimed agent.State
+	// prompted is set if a prompt is known to have begun it, and replied once its reply is recorded.
+	prompted, replied bool
+	progress          time.Time
+	detail            string
+	stalled           bool
 	// escaped is when the person last pressed a key that interrupts, answered
 	// when they last pressed one in a dialog, and dismissed one that may close it.
 	escaped, answered, dismissed time.Time
+	// halted is when anybody last gave a key that interrupts, and closed when a dialog last closed.
+	halted, closed time.Time
+	// refused is set once the person has said no to a dialog.
+	refused bool
 	// cut is set once muster itself has interrupted it.
 	cut bool
 }
@@ -51,26 +57,56 @@ func (m *Machine) beginTurn() {
 		return
 	}
 	m.turn.open, m.turn.expectedBy, m.turn.progress = true, time.Time{}, m.now
+	m.turn.prompted = m.turn.prompted || m.flight.awaitsReceipt() && !m.flight.input.Command
 	if !m.workIsReceipt() {
 		m.acknowledgeSubmit()
 	}
 }
 
-// onWeakEnd cuts short the wait for a turn to be reported. Claude Code reports
-// only what it draws, so a turn that ends within a frame shows in hooks alone.
-func (m *Machine) onWeakEnd(s agent.State) {
-	if t := &m.turn; !t.expectedBy.IsZero() && (s.Phase == agent.Done || s.Phase == agent.Failed) {
-		t.weakEnd, t.expectedBy = s, m.now.Add(m.Timing.atOnce())
+func (m *Machine) turnNeverCame() {
+	m.endTurn(cmp.Or(m.turn.claimed, agent.State{Phase: agent.Ready}), m.observed.activity)
+}
+
+// halt notes a key that should end the turn, which the program may not report.
+func (m *Machine) halt() {
+	m.turn.halted = m.now
+	m.weighSoon()
+}
+
+// leaveDialog takes it for a refusal if the person's last key in a reported dialog was Escape.
+func (m *Machine) leaveDialog() {
+	t := &m.turn
+	t.closed = m.now
+	t.refused = t.refused || m.observed.decided != board.FromScreen && m.hasAdapter() && !t.escaped.IsZero() && t.escaped.Equal(t.dismissed)
+	if !t.open {
+		*t = turn{dismissed: t.dismissed}
 	}
 }
 
-func (m *Machine) turnNeverCame() {
-	m.endTurn(cmp.Or(m.turn.weakEnd, agent.State{Phase: agent.Ready}), m.observed.activity)
+// complete gets from the transcript what no hook has told of a turn that ends:
+// its reply, its error, and whether a dialog was answered with no.
+func (m *Machine) complete(end agent.State) agent.State {
+	t := &m.turn
+	asked := !t.closed.IsZero() && !t.answered.IsZero()
+	if !m.Traits.ShowsWork || t.replied && !asked {
+		return end
+	}
+	account := m.recount(end.Phase != agent.Ready && t.prompted && (asked || !m.observed.hooked))
+	t.refused = t.refused || asked && account.Refused
+	switch {
+	case t.replied || end.Phase != account.End.Phase:
+	case end.Phase == agent.Done:
+		m.onReply(account.Reply)
+	case end.Phase == agent.Failed && !m.observed.hooked:
+		end.Failure = account.End.Failure
+	}
+	return end
 }
 
 // endTurn records an interrupt before the input can open, so that the queue is
 // paused before anything in it is offered.
 func (m *Machine) endTurn(s agent.State, was board.Activity) {
+	s = m.complete(s)
 	t := m.turn
 	m.turn, m.interrupt.pending = turn{}, false
 	m.observed.turns++
@@ -86,6 +122,7 @@ func (m *Machine) endTurn(s agent.State, was board.Activity) {
 		m.suspectDraft() // agents put an interrupted prompt back in the box
 	}
 	m.record(board.Record{Kind: board.RecordTurnEnded, Failure: s.Failure})
+	m.observed.mark = m.port.Mark(m.Conversation)
 	m.lookSoon()
 }
 
@@ -95,8 +132,11 @@ func (m *Machine) interruptedAt(t turn, end agent.State, was board.Activity) tim
 	switch {
 	case !t.escaped.IsZero() && (short || m.now.Sub(t.escaped) < escapeWindow):
 		return t.escaped
-	case short && was == board.ActivityBlocked && (m.observed.saysDone || m.hasAdapter()):
-		return t.answered // a refusal that ended the turn
+	case t.refused:
+		return cmp.Or(t.answered, m.now)
+	case !short || !m.observed.saysDone && !m.hasAdapter():
+	case was == board.ActivityBlocked, !t.cut && m.now.Sub(t.closed) < escapeWindow:
+		return t.answered // a refusal that ended the turn, at once or after a moment's work
 	}
 	return time.Time{}
 }
@@ -137,6 +177,7 @@ func (m *Machine) interruptIfAsked() {
 	case !i.pending:
 	case blocked && i.force, !blocked && m.turn.running():
 		i.pending, m.turn.cut = false, true
+		m.halt()
 		m.port.Interrupt()
 	case !m.turn.open && !m.flight.pending():
 		i.pending = false

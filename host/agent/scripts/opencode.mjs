@@ -76,6 +76,7 @@ export const Muster = async ({ client }) => {
       case "permission.replied":
       case "question.replied":
       case "question.rejected":
+        if (turn && (type === "question.rejected" || event.reply === "reject") && dialogs.has(event.requestID)) await tell("Refusal");
         return dialogs.delete(event.requestID) && showDialog();
     }
   }

@@ -52,4 +52,15 @@ export default function (pi) {
   pi.on("tool_execution_start", ({ toolName, args }, context) => {
     void tell("PreToolUse", context, { tool_name: toolName, tool_input: args });
   });
+
+  // A call that an extension has asked about, and that then ends without having run, was refused.
+  const calls = new Map(); // whether a dialog has closed, by the id of each call that has not run yet
+  pi.on("tool_execution_start", ({ toolCallId }) => void calls.set(toolCallId, false));
+  pi.on("ui_prompt_end", () => calls.forEach((_, id) => calls.set(id, true)));
+  pi.on("tool_result", ({ toolCallId }) => void calls.delete(toolCallId));
+  pi.on("tool_execution_end", async ({ toolCallId, isError }, context) => {
+    const refused = isError && calls.get(toolCallId);
+    calls.delete(toolCallId);
+    if (refused) await tell("Refusal", context);
+  });
 }

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"path/filepath"
+	"strings"
 
 	"muster/board"
 	"muster/host/agent"
@@ -28,6 +29,8 @@ type realAgent struct {
 	menu, menuShows, clear string
 	// dialogShows is a text of its permission dialog.
 	dialogShows string
+	// refuse is the keys that choose no in it.
+	refuse []string
 	// escapes is how often the person presses Escape to interrupt.
 	escapes int
 	// distrust makes the agent ask whether it may work in the project, and
@@ -44,7 +47,7 @@ var agents = []*realAgent{claude, codex, pi, gemini, opencode}
 var claude = &realAgent{
 	name: "claude", source: board.FromStatus, settings: ".claude/settings.json",
 	model: "claude-sonnet-4-6", menu: "/model", menuShows: "Select model", clear: "/clear", escapes: 1,
-	dialogShows: "Do you want to proceed?",
+	dialogShows: "Do you want to proceed?", refuse: []string{"4"},
 	logIn: func(w *world) {
 		w.Setenv("ANTHROPIC_BASE_URL", w.model.URL)
 		w.Setenv("ANTHROPIC_AUTH_TOKEN", "dummy")
@@ -63,13 +66,16 @@ const claudeOnboarded = `"hasCompletedOnboarding":true,"hasSeenAutoDefaultNudge"
 var codex = &realAgent{
 	name: "codex", source: board.FromStatus, settings: ".codex/config.toml",
 	model: "other-model", menu: "/model", menuShows: "Select Model", clear: "/clear", escapes: 1,
-	dialogShows: "Yes, proceed",
+	dialogShows: "Yes, proceed", refuse: []string{"3"},
 	logIn: func(w *world) {
 		w.Setenv("SCRIPTED_KEY", "dummy")
 		w.writeHome(".codex/config.toml", codexConfig(w)+"[projects.\"{dir}\"]\ntrust_level = \"trusted\"\n")
 	},
-	distrust: func(w *world) { w.writeHome(".codex/config.toml", codexConfig(w)) },
-	trust:    []string{"Enter"},
+	distrust: func(w *world) {
+		settings, _, _ := strings.Cut(w.readHome(".codex/config.toml"), "[projects.")
+		w.writeHome(".codex/config.toml", settings)
+	},
+	trust: []string{"Enter"},
 }
 
 func codexConfig(w *world) string {
@@ -96,7 +102,7 @@ trusted_hash = "sha256:%x"
 var pi = &realAgent{
 	name: "pi", source: board.FromStatus, settings: ".pi/agent/extensions/own.js",
 	model: "scripted/other-model", noEffort: true, menu: "/model", menuShows: "Enter to select", clear: "/new", escapes: 1,
-	dialogShows: "Allow?",
+	dialogShows: "Allow?", refuse: []string{"Down", "Enter"},
 	logIn: func(w *world) {
 		w.Setenv("PI_OFFLINE", "1")
 		w.writeHome(".pi/agent/models.json", `{"providers":{"scripted":{"baseUrl":"{model}","api":"anthropic-messages","apiKey":"dummy",
@@ -118,7 +124,7 @@ var pi = &realAgent{
 var gemini = &realAgent{
 	name: "gemini", source: board.FromTitle, settings: ".gemini/settings.json",
 	model: "gemini-2.5-pro", noEffort: true, menu: "/model", menuShows: "Select Model", clear: "/clear", escapes: 1,
-	dialogShows: "Allow once",
+	dialogShows: "Allow once", refuse: []string{"3"},
 	logIn: func(w *world) {
 		logInToGemini(w)
 		builtin, _ := agent.Find("gemini")
@@ -142,7 +148,7 @@ func logInToGemini(w *world) {
 var opencode = &realAgent{
 	name: "opencode", source: board.FromHooks, settings: ".config/opencode/plugins/own.js",
 	model: "scripted/other-model", menu: "/models", menuShows: "Select model", clear: "/new", escapes: 2,
-	dialogShows: "Allow once",
+	dialogShows: "Allow once", refuse: []string{"Left", "Enter"},
 	logIn: func(w *world) {
 		for _, name := range []string{"OPENCODE_DISABLE_AUTOUPDATE", "OPENCODE_DISABLE_MODELS_FETCH", "OPENCODE_DISABLE_LSP_DOWNLOAD"} {
 			w.Setenv(name, "1")

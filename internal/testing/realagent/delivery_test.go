@@ -31,8 +31,12 @@ func TestFirstPrompt(t *testing.T) {
 		if v.Reply != reply {
 			t.Errorf("the reply is %d bytes, ending %q; want %d", len(v.Reply), board.Tail(v.Reply, 60), len(reply))
 		}
-		if v.Conversation == "" || v.StateSource != s.agent.source || v.Degraded != "" {
-			t.Errorf("conversation %q, state from %s, degraded %q", v.Conversation, v.StateSource, v.Degraded)
+		if v.Conversation == "" {
+			t.Error("the conversation is not known")
+		}
+		s.wantSources(v.StateSource, v.Degraded)
+		if s.without(s.agent, hooks) {
+			return
 		}
 
 		s.Await("the person's own hook", func() bool { _, err := os.Stat(filepath.Join(s.UserHome, ownHookFile)); return err == nil })

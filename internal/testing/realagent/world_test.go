@@ -24,6 +24,8 @@ const aWhile = 700 * time.Millisecond
 type world struct {
 	*rig.Rig
 	model *model.Server
+	// off has an agent's name and a source, for each that is turned off.
+	off []string
 }
 
 func newWorld(t *testing.T, with ...*realAgent) *world {
@@ -40,6 +42,7 @@ func newWorld(t *testing.T, with ...*realAgent) *world {
 	w.git("init", "--quiet")
 	for _, a := range with {
 		a.logIn(w)
+		w.turnOff(a, turnedOff())
 	}
 	return w
 }

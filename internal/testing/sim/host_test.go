@@ -127,10 +127,13 @@ func (h *host) Append(r board.Record) {
 	}
 }
 
-func (h *host) Look() delivery.Look { return h.program.look() }
-func (h *host) JobRunning() bool    { return false }
-func (h *host) Background() bool    { return false }
-func (h *host) Fits(string) error   { return nil }
+func (h *host) Look() delivery.Look                 { return h.program.look() }
+func (h *host) JobRunning() bool                    { return false }
+func (h *host) Background() bool                    { return false }
+func (h *host) Suspended() bool                     { return false }
+func (h *host) Continue()                           {}
+func (h *host) Recount(agent.Inquiry) agent.Account { return agent.Account{} }
+func (h *host) Fits(string) error                   { return nil }
 
 func (h *host) Mark(board.Conversation) board.TranscriptMark {
 	return board.TranscriptMark{Offset: int64(len(h.transcripts[h.id.View]))}

@@ -42,6 +42,9 @@ func (w *wallClock) Submit(input agent.Input)                                   
 func (w *wallClock) Interrupt()                                                 { w.interrupts++ }
 func (*wallClock) Look() delivery.Look                                          { return delivery.Look{} }
 func (*wallClock) JobRunning() bool                                             { return false }
+func (*wallClock) Suspended() bool                                              { return false }
+func (*wallClock) Continue()                                                    {}
+func (*wallClock) Recount(agent.Inquiry) agent.Account                          { return agent.Account{} }
 func (*wallClock) Background() bool                                             { return false }
 func (*wallClock) Mark(board.Conversation) board.TranscriptMark                 { return board.TranscriptMark{} }
 func (*wallClock) Stored(board.TranscriptMark, board.Conversation, string) bool { return false }

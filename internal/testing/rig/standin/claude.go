@@ -90,12 +90,17 @@ func (c *claude) store(role, text string, lag time.Duration) {
 	type message struct {
 		Role    string `json:"role"`
 		Content string `json:"content"`
+		Stop    string `json:"stop_reason,omitempty"`
+	}
+	stop := ""
+	if role == "assistant" {
+		stop = "end_turn"
 	}
 	path, line := c.transcript(), must(json.Marshal(struct {
 		Type    string  `json:"type"`
 		Cwd     string  `json:"cwd"`
 		Message message `json:"message"`
-	}{role, must(os.Getwd()), message{role, text}}))
+	}{role, must(os.Getwd()), message{role, text, stop}}))
 	if lag > 0 {
 		time.AfterFunc(lag, func() { appendLine(path, line) })
 	} else {
