@@ -25,6 +25,7 @@ func (m *Machine) lookSoon() {
 // had time to draw its box.
 func (m *Machine) distrustScreen() {
 	m.draft.stale, m.draft.lookAt = m.Traits.Boxed, m.now.Add(lookDelay)
+	m.draft.appeared = m.now // a dialog may have covered it meanwhile
 }
 
 // look reads the screen, and ends a possible draft that is seen not to be there.
