@@ -127,13 +127,15 @@ func (m *Machine) weigh() {
 	}
 }
 
-// weighStart does not wait for a program that may never report.
+// weighStart does not wait long for a program that may never report.
 func (m *Machine) weighStart() {
-	switch s := m.sight; {
+	switch s, o := m.sight, &m.observed; {
 	case s.picture == showsDialog && m.held():
 		m.enter(s.Dialog)
-	case s.picture == showsRest && m.Traits.ShowsWork && !s.Starting && m.lasted(s.since, m.Timing.steady()):
-		m.observed.lead = m.standBy()
+	case s.picture != showsRest || !m.Traits.ShowsWork || s.Starting:
+	case o.willReport && !o.hooked && !m.lasted(o.started, m.Timing.StartGrace): // it may throw early input away
+	case m.lasted(s.since, m.Timing.steady()):
+		o.lead = m.standBy()
 		m.enter(onScreen(agent.Ready))
 	}
 }
