@@ -129,9 +129,9 @@ func TestDialogHoldsTheQueue(t *testing.T) {
 	forEach(t, agents, func(t *testing.T, s *session) {
 		s.model.On("make the file", model.Escalate("touch made"), model.Say("Made."))
 		s.start("make the file")
-		if v := s.await(board.StateNeedsInput); !strings.Contains(v.Summary, "touch made") || v.Reason != board.ReasonPermission {
-			t.Errorf("the row says %s: %q", v.Reason, v.Summary)
-		}
+		s.AwaitView(s.id, "asking about the command", func(v api.View) bool {
+			return v.Reason == board.ReasonPermission && strings.Contains(v.Summary, "touch made")
+		})
 		s.wantWaiting(s.send("y"), "a dialog is open")
 		if s.exists("made") {
 			t.Fatal("the follow-up has answered the dialog")
