@@ -32,8 +32,8 @@ type turn struct {
 	halted, closed time.Time
 	// refused is set once the person has said no to a dialog.
 	refused bool
-	// cut is set once muster itself has interrupted it.
-	cut bool
+	// cuts counts how often muster itself has interrupted it.
+	cuts int
 }
 
 func (t turn) running() bool { return t.open && t.expectedBy.IsZero() }
@@ -71,6 +71,13 @@ func (m *Machine) turnNeverCame() {
 func (m *Machine) halt() {
 	m.turn.halted = m.now
 	m.weighSoon()
+}
+
+func (m *Machine) cutTurn() {
+	m.see(m.port.Look()) // the adapter's keys depend on the screen
+	m.turn.cuts++
+	m.halt()
+	m.port.Interrupt()
 }
 
 // leaveDialog takes it for a refusal if the person's last key in a reported dialog was Escape.
@@ -118,7 +125,7 @@ func (m *Machine) endTurn(s agent.State, was board.Activity) {
 	if !at.IsZero() {
 		m.record(board.Record{Kind: board.RecordInterrupted, At: at})
 	}
-	if (t.cut || !at.IsZero()) && !m.byOutput() {
+	if (t.cuts > 0 || !at.IsZero()) && !m.byOutput() {
 		m.suspectDraft() // agents put an interrupted prompt back in the box
 	}
 	m.record(board.Record{Kind: board.RecordTurnEnded, Failure: s.Failure})
@@ -135,7 +142,7 @@ func (m *Machine) interruptedAt(t turn, end agent.State, was board.Activity) tim
 	case t.refused:
 		return cmp.Or(t.answered, m.now)
 	case !short || !m.observed.saysDone && !m.hasAdapter():
-	case was == board.ActivityBlocked, !t.cut && m.now.Sub(t.closed) < escapeWindow:
+	case was == board.ActivityBlocked, t.cuts == 0 && m.now.Sub(t.closed) < escapeWindow:
 		return t.answered // a refusal that ended the turn, at once or after a moment's work
 	}
 	return time.Time{}
@@ -176,9 +183,8 @@ func (m *Machine) interruptIfAsked() {
 	switch {
 	case !i.pending:
 	case blocked && i.force, !blocked && m.turn.running():
-		i.pending, m.turn.cut = false, true
-		m.halt()
-		m.port.Interrupt()
+		i.pending = false
+		m.cutTurn()
 	case !m.turn.open && !m.flight.pending():
 		i.pending = false
 	}

@@ -173,6 +173,14 @@ func (m *Machine) weighRest() {
 		m.overrule(onScreen(agent.Working))
 	case s.picture == showsDialog && m.lasted(s.since, m.Timing.Settle):
 		s.menu = s.Dialog
+	case s.picture == showsRest && !m.turnDueAt().IsZero() && m.Traits.ShowsWork && m.still(m.Timing.Settle):
+		// The person's prompt may have had a turn too short to be reported.
+		if account := m.recount(false); account.End.Phase != 0 {
+			m.enter(agent.State{Source: board.FromTranscript, Phase: agent.Working})
+			m.enter(account.End)
+		} else {
+			m.still(m.Timing.atOnce()) // the transcript may lag
+		}
 	case s.picture != showsOther || m.attached || m.boxLost():
 	case m.draft.found && m.lasted(s.since, m.Timing.atOnce()), !m.draft.found && m.still(m.Timing.doubtAfter()):
 		s.unclear = board.DoubtScreen
@@ -186,6 +194,8 @@ func (m *Machine) weighTurn() {
 		m.overrule(s.Dialog)
 	case s.picture == showsWork && !t.running() && (!m.vouched() || m.held()):
 		m.overrule(onScreen(agent.Working))
+	case s.picture == showsWork && t.cuts == 1 && m.lasted(t.halted, m.Timing.atOnce()):
+		m.cutTurn() // the key came too early, or only left vim's insert mode
 	case s.picture != showsDialog && s.picture != showsWork && !m.byOutput() && m.held():
 		m.weighEnd()
 	}
@@ -207,7 +217,7 @@ func (m *Machine) weighEnd() {
 	if !t.open {
 		// A turn too short to be reported shows only in the transcript.
 		if account.End.Phase == 0 || !m.flight.written || !m.port.Stored(m.flight.mark, m.Conversation, m.flight.input.Text) {
-			m.lasted(m.observed.output, m.Timing.atOnce())
+			m.still(m.Timing.atOnce()) // the transcript may lag
 			return
 		}
 		m.enter(agent.State{Source: board.FromTranscript, Phase: agent.Working})
@@ -221,8 +231,8 @@ func (m *Machine) weighEnd() {
 		m.beginTurn()
 		m.overrule(account.End)
 	case !credible:
-		m.lasted(m.observed.output, m.Timing.atOnce()) // the transcript may lag
-	case m.observed.output.Before(t.halted.Add(escapeWindow)) && m.still(m.Timing.Settle) && m.lasted(t.halted, m.Timing.Settle):
+		m.still(m.Timing.atOnce()) // the transcript may lag
+	case m.observed.output.Before(t.halted.Add(escapeWindow)) && m.lasted(t.halted, m.Timing.Settle):
 		m.overrule(onScreen(agent.Ready))
 	case !m.Traits.ShowsWork:
 	case !t.prompted && !account.Began:

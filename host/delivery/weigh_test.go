@@ -33,6 +33,11 @@ func TestTheScreenAndAWitnessOverruleTheStatus(t *testing.T) {
 			status done`},
 		{"a turn that the status misses", showing, `
 			hooks working; sign working; wait 3s; show  => [turn], working by screen`},
+		{"an interrupt that the screen shows to have failed is repeated once", inTurn, `
+			interrupt; wait 1s                          => INTERRUPT
+			wait 1m                                     => INTERRUPT`},
+		{"the person's own turn, too short to be reported", showing.after("keys hi Enter"), `
+			transcript done; box empty; wait 1s         => prompted, reply, turn_ended, [turn], [open]`},
 		{"a turn too short to be reported", showing.after("offer a; written"), `
 			set stored; transcript done; box empty; wait 3s => reply, confirmed for good, turn_ended, [turn], [open]`},
 	})
