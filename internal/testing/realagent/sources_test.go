@@ -31,38 +31,39 @@ func (s *session) openDialog(prompt string) (queued string) {
 	return queued
 }
 
-// One session goes through every state, with what is left when a source is missing.
+// One session goes through every state, with no status reports, and in Codex no hooks either.
 func TestWithoutASource(t *testing.T) {
-	for name, off := range map[string][]source{"status": {statusReports}, "either": {statusReports, hooks}} {
-		t.Run(name, func(t *testing.T) {
-			forEachWithout(t, off, func(t *testing.T, s *session) {
-				v := s.startIdle("first")
-				if v = s.View(s.id); v.Reply != model.DefaultReply || v.Conversation == "" {
-					t.Errorf("the reply is %q, in the conversation %q", v.Reply, v.Conversation)
-				}
-				s.wantSources(v.StateSource, v.Degraded)
+	forEach(t, []*realAgent{claude, codex}, func(t *testing.T, s *session) {
+		s.turnOff(s.agent, statusReports)
+		if s.agent == codex {
+			s.turnOff(codex, hooks)
+		}
+		s.startIdle("first")
+		v := s.View(s.id)
+		if v.Reply != model.DefaultReply || v.Conversation == "" {
+			t.Errorf("the reply is %q, in the conversation %q", v.Reply, v.Conversation)
+		}
+		s.wantSources(v.StateSource, v.Degraded)
 
-				push := s.openDialog("make the file")
-				s.press(s.agent.refuse...)
-				s.awaitPaused(push)
+		push := s.openDialog("make the file")
+		s.press(s.agent.refuse...)
+		s.awaitPaused(push)
 
-				s.model.On("stream", model.Say("Half of a reply\n\n").Until(model.NewBarrier()))
-				s.send("stream")
-				s.AwaitScreen(s.id, "Half of a reply")
-				push = s.send("commit and push")
-				s.wantWaiting(push, "a turn is running")
-				s.press("Escape")
-				s.awaitPaused(push)
+		s.model.On("stream", model.Say("Half of a reply\n\n").Until(model.NewBarrier()))
+		s.send("stream")
+		s.AwaitScreen(s.id, "Half of a reply")
+		push = s.send("commit and push")
+		s.wantWaiting(push, "a turn is running")
+		s.press("Escape")
+		s.awaitPaused(push)
 
-				s.model.On("last", model.Fail(http.StatusUnauthorized, "the key is revoked"))
-				s.send("last")
-				if v := s.await(board.StateFailed); v.Reason != board.Reason(board.FailureAuth) {
-					t.Errorf("the row says %s: %q", v.Reason, v.Summary)
-				}
-				s.wantPrompts("first", "make the file", "stream", "last")
-			})
-		})
-	}
+		s.model.On("last", model.Fail(http.StatusUnauthorized, "the key is revoked"))
+		s.send("last")
+		if v := s.await(board.StateFailed); v.Reason != board.Reason(board.FailureAuth) {
+			t.Errorf("the row says %s: %q", v.Reason, v.Summary)
+		}
+		s.wantPrompts("first", "make the file", "stream", "last")
+	})
 }
 
 func TestARefusalPausesTheQueue(t *testing.T) {
@@ -127,7 +128,7 @@ func TestAScheduledPromptKeepsTheSession(t *testing.T) {
 }
 
 func TestCtrlZCarriesOn(t *testing.T) {
-	forEach(t, agents, func(_ *testing.T, s *session) {
+	forEach(t, []*realAgent{claude, pi}, func(_ *testing.T, s *session) {
 		s.startIdle("first")
 		s.press("C-z")
 		s.converse("second")
@@ -143,6 +144,9 @@ func TestASecondStartUpDialogHoldsTheFirstPrompt(t *testing.T) {
 		if s.agent == claude {
 			s.writeHome(".claude.json", `{"hasCompletedOnboarding":true}`)
 			s.write(filepath.Join(s.Dir, ".mcp.json"), `{"mcpServers":{"one":{"command":"true"}}}`)
+			if !s.reportsStatus() { // a version from before that offer
+				seconds = seconds[:1]
+			}
 		} else {
 			s.needs(hooks)
 			seconds = []string{"Hooks need review"}

@@ -5,7 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"testing"
+	"slices"
 
 	"muster/board"
 	"muster/internal/home"
@@ -23,17 +23,6 @@ const (
 )
 
 func turnedOff() source { return source(os.Getenv(envWithout)) }
-
-// forEachWithout runs a case against Claude Code and Codex with sources off,
-// whichever the whole suite goes without.
-func forEachWithout(t *testing.T, off []source, test func(*testing.T, *session)) {
-	forEach(t, []*realAgent{claude, codex}, func(t *testing.T, s *session) {
-		for _, source := range off {
-			s.turnOff(s.agent, source)
-		}
-		test(t, s)
-	})
-}
 
 // turnOff does it as a person would, where the agent has a setting.
 func (w *world) turnOff(a *realAgent, off source) {
@@ -59,12 +48,7 @@ func (w *world) turnOff(a *realAgent, off source) {
 const codexWithoutHooks = "features.hooks = false\n"
 
 func (w *world) without(a *realAgent, off source) bool {
-	for _, entry := range w.off {
-		if entry == a.name+" "+string(off) {
-			return true
-		}
-	}
-	return false
+	return slices.Contains(w.off, a.name+" "+string(off))
 }
 
 // needs skips a case that docs/agents.md lists as needing a source which is off.
