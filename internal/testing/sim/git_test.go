@@ -24,18 +24,22 @@ type git struct {
 	dirty map[string]bool
 	// passed holds each check that has been seen to pass on a commit.
 	passed map[[2]string]bool
+	// contents describes the commits of items' branches.
+	contents map[string]content
+	// sound makes broken commits rare and leaves no item empty, so that more work gets to the end.
+	sound bool
 }
 
 func newGit(w *world) git {
 	return git{
 		world: w, branches: map[string]string{baseBranch: "c0"}, history: map[string]map[string]bool{"c0": {"c0": true}},
-		broken: map[string]bool{}, dirty: map[string]bool{}, passed: map[[2]string]bool{},
+		broken: map[string]bool{}, dirty: map[string]bool{}, passed: map[[2]string]bool{}, contents: map[string]content{},
 	}
 }
 
 func (g *git) commit(parents ...string) string {
 	id := fmt.Sprint("c", len(g.history))
-	g.history[id], g.broken[id] = map[string]bool{id: true}, g.chance(25)
+	g.history[id], g.broken[id] = map[string]bool{id: true}, g.chance(25) && (!g.sound || g.chance(20))
 	for _, parent := range parents {
 		maps.Copy(g.history[id], g.history[parent])
 	}
@@ -46,7 +50,7 @@ func (g *git) contains(commit, other string) bool { return g.history[commit][oth
 
 // open returns the commit that a workspace is at, making it if need be.
 func (g *git) open(w board.Workspace) string {
-	head := cmp.Or(g.branches[w.Branch], w.From, g.branches[w.Place.Branch], g.branches[baseBranch])
+	head := cmp.Or(g.branches[w.Branch], w.From, g.branches[w.Place.Branch], w.On, g.branches[baseBranch])
 	if w.Branch != "" {
 		g.branches[w.Branch] = head
 	}
@@ -54,7 +58,9 @@ func (g *git) open(w board.Workspace) string {
 }
 
 func (g *git) advance(w board.Workspace, merged ...string) {
-	g.branches[w.Branch] = g.commit(append(merged, g.open(w))...)
+	c := g.contentOf(w, g.open(w))
+	c.own = g.commit(append(merged, g.open(w))...)
+	g.branches[w.Branch], g.contents[c.own] = c.own, c
 }
 
 func (g *git) do(job board.Job) board.JobResult {
@@ -77,6 +83,9 @@ func (g *git) do(job board.Job) board.JobResult {
 		return g.merge(task.Workspace, task.Commits, 30)
 	case board.Verify:
 		g.judge.aloneIn(task.Dir, "it was checked")
+		if result, stops := g.restack(g.judge.items[job.Key.Item], task); stops {
+			return result
+		}
 		return g.check(g.open(task.Workspace), task.Checks)
 	case board.StageMerge:
 		return g.stage(task)
@@ -133,6 +142,7 @@ func (g *git) land(item board.ItemID, task board.Land) board.JobResult {
 	case g.faults.disk && g.chance(10):
 		return board.JobResult{Fault: "local changes are in the way"}
 	default:
+		g.judge.landingInStack(g.judge.items[item])
 		g.judge.landing(g.judge.items[item], task.Commit)
 		g.branches[baseBranch] = task.Commit
 	}

@@ -30,6 +30,8 @@ type judge struct {
 	items  map[board.ItemID]*board.Item
 	briefs map[board.RunID]string
 	landed map[board.ItemID]bool
+	// stackCases are the situations of stacks that the run has reached.
+	stackCases map[string]bool
 }
 
 func newJudge(w *world) judge {
@@ -38,7 +40,7 @@ func newJudge(w *world) judge {
 		messages: map[string]*board.Message{}, received: map[string]int{},
 		mayBePassed: map[board.MessageID]bool{}, pasting: map[board.SessionID]string{},
 		resends: map[string]int{}, views: map[board.ViewID]*board.View{}, items: map[board.ItemID]*board.Item{},
-		briefs: map[board.RunID]string{}, landed: map[board.ItemID]bool{},
+		briefs: map[board.RunID]string{}, landed: map[board.ItemID]bool{}, stackCases: map[string]bool{},
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 
 // committedWork holds each changed item against what it was before.
 func (j *judge) committedWork(state *board.State, request board.Request, outcome board.Outcome) {
+	j.committedStacks(state, request, outcome)
 	for _, brief := range outcome.Changes.Briefs {
 		j.briefs[brief.Run] = brief.Text
 	}
@@ -128,7 +129,7 @@ func (j *judge) reviewed(it *board.Item, commit string) bool {
 	}
 	blocked := slices.ContainsFunc(r.Report.Findings, func(f board.Finding) bool { return f.Severity == board.Blocking })
 	wrote := slices.ContainsFunc(it.Runs, func(w *board.Run) bool { return w.Role == board.RoleImplement && w.Program.Agent == r.Program.Agent })
-	return r.Commit == j.git.branches[it.Place.Branch] && j.git.contains(commit, r.Commit) && strings.Contains(j.briefs[r.ID], it.Goal) &&
+	return j.git.sameWork(r.Commit, j.git.branches[it.Place.Branch]) && j.git.contains(commit, r.Commit) && strings.Contains(j.briefs[r.ID], it.Goal) &&
 		(!blocked || it.Risk == board.RiskLow) && (!wrote || it.Risk != board.RiskHigh)
 }
 
