@@ -35,6 +35,24 @@ func (it *Item) mergesByItself() bool {
 	return it.Phase.Active() && (it.Merging.UnderWay() || it.AutoMerge && it.Question == "")
 }
 
+// AwaitedMerge returns an item that only the person will merge, and that must be done before
+// one goes on because of an --after: its own, or that of an item before it. There may be none.
+func (s *State) AwaitedMerge(it *Item) (awaited, by *Item) {
+	for _, later := range append([]*Item{it}, s.Unfinished(it)...) {
+		for _, id := range later.After {
+			earlier := s.items[id]
+			if later.Phase.Over() || later.accepted() || earlier == nil || earlier.Phase.Over() {
+				continue
+			}
+			manual := func(other *Item) bool { return !other.AutoMerge && !other.Merging.UnderWay() }
+			if awaited := find(append([]*Item{earlier}, s.Unfinished(earlier)...), manual); awaited != nil {
+				return awaited, later
+			}
+		}
+	}
+	return nil, nil
+}
+
 // mergeOrder says which item must be done before one can merge, if any must.
 func (s *State) mergeOrder(it *Item) wait {
 	for _, id := range it.After {

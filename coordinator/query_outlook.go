@@ -18,6 +18,9 @@ func (c *coordinator) outlook(_ context.Context, request api.Request) (response 
 	err = c.read(func() (err error) {
 		it, err = c.state.FindItem(request.Item)
 		logins = c.state.Controls().LoggedOut
+		if err == nil {
+			response.Outlook.Obstacles = awaitedMerge(c.state, it)
+		}
 		return err
 	})
 	if err != nil {
@@ -63,6 +66,17 @@ func (c *coordinator) outlook(_ context.Context, request api.Request) (response 
 		}
 	}
 	return response, nil
+}
+
+func awaitedMerge(state *board.State, it *board.Item) []api.Obstacle {
+	awaited, by := state.AwaitedMerge(it)
+	if awaited == nil {
+		return nil
+	}
+	obstacle := api.Obstacle{Kind: api.AwaitsMerge, Item: by.ID, Awaited: awaited.ID}
+	obstacle.Stackable = by.On == 0 && slices.Equal(by.After, []board.ItemID{awaited.ID}) &&
+		by.Place.Isolated() && by.Place.Git == awaited.Place.Git && by.Place.Base == awaited.Place.Base
+	return []api.Obstacle{obstacle}
 }
 
 // checkConfinable refuses an item whose setup and checks are to be confined, where they cannot be.

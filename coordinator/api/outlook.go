@@ -2,6 +2,7 @@ package api
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -35,15 +36,20 @@ type Obstacle struct {
 	Agent string       `json:"agent"`
 	// Detail is the untrusted folder, or why there is no sandbox.
 	Detail string `json:"detail,omitempty"`
+	// Item will wait for the person to merge Awaited. Stackable is set if it could be on that instead.
+	Item      board.ItemID `json:"item,omitempty"`
+	Awaited   board.ItemID `json:"awaited,omitempty"`
+	Stackable bool         `json:"stackable,omitempty"`
 }
 
 // ObstacleKind says what is wrong.
 type ObstacleKind string
 
 const (
-	Untrusted ObstacleKind = "untrusted"
-	LoggedOut ObstacleKind = "logged_out"
-	NoSandbox ObstacleKind = "no_sandbox"
+	Untrusted   ObstacleKind = "untrusted"
+	LoggedOut   ObstacleKind = "logged_out"
+	NoSandbox   ObstacleKind = "no_sandbox"
+	AwaitsMerge ObstacleKind = "awaits_merge"
 )
 
 // Outlook assesses an item as this process's environment would run it.
@@ -60,6 +66,12 @@ func (o Obstacle) Problem() string {
 	switch o.Kind {
 	case Untrusted:
 		return o.Agent + " has not been told to trust " + home.Abbreviate(o.Detail)
+	case AwaitsMerge:
+		text := fmt.Sprintf("because of --after, %s will wait until you merge %s; let that merge by itself: muster work edit %[2]s --merge", o.Item, o.Awaited)
+		if o.Stackable {
+			text += fmt.Sprintf(`; or build on it: muster work edit %s --after "" --on %s`, o.Item, o.Awaited)
+		}
+		return text
 	case LoggedOut:
 		return o.Agent + " is logged out"
 	default:

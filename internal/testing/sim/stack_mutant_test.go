@@ -15,14 +15,14 @@ import (
 var stackMutants = []struct{ name, file, guard, switched, caught string }{
 	{
 		"a merge does not wait for the item below", "work_order.go",
-		"below != nil && below.Phase != PhaseDone {", "!OFF && below != nil && below.Phase != PhaseDone {", "landed before",
+		"below != nil && below.Phase != PhaseDone {", "!OFF && below != nil && below.Phase != PhaseDone {", "landed before|began without",
 	},
 	{
 		"a merge does not wait for --after", "work_order.go",
 		"s.items[id].Phase != PhaseDone {", "!OFF && s.items[id].Phase != PhaseDone {", "landed before",
 	},
 	{"a merge cannot be taken back", "work_order.go", "case withdrawn:", "case withdrawn && !OFF:", "not taken back"},
-	{"a stack may be a cycle", "work_stack.go", "case tx.state.comesAfter(", "case !OFF && tx.state.comesAfter(", "waits for itself|stack overflow"},
+	{"--after may close a cycle", "work_contract.go", "if tx.state.comesAfter(", "if !OFF && tx.state.comesAfter(", "waits for itself"},
 	{"work starts on what is not accepted", "work_stack.go", "case !below.accepted():", "case !OFF && !below.accepted():", "began without"},
 	{"nobody asks about a cancelled item", "work_stack.go", "case cancelled != nil:", "case cancelled != nil && !OFF:", "does not ask"},
 	{
@@ -49,7 +49,7 @@ func TestTheSimulationCatchesARemovedGuardOfStacks(t *testing.T) {
 	for i, mutant := range stackMutants {
 		t.Run(mutant.name, func(t *testing.T) {
 			t.Parallel()
-			cmd := exec.Command(program, "-test.run", "TestStacksHold", "-runs", "400")
+			cmd := exec.Command(program, "-test.run", "TestStacksHold", "-test.timeout", "2m", "-runs", "400")
 			cmd.Env = append(os.Environ(), fmt.Sprint("MUTANT=", i))
 			if out, err := cmd.CombinedOutput(); err == nil || !regexp.MustCompile(mutant.caught).Match(out) {
 				t.Errorf("want a failure that says %q, got %v:\n%.2000s", mutant.caught, err, out)

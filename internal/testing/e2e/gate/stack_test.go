@@ -272,3 +272,18 @@ func TestNewTermsHoldAMerge(t *testing.T) {
 		expect(w, "the base", w.files(), []string{"README"})
 	})
 }
+
+func TestApprovalWarnsOfAWaitForAMerge(t *testing.T) {
+	w := inRepository(t)
+	w.Must("work", "pause")
+	warning := func(flags ...string) string {
+		return w.Run(append([]string{"work", "add", "Step", "--approve"}, flags...)...).Stderr
+	}
+	w.expectNotIn("w1", warning(), "warning")
+	w.expectIn("w2", warning("--after", "w1"), "w2 will wait until you merge w1", `muster work edit w2 --after "" --on w1`)
+	w.expectNotIn("w3", warning("--on", "w1", "--merge"), "warning")
+	w.expectIn("w4", warning("--after", "w3"), "w4 will wait until you merge w1")
+	w.expectIn("w5", warning("--on", "w2"), "w2 will wait until you merge w1")
+	w.Must("work", "edit", "w1", "--merge")
+	w.expectNotIn("w6", warning("--after", "w3"), "warning")
+}
