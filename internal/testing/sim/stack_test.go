@@ -16,6 +16,7 @@ func playStacks(seed uint64) *world {
 	for i := range 4 {
 		w.after(time.Duration(i)*time.Minute, w.person.addToStack)
 	}
+	w.after(5*time.Minute, w.person.addItem) // one beside the stack, for others to come after
 	for range 50 {
 		w.after(w.upTo(stormy), w.person.meddleWithStack)
 		w.after(w.upTo(stormy), w.person.attendWork)
@@ -78,8 +79,8 @@ func (p *person) meddleWithStack() {
 		p.ask(board.EditItem{Item: id, On: new(anyItem())}, nil)
 	case roll < 90:
 		p.ask(board.EditItem{Item: id, AutoMerge: new(false)}, nil)
-	case roll < 94:
-		p.ask(board.EditItem{Item: id, After: &[]board.ItemID{max(anyItem(), 1)}}, nil)
+	case roll < 95:
+		p.ask(board.EditItem{Item: id, After: &[]board.ItemID{pick(p.world, []board.ItemID{max(anyItem(), 1), board.ItemID(len(p.judge.items))})}}, nil)
 	default:
 		p.ask(pick(p.world, []board.Command{board.Cancel{Item: id}, board.Complete{Item: id}, board.Complete{Item: id}}), nil)
 	}
