@@ -28,7 +28,9 @@ func echo(l *lab) []row {
 	for range keys {
 		times[0], times[1] = append(times[0], ours.typeKey()), append(times[1], theirs.typeKey())
 	}
-	perKey := func(pid int, before time.Duration) string { return milliseconds((cpu(pid) - before) / time.Duration(keys)) }
+	perKey := func(pid int, before time.Duration) string {
+		return milliseconds((cpu(pid) - before) / time.Duration(keys))
+	}
 	return append(echoRows("Echo", times, 1.1),
 		row{measure: "Echo: CPU for a key in `attach`", muster: perKey(client, before[0])},
 		row{measure: "Echo: CPU for a key in the host", muster: perKey(host, before[1]), beside: "tmux " + perKey(server, before[2])})
