@@ -3,7 +3,6 @@ package board
 import (
 	"embed"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 	"sync"
@@ -50,8 +49,8 @@ func (s *State) brief(it *Item, r *Run, prepared JobResult) string {
 
 // wholeTask returns all that is asked of a Run, if that is so long that its brief may have to shorten it.
 func (it *Item) wholeTask(r *Run) string {
-	const alwaysFits = 2 << 10
-	if text := render("whole", briefing{Item: it, Run: r, Action: it.Action(r.Action), Room: math.MaxInt32}); len(text) > alwaysFits {
+	const alwaysFits, roomForAll = 2 << 10, 1 << 30
+	if text := render("whole", briefing{Item: it, Run: r, Action: it.Action(r.Action), Room: roomForAll}); len(text) > alwaysFits {
 		return text
 	}
 	return ""

@@ -70,7 +70,8 @@ func auditItems(before, after *board.State, r board.Request, outcome board.Outco
 		if old == nil {
 			continue
 		}
-		if old.Phase.Over() && it.Phase != old.Phase || it.RowVersion != old.RowVersion+1 {
+		restaffed := it.RowVersion == old.RowVersion && it.Phase == old.Phase && !reflect.DeepEqual(it.Staff, old.Staff)
+		if old.Phase.Over() && it.Phase != old.Phase || it.RowVersion != old.RowVersion+1 && !restaffed {
 			return fmt.Errorf("%s took %s from %s at revision %d to %s at %d", r.Command.Kind(), it.ID, old.Phase, old.RowVersion, it.Phase, it.RowVersion)
 		}
 		for i, run := range old.Runs {

@@ -36,7 +36,8 @@ func constants(t *testing.T) map[string]string {
 		}
 		for node := range ast.Preorder(file) {
 			if spec, ok := node.(*ast.ValueSpec); ok && len(spec.Values) == 1 {
-				if got, _ := types.Eval(token.NewFileSet(), nil, token.NoPos, types.ExprString(spec.Values[0])); got.Value != nil {
+				expression := strings.TrimSuffix(types.ExprString(spec.Values[0]), " * time.Minute") // the page gives minutes
+				if got, _ := types.Eval(token.NewFileSet(), nil, token.NoPos, expression); got.Value != nil {
 					values[file.Name.Name+"."+spec.Names[0].Name] = got.Value.String()
 				}
 			}
