@@ -1,6 +1,8 @@
 package agent
 
 import (
+	"bytes"
+	"encoding/json"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -117,8 +119,18 @@ func (a *gemini) Title(title string) []Signal {
 type geminiRecord struct {
 	Type      string
 	Content   content
-	ToolCalls []struct{}
+	ToolCalls []struct{ Result json.RawMessage }
 	Set       struct{ SessionID string } `json:"$set"`
+}
+
+// refused reports whether the person said no to one of the record's calls.
+func (r geminiRecord) refused() bool {
+	for _, call := range r.ToolCalls {
+		if bytes.Contains(call.Result, []byte(`"error":"[Operation Cancelled] Reason: User denied execution`)) {
+			return true
+		}
+	}
+	return false
 }
 
 // loaded reports whether a resumed conversation is back, which Gemini notes in
@@ -138,9 +150,14 @@ func (a *gemini) loaded() bool {
 func (a *gemini) endOfTurn() []Signal {
 	state := State{Source: board.FromTitle, Phase: Done}
 	var reply, lastError string
+	var refusals []Signal
 	transcript := a.hooks.current.Transcript
 	_ = readLines(transcript, a.read, func(line []byte) bool { // unreadable is as good as silent
-		switch record := decode[geminiRecord](line); {
+		record := decode[geminiRecord](line)
+		if record.refused() { // the turn goes on if another call of the same answer was allowed
+			refusals = []Signal{Refusal{}}
+		}
+		switch {
 		case record.Type == "gemini" && record.ToolCalls == nil:
 			state.Phase, reply = Done, string(record.Content)
 		case record.Type == "error":
@@ -157,9 +174,9 @@ func (a *gemini) endOfTurn() []Signal {
 		state.Failure = classify(lastError)
 	}
 	if state.Phase == Done && reply != "" {
-		return []Signal{Reply{reply}, state}
+		return append(refusals, Reply{reply}, state)
 	}
-	return []Signal{state}
+	return append(refusals, state)
 }
 
 var (

@@ -93,3 +93,15 @@ func TestGeminiHasNoBoxUntilItsConversationIsBack(t *testing.T) {
 		}
 	}
 }
+
+func TestGeminiTellsOfARefusalInATurnThatGoesOn(t *testing.T) {
+	const call = `{"type":"gemini","toolCalls":[{"result":[{"functionResponse":{"response":{"error":"[Operation Cancelled] Reason: %s"}}}]}]}`
+	for reason, want := range map[string]bool{"User denied execution.": true, "User cancelled tool execution.": false} {
+		a := &gemini{}
+		a.hooks.current.Transcript = appendLines(t, inHome(launchOf(t, "gemini"), "chat.jsonl"),
+			strings.Replace(call, "%s", reason, 1), `{"type":"gemini","content":"I did the rest."}`)
+		if signals := a.endOfTurn(); (signals[0] == Refusal{}) != want {
+			t.Errorf("%q gave %+v", reason, signals)
+		}
+	}
+}

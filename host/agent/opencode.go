@@ -23,9 +23,15 @@ type opencode struct {
 	// plugin could not find the conversation.
 	prompted string
 	missing  bool
+	// background names the commands that still ran when the last turn ended.
+	background string
 }
 
-const opencodeHookMissing hookEvent = "SessionMissing"
+// These come only from the plugin for opencode 2.
+const (
+	opencodeHookMissing    hookEvent = "SessionMissing"
+	opencodeHookBackground hookEvent = "Background"
+)
 
 func (*opencode) Traits() Traits {
 	return Traits{Source: board.FromHooks, Hooks: true, Boxed: true, NeedsBox: true}
@@ -42,6 +48,9 @@ func (a *opencode) Hook(payload []byte) []Signal {
 		return append(a.hooks.read(p), hooked(Ready))
 	case opencodeHookMissing:
 		a.missing = true
+	case opencodeHookBackground:
+		a.background = nameAll(decode[struct{ Commands []string }](payload).Commands)
+		return nil
 	case hookModelSwitch: // which may come before there is a conversation
 		a.hooks.chosen = board.Left{Model: p.Model, Effort: cmp.Or(p.Thinking, board.OwnDefault)}
 		return nil
@@ -50,6 +59,12 @@ func (a *opencode) Hook(payload []byte) []Signal {
 	default:
 	}
 	return a.hooks.read(p)
+}
+
+func (a *opencode) Signs(t *vt.Terminal) Signs {
+	signs := a.Base.Signs(t)
+	signs.Background = a.background
+	return signs
 }
 
 const opencodeBarSign = "┃"

@@ -64,3 +64,17 @@ func TestOpencodeComesBackAsItWasLeft(t *testing.T) {
 		s.AwaitScreen(s.id, "Plan · other-model")
 	})
 }
+
+func TestOpencodeNamesItsBackgroundWork(t *testing.T) {
+	forEach(t, []*realAgent{opencode}, func(t *testing.T, s *session) {
+		if !s.isOpencode2() {
+			t.Skip("opencode 1 runs nothing in the background")
+		}
+		s.model.On("serve", model.Call("shell", `{"command":"sleep 300","background":true}`), model.Say("It runs."))
+		s.start("serve", "--", "--auto")
+		s.AwaitView(s.id, "idle beside its command", func(v api.View) bool {
+			return v.State == board.StateIdle && v.Reply == "It runs." && v.Background == "sleep 300" && v.Mode == "build auto"
+		})
+		s.comeBack("a follow-up")
+	})
+}
