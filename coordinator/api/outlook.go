@@ -67,11 +67,7 @@ func (o Obstacle) Problem() string {
 	case Untrusted:
 		return o.Agent + " has not been told to trust " + home.Abbreviate(o.Detail)
 	case AwaitsMerge:
-		text := fmt.Sprintf("because of --after, %s will wait until you merge %s; let that merge by itself: muster work edit %[2]s --merge", o.Item, o.Awaited)
-		if o.Stackable {
-			text += fmt.Sprintf(`; or build on it: muster work edit %s --after "" --on %s`, o.Item, o.Awaited)
-		}
-		return text
+		return fmt.Sprintf("because of --after, %s will wait until you merge %s", o.Item, o.Awaited)
 	case LoggedOut:
 		return o.Agent + " is logged out"
 	default:
@@ -87,6 +83,12 @@ func (o Obstacle) String() string {
 	switch o.Kind {
 	case Untrusted:
 		return o.Problem() + ", and will stop to ask; answer it once now: " + start("--dir", o.Detail, "--attach")
+	case AwaitsMerge:
+		text := fmt.Sprintf("%s; let that merge by itself: muster work edit %s --merge", o.Problem(), o.Awaited)
+		if o.Stackable {
+			text += fmt.Sprintf(`; or build on it: muster work edit %s --after "" --on %s`, o.Item, o.Awaited)
+		}
+		return text
 	case LoggedOut:
 		return o.Problem() + "; log in to it, and let it finish one turn: " + start("hello")
 	default:

@@ -280,7 +280,7 @@ func TestApprovalWarnsOfAWaitForAMerge(t *testing.T) {
 		return w.Run(append([]string{"work", "add", "Step", "--approve"}, flags...)...).Stderr
 	}
 	w.expectNotIn("w1", warning(), "warning")
-	w.expectIn("w2", warning("--after", "w1"), "w2 will wait until you merge w1", `muster work edit w2 --after "" --on w1`)
+	w.expectIn("w2", warning("--after", "w1"), "w2 will wait until you merge w1", `muster work edit w2 --after "" --on w1`+"\n")
 	w.expectNotIn("w3", warning("--on", "w1", "--merge"), "warning")
 	w.expectIn("w4", warning("--after", "w3"), "w4 will wait until you merge w1")
 	w.expectIn("w5", warning("--on", "w2"), "w2 will wait until you merge w1")
