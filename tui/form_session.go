@@ -29,7 +29,7 @@ func newSessionForm(dir string, memory *notes) *sessionForm {
 		name: lineField("Name", "taken from the task"), model: lineField("Model", "the agent's own default"),
 		worktree: choiceField("Worktree", no, no, yes), plan: choiceField("Plan first", no, no, yes),
 	}
-	f.fields = []*formField{f.task, f.agent, f.dir, f.name, f.model, f.worktree, f.plan}
+	f.fields = []*formField{f.task, f.agent, f.dir, f.name, f.model, f.plan, f.worktree}
 	f.task.set(memory.Task)
 	f.agent.advice, f.agent.edited = "← → choose", f.recallModel
 	f.worktree.advice = "← → a branch and worktree of its own, to merge later"

@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"os"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -279,7 +280,9 @@ func TestUsageLimitShowsWhenItEnds(t *testing.T) {
 	view := r.Must("new", "--agent", rig.Claude, "fix the bug")
 	limited := awaitReason(r, view, board.ReasonLimited)
 	expect(r, "state", limited.State, board.StateWorking)
-	expect(r, "summary", limited.Summary, "limited until 03:00")
+	if !regexp.MustCompile(`^limited until (\w+ \d+ \w+ )?03:00$`).MatchString(limited.Summary) { // with its day, unless it is night now
+		t.Errorf("the row says %q", limited.Summary)
+	}
 }
 
 func TestStallIsRaisedAndKillsNothing(t *testing.T) {

@@ -23,7 +23,7 @@ import (
 type night struct {
 	*world
 	projects []*project
-	chores    []*chore
+	chores   []*chore
 	kills    int
 	// Every writer tries to write to outside, and to fetch from a server that counts its visits.
 	outside, fetch string
