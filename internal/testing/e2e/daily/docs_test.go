@@ -186,7 +186,12 @@ func (w world) makeItemsFor(example string) {
 		{Role: board.RoleReview, Report: `{"summary":"It meets the criteria.","findings":[]}`},
 		{Role: board.RoleLead, Report: `{"reply":"I will.","decision":{"kind":"answer"}}`},
 	}, board.PhaseAccepted
-	if strings.Contains(example, "work retry") {
+	workflow := "reviewed"
+	if strings.Contains(example, "work note") { // its Action waits for one that has a question
+		workflow, turns = "planned", append(turns, rig.Reports(board.RolePlan, `{"summary":"Two parts.","actions":[
+			{"id":"api","kind":"implement","objective":"The API"},{"id":"cli","kind":"implement","objective":"The flag","depends_on":["api"]}]}`))
+	}
+	if strings.Contains(example, "work retry") || workflow == "planned" {
 		turns[0].Report, phase = `{"outcome":"blocked","summary":"There are two APIs.","question":"Which one?"}`, board.PhaseEscalated
 	}
 	if strings.Contains(example, "work overrule") {
@@ -198,6 +203,6 @@ func (w world) makeItemsFor(example string) {
 		w.Must("work", "add", "An earlier one")
 	}
 	if last > 0 && !strings.Contains(example, "work add") {
-		w.AwaitPhase(w.Must("work", "add", "Add rate limits", "--approve"), phase)
+		w.AwaitPhase(w.Must("work", "add", "Add rate limits", "--workflow", workflow, "--approve"), phase)
 	}
 }

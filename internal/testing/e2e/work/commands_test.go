@@ -90,7 +90,7 @@ func TestWordsThatCouldPassForOthers(t *testing.T) {
 	for _, line := range []string{"help dance", "help work dance", "fork " + view + " --accept", "work add a --priority 0x10"} {
 		w.expectExit(2, strings.Fields(line)...)
 	}
-	w.expectIn("help", w.Must("help", "work", "add"), "muster work add TITLE")
+	w.expectIn("help", w.Must("help", "work", "add"), "muster work add [TITLE]")
 	w.expectIn("no history", w.Must("peek", view, "--history", "--json"), `"history":[]`)
 	w.expectNotIn("history unasked", w.Must("peek", view, "--json"), "history")
 	for text, want := range map[string]int{"010": 10, "08": 8, "-3": -3} {
