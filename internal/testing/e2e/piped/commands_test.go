@@ -136,6 +136,7 @@ func (w *world) work() {
 	w.says("w1", "work", "edit", "w1", "--title", "Paint it")
 	w.says("work is paused", "work", "pause")
 	w.says("w1", "work", "approve", "w1")
+	w.says("w1", "work", "note", "w1", "implement", "Mind the colour")
 	w.says("work goes on", "work", "resume")
 
 	run := w.AwaitHeld("w1", "implement", 1)
@@ -148,7 +149,6 @@ func (w *world) work() {
 	w.says("escalated", "work", "wait", "w1", "--phase", "escalated")
 	w.refused(board.Invalid, "work", "allow", "w1")
 	w.note("work", "allow")
-	w.says("w1", "work", "note", "w1", "review", "Mind the colour")
 	w.says("w1", "work", "retry", "w1", "implement", "Use blue")
 	w.says("escalated", "work", "wait", "w1", "--phase", "escalated")
 	w.says("accepted", "work", "overrule", "w1")
