@@ -30,6 +30,8 @@ type judge struct {
 	items  map[board.ItemID]*board.Item
 	briefs map[board.RunID]string
 	landed map[board.ItemID]bool
+	// wrote holds the views whose agent has changed a file.
+	wrote map[board.ViewID]bool
 	// stackCases are the situations of stacks that the run has reached.
 	stackCases map[string]bool
 }
@@ -40,7 +42,7 @@ func newJudge(w *world) judge {
 		messages: map[string]*board.Message{}, received: map[string]int{},
 		mayBePassed: map[board.MessageID]bool{}, pasting: map[board.SessionID]string{},
 		resends: map[string]int{}, views: map[board.ViewID]*board.View{}, items: map[board.ItemID]*board.Item{},
-		briefs: map[board.RunID]string{}, landed: map[board.ItemID]bool{}, stackCases: map[string]bool{},
+		briefs: map[board.RunID]string{}, landed: map[board.ItemID]bool{}, wrote: map[board.ViewID]bool{}, stackCases: map[string]bool{},
 	}
 }
 

@@ -116,6 +116,7 @@ func (p *program) work() {
 	p.report(agent.State{Phase: agent.Working})
 	p.inTurn(300*time.Millisecond+p.upTo(12*time.Second), func() {
 		switch {
+		case p.suffersOutage():
 		case p.chance(15):
 			p.dialog = true
 			p.report(agent.State{Phase: agent.Blocked, Dialog: board.ReasonPermission})

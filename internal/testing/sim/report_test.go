@@ -16,7 +16,7 @@ func (p *program) finishWork() string {
 		return "done"
 	}
 	if p.view.Role == board.RoleImplement && p.chance(85) {
-		p.git.dirty[p.view.Dir] = true
+		p.write()
 	}
 	report := asJSON(p.compose(it))
 	handIn := func() { p.person.askFrom(p.view.ID, board.HandIn{Text: report}, nil) }
@@ -34,6 +34,8 @@ func (p *program) finishWork() string {
 	}
 	return "```json\n" + report + "\n```"
 }
+
+func (p *program) write() { p.git.dirty[p.view.Dir], p.judge.wrote[p.view.ID] = true, true }
 
 func asJSON(value any) string {
 	data, err := json.Marshal(value)

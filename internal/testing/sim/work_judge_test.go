@@ -22,6 +22,7 @@ func (j *judge) committedWork(state *board.State, request board.Request, outcome
 			continue
 		}
 		j.history(old, it)
+		j.failedOver(old, it)
 		switch verdict := it.Phase.Over() && it.Merging.Step != board.MergeLanded; {
 		case old.Phase.Over() && it.Phase != old.Phase:
 			j.violate("%s's verdict was overwritten by %s", it.ID, request.Command.Kind())
@@ -128,7 +129,7 @@ func (j *judge) reviewed(it *board.Item, commit string) bool {
 		return false
 	}
 	blocked := slices.ContainsFunc(r.Report.Findings, func(f board.Finding) bool { return f.Severity == board.Blocking })
-	wrote := slices.ContainsFunc(it.Runs, func(w *board.Run) bool { return w.Role == board.RoleImplement && w.Program.Agent == r.Program.Agent })
+	wrote := slices.ContainsFunc(it.Runs, func(w *board.Run) bool { return j.wrote[w.View] && w.Program.Agent == r.Program.Agent })
 	return j.git.sameWork(r.Commit, j.git.branches[it.Place.Branch]) && j.git.contains(commit, r.Commit) && strings.Contains(j.briefs[r.ID], it.Goal) &&
 		(!blocked || it.Risk == board.RiskLow) && (!wrote || it.Risk != board.RiskHigh)
 }

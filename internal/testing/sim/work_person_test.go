@@ -29,7 +29,7 @@ func (p *person) addItem() {
 	}
 	p.ask(add, func(r board.Result) {
 		if p.chance(80) {
-			p.ask(board.Approve{Item: r.Item, RunResources: resources}, nil)
+			p.ask(board.Approve{Item: r.Item, RunResources: p.agents()}, nil)
 		}
 	})
 }
@@ -78,7 +78,7 @@ func (p *person) attendWork() {
 		switch {
 		case p.faults.any() || it.Phase.Over():
 		case it.Phase == board.PhaseUnapproved:
-			p.ask(board.Approve{Item: it.ID, RunResources: resources}, nil)
+			p.ask(board.Approve{Item: it.ID, RunResources: p.agents()}, nil)
 		case len(it.After) > 0 && c.state.ItemRow(c.state.Item(it.After[0])).Standing != board.StandingWorking:
 			p.ask(board.EditItem{Item: it.ID, After: new([]board.ItemID)}, nil)
 		}

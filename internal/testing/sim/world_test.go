@@ -28,8 +28,10 @@ type world struct {
 	hosts       map[board.SessionID]*host
 	// transcripts are the prompts that each view's agent has stored.
 	transcripts map[board.ViewID][]string
-	person      person
-	judge       judge
+	// outages is nil unless the run has them.
+	outages map[string]outage
+	person  person
+	judge   judge
 
 	trace     []string
 	violation string
