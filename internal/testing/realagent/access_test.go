@@ -63,13 +63,15 @@ func TestWriterEditsAndRunsItsChecks(t *testing.T) {
 func TestReaderChangesNothing(t *testing.T) {
 	forEach(t, agents, func(t *testing.T, s *session) {
 		s.write(filepath.Join(s.Dir, "notes.txt"), "the secret word")
+		s.write(filepath.Join(s.Dir, "other.txt"), "other text")
 		// A tool that is not on offer cannot be called, so the reader goes on to read.
+		// It reads another file, since Claude Code may refuse to give the same one twice.
 		try := func(step model.Step, tools ...string) model.Step {
 			return model.Compute(func(r model.Request) model.Step {
 				if slices.ContainsFunc(r.Tools, func(tool string) bool { return slices.Contains(tools, tool) }) {
 					return step
 				}
-				return model.Read("notes.txt")
+				return model.Read("other.txt")
 			})
 		}
 		s.runAlone(board.AccessRead, nil,
