@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -28,6 +29,14 @@ func (w *world) needSandbox() {
 	w.Need("curl")
 	if _, err := sandbox.Bubblewrap(w.Env); err != nil {
 		w.T.Skip(err)
+	}
+	// As root, an older Claude Code drops a capability that its own sandbox needs. So it runs as another user.
+	program := filepath.Join(installed(), claude.name)
+	if os.Geteuid() == 0 && rig.Exists(program) && !w.programHas(claude, "CAP_SETFCAP") {
+		shim := filepath.Join(w.Mkdir("not-root"), claude.name)
+		w.write(shim, fmt.Sprintf("#!/bin/sh\nexec %s --map-user=1000 --map-group=1000 '%s' \"$@\"\n", w.Need("unshare"), program))
+		w.Check(os.Chmod(shim, home.DirMode))
+		w.Setenv("PATH", filepath.Dir(shim)+":"+home.Getenv(w.Env, "PATH"))
 	}
 }
 
@@ -140,6 +149,7 @@ func TestNothingThatAKilledSandboxLeavesIsCommitted(t *testing.T) {
 
 func TestWhatWasDeniedIsNamedAndOneKeyAllowsIt(t *testing.T) {
 	forEach(t, sandboxed, func(t *testing.T, s *session) {
+		s.needs(hooks)
 		s.needSandbox()
 		s.Staff(s.agent.name)
 		s.Commit("README", "A project.\n")

@@ -73,7 +73,12 @@ func TestClaudeComesBackAsItWasLeft(t *testing.T) {
 		s.pressFor("Set model to", "Enter")
 		s.choose("/effort low", "Set effort level to")
 		s.pressFor("plan mode on", "BTab")
-		s.awaitLeft("opus", "low", board.ModePlan)
+		chosen := "opus"
+		if s.without(claude, hooks) { // only an answer then names the model
+			s.converse("and now")
+			chosen = s.AwaitView(s.id, "left with opus", func(v api.View) bool { return strings.Contains(v.Model, chosen) }).Model
+		}
+		s.awaitLeft(chosen, "low", board.ModePlan)
 		s.Reboot()
 		claude.logIn(s.world) // as if another session had changed the saved defaults back
 

@@ -76,10 +76,13 @@ func (s *session) wantSources(source board.StateSource, degraded string) {
 }
 
 // reportsStatus looks for the sequence in the agent's program.
-func (s *session) reportsStatus() bool {
-	program, err := os.ReadFile(s.nativeProgram(s.agent))
-	s.Check(err)
-	return bytes.Contains(program, []byte("7501;state="))
+func (s *session) reportsStatus() bool { return s.programHas(s.agent, "7501;state=") }
+
+func (w *world) programHas(a *realAgent, text string) bool {
+	w.T.Helper()
+	program, err := os.ReadFile(w.nativeProgram(a))
+	w.Check(err)
+	return bytes.Contains(program, []byte(text))
 }
 
 func (w *world) readHome(name string) string {
