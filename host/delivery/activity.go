@@ -110,6 +110,9 @@ func (m *Machine) enter(s agent.State) {
 	o := &m.observed
 	was := o.activity
 	if was == board.ActivityBlocked && s.Phase != agent.Blocked {
+		if m.askedInUnseenTurn() {
+			m.beginTurn()
+		}
 		m.leaveDialog()
 	}
 	neverReady := was == board.ActivityStarting || was == board.ActivityGreeting

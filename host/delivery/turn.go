@@ -80,6 +80,22 @@ func (m *Machine) cutTurn() {
 	m.port.Interrupt()
 }
 
+// askedInUnseenTurn reports whether a dialog belongs to a turn that came to it
+// too soon for any work to be reported.
+func (m *Machine) askedInUnseenTurn() bool {
+	switch {
+	case m.turn.running() || !m.Traits.ShowsWork || m.observed.decided != board.FromStatus:
+		return false
+	case m.turn.open:
+		return true
+	}
+	account := m.recount(false) // which also finds the transcript
+	if f := m.flight; f.pending() {
+		return f.written && m.port.Stored(f.mark, m.Conversation, f.input.Text)
+	}
+	return account.Began && (account.End.Phase == 0 || account.End.Phase == agent.Ready)
+}
+
 // leaveDialog takes it for a refusal if the person's last key in a reported dialog was Escape.
 func (m *Machine) leaveDialog() {
 	t := &m.turn

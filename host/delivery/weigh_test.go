@@ -115,6 +115,21 @@ func TestARefusalIsAnInterrupt(t *testing.T) {
 	})
 }
 
+func TestADialogBeforeAnyReportOfWork(t *testing.T) {
+	const asks = "status blocked; dialog; wait 1s"
+	unhooked := showing.starting().after("status ready; box empty; wait 2s")
+	play(t, []scene{
+		{"is in a turn if the prompt had a receipt", showing.after("offer a; written; receipt a; " + asks), `
+			keys 4; status ready                        => interrupted, turn_ended, [turn]`},
+		{"or is in the transcript", unhooked.after("offer a; written; set stored; " + asks), `
+			keys 4; status ready                        => confirmed, interrupted, turn_ended, [turn]`},
+		{"as the person's own may be", unhooked.after("keys hi Enter; transcript working; " + asks), `
+			keys 4; status ready                        => prompted, interrupted, turn_ended, [turn]`},
+		{"and is no receipt by itself", unhooked.after("offer a; written; " + asks), `
+			keys 4; status ready                        => [delivery]`},
+	})
+}
+
 func TestSuspension(t *testing.T) {
 	play(t, []scene{
 		{"ctrl+z is undone once the agent has settled", showing, `
