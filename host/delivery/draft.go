@@ -19,12 +19,18 @@ type draft struct {
 	typed, unechoed bool
 	// slash is set if the text began like a command, which may start no turn.
 	slash bool
+	// reachedBox is set if any of the text may have gone to the box, and not to a menu's search.
+	reachedBox bool
+	// dismissed is when a key that may close a menu was last pressed.
+	dismissed time.Time
 	// redrawCaused is when a key or a resize last gave the program cause to redraw.
 	redrawCaused time.Time
 
 	// submitted is when Enter was pressed on it, and byPerson by whom.
 	submitted time.Time
 	byPerson  bool
+	// noPrompt is set if that Enter ran a command, or chose in a menu.
+	noPrompt bool
 	// enterLast is set while no other key has followed the first Enter that
 	// has not been acknowledged.
 	enterLast bool
@@ -97,12 +103,17 @@ func (m *Machine) onKey(piece keys.Piece, byPerson bool) {
 	d.enterLast = kind == keys.Enter && (d.submitted.IsZero() || d.enterLast)
 	m.suspectDraft()
 	lineByLine := m.byOutput() || m.observed.lead == "" && !m.hasAdapter()
+	inMenu := d.found && d.box == agent.BoxHidden && !m.turn.open
+	if kind == keys.Enter || kind == keys.Escape {
+		d.dismissed = m.now
+	}
 	switch {
 	case kind == keys.Text || kind == keys.Pasted:
 		d.slash = d.slash || !d.typed && bytes.HasPrefix(piece.Bytes, []byte("/"))
 		d.typed, d.unechoed = true, true
+		d.reachedBox = d.reachedBox || !inMenu || m.now.Sub(d.dismissed) < m.Timing.Settle
 	case kind == keys.Enter && hadDraft:
-		d.submitted, d.byPerson = m.now, byPerson
+		d.submitted, d.byPerson, d.noPrompt = m.now, byPerson, d.slash || inMenu && !d.reachedBox
 		if lineByLine {
 			m.acknowledgeSubmit()
 			m.workUnreported()
@@ -166,7 +177,7 @@ func (m *Machine) suspectDraft() {
 
 func (m *Machine) clearDraft() {
 	d := &m.draft
-	d.possible, d.typed, d.unechoed, d.slash = false, false, false, false
+	d.possible, d.typed, d.unechoed, d.slash, d.reachedBox = false, false, false, false, false
 }
 
 // release is the person's word that there was no draft at a moment. It does not
@@ -184,7 +195,7 @@ func (m *Machine) release(order board.Order) {
 
 // turnDueAt is until when an Enter on a draft may yet turn out to have begun a turn.
 func (m *Machine) turnDueAt() time.Time {
-	if d := m.draft; d.possible && !d.slash && !d.submitted.IsZero() {
+	if d := m.draft; d.possible && !d.noPrompt && !d.submitted.IsZero() {
 		return d.submitted.Add(m.Timing.ReceiptTimeout)
 	}
 	return time.Time{}

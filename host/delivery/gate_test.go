@@ -67,6 +67,16 @@ func TestDrafts(t *testing.T) {
 			wait 2s                                 => turn_ended, [open]`},
 		{"unless it ran a command", hooked.after("keys /cost Enter; box empty"), `
 			wait 1s; release forced                 => [open]`},
+		{"which does not hold up a later key either", hooked.after("keys /cost Enter; box empty; wait 1s"), `
+			keys BTab; box empty; wait 1s           => [draft], [open]`},
+		{"nor is a choice in a menu waited out", hooked.after("box hidden; wait 1s"), `
+			keys opus Down Enter; box empty; wait 1s => [draft], [open]`},
+		{"but text that closely follows its closing may be a prompt", hooked.after("box hidden; wait 1s"), `
+			keys Escape hi Enter; box empty; wait 44s => [draft]
+			wait 2s                                 => [open]`},
+		{"and so may a draft that has outgrown the box", hooked.after("keys hi; box hidden; wait 1s"), `
+			keys Enter; box empty; wait 44s         => [draft]
+			wait 2s                                 => [open]`},
 		{"an agent's keys are not the person's prompt", hooked.after("agent-keys hi Enter; box empty"), `
 			receipt hi                              => [turn]`},
 		{"the answer to a dialog is none", reporter.after("status working; status blocked"), `
