@@ -86,8 +86,12 @@ func TestAwkwardTexts(t *testing.T) {
 			"/etc/hosts is a path", "exit", "?", image,
 		}
 		s.start()
+		var messages []string
 		for _, text := range texts {
-			s.send(text)
+			messages = append(messages, s.send(text))
+		}
+		for _, message := range messages { // one wait would not last through so many turns on a busy machine
+			s.AwaitStage(s.id, message, board.Confirmed)
 		}
 		s.await(board.StateIdle)
 
