@@ -11,10 +11,14 @@ import (
 )
 
 // Tokens are counted here, from the transcripts, so that a host pays nothing for
-// it. They are looked at only after the agent has said that it did something.
+// it. They are looked at after the agent has said that it did something, and
+// now and then in a turn, since an agent without hooks tells of no steps.
 
 // countAgainAfter are the pauses after that, since an agent writes its transcript a little late.
 var countAgainAfter = [...]time.Duration{150 * time.Millisecond, 450 * time.Millisecond, 1500 * time.Millisecond}
+
+// countInTurnEvery is the pause after those, for as long as the agent works.
+const countInTurnEvery = 3 * time.Second
 
 // maxRereadBytes is how much without tokens may be read again before the meter is moved past it.
 const maxRereadBytes = 64 << 10
@@ -23,7 +27,7 @@ const maxRereadBytes = 64 << 10
 func (l *link) noteWork(records []board.Record) {
 	if slices.ContainsFunc(records, func(r board.Record) bool {
 		return r.Kind == board.RecordProgress || r.Kind == board.RecordTurnEnded || r.Kind == board.RecordConversation ||
-			r.Kind == board.RecordStatus && r.Status.Activity == board.ActivityBlocked
+			r.Kind == board.RecordStatus && (r.Status.Activity == board.ActivityBlocked || r.Status.Activity == board.ActivityWorking)
 	}) {
 		select {
 		case l.worked <- struct{}{}:
@@ -40,6 +44,8 @@ func (l *link) countOnWork(ctx context.Context) {
 		var again <-chan time.Time
 		if looks < len(countAgainAfter) {
 			again = time.After(countAgainAfter[looks])
+		} else if l.isWorking() {
+			again = time.After(countInTurnEvery)
 		}
 		select {
 		case <-l.worked:
@@ -50,6 +56,15 @@ func (l *link) countOnWork(ctx context.Context) {
 			return
 		}
 	}
+}
+
+func (l *link) isWorking() (working bool) {
+	err := l.c.read(func() error {
+		v, err := l.c.state.FindView(l.view.ID)
+		working = err == nil && v.Session.Status.Activity == board.ActivityWorking
+		return err
+	})
+	return err == nil && working
 }
 
 // count brings a view's usage up to date. What it cannot store is left for the next count.

@@ -32,6 +32,8 @@ type turn struct {
 	halted, closed time.Time
 	// refused is set once the person has said no to a dialog.
 	refused bool
+	// stored is set once it has been found in a transcript that no hook has named.
+	stored bool
 	// cuts counts how often muster itself has interrupted it.
 	cuts int
 }

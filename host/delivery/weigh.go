@@ -198,6 +198,8 @@ func (m *Machine) weighTurn() {
 		m.cutTurn() // the key came too early, or only left vim's insert mode
 	case s.picture != showsDialog && s.picture != showsWork && !m.byOutput() && m.held():
 		m.weighEnd()
+	case s.picture == showsWork && !m.observed.hooked && !t.stored && m.lasted(s.readAt, m.Timing.atOnce()):
+		s.readAt, t.stored = m.now, m.recount(false).Began // which finds the conversation, and so its tokens
 	}
 	if (m.turn.open || m.flight.pending()) && m.still(m.Timing.doubtAfter()) && m.port.Suspended() {
 		s.unclear = board.DoubtSuspended
