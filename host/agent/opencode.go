@@ -61,9 +61,14 @@ func (a *opencode) Hook(payload []byte) []Signal {
 	return a.hooks.read(p)
 }
 
+var opencodeTurnHint = newPattern(`\besc (again to )?interrupt\b`)
+
 func (a *opencode) Signs(t *vt.Terminal) Signs {
 	signs := a.Base.Signs(t)
 	signs.Background = a.background
+	// A busy opencode reads two Escapes as one key. Its hint then shows that the turn goes on.
+	_, rows := t.Size()
+	signs.Working = t.Cursor().Visible && opencodeTurnHint().MatchString(rowsBetween(t, t.Cursor().Y+3, rows-1))
 	return signs
 }
 

@@ -62,3 +62,12 @@ func TestOpencode2ReaderTakesNoPromptWithoutItsPlugin(t *testing.T) {
 		t.Errorf("the box was %d, and is %d", before, after)
 	}
 }
+
+func TestOpencodeShowsATurnBelowItsBox(t *testing.T) {
+	for hint, want := range map[string]bool{" ⬝⬝⬝ esc interrupt": true, " ⬝⬝⬝ esc again to interrupt": true, " /project": false} {
+		screen := screenOf("esc interrupt", "┃", "┃  ▮", "┃", "┃  Build · m1", "╹▀▀▀", hint)
+		if got := New("opencode").Signs(screen).Working; got != want {
+			t.Errorf("with %q, working is %v", hint, got)
+		}
+	}
+}
