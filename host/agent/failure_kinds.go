@@ -13,6 +13,9 @@ var failureKinds = []struct {
 	kind    board.FailureKind
 	pattern pattern
 }{
+	// A rate of tokens is not a length.
+	{board.FailureTransient, anyOf(`too many tokens,? please wait`)},
+	{board.FailureLimit, anyOf(`too many tokens per day`)},
 	{board.FailureContext, anyOf(
 		`context[ _-]?(length|window|limit|size)`, `(prompt|input|conversation) (is )?too long`, `too many tokens`,
 		`token count .*exceeds`, `maximum (context|number of tokens|prompt length|allowed input length)`, `model token limit`,
@@ -27,20 +30,23 @@ var failureKinds = []struct {
 	{board.FailureLimit, anyOf(`out of extra usage.*resets`)},
 
 	{board.FailureCredit, anyOf(
-		`credit balance`, `out of (usage )?credits`, `out of (extra )?usage`, `(requires|needs) usage credits`, `add funds`,
+		`credit balance`, `out of (usage )?credits?\b`, `(no|requires more) credits`, `out of (extra )?usage`, `(requires|needs) usage credits`, `add funds`,
 		`spend(ing)?[ _](cap|limit)`, `org.{1,3}s monthly usage limit`, `insufficient[ _](\w+_)?(quota|balance|credits|funds)`,
-		`check your plan and billing`, `credits are depleted`, `out of budget`, `budget (has been )?exceeded`, `upgrade to plus: `,
+		`check your plan and billing`, `credits? (\w+ ){0,2}(depleted|exhausted|used up|(run|ran) out)`, `out of budget`, `budget (has been )?exceeded`, `upgrade to plus: `,
 		`billing_error`, `payment required`, httpStatus("402"))},
 	{board.FailureLimit, anyOf(
 		`usage[ _]?limit`, `(hour|daily|weekly|monthly|session) (limit|quota|allowance)`, `(hit|reached) your .{0,20}limit`,
 		`limit (will )?resets?\b`, `exhausted your .{0,20}(quota|capacity)`, `free usage exceeded`, `allowance reached`)},
 	{board.FailureAuth, anyOf(
-		httpStatus("40[13]"), `unauthori[sz]ed`, `unauthenticated`, `authentication`, `failed to authenticate`, `api[ _-]?key`,
-		`not logged in`, `/login`, `(log|sign) ?in again`, `token .{0,30}(expired|revoked)`)},
+		httpStatus("40[13]"), `unauthori[sz]ed`, `unauthenticated`, `failed to authenticate`, `(invalid|incorrect)[ _]api[ _-]?key`,
+		`api[ _-]?key[ _](is )?(not valid|invalid)`, `not logged in`, `/login`, `(log|sign) ?in again`, `token .{0,30}(expired|revoked)`)},
+	// A rate limit may name the key, and the service that is down may be the one for logins.
+	{board.FailureTransient, anyOf(httpStatus(`429|50[234]`), `rate[ _-]?limit`, `too many requests`)},
+	{board.FailureAuth, anyOf(`authentication`, `api[ _-]?key`)},
 	{board.FailureTransient, anyOf(
 		// The provider is busy, or has a fault.
-		httpStatus(`408|429|5\d\d`), `rate[ _-]?limit`, `too many requests`, `throttl`, `rate increased too quickly`, `overloaded`,
-		`high (demand|load)`, `(at|no) capacity`, `capacity[ _](exceeded|exhausted)`, `server_busy|currently busy`, `unavailable`,
+		httpStatus(`408|5\d\d`), `throttl`, `rate increased too quickly`, `overloaded`,
+		`high (demand|load)`, `(at|no|over) capacity`, `capacity[ _](exceeded|exhausted)`, `server_busy|currently busy`, `unavailable`,
 		`(server|internal)[ _]error`, `"type": ?"api_error"`, `provider returned (an )?error`, `bad gateway`, `resource[ _]?exhausted`,
 		// The answer was cut off.
 		`went to sleep`, `response (stopped arriving|stalled|never arrived|stream was malformed)`, `stopped responding`,

@@ -30,7 +30,12 @@ func TestClassify(t *testing.T) {
 		{"connect ECONNREFUSED 127.0.0.1:401", board.FailureTransient, 0},
 		{"stream disconnected before completion", board.FailureTransient, 0},
 		{"429, try again in 99999999999999999999 days", board.FailureTransient, 0},
+		{"API Error: 429 Too many tokens, please wait before trying again.", board.FailureTransient, 0},
+		{"429 Rate limit exceeded for api_key: 88dc28. Limit type: requests", board.FailureTransient, 0},
+		{"503 The authentication service is unavailable", board.FailureTransient, 0},
+		{"The model is currently over capacity", board.FailureTransient, 0},
 
+		{"429 Too many tokens per day, please wait before trying again.", board.FailureLimit, 0},
 		{"You've hit your limit · resets 3am (Asia/Tokyo)", board.FailureLimit, 6 * time.Hour},
 		{"5-hour limit reached ∙ resets 12:30pm", board.FailureLimit, 30 * time.Minute},
 		{"You've hit your session limit · resets 12am", board.FailureLimit, 12 * time.Hour},
@@ -44,6 +49,9 @@ func TestClassify(t *testing.T) {
 
 		{"Invalid API key · Please run /login", board.FailureAuth, 0},
 		{"unexpected status 401 Unauthorized, try again in 5s", board.FailureAuth, 0},
+		{"Missing API key", board.FailureAuth, 0},
+		{"429 You have no credits remaining", board.FailureCredit, 0},
+		{"Your credits have run out", board.FailureCredit, 0},
 		{"402 Payment Required", board.FailureCredit, 0},
 		{"429 You exceeded your current quota, please check your plan and billing details.", board.FailureCredit, 0},
 		{"Rate limit reached. Try again in 20s, or add a payment method at /account/billing", board.FailureTransient, 20 * time.Second},
