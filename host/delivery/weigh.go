@@ -46,7 +46,7 @@ type sight struct {
 }
 
 func (m *Machine) weighSoon() {
-	if m.Traits.Boxed {
+	if m.Traits.Boxed || !m.byOutput() && m.awaitsProgram() || m.sight.unclear != "" {
 		m.weighBy(m.now.Add(glanceDelay))
 	}
 }
@@ -114,13 +114,17 @@ func onScreen(phase agent.Phase) agent.State {
 func (m *Machine) weigh() {
 	s := &m.sight
 	s.weighAt, s.unclear = time.Time{}, ""
+	if !m.Traits.Boxed { // its screen says nothing
+		m.weighProcess()
+		return
+	}
 	m.see(m.port.Look())
 	switch {
 	case m.observed.activity == board.ActivityStarting:
 		m.weighStart()
 	case m.inDialog():
 		m.weighDialog()
-	case m.turn.open || m.flight.pending():
+	case m.awaitsProgram():
 		m.weighTurn()
 	default:
 		m.weighRest()
@@ -201,8 +205,15 @@ func (m *Machine) weighTurn() {
 	case s.picture == showsWork && !m.observed.hooked && !t.stored && m.lasted(s.readAt, m.Timing.atOnce()):
 		s.readAt, t.stored = m.now, m.recount(false).Began // which finds the conversation, and so its tokens
 	}
-	if (m.turn.open || m.flight.pending()) && m.still(m.Timing.doubtAfter()) && m.port.Suspended() {
-		s.unclear = board.DoubtSuspended
+	m.weighProcess()
+}
+
+func (m *Machine) awaitsProgram() bool { return m.turn.open || m.flight.pending() }
+
+// weighProcess notices that a silent program has been suspended.
+func (m *Machine) weighProcess() {
+	if m.awaitsProgram() && m.still(m.Timing.doubtAfter()) && m.port.Suspended() {
+		m.sight.unclear = board.DoubtSuspended
 	}
 }
 

@@ -139,5 +139,8 @@ func TestSuspension(t *testing.T) {
 			keys C-z; wait 1s                           => [draft], [open]`},
 		{"a signal is named", inTurn, `
 			set suspended; wait 11s; show               => working by osc7501, unclear suspended`},
+		{"so is that of a custom agent", reporter.after("status working"), `
+			set suspended; wait 11s; show               => working by osc7501, unclear suspended
+			unset suspended; line more; wait 1s; show   => working by osc7501`},
 	})
 }
