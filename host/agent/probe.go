@@ -81,10 +81,9 @@ func (p Probe) Ask(ctx context.Context) (installed Installed, err error) {
 	}
 	asking, cancel := context.WithTimeoutCause(ctx, maxProbeSeconds*time.Second, fmt.Errorf("no answer in %d seconds", maxProbeSeconds))
 	defer cancel()
-	version, _, err := p.run(asking, path, "--version")
-	installed.Version = versionIn(version)
+	stdout, stderr, err := p.run(asking, path, "--version")
+	installed.Version = versionIn(p.Agent.Name, stdout, stderr)
 	if err == nil && p.Agent.ReadsHelp {
-		var stdout, stderr string
 		stdout, stderr, err = p.run(asking, path, "--help")
 		installed.Flags = longFlag().FindAllString(stdout+stderr, -1)
 	}

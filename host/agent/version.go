@@ -1,9 +1,11 @@
 package agent
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
+	"github.com/charmbracelet/x/ansi"
 	"golang.org/x/mod/semver"
 
 	"muster/board"
@@ -20,14 +22,20 @@ func (v Version) major() string { return semver.Major("v" + string(v)) }
 
 var versionNumber = newPattern(`\d+\.\d+\.\d+(-[0-9a-z][0-9a-z.-]*)?`)
 
-// versionIn reads an answer to --version. A wrapper may speak first, so the last
-// line with a number counts. A build from source calls itself 0.0.0.
-func versionIn(answer string) (v Version) {
-	for line := range strings.Lines(answer) {
-		if number := versionNumber().FindString(line); semver.IsValid("v" + number) {
-			v = Version(number)
+// versionIn reads an agent's answer to --version. A wrapper may speak before it, and a notice
+// of an update after. So the last line counts that has only a number and perhaps the agent's
+// name, or else the last of stdout with any number. A build from source calls itself 0.0.0.
+func versionIn(name, stdout, stderr string) Version {
+	own := newPattern(`^(` + name + `(-cli)? )?v?\d[\w.+-]*( \(` + name + `.*\))?$`)
+	last := func(answer string, form pattern) (v Version) {
+		for line := range strings.Lines(ansi.Strip(answer)) {
+			if number := versionNumber().FindString(line); semver.IsValid("v"+number) && form().MatchString(strings.TrimSpace(line)) {
+				v = Version(number)
+			}
 		}
+		return v
 	}
+	v := cmp.Or(last(stdout, own), last(stderr, own), last(stdout, versionNumber))
 	if strings.HasPrefix(string(v), "0.0.0") {
 		return ""
 	}

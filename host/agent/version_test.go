@@ -14,18 +14,28 @@ import (
 )
 
 func TestVersionsAreReadFromAnswers(t *testing.T) {
-	for answer, want := range map[string]Version{
-		"2.1.283 (Claude Code)\n":         "2.1.283",
-		"codex-cli 0.156.0-alpha.3\r\n":   "0.156.0-alpha.3",
-		"opencode v2.2.5":                 "2.2.5",
-		"Now using node v20.1.0\n1.5.0\n": "1.5.0",
-		"codex-cli 0.0.0":                 "",
-		"0.0.0-beta-202610":               "",
-		"local":                           "",
+	for _, c := range []struct {
+		agent, answer string
+		want          Version
+	}{
+		{"claude", "2.1.283 (Claude Code)\n", "2.1.283"},
+		{"claude", "\x1b[1m2.1.283\x1b[m (Claude Code)\nthrough my-proxy 1.0.0\n", "2.1.283"},
+		{"claude", "Claude Code, version 2.1.283", "2.1.283"},
+		{"codex", "codex-cli 0.156.0-alpha.3\r\n", "0.156.0-alpha.3"},
+		{"codex", "codex-cli 0.150.0\nUpdate available: 0.177.3\n", "0.150.0"},
+		{"codex", "codex-cli 0.0.0\nbuilt with rustc 1.90.0", ""},
+		{"opencode", "opencode v2.2.5\nBun 1.3.2", "2.2.5"},
+		{"opencode", "0.0.0-beta-202610", ""},
+		{"opencode", "local", ""},
+		{"pi", "Now using node v20.1.0\n1.5.0\n", "1.5.0"},
+		{"pi", "1.5.0+build.7\nconnection to 10.0.0.2 closed\n", "1.5.0"},
 	} {
-		if got := versionIn(answer); got != want {
-			t.Errorf("%q gave %q, want %q", answer, got, want)
+		if got := versionIn(c.agent, c.answer, "node 18.1.0 is deprecated"); got != c.want {
+			t.Errorf("%q gave %q, want %q", c.answer, got, c.want)
 		}
+	}
+	if got := versionIn("pi", "", "0.70.2\n"); got != "0.70.2" {
+		t.Errorf("an answer on stderr gave %q", got)
 	}
 }
 
