@@ -64,7 +64,7 @@ func Answer(ctx context.Context, h home.Home, request api.Request) (response api
 	switch request.Op {
 	case api.OpAgents:
 		settings, err := config.Load(h.Config)
-		return api.Response{Names: settings.Installed(request.Env)}.With(err)
+		return api.Response{Names: settings.Offered(ctx, h, request.Env)}.With(err)
 	case api.OpExamine:
 		return api.Response{Findings: doctor.Examine(ctx, h, request.Env)}
 	case api.OpSetUp:

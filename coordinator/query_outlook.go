@@ -12,7 +12,7 @@ import (
 )
 
 // outlook goes by the environment and permissions that an item was approved with or, for a draft, would be.
-func (c *coordinator) outlook(_ context.Context, request api.Request) (response api.Response, err error) {
+func (c *coordinator) outlook(ctx context.Context, request api.Request) (response api.Response, err error) {
 	var it *board.Item
 	var logins []board.LoginFailure
 	err = c.read(func() (err error) {
@@ -42,7 +42,7 @@ func (c *coordinator) outlook(_ context.Context, request api.Request) (response 
 			o.Obstacles = append(o.Obstacles, obstacle)
 		}
 	}
-	staff := settings.ForItem(it.Terms).Staff(it.Place.Dir, env)
+	staff := settings.ForItem(it.Terms).UsableStaff(ctx, c.home, it.Staff, it.Place.Dir, env)
 	for _, role := range board.Roles {
 		for _, p := range staff[role] {
 			if role == board.RoleImplement {

@@ -89,7 +89,7 @@ func (c *coordinator) askWithResources(request api.Request, item board.ItemID, c
 	if err := checkConfinable(it.Sandbox, request.Env); err != nil {
 		return board.Result{}, err
 	}
-	staff := settings.ForItem(it.Terms).Staff(it.Place.Dir, request.Env)
+	staff := settings.ForItem(it.Terms).UsableStaff(c.life, c.home, nil, it.Place.Dir, request.Env)
 	return c.askWithEnvironment(request, func(name string) board.Command {
 		return command(board.RunResources{Environment: name, Staff: staff})
 	})
@@ -103,7 +103,10 @@ func (c *coordinator) restaff(settings config.Config, items []*board.Item) {
 			continue
 		}
 		env, err := c.home.LoadEnvironment(it.Environment)
-		if staff := settings.ForItem(it.Terms).Staff(it.Place.Dir, env); err == nil && !reflect.DeepEqual(staff, it.Staff) {
+		if err != nil {
+			continue
+		}
+		if staff := settings.ForItem(it.Terms).UsableStaff(c.life, c.home, it.Staff, it.Place.Dir, env); !reflect.DeepEqual(staff, it.Staff) {
 			_ = c.tell(board.Restaff{Item: it.ID, RunResources: board.RunResources{Environment: it.Environment, Staff: staff}}) // never refused
 		}
 	}

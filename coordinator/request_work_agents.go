@@ -16,7 +16,7 @@ func (c *coordinator) checkOwnAgents(dir string, env []string, entries ...*strin
 		}
 		settings, err := config.Load(c.home.Config)
 		if err == nil {
-			err = settings.CheckEntry(*entry, dir, env)
+			err = settings.CheckEntry(c.life, c.home, *entry, dir, env)
 		}
 		if err != nil {
 			return err
@@ -42,7 +42,7 @@ func (c *coordinator) editAgents(request api.Request, edit board.EditItem) (boar
 		}
 		terms := it.Terms
 		terms.Writer, terms.ReviewedBy = *cmp.Or(edit.Writer, &it.Writer), *cmp.Or(edit.ReviewedBy, &it.ReviewedBy)
-		edit.Staff = new(settings.ForItem(terms).Staff(it.Place.Dir, env))
+		edit.Staff = new(settings.ForItem(terms).UsableStaff(c.life, c.home, it.Staff, it.Place.Dir, env))
 	}
 	if err := c.checkOwnAgents(it.Place.Dir, env, edit.Writer, edit.ReviewedBy); err != nil {
 		return board.Result{}, err

@@ -1,16 +1,19 @@
 package doctor
 
 import (
+	"context"
+
 	"muster/board"
 	"muster/coordinator/api"
 	"muster/host/agent"
 	"muster/internal/config"
+	"muster/internal/home"
 	"muster/internal/sandbox"
 )
 
 // checkContainment says what each writer really gets, and whether checks can be confined.
-func checkContainment(settings config.Config, env []string) (findings []api.Finding) {
-	for _, p := range settings.Staff("/", env)[board.RoleImplement] {
+func checkContainment(ctx context.Context, h home.Home, settings config.Config, env []string) (findings []api.Finding) {
+	for _, p := range settings.UsableStaff(ctx, h, nil, "/", env)[board.RoleImplement] {
 		footing := agent.WriterFooting(p, "/", env, settings.Work.Permissions)
 		writer := api.Writer{Containment: footing.Containment, Beyond: footing.Beyond}
 		f := api.Sound(p.Identity().String()+" writer", writer.May(settings.Work.Network))

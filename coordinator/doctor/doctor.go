@@ -22,7 +22,7 @@ func Examine(ctx context.Context, h home.Home, env []string) []api.Finding {
 		return []api.Finding{api.Fault("sandbox", err, "run muster doctor in a terminal of your own")}
 	}
 	settings, err := config.Load(h.Config)
-	programs := append(slices.Concat(checkAgents(ctx, h, settings, env), checkContainment(settings, env)), checkGit(ctx, env), checkConfig(h, err))
+	programs := append(slices.Concat(checkAgents(ctx, h, settings, env), checkContainment(ctx, h, settings, env)), checkGit(ctx, env), checkConfig(h, err))
 	return append(slices.Concat(programs, checkFiles(h), checkDisk(h), checkLogout(ctx, h), checkKeychain(h)), checkDatabase(h))
 }
 

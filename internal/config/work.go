@@ -1,11 +1,13 @@
 package config
 
 import (
+	"context"
 	"slices"
 	"strings"
 
 	"muster/board"
 	"muster/host/agent"
+	"muster/internal/home"
 )
 
 // Work holds the settings for WorkItems.
@@ -62,13 +64,16 @@ func (c Config) ForItem(terms board.Terms) Config {
 }
 
 // CheckEntry refuses an item's own agent that could not be started in dir with env. An empty entry names none.
-func (c Config) CheckEntry(entry, dir string, env []string) error {
+func (c Config) CheckEntry(ctx context.Context, h home.Home, entry, dir string, env []string) error {
 	if entry == "" {
 		return nil
 	}
 	name, model := splitModel(entry)
 	if problem := c.unfit(name, model); problem != "" {
 		return board.Refuse(board.Invalid, "%s", problem)
+	}
+	if err := c.CheckVersion(ctx, h, name, dir, env); err != nil {
+		return board.Refuse(board.Invalid, "%s", err)
 	}
 	_, err := c.Program(Choice{Agent: name, Model: model}, dir, env)
 	return err

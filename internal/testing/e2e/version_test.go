@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"muster/board"
+	"muster/coordinator/api"
 	"muster/host/agent"
 	"muster/internal/testing/rig"
 )
@@ -72,6 +73,8 @@ func TestTooOldAnAgentIsNoDefault(t *testing.T) {
 	r := parallelRig(t)
 	installClaude(r, "echo 1.0.9")
 	expect(r, "the agent", r.View(r.Must("new")).Agent, rig.Generic)
+	offered := strings.Fields(r.Must("__complete", "new", "--agent", "")) // as in the board's form
+	expect(r, "the first that is offered", offered[0], rig.Generic)
 
 	r.Unset("agents." + rig.Generic)
 	expectIn(r, "error", r.Run("new").Stderr, "claude 1.0.9 is too old")
@@ -88,4 +91,27 @@ func TestAProgramThatFailsToStartIsAskedAgain(t *testing.T) {
 	r.Check(os.WriteFile(version, []byte("1.0.9"), 0o600))
 	r.AwaitState(r.Must("new", "--agent", rig.Claude), board.StateFailed)
 	expectIn(r, "error", r.Run("new", "--agent", rig.Claude).Stderr, "claude 1.0.9 is too old")
+}
+
+func TestTooOldAnAgentIsGivenNoRole(t *testing.T) {
+	r := workRig(t)
+	r.Unset("work.roles")
+	installClaude(r, "echo 1.0.9")
+	expectIn(r, "error", r.Run("work", "add", "--agent", rig.Claude, "Tidy up").Stderr, "claude 1.0.9 is too old")
+
+	item := r.Must("work", "add", "Tidy up")
+	r.Must("work", "approve", item)
+	it := r.AwaitItem(item, "a Run", func(it api.Item) bool { return len(it.Runs) > 0 })
+	expect(r, "the agent", it.Runs[0].Agent, rig.Generic)
+}
+
+func TestALauncherIsNotTakenForItsAgent(t *testing.T) {
+	r := parallelRig(t)
+	launcher := r.WriteProgram("launcher", `[ "$1" = --version ] && exec echo 1.3.2; [ "$2" = --version ] && exec echo `+leastClaude()+`; exec "$@"`)
+	r.Set("agents.claude.command", []string{launcher, "standin"})
+	view := r.Idle(rig.Claude)
+	r.Must("stop", view)
+
+	installClaude(r, "echo "+leastClaude())
+	r.Converse(view, "under another configuration")
 }
