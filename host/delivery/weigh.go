@@ -198,8 +198,10 @@ func (m *Machine) weighTurn() {
 		m.overrule(s.Dialog)
 	case s.picture == showsWork && !t.running() && (!m.vouched() || m.held()):
 		m.overrule(onScreen(agent.Working))
-	case s.picture == showsWork && t.cuts == 1 && m.lasted(t.halted, m.Timing.atOnce()):
-		m.cutTurn() // the key came too early, or only left vim's insert mode
+	case s.picture == showsWork && t.cuts == 1 && m.observed.output.Sub(t.halted) >= m.Timing.atOnce():
+		// The key came too early, only left vim's insert mode, or was misread by a program
+		// that had frozen. One that has not drawn again would misread a second key too.
+		m.cutTurn()
 	case s.picture != showsDialog && s.picture != showsWork && !m.byOutput() && m.held():
 		m.weighEnd()
 	case s.picture == showsWork && !m.observed.hooked && !t.stored && m.lasted(s.readAt, m.Timing.atOnce()):

@@ -35,7 +35,9 @@ func TestTheScreenAndAWitnessOverruleTheStatus(t *testing.T) {
 			hooks working; sign working; wait 3s; show  => [turn], working by screen`},
 		{"an interrupt that the screen shows to have failed is repeated once", inTurn, `
 			interrupt; wait 1s                          => INTERRUPT
-			wait 1m                                     => INTERRUPT`},
+			wait 1m
+			sign working; wait 1s                       => INTERRUPT
+			wait 1m; sign working; wait 1s`},
 		{"the person's own turn, too short to be reported", showing.after("keys hi Enter"), `
 			transcript done; box empty; wait 1s         => prompted, reply, turn_ended, [turn], [open]`},
 		{"a turn too short to be reported", showing.after("offer a; written"), `
