@@ -111,7 +111,7 @@ func (s *State) rowOf(v *View, head *Message) Row {
 	case session.InTurn() || status.Input == InputTurn || head != nil && head.InFlight():
 		return Row{State: StateWorking, Summary: session.Progress}
 	case v.Failure.Kind != "":
-		return Row{State: StateFailed, Reason: Reason(v.Failure.Kind), Summary: v.Failure.advice()}
+		return Row{State: StateFailed, Reason: Reason(v.Failure.Kind), Summary: v.Failure.advice("send a follow-up")}
 	case head != nil:
 		return Row{State: StateIdle, Summary: "a follow-up is waiting: " + s.waitsFor(v)}
 	}
@@ -199,19 +199,20 @@ func endedRow(v *View, head *Message) Row {
 }
 
 // advice says what the person can do about a failure, and then what it was.
-func (f Failure) advice() string {
+// Next is how they set the work going again.
+func (f Failure) advice(next string) string {
 	var advice string
 	switch f.Kind {
 	case FailureAuth:
-		advice = "log in again, then send a follow-up"
+		advice = "log in again, then " + next
 	case FailureCredit:
-		advice = "add credits or raise the spend cap, then send a follow-up"
+		advice = "add credits or raise the spend cap, then " + next
 	case FailureContext:
 		advice = "the conversation is too long: compact or clear it"
 	case FailurePolicy:
 		advice = "the provider refused: rephrase the request"
 	case FailureTransient, FailureLimit:
-		advice = "the provider keeps failing: send a follow-up to try again"
+		advice = "the provider keeps failing: " + next + " to try again"
 	default:
 		return cmp.Or(f.Message, "the turn failed")
 	}

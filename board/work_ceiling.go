@@ -39,13 +39,14 @@ func (s *State) allowMoreTokens(it *Item) {
 	}
 }
 
-// setCeiling makes a new ceiling count from the item's start, and sets going one that it frees.
+// setCeiling makes a new ceiling count from the item's start, and sets going one that had passed the old.
+// If that is past the new one too, it asks again.
 func (tx *tx) setCeiling(it *Item, ceiling *int64) {
 	if ceiling == nil {
 		return
 	}
 	it.MaxTokens, it.TokensExcused = *ceiling, 0
-	if it.Escalation == CauseTokensSpent && !tx.state.pastCeiling(it) {
+	if it.Escalation == CauseTokensSpent {
 		tx.goOn(it)
 	}
 }

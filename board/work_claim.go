@@ -35,7 +35,7 @@ func (s *State) capacityInUse(items []*Item) *capacity {
 	for _, it := range items {
 		for _, r := range it.Runs {
 			if r.Live() {
-				l.add(it, r, s.NeedsPerson(r) == "")
+				l.add(it, r, s.HoldsSlot(r))
 			}
 			if v := s.views[r.View]; v != nil && r.Status == RunRunning && v.Session.HasDialog() {
 				l.dialogs = append(l.dialogs, v)

@@ -204,6 +204,9 @@ func (c EditItem) apply(tx *tx) error {
 		tx.landAgain(it)
 	}
 	tx.followOrder(it, &old, c.AutoMerge != nil && !it.AutoMerge)
+	if old.Network && !it.Network {
+		tx.closeNetwork(it)
+	}
 	if !slices.Equal(it.Checks, old.Checks) {
 		it.Inspection.Passed = ""
 	}

@@ -84,7 +84,7 @@ func (it *Item) Allowable() []Reach {
 			suspects = append(suspects, r)
 		}
 	}
-	if suspects == nil && it.Phase == PhaseEscalated && it.Escalation != CauseMergeHeld && it.Escalation != CauseMessageRefused {
+	if suspects == nil && it.Phase == PhaseEscalated && !it.accepted() && it.Escalation != CauseOnCancelled {
 		for _, r := range it.Runs {
 			if r.Role == RoleImplement {
 				suspects = []*Run{r}
@@ -111,7 +111,7 @@ func (it *Item) withDenials(question string) string {
 	return question
 }
 
-// Allow grants an item what is [Item.Allowable], and sets it going again.
+// Allow grants an item what is [Item.Allowable], and retries the work that stopped for it. Any other question stands.
 type Allow struct {
 	Item ItemID `json:"item"`
 }
@@ -127,6 +127,19 @@ func (c Allow) apply(tx *tx) error {
 	if len(denied) == 0 {
 		return Refuse(Invalid, "%s has not stopped for anything that it was denied", it.ID)
 	}
+	tx.log(Event{})
+	allowed := "allowed " + NameReaches(denied)
+	for _, a := range it.Actions {
+		r := it.LastRun(a.ID)
+		wasDenied := r != nil && slices.ContainsFunc(r.Denied, it.canAllow)
+		if !a.Stuck() || a.asks() && r != nil && !wasDenied {
+			continue
+		}
+		a.Status, a.Attempts = ActionPending, 0
+		if wasDenied {
+			a.Guidance = with(a.Guidance, "The person has now "+allowed+".")
+		}
+	}
 	for _, reach := range denied {
 		if reach.Kind == ReachNetwork {
 			it.Network = true
@@ -134,12 +147,17 @@ func (c Allow) apply(tx *tx) error {
 			it.Granted = with(it.Granted, reach)
 		}
 	}
-	allowed := "allowed " + NameReaches(denied)
-	for _, a := range it.Actions {
-		if a.Stuck() && a.Kind == ActionImplement {
-			a.Guidance = with(a.Guidance, "The person has now "+allowed+".")
+	tx.remark(it, Remark{Author: SpeakerMuster, Text: "You " + allowed + "."})
+	tx.state.allowMoreTokens(it)
+	tx.goOn(it)
+	return nil
+}
+
+// closeNetwork replaces the writers that were started with it. A sandbox is set only at its agent's start.
+func (tx *tx) closeNetwork(it *Item) {
+	for _, a := range it.work() {
+		if r := it.LastRun(a.ID); a.Status == ActionRunning && r != nil && whatOf(r.Program.Granted, ReachNetwork) != nil {
+			tx.regenerate(it, a, "the person closed the network")
 		}
 	}
-	tx.remark(it, Remark{Author: SpeakerMuster, Text: "You " + allowed + "."})
-	return Approve{Item: it.ID, RunResources: RunResources{Environment: it.Environment, Staff: it.Staff}}.apply(tx)
 }

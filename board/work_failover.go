@@ -131,6 +131,21 @@ func (it *Item) refund(r *Run) {
 	}
 }
 
+// tryAfterLimit returns the message with which a Run goes on once its usage limit is over, or nil if it waits for none.
+func (s *State) tryAfterLimit(r *Run) *Message {
+	v := s.views[r.View]
+	if v == nil || r.Status != RunRunning || v.Failure.Kind != FailureLimit {
+		return nil
+	}
+	if head := s.head(v.ID); head != nil && head.Purpose == PurposeContinue && head.Waiting() {
+		return head
+	}
+	return nil
+}
+
+// HoldsSlot reports whether a live Run counts towards [Policy.MaxRuns]. One that may wait all night must not keep other agents from work.
+func (s *State) HoldsSlot(r *Run) bool { return s.NeedsPerson(r) == "" && s.tryAfterLimit(r) == nil }
+
 // atLimit has a Run that is at a usage limit pass its work on, or else wait until its next try.
 func (tx *tx) atLimit(it *Item, r *Run, v *View, nextTry time.Time) {
 	wait := LimitWait{At: tx.Now, Run: r.ID, Role: r.Role, Action: r.Action, Agent: r.Program.Identity(), Until: nextTry}

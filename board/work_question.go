@@ -3,6 +3,7 @@ package board
 import (
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // Question is what the person is asked about one Action. It holds only that Action and
@@ -29,6 +30,17 @@ func (a *Action) awaitsRecovery() bool { return a.Status == ActionFailed && !a.a
 // AskingAction returns the first Action that waits for the person's answer, or nil.
 func (it *Item) AskingAction() *Action { return find(it.Actions, (*Action).asks) }
 
+// questions has the words of all that the item's Actions wait to have answered.
+func (it *Item) questions() string {
+	var texts []string
+	for _, a := range it.Actions {
+		if a.asks() {
+			texts = append(texts, a.Question.Text)
+		}
+	}
+	return strings.Join(texts, "\n")
+}
+
 func (tx *tx) ask(it *Item, a *Action, cause ItemCause, format string, args ...any) {
 	a.Question = Question{cause, Redact(fmt.Sprintf(format, args...))}
 	tx.note(it, "question", "%s", a.Question.Text)
@@ -41,7 +53,7 @@ func (tx *tx) escalateIfHeld(it *Item) {
 		return a.Status == ActionRunning || a.Status == ActionPending && len(it.unmet(a)) == 0 || a.awaitsRecovery()
 	})
 	if a := it.AskingAction(); a != nil && !goesOn && it.Phase.Active() {
-		tx.askPerson(it, a.Question.Cause, a.Question.Text)
+		tx.askPerson(it, a.Question.Cause, it.questions())
 	}
 }
 

@@ -66,11 +66,17 @@ func (s *State) itemRow(it *Item) ItemRow {
 	case it.Phase == PhaseAccepted:
 		return s.acceptedRow(it)
 	case it.AskingAction() != nil:
-		q := it.AskingAction().Question
-		q.Text = it.withDenials(q.Text)
-		return ItemRow{Standing: StandingNeedsYou, Cause: q.Cause, Reason: q.Text, Summary: q.Text, Detail: "its other Actions go on"}
+		asked := it.withDenials(it.questions())
+		return ItemRow{Standing: StandingNeedsYou, Cause: it.AskingAction().Question.Cause, Reason: asked, Summary: asked, Detail: "its other Actions go on"}
 	case it.running():
-		return it.workingRow()
+		row := it.workingRow()
+		for _, r := range it.Runs {
+			if try := s.tryAfterLimit(r); try != nil {
+				row.Cause, row.Reason = CauseUsageLimit, r.Program.Agent+" is at its usage limit, until "+endOfWait(try.Created, try.NotBefore)
+				row.Summary = row.Reason
+			}
+		}
+		return row
 	}
 	if stuck := s.stuck(it); stuck != (wait{}) {
 		return ItemRow{Standing: StandingNeedsYou, Cause: stuck.cause, Reason: stuck.text}

@@ -137,13 +137,13 @@ func (tx *tx) advanceRun(it *Item, r *Run) {
 		tx.closeRun(it, r, RunFailed, "its brief was dropped")
 	case s.Life == Over && (head == nil || !v.Program.Resumes):
 		tx.sessionLost(it, r, v)
-	case v.Failure.Kind == FailureLimit && head != nil && head.Purpose == PurposeContinue && head.Waiting():
+	case tx.state.tryAfterLimit(r) != nil:
 		tx.atLimit(it, r, v, head.NotBefore)
 	case head != nil || !s.atRest() || s.Interrupted:
 	case tx.failOverFor(it, r, v.Failure):
 	case v.Failure.Kind != "":
 		r.NoRetry = v.Failure.Kind != FailureTransient && v.Failure.Kind != FailureOther
-		tx.closeRun(it, r, RunFailed, v.Program.Agent+" failed: "+v.Failure.advice())
+		tx.closeRun(it, r, RunFailed, v.Program.Agent+" failed: "+v.Failure.advice("approve the item"))
 	case len(queue) == 0:
 		tx.takeReport(it, r, v)
 	}

@@ -18,10 +18,21 @@ func (it *Item) understaffed() string {
 			}
 		}
 	}
-	if _, ok := it.reserveReviewer(); !ok {
-		return "high risk needs a reviewer that is another agent or model than the implementer, and there is none; add one to [work.roles]"
+	if _, ok := it.reserveReviewer(); ok {
+		return ""
 	}
-	return ""
+	remedy := "add one to [work.roles]"
+	if it.ReviewedBy != "" {
+		remedy = fmt.Sprintf("name another: muster work edit %s --reviewer AGENT", it.ID)
+	}
+	return "high risk needs a reviewer that is another agent or model than the implementer, and there is none; " + remedy
+}
+
+// Lacks says why an item could not go on with a staff, and what to do about it, or nothing.
+func (it *Item) Lacks(staff Staff) string {
+	staffed := *it
+	staffed.Staff = staff
+	return staffed.understaffed()
 }
 
 // independent reports whether a reviewer differs from every Run that wrote.

@@ -43,6 +43,9 @@ func (c *coordinator) outlook(ctx context.Context, request api.Request) (respons
 		}
 	}
 	staff := settings.ForItem(it.Terms).UsableStaff(ctx, c.home, it.Staff, it.Place.Dir, env)
+	if lack := it.Lacks(staff); lack != "" {
+		warn(api.NoAgent, board.Program{}, lack)
+	}
 	for _, role := range board.Roles {
 		for _, p := range staff[role] {
 			if role == board.RoleImplement {

@@ -34,7 +34,7 @@ type Writer struct {
 type Obstacle struct {
 	Kind  ObstacleKind `json:"kind"`
 	Agent string       `json:"agent"`
-	// Detail is the untrusted folder, or why there is no sandbox.
+	// Detail is the untrusted folder, or why there is no sandbox or no agent.
 	Detail string `json:"detail,omitempty"`
 	// Item will wait for the person to merge Awaited. Stackable is set if it could be on that instead.
 	Item      board.ItemID `json:"item,omitempty"`
@@ -49,6 +49,7 @@ const (
 	Untrusted   ObstacleKind = "untrusted"
 	LoggedOut   ObstacleKind = "logged_out"
 	NoSandbox   ObstacleKind = "no_sandbox"
+	NoAgent     ObstacleKind = "no_agent"
 	AwaitsMerge ObstacleKind = "awaits_merge"
 )
 
@@ -68,6 +69,8 @@ func (o Obstacle) Problem() string {
 		return o.Agent + " has not been told to trust " + home.Abbreviate(o.Detail)
 	case AwaitsMerge:
 		return fmt.Sprintf("because of --after, %s will wait until you merge %s", o.Item, o.Awaited)
+	case NoAgent:
+		return "it lacks an agent that it needs"
 	case LoggedOut:
 		return o.Agent + " is logged out"
 	default:
@@ -89,6 +92,8 @@ func (o Obstacle) String() string {
 			text += fmt.Sprintf(`; or build on it: muster work edit %s --after "" --on %s`, o.Item, o.Awaited)
 		}
 		return text
+	case NoAgent:
+		return o.Detail
 	case LoggedOut:
 		return o.Problem() + "; log in to it, and let it finish one turn: " + start("hello")
 	default:

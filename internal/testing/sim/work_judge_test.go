@@ -58,7 +58,7 @@ func (j *judge) claimed(state *board.State, it *board.Item, r *board.Run) {
 	working := 0
 	for _, item := range state.Items() {
 		for _, other := range item.Runs {
-			if other.Live() && other.Turn.Remark == 0 && state.NeedsPerson(other) == "" {
+			if other.Live() && other.Turn.Remark == 0 && state.HoldsSlot(other) {
 				working++
 			}
 			if other.Live() && item == it && other.ID < r.ID && (other.Action == r.Action || other.Role == board.RoleLead) {

@@ -146,10 +146,12 @@ func TestSandboxConfinesSetupChecksAndHooks(t *testing.T) {
 	w.expectIn("the commit", w.Git("show", "--stat"), "Vetted: yes", "staged")
 }
 
+const deniedTheNetwork = `echo '{"hook_event_name":"PostToolUseFailure","tool_name":"Bash","error":"Could not resolve host: api.invalid"}' | muster hook`
+
 func TestWorkThatKeepsFailingForADenialAsksThePersonAndNotTheLead(t *testing.T) {
 	w := withSandbox(t)
 	fails := givesUp("I cannot fetch it.")
-	fails.Run = `echo '{"hook_event_name":"PostToolUseFailure","tool_name":"Bash","error":"Could not resolve host: api.invalid"}' | muster hook`
+	fails.Run = deniedTheNetwork
 	w.Script(when("You may use the network.", implements("touch code")), fails)
 	item := w.AddOneshot("Fetch it")
 	it := w.AwaitPhase(item, board.PhaseEscalated)
@@ -160,4 +162,31 @@ func TestWorkThatKeepsFailingForADenialAsksThePersonAndNotTheLead(t *testing.T) 
 	w.Must("work", "allow", item)
 	expect(w, "network", w.AwaitPhase(item, board.PhaseAccepted).Network, true)
 	w.expectRefusal(board.Invalid, "work", "allow", item)
+}
+
+func TestAllowingADenialLeavesAnotherActionsQuestion(t *testing.T) {
+	w := withSandbox(t)
+	denied := asks(board.RoleImplement, "Where is the schema?")
+	denied.Run = deniedTheNetwork
+	w.Script(
+		plans(part("api"), part("cli")), as("api", asks(board.RoleImplement, "Which port?")),
+		when("You may use the network.", implements("touch code")), denied,
+	)
+	item := w.AddItem("Write", "--workflow", "planned")
+	w.AwaitPhase(item, board.PhaseEscalated)
+	w.expectIn("the digest", w.Must("digest"), "api asks: Which port?", "cli asks: Where is the schema?")
+
+	w.Must("work", "allow", item)
+	it := w.AwaitPhase(item, board.PhaseEscalated)
+	expect(w, "the question", it.Reason, "api asks: Which port?")
+	expect(w, "Runs of each", []int{len(rig.RunsOf(it, "api")), len(rig.RunsOf(it, "cli"))}, []int{1, 2})
+}
+
+func TestClosingTheNetworkReplacesAWriterThatHasIt(t *testing.T) {
+	w := withSandbox(t)
+	w.Script(when("You may use the network.", held(never, implements("touch a"))), implements("touch b"))
+	item := w.AddOneshot("Write", "--network", "--check", "test -f a -a -f b")
+	w.AwaitHeld(item, "implement", 1)
+	w.Must("work", "edit", item, "--network=false")
+	w.ExpectRuns(w.AwaitPhase(item, board.PhaseAccepted), "implement replaced", "implement succeeded")
 }

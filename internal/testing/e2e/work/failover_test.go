@@ -64,3 +64,13 @@ func TestAShutdownSpendsNoAttempt(t *testing.T) {
 	w.Must("shutdown", "--sessions")
 	w.ExpectRuns(w.AwaitPhase(item, board.PhaseAccepted), "implement cancelled", "implement failed", "implement succeeded")
 }
+
+func TestARunThatWaitsOutALimitSaysSoAndFreesItsSlot(t *testing.T) {
+	w := inRepository(t, rig.Generic)
+	w.Set("work.max_runs", 1)
+	w.Script(once(script.Turn{Fail: script.UsageLimit + ". Try again in 3 hours."}), implements("touch a"))
+	limited := w.AddOneshot("First", "--agent", rig.Claude)
+	w.AwaitPhase(w.AddOneshot("Second"), board.PhaseAccepted)
+	expect(w, "its cause", w.Item(limited).Cause, board.CauseUsageLimit)
+	w.expectIn("the digest", w.Must("digest"), "claude is at its usage limit, until ")
+}

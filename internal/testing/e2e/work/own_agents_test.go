@@ -40,3 +40,9 @@ func TestAnItemNamesItsOwnAgents(t *testing.T) {
 	expect(w, "reviewers", agentsOf(it, "review"), []string{"claude", rig.Generic})
 	expect(w, "its own agents", []string{it.Agent, it.Reviewer}, []string{"", rig.Generic})
 }
+
+func TestApprovalWarnsOfAnItemThatNobodyCouldReview(t *testing.T) {
+	w := inRepository(t, rig.Generic)
+	result := w.Run("work", "add", "Write", "--approve", "--risk", "high", "--reviewer", rig.Generic)
+	w.expectIn("the warning", result.Stderr, "warning: high risk needs a reviewer", "muster work edit w1 --reviewer")
+}

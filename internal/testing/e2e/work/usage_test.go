@@ -76,6 +76,7 @@ func TestACeilingStopsATurnThatGoesOn(t *testing.T) {
 
 	w.Must("work", "edit", item, "--max-tokens", "200")
 	expect(w, "under a ceiling that is still too low", w.Item(item).Phase, board.PhaseEscalated)
+	stopped(2, "ceiling of 200")
 	w.Must("work", "edit", item, "--max-tokens", "0")
 	it := w.AwaitPhase(item, board.PhaseAccepted)
 	w.ExpectRuns(it, "implement cancelled", "implement cancelled", "implement succeeded")
