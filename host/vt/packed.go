@@ -30,11 +30,11 @@ func (p *packed) add(text []byte, width int, pen *Style) {
 	const short = 16 // a word is copied in one move, with whatever follows it
 	if n := len(r); len(text) <= short && cap(text) >= short && cap(r)-n >= short {
 		*(*[short]byte)(r[n : n+short]) = [short]byte(text[:short])
-		p.record = r[:n+len(text)]
+		r = r[:n+len(text)]
 	} else {
-		p.record = append(r, text...)
+		r = append(r, text...)
 	}
-	p.width += width
+	p.record, p.width = r, p.width+width
 }
 
 // sealed returns the finished record.

@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -14,7 +15,7 @@ import (
 // "rework" runs a command, and one that meets a conflict resolves it.
 func (w world) scriptStack(rework string, first ...script.Turn) {
 	w.T.Helper()
-	turns := append(first, rig.Reviews(), rig.When("A merge is unfinished", rig.Implements("echo resolved >one")), rig.When("rework", rig.Implements(rework)))
+	turns := append(slices.Clone(first), rig.Reviews(), rig.When("A merge is unfinished", rig.Implements("echo resolved >one")), rig.When("rework", rig.Implements(rework)))
 	for _, name := range []string{"one", "two", "three"} {
 		turns = append(turns, rig.When("# Step "+name, rig.Implements("echo "+name+" >"+name)))
 	}
