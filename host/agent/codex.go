@@ -29,6 +29,8 @@ type codex struct {
 	// home is Codex's folder. With dir and launched, it is for finding the conversation without hooks.
 	home, dir string
 	launched  time.Time
+	// runsIndented is set for a version that may run a line with "!" even behind a space, as 0.160.1 does.
+	runsIndented bool
 	// spins is set once the title has shown a spinner.
 	spins bool
 	// terminals is how many the screen counts in the background, and open the commands that may be in them.
@@ -43,6 +45,7 @@ func (a *codex) Start(l Launch) (Command, error) {
 		return Command{}, err
 	}
 	a.home, a.dir, a.launched = codexDir(l.Env), l.Dir, time.Now()
+	a.runsIndented = l.Installed.Version != "" && l.Installed.Version.before("0.177.3")
 	argv := withoutSwitches(l.Program.Argv, "--no-daemon")
 	a.settings = followFrom(l.Conversation.Transcript)
 	if codexBeginnings.stored(l.Conversation.Transcript) || compressed(l.Conversation.Transcript) {
@@ -198,8 +201,11 @@ func (*codex) Box(t *vt.Terminal) Box {
 	}
 }
 
-func (*codex) Submit(k Keyboard, in Input) error {
+func (a *codex) Submit(k Keyboard, in Input) error {
 	text := withTrailingSpace(in.Text)
+	if !in.Command && a.runsIndented {
+		text = labelled(text, shellEscape)
+	}
 	if !in.Command && strings.ContainsAny(text[:1], "/!") {
 		text = " " + text
 	}
