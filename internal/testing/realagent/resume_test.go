@@ -94,7 +94,14 @@ func TestCodexComesBackAsItWasLeft(t *testing.T) {
 		s.start("--model", codex.model, "--effort", "high", "first", "--", "--yolo")
 		s.await(board.StateIdle)
 		s.choose("/permissions", "Update Model Permissions")
-		s.pressFor("requested: Read Only", "4")
+		sandbox := "`read-only`"
+		if strings.Contains(s.AwaitScreen(s.id, "esc back"), "Read Only") {
+			s.pressFor("requested: Read Only", "4")
+		} else { // an older version does not offer that
+			sandbox = "`workspace-write`"
+			s.press("1")
+			s.AwaitView(s.id, "the menu to close", func(v api.View) bool { return !strings.Contains(s.Must("peek", s.id), "esc back") })
+		}
 		s.choose("/model", codex.menuShows)
 		s.pressFor("Select Reasoning Level", "Enter")
 		s.pressFor("Model changed to", "s")
@@ -105,7 +112,7 @@ func TestCodexComesBackAsItWasLeft(t *testing.T) {
 		request := s.comeBack("second")
 		rig.Expect(t, "model and effort", request.Model+" "+request.Effort, left.Model+" low")
 		modes := strings.Split(request.Context, "`sandbox_mode` is ")
-		if last := modes[len(modes)-1]; !strings.HasPrefix(last, "`read-only`") {
+		if last := modes[len(modes)-1]; !strings.HasPrefix(last, sandbox) {
 			t.Errorf("the sandbox is %.30s", last)
 		}
 	})
