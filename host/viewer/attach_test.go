@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"sync"
 	"syscall"
 	"testing"
 	"time"
@@ -51,11 +52,13 @@ func withEitherStreams(t *testing.T, test func(*attached)) {
 			leaving, err := DetachKeys(filepath.Join(t.TempDir(), "none.toml"))
 			a.check(err)
 			r := &relay{viewer: Viewer{Leaving: leaving}, terminal: terminal, conn: framed(near), resized: a.resized, leaving: make(chan struct{}, 1)}
-			go func() {
+			var running sync.WaitGroup
+			running.Go(func() {
 				err := r.run(streams)
 				streams.close()
 				a.ended <- err
-			}()
+			})
+			defer func() { far.Close(); running.Wait() }() // before the terminal is closed
 			a.press("a")
 			a.expectFrame(protocol.FrameInput, "a")
 			test(a)
