@@ -13,17 +13,17 @@ func (m *model) fold(it *board.Item, unfolded bool) {
 		m.complain("%s has no Actions yet; %s approves it", it.ID, m.keys.first(scopeItem, "approve"))
 		return
 	}
-	m.list.unfolded[it.ID] = unfolded
+	m.unfolded[it.ID] = unfolded
 	m.relist(it.ID)
 }
 
-func (m *model) toggleFold(it *board.Item) { m.fold(it, !m.list.unfolded[it.ID]) }
+func (m *model) toggleFold(it *board.Item) { m.fold(it, !m.unfolded[it.ID]) }
 
 // goToStep unfolds an item, and selects one of its Actions or its lead.
 func (m *model) goToStep(it *board.Item, action board.ActionID) {
 	m.closeSide()
 	m.fold(it, true)
-	m.list.selectRow(m.list.find(stepID{item: it.ID, action: action}))
+	m.list.selectRow(m.row(stepID{item: it.ID, action: action}))
 }
 
 // goToBlocked selects the Run of an item that needs the person, and returns its view, or nil.
@@ -60,7 +60,7 @@ func (m *model) talk(it *board.Item) {
 	if !m.notOver(it) {
 		return
 	}
-	m.list.selectRow(m.list.find(it.ID))
+	m.list.selectRow(m.row(it.ID))
 	m.showTabNamed(tabTalk)
 	m.openMessageBox(&messageBox{
 		about: it.ID.String(), title: "Talk to " + m.theme.Strong.Paint(m.nameOf(it.ID)), placeholder: "Ask, steer, or change the plan",

@@ -19,10 +19,10 @@ func (m *model) toggleMark() {
 		return
 	}
 	r := l.owner(l.selected)
-	if l.marked[r.id] {
-		delete(l.marked, r.id)
+	if l.marked[r.key()] {
+		delete(l.marked, r.key())
 	} else {
-		l.marked[r.id] = true
+		l.marked[r.key()] = true
 	}
 	l.move(1 + len(r.steps) - l.selected.step)
 }
@@ -32,7 +32,7 @@ func (m *model) markSection() {
 	for section := range m.list.shown.sections {
 		if slices.Contains(section, m.list.selected) {
 			for _, r := range section {
-				m.list.marked[ownerOf(r.id)] = true
+				m.list.marked[r.key().owner()] = true
 			}
 		}
 	}
@@ -46,7 +46,7 @@ func (m *model) marksApply() bool { return len(m.list.marked) > 0 && m.top() == 
 // markedRows returns them in the list's order. Those that the filter hides are among them.
 func (m *model) markedRows() (marked rows) {
 	for _, r := range m.list.all {
-		if m.list.marked[r.id] {
+		if m.list.marked[r.key()] {
 			marked = append(marked, r)
 		}
 	}
@@ -61,14 +61,15 @@ type batch struct {
 	costs []string
 }
 
-// newBatch asks each for a row's command, with its view or else its item.
-func (m *model) newBatch(targets rows, each func(*board.View, *board.Item) (command board.Command, stakes string)) batch {
+// newBatch asks each for a row's command, with its machine, and its view or else its item.
+func (m *model) newBatch(targets rows, each func(*model, *board.View, *board.Item) (command board.Command, stakes string)) batch {
 	b := batch{rows: targets}
 	for _, r := range targets {
-		command, stakes := each(m.lookUp(r.id))
+		v, it := r.on.lookUp(r.id)
+		command, stakes := each(r.on, v, it)
 		b.commands = append(b.commands, command)
 		if stakes != "" {
-			b.costs = append(b.costs, m.nameOf(r.id)+": "+stakes)
+			b.costs = append(b.costs, r.on.nameOf(r.id)+": "+stakes)
 		}
 	}
 	return b
@@ -80,11 +81,11 @@ func (m *model) carryOut(b batch, did string, failed func()) {
 	all, left := textutil.Count(len(b.rows), "row"), len(b.rows)
 	var refusals []string
 	for i, r := range b.rows {
-		delete(m.list.marked, r.id)
-		m.send(b.commands[i], func(_ board.Result, err error) {
+		delete(m.list.marked, r.key())
+		r.on.send(b.commands[i], func(_ board.Result, err error) {
 			left--
 			if err != nil {
-				m.list.marked[r.id] = true
+				m.list.marked[r.key()] = true
 				refusals = append(refusals, err.Error())
 			}
 			switch {
@@ -113,7 +114,7 @@ func (m *model) confirmBatch(b batch, question, did string) {
 }
 
 func (m *model) finishMarked() {
-	b := m.newBatch(m.markedRows(), func(v *board.View, it *board.Item) (board.Command, string) {
+	b := m.newBatch(m.markedRows(), func(m *model, v *board.View, it *board.Item) (board.Command, string) {
 		if it != nil {
 			return board.Complete{Item: it.ID}, m.itemStakes(it)
 		}
@@ -129,7 +130,7 @@ func (m *model) archiveMarked() {
 		m.unarchiveRows(marked)
 		return
 	}
-	b := m.newBatch(marked, func(v *board.View, it *board.Item) (board.Command, string) {
+	b := m.newBatch(marked, func(m *model, v *board.View, it *board.Item) (board.Command, string) {
 		if it != nil {
 			return board.ArchiveItem{Item: it.ID}, m.itemStakes(it)
 		}
@@ -139,7 +140,7 @@ func (m *model) archiveMarked() {
 }
 
 func (m *model) unarchiveRows(archived rows) {
-	b := m.newBatch(archived, func(v *board.View, it *board.Item) (board.Command, string) {
+	b := m.newBatch(archived, func(m *model, v *board.View, it *board.Item) (board.Command, string) {
 		if it != nil {
 			return board.UnarchiveItem{Item: it.ID}, ""
 		}
@@ -156,11 +157,12 @@ func (m *model) writeToMarked() {
 		names[i] = board.Plain(r.name)
 	}
 	whom := board.Summarize(strings.Join(names, ", "))
+	m = m.local() // which keeps the draft
 	m.openMessageBox(&messageBox{
 		about: draftToSeveral, title: "Follow-up to " + m.theme.Strong.Paint(textutil.Count(len(targets), "row")), placeholder: "What should they all do next?",
 		effect: func() string { return whom },
 		send: func(d draft) {
-			b := m.newBatch(targets, func(v *board.View, it *board.Item) (board.Command, string) {
+			b := m.newBatch(targets, func(m *model, v *board.View, it *board.Item) (board.Command, string) {
 				if it != nil {
 					return board.Say{Item: it.ID, Text: d.Text, Key: d.Key}, ""
 				}

@@ -20,21 +20,22 @@ func (m *model) nextNeeding() {
 // hop goes from an attached session to the next one that needs the person. It
 // stays on the board for a row that has no session to attach to.
 func (m *model) hop(from board.ViewID) {
-	before := m.selectedID()
+	before := m.list.selected
 	if !m.list.visitNext() {
 		m.tell("nothing else needs you")
 		return
 	}
-	v := m.selectedView()
-	if it := m.selectedItem(); it != nil {
-		v = m.goToBlocked(it)
+	next := m.ofSelection()
+	v := next.selectedView()
+	if it := next.selectedItem(); it != nil {
+		v = next.goToBlocked(it)
 	}
 	switch {
-	case v != nil && v.ID == from:
-		m.list.selectRow(m.list.find(before))
+	case v != nil && next == m && v.ID == from:
+		m.list.selectRow(m.list.find(before.key()))
 		m.tell("nothing else needs you")
-	case v != nil && v.Session.Life == board.Live && v.ID != m.inside:
-		m.attach(v)
+	case v != nil && v.Session.Life == board.Live && v.ID != next.inside:
+		next.attach(v)
 	}
 }
 
@@ -68,7 +69,7 @@ func (m *model) announce(update api.Update) {
 	var news []string
 	alerted := func(name string, before, after board.Alert) {
 		if after.Follows(before) {
-			news = append(news, board.Plain(name+": "+after.Text))
+			news = append(news, board.Plain(m.qualify(name)+": "+after.Text))
 		}
 	}
 	for _, v := range update.Changes.Views {
@@ -125,7 +126,7 @@ func (m *model) setTitleAndStatus(view *tea.View) {
 		status.State, status.Message = tea.ProgramStateWorking, groupWorking.counted(groups[groupWorking])
 	}
 	view.WindowTitle = strings.TrimSuffix("muster: "+status.Message, ": ")
-	if m.inside == 0 {
+	if m.local().inside == 0 {
 		view.ProgramStatus = &status
 	}
 }

@@ -32,7 +32,7 @@ type digestPane struct {
 
 // digestEntry is a row's lines on the page.
 type digestEntry struct {
-	id          rowID
+	row         rowKey
 	first, last int
 }
 
@@ -64,6 +64,7 @@ func (m *model) showDigest(since time.Time, value *board.Digest) {
 
 func (m *model) fetchDigest(since time.Time, then func(*model, board.Digest, error)) {
 	period := max(m.now.Sub(since), 0)
+	m = m.local()
 	m.start(func() tea.Msg {
 		d, err := m.machine.Digest(m.ctx, period)
 		return outcome(func(m *model) { then(m, d, err) })
@@ -94,19 +95,19 @@ func (m *model) nextDigestRefresh() (at time.Time) {
 	return at
 }
 
-// at returns the row that the cursor is on, or nil.
-func (p *digestPane) at() rowID {
+// at returns the row that the cursor is on. Its id is nil if there is none.
+func (p *digestPane) at() rowKey {
 	if p.cursor < len(p.entries) {
-		return p.entries[p.cursor].id
+		return p.entries[p.cursor].row
 	}
-	return nil
+	return rowKey{}
 }
 
-func (p *digestPane) indexOf(id rowID) int {
-	if p.at() == id {
+func (p *digestPane) indexOf(row rowKey) int {
+	if p.at() == row {
 		return p.cursor // a view that has merged, and gone on, is there twice
 	}
-	return slices.IndexFunc(p.entries, func(e digestEntry) bool { return e.id == id })
+	return slices.IndexFunc(p.entries, func(e digestEntry) bool { return e.row == row })
 }
 
 // syncDigest keeps the cursor and the selection on one row. If a key has selected a row
@@ -118,10 +119,10 @@ func (m *model) syncDigest() {
 	}
 	was, opening := p.at(), p.lines == nil
 	m.layDigest()
-	selected := ownerOf(m.selectedID())
+	selected := m.list.selectedKey().owner()
 	switch at := p.indexOf(selected); {
 	case len(p.entries) == 0:
-	case opening || was == nil || p.indexOf(was) < 0:
+	case opening || was.id == nil || p.indexOf(was) < 0:
 		switch {
 		case m.top() == nil:
 			p.moveTo(m, p.cursor)
@@ -139,7 +140,7 @@ func (m *model) syncDigest() {
 }
 
 func (p *digestPane) moveTo(m *model, index int) {
-	if p.cursor, p.follow = clamp(index, 0, len(p.entries)-1), true; p.at() != nil {
+	if p.cursor, p.follow = clamp(index, 0, len(p.entries)-1), true; p.at().id != nil {
 		m.list.selectRow(m.list.find(p.at()))
 	}
 }
@@ -181,7 +182,7 @@ func (p *digestPane) click(m *model, y int) {
 }
 
 // digestHidesSelection reports whether a key for a row would act on one that is not in sight.
-func (m *model) digestHidesSelection() bool { return m.digest != nil && m.digest.at() == nil }
+func (m *model) digestHidesSelection() bool { return m.digest != nil && m.digest.at().id == nil }
 
 func (p *digestPane) page(m *model, by int) { p.scroll(m, by*max(m.layout.list.Inside().Height-1, 1)) }
 

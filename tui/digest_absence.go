@@ -19,7 +19,7 @@ type absence struct {
 	news, stirred, asking bool
 	// opened is when the digest last took the place of the list, which had displaced selected.
 	opened    time.Time
-	displaced rowID
+	displaced rowKey
 }
 
 // awayFrom returns when the time without a key is, or became, an absence.
@@ -97,7 +97,7 @@ func (m *model) checkAbsence() {
 			a.began, a.news = since, true
 		default:
 			if m.now.Sub(m.opened) > timeToRead { // else the list has not been read either
-				a.opened, a.displaced = m.now, m.selectedID()
+				a.opened, a.displaced = m.now, m.list.selectedKey()
 			}
 			m.showDigest(since, &d)
 		}

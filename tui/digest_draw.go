@@ -2,6 +2,7 @@ package tui
 
 import (
 	"fmt"
+	"strings"
 
 	"muster/board"
 	"muster/internal/digest"
@@ -50,32 +51,39 @@ func (m *model) layDigest() {
 		p.lines, p.laid = layout.Lines(*p.value), key
 	}
 	var line int
-	if was != nil {
+	if was.id != nil {
 		line = p.entries[p.cursor].first
 	}
 	p.entries = p.entries[:0]
 	for y, l := range p.lines {
 		if last := len(p.entries) - 1; !l.Opens && last >= 0 && p.entries[last].last == y-1 && l.ID != "" {
 			p.entries[last].last = y
-		} else if r := m.list.byID[rowNamed(l.ID)]; l.Opens && r != nil && r.group != groupArchived {
-			p.entries = append(p.entries, digestEntry{r.id, y, y})
+		} else if r := m.rowNamed(l.ID); l.Opens && r != nil && r.group != groupArchived {
+			p.entries = append(p.entries, digestEntry{r.key(), y, y})
 		}
 	}
-	if at := p.indexOf(was); was != nil && at >= 0 {
+	if at := p.indexOf(was); was.id != nil && at >= 0 {
 		p.cursor, p.follow = at, p.follow || p.entries[at].first != line
 	}
 }
 
-func rowNamed(id string) rowID {
-	if named := board.RowNamed(id); named.View != 0 {
-		return named.View
+// rowNamed returns the row with an id such as v3 or box/w4, or nil.
+func (c *common) rowNamed(name string) *row {
+	for _, m := range c.machines {
+		if id, ok := strings.CutPrefix(name, m.qualify("")); !ok {
+			continue
+		} else if named := board.RowNamed(id); named.View != 0 {
+			return m.row(named.View)
+		} else if named.Item != 0 {
+			return m.row(named.Item)
+		}
 	}
-	return board.RowNamed(id).Item
+	return nil
 }
 
 // fit scrolls the page to the room that it has.
 func (p *digestPane) fit(height int) {
-	if p.follow && p.at() != nil {
+	if p.follow && p.at().id != nil {
 		e := p.entries[p.cursor]
 		if p.top = min(max(p.top, e.last-height+1), e.first-1); p.cursor == 0 && e.last < height {
 			p.top = 0
@@ -98,9 +106,9 @@ func (m *model) drawDigest(area paint.Rect) []string {
 		box.Position = t.Faint.Paint(fmt.Sprintf("↓ %d more", below))
 	}
 	pointed := -1
-	if p.at() != nil {
+	if at := p.at(); at.id != nil {
 		if pointed = p.entries[p.cursor].first; pointed < p.top || pointed >= end {
-			box.Status = t.Accent.Paint("▸ ") + m.nameOf(p.at())
+			box.Status = t.Accent.Paint("▸ ") + at.on.nameOf(at.id)
 		}
 	}
 	var lines []string

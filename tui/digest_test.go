@@ -92,7 +92,7 @@ func TestEveryLineOfTheDigestCanBeReached(t *testing.T) {
 					seen[h.digest.top+y] = true
 				}
 				h.press(key)
-				h.wantAt(h.digest.at())
+				h.wantAt(h.digest.at().id)
 			}
 			if len(seen) != len(h.digest.lines) {
 				t.Errorf("%s shows %d lines of %d", key, len(seen), len(h.digest.lines))

@@ -1,16 +1,21 @@
 // Package tui is the board: the full-screen program that lists every view and
 // WorkItem, shows what each is doing and takes the person's keys.
 //
-// There is one Bubble Tea model. A key goes to the mode on top of a stack, or to
+// There is one Bubble Tea program. A key goes to the mode on top of a stack, or to
 // the list if there is none; the mode names the scopes of the key table that
 // apply, and the binding found there runs. After every message, settle lays the
 // screen out, and View draws it. Whatever can block is behind the interfaces
 // machine and terminal, is called from a command, and comes back as an outcome.
 //
+// Each machine has a model of its own, with its state, client and notes, and the models
+// share the screen. A row, a mode and a command each belong to one, and are always
+// handled with that one. So only the list, the digest and the header know of machines.
+//
 // The loop:
 //
 //	run.go                starts and ends the program
 //	model.go              the model, Update and settle
+//	machines*.go          which machine's model handles what
 //	mode.go               the stack of modes, and what a mode can be
 //	input.go, mouse.go    where a key, a paste or a click goes
 //	keys_*.go             the key table: its type, its bindings, and remapping

@@ -42,7 +42,7 @@ func (m *model) restoreDraft(about string, d draft) {
 		d = draft{Text: d.Text + "\n\n" + since}
 	}
 	m.memory.setDraft(about, d)
-	if open, ok := find[draftMode](m); ok && open.draftName() == about {
+	if open, ok := find[draftMode](m); ok && m.owners[open] == m && open.draftName() == about {
 		open.focusText().text.Set(d.Text)
 	}
 }

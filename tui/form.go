@@ -84,7 +84,7 @@ func (f *form) answered(m *model, self mode, made rowID, err error) {
 
 // arrive closes a form once its row is there, and reports whether it did.
 func (f *form) arrive(m *model, self mode) bool {
-	r := m.list.byID[f.made]
+	r := m.row(f.made)
 	if r != nil {
 		m.close(self)
 		m.reveal(r)

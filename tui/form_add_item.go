@@ -9,7 +9,6 @@ import (
 
 	"muster/board"
 	"muster/coordinator/api"
-	"muster/internal/home"
 	"muster/tui/paint"
 )
 
@@ -45,7 +44,7 @@ func (m *model) makeItemFrom(v *board.View) {
 	}
 	f := m.newAddItemForm()
 	f.from, f.title.placeholder = v.ID, "What is left to do? (optional)"
-	f.dir.set(home.Abbreviate(m.state.PlaceOf(v).Dir))
+	f.dir.set(m.abbreviate(m.state.PlaceOf(v).Dir))
 	f.base.set(m.state.PlaceOf(v).Base)
 	f.began[f.dir], f.began[f.base] = f.dir.value(), f.base.value()
 	f.recall(m, f.draft())

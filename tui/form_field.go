@@ -1,7 +1,6 @@
 package tui
 
 import (
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -9,7 +8,6 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"muster/board"
-	"muster/internal/home"
 	"muster/tui/field"
 	"muster/tui/paint"
 )
@@ -137,10 +135,15 @@ func dirField(dir string) *formField {
 	e.advice = "→ completes"
 	e.edited = func(m *model) {
 		line, typed := e.line, e.line.Value()
-		recent, listed := m.memory.Dirs, slices.Collect(maps.Keys(m.list.dirs))
+		recent, listed := m.memory.Dirs, []string{}
+		for place := range m.list.dirs {
+			if place.on == m {
+				listed = append(listed, place.dir)
+			}
+		}
 		m.start(func() tea.Msg {
 			for i, dir := range listed {
-				listed[i] = board.Plain(home.Abbreviate(dir))
+				listed[i] = board.Plain(m.abbreviate(dir))
 			}
 			slices.Sort(listed)
 			paths := slices.Concat(recent, listed, m.completions(typed))

@@ -23,7 +23,7 @@ type sessionForm struct {
 	task, agent, dir, name, model, worktree, plan *formField
 }
 
-func newSessionForm(dir string, memory *notes) *sessionForm {
+func newSessionForm(dir string, memory memory) *sessionForm {
 	f := &sessionForm{
 		task: textField("Task", "", 3), agent: choiceField("Agent", memory.Agent), dir: dirField(dir),
 		name: lineField("Name", "taken from the task"), model: lineField("Model", "the agent's own default"),

@@ -161,7 +161,7 @@ func (h *harness) publish(changes board.Changes) {
 }
 
 func (h *harness) pick(id rowID) {
-	h.send(outcome(func(m *model) { m.list.selectRow(m.list.find(id)) }))
+	h.send(outcome(func(m *model) { m.list.selectRow(m.row(id)) }))
 }
 
 func (h *harness) screen() string { return ansi.Strip(h.View().Content) }

@@ -59,8 +59,8 @@ func (m *model) footer() []string {
 		return lines
 	}
 	var hints []string
-	for _, b := range m.keys.forFooter(m) {
-		hints = append(hints, m.hint(b.keys[0], b.footerName(m)))
+	for _, b := range m.keys.forFooter(m.front()) {
+		hints = append(hints, m.hint(b.keys[0], b.footerName(m.front())))
 	}
 	return []string{t.Fit(" "+t.Join(hints, width-2), width)}
 }

@@ -9,6 +9,7 @@ import (
 
 // input gives a key or a paste to whatever it is meant for.
 func (m *model) input(msg tea.Msg) {
+	m = m.front()
 	var bound *binding
 	key, pressed := msg.(tea.KeyPressMsg)
 	if pressed {
@@ -65,7 +66,7 @@ func (m *model) pasteOnList(paste tea.PasteMsg) {
 		m.followUp()
 	}
 	if typist, ok := m.top().(typist); ok {
-		typist.input(m, paste)
+		typist.input(m.front(), paste)
 	}
 }
 

@@ -40,13 +40,13 @@ func (m *model) arrange() {
 	}
 	l := layout{header: m.header(), footer: m.footer()}
 	if d, ok := find[docked](m); ok {
-		l.dock = d.dock(m)
+		l.dock = d.dock(m.owners[d])
 	}
 	height := m.size.Rows - len(l.header) - len(l.dock.lines) - len(l.footer)
 	l.body = paint.Rect{Y: len(l.header), Width: m.size.Cols, Height: max(height, 0)}
 	l.list, l.side = m.split(l.body)
 	if f, ok := find[floating](m); ok {
-		l.float = f.float(m, l.body)
+		l.float = f.float(m.owners[f], l.body)
 		width, height := m.theme.Width(l.float.lines[0]), len(l.float.lines)
 		l.floatArea = paint.Rect{X: (l.body.Width - width) / 2, Y: l.body.Y + max(l.body.Height-height, 0)/3, Width: width, Height: height}
 	}
@@ -134,7 +134,7 @@ func (m *model) View() tea.View {
 		list = m.drawList(l.list)
 	}
 	if l.side.Height > 0 {
-		side = m.drawSide(l.side)
+		side = m.ofSelection().drawSide(l.side)
 	}
 	if l.side.X > 0 {
 		for i := range list {

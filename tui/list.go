@@ -4,27 +4,22 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-
-	"muster/board"
 )
 
 // list is the rows, the filter on them and the selection.
 type list struct {
-	// byID and all have no steps, which are their items' to keep.
-	byID map[rowID]*row
-	all  rows
+	// byKey and all have no steps, which are their items' to keep.
+	byKey map[rowKey]*row
+	all   rows
 	// shown are the rows that pass the filter, with their steps. The selected one
 	// stays among them when it changes, so that it cannot slip from under the person.
 	shown    rows
 	filter   filter
 	selected *row
-	// archive is nil until the archived rows have been asked for.
-	archive *archiveRead
 	// marked are the rows that have been chosen for one key to act on.
-	marked   map[rowID]bool
-	unfolded map[board.ItemID]bool
+	marked map[rowKey]bool
 	// visited is the last row that was gone to because it needed the person.
-	visited rowID
+	visited rowKey
 	// top is the first line in sight.
 	top int
 	// spaced puts a blank line between sections, when there is room to spare.
@@ -32,23 +27,33 @@ type list struct {
 
 	// groups counts the rows by group, and dirs those on the board by directory.
 	groups [groupCount]int
-	dirs   map[string]int
+	dirs   map[machineDir]int
 }
 
-func newList() list { return list{marked: map[rowID]bool{}, unfolded: map[board.ItemID]bool{}} }
+type machineDir struct {
+	on  *model
+	dir string
+}
 
-// reset replaces every row, and keeps the selection.
-func (l *list) reset(all rows) {
+func newList() list { return list{marked: map[rowKey]bool{}} }
+
+// reset replaces every row of a machine, and keeps the selection.
+func (l *list) reset(on *model, all rows) {
+	for _, r := range l.all {
+		if r.on != on {
+			all = append(all, r)
+		}
+	}
 	slices.SortFunc(all, compareRows)
-	l.all, l.byID, l.dirs, l.groups = all, make(map[rowID]*row, len(all)), map[string]int{}, [groupCount]int{}
+	l.all, l.byKey, l.dirs, l.groups = all, make(map[rowKey]*row, len(all)), map[machineDir]int{}, [groupCount]int{}
 	for _, r := range all {
-		l.byID[r.id] = r
+		l.byKey[r.key()] = r
 		l.count(r, 1)
 	}
-	maps.DeleteFunc(l.marked, func(id rowID, _ bool) bool { return l.byID[id] == nil })
+	maps.DeleteFunc(l.marked, func(key rowKey, _ bool) bool { return l.byKey[key] == nil })
 	var kept *row
 	if l.selected != nil {
-		kept = l.find(l.selected.id)
+		kept = l.find(l.selected.key())
 	}
 	l.setFilter(l.filter)
 	if kept != nil && l.filter.reaches(kept) {
@@ -61,20 +66,21 @@ func (l *list) count(r *row, change int) {
 	if r.group == groupArchived {
 		return
 	}
-	l.dirs[r.dir] += change
-	if l.dirs[r.dir] == 0 {
-		delete(l.dirs, r.dir)
+	dir := machineDir{r.on, r.dir}
+	l.dirs[dir] += change
+	if l.dirs[dir] == 0 {
+		delete(l.dirs, dir)
 	}
 }
 
-// find returns the row with an id, or nil. For a step that has no row, it
+// find returns the row with a key, or nil. For a step that has no row, it
 // returns the item's.
-func (l *list) find(id rowID) *row {
-	r := l.byID[ownerOf(id)]
+func (l *list) find(key rowKey) *row {
+	r := l.byKey[key.owner()]
 	if r == nil {
 		return nil
 	}
-	if at := slices.IndexFunc(r.steps, func(step *row) bool { return step.id == id }); at >= 0 {
+	if at := slices.IndexFunc(r.steps, func(step *row) bool { return step.id == key.id }); at >= 0 {
 		return r.steps[at]
 	}
 	return r
@@ -88,24 +94,24 @@ func ownerOf(id rowID) rowID {
 	return id
 }
 
-func (l *list) owner(r *row) *row { return l.byID[ownerOf(r.id)] }
+func (l *list) owner(r *row) *row { return l.byKey[r.key().owner()] }
 
 // put adds a row, or replaces the one with its id.
 func (l *list) put(r *row) {
-	at, old := l.position(), l.byID[r.id]
-	wasSelected := l.selected != nil && ownerOf(l.selected.id) == r.id
+	at, old := l.position(), l.byKey[r.key()]
+	wasSelected := l.selected != nil && l.selected.key().owner() == r.key()
 	if old != nil {
 		l.all.remove(old, nil)
 		l.shown.remove(old, old.steps)
 		l.count(old, -1)
 	}
-	l.byID[r.id] = r
+	l.byKey[r.key()] = r
 	l.all.add(r, nil)
 	l.count(r, 1)
 	switch {
 	case wasSelected && l.filter.reaches(r):
 		l.shown.add(r, r.steps)
-		l.selected = l.find(l.selected.id)
+		l.selected = l.find(l.selected.key())
 	case wasSelected:
 		l.selected = nil
 		l.selectAt(at)
@@ -123,12 +129,20 @@ func (l *list) setFilter(f filter) {
 		}
 	}
 	if l.selected != nil {
-		l.selected = l.find(l.selected.id)
+		l.selected = l.find(l.selected.key())
 	}
 	if l.selected == nil || !f.passes(l.owner(l.selected)) {
 		l.selected = nil
 		l.selectAt(0)
 	}
+}
+
+// selectedKey is zero if no row is selected.
+func (l *list) selectedKey() rowKey {
+	if l.selected == nil {
+		return rowKey{}
+	}
+	return l.selected.key()
 }
 
 // position is the index of the selection among the rows shown.
@@ -173,7 +187,7 @@ func (l *list) visitNext() bool {
 		case r.group == groupNeedsYou:
 			blocked = append(blocked, r)
 		// Being visited has made a row read, but the round goes on from it.
-		case r.group == groupIdle && (r.unread || r == here && r.id == l.visited):
+		case r.group == groupIdle && (r.unread || r == here && r.key() == l.visited):
 			unread = append(unread, r)
 		}
 	}
@@ -183,7 +197,7 @@ func (l *list) visitNext() bool {
 	}
 	next := round[(slices.Index(round, here)+1)%len(round)]
 	l.selectRow(next)
-	l.visited = next.id
+	l.visited = next.key()
 	return next.unread || next.group == groupNeedsYou
 }
 

@@ -1,6 +1,10 @@
 package tui
 
-import tea "charm.land/bubbletea/v2"
+import (
+	"slices"
+
+	tea "charm.land/bubbletea/v2"
+)
 
 // The board starts without the archive, and reads it when the filter first asks for it.
 // From then on, the subscription keeps those rows up to date like any others.
@@ -9,18 +13,18 @@ import tea "charm.land/bubbletea/v2"
 type archiveRead struct{ done bool }
 
 func (m *model) readArchive() {
-	if !m.list.filter.archive || m.list.archive != nil || m.offline != nil {
+	if !m.list.filter.archive || m.archive != nil || m.offline != nil {
 		return
 	}
 	read := &archiveRead{}
-	m.list.archive = read
+	m.archive = read
 	m.start(func() tea.Msg {
 		rows, err := m.machine.Archive(m.ctx)
 		return outcome(func(m *model) {
 			switch {
-			case m.list.archive != read:
+			case m.archive != read:
 			case err != nil:
-				m.list.archive = nil
+				m.archive = nil
 				m.list.setFilter(filter{})
 				m.complain("cannot read the archive: %v", err)
 			default:
@@ -33,6 +37,8 @@ func (m *model) readArchive() {
 }
 
 // readingArchive reports whether the list may still lack rows that the filter asks for.
-func (l *list) readingArchive() bool {
-	return l.filter.archive && (l.archive == nil || !l.archive.done)
+func (m *model) readingArchive() bool {
+	return m.list.filter.archive && slices.ContainsFunc(m.machines, func(m *model) bool {
+		return m.archive == nil && (m.offline == nil || !m.isFar()) || m.archive != nil && !m.archive.done
+	})
 }

@@ -44,7 +44,7 @@ func (m *model) drawList(area paint.Rect) []string {
 	lines := make([]string, len(visible))
 	for i, line := range visible {
 		if line.row != nil {
-			lines[i] = m.drawRow(line.row, widths)
+			lines[i] = line.row.on.drawRow(line.row, widths)
 		} else if line.heading != nil {
 			lines[i] = m.drawHeading(line.heading)
 		}
@@ -71,7 +71,7 @@ func (m *model) emptyList() []string {
 	teach := func(s scope, name, does string) string {
 		return (t.Accent + t.Strong).Paint(t.Fit(m.keys.first(s, name), len("space")+2)) + does
 	}
-	if m.list.readingArchive() {
+	if m.readingArchive() {
 		return []string{"Reading the archive…"}
 	}
 	if m.list.filter.archive && m.list.groups[groupArchived] == 0 {
@@ -118,7 +118,7 @@ func (m *model) placeLabel(r *row, width int) string {
 func (m *model) drawRow(r *row, c columns) string {
 	t, selected := m.theme, r == m.list.selected
 	pointer, name := " ", t.Fit(board.Plain(r.name), max(c.name-t.Width(r.indent()), 0))
-	switch marked := m.list.marked[r.id]; {
+	switch marked := m.list.marked[r.key()]; {
 	case selected && marked:
 		pointer = t.Match.Paint("▸")
 	case selected:

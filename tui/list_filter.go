@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"muster/board"
-	"muster/internal/home"
 	"muster/tui/field"
 )
 
@@ -30,7 +29,7 @@ func (f filter) passes(r *row) bool {
 		return false
 	}
 	if r.text == "" && f.text != "" {
-		r.text = strings.ToLower(strings.Join([]string{r.id.String(), r.name, r.summary, home.Abbreviate(r.dir), r.branch, r.agent, r.reference}, " "))
+		r.text = strings.ToLower(strings.Join([]string{r.on.qualify(r.id.String()), r.name, r.summary, r.on.abbreviate(r.dir), r.branch, r.agent, r.reference}, " "))
 	}
 	return f.Finds(r.text)
 }
@@ -46,7 +45,7 @@ func (m *model) toggleArchiveFilter() {
 func (m *model) toggleGrouping() {
 	m.memory.ByRepository = !m.memory.ByRepository
 	m.memory.rowVersion++
-	m.listAll()
+	m.onEach((*model).listAll)
 }
 
 // editFilter opens a prompt that filters as the person types.

@@ -28,7 +28,7 @@ func (id stepID) runIn(it *board.Item) *board.Run {
 	return it.LastRun(id.action)
 }
 
-// listAll derives every row.
+// listAll derives every row of the machine.
 func (m *model) listAll() {
 	views, items := m.state.Views(), m.state.Items()
 	all := make(rows, 0, len(views)+len(items))
@@ -40,7 +40,7 @@ func (m *model) listAll() {
 	for _, it := range items {
 		all = append(all, m.itemRow(it))
 	}
-	m.list.reset(all)
+	m.list.reset(m, all)
 }
 
 // relist derives the row of a view or an item again.
@@ -65,6 +65,9 @@ func (m *model) repoHeading(place board.Place, dir string) string {
 	if !m.memory.ByRepository {
 		return ""
 	}
+	if m.isFar() {
+		return m.name + ":" + cmp.Or(place.Repo, dir)
+	}
 	return cmp.Or(place.Repo, dir)
 }
 
@@ -72,8 +75,8 @@ func (m *model) viewRow(v *board.View) *row {
 	derived := m.state.Row(v)
 	r := &row{
 		id:    v.ID,
-		order: order{repo: m.repoHeading(v.Place, v.Dir), group: groupOf(derived.Group), pinned: v.Pinned, created: v.Created, serial: 2 * int64(v.ID)},
-		state: rowState(derived.State), name: v.Name, summary: derived.Summary, agent: v.Program.Agent,
+		order: order{on: m, repo: m.repoHeading(v.Place, v.Dir), group: groupOf(derived.Group), pinned: v.Pinned, created: v.Created, serial: 2 * int64(v.ID)},
+		state: rowState(derived.State), name: m.qualify(v.Name), summary: derived.Summary, agent: v.Program.Agent,
 		dir: cmp.Or(v.Place.Dir, v.Dir), branch: v.Branch, reference: v.Reference, since: v.Since,
 		queued: derived.Queued, paused: derived.Paused, degraded: degraded(v),
 	}
@@ -96,8 +99,8 @@ func degraded(v *board.View) bool { return v.Session.Running() && v.Session.Stat
 func (m *model) itemRow(it *board.Item) *row {
 	derived := m.state.ItemRow(it)
 	r := &row{
-		id: it.ID, order: order{repo: m.repoHeading(it.Place, it.Place.Dir), group: groupOf(derived.Group), created: it.Created, serial: 2*int64(it.ID) + 1},
-		phase: string(it.Phase), name: it.ID.String() + " " + it.Title, summary: derived.Summary,
+		id: it.ID, order: order{on: m, repo: m.repoHeading(it.Place, it.Place.Dir), group: groupOf(derived.Group), created: it.Created, serial: 2*int64(it.ID) + 1},
+		phase: string(it.Phase), name: m.qualify(it.ID.String()) + " " + it.Title, summary: derived.Summary,
 		dir: it.Place.Dir, reference: it.Reference, since: it.Since,
 	}
 	switch {
@@ -120,7 +123,7 @@ func (m *model) itemRow(it *board.Item) *row {
 	if below := m.state.Item(it.On); below != nil && !below.Phase.Over() && !it.Phase.Over() && it.Phase != board.PhaseAccepted && derived.Cause != board.CauseOn {
 		r.summary = board.Summarize("on " + it.On.String() + ": " + r.summary) // otherwise it says so already
 	}
-	if m.list.unfolded[it.ID] {
+	if m.unfolded[it.ID] {
 		r.steps = m.steps(it, r.order)
 	}
 	return r

@@ -26,6 +26,17 @@ const (
 // view, an item or a step of an item.
 type rowID = fmt.Stringer
 
+// rowKey tells a row from those with the same id on other machines.
+type rowKey struct {
+	on *model
+	id rowID
+}
+
+// owner returns the key of a step's item, and any other as it is.
+func (k rowKey) owner() rowKey { return rowKey{k.on, ownerOf(k.id)} }
+
+func (r *row) key() rowKey { return rowKey{r.on, r.id} }
+
 // order is a row's place in the list. A step has its item's, but for its number.
 type order struct {
 	// repo is set only while the list is grouped by repository.
@@ -34,8 +45,10 @@ type order struct {
 	pinned  bool
 	created time.Time
 	// serial orders rows that were created in the same instant. It is even for a view
-	// and odd for an item, so that no two rows have the same place.
+	// and odd for an item, so that no two rows of a machine have the same place.
 	serial int64
+	// on is the machine that it is on.
+	on *model
 	// step counts an item's steps from 1.
 	step int
 }
@@ -77,7 +90,7 @@ func compareRows(a, b *row) int {
 	case b.pinned && !a.pinned:
 		return 1
 	}
-	return cmp.Or(a.created.Compare(b.created), cmp.Compare(a.serial, b.serial), cmp.Compare(a.step, b.step))
+	return cmp.Or(a.created.Compare(b.created), cmp.Compare(a.serial, b.serial), cmp.Compare(a.on.name, b.on.name), cmp.Compare(a.step, b.step))
 }
 
 // rows are kept sorted, so that one can be found or replaced without a pass

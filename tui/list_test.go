@@ -58,10 +58,10 @@ func TestUpdatesLeadToTheSameListAsASnapshot(t *testing.T) {
 
 func TestAnUpdateDerivesOnlyItsOwnRow(t *testing.T) {
 	play(t, 80, 24, busyDay, func(h *harness) {
-		other := h.list.byID[japanese]
+		other := h.row(japanese)
 		h.change(working, asks)
 		h.press("j k")
-		if h.list.byID[japanese] != other {
+		if h.row(japanese) != other {
 			t.Error("a row was derived again for no reason")
 		}
 	})

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -20,23 +21,32 @@ const (
 // notes are what one board leaves for the next. They are the person's own, and
 // no rule depends on them.
 type notes struct {
-	// Drafts and Comments go by what they are about, which is mostly a row's id.
-	Drafts   map[string]draft     `json:"drafts,omitempty"`
-	Comments map[string][]comment `json:"comments,omitempty"`
+	// These are about this machine, and Machines about each of the others.
+	machineNotes
+	Machines map[string]*machineNotes `json:"machines,omitempty"`
 	// Task is the draft of the new-session form.
 	Task string `json:"task,omitempty"`
 	// Texts are what was sent or set aside, oldest first.
 	Texts []string `json:"texts,omitempty"`
-	// Agent was the last to be started. Dirs, and each agent's Models, have the latest first.
-	Agent  string              `json:"agent,omitempty"`
-	Dirs   []string            `json:"dirs,omitempty"`
-	Models map[string][]string `json:"models,omitempty"`
 
 	ByRepository bool `json:"by_repository,omitempty"`
 	// Seen is when the person last pressed a key.
 	Seen time.Time `json:"seen,omitzero"`
 
 	rowVersion int
+}
+
+// machineNotes are the notes that make sense on one machine only.
+type machineNotes struct {
+	// Drafts and Comments go by what they are about, which is mostly a row's id.
+	Drafts   map[string]draft     `json:"drafts,omitempty"`
+	Comments map[string][]comment `json:"comments,omitempty"`
+	// Agent was the last to be started. Dirs, and each agent's Models, have the latest first.
+	Agent  string              `json:"agent,omitempty"`
+	Dirs   []string            `json:"dirs,omitempty"`
+	Models map[string][]string `json:"models,omitempty"`
+
+	edits int
 }
 
 // draft is a text that has not been sent.
@@ -47,29 +57,42 @@ type draft struct {
 	Key string `json:"key,omitempty"`
 }
 
-// memory is the notes of a running board.
+// memory is the notes of a running board, with one machine's in front.
 type memory struct {
-	notes
-	// stored is the revision that was last handed over for writing, and due the
-	// time to hand over the next.
+	*machineNotes
+	*notes
+}
+
+// keeping has the version of the notes that was last handed over for writing, and
+// the time to hand over the next.
+type keeping struct {
 	stored int
 	due    time.Time
 }
 
 func newMemory(n notes) memory {
-	if n.Drafts == nil {
-		n.Drafts = map[string]draft{}
-	}
-	if n.Comments == nil {
-		n.Comments = map[string][]comment{}
-	}
-	if n.Models == nil {
-		n.Models = map[string][]string{}
-	}
-	return memory{notes: n}
+	n = n.snapshot()
+	return memory{&n.machineNotes, &n}
 }
 
-func (n *notes) setDraft(about string, d draft) {
+// of returns the memory for a far machine.
+func (n *notes) of(machine string) memory {
+	if n.Machines[machine] == nil {
+		n.Machines[machine] = (&machineNotes{}).clone()
+	}
+	return memory{n.Machines[machine], n}
+}
+
+// version goes up with every change.
+func (n *notes) version() int {
+	version := n.rowVersion + n.edits
+	for _, far := range n.Machines {
+		version += far.edits
+	}
+	return version
+}
+
+func (n *machineNotes) setDraft(about string, d draft) {
 	if strings.TrimSpace(d.Text) == "" {
 		d = draft{}
 	}
@@ -80,11 +103,11 @@ func (n *notes) setDraft(about string, d draft) {
 	if d.Text == "" {
 		delete(n.Drafts, about)
 	}
-	n.rowVersion++
+	n.edits++
 }
 
 // keepText makes a text a draft. One that has not changed keeps its key.
-func (n *notes) keepText(about, text string) {
+func (n *machineNotes) keepText(about, text string) {
 	if text != n.Drafts[about].Text {
 		n.setDraft(about, draft{Text: text})
 	}
@@ -105,14 +128,14 @@ func (n *notes) see(now time.Time) {
 	n.Seen = now.Round(0) // the time of day, which goes on while the machine sleeps
 }
 
-func (n *notes) useDir(dir string) {
+func (n *machineNotes) useDir(dir string) {
 	n.Dirs = latestFirst(n.Dirs, dir)
-	n.rowVersion++
+	n.edits++
 }
 
-func (n *notes) useAgent(agent, model string) {
+func (n *machineNotes) useAgent(agent, model string) {
 	n.Agent, n.Models[agent] = agent, latestFirst(n.Models[agent], model)
-	n.rowVersion++
+	n.edits++
 }
 
 func latestFirst(choices []string, latest string) []string {
@@ -138,35 +161,48 @@ func (n *notes) addText(text string) {
 // snapshot returns a copy that another goroutine may read.
 func (n *notes) snapshot() notes {
 	c := *n
-	c.Drafts, c.Comments, c.Models = maps.Clone(n.Drafts), maps.Clone(n.Comments), maps.Clone(n.Models)
+	c.machineNotes, c.Machines = *n.clone(), map[string]*machineNotes{}
+	for name, far := range n.Machines {
+		c.Machines[name] = cmp.Or(far, &machineNotes{}).clone()
+	}
 	return c
+}
+
+// clone leaves no map nil.
+func (n *machineNotes) clone() *machineNotes {
+	c := *n
+	c.Drafts, c.Comments, c.Models = map[string]draft{}, map[string][]comment{}, map[string][]string{}
+	maps.Copy(c.Drafts, n.Drafts)
+	maps.Copy(c.Comments, n.Comments)
+	maps.Copy(c.Models, n.Models)
+	return &c
 }
 
 // keepMemory writes changed notes, now or once they are due.
 func (m *model) keepMemory(now bool) {
-	switch memory := &m.memory; {
-	case memory.stored == memory.rowVersion:
-	case now || !memory.due.IsZero() && !m.now.Before(memory.due):
-		memory.stored, memory.due = memory.rowVersion, time.Time{}
-		snapshot := memory.snapshot()
+	switch k, version := &m.keeping, m.memory.version(); {
+	case k.stored == version:
+	case now || !k.due.IsZero() && !m.now.Before(k.due):
+		k.stored, k.due = version, time.Time{}
+		snapshot := m.memory.snapshot()
 		m.start(func() tea.Msg { return failure(m.terminal.Keep(snapshot)) })
-	case memory.due.IsZero():
-		memory.due = m.now.Add(keepDelay)
+	case k.due.IsZero():
+		k.due = m.now.Add(keepDelay)
 	}
 }
 
-func (n *notes) addComment(row string, c comment) {
+func (n *machineNotes) addComment(row string, c comment) {
 	n.setComments(row, append(slices.Clone(n.Comments[row]), c))
 }
 
-func (n *notes) dropComments(row string, dropped ...comment) {
+func (n *machineNotes) dropComments(row string, dropped ...comment) {
 	n.setComments(row, slices.DeleteFunc(slices.Clone(n.Comments[row]), func(c comment) bool { return slices.Contains(dropped, c) }))
 }
 
-func (n *notes) setComments(row string, comments []comment) {
+func (n *machineNotes) setComments(row string, comments []comment) {
 	n.Comments[row] = comments
 	if len(comments) == 0 {
 		delete(n.Comments, row)
 	}
-	n.rowVersion++
+	n.edits++
 }

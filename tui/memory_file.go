@@ -42,14 +42,14 @@ func (t *realTerminal) readNotes() (n notes, ok bool) {
 	if data, err := os.ReadFile(t.notesPath()); err != nil || json.Unmarshal(data, &n) != nil {
 		return notes{}, false
 	}
-	return n, true
+	return n.snapshot(), true
 }
 
 // Keep writes what has changed in the notes, unless these, or later ones, have been written.
 func (t *realTerminal) Keep(n notes) error {
 	t.notes.mu.Lock()
 	defer t.notes.mu.Unlock()
-	if n.rowVersion <= t.notes.kept.rowVersion {
+	if n.version() <= t.notes.kept.version() {
 		return nil
 	}
 	if err := t.writeNotes(n); err != nil && !errors.Is(err, fs.ErrNotExist) { // a deleted home wants nothing kept

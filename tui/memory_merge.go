@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -12,33 +13,16 @@ const draftGap = "\n\n"
 // withChanges returns stored notes, which other boards may have written to, with
 // what one board has changed between before and after.
 func (n *notes) withChanges(before, after notes) notes {
-	merged := newMemory(n.snapshot()).notes
-	for _, about := range keysOf(before.Drafts, after.Drafts) {
-		stored, now := n.Drafts[about], after.Drafts[about]
-		if now == before.Drafts[about] {
-			continue
-		}
-		if text := mergeText(stored.Text, before.Drafts[about].Text, now.Text); text == now.Text {
-			merged.setDraft(about, now)
-		} else {
-			merged.keepText(about, text)
-		}
-	}
-	for _, row := range keysOf(before.Comments, after.Comments) {
-		merged.setComments(row, mergeList(n.Comments[row], before.Comments[row], after.Comments[row]))
+	merged := n.snapshot()
+	merged.takeChanges(&before.machineNotes, &after.machineNotes)
+	for name, far := range after.Machines {
+		merged.of(name).takeChanges(cmp.Or(before.Machines[name], &machineNotes{}), far)
 	}
 	merged.Task = mergeText(n.Task, before.Task, after.Task)
 
 	merged.Texts = mergeList(n.Texts, before.Texts, after.Texts)
 	if len(after.Texts) > 0 && !slices.Equal(before.Texts, after.Texts) {
 		merged.addText(after.Texts[len(after.Texts)-1]) // which applies the limits
-	}
-	merged.Dirs = mergeChoices(n.Dirs, before.Dirs, after.Dirs)
-	for agent, models := range after.Models {
-		merged.Models[agent] = mergeChoices(n.Models[agent], before.Models[agent], models)
-	}
-	if after.Agent != before.Agent {
-		merged.Agent = after.Agent
 	}
 	if !after.Seen.Equal(before.Seen) && (after.Seen.After(n.Seen) || n.Seen.Equal(before.Seen)) {
 		merged.Seen = after.Seen
@@ -47,6 +31,30 @@ func (n *notes) withChanges(before, after notes) notes {
 		merged.ByRepository = after.ByRepository
 	}
 	return merged
+}
+
+func (n *machineNotes) takeChanges(before, after *machineNotes) {
+	for _, about := range keysOf(before.Drafts, after.Drafts) {
+		stored, now := n.Drafts[about], after.Drafts[about]
+		if now == before.Drafts[about] {
+			continue
+		}
+		if text := mergeText(stored.Text, before.Drafts[about].Text, now.Text); text == now.Text {
+			n.setDraft(about, now)
+		} else {
+			n.keepText(about, text)
+		}
+	}
+	for _, row := range keysOf(before.Comments, after.Comments) {
+		n.setComments(row, mergeList(n.Comments[row], before.Comments[row], after.Comments[row]))
+	}
+	n.Dirs = mergeChoices(n.Dirs, before.Dirs, after.Dirs)
+	for agent, models := range after.Models {
+		n.Models[agent] = mergeChoices(n.Models[agent], before.Models[agent], models)
+	}
+	if after.Agent != before.Agent {
+		n.Agent = after.Agent
+	}
 }
 
 func keysOf[V any](a, b map[string]V) []string {

@@ -16,12 +16,12 @@ type keeper struct {
 func openKeepers(t *testing.T, h home.Home) (a, b *keeper, stored func() notes) {
 	t.Helper()
 	open := func() *keeper { w := &realTerminal{home: h}; return &keeper{w, newMemory(w.recall())} }
-	return open(), open(), func() notes { return open().memory.notes }
+	return open(), open(), func() notes { return *open().memory.notes }
 }
 
 func (k *keeper) change(t *testing.T, change func(*notes)) {
 	t.Helper()
-	change(&k.memory.notes)
+	change(k.memory.notes)
 	if err := k.Keep(k.memory.snapshot()); err != nil {
 		t.Fatal(err)
 	}
@@ -67,9 +67,9 @@ func TestWhatOneBoardSentIsNotBroughtBackByAnother(t *testing.T) {
 		n.addComment("v1", fresh)
 		n.useDir("/b")
 	})
-	want := newMemory(notes{
-		Drafts: map[string]draft{"v2": unanswered}, Comments: map[string][]comment{"v1": {fresh}},
-		Texts: []string{"sent soon", "tried"}, Dirs: []string{"/b", "/a"},
+	want := *newMemory(notes{
+		machineNotes: machineNotes{Drafts: map[string]draft{"v2": unanswered}, Comments: map[string][]comment{"v1": {fresh}}, Dirs: []string{"/b", "/a"}},
+		Texts:        []string{"sent soon", "tried"},
 	}).notes
 	if got := stored(); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, want %+v", got, want)

@@ -25,8 +25,12 @@ type (
 	// closer has something to end or keep when it closes.
 	closer interface{ closed(*model) }
 	// docked is drawn below the panes, and floating over them.
-	docked   interface{ dock(*model) block }
+	docked interface {
+		mode
+		dock(*model) block
+	}
 	floating interface {
+		mode
 		float(m *model, room paint.Rect) block
 	}
 )
@@ -37,7 +41,8 @@ type block struct {
 	cursor *tea.Position
 }
 
-func (m *model) open(md mode) { m.modes = append(m.modes, md) }
+// open gives the keyboard to a mode, which from then on is always called with this model.
+func (m *model) open(md mode) { m.modes, m.owners[md] = append(m.modes, md), m }
 
 func (m *model) isOpen(md mode) bool { return slices.Contains(m.modes, md) }
 
@@ -47,9 +52,11 @@ func (m *model) close(md mode) {
 	if at < 0 {
 		return
 	}
+	owner := m.owners[md]
 	m.modes = slices.Delete(m.modes, at, at+1)
+	delete(m.owners, md)
 	if c, ok := md.(closer); ok {
-		c.closed(m)
+		c.closed(owner)
 	}
 }
 
@@ -81,7 +88,7 @@ func (m *model) scopes() []scope {
 		scopes = top.scopes()
 	}
 	if at := slices.Index(scopes, scopeSession); at >= 0 {
-		switch m.selectedID().(type) {
+		switch m.ofSelection().selectedID().(type) {
 		case board.ItemID:
 			scopes[at] = scopeItem
 		case stepID:
@@ -98,8 +105,8 @@ func (m *model) scopes() []scope {
 
 func (m *model) notifyModes() {
 	for _, md := range slices.Clone(m.modes) {
-		if w, ok := md.(watcher); ok {
-			w.changed(m)
+		if w, ok := md.(watcher); ok && m.isOpen(md) {
+			w.changed(m.owners[md])
 		}
 	}
 }

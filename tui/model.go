@@ -14,13 +14,45 @@ import (
 	"muster/tui/paint"
 )
 
-// model is the whole board. Only Update changes it.
+// model is the board as the rows of one machine see it. Each machine has one, and they share
+// all that is common, so an action or a tab is written as if there were no other machine.
+// Only Update changes it.
 type model struct {
-	ctx      context.Context
+	*common
+	// name is the machine's. It is empty for this one.
+	name     string
 	machine  machine
 	terminal terminal
 	// inside is the view in whose session the board itself runs, if any.
-	inside   board.ViewID
+	inside board.ViewID
+
+	state *board.State
+	// offline says why the state may be out of date.
+	offline error
+	memory  memory
+	// archive is nil until the archived rows have been asked for.
+	archive  *archiveRead
+	unfolded map[board.ItemID]bool
+
+	preview preview
+	// firstPage is the first tab of a row that has no screen.
+	firstPage *page
+	// expected is a row to go to once it is there.
+	expected rowID
+	// seen is the view last said to have been seen.
+	seen  *board.View
+	shown shownItems
+
+	// Each queue keeps an order that the person relies on. No machine waits in another's.
+	commands, keystrokes serialQueue
+}
+
+// common is what there is one of, however many machines there are.
+type common struct {
+	ctx context.Context
+	// machines has this one first.
+	machines []*model
+
 	keys     keyTable
 	keyboard keyboard
 	theme    *paint.Theme
@@ -31,31 +63,21 @@ type model struct {
 	ring       config.Ring
 	// defaultAgent is the one that the configuration names, if any.
 	defaultAgent string
+	keeping      keeping
 
-	state *board.State
-	// offline says why the state may be out of date.
-	offline error
-	memory  memory
-
-	list    list
-	preview preview
-	// firstPage is the first tab of a row that has no screen.
-	firstPage *page
-	markdown  markdownCache
+	list     list
+	markdown markdownCache
 	// fetches counts what has come from outside the state for a page.
 	fetches     int
 	sessionForm *sessionForm
 	modes       []mode
-	zoomed      bool
-	notice      notice
-	clicked     click
+	// owners has the machine that each open mode is about.
+	owners  map[mode]*model
+	zoomed  bool
+	notice  notice
+	clicked click
 	// typedAhead are keys that were typed for a screen that is not there yet.
 	typedAhead []tea.Msg
-	// expected is a row to go to once it is there.
-	expected rowID
-	// seen is the view last said to have been seen.
-	seen  *board.View
-	shown shownItems
 	// digest is set while it stands in the list's place.
 	digest  *digestPane
 	absence absence
@@ -67,9 +89,9 @@ type model struct {
 	// alarm is when the next alarmMsg is due.
 	alarm time.Time
 
-	// Each queue keeps an order that the person relies on.
-	commands, keystrokes, lending serialQueue
-	// unanswered counts commands to the coordinator, which quitting waits for.
+	// lending keeps in order whatever takes the terminal from the board.
+	lending serialQueue
+	// unanswered counts commands to the coordinators, which quitting waits for.
 	unanswered int
 	quitting   bool
 	// started are the commands that the current Update will return.
@@ -96,15 +118,16 @@ type outcome func(*model)
 // alarmMsg says that a time has come: for an age to change, a notice to go, or drafts to be kept.
 type alarmMsg struct{}
 
+// newModel returns the board, which is the model of this machine.
 func newModel(ctx context.Context, machine machine, terminal terminal, state *board.State, s opening) *model {
-	m := &model{
-		ctx: ctx, machine: machine, terminal: terminal, inside: s.inside, keys: s.keys, ring: s.ring, defaultAgent: s.defaultAgent,
+	c := &common{
+		ctx: ctx, keys: s.keys, ring: s.ring, defaultAgent: s.defaultAgent,
 		background: s.theme, theme: paint.New(paint.Terminal{Light: s.theme == config.ThemeLight}),
-		list:  newList(),
-		state: state, memory: newMemory(s.memory), size: s.size, now: terminal.Now(),
+		list: newList(), owners: map[mode]*model{}, size: s.size, now: terminal.Now(),
 	}
-	m.sessionForm = newSessionForm(s.dir, &m.memory.notes)
-	m.shown.before = map[board.ItemID]superseded{}
+	m := c.add("", machine, terminal, newMemory(s.memory))
+	m.state, m.inside = state, s.inside
+	m.sessionForm = newSessionForm(s.dir, m.memory)
 	m.opened, m.absence = m.now, absence{after: s.digestAfter, stirred: true}
 	if m.memory.Seen.IsZero() {
 		m.memory.see(m.now)
@@ -136,6 +159,8 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		m.applyUpdate(msg)
 	case outcome:
 		msg(m)
+	case addressed:
+		msg.outcome(msg.to)
 	case alarmMsg:
 		m.alarm = time.Time{}
 	default:
@@ -145,13 +170,15 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 }
 
 // start has Bubble Tea run a command once the current message is dealt with.
-func (m *model) start(cmd tea.Cmd) { m.started = append(m.started, cmd) }
+func (m *model) start(cmd tea.Cmd) {
+	m.started = append(m.started, func() tea.Msg { return m.address(cmd()) })
+}
 
 // settle brings whatever follows from the model up to date, and returns the
 // commands that were started.
 func (m *model) settle() tea.Cmd {
-	m.goToExpected()
-	m.readArchive()
+	m.onEach((*model).goToExpected)
+	m.onEach((*model).readArchive)
 	m.checkAbsence()
 	m.refreshDigest()
 	m.syncDigest()
@@ -160,9 +187,9 @@ func (m *model) settle() tea.Cmd {
 	m.askForPlaces()
 	m.notice.expire(m.now)
 	m.arrange()
-	m.followSelection()
+	m.onEach((*model).followSelection)
 	m.keepMemory(false)
-	if next := earliest(m.notice.until, m.memory.due, m.nextAgeChange(), m.nextAbsenceCheck(), m.nextDigestRefresh()); !next.Equal(m.alarm) {
+	if next := earliest(m.notice.until, m.keeping.due, m.nextAgeChange(), m.nextAbsenceCheck(), m.nextDigestRefresh()); !next.Equal(m.alarm) {
 		m.alarm = next
 		m.terminal.SetAlarm(next)
 	}
@@ -180,7 +207,7 @@ func (m *model) applyUpdate(update api.Update) {
 	m.announce(update)
 	m.noteChanges(update)
 	if update.Snapshot {
-		m.state, m.list.archive = update.Onto(m.state), nil
+		m.state, m.archive = update.Onto(m.state), nil
 		m.listAll()
 		return
 	}

@@ -16,13 +16,14 @@ const (
 
 // click is the last click on a row.
 type click struct {
-	row rowID
+	row rowKey
 	at  time.Time
 }
 
 // mouse acts only where the keys could: it cannot change the target of an open
 // composer, prompt or question.
 func (m *model) mouse(msg tea.MouseMsg) {
+	m = m.front()
 	event := msg.Mouse()
 	direction := map[tea.MouseButton]int{tea.MouseWheelUp: -1, tea.MouseWheelDown: 1}[event.Button]
 	_, pressed := msg.(tea.MouseClickMsg)
@@ -76,15 +77,15 @@ func (m *model) clickRow(y int) {
 		return
 	}
 	r, last := lines[y].row, m.clicked
-	m.notice, m.clicked = notice{}, click{r.id, m.now}
+	m.notice, m.clicked = notice{}, click{r.key(), m.now}
 	m.closeSide()
 	m.list.selectRow(r)
-	if last.row == r.id && m.now.Sub(last.at) < doubleClickTime {
+	if last.row == r.key() && m.now.Sub(last.at) < doubleClickTime {
 		m.clicked = click{}
-		if _, it := m.lookUp(r.id); it != nil {
-			m.toggleFold(it)
+		if _, it := r.on.lookUp(r.id); it != nil {
+			r.on.toggleFold(it)
 		} else {
-			onView((*model).attach)(m)
+			onView((*model).attach)(r.on)
 		}
 	}
 }

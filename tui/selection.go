@@ -2,9 +2,12 @@ package tui
 
 import "muster/board"
 
-// selectedID returns the id of the selected row, or nil.
+// row returns the machine's row with an id, or nil. For a step that has no row, it returns the item's.
+func (m *model) row(id rowID) *row { return m.list.find(rowKey{m, id}) }
+
+// selectedID returns the id of the selected row, or nil if the machine has none that is selected.
 func (m *model) selectedID() rowID {
-	if m.list.selected == nil {
+	if m.list.selected == nil || m.list.selected.on != m {
 		return nil
 	}
 	return m.list.selected.id
@@ -43,11 +46,11 @@ func (m *model) lookUp(id rowID) (*board.View, *board.Item) {
 func (m *model) nameOf(id rowID) string {
 	switch v, it := m.lookUp(id); {
 	case v != nil:
-		return board.Plain(v.Name)
+		return board.Plain(m.qualify(v.Name))
 	case it != nil:
-		return board.Plain(it.ID.String() + " " + it.Title)
+		return board.Plain(m.qualify(it.ID.String()) + " " + it.Title)
 	}
-	return id.String()
+	return m.qualify(id.String())
 }
 
 // reveal selects a row whatever the filter, and whatever tab is in front.
@@ -60,7 +63,7 @@ func (m *model) reveal(r *row) {
 // goToExpected selects a new row once it is there, unless the person has gone on
 // to something else.
 func (m *model) goToExpected() {
-	if r := m.list.byID[m.expected]; r != nil {
+	if r := m.row(m.expected); r != nil {
 		m.expected = nil
 		if m.top() == nil {
 			m.reveal(r)

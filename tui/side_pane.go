@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"muster/board"
-	"muster/internal/home"
 	"muster/tui/paint"
 )
 
@@ -22,6 +21,7 @@ type sideMode interface {
 
 // scrolled is a side mode that may be longer than the pane.
 type scrolled interface {
+	mode
 	// scroll moves towards the end by some lines, or away from it if by is
 	// negative. With zero, it only fits itself to the pane.
 	scroll(m *model, by int)
@@ -141,13 +141,13 @@ func (m *model) updateFirstPage() {
 
 // fitSide scrolls what the side pane shows to the room that it has now.
 func (m *model) fitSide() {
-	m.updateFirstPage()
+	m.onEach((*model).updateFirstPage)
 	if m.layout.side.Height == 0 {
 		return
 	}
-	m.scrollFirstPage(0)
+	m.ofSelection().scrollFirstPage(0)
 	if side, ok := find[scrolled](m); ok {
-		side.scroll(m, 0)
+		side.scroll(m.owners[side], 0)
 	}
 }
 
@@ -173,7 +173,7 @@ func (m *model) drawSide(area paint.Rect) block {
 			labels[i] = (t.Accent + t.Strong).Paint(tab.label())
 		}
 	}
-	about := slices.DeleteFunc([]string{r.agent, r.branch, home.Abbreviate(r.dir)}, func(s string) bool { return s == "" })
+	about := slices.DeleteFunc([]string{r.agent, r.branch, m.abbreviate(r.dir)}, func(s string) bool { return s == "" })
 	box := paint.Box{
 		Title:    strings.Join(labels, t.Line.Paint(tabGap)),
 		Subtitle: t.Strong.Paint(board.Plain(r.name)) + t.Faint.Paint(" · "+board.Plain(strings.Join(about, " · "))),
@@ -184,7 +184,7 @@ func (m *model) drawSide(area paint.Rect) block {
 		if m.top() == side {
 			box.Ink = t.Accent
 		}
-		content = side.draw(m, &box, inside.Width, inside.Height)
+		content = side.draw(m.owners[side], &box, inside.Width, inside.Height)
 	} else if m.firstPage != nil {
 		content = m.firstPage.draw(m, &box, inside.Width, inside.Height)
 	} else {
