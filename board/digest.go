@@ -1,7 +1,6 @@
 package board
 
 import (
-	"cmp"
 	"slices"
 	"time"
 )
@@ -68,12 +67,7 @@ func (s *State) Digest(since, now time.Time, spent map[ViewID]Usage) Digest {
 		d.addView(s, v)
 		d.addSpending(v, spent[v.ID])
 	}
-	byTime := func(a, b DigestEntry) int { return a.At.Compare(b.At) }
-	slices.SortStableFunc(d.Merged, byTime)
-	slices.SortStableFunc(d.Finished, func(a, b DigestEntry) int { return cmp.Or(firstIf(a.Question != "", b.Question != ""), byTime(a, b)) })
-	slices.SortStableFunc(d.Working, func(a, b DigestEntry) int { return firstIf(!a.Waits, !b.Waits) })
-	slices.SortStableFunc(d.Setbacks, func(a, b Setback) int { return a.At.Compare(b.At) })
-	slices.SortFunc(d.Agents, func(a, b AgentDigest) int { return cmp.Compare(a.Agent, b.Agent) })
+	d.sort()
 	return d
 }
 
@@ -148,9 +142,7 @@ func (d *Digest) addSpending(v *View, spent Usage) {
 		return !d.covers(w.At) || !w.Resets.IsZero() && w.Resets.Before(d.Until)
 	})
 	if len(current) > 0 {
-		if share := d.agent(v.Program.Agent); len(share.Windows) == 0 || current[0].At.After(share.Windows[0].At) {
-			share.Windows = current
-		}
+		d.agent(v.Program.Agent).takeWindows(current)
 	}
 }
 

@@ -120,10 +120,15 @@ func (s *session) listen(conn *protocol.Conn, v *terminal) {
 			s.typeRaw(now, board.SourceUser, end, []keys.Piece{{Kind: keys.Pasted, Bytes: end}})
 		}
 	})
+	var late lateness
 	for {
+		awaited := time.Now()
 		kind, payload, err := conn.Read()
 		switch {
 		case err != nil || kind == protocol.FrameLeave:
+			return
+		case kind == protocol.FrameTyped && late.tooLate(payload, awaited, time.Now()):
+			conn.Close() // with no farewell, so the terminal says what was dropped and attaches again
 			return
 		case kind == protocol.FrameInput:
 			pieces := split(&splitter, payload)

@@ -1,6 +1,7 @@
 package host
 
 import (
+	"fmt"
 	"net"
 	"os"
 	"slices"
@@ -131,4 +132,25 @@ func TestAPasteEndsWithItsTerminal(t *testing.T) {
 	s.awaitText("half")
 	conn.Close()
 	s.awaitText("^[[200~half^[[201~")
+}
+
+func TestOnlyAKeyThatALinkHasHeldUpIsLate(t *testing.T) {
+	var l lateness
+	start := time.Unix(1_800_000_000, 0)
+	for _, c := range []struct {
+		name                    string
+		typed, awaited, arrived time.Duration
+		late                    bool
+	}{
+		{"the opening, from a clock that is an hour behind", 0, 0, 0, false},
+		{"a key after a long pause", 60, 0, 60, false},
+		{"a key over a link that stumbled", 70, 60, 72, false},
+		{"the rest of a paste that the program takes slowly", 71, 90, 90, false},
+		{"a key typed into a stalled link", 100, 90, 108, true},
+	} {
+		at := func(seconds time.Duration) time.Time { return start.Add(seconds * time.Second) }
+		if got := l.tooLate(fmt.Append(nil, at(c.typed).Add(-time.Hour).UnixMilli()), at(c.awaited), at(c.arrived)); got != c.late {
+			t.Errorf("%s: late is %v", c.name, got)
+		}
+	}
 }

@@ -14,10 +14,19 @@ const (
 )
 
 // Leaving is the keys that end an attach. The zero value has none.
-type Leaving struct{ detach, next []chord }
+type Leaving struct {
+	detach, next []chord
+	detachNames  []string
+}
+
+// DetachKey names the first of the keys that detach.
+func (l Leaving) DetachKey() string {
+	return strings.Join(l.detachNames[:min(len(l.detachNames), 1)], "")
+}
 
 // NewLeaving takes keys by the board's names for them.
 func NewLeaving(detach, next []string) (l Leaving, err error) {
+	l.detachNames = detach
 	if l.detach, err = parseChords(detach); err == nil {
 		l.next, err = parseChords(next)
 	}

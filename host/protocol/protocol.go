@@ -34,6 +34,9 @@ const (
 	FrameLeave   wire.Type = 9 // from a terminal: detach. To it: the bytes that restore it, and the last frame
 	FrameScreen  wire.Type = 10
 	FrameStored  wire.Type = 11 // from the coordinator: the number of the last record that it has stored
+	// FrameTyped comes before each input from a far terminal: when it was typed, in Unix milliseconds
+	// by that terminal's clock. An attach opens with one.
+	FrameTyped wire.Type = 12
 )
 
 // Op is what a request asks for.

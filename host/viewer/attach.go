@@ -8,6 +8,7 @@ import (
 	"runtime"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -34,7 +35,8 @@ var ErrNext = errors.New("on to the next session")
 
 // Attach gives a terminal to the session until the person detaches, or until
 // the session ends, when it returns [ErrEnded]. Either way the terminal is as
-// it was, and nothing is left reading from it.
+// it was, and nothing is left reading from it. A far session that goes out of
+// reach is waited for, and then painted again.
 func (v Viewer) Attach(t Terminal) error {
 	if v.Hosts.Inside() == v.Session.View {
 		return board.Refuse(board.Invalid, "this is already inside %s; a session cannot show itself", v.Session.View)
@@ -45,7 +47,7 @@ func (v Viewer) Attach(t Terminal) error {
 	resized := make(chan os.Signal, 1)
 	signal.Notify(resized, syscall.SIGWINCH) // before the size is read, so that no change is missed
 	defer signal.Stop(resized)
-	conn, err := v.open(protocol.Request{Op: protocol.OpAttach, Size: t.Size(), SSHAgent: os.Getenv("SSH_AUTH_SOCK")})
+	conn, err := v.open(v.attachRequest(t))
 	if err != nil {
 		return err
 	}
@@ -65,18 +67,32 @@ func (v Viewer) Attach(t Terminal) error {
 	runtime.GOMAXPROCS(1)
 	defer runtime.SetDefaultGOMAXPROCS()
 
-	r := &relay{viewer: v, terminal: t, conn: conn, resized: resized, leaving: make(chan struct{}, 1)}
-	return r.run(streams)
+	return newRelay(v, t, conn, resized).run(streams)
+}
+
+func (v Viewer) attachRequest(t Terminal) protocol.Request {
+	request := protocol.Request{Op: protocol.OpAttach, Size: t.Size()}
+	if !v.far() {
+		request.SSHAgent = os.Getenv("SSH_AUTH_SOCK")
+	}
+	return request
 }
 
 // relay carries keys and output for the length of one attach.
 type relay struct {
 	viewer   Viewer
 	terminal Terminal
-	conn     *protocol.Conn
-	resized  <-chan os.Signal
+	// conn is replaced when a far session has come back.
+	conn    atomic.Pointer[protocol.Conn]
+	resized <-chan os.Signal
 	// leaving is woken when the keys or the terminal's end say to leave.
 	leaving chan struct{}
+	// over is closed once the attach is to end.
+	over chan struct{}
+	// unanswered is set from a key for a far session until its next output, and dropped
+	// is woken by a key that is not sent at all.
+	unanswered atomic.Bool
+	dropped    chan struct{}
 
 	// Keys are sent by whichever goroutine has them, because waking another
 	// would take longer than all the rest. mu guards what follows.
@@ -91,6 +107,14 @@ type relay struct {
 	// then returns.
 	gone bool
 	left error
+	// broken is set while a far session is out of reach, and torn from then until the next whole key or paste.
+	broken, torn bool
+}
+
+func newRelay(v Viewer, t Terminal, conn *protocol.Conn, resized <-chan os.Signal) *relay {
+	r := &relay{viewer: v, terminal: t, resized: resized, leaving: make(chan struct{}, 1), over: make(chan struct{}), dropped: make(chan struct{}, 1)}
+	r.conn.Store(conn)
+	return r
 }
 
 func (r *relay) run(streams streams) error {
@@ -98,26 +122,31 @@ func (r *relay) run(streams streams) error {
 	signal.Notify(signals, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGINT)
 	defer signal.Stop(signals)
 
+	if r.viewer.far() {
+		_ = r.conn.Load().WriteFrames(r.stamp()) // show notices a lost host
+	}
 	shown, read, sized := make(chan struct{}), make(chan struct{}), make(chan struct{})
 	go func() { defer close(shown); r.show(streams.out) }()
 	go func() { defer close(read); r.read(streams.in) }()
 	go func() { defer close(sized); r.followSize(shown) }()
-	defer func() { <-read; <-sized }() // until both have let go of the terminal
+	defer func() { r.conn.Load().Close(); <-read; <-sized }() // until both have let go of the terminal
 
 	select {
 	case <-shown:
 		streams.cancelRead()
-		r.conn.Close() // a key may be waiting to be written
-		_ = r.leave()  // the session's end comes first
+		r.conn.Load().Close() // a key may be waiting to be written
+		_ = r.leave()         // the session's end comes first
 		return ErrEnded
 	case <-r.leaving:
 	case <-signals:
 	}
 	streams.cancelRead()
-	err := r.conn.Socket.SetDeadline(time.Now().Add(leaveTimeout))
+	close(r.over)
+	deadline := time.Now().Add(leaveTimeout)
+	_ = r.conn.Load().Socket.SetDeadline(deadline) // for a key that is waiting to be written
 	left := r.leave()
-	if err != nil || r.conn.Write(protocol.FrameLeave, nil) != nil {
-		r.conn.Close()
+	if conn := r.conn.Load(); conn.Socket.SetDeadline(deadline) != nil || conn.Write(protocol.FrameLeave, nil) != nil {
+		conn.Close()
 	}
 	<-shown
 	return left
@@ -128,7 +157,7 @@ func (r *relay) followSize(until <-chan struct{}) {
 	for {
 		select {
 		case <-r.resized:
-			_ = r.conn.Send(protocol.FrameResize, r.terminal.Size()) // show notices a lost host
+			_ = r.conn.Load().Send(protocol.FrameResize, r.terminal.Size()) // show notices a lost host
 		case <-until:
 			return
 		}
@@ -210,20 +239,29 @@ func (r *relay) pass(pieces []keys.Piece) {
 // show copies the session's output to the terminal, and restores the terminal
 // when that ends, however it ends.
 func (r *relay) show(out io.Writer) {
-	restore := []byte(vt.Reset)
+	restore, far := []byte(vt.Reset), r.viewer.far()
 	_, err := io.WriteString(out, SaveTitle+askForColors)
+	session := out
+	if far {
+		session = &drawer{terminal: out}
+	}
 	for err == nil {
 		var kind wire.Type
 		var payload []byte
-		switch kind, payload, err = r.conn.Read(); {
+		switch kind, payload, err = r.conn.Load().Read(); {
+		case err != nil && far && r.comeBack(out):
+			err = nil
 		case err != nil:
 		case kind == protocol.FrameOutput:
-			_, err = out.Write(payload)
+			r.unanswered.Store(false)
+			_, err = session.Write(payload)
 		case kind == protocol.FrameLeave:
 			restore, err = payload, io.EOF
 		}
 	}
-	_, _ = out.Write(append(restore, RestoreTitle...)) // a terminal that is gone needs no restoring
+	// A terminal that is gone needs no restoring.
+	_, _ = session.Write(restore)
+	_, _ = io.WriteString(out, RestoreTitle)
 }
 
 // forward sends input to the session, and reports false at a detach key.
@@ -238,12 +276,13 @@ func (r *relay) forward(pieces []keys.Piece) (staying bool) {
 			staying = false
 			break
 		}
-		if piece.Kind != keys.Report || !r.takeColor(string(piece.Bytes)) {
+		taken := piece.Kind == keys.Report && r.takeColor(string(piece.Bytes))
+		if !taken && (!r.viewer.far() || !r.withheld(piece)) {
 			input = append(input, piece.Bytes...)
 		}
 	}
 	if len(input) > 0 {
-		_ = r.conn.Write(protocol.FrameInput, input) // show notices a lost host
+		_ = r.conn.Load().WriteFrames(wire.AppendFrame(r.stamp(), protocol.FrameInput, input)) // show notices a lost host
 	}
 	return staying
 }
@@ -260,8 +299,12 @@ func (r *relay) takeColor(report string) bool {
 	if ok {
 		r.colors.Background = color
 		// Without them the session only keeps the colours that it had.
-		_ = r.conn.Send(protocol.FrameColors, r.colors)
-		_ = r.viewer.Hosts.RememberColors(r.colors)
+		_ = r.conn.Load().Send(protocol.FrameColors, r.colors)
+		if colors := r.colors; r.viewer.far() {
+			go func() { _ = r.viewer.Hosts.RememberColors(colors) }() // no key waits for the link
+		} else {
+			_ = r.viewer.Hosts.RememberColors(colors)
+		}
 	}
 	return ok
 }

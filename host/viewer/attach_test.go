@@ -51,7 +51,7 @@ func withEitherStreams(t *testing.T, test func(*attached)) {
 			a.check(err)
 			leaving, err := DetachKeys(filepath.Join(t.TempDir(), "none.toml"))
 			a.check(err)
-			r := &relay{viewer: Viewer{Leaving: leaving}, terminal: terminal, conn: framed(near), resized: a.resized, leaving: make(chan struct{}, 1)}
+			r := newRelay(Viewer{Hosts: Local{}, Leaving: leaving}, terminal, framed(near), a.resized)
 			var running sync.WaitGroup
 			running.Go(func() {
 				err := r.run(streams)

@@ -28,6 +28,8 @@ type Hosts interface {
 	RememberColors(protocol.Colors) error
 	// Inside returns the view there in whose session this process runs, or zero.
 	Inside() board.ViewID
+	// Machine is the name of a far machine, which is not trusted with this one's terminal. It is empty for this one.
+	Machine() string
 }
 
 // Local is the hosts of a home on this machine.
@@ -78,3 +80,4 @@ func (l Local) RememberColors(colors protocol.Colors) error {
 }
 
 func (l Local) Inside() board.ViewID { return l.Home.Inside() }
+func (Local) Machine() string        { return "" }

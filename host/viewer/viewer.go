@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"iter"
 	"os"
+	"path"
 	"time"
 
 	"muster/board"
@@ -28,6 +29,16 @@ type Viewer struct {
 	Leaving keys.Leaving
 }
 
+func (v Viewer) far() bool { return v.Hosts.Machine() != "" }
+
+// checked takes no far host's word for what a screen holds.
+func (v Viewer) checked(screen protocol.Screen) protocol.Screen {
+	if v.far() {
+		return tame(screen)
+	}
+	return screen
+}
+
 func (v Viewer) open(request protocol.Request) (*protocol.Conn, error) {
 	socket, err := v.Hosts.Dial(v.Session)
 	if err != nil {
@@ -41,7 +52,7 @@ func (v Viewer) open(request protocol.Request) (*protocol.Conn, error) {
 	}).Stop()
 	conn, err := protocol.Open(socket, request)
 	if errors.Is(err, os.ErrDeadlineExceeded) {
-		return nil, unresponsiveError{v.Session.View}
+		return nil, unresponsiveError{path.Join(v.Hosts.Machine(), v.Session.View.String())}
 	}
 	return conn, err
 }
@@ -49,7 +60,7 @@ func (v Viewer) open(request protocol.Request) (*protocol.Conn, error) {
 // suspicionDelay is how long a host may take to answer before its process is looked at.
 const suspicionDelay = 250 * time.Millisecond
 
-type unresponsiveError struct{ view board.ViewID }
+type unresponsiveError struct{ view string }
 
 func (unresponsiveError) Unwrap() error { return os.ErrDeadlineExceeded }
 
@@ -67,7 +78,7 @@ func (v Viewer) Peek(history bool) (protocol.Screen, error) {
 		return v.lastScreen(history)
 	}
 	defer conn.Close()
-	return conn.Reply.Screen, nil
+	return v.checked(conn.Reply.Screen), nil
 }
 
 func (v Viewer) lastScreen(history bool) (screen protocol.Screen, err error) {
@@ -75,7 +86,7 @@ func (v Viewer) lastScreen(history bool) (screen protocol.Screen, err error) {
 	if !history {
 		screen.History, screen.Wraps = nil, nil
 	}
-	return screen, err
+	return v.checked(screen), err
 }
 
 // Watch yields the screen now and whenever it changes, and ends with the last
@@ -93,7 +104,7 @@ func (v Viewer) Watch(ctx context.Context) iter.Seq[protocol.Screen] {
 		defer context.AfterFunc(ctx, func() { conn.Close() })()
 		for {
 			var screen protocol.Screen
-			if conn.Receive(protocol.FrameScreen, &screen) != nil || !yield(screen) {
+			if conn.Receive(protocol.FrameScreen, &screen) != nil || !yield(v.checked(screen)) {
 				return
 			}
 		}

@@ -38,6 +38,7 @@ type Command struct {
 }
 
 func (c Command) Inside() board.ViewID         { return c.From }
+func (Command) Machine() string                { return "" }
 func (Command) Used() bool                     { return true }
 func (Command) Suspended(board.SessionID) bool { return false }
 

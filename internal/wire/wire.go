@@ -92,11 +92,19 @@ func (c *Conn) Greet(mine Hello) (Hello, error) {
 
 // Write sends one raw frame.
 func (c *Conn) Write(kind Type, payload []byte) error {
-	frame := make([]byte, 0, headerSize+len(payload))
-	frame = binary.BigEndian.AppendUint32(append(frame, byte(kind)), uint32(len(payload)))
+	return c.WriteFrames(AppendFrame(make([]byte, 0, headerSize+len(payload)), kind, payload))
+}
+
+// AppendFrame adds to what [Conn.WriteFrames] takes.
+func AppendFrame(frames []byte, kind Type, payload []byte) []byte {
+	return append(binary.BigEndian.AppendUint32(append(frames, byte(kind)), uint32(len(payload))), payload...)
+}
+
+// WriteFrames sends any number in one write.
+func (c *Conn) WriteFrames(frames []byte) error {
 	c.writing.Lock()
 	defer c.writing.Unlock()
-	_, err := c.writer.Write(append(frame, payload...))
+	_, err := c.writer.Write(frames)
 	return err
 }
 

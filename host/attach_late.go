@@ -1,0 +1,31 @@
+package host
+
+import (
+	"strconv"
+	"time"
+)
+
+// maxKeyDelay is how long a link may hold a key up. By then the person has seen that nothing
+// happens, and the screen may not be the one that the key was meant for.
+const maxKeyDelay = 3 * time.Second
+
+// lateness finds the input that a stalled link has held up.
+type lateness struct {
+	// quickest is the least time that any input seems to have taken, which is mostly the difference of two clocks.
+	quickest time.Duration
+	known    bool
+}
+
+// tooLate takes a [protocol.FrameTyped], and when the wait for it began. Input that comes
+// without a gap, as the rest of a long paste does, is only slow.
+func (l *lateness) tooLate(typed []byte, awaited, now time.Time) bool {
+	milliseconds, err := strconv.ParseInt(string(typed), 10, 64)
+	if err != nil {
+		return false
+	}
+	took := now.Sub(time.UnixMilli(milliseconds))
+	if !l.known || took < l.quickest {
+		l.quickest, l.known = took, true
+	}
+	return took-l.quickest > maxKeyDelay && now.Sub(awaited) > maxKeyDelay
+}

@@ -1,0 +1,143 @@
+package viewer
+
+import (
+	"errors"
+	"io"
+	"strconv"
+	"time"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"muster/board"
+	"muster/host/keys"
+	"muster/host/protocol"
+	"muster/host/vt"
+	"muster/internal/wire"
+)
+
+const (
+	// redialPause is the time between tries to reach a far session again. While its
+	// machine is known to be silent, a try goes no further than this process.
+	redialPause = 100 * time.Millisecond
+	// droppedNoticeTime is how long a notice of dropped keys stands before the screen comes back.
+	droppedNoticeTime = time.Second
+
+	// lastLine takes the cursor there, from whatever state a session has left the terminal in.
+	lastLine   = "\x1b[?2026l\x1b[m" + endLink + "\x1b(B\x0f\x1b[?6l\x1b[9999;1H\x1b[2K"
+	pasteStart = "\x1b[200~"
+)
+
+// comeBack says that a far session is out of reach, and tries it until it answers, has
+// ended or is left. It reports whether there is a connection again. Keys are dropped meanwhile.
+func (r *relay) comeBack(out io.Writer) bool {
+	r.conn.Load().Close() // a key may be waiting to be written
+	r.mu.Lock()
+	r.broken = true
+	leaving := r.gone
+	r.mu.Unlock()
+	if leaving {
+		return false
+	}
+
+	reached := make(chan *protocol.Conn)
+	go r.redial(reached)
+	var readable <-chan time.Time // set while a notice of dropped keys is too new to be replaced
+	for told := false; ; {
+		if dropped := r.unanswered.Load(); !told {
+			r.notice(out, dropped)
+			if told = dropped; told {
+				readable = time.After(droppedNoticeTime)
+			}
+		}
+		ready := reached
+		if readable != nil {
+			ready = nil
+		}
+		select {
+		case <-r.dropped:
+		case <-readable:
+			readable = nil
+		case <-r.over:
+			_, _ = io.WriteString(out, lastLine) // a terminal that is gone needs no clearing
+			return false
+		case conn := <-ready:
+			_, _ = io.WriteString(out, lastLine) // the next write notices a terminal that is gone
+			return conn != nil && r.resume(out, conn)
+		}
+	}
+}
+
+func (r *relay) notice(out io.Writer, dropped bool) {
+	text := " " + board.Plain(r.viewer.Hosts.Machine()) + " is out of reach. Keys are dropped until it is back; "
+	if dropped {
+		text = " " + board.Plain(r.viewer.Hosts.Machine()) + " is out of reach. What you typed was dropped; "
+	}
+	text = ansi.Truncate(text+r.viewer.Leaving.DetachKey()+" detaches. ", max(r.terminal.Size().Cols-1, 1), "…")
+	_, _ = io.WriteString(out, lastLine+"\x1b[7m"+text+"\x1b[m") // the next write notices a terminal that is gone
+}
+
+// redial gives nil if the session has ended.
+func (r *relay) redial(reached chan<- *protocol.Conn) {
+	for {
+		select {
+		case <-r.over:
+			return
+		case <-time.After(redialPause):
+		}
+		conn, err := r.viewer.open(r.viewer.attachRequest(r.terminal))
+		if err != nil && !errors.Is(err, ErrEnded) {
+			continue
+		}
+		select {
+		case reached <- conn:
+		case <-r.over:
+			if conn != nil {
+				conn.Close()
+			}
+		}
+		return
+	}
+}
+
+// resume takes keys again, and readies the terminal for the painting with which every attach begins.
+func (r *relay) resume(out io.Writer, conn *protocol.Conn) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.gone {
+		conn.Close()
+		return false
+	}
+	r.conn.Store(conn)
+	r.broken, r.torn = false, true
+	r.unanswered.Store(false)
+	_ = conn.WriteFrames(r.stamp())                        // show notices a lost host
+	_ = conn.Send(protocol.FrameResize, r.terminal.Size()) // it may have changed since the request
+	_, err := io.WriteString(out, vt.Reset+askForColors)
+	return err == nil
+}
+
+// stamp begins the frames of some input. It lets a far host drop what the link has held up.
+func (r *relay) stamp() []byte {
+	frames := make([]byte, 0, 64) // room for a key too
+	if !r.viewer.far() {
+		return frames
+	}
+	return wire.AppendFrame(frames, protocol.FrameTyped, strconv.AppendInt(nil, time.Now().UnixMilli(), 10))
+}
+
+// withheld reports whether a piece of input must not go to a far session.
+func (r *relay) withheld(piece keys.Piece) bool {
+	// The rest of a paste whose start was dropped would arrive as keys.
+	r.torn = r.torn && piece.Kind == keys.Pasted && string(piece.Bytes) != pasteStart
+	if piece.Kind == keys.Report { // only one of focus, the mouse or a key has been asked for
+		return r.broken || len(piece.Bytes) > 1 && piece.Bytes[1] != '['
+	}
+	r.unanswered.Store(true)
+	if r.broken {
+		select {
+		case r.dropped <- struct{}{}:
+		default:
+		}
+	}
+	return r.broken || r.torn
+}
