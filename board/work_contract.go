@@ -23,6 +23,8 @@ type Terms struct {
 	Priority  int      `json:"priority,omitempty"`
 	After     []ItemID `json:"after,omitempty"`
 	AutoMerge bool     `json:"auto_merge,omitempty"`
+	// PR opens a pull request on acceptance, and sees it through.
+	PR bool `json:"pr,omitempty"`
 	// On is the item on whose accepted commit the work starts, and after which it merges.
 	On ItemID `json:"on,omitempty"`
 	// MaxTokens, if set, is a ceiling on [Usage.Fresh] over all its Runs.
@@ -51,6 +53,7 @@ type EditItem struct {
 	After     *[]ItemID `json:"after,omitempty"`
 	On        *ItemID   `json:"on,omitempty"`
 	AutoMerge *bool     `json:"auto_merge,omitempty"`
+	PR        *bool     `json:"pr,omitempty"`
 	MaxTokens *int64    `json:"max_tokens,omitempty"`
 	Message   *string   `json:"message,omitempty"`
 	// Attach adds files. The coordinator puts the paths of its copies in their place.
@@ -175,6 +178,7 @@ func (c EditItem) apply(tx *tx) error {
 	set(&it.After, c.After)
 	set(&it.On, c.On)
 	set(&it.AutoMerge, c.AutoMerge)
+	set(&it.PR, c.PR)
 	set(&it.Message, c.Message)
 	if c.Attach != nil {
 		it.Attachments = with(it.Attachments, *c.Attach...)

@@ -36,6 +36,7 @@ func (a *app) addContractFlags(cmd *cobra.Command, f *contractFlags) {
 	numberFlag(cmd, &f.Priority, "priority", "a higher `NUMBER` goes first")
 	numberFlag(cmd, &f.MaxTokens, "max-tokens", "ask you once it has used this `NUMBER` of tokens, cached ones aside; 0 is no limit")
 	flags.BoolVar(&f.AutoMerge, "merge", false, "merge it as soon as it is accepted")
+	flags.BoolVar(&f.PR, "pr", false, "open a pull request as soon as it is accepted, and see it through")
 	flags.BoolVar(&f.Network, "network", false, "let its contained writers use the network")
 	flags.BoolVar(&f.Sandbox, "sandbox", false, "confine its setup and checks too, with bubblewrap")
 	flags.BoolVar(&f.approve, "approve", false, "approve it too")

@@ -60,7 +60,7 @@ func (f contractFlags) edit(id board.ItemID, given func(flag string) bool) board
 		Risk:   only(given("risk"), f.Risk), Workflow: only(given("workflow"), f.Workflow),
 		Priority: only(given("priority"), f.Priority), After: only(given("after"), list(f.After)),
 		MaxTokens: only(given("max-tokens"), f.MaxTokens),
-		AutoMerge: only(given("merge"), f.AutoMerge), On: only(given("on"), f.On),
+		AutoMerge: only(given("merge"), f.AutoMerge), PR: only(given("pr"), f.PR), On: only(given("on"), f.On),
 		Network: only(given("network"), f.Network), Sandbox: only(given("sandbox"), f.Sandbox),
 	}
 }

@@ -30,6 +30,7 @@ type Item struct {
 	On          board.ItemID     `json:"on"`
 	From        board.ViewID     `json:"from,omitempty"`
 	Merge       bool             `json:"merge"`
+	PR          bool             `json:"pr"`
 	Dir         string           `json:"dir"`
 	Isolated    bool             `json:"isolated"`
 	Base        string           `json:"base"`
@@ -112,7 +113,7 @@ func ItemOf(state *board.State, it *board.Item) Item {
 	item := Item{
 		ID: it.ID, Title: it.Title, Goal: it.Goal, Criteria: list(it.Criteria), Checks: list(it.Checks),
 		Attachments: list(it.Attachments), Phase: it.Phase, Standing: row.Standing, Reason: row.Reason, Summary: row.Summary,
-		Workflow: it.Workflow, Risk: it.Risk, Priority: it.Priority, After: list(it.After), On: it.On, From: it.Origin.View, Merge: it.AutoMerge,
+		Workflow: it.Workflow, Risk: it.Risk, Priority: it.Priority, After: list(it.After), On: it.On, From: it.Origin.View, Merge: it.AutoMerge, PR: it.PR,
 		Dir: it.Place.Dir, Isolated: it.Place.Isolated(), Base: it.Place.Base, Branch: it.Place.Branch,
 		Worktree: it.Place.Worktree, Commit: it.Commit(), Reference: it.Reference, Thinking: it.Thinking() != nil,
 		Agent: it.Writer, Reviewer: it.ReviewedBy,

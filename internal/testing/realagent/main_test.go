@@ -29,7 +29,7 @@ func TestMain(m *testing.M) {
 	}
 	if !filepath.IsAbs(os.Getenv(envAgents)) {
 		unavailable = errors.New(envAgents + " is not the absolute path of a directory made by install.sh")
-	} else if err := isolate(); err != nil {
+	} else if err := rig.IsolateNetwork(); err != nil {
 		unavailable = fmt.Errorf("no network namespace: %w", err)
 	}
 	rig.Main(m)

@@ -1,4 +1,4 @@
-package realagent
+package rig
 
 import (
 	"errors"
@@ -12,13 +12,13 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// envIsolated is set once the tests have started again in their namespace.
-const envIsolated = "MUSTER_TEST_ISOLATED"
+// envOffline is set once the tests have started again in their namespace.
+const envOffline = "MUSTER_TEST_ISOLATED"
 
-// isolate starts the tests again in a network namespace of their own. It
+// IsolateNetwork starts the tests again in a network namespace of their own. It
 // returns in that namespace, or with the reason why there can be none.
-func isolate() error {
-	if os.Getenv(envIsolated) != "" {
+func IsolateNetwork() error {
+	if os.Getenv(envOffline) != "" {
 		return raiseLoopback()
 	}
 	unshare, err := exec.LookPath("unshare")
@@ -34,7 +34,7 @@ func isolate() error {
 		if output, err := exec.Command("go", "list", "-deps", "muster", "muster/internal/testing/rig/...").CombinedOutput(); err != nil {
 			return fmt.Errorf("go list: %w\n%s", err, output)
 		}
-		return syscall.Exec(unshare, slices.Concat([]string{unshare, flags}, os.Args), append(os.Environ(), envIsolated+"=1"))
+		return syscall.Exec(unshare, slices.Concat([]string{unshare, flags}, os.Args), append(os.Environ(), envOffline+"=1"))
 	}
 	return errors.New("unshare -n is not permitted")
 }

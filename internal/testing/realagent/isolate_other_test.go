@@ -1,7 +1,0 @@
-//go:build !linux
-
-package realagent
-
-import "errors"
-
-func isolate() error { return errors.New("only Linux has them") }
