@@ -219,12 +219,16 @@ type JobResult struct {
 
 	Kept, SetAside string
 
+	// Fetched is set by any task that has fetched a remote base first.
+	Fetched Fetched
+
 	Pull PullRequest
 }
 
 // MapOutput returns a copy in which all that programs have printed has passed through f.
 func (j JobResult) MapOutput(f func(string) string) JobResult {
 	j.Fault, j.HookRefusal, j.Patch = f(j.Fault), f(j.HookRefusal), f(j.Patch)
+	j.Fetched.Failure = f(j.Fetched.Failure)
 	j.Checks, j.Flaws = slices.Clone(j.Checks), slices.Clone(j.Flaws)
 	for i := range j.Checks {
 		j.Checks[i].Output = f(j.Checks[i].Output)

@@ -24,6 +24,7 @@ func (c JobFinished) apply(tx *tx) error {
 	}
 	result := c.Result.redacted(it.Beneath())
 	task, err := tx.wantedTask(tx.state.Jobs(it), c.Key, result)
+	it.Drift.note(result.Fetched)
 	r := find(it.Runs, func(r *Run) bool { return r.Epoch == c.Key.Epoch })
 	switch task.(type) {
 	case Prepare:

@@ -17,6 +17,8 @@ type Place struct {
 	// Git is the directory that all of the repository's worktrees share.
 	Git  string `json:"git,omitempty"`
 	Base string `json:"base,omitempty"`
+	// Remote is set if Base is a remote-tracking branch, such as origin/main.
+	Remote string `json:"remote,omitempty"`
 	// Branch and Worktree are muster's own.
 	Branch   string `json:"branch,omitempty"`
 	Worktree string `json:"worktree,omitempty"`
@@ -39,6 +41,7 @@ type DirFacts struct {
 	// Place has neither Branch nor Worktree yet.
 	Place      Place
 	RepoConfig RepoConfig
+	Lag        Lag
 	// Root is the directory for all worktrees, and Branches are those that exist.
 	Root     string
 	Branches []string

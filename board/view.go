@@ -65,6 +65,9 @@ type View struct {
 	MergeRefused string  `json:"merge_refused,omitempty"`
 	Pulling      Pulling `json:"pulling,omitzero"`
 
+	Drift    Drift    `json:"drift,omitzero"`
+	Updating Updating `json:"updating,omitzero"`
+
 	// Usage is what it has used itself: not what a fork's original had, or an earlier Run.
 	Usage   Usage         `json:"usage,omitzero"`
 	Meter   Meter         `json:"-"`

@@ -31,6 +31,8 @@ func (c MergeView) apply(tx *tx) error {
 		return Refuse(Invalid, "%s is archived; unarchive it first", v.Name)
 	case !v.HasWorktree():
 		return Refuse(Invalid, "%s has no worktree of its own, so there is nothing to merge", v.Name)
+	case v.Place.Remote != "":
+		return v.Place.needsPull(v.Name, "pr "+v.ID.String())
 	case disturbed != nil:
 		return disturbed
 	case !tx.state.controls.Accepts(v.RepoConfig, v.Place):

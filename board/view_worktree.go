@@ -14,7 +14,7 @@ func (tx *tx) giveWorktree(v *View, facts DirFacts) error {
 		return facts.RepoConfig.Unaccepted() // its checks can wait until a merge
 	}
 	v.Place, v.RepoConfig = facts.placeFor((tx.state.lastView+1).String(), v.Name), facts.RepoConfig
-	v.Dir, v.Branch = v.Place.Workspace().Dir, v.Place.Branch
+	v.Dir, v.Branch, v.Drift.Lag = v.Place.Workspace().Dir, v.Place.Branch, facts.Lag
 	return nil
 }
 
@@ -51,6 +51,7 @@ func (tx *tx) finishForView(key JobKey, result JobResult) error {
 	}
 	result = result.redacted(v.Place.Base)
 	task, err := tx.wantedTask(tx.state.ViewJobs(v), key, result)
+	v.Drift.note(result.Fetched)
 	switch task.(type) {
 	case Prepare:
 		tx.viewPrepared(v, result)

@@ -86,7 +86,7 @@ func (c AddItem) apply(tx *tx) error {
 		return err
 	}
 	if it.Place.Isolated() {
-		it.Place = c.Facts.placeFor(it.ID.String(), it.Title)
+		it.Place, it.Drift.Lag = c.Facts.placeFor(it.ID.String(), it.Title), c.Facts.Lag
 	}
 	tx.putItem(it)
 	tx.subject, tx.Result.Item = it.ID.String(), it.ID

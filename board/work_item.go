@@ -53,6 +53,9 @@ type Item struct {
 	// TokensExcused do not count against MaxTokens, because the person has approved it since.
 	TokensExcused int64 `json:"tokens_excused,omitempty"`
 
+	Drift    Drift    `json:"drift,omitzero"`
+	Updating Updating `json:"updating,omitzero"`
+
 	Stack      Stack      `json:"stack,omitzero"`
 	Inspection Inspection `json:"inspection,omitzero"`
 	Overruling Overruling `json:"overruling,omitzero"`

@@ -26,6 +26,9 @@ func (c Merge) apply(tx *tx) error {
 	if !it.Mergeable() {
 		return Refuse(Invalid, "%s is %s; only accepted work can be merged", it.ID, it.Phase)
 	}
+	if it.Place.Remote != "" && it.Reference == "" {
+		return it.Place.needsPull(it.ID.String(), "work pr "+it.ID.String())
+	}
 	tx.log(Event{})
 	it.queueMerge()
 	return nil

@@ -44,7 +44,7 @@ func (tx *tx) checkOn(it *Item) error {
 		why = "outside git there is no commit to start on; use --after"
 	case it.Place.Git != below.Place.Git:
 		why = "that is in another repository, " + below.Place.Repo + "; use --after"
-	case it.Place.Base != below.Place.Base:
+	case it.Place.BaseRef() != below.Place.BaseRef():
 		why = fmt.Sprintf("that merges into %s, not %s", below.Place.Base, it.Place.Base)
 	default:
 		return nil

@@ -96,7 +96,7 @@ func dirFlag(cmd *cobra.Command, dir *string, purpose string) {
 }
 
 func baseFlag(cmd *cobra.Command, base *string) {
-	cmd.Flags().StringVar(base, "base", "", "the `BRANCH` to start from (default: the current)")
+	cmd.Flags().StringVar(base, "base", "", "the `BRANCH` to start from, such as origin/main (default: .muster.toml's, or the current)")
 }
 
 func sizeFlag(cmd *cobra.Command, size *board.Size) {

@@ -76,6 +76,10 @@ func (c *coordinator) survey(dir, base string, env []string) (facts board.DirFac
 	if facts.Place, err = workspace.Locate(c.life, dir, base, env); err != nil {
 		return facts, err
 	}
+	if err := workspace.EnsureBase(c.life, facts.Place, env); err != nil {
+		return facts, err
+	}
+	facts.Lag = workspace.LagOf(c.life, facts.Place, env)
 	if facts.RepoConfig, err = workspace.ReadRepoConfig(facts.Place); err == nil && facts.Place.Isolated() {
 		facts.Branches, err = git.Repo{Dir: facts.Place.Repo, Env: env}.Branches(c.life, board.BranchPrefix)
 	}

@@ -42,7 +42,7 @@ func (c *coordinator) addItem(request api.Request) (board.Result, error) {
 	if newItem.Base == "" && newItem.On != 0 {
 		_ = c.read(func() error { // the rule refuses an item that does not exist
 			if below, err := c.state.FindItem(newItem.On); err == nil && below.Place.Git == facts.Place.Git {
-				facts.Place.Base = below.Place.Base
+				facts.Place.Base, facts.Place.Remote, facts.Lag = below.Place.Base, below.Place.Remote, board.Lag{}
 			}
 			return nil
 		})

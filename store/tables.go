@@ -36,6 +36,7 @@ var views = table[board.View]{"views", 1, func(v *board.View) []column {
 		{"tokens_in", &v.Usage.Input}, {"tokens_cached", &v.Usage.Cached}, {"tokens_out", &v.Usage.Output}, {"cost", &v.Usage.Cost},
 		{"meter", document{&v.Meter}}, {"windows", document{&v.Windows}}, {"turn_ended", moment{&v.TurnEnded}},
 		{"merged_at", moment{&v.MergedAt}}, {"limited_at", moment{&v.Limited.At}}, {"limited_until", moment{&v.Limited.Until}},
+		{"drift", document{&v.Drift}}, {"updating", document{&v.Updating}},
 		{"pulling", document{&v.Pulling}},
 	}, placeColumns(&v.Place, &v.RepoConfig, &v.Merging, &v.Cleanup)...)
 }}
@@ -44,7 +45,7 @@ func placeColumns(p *board.Place, repoConfig *board.RepoConfig, m *board.Merging
 	return []column{
 		{"place_dir", &p.Dir}, {"repo", &p.Repo}, {"git", &p.Git}, {"base", &p.Base}, {"own_branch", &p.Branch},
 		{"worktree", &p.Worktree}, {"recipe", document{repoConfig}}, {"cleanup_due", &cleanup.Due}, {"kept", &cleanup.Kept},
-		{"set_aside", &cleanup.SetAside},
+		{"set_aside", &cleanup.SetAside}, {"base_remote", &p.Remote},
 		{"merge_step", &m.Step}, {"merge_epoch", &m.Epoch}, {"merge_tries", &m.Tries}, {"merge_base", &m.Base}, {"merge_commit", &m.Commit},
 	}
 }

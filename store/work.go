@@ -28,6 +28,7 @@ var items = table[board.Item]{"items", 1, func(it *board.Item) []column {
 		{"landing", &it.Landing}, {"message", &it.Message}, {"inspection", document{&it.Inspection}}, {"overruling", document{&it.Overruling}},
 		{"pulling", document{&it.Pulling}}, {"pr", &it.PR},
 		{"stacked_on", &it.On}, {"stack", document{&it.Stack}}, {"origin", document{&it.Origin}},
+		{"drift", document{&it.Drift}}, {"updating", document{&it.Updating}},
 		{"failovers", document{&it.Failovers}}, {"spent_failovers", &spent.Failovers}, {"limit_waits", document{&it.LimitWaits}},
 	}, placeColumns(&it.Place, &it.RepoConfig, &it.Merging, &it.Cleanup)...)
 }}

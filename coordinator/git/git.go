@@ -48,6 +48,8 @@ type Repo struct {
 	settings []string
 	index    string
 	timeout  time.Duration // instead of commandTimeout
+	// stall, if set, ends a command that says nothing for that long, or whose context ends.
+	stall time.Duration
 }
 
 // At returns the same person's git in another directory.
@@ -133,8 +135,13 @@ func (r Repo) run(ctx context.Context, name, program string, args []string, stdi
 		return fmt.Errorf("cannot run git: %w", err)
 	}
 	limit := cmp.Or(r.timeout, commandTimeout)
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), limit)
+	if r.stall == 0 {
+		ctx = context.WithoutCancel(ctx)
+	}
+	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
+	ctx, end := context.WithCancelCause(ctx)
+	defer end(nil)
 
 	stderr := textutil.ClipEnds(maxComplaintBytes)
 	cmd := exec.CommandContext(ctx, program, args...)
@@ -143,6 +150,11 @@ func (r Repo) run(ctx context.Context, name, program string, args []string, stdi
 		cmd.Env = append(cmd.Env, "GIT_INDEX_FILE="+r.index)
 	}
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(stdin), stdout, stderr
+	if r.stall != 0 {
+		watch := watchdog{time.AfterFunc(r.stall, func() { end(errStalled) }), r.stall}
+		defer watch.Stop()
+		cmd.Stderr = io.MultiWriter(stderr, watch)
+	}
 	cmd.SysProcAttr, cmd.WaitDelay = &syscall.SysProcAttr{Setsid: true}, lingerLimit
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGTERM) } // git then drops its locks
 
@@ -155,6 +167,9 @@ func (r Repo) run(ctx context.Context, name, program string, args []string, stdi
 		return nil
 	case ctx.Err() != nil:
 		_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) // there may be no child left
+		if errors.Is(context.Cause(ctx), errStalled) {
+			return fmt.Errorf("%s made %w in %s", name, errStalled, r.stall)
+		}
 		return errors.New(strings.TrimSpace(fmt.Sprintf("%s did not finish in %s\n%s", name, limit, complaint)))
 	}
 	return &failure{name: name, complaint: complaint, exit: cmd.ProcessState.ExitCode()}

@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-const heads = "refs/heads/"
+const heads, remotes = "refs/heads/", "refs/remotes/"
 
 // Branch returns the branch that is checked out, or "" if none is.
 func (r Repo) Branch(ctx context.Context) string {
@@ -18,10 +18,15 @@ func (r Repo) Branch(ctx context.Context) string {
 
 // Tip returns a branch's commit, or "" if there is no such branch.
 func (r Repo) Tip(ctx context.Context, branch string) (string, error) {
+	return r.RefTip(ctx, heads+branch)
+}
+
+// RefTip is [Repo.Tip] for the full name of any ref.
+func (r Repo) RefTip(ctx context.Context, ref string) (string, error) {
 	// Unlike rev-parse, this does not take "main~1" for a branch.
-	answer, err := r.ask(ctx, "for-each-ref", "--format=%(objectname) %(refname)", "--", heads+branch)
+	answer, err := r.ask(ctx, "for-each-ref", "--format=%(objectname) %(refname)", "--", ref)
 	for line := range strings.SplitSeq(answer, "\n") {
-		if commit, ref, _ := strings.Cut(line, " "); ref == heads+branch {
+		if commit, name, _ := strings.Cut(line, " "); name == ref {
 			return commit, nil
 		}
 	}
@@ -120,13 +125,14 @@ func (r Repo) TipWhen(ctx context.Context, branch, reason string) string {
 
 // LastMadeOn returns the commit at which a history last took in a branch, if the branch's
 // log says that it was made there, and so is not the history's own. The branch may have dropped it since.
-func (r Repo) LastMadeOn(ctx context.Context, branch, history string) string {
-	commit, _ := r.ask(ctx, "merge-base", "--fork-point", heads+branch, history) // a log need not be kept
-	if commit == "" {
-		return ""
+// All that a remote-tracking branch has had counts as made there.
+func (r Repo) LastMadeOn(ctx context.Context, ref, history string) string {
+	commit, _ := r.ask(ctx, "merge-base", "--fork-point", ref, history) // a log need not be kept
+	if commit == "" || strings.HasPrefix(ref, remotes) {
+		return commit
 	}
 	made, _ := r.ask(ctx, "log", "--walk-reflogs", "--no-show-signature", "--format=%H", "--basic-regexp",
-		"--grep-reflog=^commit", "--grep-reflog=^cherry-pick", "--grep-reflog=^revert", heads+branch, "--")
+		"--grep-reflog=^commit", "--grep-reflog=^cherry-pick", "--grep-reflog=^revert", ref, "--")
 	if !strings.Contains(made, commit) {
 		return ""
 	}

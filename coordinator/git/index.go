@@ -159,9 +159,9 @@ func copyIndex(from, to string) error {
 }
 
 // PointersSince lists the paths at which the index has a commit, as it does for a
-// submodule, and a branch has something else.
-func (r Repo) PointersSince(ctx context.Context, branch string) (paths []string, err error) {
-	entries, err := r.written(ctx, "diff-index", "--cached", endOfOptions, heads+branch)
+// submodule, and a ref has something else.
+func (r Repo) PointersSince(ctx context.Context, ref string) (paths []string, err error) {
+	entries, err := r.written(ctx, "diff-index", "--cached", endOfOptions, ref)
 	for _, e := range entries {
 		if e.Mode == ModeSubmodule {
 			paths = append(paths, e.Path)

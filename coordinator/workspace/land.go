@@ -47,6 +47,9 @@ func (r repository) landing(ctx context.Context, task board.Land) (board.JobResu
 // advance moves the base branch forward, and its checkout if it has one.
 func (r repository) advance(ctx context.Context, from, to string) error {
 	base := r.place.Base
+	if r.place.Remote != "" {
+		return fmt.Errorf("muster never pushes to %s; this work lands by a pull request", base)
+	}
 	if forward, err := r.Contains(ctx, to, from); !forward {
 		return cmp.Or(err, fmt.Errorf("moving %s to %.12s would drop commits", base, to))
 	}

@@ -82,7 +82,7 @@ func (r repository) ownWork(ctx context.Context, heads ...string) (work ownWork,
 		return work, err
 	}
 	common, unrelated := r.MergeBase(ctx, work.base, heads...)
-	if taken := r.LastMadeOn(ctx, r.place.Base, work.head); taken != "" && taken != common { // the agent took the base in by itself
+	if taken := r.LastMadeOn(ctx, r.place.BaseRef(), work.head); taken != "" && taken != common { // the agent took the base in by itself
 		later := slices.IndexFunc(starts, func(s start) bool { return r.has(ctx, s.commit, taken) })
 		if later < 0 {
 			later = len(starts)

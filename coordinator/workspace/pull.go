@@ -23,14 +23,14 @@ func (w *worker) commitForPull(ctx context.Context, task board.CommitForPull) (r
 	if err := w.commitAll(ctx, r, task.Message); err != nil {
 		return result, err
 	}
-	branch, base := r.place.Branch, r.place.Base
+	branch, base := r.place.Branch, r.place.BaseBranch()
 	tip, err := r.Tip(ctx, branch)
 	if tip == "" {
 		return result, cmp.Or(err, board.Refuse(board.NotFound, "there is no branch %s: work has not begun, or it has been removed", branch))
 	}
 	// A base that is only on the remote is left for gh to judge.
-	if merged, _ := r.Contains(ctx, "refs/heads/"+base, tip); merged {
-		return result, board.Refuse(board.Invalid, "%s has nothing that %s lacks", branch, base)
+	if merged, _ := r.Contains(ctx, r.place.BaseRef(), tip); merged {
+		return result, board.Refuse(board.Invalid, "%s has nothing that %s lacks", branch, r.place.Base)
 	}
 	return board.JobResult{Commit: tip, Pull: board.PullRequest{Branch: branch, Base: base}}, nil
 }
@@ -55,7 +55,7 @@ func (w *worker) pushAndOpen(ctx context.Context, task board.PushAndOpen) (resul
 	if err := r.Push(ctx, remote, pull.Branch); err != nil {
 		return result, err
 	}
-	gh.dir = r.Dir
+	gh.dir, gh.forkOwner = r.Dir, r.ForkOwner(ctx, remote)
 	pull.URL, err = gh.find(ctx, pull.Branch)
 	if pull.Existed = pull.URL != ""; err == nil && !pull.Existed {
 		pull.URL, err = gh.create(ctx, pull.Branch, pull.Base, task.Title, task.Body)
@@ -74,7 +74,13 @@ func (w *worker) pullRepository(ctx context.Context, place board.Place, base str
 			return repository{}, err
 		}
 	}
-	switch place.Base = cmp.Or(base, place.Base); place.Base {
+	if base != "" && base != place.BaseBranch() {
+		place.Base, place.Remote = base, ""
+		if found, err := withBase(ctx, place, base, w.git.Env); err == nil { // any other is left for gh to judge
+			place = found
+		}
+	}
+	switch place.BaseBranch() {
 	case "":
 		return repository{}, board.Refuse(board.Invalid, "%s has no default branch; name the base with --base", place.Repo)
 	case place.Branch:
@@ -83,16 +89,22 @@ func (w *worker) pullRepository(ctx context.Context, place board.Place, base str
 	return newRepository(w.git, place), nil
 }
 
-// ownCheckout is the person's branch, with the default branch as its base.
+// ownCheckout is the person's branch, with the repo config's base or else the default branch.
 func ownCheckout(ctx context.Context, repo git.Repo) (board.Place, error) {
-	place, err := Locate(ctx, repo.Dir, "", repo.Env)
+	place, err := findCheckout(ctx, repo.Dir, repo.Env)
 	if err != nil {
 		return place, err
 	}
 	if !place.Isolated() {
 		return place, board.Refuse(board.Invalid, "%s is not in a git repository, so there is no branch to push", repo.Dir)
 	}
+	if place, err = withBase(ctx, place, "", repo.Env); err != nil {
+		return place, err
+	}
 	place.Branch, place.Base = place.Base, repo.DefaultBranch(ctx)
+	if file, _ := readRepoConfigFile(place); file.Base != "" { // a mistake in it stops no push
+		return withBase(ctx, place, file.Base, repo.Env)
+	}
 	for _, usual := range []string{"main", "master"} {
 		if tip, _ := repo.Tip(ctx, usual); tip != "" { // Locate has shown that git works
 			place.Base = cmp.Or(place.Base, usual)
@@ -102,8 +114,8 @@ func ownCheckout(ctx context.Context, repo git.Repo) (board.Place, error) {
 }
 
 func (r repository) pushRemote(ctx context.Context) (string, error) {
-	remote, err := r.Remote(ctx, r.place.Base)
-	if remote == "" {
+	remote, err := r.PushRemote(ctx, r.place.Branch, r.place.Base)
+	if remote = cmp.Or(remote, r.place.Remote); remote == "" {
 		return "", cmp.Or(err, board.Refuse(board.Invalid, "%s has no remote to push to; add one as origin", r.place.Repo))
 	}
 	return remote, nil

@@ -29,6 +29,8 @@ const (
 type gh struct {
 	program, dir string
 	env          []string
+	// forkOwner is whose repository has the branch, if that may not be the one that has the request.
+	forkOwner string
 }
 
 func findGH(env []string) (gh, error) {
@@ -42,19 +44,21 @@ func findGH(env []string) (gh, error) {
 
 // find returns the URL of a branch's open pull request, or "".
 func (g gh) find(ctx context.Context, branch string) (string, error) {
-	answer, err := g.run(ctx, "", "pr", "list", "--head="+branch, "--state=open", "--json=url,isCrossRepository")
+	answer, err := g.run(ctx, "", "pr", "list", "--head="+branch, "--state=open", "--json=url,isCrossRepository,headRepositoryOwner")
 	if err != nil {
 		return "", err
 	}
 	var open []struct {
-		URL               string
-		IsCrossRepository bool
+		URL                 string
+		IsCrossRepository   bool
+		HeadRepositoryOwner struct{ Login string }
 	}
 	if err := json.Unmarshal([]byte(answer), &open); err != nil {
 		return "", fmt.Errorf("gh's list of pull requests cannot be read: %w", err)
 	}
 	for _, request := range open {
-		if !request.IsCrossRepository { // a stranger's fork may have a branch of the same name
+		// A stranger's fork may have a branch of the same name.
+		if g.forkOwner == "" && !request.IsCrossRepository || g.forkOwner != "" && strings.EqualFold(request.HeadRepositoryOwner.Login, g.forkOwner) {
 			return board.Plain(request.URL), nil
 		}
 	}
@@ -62,6 +66,9 @@ func (g gh) find(ctx context.Context, branch string) (string, error) {
 }
 
 func (g gh) create(ctx context.Context, branch, base, title, body string) (string, error) {
+	if g.forkOwner != "" {
+		branch = g.forkOwner + ":" + branch
+	}
 	text := textutil.ClipStart(maxBodyBytes)
 	fmt.Fprint(text, board.Printable(body))
 	answer, err := g.run(ctx, text.String(), "pr", "create", "--head="+branch, "--base="+base, "--title="+board.Summarize(title), "--body-file=-")

@@ -93,13 +93,22 @@ func TestPullNeverForces(t *testing.T) {
 	f.prints(f.root, "git -C origin rev-parse "+f.ws.Branch+"; find . -name 'gh-*'", theirs)
 }
 
-func TestPullGoesToTheRemoteOfTheBase(t *testing.T) {
-	f := newPulling(t)
-	f.sh(f.repo, `git init -q --bare "$ROOT/other"; git remote add other "$ROOT/other"; git push -qu other main`)
-	commit := f.work(f.ws, "echo new > new.txt")
-	f.sh(f.repo, "git worktree remove '"+f.ws.Path+"'") // the branch is enough
-	f.open(f.ofWorktree())
-	f.prints(f.root, "git -C other rev-parse "+f.ws.Branch+"; git -C origin branch --list 'muster/*'", commit)
+func TestPullGoesWhereGitWouldPush(t *testing.T) {
+	for setUp, want := range map[string]string{
+		"git push -qu other main":             "origin",
+		"git config remote.pushDefault other": "other",
+		"git remote remove origin":            "other",
+		"git config remote.pushDefault other; git config branch.$BRANCH.pushRemote origin": "origin",
+	} {
+		t.Run(setUp, func(t *testing.T) {
+			f := newPulling(t)
+			f.work(f.ws, "echo new > new.txt")
+			f.sh(f.repo, `git init -q --bare "$ROOT/other"; git remote add other "$ROOT/other"; BRANCH=`+f.ws.Branch+"; "+setUp)
+			f.sh(f.repo, "git worktree remove '"+f.ws.Path+"'") // the branch is enough
+			f.open(f.ofWorktree())
+			f.prints(f.root, `for r in origin other; do git -C $r for-each-ref --format=$r refs/heads/muster; done`, want)
+		})
+	}
 }
 
 func TestPullCommitsNothingInThePersonsCheckout(t *testing.T) {

@@ -13,6 +13,7 @@ import (
 )
 
 type repoConfigFile struct {
+	Base   string   `toml:"base"`
 	Setup  []string `toml:"setup"`
 	Copy   []string `toml:"copy"`
 	Keep   []string `toml:"keep"`
@@ -23,11 +24,16 @@ type repoConfigFile struct {
 // in its directory. A missing file is an empty one. A mistake is refused with
 // the file, the line and the key.
 func ReadRepoConfig(place board.Place) (board.RepoConfig, error) {
-	var file repoConfigFile
+	file, err := readRepoConfigFile(place)
+	return board.RepoConfig{Setup: file.Setup, Copy: file.Copy, Keep: file.Keep, Checks: file.Checks}, err
+}
+
+func readRepoConfigFile(place board.Place) (file repoConfigFile, err error) {
 	if err := config.Decode(filepath.Join(cmp.Or(place.Repo, place.Dir), board.RepoConfigFile), &file, file.check); err != nil {
-		return board.RepoConfig{}, board.Refuse(board.Invalid, "%s", err)
+		return repoConfigFile{}, board.Refuse(board.Invalid, "%s", err)
 	}
-	return board.RepoConfig{Setup: file.Setup, Copy: file.Copy, Keep: file.Keep, Checks: file.Checks}, nil
+	file.Base = strings.TrimSpace(file.Base)
+	return file, nil
 }
 
 func (f *repoConfigFile) check() (key []string, problem string) {

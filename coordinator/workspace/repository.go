@@ -51,8 +51,12 @@ func (r repository) shared() git.Dir { return git.Dir(r.place.Git) }
 
 // base returns the base branch's commit.
 func (r repository) base(ctx context.Context) (string, error) {
-	commit, err := r.Tip(ctx, r.place.Base)
-	if err == nil && commit == "" {
+	commit, err := r.RefTip(ctx, r.place.BaseRef())
+	switch {
+	case err != nil || commit != "":
+	case r.place.Remote != "":
+		err = fmt.Errorf("the base %q is no longer in %s; fetch it again, or put it back with `git update-ref %s COMMIT`", r.place.Base, r.place.Repo, r.place.BaseRef())
+	default:
 		err = fmt.Errorf("the base branch %q is no longer in %s; if it was renamed, make it again with `git branch %[1]s NEW-NAME`", r.place.Base, r.place.Repo)
 	}
 	return commit, err

@@ -40,6 +40,9 @@ type Runner struct {
 	owners       locks[owner]
 	repositories locks[string] // for what a repository's worktrees share
 	checks       locks[string]
+	fetching     locks[remoteBase]
+	// fetched has the [lastFetch] of each [remoteBase].
+	fetched sync.Map
 }
 
 // owner has one job running at a time.
@@ -80,13 +83,15 @@ func (r *Runner) Run(ctx context.Context, job board.Job, env []string, checkTime
 		w.git.Confiner, w.shell.confiner = confiner, confiner
 	}
 	var result board.JobResult
+	fetched := w.fetchFor(ctx, job.Task)
 	err := r.owners.hold(ctx, owner{job.Key.Item, job.Key.View, job.Reader}, func() (err error) {
 		result, err = w.do(ctx, job.Task)
 		return err
 	})
 	if err != nil {
-		return board.JobResult{Fault: err.Error(), Refused: board.CodeOf(err)}
+		result = board.JobResult{Fault: err.Error(), Refused: board.CodeOf(err)}
 	}
+	result.Fetched = cmp.Or(result.Fetched, fetched)
 	return result
 }
 

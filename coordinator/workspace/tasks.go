@@ -46,7 +46,7 @@ func (w *worker) prepare(ctx context.Context, task board.Prepare) (board.JobResu
 	if task.Resumed {
 		result.Changed, _ = t.changedFiles(ctx, result.Commit) // a writer can look for itself
 	}
-	result.Subjects, _ = t.git.Subjects(ctx, "refs/heads/"+task.Place.Base, shownSubjects) // a writer can do without
+	result.Subjects, _ = t.git.Subjects(ctx, task.Place.BaseRef(), shownSubjects) // a writer can do without
 	return result, nil
 }
 

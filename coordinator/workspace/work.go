@@ -70,7 +70,7 @@ func (t *worktree) stageWork(ctx context.Context) (staged bool, flaws []board.Fl
 // dropFalseSubmodules takes out of the index the pointer that git adds for any repository
 // that it finds. That holds none of the folder's files, and hides them for good.
 func (t *worktree) dropFalseSubmodules(ctx context.Context) error {
-	pointers, _ := t.git.PointersSince(ctx, t.Place.Base) // work is committed even if its base has gone
+	pointers, _ := t.git.PointersSince(ctx, t.Place.BaseRef()) // work is committed even if its base has gone
 	if len(pointers) == 0 {
 		return nil
 	}

@@ -1,0 +1,85 @@
+package board
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"muster/internal/textutil"
+)
+
+// BaseRef is the full name of the base's ref.
+func (p Place) BaseRef() string {
+	if p.Remote != "" {
+		return "refs/remotes/" + p.Base
+	}
+	return "refs/heads/" + p.Base
+}
+
+// BaseBranch is the base's name without its remote's, as a pull request has it.
+func (p Place) BaseBranch() string {
+	if p.Remote == "" {
+		return p.Base
+	}
+	return strings.TrimPrefix(p.Base, p.Remote+"/")
+}
+
+// needsPull refuses to merge into a remote's branch. The command is the one that opens the request.
+func (p Place) needsPull(name, command string) error {
+	return Refuse(Invalid, "%s is based on %s, and muster never pushes to a base; open a pull request: muster %s", name, p.Base, command)
+}
+
+// Drift is how far the base has moved away from a view or an item, and how well that is known.
+type Drift struct {
+	// Behind counts the commits of the base that its branch lacks.
+	Behind int `json:"behind,omitempty"`
+	// Lag is as it was when the work was asked for, and until it is updated.
+	Lag   Lag     `json:"lag,omitzero"`
+	Fetch Fetched `json:"fetch,omitzero"`
+}
+
+// Lag is how far a local base is behind its upstream, as last fetched. The zero value is not at all.
+type Lag struct {
+	Upstream string `json:"upstream,omitempty"`
+	Commits  int    `json:"commits,omitempty"`
+}
+
+// Warning says so of a base, or is "".
+func (l Lag) Warning(base string) string {
+	if l.Commits == 0 {
+		return ""
+	}
+	return Plain(fmt.Sprintf("%s is %s behind %s; pull it, or start from %[3]s", base, textutil.Count(l.Commits, "commit"), l.Upstream))
+}
+
+// Fetched is how the fetch of a remote base went. The zero value is that none was tried.
+type Fetched struct {
+	At time.Time `json:"at,omitzero"`
+	// Failure says why it failed, if it did.
+	Failure string `json:"failure,omitempty"`
+	// AsOf is when the base was last known to be the remote's.
+	AsOf time.Time `json:"as_of,omitzero"`
+}
+
+// note takes in a job's fetch, if it tried one.
+func (d *Drift) note(f Fetched) {
+	if !f.At.IsZero() {
+		d.Fetch = Fetched{At: f.At.UTC(), Failure: Summarize(f.Failure), AsOf: latest(f.AsOf, d.Fetch.AsOf).UTC()}
+	}
+}
+
+// Stale says how old a base is that could not be fetched, or is "".
+func (d Drift) Stale(base string) string {
+	if d.Fetch.Failure == "" {
+		return ""
+	}
+	return Plain(fmt.Sprintf("%s could not be fetched, and is %s old", base, textutil.Age(d.Fetch.At.Sub(d.Fetch.AsOf))))
+}
+
+// Warning says why the base that the work has may not be the latest, or is "".
+func (d Drift) Warning(base string) string {
+	if stale := d.Stale(base); stale != "" {
+		return stale + ": " + d.Fetch.Failure
+	}
+	return d.Lag.Warning(base)
+}
