@@ -23,6 +23,7 @@ type Item struct {
 	Place      Place      `json:"place"`
 	RepoConfig RepoConfig `json:"recipe,omitzero"`
 	Origin     Origin     `json:"origin,omitzero"`
+	Issue      Issue      `json:"issue,omitzero"`
 
 	// Environment names the approver's stored environment, and Staff the agents
 	// that can be started in it.

@@ -12,6 +12,7 @@ var items = table[board.Item]{"items", 1, func(it *board.Item) []column {
 		{"id", &it.ID}, {"revision", &it.RowVersion}, {"created", moment{&it.Created}}, {"since", moment{&it.Since}},
 		{"archived", &it.Archived}, {"archived_at", moment{&it.ArchivedAt}},
 
+		{"issue", document{&it.Issue}},
 		{"title", &it.Title}, {"goal", &it.Goal}, {"criteria", document{&it.Criteria}}, {"checks", document{&it.Checks}},
 		{"attachments", document{&it.Attachments}}, {"risk", &it.Risk}, {"workflow", &it.Workflow},
 		{"priority", &it.Priority}, {"after", document{&it.After}}, {"auto_merge", &it.AutoMerge},
