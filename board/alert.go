@@ -62,8 +62,8 @@ func (s *State) itemAlert(it *Item) Alert {
 	switch row := s.ItemRow(it); {
 	case it.Merging.Step == MergeLanded && it.AutoMerge:
 		return Alert{OccasionMerged, row.Summary}
-	case it.Thinking() != nil && row.Standing != StandingNeedsYou:
-		return it.Alert // talking about it makes no new occasion
+	case (it.Thinking() != nil || it.Updating.UnderWay) && row.Standing != StandingNeedsYou:
+		return it.Alert // talking about it, or updating it, makes no new occasion
 	case row.Standing != StandingNeedsYou:
 		return Alert{}
 	case row.Cause == CauseReady:

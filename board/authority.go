@@ -50,6 +50,7 @@ var authority = []grant{
 	{command: Hold{}, to: person, fence: fencedOthers, act: "give a verdict"},
 	{command: Reopen{}, to: person, fence: fencedOthers, act: "lift a verdict"},
 	{command: MergeView{}, to: person, fence: fencedOthers, act: "merge"},
+	{command: Update{}, to: person, fence: fencedOthers, act: "bring in a base"},
 	{command: OpenPull{}, to: person, fence: fencedOthers, act: "open a pull request"},
 	{command: RecordPull{}, to: person, fence: fencedOthers, act: "open a pull request"},
 
@@ -99,6 +100,7 @@ var authority = []grant{
 	{command: HostGone{}, to: musterItself},
 	{command: Swept{}, to: musterItself},
 	{command: Count{}, to: musterItself},
+	{command: Measured{}, to: musterItself},
 	{command: Probed{}, to: musterItself},
 	{command: Recover{}, to: musterItself},
 	{command: Tick{}, to: musterItself},

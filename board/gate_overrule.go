@@ -57,6 +57,8 @@ func (it *Item) MayOverrule() error {
 		return Refuse(Invalid, "%s has no work to accept yet", it.ID)
 	case slices.ContainsFunc(writers, (*Run).Live) || integrate != nil && integrate.Status == ActionRunning:
 		return Refuse(Busy, "%s is still being written, so its commit is about to change; wait for that", it.ID)
+	case it.Updating.UnderWay:
+		return Refuse(Busy, "%s is being updated, so its commit is about to change; wait for that", it.ID)
 	case it.Merging.UnderWay():
 		return Refuse(Busy, "%s is being merged", it.ID)
 	case it.Place.Isolated() && it.Inspection.Empty == it.Head:

@@ -209,7 +209,7 @@ type JobResult struct {
 	// Diff is the start of the item's changes against the base, behind their
 	// summary, and DiffFile is where the Run finds all of them.
 	Diff, DiffFile string
-	// Changed are the files that the work has changed so far, if it is resumed.
+	// Changed are the files that the work has changed so far, if it is resumed, or that the base has.
 	Changed []string
 	// Subjects are those of the base's latest commits.
 	Subjects []string
@@ -221,6 +221,8 @@ type JobResult struct {
 
 	// Fetched is set by any task that has fetched a remote base first.
 	Fetched Fetched
+	Behind  int
+	Lag     Lag
 
 	Pull PullRequest
 }

@@ -41,6 +41,8 @@ func (c JobFinished) apply(tx *tx) error {
 		tx.landed(it, result)
 	case CommitForPull, PushAndOpen:
 		tx.advanceItemPull(it, result)
+	case TakeInBase:
+		tx.itemUpdated(it, result)
 	case Tidy:
 		it.Cleanup = result.cleanup()
 	}

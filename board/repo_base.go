@@ -68,18 +68,66 @@ func (d *Drift) note(f Fetched) {
 	}
 }
 
-// Stale says how old a base is that could not be fetched, or is "".
-func (d Drift) Stale(base string) string {
+// Age says how old the base was when it could not be fetched, or is "" if it could.
+func (d Drift) Age() string {
 	if d.Fetch.Failure == "" {
 		return ""
 	}
-	return Plain(fmt.Sprintf("%s could not be fetched, and is %s old", base, textutil.Age(d.Fetch.At.Sub(d.Fetch.AsOf))))
+	return textutil.Age(d.Fetch.At.Sub(d.Fetch.AsOf))
 }
 
 // Warning says why the base that the work has may not be the latest, or is "".
 func (d Drift) Warning(base string) string {
-	if stale := d.Stale(base); stale != "" {
-		return stale + ": " + d.Fetch.Failure
+	if age := d.Age(); age != "" {
+		return Plain(fmt.Sprintf("%s could not be fetched, and is %s old: %s", base, age, d.Fetch.Failure))
 	}
 	return d.Lag.Warning(base)
+}
+
+// Measured says how many commits of its base a view or an item lacks.
+type Measured struct {
+	View   ViewID
+	Item   ItemID
+	Behind int
+}
+
+func (Measured) Kind() Kind { return "measured" }
+
+func (c Measured) apply(tx *tx) error {
+	if c.Item != 0 {
+		it, err := tx.item(c.Item)
+		if err == nil {
+			it.Drift.Behind = c.Behind
+		}
+		return err
+	}
+	v, err := tx.view(c.View)
+	if err == nil {
+		v.Drift.Behind = c.Behind
+	}
+	return err
+}
+
+// Behind is [Drift.Behind] while the view has a worktree to bring them into.
+func (v *View) Behind() int {
+	if !v.Drifts() {
+		return 0
+	}
+	return v.Drift.Behind
+}
+
+// Behind is [Drift.Behind] while they can be brought in.
+func (it *Item) Behind() int {
+	if !it.Drifts() {
+		return 0
+	}
+	return it.Drift.Behind
+}
+
+// Drifts reports whether it matters how far a view is behind its base.
+func (v *View) Drifts() bool { return v.Prepared && !v.Archived }
+
+// Drifts is [View.Drifts] for an item. One in a stack follows the item below.
+func (it *Item) Drifts() bool {
+	return it.Place.Isolated() && it.Head != "" && !it.Phase.Over() && it.Stack.Commit == ""
 }

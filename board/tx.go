@@ -177,7 +177,7 @@ func (tx *tx) closeView(id ViewID) {
 	if tx.requeued[id] {
 		tx.forgetOldMessages(id)
 	}
-	if tx.Command.Kind() != (Count{}).Kind() || v.Session != old.Session { // tokens alone are no reason to refuse the person's command
+	if !tx.onlyCounts() || v.Session != old.Session { // counts alone are no reason to refuse the person's command
 		v.RowVersion++
 	}
 	tx.Unstored = false
@@ -204,4 +204,8 @@ func (tx *tx) forgetOldMessages(view ViewID) {
 			tx.Changes.Forgotten = append(tx.Changes.Forgotten, id)
 		}
 	}
+}
+
+func (tx *tx) onlyCounts() bool {
+	return tx.Command.Kind() == (Count{}).Kind() || tx.Command.Kind() == (Measured{}).Kind()
 }

@@ -70,6 +70,9 @@ func (c Archive) apply(tx *tx) error {
 	if v.Merging.UnderWay() {
 		return Refuse(Busy, "%s is being merged", v.Name)
 	}
+	if v.Updating.UnderWay {
+		return Refuse(Busy, "%s is being updated; wait for that", v.Name)
+	}
 	if v.Pulling.UnderWay() {
 		return Refuse(Busy, "%s is being pushed; wait for that", v.Name)
 	}

@@ -46,11 +46,11 @@ func (c MergeView) apply(tx *tx) error {
 	return nil
 }
 
-// beingMerged reports whether the worktree that a view runs in has a merge under
+// beingMerged reports whether the worktree that a view runs in has a merge or an update under
 // way. No turn may begin there: if the base moves, the files are committed again.
 func (s *State) beingMerged(v *View) bool {
 	for _, owner := range s.views {
-		if owner.Merging.UnderWay() && owner.Place.contains(v.Dir) {
+		if (owner.Merging.UnderWay() || owner.Updating.UnderWay) && owner.Place.contains(v.Dir) {
 			return true
 		}
 	}

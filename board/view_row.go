@@ -65,6 +65,9 @@ func (s *State) Row(v *View) Row {
 	if v.Merging.UnderWay() && row.State != StateNeedsInput {
 		row.Summary = "merging into " + v.Place.Base
 	}
+	if v.Updating.UnderWay && row.State != StateNeedsInput {
+		row.Summary = "bringing in " + v.Place.Base
+	}
 	if work := v.Session.Background(); work != "" && row.State == StateIdle {
 		row.Summary = withBackground(row, work)
 	}

@@ -34,6 +34,8 @@ func (s *State) ViewJobs(v *View) []Job {
 		return []Job{v.Pulling.job(JobKey{View: v.ID}, s.PlaceOf(v), v.Name, v.Reply, "")}
 	case v.Merging.UnderWay():
 		task, epoch = v.mergeTask(own), v.Merging.Epoch
+	case v.Updating.UnderWay:
+		task, epoch = TakeInBase{Workspace: own, Leave: true}, v.Updating.Epoch
 	case v.preparing():
 		task = Prepare{Workspace: own}
 	case v.Cleanup.Due && v.Session.Life == Over:
@@ -59,6 +61,8 @@ func (tx *tx) finishForView(key JobKey, result JobResult) error {
 		tx.advanceMerge(v, result)
 	case CommitForPull, PushAndOpen:
 		tx.advanceViewPull(v, result)
+	case TakeInBase:
+		tx.viewUpdated(v, result)
 	case Tidy:
 		v.Cleanup, v.Prepared = result.cleanup(), false
 	}
@@ -101,6 +105,8 @@ func (s *State) Undisturbed(v *View) error {
 			return Refuse(Busy, "%s is being merged; wait for that", other.Name)
 		case other.Pulling.UnderWay():
 			return Refuse(Busy, "%s is being pushed; wait for that", other.Name)
+		case other.Updating.UnderWay:
+			return Refuse(Busy, "%s is being updated; wait for that", other.Name)
 		case other.preparing() || other.Cleanup.Due:
 			return Refuse(Busy, "%s's worktree is being made or cleared up; wait for that", other.Name)
 		}

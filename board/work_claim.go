@@ -103,6 +103,9 @@ func (tx *tx) nextClaim(it *Item, l *capacity) (c claim, waiting wait) {
 	if remark := it.unanswered(); remark != 0 {
 		return tx.claimTurn(it, l, LeadTurn{Remark: remark})
 	}
+	if it.Updating.UnderWay {
+		return nil, wait{CauseInUse, "its base is being brought in"}
+	}
 	if c, waiting := tx.claimFooting(it); c != nil || waiting != (wait{}) {
 		return c, waiting
 	}

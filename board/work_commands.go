@@ -178,6 +178,9 @@ func (tx *tx) giveItemVerdict(id ItemID, verdict Phase) error {
 // endItem stops everything. What a Run has written is still committed to its branch.
 func (tx *tx) endItem(it *Item, phase Phase) {
 	why := "the item is " + string(phase)
+	if it.Updating.UnderWay {
+		it.Updating = Updating{Epoch: it.Updating.Epoch, Failure: Refusal{Code: ManualFence, Message: why}}
+	}
 	tx.enter(it, phase)
 	for _, r := range it.Runs {
 		tx.closeRun(it, r, RunCancelled, why)

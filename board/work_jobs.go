@@ -49,6 +49,9 @@ func (s *State) Jobs(it *Item) (jobs []Job) {
 	if it.Pulling.UnderWay() {
 		jobs = append(jobs, it.Pulling.job(JobKey{Item: it.ID}, it.Place, it.Title, it.pullBody(), it.Head))
 	}
+	if it.Updating.UnderWay {
+		add(it.Updating.Epoch, TakeInBase{Workspace: it.ownWorkspace(), Accepted: it.Head})
+	}
 	if it.Cleanup.Due && len(jobs) == 0 && !it.hasLiveRun() {
 		add(it.Epoch, Tidy{Workspaces: it.workspaces(), Ref: it.Origin.Ref})
 	}

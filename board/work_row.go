@@ -59,6 +59,8 @@ func (s *State) itemRow(it *Item) ItemRow {
 		return ItemRow{Standing: StandingOver, Reason: it.Cleanup.Note(), Detail: it.ending(), Summary: cmp.Or(it.ending(), string(it.Phase))}
 	case it.Thinking() != nil:
 		return ItemRow{Standing: StandingWorking, Cause: it.Escalation, Reason: it.Question, Detail: "the lead is thinking"}
+	case it.Updating.UnderWay:
+		return ItemRow{Standing: StandingWorking, Detail: "bringing in " + it.Place.Base}
 	case it.Phase == PhaseEscalated:
 		return ItemRow{Standing: StandingNeedsYou, Cause: it.Escalation, Reason: it.Question}
 	case it.Phase == PhaseUnapproved:

@@ -103,7 +103,7 @@ func (tx *tx) advanceWork() bool {
 func (tx *tx) closeItems() {
 	for _, o := range tx.items {
 		if !reflect.DeepEqual(o.Item, o.before) {
-			if !o.onlyRestaffed() {
+			if !o.onlyRestaffed() && !o.onlyMeasured() {
 				o.RowVersion++
 			}
 			tx.Unstored = false
@@ -119,6 +119,16 @@ func (o openItem) onlyRestaffed() bool {
 	}
 	rest := *o.Item
 	rest.Staff = o.before.Staff
+	return reflect.DeepEqual(&rest, o.before)
+}
+
+// onlyMeasured reports a change that is no reason to refuse the person's command.
+func (o openItem) onlyMeasured() bool {
+	if o.before == nil || o.Drift.Behind == o.before.Drift.Behind {
+		return false
+	}
+	rest := *o.Item
+	rest.Drift.Behind = o.before.Drift.Behind
 	return reflect.DeepEqual(&rest, o.before)
 }
 

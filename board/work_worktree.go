@@ -13,6 +13,9 @@ func (s *State) ItemUndisturbed(it *Item) error {
 	if it.Pulling.UnderWay() {
 		return Refuse(Busy, "%s is being pushed; wait for that", it.ID)
 	}
+	if it.Updating.UnderWay {
+		return Refuse(Busy, "%s is being updated; wait for that", it.ID)
+	}
 	if guest := s.busyGuest(it); guest != nil {
 		return s.checkNotBusy(guest)
 	}

@@ -45,7 +45,7 @@ such as m12, and ITEM one such as w4. Durations are written 30s or 2h.`,
 	group("Start and look", a.newCommand(), a.forkCommand(), a.adoptCommand(),
 		a.lsCommand(), a.digestCommand(), a.showCommand(), a.peekCommand(), a.activityCommand(), a.waitCommand())
 	group("Talk to an agent", a.sendCommand(), a.queueCommand(), a.planCommand(), a.approveCommand(), a.attachCommand(), a.keysCommand())
-	group("Review changes", a.diffCommand(), a.commentCommand(), a.shellCommand(), a.mergeCommand(), a.prCommand())
+	group("Review changes", a.diffCommand(), a.commentCommand(), a.shellCommand(), a.updateCommand(), a.mergeCommand(), a.prCommand())
 	group("Manage views", append(a.verbCommands(), a.renameCommand())...)
 	group("Hand work over", a.workCommand(), a.reportCommand())
 	group("Manage muster", a.eventsCommand(), a.statusCommand(), a.doctorCommand(), a.pruneCommand(),

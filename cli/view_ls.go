@@ -84,5 +84,5 @@ func (o *output) summary(v api.View) string {
 	if short := board.ShortReference(v.Reference); short != "" {
 		words = append(words, o.paint(faint, "["+short+"]"))
 	}
-	return strings.Join(append(words, board.Plain(v.Summary)), " ")
+	return strings.Join(append(words, o.baseTags(v.BaseFacts)+board.Plain(v.Summary)), " ")
 }

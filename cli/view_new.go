@@ -114,6 +114,7 @@ func (a *app) start(ctx context.Context, start startFlags) error {
 		return err
 	}
 	view := describeView(state, result.View)
+	warnOfBase(view.BaseFacts)
 	if err := a.emit(view, func() {}); err != nil || !start.attach {
 		return err
 	}

@@ -73,6 +73,8 @@ func (o *output) printView(v api.View) {
 		field{"command", textutil.CommandLine(v.Command)},
 		field{"directory", board.Plain(home.Abbreviate(v.Dir))},
 		field{"branch", board.Plain(v.Branch)},
+		field{"behind", behindText(v.BaseFacts, v.Base)},
+		field{"base", o.cell(yellow, v.BaseWarning)},
 		field{"tokens", exactTokens(v.Usage)},
 		field{"allowance", digest.Windows(v.Windows, time.Now())},
 		field{"kept", board.Plain(v.Kept)},

@@ -22,7 +22,7 @@ checks, has it reviewed, and comes back when it is ready to merge or stuck.`,
 	}
 	cmd.AddCommand(a.workAddCommand(), a.workEditCommand(), a.workApproveCommand(),
 		a.workLsCommand(), a.workShowCommand(), a.workDiffCommand(), a.workBriefCommand(), a.workWaitCommand(),
-		a.workSayCommand(), a.workRetryCommand(), a.workNoteCommand(), a.workAllowCommand(), a.workOverruleCommand(), a.workMergeCommand(), a.workPRCommand())
+		a.workSayCommand(), a.workRetryCommand(), a.workNoteCommand(), a.workAllowCommand(), a.workOverruleCommand(), a.workUpdateCommand(), a.workMergeCommand(), a.workPRCommand())
 	cmd.AddCommand(a.workVerdictCommands()...)
 	cmd.AddCommand(
 		a.controlsCommand("pause", "Start no more Runs, checks or merges; those under way go on", board.PauseWork{}, "work is paused"),

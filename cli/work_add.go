@@ -71,5 +71,6 @@ func (a *app) addItem(ctx context.Context, f contractFlags) error {
 	if err != nil {
 		return err
 	}
+	warnOfBase(item.BaseFacts)
 	return a.emit(item, func() { a.hint(item.Stands()) })
 }

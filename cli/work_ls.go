@@ -38,7 +38,7 @@ func (o *output) printItems(items []api.Item) {
 	for _, it := range items {
 		rows = append(rows, []string{
 			o.cell(faint, it.ID), o.cell(bold, ansi.Truncate(board.Plain(it.Title), maxTextColumn, "…")), o.phase(it),
-			o.cell(faint, textutil.Age(time.Since(it.Since))), board.Summarize(it.Detail),
+			o.cell(faint, textutil.Age(time.Since(it.Since))), o.baseTags(it.BaseFacts) + board.Summarize(it.Detail),
 		})
 	}
 	o.table("ID TITLE PHASE FOR SUMMARY", rows)

@@ -49,6 +49,8 @@ func (o *output) printItem(it api.Item) {
 		field{"allowed", board.Plain(board.NameReaches(it.Granted))},
 		field{"directory", board.Plain(place)},
 		field{"branch", board.Plain(strings.TrimSuffix(it.Branch+" from "+it.Base, " from "))},
+		field{"behind", behindText(it.BaseFacts, it.Base)},
+		field{"base", o.cell(yellow, it.BaseWarning)},
 		field{"worktree", board.Plain(home.Abbreviate(it.Worktree))},
 		field{"tokens", exactTokens(it.Usage)},
 		field{"revision", fmt.Sprint(it.RowVersion)},

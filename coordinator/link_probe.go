@@ -35,14 +35,15 @@ func (l *link) doubt() {
 // taken again, so that it already shows that.
 func (c *coordinator) look(at func() (interest, error)) error {
 	var suspended []*link
+	var rows []drifting
 	err := c.read(func() error {
 		in, err := at()
 		if err == nil {
-			suspended = c.checkHosts(in)
+			suspended, rows = c.checkHosts(in), c.drifting(in)
 		}
 		return err
 	})
-	if len(suspended) == 0 {
+	if recounted := c.recount(rows); len(suspended) == 0 && !recounted {
 		return err
 	}
 	for _, l := range suspended {

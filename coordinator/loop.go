@@ -32,7 +32,8 @@ type coordinator struct {
 	reads   chan func()
 	workers sync.WaitGroup
 	// busy counts the clients and workers that keep the coordinator running.
-	busy atomic.Int32
+	busy   atomic.Int32
+	counts counts
 
 	// The rest belongs to the loop's goroutine.
 	state       *board.State
@@ -69,7 +70,7 @@ func newCoordinator(ctx context.Context, h home.Home, db *store.Store) (*coordin
 		calls: make(chan call, maxBatch), reads: make(chan func()),
 		settings: newSettings(h.Config), schedule: newSchedule(),
 		subscribers: map[*subscriber]bool{}, links: map[board.SessionID]*link{}, logged: make(chan struct{}),
-		jobs: newJobs(h), notices: make(chan struct{}, maxNotices),
+		jobs: newJobs(h), counts: counts{of: map[owner]count{}}, notices: make(chan struct{}, maxNotices),
 	}
 	c.life, c.stop = context.WithCancelCause(ctx)
 	return c, nil

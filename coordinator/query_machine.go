@@ -115,7 +115,7 @@ func survey(ctx context.Context, dir string, request api.Request) (response api.
 	if s.Place, err = workspace.Locate(ctx, dir, request.Base, request.Env); err != nil {
 		return response, err
 	}
-	s.Guess = workspace.Suggest(s.Place.Dir)
+	s.Guess, s.Lag = workspace.Suggest(s.Place.Dir), workspace.LagOf(ctx, s.Place, request.Env)
 	s.RepoConfig, err = workspace.ReadRepoConfig(s.Place)
 	return response, err
 }

@@ -148,6 +148,9 @@ func (c *coordinator) subscribe(ctx context.Context, request api.Request, send f
 	if err := c.look(func() (interest, error) { return in, nil }); err != nil {
 		return err
 	}
+	if in == (interest{}) {
+		go survive(func() { c.watchBases(ctx) })
+	}
 	for {
 		s := &subscriber{interest: in, archive: !request.Live, updates: make(chan board.Changes, maxBacklog)}
 		var snapshot board.Changes

@@ -82,6 +82,8 @@ func (m *model) announce(update api.Update) {
 		m.tellMerge(v.ID, old.Merging, v.Merging, v.Place.Base, v.MergeRefused)
 		if old.ID != 0 {
 			m.tellPull(old.Pulling, v.Pulling)
+			m.tellDrift(v.ID, old.Drift, v.Drift, v.Place.Base)
+			m.tellUpdate(v.ID, old.Updating, v.Updating, v.Place.Base, v.Drift)
 		}
 		m.tellCleanup(v.ID, old.Cleanup, v.Cleanup)
 		if !v.Session.Status.Attached {
@@ -93,6 +95,8 @@ func (m *model) announce(update api.Update) {
 			m.shown.note(old, it, m.now)
 			m.tellMerge(it.ID, old.Merging, it.Merging, it.Place.Base, it.Question)
 			m.tellPull(old.Pulling, it.Pulling)
+			m.tellDrift(it.ID, old.Drift, it.Drift, it.Place.Base)
+			m.tellUpdate(it.ID, old.Updating, it.Updating, it.Place.Base, it.Drift)
 			m.tellCleanup(it.ID, old.Cleanup, it.Cleanup)
 			alerted(it.Title, old.Alert, it.Alert)
 		}

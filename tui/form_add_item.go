@@ -19,8 +19,8 @@ type addItemForm struct {
 	// began holds what each field has until the person changes it.
 	began map[*formField]string
 
-	// survey and problem are those of the directory surveyed.
-	surveyed  *string
+	// survey and problem are those of the directory and the base that were surveyed.
+	surveyed  *[2]string
 	surveying bool
 	survey    api.Survey
 	problem   error
@@ -59,7 +59,7 @@ func (m *model) newAddItemForm() *addItemForm {
 		itemForm: newItemForm(), dir: dirField(m.sessionForm.dir.value()), base: lineField("Base", "the branch that is checked out"),
 		attachments: textField("Attachments", "Files for the agents to read", 1), began: map[*formField]string{},
 	}
-	f.attachments.advice, f.base.advice = "one path to a line; they are copied at once", "the branch to begin from, and to merge into"
+	f.attachments.advice, f.base.advice = "one path to a line; they are copied at once", "the branch to begin from and to land on, such as main or origin/main"
 	f.fields = []*formField{f.title, f.goal, f.criteria, f.checks, f.dir, f.base, f.risk, f.workflow, f.merge, f.attachments, f.agent, f.reviewer, f.network, f.sandbox, f.priority, f.after, f.on}
 	for _, e := range f.fields {
 		f.began[e] = e.value()
@@ -78,16 +78,18 @@ func (f *addItemForm) changed(m *model) {
 		return
 	}
 	f.keep(m, f.draft(), f.began)
-	dir := f.dir.value()
-	if f.surveying || f.surveyed != nil && *f.surveyed == dir {
+	dir, base := f.dir.value(), f.base.value()
+	if f.surveying || f.surveyed != nil && *f.surveyed == [2]string{dir, base} {
 		return
 	}
 	f.surveying = true
 	m.start(func() tea.Msg {
-		found, err := m.machine.Survey(m.ctx, dir, "")
+		found, err := m.machine.Survey(m.ctx, dir, base)
 		return outcome(func(*model) {
-			f.surveyed, f.surveying, f.survey, f.problem = &dir, false, found, err
-			f.suggest()
+			f.surveyed, f.surveying, f.survey, f.problem = &[2]string{dir, base}, false, found, err
+			if err == nil || base == "" { // a base that is half typed says nothing of the checks
+				f.suggest()
+			}
 		})
 	})
 }
@@ -158,6 +160,9 @@ func (f *addItemForm) remarks(t *pageText) {
 	repoConfig := f.survey.RepoConfig
 	if len(f.checks.list()) > 0 {
 		repoConfig.Checks = nil
+	}
+	if lag := f.survey.Lag.Warning(f.survey.Place.Base); lag != "" {
+		t.entry("", t.Alert.Span(lag))
 	}
 	switch {
 	case f.surveyed == nil:

@@ -20,7 +20,9 @@ const minSessionCols, minSessionRows = 60, 24
 // sessionForm starts a session. There is one, so it keeps the last choices.
 type sessionForm struct {
 	form
-	task, agent, dir, name, model, worktree, plan *formField
+	task, agent, dir, name, model, worktree, base, plan *formField
+	// lag says that the base of the worktree being started is behind its upstream.
+	lag string
 }
 
 func newSessionForm(dir string, memory memory) *sessionForm {
@@ -28,13 +30,23 @@ func newSessionForm(dir string, memory memory) *sessionForm {
 		task: textField("Task", "", 3), agent: choiceField("Agent", memory.Agent), dir: dirField(dir),
 		name: lineField("Name", "taken from the task"), model: lineField("Model", "the agent's own default"),
 		worktree: choiceField("Worktree", no, no, yes), plan: choiceField("Plan first", no, no, yes),
+		base: lineField("Base", "that of "+board.RepoConfigFile+", or the branch that is checked out"),
 	}
 	f.fields = []*formField{f.task, f.agent, f.dir, f.name, f.model, f.plan, f.worktree}
 	f.task.set(memory.Task)
 	f.agent.advice, f.agent.edited = "← → choose", f.recallModel
 	f.worktree.advice = "← → a branch and worktree of its own, to merge later"
+	f.worktree.edited, f.base.advice = f.showBase, "the branch to begin from, such as main or origin/main"
 	f.plan.advice = "← → read-only until you approve its plan"
 	return f
+}
+
+// showBase has the field there only for a worktree.
+func (f *sessionForm) showBase(*model) {
+	f.fields = slices.DeleteFunc(f.fields, func(e *formField) bool { return e == f.base })
+	if f.worktree.chosen == yes {
+		f.fields = append(f.fields, f.base)
+	}
 }
 
 func (m *model) openSessionForm() {
@@ -111,10 +123,11 @@ func (f *sessionForm) submit(m *model) {
 		f.start(m, start)
 		return
 	}
-	f.sent = true
+	f.sent, start.Base = true, f.base.value()
 	m.await(func() tea.Msg {
-		found, _ := m.machine.Survey(m.ctx, start.Dir, "") // the start will say what is wrong with it
+		found, _ := m.machine.Survey(m.ctx, start.Dir, start.Base) // the start will say what is wrong with it
 		return outcome(func(m *model) {
+			f.lag = found.Lag.Warning(found.Place.Base)
 			if len(found.RepoConfig.Setup) == 0 || m.state.Controls().Accepts(found.RepoConfig, found.Place) {
 				f.start(m, start)
 				return
@@ -134,6 +147,9 @@ func (f *sessionForm) start(m *model, start api.Start) {
 			return
 		}
 		m.tell("started; %s attaches, and %s brings you back", m.keys.first(scopeSession, "attach"), m.keys.first(scopeAttached, "detach"))
+		if start.Worktree && f.lag != "" {
+			m.tell("started, but %s", f.lag)
+		}
 		f.task.box.setAside(m)
 		f.task.set("")
 		f.name.set("")

@@ -65,6 +65,7 @@ func viewKeys() keyTable {
 		plans    = ifView(func(_ *model, v view) bool { return atRest(v) && !v.Program.Plain() && v.Approach == "" })
 		proposes = ifView(func(_ *model, v view) bool { return atRest(v) && v.Approach == board.ApproachProposed })
 		merges   = ifView(func(_ *model, v view) bool { return atRest(v) && v.HasWorktree() && !v.Merging.UnderWay() })
+		behind   = ifView(func(_ *model, v view) bool { return atRest(v) && v.Behind() > 0 })
 		talks    = ifView(func(_ *model, v view) bool { return v.Conversation.ID != "" })
 		anything = ifView(func(*model, view) bool { return true })
 	)
@@ -80,6 +81,7 @@ func viewKeys() keyTable {
 		bind("F", "fork", "fork its conversation into a new view", onView((*model).fork)).writes().inFooter(48, talks),
 		bind("I", "hand over", "make a WorkItem of its outcome and changes", onView((*model).makeItemFrom)).writes().givesWay(),
 		bind("m", "merge", "merge its worktree", onView((*model).mergeView)).inFooter(3, merges),
+		bind("U", "update", "bring its base into its worktree", onView((*model).updateView)).inFooter(4, behind).givesWay(),
 		bind("M", "squash", "merge its worktree as one commit", onView((*model).squashView)).givesWay(),
 		bind("O", "pull request", "push its branch and open a pull request", onView((*model).pullView)).inFooter(49, merges),
 	)
@@ -95,12 +97,15 @@ func itemKeys() keyTable {
 		stopped     = ifItem(func(it item) bool { return it.Phase == board.PhaseUnapproved || it.Phase == board.PhaseEscalated })
 		mergeable   = ifItem(func(it item) bool { return it.Phase == board.PhaseAccepted && it.Merging.Step == "" })
 		overrulable = ifItem(func(it item) bool { return it.Phase == board.PhaseEscalated && it.MayOverrule() == nil })
-		denied      = ifItem(func(it item) bool { return len(it.Allowable()) > 0 })
-		isStuck     = ifItem(func(it item) bool { return it.StuckAction() != nil })
-		over        = ifItem(func(it item) bool { return it.Phase.Over() })
-		archived    = ifItem(func(it item) bool { return it.Archived })
-		blocked     = func(m *model) bool { return m.state.ItemRow(m.selectedItem()).Blocked != 0 }
-		long        = func(m *model) bool {
+		behind      = ifItem(func(it item) bool {
+			return it.Behind() > 0 && (it.Phase == board.PhaseAccepted || it.Phase == board.PhaseEscalated)
+		})
+		denied   = ifItem(func(it item) bool { return len(it.Allowable()) > 0 })
+		isStuck  = ifItem(func(it item) bool { return it.StuckAction() != nil })
+		over     = ifItem(func(it item) bool { return it.Phase.Over() })
+		archived = ifItem(func(it item) bool { return it.Archived })
+		blocked  = func(m *model) bool { return m.state.ItemRow(m.selectedItem()).Blocked != 0 }
+		long     = func(m *model) bool {
 			return m.firstPage != nil && len(m.firstPage.lines) > m.layout.side.Inside().Height
 		}
 	)
@@ -112,6 +117,7 @@ func itemKeys() keyTable {
 		bind("i", "answer", "answer its dialog or its question", onItem((*model).answerItem)).writes().inFooter(1, blocked).amidMarks(),
 		bind("a", "approve", "approve it, or set it going again", onItem((*model).approve)).inFooter(2, stopped),
 		bind("m", "merge", "merge it", onItem((*model).mergeItem)).inFooter(1, mergeable),
+		bind("U", "update", "bring its base into its branch", onItem((*model).updateItem)).inFooter(4, behind).givesWay(),
 		bind("Y", "overrule", "accept it despite failed checks or findings", onItem((*model).overrule)).inFooter(3, overrulable).givesWay(),
 		bind("R", "retry", "retry an Action, with an answer", onItem((*model).retry)).writes().inFooter(1, isStuck),
 		bind("+", "allow", "allow what it was denied, and retry", onItem((*model).allow)).inFooter(1, denied).givesWay(),

@@ -180,6 +180,8 @@ func (m *model) rowSigns(r *row) string {
 	}
 	id := r.id.String()
 	add(r.reference != "", t.Faint, board.ShortReference(r.reference))
+	add(r.behind > 0, t.Faint, signBehind+strconv.Itoa(r.behind))
+	add(r.baseAge != "", t.Alert, signBehind+"?"+r.baseAge)
 	add(r.degraded, t.Alert, signDegraded)
 	add(m.memory.Drafts[id].Text != "" || m.memory.Comments[id] != nil, t.Faint, signDraft)
 	add(r.queued > r.paused, t.Busy, signQueued+strconv.Itoa(r.queued-r.paused))

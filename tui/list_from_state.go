@@ -78,7 +78,7 @@ func (m *model) viewRow(v *board.View) *row {
 		order: order{on: m, repo: m.repoHeading(v.Place, v.Dir), group: groupOf(derived.Group), pinned: v.Pinned, created: v.Created, serial: 2 * int64(v.ID)},
 		state: rowState(derived.State), name: m.qualify(v.Name), summary: derived.Summary, agent: v.Program.Agent,
 		dir: cmp.Or(v.Place.Dir, v.Dir), branch: v.Branch, reference: v.Reference, since: v.Since,
-		queued: derived.Queued, paused: derived.Paused, degraded: degraded(v),
+		queued: derived.Queued, paused: derived.Paused, degraded: degraded(v), behind: v.Behind(),
 	}
 	switch {
 	case v.Archived:
@@ -88,6 +88,9 @@ func (m *model) viewRow(v *board.View) *row {
 		r.summary = board.Summarize("not merged: " + v.MergeRefused)
 	case derived.Reason == board.ReasonAsked:
 		r.summary = "asks: " + r.summary
+	}
+	if v.Drifts() {
+		r.baseAge = v.Drift.Age()
 	}
 	r.unread = v.Unread && r.group == groupIdle
 	return r
@@ -101,7 +104,10 @@ func (m *model) itemRow(it *board.Item) *row {
 	r := &row{
 		id: it.ID, order: order{on: m, repo: m.repoHeading(it.Place, it.Place.Dir), group: groupOf(derived.Group), created: it.Created, serial: 2*int64(it.ID) + 1},
 		phase: string(it.Phase), name: m.qualify(it.ID.String()) + " " + it.Title, summary: derived.Summary,
-		dir: it.Place.Dir, reference: it.Reference, since: it.Since,
+		dir: it.Place.Dir, reference: it.Reference, since: it.Since, behind: it.Behind(),
+	}
+	if it.Drifts() {
+		r.baseAge = it.Drift.Age()
 	}
 	switch {
 	case it.Phase == board.PhaseCancelled:

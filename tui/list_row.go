@@ -70,6 +70,9 @@ type row struct {
 	queued, paused int
 	unread         bool
 	degraded       bool
+	// behind counts commits of the base, and baseAge is that of a base that could not be fetched.
+	behind  int
+	baseAge string
 
 	// steps are shown below an item that is unfolded. The tree line joins a step to it.
 	steps    rows

@@ -92,6 +92,7 @@ const (
 	signDraft    = "✎"
 	signDegraded = "~"
 	signQueued   = "+"
+	signBehind   = "↓"
 	signPaused   = "‖"
 )
 
@@ -121,6 +122,8 @@ func legend(t *paint.Theme) []legendEntry {
 		legendEntry{signPinned, t.Alert, "pinned"},
 		legendEntry{signDegraded, t.Alert, "muster is less sure of its state"},
 		legendEntry{"#12", t.Faint, "its latest issue or pull request"},
+		legendEntry{signBehind + "3", t.Faint, "three commits behind its base"},
+		legendEntry{signBehind + "?2d", t.Alert, "its base is unfetched, and two days old"},
 		legendEntry{signMarked, t.Accent, "one of several selected"},
 	)
 }

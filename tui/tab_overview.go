@@ -125,6 +125,7 @@ func terms(t *pageText, it *board.Item, used board.Usage) {
 		t.fact("directory", home.Abbreviate(it.Place.Dir))
 		t.fact("branch", it.Place.Branch)
 		t.fact("merges", "into "+it.Place.Base+", "+when)
+		baseFacts(t, it)
 	} else {
 		t.fact("directory", home.Abbreviate(it.Place.Dir)+", not isolated: it works on your own files")
 	}

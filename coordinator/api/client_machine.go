@@ -18,6 +18,7 @@ type Survey struct {
 	// RepoConfig is the repository's own, and Guess what its files suggest.
 	RepoConfig board.RepoConfig `json:"recipe"`
 	Guess      board.RepoConfig `json:"guess"`
+	Lag        board.Lag        `json:"lag,omitzero"`
 }
 
 // query asks about the machine, in this process's environment. It has a connection

@@ -17,7 +17,7 @@ var commands = []decoder{
 	decoderFor[board.Attach](), decoderFor[board.PressKeys](),
 	decoderFor[board.Archive](), decoderFor[board.Unarchive](),
 	decoderFor[board.Pin](), decoderFor[board.Unpin](), decoderFor[board.Rename](), decoderFor[board.Seen](),
-	decoderFor[board.AskApproach](), decoderFor[board.ApproveApproach](), decoderFor[board.MergeView](),
+	decoderFor[board.AskApproach](), decoderFor[board.ApproveApproach](), decoderFor[board.MergeView](), decoderFor[board.Update](),
 	decoderFor[board.OpenPull](), decoderFor[board.RecordPull](),
 
 	decoderFor[board.EditItem](), decoderFor[board.Approve](), decoderFor[board.Retry](), decoderFor[board.Say](),

@@ -42,6 +42,10 @@ type View struct {
 	Usage          board.Usage         `json:"usage"`
 	Windows        []board.UsageWindow `json:"windows,omitempty"`
 
+	// Base is set if it has a worktree of its own.
+	Base string `json:"base,omitempty"`
+	BaseFacts
+
 	// RunEnded is set on the view of a Run that is over, which takes no more input.
 	RunEnded bool `json:"run_ended,omitempty"`
 	// Kept says what archiving left of its worktree or set aside, because it would have been lost.
@@ -68,6 +72,7 @@ func ViewOf(state *board.State, v *board.View) View {
 		Pinned: v.Pinned, Archived: v.Archived, RowVersion: v.RowVersion, Instance: session.Instance,
 		Created: v.Created, Since: v.Since,
 		StateSource: session.Status.Source, Degraded: session.Status.Degraded, Background: session.Background(),
+		Base: v.Place.Base, BaseFacts: baseFactsOf(v.Place, v.Drift, v.Behind()),
 		Parked: session.Ending == board.EndParked,
 		Model:  program.Model, Effort: program.Effort, Mode: v.Left.Mode, Usage: v.Usage, Windows: v.Windows,
 	}

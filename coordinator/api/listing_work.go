@@ -49,6 +49,8 @@ type Item struct {
 	Created     time.Time        `json:"created"`
 	Since       time.Time        `json:"since"`
 
+	BaseFacts
+
 	Permissions board.Permissions `json:"permissions"`
 	Network     bool              `json:"network"`
 	Sandbox     bool              `json:"sandbox"`
@@ -123,7 +125,8 @@ func ItemOf(state *board.State, it *board.Item) Item {
 		Overruled: list(it.Overruling.Objections), Message: it.LandingMessage(), Kept: it.Cleanup.Note(),
 		Failovers: list(it.Failovers), LimitWaits: list(it.LimitWaits),
 		Permissions: it.Permissions, Network: it.Network, Sandbox: it.Sandbox, Denied: list(it.Denied()), Granted: list(it.Granted),
-		Cause: row.Cause, Detail: row.Detail, CheckResults: list(it.CheckRows()),
+		BaseFacts: baseFactsOf(it.Place, it.Drift, it.Behind()),
+		Cause:     row.Cause, Detail: row.Detail, CheckResults: list(it.CheckRows()),
 		Usage: state.UsageOf(it), MaxTokens: it.MaxTokens, Size: it.Inspection.Size,
 	}
 	for _, a := range it.Actions {

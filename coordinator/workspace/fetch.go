@@ -63,6 +63,8 @@ func (w *worker) fetchFor(ctx context.Context, task board.Task) (none board.Fetc
 		}
 	case board.Verify:
 		return w.fetchBase(ctx, task.Place)
+	case board.TakeInBase:
+		return w.fetchBase(ctx, task.Place)
 	}
 	return none
 }

@@ -136,6 +136,8 @@ func (w *worker) do(ctx context.Context, task board.Task) (board.JobResult, erro
 		return w.commitForPull(ctx, task)
 	case board.PushAndOpen:
 		return w.pushAndOpen(ctx, task)
+	case board.TakeInBase:
+		return w.takeInBase(ctx, task)
 	case board.Tidy:
 		return w.tidy(ctx, task), nil
 	}
