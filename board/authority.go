@@ -72,6 +72,7 @@ var authority = []grant{
 
 	// WorkItems.
 	{command: AddItem{}, to: personOrAgent},
+	{command: Import{}, to: personOrAgent},
 	{command: HandIn{}, to: personOrAgent, contained: true},
 	{command: EditItem{}, to: person, fence: fencedAll, act: "change a WorkItem"},
 	{command: Approve{}, to: person, fence: fencedAll, act: "approve work"},

@@ -43,6 +43,8 @@ func (c JobFinished) apply(tx *tx) error {
 		tx.advanceItemPull(it, result)
 	case TakeInBase:
 		tx.itemUpdated(it, result)
+	case CloseIssue:
+		tx.issueClosed(it, result)
 	case Tidy:
 		it.Cleanup = result.cleanup()
 	}

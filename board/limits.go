@@ -47,6 +47,8 @@ const (
 	MaxActions         = 64 // that plans add in an item's life
 	MaxGuided          = 8  // Actions in one decision
 	MaxRemarkBytes     = 64 << 10
+	MaxImport          = 500  // issues at once
+	MaxURLBytes        = 2000 // of an issue
 	MaxRemarks         = 1000 // in an item's conversation
 )
 

@@ -23,6 +23,8 @@ type Want struct {
 	FinishedOf ViewID
 	// Name is the views that have it, and Prefix those whose name or id begins with it.
 	Name, Prefix string
+	// Issue is the items that were imported from one with that key.
+	Issue string
 	// AllViews and AllItems are the whole archive.
 	AllViews, AllItems bool
 	// ArchivedSince is the views and items that were archived no earlier.
@@ -159,8 +161,10 @@ func (s *State) shedArchived() {
 
 // The store's indexes of live rows say the opposite of these two.
 
-func (v *View) past() bool  { return v.left() }
-func (it *Item) past() bool { return it.Archived && !it.Cleanup.Due && !it.Pulling.UnderWay() }
+func (v *View) past() bool { return v.left() }
+func (it *Item) past() bool {
+	return it.Archived && !it.Cleanup.Due && !it.Pulling.UnderWay() && !it.ClosesIssue()
+}
 
 // grounds names the rows that the rules take for granted wherever they have the view.
 // They stay in the state with it, even if they are of the past.

@@ -163,8 +163,12 @@ func (c Complete) apply(tx *tx) error { return tx.giveItemVerdict(c.Item, PhaseD
 
 func (tx *tx) giveItemVerdict(id ItemID, verdict Phase) error {
 	it, err := tx.item(id)
-	if err != nil || it.Phase == verdict {
+	if err != nil {
 		return err
+	}
+	if it.Phase == verdict {
+		it.closeIssue() // once more, if that failed
+		return nil
 	}
 	if err := cmp.Or(it.notOver(), it.notLanding()); err != nil {
 		return err
@@ -182,6 +186,7 @@ func (tx *tx) endItem(it *Item, phase Phase) {
 		it.Updating = Updating{Epoch: it.Updating.Epoch, Failure: Refusal{Code: ManualFence, Message: why}}
 	}
 	tx.enter(it, phase)
+	it.closeIssue()
 	for _, r := range it.Runs {
 		tx.closeRun(it, r, RunCancelled, why)
 	}
@@ -224,7 +229,9 @@ func (c ArchiveItem) apply(tx *tx) error {
 	for _, v := range tx.state.ViewsOf(it) {
 		tx.archive(tx.open(v.ID))
 	}
-	tx.setResources(it, RunResources{})
+	if !it.ClosesIssue() {
+		tx.setResources(it, RunResources{})
+	}
 	tx.start(ForgetAttachments{Paths: it.Attachments})
 	return nil
 }

@@ -52,6 +52,9 @@ func (s *State) Jobs(it *Item) (jobs []Job) {
 	if it.Updating.UnderWay {
 		add(it.Updating.Epoch, TakeInBase{Workspace: it.ownWorkspace(), Accepted: it.Head})
 	}
+	if it.ClosesIssue() {
+		add(0, it.closeIssueTask())
+	}
 	if it.Cleanup.Due && len(jobs) == 0 && !it.hasLiveRun() {
 		add(it.Epoch, Tidy{Workspaces: it.workspaces(), Ref: it.Origin.Ref})
 	}

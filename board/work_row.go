@@ -95,6 +95,9 @@ func (it *Item) ending() string {
 	if it.Overruled() && it.Phase == PhaseDone {
 		notes = append(notes, it.acceptedByYou())
 	}
+	if note := it.Issue.note(); note != "" {
+		notes = append(notes, note)
+	}
 	return strings.Join(notes, ", ")
 }
 

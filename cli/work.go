@@ -20,7 +20,7 @@ checks, has it reviewed, and comes back when it is ready to merge or stuck.`,
 		Args: noSuchCommand, SuggestionsMinimumDistance: 2,
 		RunE: func(cmd *cobra.Command, _ []string) error { return ran(cmd.Help()) },
 	}
-	cmd.AddCommand(a.workAddCommand(), a.workEditCommand(), a.workApproveCommand(),
+	cmd.AddCommand(a.workAddCommand(), a.workImportCommand(), a.workEditCommand(), a.workApproveCommand(),
 		a.workLsCommand(), a.workShowCommand(), a.workDiffCommand(), a.workBriefCommand(), a.workWaitCommand(),
 		a.workSayCommand(), a.workRetryCommand(), a.workNoteCommand(), a.workAllowCommand(), a.workOverruleCommand(), a.workUpdateCommand(), a.workMergeCommand(), a.workPRCommand())
 	cmd.AddCommand(a.workVerdictCommands()...)

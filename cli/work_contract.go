@@ -25,6 +25,14 @@ func (a *app) addContractFlags(cmd *cobra.Command, f *contractFlags) {
 	flags.StringArrayVar(&f.Criteria, "criterion", nil, "a `CRITERION` that the reviewer must find met")
 	flags.StringArrayVar(&f.Checks, "check", nil, "a shell `COMMAND` that must exit 0")
 	flags.StringArrayVar(&f.Attachments, "attach", nil, "a `FILE` for the agents, copied at once")
+	a.addTermsFlags(cmd, f)
+	flags.BoolVar(&f.approve, "approve", false, "approve it too")
+	acceptFlag(cmd, &f.accept)
+}
+
+// addTermsFlags are those that import has too.
+func (a *app) addTermsFlags(cmd *cobra.Command, f *contractFlags) {
+	flags := cmd.Flags()
 	choiceFlag(cmd, &f.Risk, "risk", board.Risks, "the `RISK` (default medium)")
 	choiceFlag(cmd, &f.Workflow, "workflow", board.Workflows, "the `WORKFLOW` (default reviewed)")
 	flags.StringVar(&f.Writer, "agent", "", "the `AGENT` that writes it, as name or name:model")
@@ -39,8 +47,6 @@ func (a *app) addContractFlags(cmd *cobra.Command, f *contractFlags) {
 	flags.BoolVar(&f.PR, "pr", false, "open a pull request as soon as it is accepted, and see it through")
 	flags.BoolVar(&f.Network, "network", false, "let its contained writers use the network")
 	flags.BoolVar(&f.Sandbox, "sandbox", false, "confine its setup and checks too, with bubblewrap")
-	flags.BoolVar(&f.approve, "approve", false, "approve it too")
-	acceptFlag(cmd, &f.accept)
 	for _, flag := range []string{"after", "on"} {
 		completeFlag(cmd, flag, func(cmd *cobra.Command, _ []string, begun string) ([]string, cobra.ShellCompDirective) {
 			return a.completeItems(cmd, nil, begun)

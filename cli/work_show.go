@@ -45,6 +45,7 @@ func (o *output) printItem(it api.Item) {
 		field{"reason", board.Plain(it.Detail)},
 		field{"terms", termsText(it)},
 		field{"from", it.From.String()},
+		field{"issue", it.Issue.String()},
 		field{"denied", board.Plain(board.NameReaches(it.Denied))},
 		field{"allowed", board.Plain(board.NameReaches(it.Granted))},
 		field{"directory", board.Plain(place)},

@@ -22,6 +22,7 @@ var queries = map[api.Op]func(*coordinator, context.Context, api.Request) (api.R
 	api.OpActivity:       (*coordinator).activity,
 	api.OpOutlook:        (*coordinator).outlook,
 	api.OpAdoptable:      (*coordinator).adoptable,
+	api.OpIssues:         (*coordinator).issues,
 	api.OpSurvey:         aboutDirectory(survey),
 	api.OpSubdirectories: aboutDirectory(subdirectories),
 	api.OpPager:          aboutDirectory(pager),

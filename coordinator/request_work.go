@@ -20,32 +20,9 @@ func (c *coordinator) addItem(request api.Request) (board.Result, error) {
 	if err := newItem.Check(); err != nil {
 		return board.Result{}, err
 	}
-	if err := checkDirectory(newItem.Dir); err != nil {
-		return board.Result{}, err
-	}
-	if err := c.checkOwnAgents(newItem.Dir, request.Env, &newItem.Writer, &newItem.ReviewedBy); err != nil {
-		return board.Result{}, err
-	}
-	settings, err := config.Load(c.home.Config)
+	facts, err := c.settleTerms(&newItem, request.Env)
 	if err != nil {
 		return board.Result{}, err
-	}
-	newItem.Network = newItem.Network || !newItem.Stated.Network && settings.Work.Network
-	newItem.Sandbox = newItem.Sandbox || !newItem.Stated.Sandbox && settings.Work.Sandbox
-	if err := checkConfinable(newItem.Sandbox, request.Env); err != nil {
-		return board.Result{}, err
-	}
-	facts, err := c.survey(newItem.Dir, newItem.Base, request.Env)
-	if err != nil {
-		return board.Result{}, err
-	}
-	if newItem.Base == "" && newItem.On != 0 {
-		_ = c.read(func() error { // the rule refuses an item that does not exist
-			if below, err := c.state.FindItem(newItem.On); err == nil && below.Place.Git == facts.Place.Git {
-				facts.Place.Base, facts.Place.Remote, facts.Lag = below.Place.Base, below.Place.Remote, board.Lag{}
-			}
-			return nil
-		})
 	}
 	if newItem.Attachments, err = c.copyAttachments(newItem.Attachments); err != nil {
 		return board.Result{}, err
@@ -58,6 +35,38 @@ func (c *coordinator) addItem(request api.Request) (board.Result, error) {
 	c.forgetUnattached(result.Item, newItem.Attachments)
 	c.dropUnusedChanges(result.Item, origin, facts.Place, request.Env)
 	return result, err
+}
+
+// settleTerms checks a new item's terms, fills in those that the configuration gives, and looks at its directory.
+func (c *coordinator) settleTerms(newItem *api.NewItem, env []string) (facts board.DirFacts, err error) {
+	if err := checkDirectory(newItem.Dir); err != nil {
+		return facts, err
+	}
+	if err := c.checkOwnAgents(newItem.Dir, env, &newItem.Writer, &newItem.ReviewedBy); err != nil {
+		return facts, err
+	}
+	settings, err := config.Load(c.home.Config)
+	if err != nil {
+		return facts, err
+	}
+	newItem.Network = newItem.Network || !newItem.Stated.Network && settings.Work.Network
+	newItem.Sandbox = newItem.Sandbox || !newItem.Stated.Sandbox && settings.Work.Sandbox
+	if err := checkConfinable(newItem.Sandbox, env); err != nil {
+		return facts, err
+	}
+	facts, err = c.survey(newItem.Dir, newItem.Base, env)
+	if err != nil {
+		return facts, err
+	}
+	if newItem.Base == "" && newItem.On != 0 {
+		_ = c.read(func() error { // the rule refuses an item that does not exist
+			if below, err := c.state.FindItem(newItem.On); err == nil && below.Place.Git == facts.Place.Git {
+				facts.Place.Base, facts.Place.Remote, facts.Lag = below.Place.Base, below.Place.Remote, board.Lag{}
+			}
+			return nil
+		})
+	}
+	return facts, nil
 }
 
 // editItem copies an edit's attachments, and looks for the agents that it names.

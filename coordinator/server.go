@@ -123,6 +123,8 @@ func (c *coordinator) respond(request api.Request) (response api.Response, err e
 		response.Result, err = c.start(request)
 	case api.OpAddItem:
 		response.Result, err = c.addItem(request)
+	case api.OpImport:
+		response, err = c.importIssues(request)
 	case api.OpItems:
 		err = c.look(func() (_ interest, err error) {
 			response.Items, err = c.items(request.Item, request.All)

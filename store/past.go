@@ -11,7 +11,7 @@ import (
 // The conditions of the indexes live_views and live_items.
 const (
 	liveViews = "WHERE NOT archived OR life <> 'over' OR cleanup_due OR pulling ->> 'step' IS NOT NULL"
-	liveItems = "WHERE NOT archived OR cleanup_due OR pulling ->> 'step' IS NOT NULL"
+	liveItems = "WHERE NOT archived OR cleanup_due OR pulling ->> 'step' IS NOT NULL OR issue ->> 'closing' = 'due'"
 	// among takes a list of ids.
 	among = " IN (SELECT value FROM json_each(?))"
 )
@@ -84,6 +84,8 @@ func (s *Store) fetch(wants []board.Want) (board.Changes, error) {
 		case !w.ArchivedSince.IsZero():
 			r.views("WHERE archived AND archived_at >= ?", moment{&w.ArchivedSince})
 			r.items("WHERE archived AND archived_at >= ?", moment{&w.ArchivedSince})
+		case w.Issue != "":
+			r.items("WHERE archived AND issue IS NOT NULL AND issue ->> 'key' = ?", w.Issue)
 		case w.AllViews:
 			r.views("WHERE archived")
 		case w.AllItems:

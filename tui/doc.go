@@ -51,6 +51,7 @@
 //	prompt.go       one line: a filter, a search or a name
 //	question.go     yes or no, and a refusal
 //	adopt.go        a conversation that was begun outside muster
+//	import.go       issues that are to become drafts
 //	help.go         the keys and the signs
 //
 // Below this package, paint makes styled lines of an exact width, field has the

@@ -27,6 +27,7 @@ type machine interface {
 	Resume(context.Context, board.Resume) (board.Result, error)
 	Wake(context.Context, board.ViewID) (board.SessionID, error)
 	AddItem(context.Context, api.NewItem) (board.Result, error)
+	Import(context.Context, api.NewItem, []board.Candidate) ([]api.Imported, error)
 
 	Subscribe(context.Context, board.ViewID) iter.Seq[api.Update]
 	Archive(context.Context) (board.Changes, error)
@@ -34,6 +35,7 @@ type machine interface {
 	Brief(context.Context, board.RunID) (string, error)
 	Activity(context.Context, board.ViewID) (api.Activity, error)
 	Adoptable(ctx context.Context, agent string) ([]api.Conversation, error)
+	Issues(ctx context.Context, dir string, query api.IssueQuery) ([]board.Candidate, error)
 	Agents(context.Context) ([]string, error)
 	Survey(ctx context.Context, dir, base string) (api.Survey, error)
 	Outlook(context.Context, board.ItemID) (api.Outlook, error)

@@ -147,12 +147,21 @@ func dialogKeys() keyTable {
 	page := func(by int) func(*model) { return func(m *model) { scroll(by * m.helpPage())(m) } }
 	read := func(by int) func(*model) { return in(func(q *question, _ *model) { q.top += by }) }
 	pick := func(by int) func(*model) { return in(func(a *adopter, _ *model) { a.move(by) }) }
+	pickIssue := func(by int) func(*model) { return in(func(p *importer, _ *model) { p.move(by) }) }
 	return slices.Concat(
 		within(scopeAdopt,
 			bind("enter", "adopt", "carry it on in a new view", in((*adopter).adopt)).inFooter(1, nil),
 			bind("down ctrl+n", "next", "next conversation", pick(1)).inFooter(2, nil),
 			bind("up ctrl+p", "previous", "previous conversation", pick(-1)).inFooter(3, nil),
 			bind("esc ctrl+c", "close", "close", (*model).closeTop).inFooter(4, nil).leaves(),
+		),
+		within(scopeImport,
+			bind("enter", "import", "draft the marked issues, or else this one", in((*importer).submit)).inFooter(1, nil),
+			bind("tab", "mark", "mark it; again to take that back", in((*importer).mark)).inFooter(2, nil),
+			bind("down ctrl+n", "next", "next issue", pickIssue(1)).inFooter(5, nil),
+			bind("up ctrl+p", "previous", "previous issue", pickIssue(-1)).inFooter(6, nil),
+			bind("ctrl+o", "directory", "the issues of the board's next directory", in((*importer).nextDirectory)).inFooter(4, nil),
+			bind("esc ctrl+c", "close", "close", (*model).closeTop).inFooter(3, nil).leaves(),
 		),
 		within(scopePrompt,
 			bind("enter", "accept", "accept", in((*prompt).enter)).inFooter(1, nil),

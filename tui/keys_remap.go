@@ -25,7 +25,9 @@ func together(a, b scope) bool {
 }
 
 // takesText reports whether characters are typed while a scope applies.
-func takesText(s scope) bool { return together(s, scopeText) || s == scopePrompt || s == scopeAdopt }
+func takesText(s scope) bool {
+	return together(s, scopeText) || s == scopePrompt || s == scopeAdopt || s == scopeImport
+}
 
 // configName is the binding's name in the configuration.
 func (b binding) configName() string { return strings.NewReplacer(" ", "_", "-", "_").Replace(b.name) }

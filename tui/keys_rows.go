@@ -152,6 +152,7 @@ func boardKeys() keyTable {
 		bind("n", "new", "start a new session", (*model).openSessionForm).inFooter(13, nil),
 		bind("w", "work", "make a new WorkItem", (*model).openAddItemForm).inFooter(14, nil),
 		bind("N", "adopt", "adopt a conversation begun outside muster", (*model).openAdopter),
+		bind("B", "import", "import issues from GitHub or beads", (*model).openImporter).givesWay(),
 		bind("tab", "next", "next row that needs you, then unread ones", (*model).nextNeeding).inFooter(5, needed),
 		bind("]", "tabs", "next tab of the side pane", turn(1)).inFooter(22, selected),
 		bind("[", "previous tab", "previous tab", turn(-1)),

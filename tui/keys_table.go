@@ -33,6 +33,7 @@ var (
 	scopePage         = scope{"page", "The other tabs"}
 	scopeHistory      = scope{"history", "A session's history"}
 	scopeAdopt        = scope{"adopt", "Adopting a conversation"}
+	scopeImport       = scope{"import", "Importing issues"}
 	scopePrompt       = scope{"prompt", "Filter, find and rename"}
 	scopeQuestion     = scope{"question", "A question"}
 	scopeRefusal      = scope{"refusal", "A refusal"}

@@ -110,7 +110,7 @@ func TestTheDocsHaveTheKeyTable(t *testing.T) {
 
 func TestAWayOutCannotBeLeftWithoutAKey(t *testing.T) {
 	for _, action := range [][2]string{
-		{"board", "quit"}, {"text", "close"}, {"prompt", "cancel"}, {"question", "no"}, {"refusal", "close"}, {"help", "close"}, {"adopt", "close"},
+		{"board", "quit"}, {"text", "close"}, {"prompt", "cancel"}, {"question", "no"}, {"refusal", "close"}, {"help", "close"}, {"adopt", "close"}, {"import", "close"},
 		{"attached", "detach"},
 	} {
 		if _, problem := newKeyTable().remap(config.Keys{action[0]: {action[1]: {}}}); !strings.Contains(problem, "needs a key") {

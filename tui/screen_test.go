@@ -52,6 +52,7 @@ var shots = []struct {
 	{"diff", workDay, func(h *harness) { h.pick(mergeable); h.press("D n j j j j c"); h.write("why 20?"); h.press("enter") }},
 	{"activity", busyDay, func(h *harness) { h.pick(unread); h.press("[") }},
 	{"several", workDay, func(h *harness) { h.press("o v v v x") }},
+	{"import", busyDay, func(h *harness) { h.press("B tab") }},
 	{"adopt", busyDay, func(h *harness) { h.press("N down") }},
 	{"digest", morning, func(*harness) {}},
 	{"digest, further down", morning, func(h *harness) { h.press("G") }},

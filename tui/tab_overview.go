@@ -144,6 +144,7 @@ func terms(t *pageText, it *board.Item, used board.Usage) {
 	t.fact("after", joinIDs(it.After))
 	t.fact("on", it.On.String())
 	t.fact("from", it.Origin.View.String())
+	t.fact("issue", it.Issue.String())
 	t.fact("request", it.Reference)
 	if len(it.Runs) > 0 {
 		t.fact("spent", textutil.Count(len(it.Runs), "Run")+", "+textutil.Count(it.Counters.Revisions, "revision"))

@@ -54,6 +54,7 @@ const (
 	OpFind      Op = "find"      // Ref; only the view's id is wanted
 	OpQueue     Op = "queue"     // Ref, All
 	OpAddItem   Op = "add_item"  // ID, From, NewItem, Env
+	OpImport    Op = "import"    // ID, From, Candidates, NewItem for what they share, Env
 	OpItems     Op = "items"     // Item, or else All
 	OpBrief     Op = "brief"     // Run
 	OpSubscribe Op = "subscribe" // View or Item, or neither for the whole board; Live, Packed
@@ -70,6 +71,7 @@ const (
 	OpAdoptable      Op = "adoptable"       // Agent, or none for all
 	OpSurvey         Op = "survey"          // one of Dirs, Base
 	OpSubdirectories Op = "subdirectories"  // one of Dirs
+	OpIssues         Op = "issues"          // one of Dirs, Issues
 	OpPager          Op = "pager"           // one of Dirs
 	OpFirstDirectory Op = "first_directory" // Dirs
 )
@@ -107,6 +109,9 @@ type Request struct {
 	// Live leaves the archive out of a snapshot of the whole board. An archived row is then sent
 	// only if a live one depends on it, or before it changes.
 	Live bool `json:"live,omitempty"`
+
+	Issues     IssueQuery        `json:"issues,omitzero"`
+	Candidates []board.Candidate `json:"candidates,omitempty"`
 
 	OlderThan time.Duration `json:"older_than,omitempty"`
 	Period    time.Duration `json:"period,omitempty"`
@@ -170,6 +175,8 @@ type Response struct {
 	Activity      Activity       `json:"activity,omitzero"`
 	Conversations []Conversation `json:"conversations,omitempty"`
 	Findings      []Finding      `json:"findings,omitempty"`
+
+	Candidates []board.Candidate `json:"candidates,omitempty"`
 
 	Prunable Prunable      `json:"prunable,omitzero"`
 	Holdings Holdings      `json:"holdings,omitzero"`

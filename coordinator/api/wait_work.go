@@ -11,7 +11,7 @@ import (
 
 // AtRest waits out an item's ending. One that is not over has none to wait for.
 func AtRest(_ *board.State, it *board.Item) (bool, error) {
-	return !it.Phase.Over() || !it.Cleanup.Due && !slices.ContainsFunc(it.Runs, (*board.Run).Live), nil
+	return !it.Phase.Over() || !it.Cleanup.Due && !it.ClosesIssue() && !slices.ContainsFunc(it.Runs, (*board.Run).Live), nil
 }
 
 func notMerged(name, why string) error {

@@ -10,6 +10,7 @@ import (
 
 	"muster/board"
 	"muster/coordinator/git"
+	"muster/coordinator/tracker"
 	"muster/internal/home"
 	"muster/internal/proc"
 	"muster/internal/sandbox"
@@ -69,6 +70,12 @@ func (r *Runner) Run(ctx context.Context, job board.Job, env []string, checkTime
 	}
 	env = home.Unsetenv(git.Environ(env),
 		home.EnvView, home.EnvInstance, home.EnvSocket, home.EnvRole, envGit, envCommand, envFamily)
+	if task, ok := job.Task.(board.CloseIssue); ok { // with no mark, since a server that bd starts is the person's
+		if err := tracker.Close(ctx, env, task); err != nil {
+			return board.JobResult{Fault: err.Error()}
+		}
+		return board.JobResult{}
+	}
 	w := &worker{
 		Runner: r,
 		owner:  cmp.Or(job.Key.Item.String(), job.Key.View.String()),

@@ -154,6 +154,7 @@ func (w *world) work() {
 	w.says("escalated", "work", "wait", "w1", "--phase", "escalated")
 	w.says("accepted", "work", "overrule", "w1")
 	w.says("Paint it", "work", "ls")
+	w.says("no issues", "work", "import", "-")
 	w.says(w.Item("w1").Worktree, "work", "show", "w1")
 	w.says("+blue", "work", "diff", "w1")
 	w.says("up to date with main", "work", "update", "w1")
