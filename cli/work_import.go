@@ -54,7 +54,15 @@ criteria, checks, a priority, after (a list of keys) and a url.`,
 			if err != nil {
 				return err
 			}
-			return a.emit(list(items), func() { a.printImported(items) })
+			if i := slices.IndexFunc(items, func(it api.Imported) bool { return it.New }); i >= 0 {
+				warnOfBase(items[i].BaseFacts)
+			}
+			return a.emit(list(items), func() {
+				a.printImported(items)
+				if query.Tracker == board.TrackerBeads && len(items) > 0 && !query.Blocked {
+					a.hint("--blocked also takes the issues that wait for these, each to come after its blockers.")
+				}
+			})
 		}),
 	}
 	flags := cmd.Flags()

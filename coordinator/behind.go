@@ -96,6 +96,7 @@ func (c *coordinator) countEach(rows []drifting) (changed bool) {
 func (c *coordinator) watchBases(ctx context.Context) {
 	var watcher *fsnotify.Watcher
 	var moved <-chan fsnotify.Event
+	var missed <-chan error
 	for {
 		select {
 		case <-time.After(recountPause):
@@ -110,7 +111,7 @@ func (c *coordinator) watchBases(ctx context.Context) {
 		if watcher == nil && len(rows) > 0 {
 			if watcher, _ = fsnotify.NewBufferedWatcher(maxBacklog); watcher != nil { // without one, the rest still counts
 				defer watcher.Close()
-				moved = watcher.Events
+				moved, missed = watcher.Events, watcher.Errors
 			}
 		}
 		for len(moved) > 0 {
@@ -126,6 +127,7 @@ func (c *coordinator) watchBases(ctx context.Context) {
 		c.countEach(rows)
 		select {
 		case <-moved:
+		case <-missed:
 		case <-logged:
 		case <-ctx.Done():
 			return

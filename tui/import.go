@@ -60,7 +60,7 @@ func (m *model) openImporter() {
 func (p *importer) ask(m *model) {
 	p.answers, p.marked, p.cursor = []*trackerAnswer{{tracker: board.TrackerBeads}, {tracker: board.TrackerGitHub}}, map[board.Issue]bool{}, 0
 	for _, answer := range p.answers {
-		dir, query := p.dirs[0], api.IssueQuery{Tracker: answer.tracker}
+		dir, query := p.dirs[0], api.IssueQuery{Tracker: answer.tracker, Blocked: answer.tracker == board.TrackerBeads}
 		m.start(func() tea.Msg {
 			issues, err := m.machine.Issues(m.ctx, dir, query)
 			return outcome(func(*model) {
@@ -163,6 +163,8 @@ func (p *importer) float(m *model, room paint.Rect) block {
 		}
 		if c.Item != 0 {
 			about = "is " + c.Item.String() + " · " + about
+		} else if len(c.After) > 0 {
+			about = t.Cut("after "+board.Plain(strings.Join(c.After, ", ")), inner/4) + " · " + about
 		}
 		lines = append(lines, m.pointAt(top+i == p.cursor, t.Spread(box+board.Plain(c.Title), t.Faint.Paint("  "+about+" "), inner-1)))
 	}

@@ -43,7 +43,7 @@ func (p program) run(ctx context.Context, args ...string) (string, error) {
 	defer cancel()
 	stdout, stderr := textutil.ClipStart(maxIssuesBytes), textutil.ClipEnds(maxComplaintBytes)
 	cmd := exec.CommandContext(ctx, path, args...)
-	cmd.Env = append(home.Unsetenv(git.Environ(p.env), "GH_FORCE_TTY", "CLICOLOR_FORCE", "PWD"), "GH_PROMPT_DISABLED=1", "GH_NO_UPDATE_NOTIFIER=1")
+	cmd.Env = append(home.Unsetenv(git.Environ(p.env), "GH_FORCE_TTY", "CLICOLOR_FORCE", "PWD"), "GH_PROMPT_DISABLED=1", "GH_NO_UPDATE_NOTIFIER=1", "BD_JSON_ENVELOPE=0")
 	cmd.Dir, cmd.Stdout, cmd.Stderr = p.dir, stdout, stderr
 	cmd.SysProcAttr, cmd.WaitDelay = &syscall.SysProcAttr{Setsid: true}, trackerLinger
 	if err := cmd.Run(); err != nil && !errors.Is(err, exec.ErrWaitDelay) {

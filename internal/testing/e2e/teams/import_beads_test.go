@@ -23,7 +23,7 @@ func withBeads(t *testing.T) world {
 	if real == "" {
 		t.Skipf("not testing with the real bd: %s does not name the one that .ci/run installs", envBeads)
 	}
-	w := withoutGitHub(t)
+	w := newWorld(t) // which has no network
 	w.Must("status") // so the coordinator's own environment has no bd
 	wrapper := w.WriteProgram("beads/bd", fmt.Sprintf(`[ "$1" = close ] || exec %[1]s "$@"
 [ ! -e %[2]s/before-close ] || . %[2]s/before-close
