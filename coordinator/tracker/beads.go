@@ -21,7 +21,11 @@ type bead struct {
 	Type       string `json:"issue_type"`
 	Acceptance string `json:"acceptance_criteria"`
 	// BlockedBy has the open issues that it waits for.
-	BlockedBy []string `json:"blocked_by"`
+	BlockedBy    []string `json:"blocked_by"`
+	Dependencies []struct {
+		On   string `json:"depends_on_id"`
+		Type string
+	}
 }
 
 // isEpic reports whether it only gathers other issues, which are the work.
@@ -53,6 +57,11 @@ func Beads(ctx context.Context, dir string, env, named, labels []string, followe
 	for _, b := range chosen {
 		if i := slices.IndexFunc(blocked, b.is); i >= 0 {
 			b.BlockedBy = blocked[i].BlockedBy
+		}
+		for _, d := range b.Dependencies { // a bd without a database calls every open issue ready
+			if d.Type == "blocks" && slices.ContainsFunc(chosen, bead{ID: d.On}.is) && !slices.Contains(b.BlockedBy, d.On) {
+				b.BlockedBy = append(b.BlockedBy, d.On)
+			}
 		}
 		all = append(all, b.candidate())
 	}

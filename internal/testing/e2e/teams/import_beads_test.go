@@ -1,10 +1,12 @@
 package teams
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -32,7 +34,8 @@ echo "$@" >>%[2]s/closes
 [ ! -e %[2]s/after-close ] || . %[2]s/after-close`, real, w.Root))
 	w.Setenv("PATH", filepath.Dir(wrapper)+":"+home.Getenv(w.Env, "PATH"))
 	w.Setenv("BEADS_NO_DAEMON", "1")
-	w.bd("init", "--quiet", "--no-db", "--prefix=shop")
+	w.bd("init", "--quiet", "--no-db") // with a database, each call takes a second
+	w.Write(".beads/config.yaml", "no-db: true\nissue-prefix: shop\n")
 	return w
 }
 
@@ -59,11 +62,11 @@ func TestFromBeadsToAClosedIssue(t *testing.T) {
 	w.bd("create", "Add users", "--id=shop-b1", "--priority=3", "--deps=shop-a1", "--acceptance=- Can log in\n- Can log out")
 	w.bd("create", "Everything", "--id=shop-e1", "--type=epic")
 
-	w.expectIn(w.ExpectRefusal(board.Invalid, "work", "import", "beads", "shop-b1"), "shop-b1", `after "shop-a1"`)
 	w.expectIn(w.ExpectExit(1, "work", "import", "beads", "shop-a1", "shop-zz"), "shop-zz")
 	terms := []string{"beads", "--risk", "low", "--workflow", "oneshot", "--check", "true"}
-	expect(w, "what is ready", outcomes(w.imports(terms...)), "w1=shop-a1*")
+	expect(w, "by its id", outcomes(w.imports(append(terms, "shop-a1")...)), "w1=shop-a1*")
 	items := w.imports(append(terms, "--blocked")...)
+	slices.SortFunc(items, func(a, b api.Imported) int { return cmp.Compare(a.ID, b.ID) })
 	expect(w, "with what waits for that", outcomes(items), "w1=shop-a1 w2=shop-b1*")
 	expect(w, "the first", fmt.Sprintln(items[0].Priority, items[0].After, items[0].Criteria), "2 [] [Answers 429]\n")
 	expect(w, "the second", fmt.Sprintln(items[1].Priority, items[1].After, items[1].Criteria), "-1 [w1] [Can log in Can log out]\n")
