@@ -9,7 +9,6 @@ import (
 
 	"muster/board"
 	"muster/coordinator/api"
-	"muster/internal/home"
 	"muster/internal/textutil"
 	"muster/tui/field"
 	"muster/tui/paint"
@@ -48,7 +47,7 @@ func (m *model) openImporter() {
 		dirs = append(dirs, m.state.PlaceOf(v).Dir)
 	}
 	for _, dir := range dirs {
-		if dir = home.Abbreviate(dir); dir != "" && !slices.Contains(p.dirs, dir) {
+		if dir = m.abbreviate(dir); dir != "" && !slices.Contains(p.dirs, dir) {
 			p.dirs = append(p.dirs, dir)
 		}
 	}
