@@ -32,6 +32,7 @@ func (c *coordinator) serve(socket net.Conn) {
 		return
 	}
 	send := func(response api.Response) error { return conn.Send(api.FrameResponse, response) }
+	from := c.peerOf(socket)
 	for {
 		var request api.Request
 		err := conn.Receive(api.FrameRequest, &request)
@@ -41,7 +42,7 @@ func (c *coordinator) serve(socket net.Conn) {
 		if err != nil {
 			return
 		}
-		if err := c.admit(socket, &request); err != nil {
+		if err := c.admit(from, &request); err != nil {
 			_ = send(api.Failed(err)) // it hangs up either way
 			return
 		}

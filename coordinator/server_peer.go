@@ -4,6 +4,7 @@ import (
 	"net"
 	"os"
 	"slices"
+	"sync"
 
 	"muster/board"
 	"muster/coordinator/api"
@@ -16,13 +17,21 @@ var (
 	readsMachine = []api.Op{api.OpDiff, api.OpActivity, api.OpFirstDirectory}
 )
 
+// A peer says whether a connection comes from a contained Run, and from which session.
+type peer func() (session board.SessionID, contained bool)
+
+// peerOf finds that out once, when it first matters, because it costs more than most commands.
+func (c *coordinator) peerOf(socket net.Conn) peer {
+	return sync.OnceValues(func() (board.SessionID, bool) { return sandbox.ContainedPeer(c.home, socket) })
+}
+
 // admit refuses a contained Run all but reading and reporting. It does so before any work on
 // the request, because git would run outside the sandbox in whatever environment that names.
-func (c *coordinator) admit(socket net.Conn, request *api.Request) error {
+func (c *coordinator) admit(from peer, request *api.Request) error {
 	if slices.Contains(readsState, request.Op) {
 		return nil
 	}
-	session, contained := sandbox.ContainedPeer(c.home, socket)
+	session, contained := from()
 	if !contained {
 		return nil
 	}
