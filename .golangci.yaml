@@ -53,7 +53,7 @@ linters:
             - pkg: muster/
               desc: the emulator knows nothing of muster
         clients-own-only-a-terminal:
-          files: ["**/cli/**", "**/tui/**", "**/coordinator/api/**", "**/host/viewer/**", "**/internal/relay/**"]
+          files: ["**/cli/**", "**/tui/**", "**/coordinator/api/**", "**/host/viewer/**", "**/internal/relay/**", "**/internal/machines/**"]
           deny:
             - pkg: muster/coordinator$
               desc: a client reaches the coordinator through coordinator/api

@@ -67,7 +67,7 @@ type Event struct {
 	Time    time.Time `json:"time"`
 	Kind    Kind      `json:"kind"`
 	Source  Source    `json:"source"`
-	Subject string    `json:"subject"`
+	Subject string    `json:"subject" far:"id"`
 	Message MessageID `json:"message,omitempty"`
 	Detail  string    `json:"detail,omitempty"`
 	Refused Code      `json:"refused,omitempty"`

@@ -22,7 +22,7 @@ func (Prune) Kind() Kind { return "prune" }
 
 // OldRow is a view or an item that has been archived for long enough to be pruned.
 type OldRow struct {
-	ID         string    `json:"id"`
+	ID         string    `json:"id" far:"id"`
 	Name       string    `json:"name"`
 	ArchivedAt time.Time `json:"archived_at"`
 	// Reason says why it must stay, if it must.

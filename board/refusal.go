@@ -18,6 +18,8 @@ const (
 	TooLarge        Code = "too_large"
 	Forbidden       Code = "forbidden"
 	WouldLoseWork   Code = "would_lose_work"
+	// Unreachable comes from a client, when another machine does not answer. That one may have acted.
+	Unreachable Code = "unreachable"
 )
 
 // Refusal is a rule's final answer. A refused command has changed nothing.

@@ -9,6 +9,7 @@ import (
 
 	"muster/board"
 	"muster/coordinator/api"
+	"muster/internal/config"
 	"muster/internal/home"
 )
 
@@ -54,7 +55,7 @@ func (a *app) completeFrom(cmd *cobra.Command, args []string, choose func(*board
 func (a *app) completeWith(cmd *cobra.Command, args []string, choose func() ([]string, error)) (choices []string, _ cobra.ShellCompDirective) {
 	if repeats := len(strings.Fields(cmd.Use)) == 2 && strings.HasSuffix(cmd.Use, "..."); len(args) == 0 || repeats {
 		_ = a.inHome(func(home.Home) (err error) {
-			if a.client.Used() {
+			if a.client.Used() && a.completesHere() {
 				choices, err = choose()
 			}
 			return err
@@ -62,6 +63,9 @@ func (a *app) completeWith(cmd *cobra.Command, args []string, choose func() ([]s
 	}
 	return choices, cobra.ShellCompDirectiveNoFileComp
 }
+
+// completesHere is false with --machine: completion never connects.
+func (a *app) completesHere() bool { return a.only == "" || a.only == config.ThisMachine }
 
 // completeViews offers the views on the board or, to unarchive, the archived ones.
 func (a *app) completeViews(cmd *cobra.Command, args []string, begun string) ([]string, cobra.ShellCompDirective) {
@@ -106,7 +110,9 @@ func (a *app) completeMessages(cmd *cobra.Command, args []string, _ string) ([]s
 
 func (a *app) completeAgents(cmd *cobra.Command, _ []string, _ string) (choices []string, _ cobra.ShellCompDirective) {
 	_ = a.inHome(func(home.Home) (err error) { // without a home there are no choices
-		choices, err = a.client.Agents(cmd.Context())
+		if a.completesHere() {
+			choices, err = a.client.Agents(cmd.Context())
+		}
 		return err
 	})
 	return choices, cobra.ShellCompDirectiveNoFileComp

@@ -91,7 +91,7 @@ func numberFlag[T int | int64](cmd *cobra.Command, number *T, name, usage string
 }
 
 func dirFlag(cmd *cobra.Command, dir *string, purpose string) {
-	cmd.Flags().StringVar(dir, "dir", "", "the `DIRECTORY` to "+purpose+" (default: this one)")
+	cmd.Flags().StringVar(dir, "dir", "", "the `DIRECTORY` to "+purpose+" (default: this one, or with --machine the home directory there)")
 	completeFlag(cmd, "dir", cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs))
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"muster/board"
+	"muster/coordinator/api"
 	"muster/internal/digest"
 )
 
@@ -24,10 +25,20 @@ The rest is of the period, even if it has been archived since.`,
 		Example: "  muster digest\n  muster digest --since 3d --json",
 		Args:    asInUse, ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: a.run(func(ctx context.Context, _ []string) error {
-			d, err := a.client.Digest(ctx, period)
+			all, err := gather(ctx, a, func(ctx context.Context, client *api.Client) (board.Digest, error) { return client.Digest(ctx, period) })
 			if err != nil {
 				return err
 			}
+			d := all[0].value
+			if a.on != nil {
+				d = board.NewState(board.Changes{}).Digest(d.Since, d.Until, nil) // an empty one, to include it in
+			}
+			for _, part := range all {
+				if part.on != nil {
+					d.Include(part.on.Name, part.value)
+				}
+			}
+			a.use(nil) // its ids are whole already
 			return a.emit(d, func() { a.printDigest(d) })
 		}),
 	}

@@ -59,6 +59,8 @@ func classify(err error) (exit int, code board.Code) {
 	switch code := board.CodeOf(err); {
 	case errors.As(err, new(usageError)):
 		return exitUsage, codeUsage
+	case code == board.Unreachable:
+		return exitFailed, code
 	case code != "":
 		return exitRefused, code
 	case errors.Is(err, context.DeadlineExceeded), errors.Is(err, os.ErrDeadlineExceeded):
@@ -82,7 +84,7 @@ func (o *output) exit(err error) int {
 	for _, err := range all {
 		line := board.Plain(err.Error())
 		if code := board.CodeOf(err); code != "" {
-			line += " (" + string(code) + ")"
+			line += " (" + board.Plain(string(code)) + ")"
 		}
 		fmt.Fprintln(os.Stderr, "muster:", line)
 	}

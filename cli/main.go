@@ -16,6 +16,7 @@ import (
 	"context"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -26,6 +27,7 @@ import (
 	"muster/internal/config"
 	"muster/internal/demo"
 	"muster/internal/home"
+	"muster/internal/machines"
 	"muster/internal/proc"
 	"muster/internal/relay"
 )
@@ -48,16 +50,28 @@ type app struct {
 	home   home.Home
 	client *api.Client
 	hosts  viewer.Hosts
+	// Those two are of the machine on, which is nil for this one. It is the usual one, but for a list of rows of several.
+	on, usual *machines.Machine
+	here      *api.Client
+	hostsHere viewer.Hosts
+	machines  *machines.Set
+	// located is set once the arguments have lost their machine's name.
+	located bool
+	// only is the value of --machine.
+	only string
 	// connectBy is the shell command that reaches the machine, if its sockets do not.
 	connectBy string
 	// warned are the obstacles that this command has already named.
 	warned []api.Obstacle
 }
 
+// envConnect gives a client the shell command to connect through. It is for tests.
+const envConnect = "MUSTER_CONNECT"
+
 // Main runs a command line, and returns its exit code.
 func Main(args []string, parts Parts) int {
-	a := &app{Parts: parts, output: newOutput(), connectBy: os.Getenv(relay.EnvCommand)}
-	_ = os.Unsetenv(relay.EnvCommand) // sessions get this environment, and are on the machine already
+	a := &app{Parts: parts, output: newOutput(), connectBy: os.Getenv(envConnect)}
+	_ = os.Unsetenv(envConnect) // sessions get this environment, and are on the machine already
 	if role := a.role(args); role != nil {
 		return a.exit(role())
 	}
@@ -88,7 +102,7 @@ func (a *app) role(args []string) func() error {
 		return func() error { return a.inHome(a.Coordinator) }
 	case len(args) == 1 && args[0] == api.StandbyRole:
 		return func() error { return a.inHome(api.StandBy) }
-	case len(args) == 1 && args[0] == relay.Role:
+	case slices.Equal(args, relay.Role):
 		return func() error {
 			return a.inHome(func(home.Home) error { return relay.Serve(a.local(), os.Stdin, os.Stdout) })
 		}
@@ -112,11 +126,13 @@ func (a *app) inHome(run func(home.Home) error) (err error) {
 	var route api.Route = a.local()
 	a.hosts = viewer.Local{Home: a.home}
 	if a.connectBy != "" {
-		through := relay.Command{Shell: a.connectBy, From: a.home.Inside()}
-		route, a.hosts = through, through
+		set := machines.Open(a.home, config.Config{Machines: map[string]config.Machine{"far": {Via: []string{"/bin/sh", "-c", a.connectBy}}}})
+		defer set.Close()
+		route, a.hosts = set.Named("far"), set.Named("far")
 	}
-	a.client = api.NewClient(route)
-	defer a.client.Close()
+	a.here, a.hostsHere, a.machines = api.NewClient(route), a.hosts, new(machines.Set)
+	a.use(nil)
+	defer func() { a.machines.Close(); a.here.Close() }()
 	return run(a.home)
 }
 
@@ -125,25 +141,29 @@ func (a *app) local() api.Local { return api.Local{Home: a.home, Answer: a.Answe
 // action is the work of a command whose arguments have been accepted.
 type action func(ctx context.Context, args []string) error
 
-// configured makes an action fail on a broken configuration. The coordinator
-// would go on with its last good one, and the mistake would go unnoticed.
-func (a *app) configured(act action) action {
-	return func(ctx context.Context, args []string) error {
-		if _, err := config.Load(a.home.Config); err != nil {
-			return err
-		}
-		return act(ctx, args)
-	}
+// readSettings finds the other machines. With a mistake in the configuration there are none.
+func (a *app) readSettings() error {
+	settings, err := config.Load(a.home.Config)
+	a.machines = machines.Open(a.home, settings)
+	return err
 }
 
-// run is the RunE of most commands.
-func (a *app) run(act action) func(*cobra.Command, []string) error {
-	return a.runRegardless(a.configured(act))
-}
+// run is the RunE of most commands. It fails on a broken configuration: the coordinator
+// would go on with its last good one, and the mistake would go unnoticed.
+func (a *app) run(act action) func(*cobra.Command, []string) error { return a.runIf(false, act) }
 
 // runRegardless is the RunE of a command that must work with a broken configuration.
 func (a *app) runRegardless(act action) func(*cobra.Command, []string) error {
+	return a.runIf(true, act)
+}
+
+func (a *app) runIf(regardless bool, act action) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
-		return ran(a.inHome(func(home.Home) error { return act(cmd.Context(), args) }))
+		return ran(a.inHome(func(home.Home) error {
+			if err := a.readSettings(); err != nil && (!regardless || a.only != "" && a.only != config.ThisMachine) {
+				return err
+			}
+			return a.routed(cmd, args, act)
+		}))
 	}
 }

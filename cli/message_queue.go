@@ -54,7 +54,7 @@ func (o *output) printMessages(messages []api.Message) {
 	for _, m := range messages {
 		rows = append(rows, []string{
 			o.cell(faint, m.ID), o.cell(stageStyles[m.Stage], m.Stage), o.cell(plain, m.Author),
-			ansi.Truncate(board.Summarize(m.Text), maxTextColumn, "…"), o.cell(faint, m.Reason),
+			ansi.Truncate(board.Summarize(m.Text), maxTextColumn, "…"), o.cell(faint, o.sentence(m.Reason)),
 		})
 	}
 	o.table("ID STAGE AUTHOR TEXT REASON", rows)
@@ -96,8 +96,8 @@ func (a *app) settleCommand(name, short string, command func(board.MessageID) bo
 	return &cobra.Command{
 		Use: name + " MESSAGE...", Short: short, Args: asInUse, ValidArgsFunction: a.completeMessages,
 		RunE: a.run(func(ctx context.Context, args []string) error {
-			messages, failed := each(args, func(ref string) (api.Message, error) { return a.change(ctx, ref, command) })
-			return emitEach(&a.output, messages, failed, a.printStanding)
+			messages, failed := eachRow(ctx, a, args, func(ref string) (api.Message, error) { return a.change(ctx, ref, command) })
+			return emitEach(a, messages, failed, a.printStanding)
 		}),
 	}
 }
@@ -122,4 +122,4 @@ func (a *app) change(ctx context.Context, ref string, command func(board.Message
 	return a.client.AwaitMessage(ctx, result, "", nil)
 }
 
-func (o *output) printStanding(m api.Message) { o.println(board.Plain(m.Stands())) }
+func (o *output) printStanding(m api.Message) { o.println(o.sentence(m.Stands())) }

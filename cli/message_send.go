@@ -61,7 +61,7 @@ message, applied (typed into the session) counts as confirmed.`,
 func (a *app) enqueue(ctx context.Context, send board.Send) (board.Result, error) {
 	sent, err := a.client.Do(ctx, send)
 	if sent.OtherText {
-		fmt.Fprintf(os.Stderr, "muster: warning: this text was not sent, because the id %q already belongs to %s, which has another text\n", send.Key, sent.Message)
+		fmt.Fprintf(os.Stderr, "muster: warning: this text was not sent, because the id %q already belongs to %s, which has another text\n", send.Key, a.id(sent.Message))
 	}
 	return sent, err
 }
@@ -87,14 +87,14 @@ func (a *app) send(ctx context.Context, send board.Send, stage board.Stage, limi
 
 // sendToEach queues one text for several views, and only then waits for any.
 func (a *app) sendToEach(ctx context.Context, send board.Send, refs []string, stage board.Stage, limit *api.Limit) error {
-	named, missing := each(refs, func(ref string) (board.ViewID, error) { return a.viewID(ctx, ref) })
-	var views []board.ViewID
+	named, missing := eachRow(ctx, a, refs, func(ref string) (board.ViewID, error) { return a.viewID(ctx, ref) })
+	var views []placed[board.ViewID]
 	for _, view := range named {
 		if !slices.Contains(views, view) {
 			views = append(views, view)
 		}
 	}
-	sent, refused := each(views, func(view board.ViewID) (board.Result, error) {
+	sent, refused := eachPlaced(a, views, func(view board.ViewID) (board.Result, error) {
 		send.View = view
 		result, err := a.enqueue(ctx, send)
 		if err == nil {
@@ -102,8 +102,8 @@ func (a *app) sendToEach(ctx context.Context, send board.Send, refs []string, st
 		}
 		return result, err
 	})
-	messages, unsettled := each(sent, func(result board.Result) (api.Message, error) {
+	messages, unsettled := eachPlaced(a, sent, func(result board.Result) (api.Message, error) {
 		return a.client.AwaitMessage(ctx, result, stage, limit)
 	})
-	return emitEach(&a.output, messages, slices.Concat(missing, refused, unsettled), func(api.Message) {})
+	return emitEach(a, messages, slices.Concat(missing, refused, unsettled), func(api.Message) {})
 }

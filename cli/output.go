@@ -2,7 +2,6 @@ package cli
 
 import (
 	"bufio"
-	"encoding/json"
 	"fmt"
 	"os"
 
@@ -18,6 +17,9 @@ type output struct {
 	// width is the terminal's, or zero if the output goes elsewhere.
 	width   int
 	colored bool
+	// machine is the name of the other machine whose rows are being printed. wary is set once there has been one.
+	machine string
+	wary    bool
 }
 
 func newOutput() output {
@@ -29,11 +31,11 @@ func newOutput() output {
 // emit prints the value under --json, and otherwise has forPeople print.
 func (o *output) emit(value any, forPeople func()) error {
 	if o.json {
-		encoder := json.NewEncoder(o.stdout)
-		encoder.SetEscapeHTML(false)
-		if err := encoder.Encode(value); err != nil {
+		encoded, err := o.encode(value)
+		if err != nil {
 			return err
 		}
+		_, _ = o.stdout.Write(append(encoded, '\n')) // Flush reports it
 	} else {
 		forPeople()
 	}
@@ -43,7 +45,23 @@ func (o *output) emit(value any, forPeople func()) error {
 // list keeps an empty list from being printed as null.
 func list[T any](values []T) []T { return append([]T{}, values...) }
 
-func (o *output) println(words ...any) { fmt.Fprintln(o.stdout, words...) }
+func (o *output) println(words ...any) {
+	for i, word := range words {
+		words[i] = o.text(word)
+	}
+	line := fmt.Sprintln(words...)
+	if o.wary {
+		line = harmless(line)
+	}
+	_, _ = o.stdout.WriteString(line) // Flush reports it
+}
+
+func (o *output) text(value any) string {
+	if isID(value) {
+		return o.id(value)
+	}
+	return fmt.Sprint(value)
+}
 
 // printID prints a new id at once, so that it is known whatever happens next.
 func (o *output) printID(id fmt.Stringer) error {
@@ -59,7 +77,7 @@ func (o *output) watched() bool { return o.width > 0 && !o.json }
 // hint tells a person something that a script has no use for.
 func (o *output) hint(text string) {
 	if o.watched() {
-		o.println(o.paint(faint, board.Plain(text)))
+		o.println(o.paint(faint, o.sentence(text)))
 	}
 }
 
@@ -84,4 +102,4 @@ func (o *output) paint(s style, text string) string {
 }
 
 // cell makes any text fit for a table: one line that cannot act on a terminal.
-func (o *output) cell(s style, text any) string { return o.paint(s, board.Plain(fmt.Sprint(text))) }
+func (o *output) cell(s style, text any) string { return o.paint(s, board.Plain(o.text(text))) }

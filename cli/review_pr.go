@@ -39,8 +39,8 @@ body has the contract, the checks and the last review. The push is never forced.
 Running the command again updates the same pull request.`,
 		Args: asInUse, ValidArgsFunction: a.completeItems,
 		RunE: a.run(func(ctx context.Context, refs []string) error {
-			opened, failed := each(refs, func(ref string) (board.PullRequest, error) { return a.pullItem(ctx, ref) })
-			return emitEach(&a.output, opened, failed, a.printPull)
+			opened, failed := eachRow(ctx, a, refs, func(ref string) (board.PullRequest, error) { return a.pullItem(ctx, ref) })
+			return emitEach(a, opened, failed, a.printPull)
 		}),
 	}
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"syscall"
@@ -8,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"muster/board"
+	"muster/coordinator/api"
 	"muster/internal/config"
 	"muster/internal/home"
 	"muster/internal/proc"
@@ -16,12 +18,15 @@ import (
 func (a *app) shellCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "shell VIEW|ITEM", Short: "Open a shell in a view's or an item's directory",
-		Long: "Open a shell in a view's or an item's directory. The shell is not a session on\nthe board, and ends with this command. With --json, only print the directory.",
+		Long: "Open a shell in a view's or an item's directory. The shell ends with this\ncommand. On another machine it is a session on the board until then. With\n--json, only print the directory.",
 		Args: asInUse, ValidArgsFunction: a.completeViewsAndItems,
 		RunE: a.run(func(ctx context.Context, args []string) error {
 			dir, err := a.directoryOf(ctx, args[0])
 			if err != nil {
 				return err
+			}
+			if !a.json && a.on != nil {
+				return a.farShell(ctx, dir)
 			}
 			if !a.json {
 				if err := os.Chdir(dir); err != nil {
@@ -61,6 +66,23 @@ func (a *app) directoryOf(ctx context.Context, ref string) (string, error) {
 		err = board.Refuse(board.Invalid, "the directory of %s cannot be entered: %s is gone", ref, dirs[len(dirs)-1])
 	}
 	return dir, err
+}
+
+// farShell is a session, which outlives a break in the link and can only draw on this terminal.
+func (a *app) farShell(ctx context.Context, dir string) error {
+	if err := a.checkAttach(); err != nil {
+		return err
+	}
+	made, err := a.client.Start(ctx, api.Start{Choice: config.Choice{Agent: board.AgentShell}, Dir: dir, Size: terminal().Size()})
+	if err != nil {
+		return err
+	}
+	state, err := a.client.AwaitStarted(ctx, made.View)
+	if err == nil {
+		err = a.attach(describeView(state, made.View).SessionID())
+	}
+	_, unarchived := a.client.Do(ctx, board.Archive{View: made.View})
+	return cmp.Or(err, unarchived)
 }
 
 func (a *app) becomeShell(dir string) error {

@@ -44,8 +44,8 @@ first. The item's checks then run again, and a review that it has passed stands.
 A conflict goes to its writer as a revision. The command waits for neither.`,
 		Args: asInUse, ValidArgsFunction: a.completeItems,
 		RunE: a.run(func(ctx context.Context, refs []string) error {
-			outcomes := map[board.ItemID]string{}
-			items, failed := each(refs, func(ref string) (none api.Item, err error) {
+			outcomes := map[string]string{}
+			items, failed := eachRow(ctx, a, refs, func(ref string) (none api.Item, err error) {
 				id, err := itemID(ref)
 				if err != nil {
 					return none, err
@@ -54,14 +54,14 @@ A conflict goes to its writer as a revision. The command waits for neither.`,
 					return none, err
 				}
 				return a.settleItem(ctx, id, nil, func(state *board.State, it *board.Item) (bool, error) {
-					outcomes[id] = it.Updating.Outcome(it.Place.Base)
+					outcomes[a.id(id)] = it.Updating.Outcome(it.Place.Base)
 					return api.ItemUpdated(state, it)
 				})
 			})
 			for _, it := range items {
-				warnOfBase(it.BaseFacts)
+				warnOfBase(it.value.BaseFacts)
 			}
-			return emitEach(&a.output, items, failed, func(it api.Item) { a.println(it.ID, board.Plain(outcomes[it.ID])) })
+			return emitEach(a, items, failed, func(it api.Item) { a.println(it.ID, board.Plain(outcomes[a.id(it.ID)])) })
 		}),
 	}
 }

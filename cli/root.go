@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 
 	"github.com/spf13/cobra"
 
@@ -20,7 +21,8 @@ func (a *app) root() *cobra.Command {
 		Long: `A board for many coding agents. Without a command, muster opens the board.
 
 VIEW is an id such as v7, or a name that only one view has. MESSAGE is an id
-such as m12, and ITEM one such as w4. Durations are written 30s or 2h.`,
+such as m12, and ITEM one such as w4. On another machine they begin with its
+name, as in box/v7. Durations are written 30s or 2h.`,
 		Args:          noSuchCommand,
 		SilenceErrors: true, SilenceUsage: true,
 		SuggestionsMinimumDistance: 2,
@@ -29,10 +31,14 @@ such as m12, and ITEM one such as w4. Durations are written 30s or 2h.`,
 			if version {
 				return ran(a.printVersion())
 			}
+			if cmd.Flags().Changed("machine") {
+				return errors.New("the board shows every machine; --machine goes with a command")
+			}
 			return a.run(func(ctx context.Context, _ []string) error { return a.Board(ctx, a.home, a.client, a.hosts) })(cmd, args)
 		},
 	}
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "print JSON, for scripts")
+	a.machineFlag(root)
 	root.Flags().BoolVar(&version, "version", false, "print the version")
 
 	group := func(title string, commands ...*cobra.Command) {
@@ -45,10 +51,10 @@ such as m12, and ITEM one such as w4. Durations are written 30s or 2h.`,
 	group("Start and look", a.newCommand(), a.forkCommand(), a.adoptCommand(),
 		a.lsCommand(), a.digestCommand(), a.showCommand(), a.peekCommand(), a.activityCommand(), a.waitCommand())
 	group("Talk to an agent", a.sendCommand(), a.queueCommand(), a.planCommand(), a.approveCommand(), a.attachCommand(), a.keysCommand())
-	group("Review changes", a.diffCommand(), a.commentCommand(), a.shellCommand(), a.updateCommand(), a.mergeCommand(), a.prCommand())
+	group("Review changes", a.diffCommand(), a.commentCommand(), a.shellCommand(), a.fetchCommand(), a.updateCommand(), a.mergeCommand(), a.prCommand())
 	group("Manage views", append(a.verbCommands(), a.renameCommand())...)
 	group("Hand work over", a.workCommand(), a.reportCommand())
-	group("Manage muster", a.eventsCommand(), a.statusCommand(), a.doctorCommand(), a.pruneCommand(),
+	group("Manage muster", a.eventsCommand(), a.statusCommand(), a.machinesCommand(), a.doctorCommand(), a.pruneCommand(),
 		a.relocateCommand(), a.demoCommand(), a.shutdownCommand(), a.completionCommand())
 	root.SetHelpCommandGroupID("Manage muster")
 	return root

@@ -90,7 +90,7 @@ func (a *app) examine(ctx context.Context) ([]api.Finding, error) {
 			findings = append(findings, processes...)
 		}
 	}
-	return findings, err
+	return append(findings, a.examineMachines(ctx)...), err
 }
 
 func (a *app) checkProcesses(ctx context.Context) ([]api.Finding, []board.LoginFailure) {
@@ -118,13 +118,13 @@ func (a *app) checkProcesses(ctx context.Context) ([]api.Finding, []board.LoginF
 }
 
 func (a *app) checkSession(v api.View) api.Finding {
-	check := "session " + v.ID.String()
+	check := "session " + a.id(v.ID)
 	socket, err := a.hosts.Dial(v.SessionID())
 	if err == nil {
 		socket.Close()
 		_, err = a.viewer(v.SessionID()).Peek(false)
 	}
-	remedy := fmt.Sprintf("muster stop %s, then muster resume %[1]s", v.ID)
+	remedy := fmt.Sprintf("muster stop %s, then muster resume %[1]s", a.id(v.ID))
 	switch {
 	case errors.Is(err, os.ErrDeadlineExceeded):
 		return api.Fault(check, fmt.Errorf("the host of %s (pid %d) does not answer", v.Name, v.HostPID), remedy)

@@ -129,16 +129,16 @@ func describePruning(command board.Prune) string {
 func (o *output) printPrunable(p api.Prunable, files bool) {
 	var rows [][]string
 	for _, row := range p.Rows {
-		rows = append(rows, []string{o.cell(faint, row.ID), o.cell(bold, row.Name), textutil.Age(time.Since(row.ArchivedAt)) + " ago"})
+		rows = append(rows, []string{o.cell(faint, o.id(row.ID)), o.cell(bold, row.Name), textutil.Age(time.Since(row.ArchivedAt)) + " ago"})
 	}
 	if len(rows) > 0 {
 		o.table("ID NAME ARCHIVED", rows)
 	}
 	for _, row := range p.Skipped {
-		o.println(o.paint(yellow, "skipped"), board.Plain(fmt.Sprintf("%s (%s): %s", row.ID, row.Name, row.Reason)))
+		o.println(o.paint(yellow, "skipped"), board.Plain(fmt.Sprintf("%s (%s): %s", o.id(row.ID), row.Name, row.Reason)))
 	}
 	for _, folder := range p.Files {
-		line := fmt.Sprintf("set aside from %s: %s, %s", folder.ID, home.Abbreviate(folder.Path), sizeInWords(folder.Size))
+		line := fmt.Sprintf("set aside from %s: %s, %s", o.id(folder.ID), home.Abbreviate(folder.Path), sizeInWords(folder.Size))
 		if !files {
 			line += "; it stays without --files"
 		}

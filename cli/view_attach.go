@@ -59,12 +59,15 @@ func (a *app) attach(session board.SessionID) (err error) {
 	if v.Leaving, err = viewer.DetachKeys(a.home.Config); err != nil {
 		return err
 	}
+	if a.on != nil {
+		defer a.on.Hold()()
+	}
 	farewell := "[detached from %s]"
 	if err := v.Attach(terminal()); errors.Is(err, viewer.ErrEnded) {
 		farewell = "[%s has ended]"
 	} else if err != nil {
 		return err
 	}
-	a.hint(fmt.Sprintf(farewell, session.View))
+	a.hint(fmt.Sprintf(farewell, a.id(session.View)))
 	return a.stdout.Flush()
 }

@@ -30,12 +30,12 @@ that have ended are listed only with --all or --json.`,
 			if err != nil {
 				return err
 			}
-			return a.emit(list(views), func() {
+			return emitAll(a, views, func() {
 				if len(words) > 0 && len(views) == 0 {
 					a.hint("No view matches.")
 					return
 				}
-				a.printViews(slices.DeleteFunc(views, func(v api.View) bool { return v.RunEnded && !all }))
+				a.printViews(slices.DeleteFunc(views, func(v placed[api.View]) bool { return v.value.RunEnded && !all }))
 			})
 		}),
 	}
@@ -44,22 +44,29 @@ that have ended are listed only with --all or --json.`,
 }
 
 // listViews returns the views that the board's filter would show.
-func (a *app) listViews(ctx context.Context, words []string, all bool) ([]api.View, error) {
+func (a *app) listViews(ctx context.Context, words []string, all bool) ([]placed[api.View], error) {
 	filter := board.ParseFilter(strings.Join(words, " "))
-	views, err := a.client.List(ctx, all || filter.Names(board.GroupArchived.Title()))
-	return slices.DeleteFunc(views, func(v api.View) bool {
-		text := strings.Join([]string{v.ID.String(), v.Name, v.Summary, home.Abbreviate(v.Dir), v.Branch, v.Agent, v.Reference}, " ")
+	views, err := gatherRows(ctx, a, func(ctx context.Context, client *api.Client) ([]api.View, error) {
+		return client.List(ctx, all || filter.Names(board.GroupArchived.Title()))
+	})
+	return slices.DeleteFunc(views, func(row placed[api.View]) bool {
+		a.use(row.on)
+		v := row.value
+		text := strings.Join([]string{a.id(v.ID), v.Name, v.Summary, home.Abbreviate(v.Dir), v.Branch, v.Agent, v.Reference}, " ")
 		return !filter.Allows(string(v.State), v.Group.Title()) || !filter.Finds(strings.ToLower(text))
 	}), err
 }
 
-func (o *output) printViews(views []api.View) {
+func (a *app) printViews(views []placed[api.View]) {
+	o := &a.output
 	if len(views) == 0 {
 		o.hint(`No views yet. Start one with: muster new "a task"`)
 		return
 	}
 	var rows [][]string
-	for _, v := range views {
+	for _, row := range views {
+		a.use(row.on)
+		v := row.value
 		queued := ""
 		if v.Queued > 0 {
 			queued = strconv.Itoa(v.Queued)

@@ -63,7 +63,7 @@ func (o *output) printView(v api.View) {
 		delivery = "best effort: the program reports no state, so a follow-up could land in a dialog"
 	}
 	o.fields(
-		field{"view", v.ID.String() + " " + name},
+		field{"view", o.id(v.ID) + " " + name},
 		field{"state", o.state(v) + " for " + textutil.Age(time.Since(v.Since))},
 		field{"summary", board.Plain(v.Summary)},
 		field{"background", board.Plain(v.Background)},

@@ -88,7 +88,7 @@ func (a *app) verbCommand(v verb) *cobra.Command {
 		Args: asInUse, ValidArgsFunction: a.completeViews,
 		RunE: a.run(func(ctx context.Context, refs []string) error {
 			views, failed := a.apply(ctx, v, refs)
-			return emitEach(&a.output, views, failed, func(view api.View) { a.printDone(view, v.past) })
+			return emitEach(a, views, failed, func(view api.View) { a.printDone(view, v.past) })
 		}),
 	}
 	if v.flags != nil {
@@ -101,15 +101,15 @@ func (a *app) verbCommand(v verb) *cobra.Command {
 }
 
 // apply begins with every view before it waits for any.
-func (a *app) apply(ctx context.Context, v verb, refs []string) ([]api.View, failures) {
-	begun, refused := each(refs, func(ref string) (board.ViewID, error) {
+func (a *app) apply(ctx context.Context, v verb, refs []string) ([]placed[api.View], failures) {
+	begun, refused := eachRow(ctx, a, refs, func(ref string) (board.ViewID, error) {
 		id, err := a.viewID(ctx, ref)
 		if err == nil {
 			_, err = v.do(ctx, id)
 		}
 		return id, err
 	})
-	views, unsettled := each(begun, func(id board.ViewID) (api.View, error) {
+	views, unsettled := eachPlaced(a, begun, func(id board.ViewID) (api.View, error) {
 		if v.settle != nil {
 			if _, err := v.settle(a.client, ctx, id); err != nil {
 				return api.View{}, err
@@ -142,7 +142,8 @@ func (a *app) renameCommand() *cobra.Command {
 			if len(failed) > 0 {
 				return failed
 			}
-			return a.emit(views[0], func() { a.println(views[0].ID, "is now", a.cell(bold, views[0].Name)) })
+			view := views[0].value
+			return a.emit(view, func() { a.println(view.ID, "is now", a.cell(bold, view.Name)) })
 		}),
 	}
 }

@@ -39,7 +39,7 @@ func (a *app) emitItem(ctx context.Context, id board.ItemID) error {
 	return a.emit(item, func() { a.printItemStanding(item) })
 }
 
-func (o *output) printItemStanding(it api.Item) { o.println(board.Plain(it.Stands())) }
+func (o *output) printItemStanding(it api.Item) { o.println(o.sentence(it.Stands())) }
 
 func (a *app) controlsCommand(name, short string, command board.Command, outcome string) *cobra.Command {
 	return &cobra.Command{

@@ -18,24 +18,27 @@ func (a *app) workLsCommand() *cobra.Command {
 		Use: "ls", Short: "List the items", SuggestFor: []string{"list"},
 		Args: asInUse, ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: a.run(func(ctx context.Context, _ []string) error {
-			items, err := a.client.Items(ctx, all)
+			items, err := gatherRows(ctx, a, func(ctx context.Context, client *api.Client) ([]api.Item, error) { return client.Items(ctx, all) })
 			if err != nil {
 				return err
 			}
-			return a.emit(list(items), func() { a.printItems(items) })
+			return emitAll(a, items, func() { a.printItems(items) })
 		}),
 	}
 	cmd.Flags().BoolVar(&all, "all", false, "include archived items")
 	return cmd
 }
 
-func (o *output) printItems(items []api.Item) {
+func (a *app) printItems(items []placed[api.Item]) {
+	o := &a.output
 	if len(items) == 0 {
 		o.hint(`No work yet. Ask for some with: muster work add "a result"`)
 		return
 	}
 	var rows [][]string
-	for _, it := range items {
+	for _, row := range items {
+		a.use(row.on)
+		it := row.value
 		rows = append(rows, []string{
 			o.cell(faint, it.ID), o.cell(bold, ansi.Truncate(board.Plain(it.Title), maxTextColumn, "…")), o.phase(it),
 			o.cell(faint, textutil.Age(time.Since(it.Since))), o.baseTags(it.BaseFacts) + board.Summarize(it.Detail),

@@ -40,11 +40,11 @@ func (o *output) printItem(it api.Item) {
 		place += " (not isolated: it is not in git, so agents write there)"
 	}
 	o.fields(
-		field{"item", it.ID.String() + " " + o.cell(bold, it.Title)},
+		field{"item", o.id(it.ID) + " " + o.cell(bold, it.Title)},
 		field{"phase", o.phase(it) + " for " + textutil.Age(time.Since(it.Since))},
-		field{"reason", board.Plain(it.Detail)},
-		field{"terms", termsText(it)},
-		field{"from", it.From.String()},
+		field{"reason", o.sentence(it.Detail)},
+		field{"terms", o.termsText(it)},
+		field{"from", o.id(it.From)},
 		field{"issue", it.Issue.String()},
 		field{"denied", board.Plain(board.NameReaches(it.Denied))},
 		field{"allowed", board.Plain(board.NameReaches(it.Granted))},
@@ -74,7 +74,7 @@ func (o *output) printItem(it api.Item) {
 	o.section("Plan revisions", o.planLines(it.PlanChanges))
 }
 
-func termsText(it api.Item) string {
+func (o *output) termsText(it api.Item) string {
 	terms := []string{string(it.Workflow), string(it.Risk) + " risk"}
 	if it.Agent != "" {
 		terms = append(terms, "written by "+board.Plain(it.Agent))
@@ -86,10 +86,10 @@ func termsText(it api.Item) string {
 		terms = append(terms, fmt.Sprint("priority ", it.Priority))
 	}
 	for _, id := range it.After {
-		terms = append(terms, "after "+id.String())
+		terms = append(terms, "after "+o.id(id))
 	}
 	if it.On != 0 {
-		terms = append(terms, "on "+it.On.String())
+		terms = append(terms, "on "+o.id(it.On))
 	}
 	if it.MaxTokens != 0 {
 		terms = append(terms, fmt.Sprintf("at most %d tokens", it.MaxTokens))
@@ -174,7 +174,7 @@ func (o *output) runLines(runs []api.Run) []string {
 
 func (o *output) planLines(plans []board.PlanChange) (lines []string) {
 	for i, p := range plans {
-		label := o.paint(faint, strings.TrimSpace(fmt.Sprintf("%d. %s %s", i+1, p.At.Local().Format(time.DateTime), p.Run)))
+		label := o.paint(faint, strings.TrimSpace(fmt.Sprintf("%d. %s %s", i+1, p.At.Local().Format(time.DateTime), o.id(p.Run))))
 		lines = append(lines, o.labelled(label, remarkText(board.Remark{Text: p.Reason, Effect: strings.Join(p.Changes, ", ")}))...)
 	}
 	return lines

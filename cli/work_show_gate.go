@@ -41,7 +41,7 @@ var severityStyles = map[board.Severity]style{board.Blocking: red, board.Advisor
 
 func (o *output) findingLines(findings []board.Finding) (lines []string) {
 	for _, f := range findings {
-		label := o.cell(faint, cmp.Or(f.Run.String(), "you")) + " " + o.cell(severityStyles[f.Severity], f.Severity)
+		label := o.cell(faint, cmp.Or(o.id(f.Run), "you")) + " " + o.cell(severityStyles[f.Severity], f.Severity)
 		lines = append(lines, o.labelled(label, strings.TrimPrefix(f.Criterion+": "+f.Note, ": "))...)
 	}
 	return lines

@@ -33,14 +33,14 @@ func (a *app) itemVerbCommand(v itemVerb) *cobra.Command {
 		Use: v.name + " ITEM...", Short: v.short, Long: v.short + ". " + v.long,
 		Args: asInUse, ValidArgsFunction: a.completeItems,
 		RunE: a.run(func(ctx context.Context, refs []string) error {
-			begun, refused := each(refs, func(ref string) (id board.ItemID, err error) {
+			begun, refused := eachRow(ctx, a, refs, func(ref string) (id board.ItemID, err error) {
 				if id, err = itemID(ref); err == nil {
 					err = v.do(ctx, id)
 				}
 				return id, err
 			})
-			items, unsettled := each(begun, func(id board.ItemID) (api.Item, error) { return a.settleItem(ctx, id, limit, v.settled) })
-			return emitEach(&a.output, items, append(refused, unsettled...), a.printItemStanding)
+			items, unsettled := eachPlaced(a, begun, func(id board.ItemID) (api.Item, error) { return a.settleItem(ctx, id, limit, v.settled) })
+			return emitEach(a, items, append(refused, unsettled...), a.printItemStanding)
 		}),
 	}
 	if v.settled != nil {

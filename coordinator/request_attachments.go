@@ -1,8 +1,6 @@
 package coordinator
 
 import (
-	"errors"
-	"io/fs"
 	"log/slog"
 	"os"
 	"path/filepath"
@@ -30,7 +28,7 @@ func (c *coordinator) copyAttachments(files []string) (copies []string, err erro
 		for n := 2; slices.Contains(copies, target); n++ {
 			target = filepath.Join(dir, strconv.Itoa(n)+"-"+filepath.Base(file))
 		}
-		data, err := readAttachment(file)
+		data, err := home.ReadAttachment(file)
 		if err == nil {
 			err = home.WriteDurably(target, data)
 		}
@@ -43,19 +41,6 @@ func (c *coordinator) copyAttachments(files []string) (copies []string, err erro
 	return copies, nil
 }
 
-func readAttachment(file string) ([]byte, error) {
-	switch info, err := os.Stat(file); {
-	case errors.Is(err, fs.ErrNotExist):
-		return nil, board.Refuse(board.Invalid, "the attachment %q does not exist", file)
-	case err != nil:
-		return nil, board.Refuse(board.Invalid, "%s", err)
-	case !info.Mode().IsRegular():
-		return nil, board.Refuse(board.Invalid, "the attachment %q is not a file", file)
-	case info.Size() > board.MaxAttachmentBytes:
-		return nil, board.Refuse(board.TooLarge, "the attachment %q is larger than the limit of %d MiB", file, board.MaxAttachmentBytes>>20)
-	}
-	return os.ReadFile(file)
-}
 
 // forgetUnattached removes the copies of a request that was refused, or was a repeat.
 func (c *coordinator) forgetUnattached(item board.ItemID, copies []string) {

@@ -6,12 +6,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
-	"path/filepath"
 	"sync"
 	"time"
 
 	"muster/board"
-	"muster/internal/home"
 	"muster/internal/proc"
 	"muster/internal/wire"
 )
@@ -61,6 +59,9 @@ func (c *Client) hangUp() {
 func (c *Client) call(ctx context.Context, request Request) (Response, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	if far, ok := c.route.(Far); ok {
+		return c.callFar(ctx, far, request)
+	}
 	request.From = c.route.Inside()
 	if request.Env != nil {
 		request.Env = proc.WithLimits(request.Env)
@@ -68,7 +69,7 @@ func (c *Client) call(ctx context.Context, request Request) (Response, error) {
 			replaceConfined(ctx, local.Home)
 		}
 	}
-	payload, err := json.Marshal(request)
+	payload, err := c.encode(request)
 	if err != nil {
 		return Response{}, err
 	}
@@ -87,12 +88,16 @@ func (c *Client) try(ctx context.Context, op Op, payload []byte, timeout time.Du
 			}
 		}
 		if response, err = c.conn.exchange(ctx, op, payload, timeout); err == nil {
-			return response, response.Failure()
+			response.answered = response.Error == ""
+			return response, c.failure(response)
 		}
 		c.hangUp()
 		if ctx.Err() != nil {
 			return Response{}, ctx.Err()
 		}
+	}
+	if c.Machine() != "" {
+		return Response{}, board.Refuse(board.Unreachable, "the coordinator on %s does not answer: %s", c.Machine(), err)
 	}
 	return Response{}, fmt.Errorf("lost the coordinator (see %s): %w", c.Log(), err)
 }
@@ -147,7 +152,7 @@ func (c *Client) do(ctx context.Context, command board.Command, request Request)
 		return board.Result{}, err
 	}
 	if edit, ok := command.(board.EditItem); ok && edit.Attach != nil {
-		files, err := allAbsolute(*edit.Attach)
+		files, err := c.carry(ctx, *edit.Attach)
 		if err != nil {
 			return board.Result{}, err
 		}
@@ -180,14 +185,6 @@ func checkText(command board.Command) error {
 }
 
 func newID() board.CommandID { return board.CommandID(rand.Text()) }
-
-func absolute(path string) (string, error) {
-	path, err := filepath.Abs(home.ExpandTilde(path))
-	if err != nil {
-		return "", board.Refuse(board.Invalid, "the working directory is gone; name another")
-	}
-	return path, nil
-}
 
 // Status describes the coordinator.
 func (c *Client) Status(ctx context.Context) (Status, error) {

@@ -20,7 +20,7 @@ type IssueQuery struct {
 
 // Issues asks a tracker. If it has more than [board.MaxImport] to give, so has the answer.
 func (c *Client) Issues(ctx context.Context, dir string, query IssueQuery) ([]board.Candidate, error) {
-	dir, err := absolute(dir)
+	dir, err := c.absolute(ctx, dir)
 	if err != nil {
 		return nil, err
 	}
@@ -41,7 +41,7 @@ func (c *Client) Import(ctx context.Context, common NewItem, candidates []board.
 	if len(candidates) > board.MaxImport {
 		return nil, board.ErrTooManyIssues
 	}
-	if common.Dir, err = absolute(common.Dir); err != nil {
+	if common.Dir, err = c.absolute(ctx, common.Dir); err != nil {
 		return nil, err
 	}
 	response, err := c.call(ctx, Request{Op: OpImport, ID: newID(), NewItem: common, Candidates: candidates, Env: os.Environ()})

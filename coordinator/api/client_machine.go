@@ -2,7 +2,6 @@ package api
 
 import (
 	"context"
-	"encoding/json"
 	"os"
 	"time"
 
@@ -25,7 +24,7 @@ type Survey struct {
 // of its own, so that a slow answer holds up no command.
 func (c *Client) query(ctx context.Context, request Request) (Response, error) {
 	request.From, request.Env = c.route.Inside(), os.Environ()
-	payload, err := json.Marshal(request)
+	payload, err := c.encode(request)
 	if err != nil {
 		return Response{}, err
 	}
@@ -50,7 +49,7 @@ func (c *Client) DiffOfItem(ctx context.Context, item board.ItemID) (string, err
 // Survey describes a directory, by default the working one, for work that would
 // begin from base. With a mistake in the repo config it returns the rest too.
 func (c *Client) Survey(ctx context.Context, dir, base string) (Survey, error) {
-	dir, err := absolute(dir)
+	dir, err := c.absolute(ctx, dir)
 	if err != nil {
 		return Survey{}, err
 	}
@@ -60,7 +59,7 @@ func (c *Client) Survey(ctx context.Context, dir, base string) (Survey, error) {
 
 // Subdirectories returns the names of the directories in one, or of some if there are very many.
 func (c *Client) Subdirectories(ctx context.Context, dir string) ([]string, error) {
-	dir, err := absolute(dir)
+	dir, err := c.absolute(ctx, dir)
 	if err != nil {
 		return nil, err
 	}
@@ -75,7 +74,11 @@ func (c *Client) FirstDirectory(ctx context.Context, dirs ...string) (string, er
 }
 
 // Pager returns the program that git is set to show a directory's diffs with, or "".
+// Another machine is not asked, since this one would run what it named.
 func (c *Client) Pager(ctx context.Context, dir string) (string, error) {
+	if c.Machine() != "" {
+		return "", nil
+	}
 	response, err := c.query(ctx, Request{Op: OpPager, Dirs: []string{dir}})
 	return response.Text, err
 }

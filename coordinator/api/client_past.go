@@ -38,7 +38,7 @@ type Prunable struct {
 
 // SetAside is the folder of the files that were set aside from one row's worktree.
 type SetAside struct {
-	ID string `json:"id"`
+	ID string `json:"id" far:"id"`
 	Size
 }
 

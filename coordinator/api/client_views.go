@@ -1,7 +1,9 @@
 package api
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"os"
 
 	"muster/board"
@@ -15,7 +17,7 @@ func (c *Client) Start(ctx context.Context, start Start) (result board.Result, e
 			return result, err
 		}
 	}
-	if start.Dir, err = absolute(start.Dir); err != nil {
+	if start.Dir, err = c.absolute(ctx, start.Dir); err != nil {
 		return result, err
 	}
 	response, err := c.call(ctx, Request{Op: OpStart, ID: newID(), Start: start, Env: os.Environ()})
@@ -36,10 +38,7 @@ func (c *Client) List(ctx context.Context, all bool) ([]View, error) {
 // Show returns the view with an id or name.
 func (c *Client) Show(ctx context.Context, ref string) (View, error) {
 	response, err := c.call(ctx, Request{Op: OpShow, Ref: ref})
-	if err != nil {
-		return View{}, err
-	}
-	return response.Views[0], nil
+	return first(response.Views, err)
 }
 
 // Find returns the id of the view with an id or name.
@@ -52,4 +51,12 @@ func (c *Client) Find(ctx context.Context, ref string) (board.ViewID, error) {
 func (c *Client) Queue(ctx context.Context, ref string, all bool) ([]Message, error) {
 	response, err := c.call(ctx, Request{Op: OpQueue, Ref: ref, All: all})
 	return response.Messages, err
+}
+
+// first returns the row that an answer should hold.
+func first[Row any](rows []Row, err error) (row Row, _ error) {
+	if err != nil || len(rows) == 0 {
+		return row, cmp.Or(err, errors.New("the coordinator's answer is empty"))
+	}
+	return rows[0], nil
 }

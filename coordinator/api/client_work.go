@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"os"
-	"slices"
 
 	"muster/board"
 )
@@ -17,25 +16,15 @@ func (c *Client) AddItem(ctx context.Context, newItem NewItem) (result board.Res
 		return result, err
 	}
 	if newItem.Dir != "" || newItem.From == 0 {
-		if newItem.Dir, err = absolute(newItem.Dir); err != nil {
+		if newItem.Dir, err = c.absolute(ctx, newItem.Dir); err != nil {
 			return result, err
 		}
 	}
-	if newItem.Attachments, err = allAbsolute(newItem.Attachments); err != nil {
+	if newItem.Attachments, err = c.carry(ctx, newItem.Attachments); err != nil {
 		return result, err
 	}
 	response, err := c.call(ctx, Request{Op: OpAddItem, ID: newID(), NewItem: newItem, Env: os.Environ()})
 	return response.Result, err
-}
-
-func allAbsolute(paths []string) (all []string, err error) {
-	all = slices.Clone(paths)
-	for i, path := range all {
-		if all[i], err = absolute(path); err != nil {
-			return nil, err
-		}
-	}
-	return all, nil
 }
 
 // Items returns the WorkItems on the board, or all of them.
@@ -50,10 +39,7 @@ func (c *Client) Item(ctx context.Context, id board.ItemID) (Item, error) {
 		return Item{}, board.Refuse(board.NotFound, "no WorkItem was named")
 	}
 	response, err := c.call(ctx, Request{Op: OpItems, Item: id})
-	if err != nil {
-		return Item{}, err
-	}
-	return response.Items[0], nil
+	return first(response.Items, err)
 }
 
 // HoldJobs keeps new Runs, checks and merges from starting until the client is closed.
@@ -70,10 +56,10 @@ func (c *Client) Brief(ctx context.Context, run board.RunID) (string, error) {
 
 // Relocate says that a directory has been moved.
 func (c *Client) Relocate(ctx context.Context, from, to string) (moved board.Relocate, err error) {
-	if moved.From, err = absolute(from); err != nil {
+	if moved.From, err = c.absolute(ctx, from); err != nil {
 		return moved, err
 	}
-	if moved.To, err = absolute(to); err != nil {
+	if moved.To, err = c.absolute(ctx, to); err != nil {
 		return moved, err
 	}
 	_, err = c.Do(ctx, moved)

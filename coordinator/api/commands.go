@@ -29,25 +29,29 @@ var commands = []decoder{
 	decoderFor[board.Prune](), decoderFor[board.Relocate](),
 }
 
+type unmarshaler func([]byte, any) error
+
 type decoder struct {
 	kind   board.Kind
-	decode func(json.RawMessage) (board.Command, error)
+	decode func(json.RawMessage, unmarshaler) (board.Command, error)
 }
 
 func decoderFor[C board.Command]() decoder {
 	var zero C
-	return decoder{zero.Kind(), func(body json.RawMessage) (board.Command, error) {
+	return decoder{zero.Kind(), func(body json.RawMessage, unmarshal unmarshaler) (board.Command, error) {
 		var command C
-		err := json.Unmarshal(body, &command)
+		err := unmarshal(body, &command)
 		return command, err
 	}}
 }
 
 // Decode returns the request's command.
-func (r Request) Decode() (board.Command, error) {
+func (r Request) Decode() (board.Command, error) { return r.decode(json.Unmarshal) }
+
+func (r Request) decode(unmarshal unmarshaler) (board.Command, error) {
 	for _, d := range commands {
 		if d.kind == r.Kind {
-			return d.decode(r.Command)
+			return d.decode(r.Command, unmarshal)
 		}
 	}
 	return nil, fmt.Errorf("this coordinator has no command %q", r.Kind)

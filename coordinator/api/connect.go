@@ -40,11 +40,16 @@ const Ready = "ready"
 // ErrShutDown means that the last coordinator said goodbye.
 var ErrShutDown = errors.New("the coordinator was shut down")
 
+// ErrIncompatible is a coordinator that speaks another version of the protocol.
+var ErrIncompatible = errors.New("use that one, or a later release")
+
 // Conn is a greeted stream to a coordinator.
 type Conn struct {
 	net.Conn
 	frames *wire.Conn
 	hello  wire.Hello
+	// far is set if it is another machine's.
+	far bool
 }
 
 func dial(h home.Home) (*Conn, error) {
@@ -55,12 +60,13 @@ func dial(h home.Home) (*Conn, error) {
 	return greet(socket)
 }
 
-// Greet opens a stream to a coordinator that speaks this muster's protocol, or else closes it.
+// Greet opens a stream to another machine's coordinator, if that speaks this muster's protocol, or else closes it.
 func Greet(stream net.Conn) (*Conn, error) {
 	c, err := greet(stream)
 	if err != nil {
 		return nil, err
 	}
+	c.far = true
 	return compatible(c)
 }
 
@@ -218,8 +224,8 @@ func compatible(c *Conn) (*Conn, error) {
 	if c.hello.Version < Version {
 		age = "newer"
 	}
-	return nil, fmt.Errorf("this muster is %s than the running coordinator, %s (protocol %d against %d); use that one, or a later release",
-		age, c.hello.Release, Version, c.hello.Version)
+	return nil, fmt.Errorf("this muster is %s than the running coordinator, %s (protocol %d against %d); %w",
+		age, c.hello.Release, Version, c.hello.Version, ErrIncompatible)
 }
 
 // retire asks an older coordinator to make way. Its sessions go on.

@@ -9,6 +9,7 @@ import (
 // View is a view as commands print it. Scripts depend on these names.
 type View struct {
 	ID             board.ViewID        `json:"id"`
+	Machine        string              `json:"machine" far:"machine"`
 	Name           string              `json:"name"`
 	Agent          string              `json:"agent"`
 	Dir            string              `json:"dir"`
@@ -22,7 +23,7 @@ type View struct {
 	Conversation   string              `json:"conversation"`
 	HostPID        int                 `json:"host_pid"`
 	AgentPID       int                 `json:"agent_pid"`
-	WorkItem       string              `json:"work_item"`
+	WorkItem       string              `json:"work_item" far:"id"`
 	Pinned         bool                `json:"pinned"`
 	Archived       bool                `json:"archived"`
 	RowVersion     int64               `json:"revision"`

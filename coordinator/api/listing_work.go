@@ -10,6 +10,7 @@ import (
 // Item is a WorkItem as commands print it. Scripts depend on these names.
 type Item struct {
 	ID          board.ItemID     `json:"id"`
+	Machine     string           `json:"machine" far:"machine"`
 	Title       string           `json:"title"`
 	Goal        string           `json:"goal"`
 	Criteria    []string         `json:"criteria"`

@@ -109,6 +109,8 @@ type Request struct {
 	// Live leaves the archive out of a snapshot of the whole board. An archived row is then sent
 	// only if a live one depends on it, or before it changes.
 	Live bool `json:"live,omitempty"`
+	// OwnEnv has a relay fill in Env.
+	OwnEnv bool `json:"own_env,omitempty"`
 
 	Issues     IssueQuery        `json:"issues,omitzero"`
 	Candidates []board.Candidate `json:"candidates,omitempty"`
@@ -155,6 +157,9 @@ type NewItem struct {
 // Response answers a request.
 type Response struct {
 	board.Result
+	// answered is set by the client once it knows what became of the request.
+	answered bool
+
 	Outlook Outlook `json:"outlook,omitzero"`
 	// Error is a failure that is not a refusal, such as a full disk.
 	Error    string        `json:"error,omitempty"`

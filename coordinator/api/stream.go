@@ -46,7 +46,7 @@ func (c *Client) Events(ctx context.Context, ref string, follow bool) iter.Seq2[
 		var after int64
 		request := func() Request { return Request{Op: OpEvents, Ref: ref, After: after, Follow: follow} }
 		for response, err := range c.stream(ctx, request) {
-			if errors.Is(err, errLost) || follow && errors.Is(err, ErrShutDown) {
+			if errors.Is(err, errLost) || follow && (errors.Is(err, ErrShutDown) || board.CodeOf(err) == board.Unreachable) {
 				continue
 			}
 			if err != nil {
@@ -70,7 +70,8 @@ func (c *Client) Events(ctx context.Context, ref string, follow bool) iter.Seq2[
 // again on each new connection.
 func (c *Client) stream(ctx context.Context, request func() Request) iter.Seq2[Response, error] {
 	return func(yield func(Response, error) bool) {
-		conn, err := c.route.Connect(ctx, NeedStart)
+		need := NeedStart
+		conn, err := c.route.Connect(ctx, need)
 		for pause := minReconnect; ctx.Err() == nil; pause = min(2*pause, maxReconnect) {
 			if err == nil {
 				r := request()
@@ -87,9 +88,10 @@ func (c *Client) stream(ctx context.Context, request func() Request) iter.Seq2[R
 			if !yield(Response{}, err) {
 				return
 			}
-			need := NeedRevive
 			if errors.Is(err, ErrShutDown) {
 				need = NeedNext
+			} else if board.CodeOf(err) != board.Unreachable { // or else it was never asked
+				need = NeedRevive
 			}
 			select {
 			case <-time.After(pause):
@@ -108,12 +110,18 @@ func (c *Client) stream(ctx context.Context, request func() Request) iter.Seq2[R
 func (c *Conn) listen(ctx context.Context, request Request, yield func(Response, error) bool) (heard, wanted bool) {
 	defer c.Close()
 	defer context.AfterFunc(ctx, func() { c.Close() })()
-	request.Packed = sameBuild(c.hello)
+	request.Packed = !c.far && sameBuild(c.hello) // gob is not made for input that may be hostile
 	if c.frames.Send(FrameRequest, request) != nil {
 		return false, true
 	}
 	for {
-		response, err := receivePacked(c.frames)
+		var response Response
+		var err error
+		if request.Packed {
+			response, err = receivePacked(c.frames)
+		} else {
+			err = c.frames.Receive(FrameResponse, response.partFor(OpSubscribe))
+		}
 		if err != nil {
 			return heard, true
 		}

@@ -39,7 +39,7 @@ var Running = sync.OnceValue(func() Stamp {
 	if info, ok := debug.ReadBuildInfo(); ok {
 		stamp.Time = commitTime(info.Settings)
 	}
-	if file, err := os.Stat(running()); err == nil && stamp.Time.IsZero() {
+	if file, err := os.Stat(Executable()); err == nil && stamp.Time.IsZero() {
 		stamp.Time = file.ModTime()
 	}
 	return stamp
@@ -78,8 +78,8 @@ func release(version string) []int {
 	return []int{major, minor, patch}
 }
 
-// running is a path to this binary that, on Linux, outlasts its removal.
-func running() string {
+// Executable is a path to this binary that, on Linux, outlasts its removal.
+func Executable() string {
 	const self = "/proc/self/exe"
 	if _, err := os.Stat(self); err == nil {
 		return self

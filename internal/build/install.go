@@ -80,12 +80,12 @@ func link(target string) bool {
 		return false
 	}
 	info, err := os.Lstat(path)
-	self, selfErr := os.Stat(running())
+	self, selfErr := os.Stat(Executable())
 	return err == nil && selfErr == nil && os.SameFile(info, self) && info.ModTime().Equal(Running().Time) && os.Link(path, target) == nil
 }
 
 func copyTo(target string) error {
-	from, err := os.Open(running())
+	from, err := os.Open(Executable())
 	if err != nil {
 		return err
 	}

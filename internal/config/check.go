@@ -18,7 +18,7 @@ const (
 // check names the first mistake that is well-formed TOML. It trims the settings
 // that are single words.
 func (c *Config) check() (key []string, problem string) {
-	for _, check := range []func() ([]string, string){c.checkAgents, c.checkSettings, c.checkRoles} {
+	for _, check := range []func() ([]string, string){c.checkAgents, c.checkSettings, c.checkRoles, c.checkMachines} {
 		key, problem = check()
 		if problem != "" {
 			return key, problem

@@ -23,6 +23,8 @@ type Config struct {
 	Notify       Notify           `toml:"notify"`
 	Board        Board            `toml:"board"`
 	Keys         Keys             `toml:"keys"`
+
+	Machines map[string]Machine `toml:"machines"`
 }
 
 // Agent defines a custom agent, or changes how a built-in one is started.

@@ -2,8 +2,12 @@ package home
 
 import (
 	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"time"
+
+	"muster/board"
 )
 
 // Write replaces a file in one step, so that no reader sees half of it.
@@ -41,4 +45,29 @@ func SyncDir(path string) error {
 	}
 	defer dir.Close()
 	return dir.Sync()
+}
+
+// ReadAttachment reads a file that the person gives to go with an item or a message.
+func ReadAttachment(file string) ([]byte, error) {
+	switch info, err := os.Stat(file); {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, board.Refuse(board.Invalid, "the attachment %q does not exist", file)
+	case err != nil:
+		return nil, board.Refuse(board.Invalid, "%s", err)
+	case !info.Mode().IsRegular():
+		return nil, board.Refuse(board.Invalid, "the attachment %q is not a file", file)
+	case info.Size() > board.MaxAttachmentBytes:
+		return nil, board.Refuse(board.TooLarge, "the attachment %q is larger than the limit of %d MiB", file, board.MaxAttachmentBytes>>20)
+	}
+	return os.ReadFile(file)
+}
+
+// RemoveOlder removes what has not changed for a time from a directory. What it cannot remove waits for the next call.
+func RemoveOlder(dir string, age time.Duration) {
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > age {
+			os.RemoveAll(filepath.Join(dir, entry.Name()))
+		}
+	}
 }

@@ -117,7 +117,12 @@ func (h Home) Programs() string     { return filepath.Join(h.Dir, "programs") }
 func (h Home) Checks() string       { return filepath.Join(h.Dir, "checks") }
 func (h Home) Kept() string         { return filepath.Join(h.Dir, "kept") }
 func (h Home) Attachments() string  { return filepath.Join(h.Dir, "attachments") }
+func (h Home) Incoming() string     { return filepath.Join(h.Dir, "incoming") }
 func (h Home) Socket() string       { return filepath.Join(h.Run, "coordinator") }
+func (h Home) Masters() string      { return filepath.Join(h.Run, "ssh") }
+
+// Machine is the folder of what is remembered about another machine.
+func (h Home) Machine(name string) string { return filepath.Join(h.Dir, "machines", name) }
 
 // Session holds the paths of one session.
 type Session struct {

@@ -121,3 +121,14 @@ func (h Home) CheckRun() error {
 	}
 	return nil
 }
+
+// CreateMasters makes the directory of the connections that ssh shares.
+func (h Home) CreateMasters() error {
+	if err := os.MkdirAll(h.Dir, DirMode); err != nil {
+		return err
+	}
+	if err := h.CreateRun(); err != nil {
+		return err
+	}
+	return os.MkdirAll(h.Masters(), DirMode)
+}

@@ -1,101 +1,143 @@
-// Package relay reaches a machine's coordinator and hosts through the standard
-// input and output of a command, which ends in `muster relay` on that machine.
+// Package relay carries a client's connections to a machine's coordinator and hosts over
+// one byte stream, whose far end is [Serve].
 //
-// Each command carries one connection. The client sends an opening and reads a
-// reply, both JSON. If it asked for a coordinator or a host, that one's own protocol follows.
+// The far side speaks first, with one line that holds its [Greeting]. The rest is yamux.
+// Only the client opens streams. On each it sends an opening and reads a reply, both JSON.
+// If it asked for a coordinator, a host or a repository, that one's own protocol follows.
 package relay
 
 import (
-	"context"
 	"encoding/json"
-	"errors"
-	"fmt"
 	"io"
 	"net"
+	"time"
+
+	"github.com/libp2p/go-yamux/v5"
 
 	"muster/board"
 	"muster/coordinator/api"
 	"muster/host/protocol"
-	"muster/host/viewer"
-	"muster/internal/wire"
+	"muster/internal/build"
+)
+
+// Role is the arguments that make muster the far side.
+var Role = []string{"relay", "stdio"}
+
+// Mark begins the line of a greeting. Any other line before it is a login's chatter.
+const Mark = "muster-relay "
+
+// A change that the other side could not ignore raises version. oldest is the first that this build still speaks.
+const (
+	version = 1
+	oldest  = 1
 )
 
 const (
-	// Role is the argument that makes muster a relay.
-	Role = "relay"
-	// EnvCommand gives a client the shell command to connect through. It is for tests.
-	EnvCommand = "MUSTER_CONNECT"
+	// The client pings a link on which nothing has come for keepAlive, and drops it if there is no answer within pingTimeout.
+	keepAlive   = 4 * time.Second
+	pingTimeout = 8 * time.Second
+	// farKeepAlive is longer, so that the far side pings only a client that has gone quiet.
+	farKeepAlive = 15 * time.Second
+	// maxStreams bounds the streams of one link.
+	maxStreams = 1000
+	// maxFrame is how much of one stream can go before another's turn.
+	maxFrame = 16 << 10
 )
 
-// opening says what a connection is for. One of its fields is set.
+// Greeting is what the far side says of itself.
+type Greeting struct {
+	Version int `json:"version"`
+	Oldest  int `json:"oldest"`
+	// Coordinator is its version of the coordinator's protocol.
+	Coordinator int       `json:"coordinator"`
+	Release     string    `json:"release"`
+	Built       time.Time `json:"built"`
+	// Can lists the purposes that it serves.
+	Can      []purpose `json:"can"`
+	UserHome string    `json:"user_home"`
+}
+
+// TooOld reports whether that side must be upgraded before the two can talk.
+func (g Greeting) TooOld() bool { return g.Version < oldest || g.Coordinator < api.Version }
+
+// TooNew reports whether this side must be.
+func (g Greeting) TooNew() bool { return g.Oldest > version || g.Coordinator > api.Version }
+
+// Older reports whether that side's build is older than this one.
+func (g Greeting) Older() bool { return rounded(g.stamp()).Before(rounded(build.Running())) }
+
+// Newer reports whether it is newer.
+func (g Greeting) Newer() bool { return rounded(build.Running()).Before(rounded(g.stamp())) }
+
+func (g Greeting) stamp() build.Stamp { return build.Stamp{Version: g.Release, Time: g.Built} }
+
+// rounded allows for a copy, whose time is exact only to the second.
+func rounded(stamp build.Stamp) build.Stamp {
+	stamp.Time = stamp.Time.Truncate(time.Second)
+	return stamp
+}
+
+// purpose is what a stream is for. Each uses the fields of [opening] that its comment names.
+type purpose string
+
+const (
+	forCoordinator purpose = "coordinator" // Need
+	forAsking      purpose = "ask"         // Request
+	forHost        purpose = "host"        // Session
+	forLastScreen  purpose = "last_screen" // Session
+	forColors      purpose = "colors"      // Colors
+	forFile        purpose = "file"        // File
+	forRepository  purpose = "repository"  // Dir
+)
+
+var purposes = []purpose{forCoordinator, forAsking, forHost, forLastScreen, forColors, forFile, forRepository}
+
 type opening struct {
-	Coordinator api.Need         `json:"coordinator,omitempty"`
-	Ask         *api.Request     `json:"ask,omitempty"`
-	Host        *board.SessionID `json:"host,omitempty"`
-	LastScreen  *board.SessionID `json:"last_screen,omitempty"`
-	Colors      *protocol.Colors `json:"colors,omitempty"`
+	For     purpose         `json:"for"`
+	Need    api.Need        `json:"need,omitempty"`
+	Request *api.Request    `json:"request,omitempty"`
+	Session board.SessionID `json:"session,omitzero"`
+	Colors  protocol.Colors `json:"colors,omitzero"`
+	File    file            `json:"file,omitzero"`
+	Dir     string          `json:"dir,omitempty"`
+}
+
+type file struct {
+	Name string `json:"name"`
+	Data []byte `json:"data"`
 }
 
 type reply struct {
-	Response api.Response    `json:"response"`
-	Screen   protocol.Screen `json:"screen,omitzero"`
+	Response *api.Response    `json:"response,omitempty"`
+	Refusal  *board.Refusal   `json:"refusal,omitempty"`
+	Error    string           `json:"error,omitempty"`
+	Screen   *protocol.Screen `json:"screen,omitempty"`
+	// Path is where a file was put.
+	Path string `json:"path,omitempty"`
 	// Absent is set if the coordinator was shut down, or the session has ended.
 	Absent bool `json:"absent,omitempty"`
 }
 
-// Serve carries one connection between a client and this machine.
-func Serve(machine api.Local, in io.Reader, out io.Writer) error {
-	var o opening
-	in, err := receive(in, wire.MaxRequest, &o)
-	if err != nil {
-		return fmt.Errorf("the relay cannot read what it is for: %w", err)
-	}
-	// The end of the input is noticed even while the opening is still being answered.
-	ctx, hungUp := context.WithCancel(context.Background())
-	defer hungUp()
-	input, forward := io.Pipe()
-	go func() {
-		_, err := io.Copy(forward, in)
-		forward.CloseWithError(err)
-		hungUp()
-	}()
-	r, socket, err := open(ctx, machine, o)
-	r.Response, r.Absent = r.Response.With(err), errors.Is(err, api.ErrShutDown) || errors.Is(err, viewer.ErrEnded)
-	if err := send(out, r); err != nil || socket == nil {
-		return err
-	}
-	go func() {
-		_, _ = io.Copy(socket, input) // either side may hang up
-		socket.Close()
-	}()
-	_, _ = io.Copy(out, socket) // either side may hang up
-	return nil
+// maxOpening has room for an attachment in base 64.
+const maxOpening = 2 * board.MaxAttachmentBytes
+
+func settings(keepAlive time.Duration, incoming uint32) *yamux.Config {
+	c := yamux.DefaultConfig()
+	c.KeepAliveInterval, c.ConnectionWriteTimeout = keepAlive, pingTimeout
+	c.MaxIncomingStreams, c.MaxMessageSize, c.LogOutput = incoming, maxFrame, io.Discard
+	// A window that grew would let a flood fill the link ahead of a key. Round trips are measured only to grow it.
+	c.MaxStreamWindowSize, c.MeasureRTTInterval = c.InitialStreamWindowSize, 24*time.Hour
+	return c
 }
 
-func open(ctx context.Context, machine api.Local, o opening) (r reply, socket net.Conn, err error) {
-	hosts := viewer.Local{Home: machine.Home}
-	switch {
-	case o.Coordinator != "":
-		greeted, err := machine.Connect(ctx, o.Coordinator)
-		if err != nil {
-			return r, nil, err
-		}
-		defer greeted.Close()
-		socket, err = machine.Dial(machine.Socket()) // the client has its own hello to say
-		return r, socket, err
-	case o.Ask != nil:
-		r.Response, err = machine.Ask(ctx, *o.Ask)
-	case o.Host != nil:
-		socket, err = hosts.Dial(*o.Host)
-	case o.LastScreen != nil:
-		r.Screen, err = hosts.LastScreen(*o.LastScreen)
-	case o.Colors != nil:
-		err = hosts.RememberColors(*o.Colors)
-	default:
-		err = errors.New("this relay cannot do what it was asked")
-	}
-	return r, socket, err
-}
+// pipes is a byte stream as the connection that yamux wants. The keep-alives stand in for deadlines.
+type pipes struct{ io.ReadWriteCloser }
+
+func (pipes) LocalAddr() net.Addr              { return &net.UnixAddr{} }
+func (pipes) RemoteAddr() net.Addr             { return &net.UnixAddr{} }
+func (pipes) SetDeadline(time.Time) error      { return nil }
+func (pipes) SetReadDeadline(time.Time) error  { return nil }
+func (pipes) SetWriteDeadline(time.Time) error { return nil }
 
 // send writes nothing after the value, not even a newline.
 func send(w io.Writer, value any) error {

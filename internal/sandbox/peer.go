@@ -40,6 +40,18 @@ func ContainedPeer(h home.Home, conn net.Conn) (session board.SessionID, contain
 	return session, true
 }
 
+// StartedByMuster reports whether this process descends from one of the home's hosts, as an agent's do, or from its coordinator, as checks do.
+func StartedByMuster(h home.Home) bool {
+	pid, ok := os.Getppid(), true
+	for i := 0; i < maxAncestors && ok && pid > 1; i++ {
+		if args := proc.Args(pid); isMuster(h, args) && len(args) > 1 && (args[1] == "host" || args[1] == "coordinator") {
+			return true
+		}
+		pid, ok = proc.Parent(pid)
+	}
+	return false
+}
+
 func isMuster(h home.Home, args []string) bool { return len(args) > 0 && args[0] == h.Binary() }
 
 // containedHost returns the session of a process that is the host of a contained Run.

@@ -30,6 +30,8 @@ const (
 	MaxRequest = 8 << 20
 	// MaxResponse is what a client reads: a snapshot of the board, or a history.
 	MaxResponse = 512 << 20
+	// MaxFarResponse is what it reads from another machine.
+	MaxFarResponse = 64 << 20
 
 	maxHello   = 4 << 10
 	headerSize = 5
@@ -68,8 +70,14 @@ type Conn struct {
 	writer  io.Writer
 }
 
+// Bounded is a stream that has a limit of its own.
+type Bounded interface{ MaxFrame() int }
+
 // New frames a stream, refusing to read payloads longer than limit.
 func New(stream io.ReadWriter, limit int) *Conn {
+	if bounded, ok := stream.(Bounded); ok {
+		limit = min(limit, bounded.MaxFrame())
+	}
 	return &Conn{reader: bufio.NewReader(stream), writer: stream, limit: limit}
 }
 

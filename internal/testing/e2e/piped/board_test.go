@@ -49,18 +49,19 @@ func TestTheBoardReadsTheMachine(t *testing.T) {
 	w.Commit("go.mod", "module api\n")
 	w.Commit("zebra/stripes", "")
 	w.Write("README", "Another project.\n")
-	w.Git("config", "core.pager", "sed 's/^/paged: /'; read line </dev/tty")
+	w.Git("config", "core.pager", "echo the machine chose this")
+	w.Setenv("PAGER", "sed 's/^/paged: /'; read line </dev/tty")
 	view := w.Idle(rig.Claude, "look around")
 	w.Must("stop", view)
 	w.AwaitState(view, board.StateStopped)
 
 	for keys, texts := range map[string][]string{
-		"":            {"The stand-in is ready."}, // the last screen
-		"D":           {"M README", "+Another project."},
-		"]]]":         {"look around", "confirmed"},
-		"w":           {"go test ./..."},
-		"n\t\t\x15ze": {"zebra/"},
-		"N":           {"No recent conversation is left to adopt."},
+		"":                          {"The stand-in is ready."}, // the last screen
+		"D":                         {"M README", "+Another project."},
+		"]]]":                       {"look around", "confirmed"},
+		"w":                         {"go test ./..."},
+		"n\t\t\x15" + w.Dir + "/ze": {"zebra/"},
+		"N":                         {"No recent conversation is left to adopt."},
 	} {
 		b := w.terminal()
 		b.AwaitText("? help")

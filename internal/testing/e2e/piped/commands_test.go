@@ -12,7 +12,6 @@ import (
 	"muster/coordinator/api"
 	"muster/internal/crash"
 	"muster/internal/home"
-	"muster/internal/relay"
 	"muster/internal/testing/rig"
 	"muster/internal/testing/rig/script"
 )
@@ -142,7 +141,7 @@ func (w *world) work() {
 
 	run := w.AwaitHeld("w1", "implement", 1)
 	w.says("Paint it", "work", "brief", run.ID.String())
-	report := w.client("report")
+	report := w.Command("report") // a session cannot reach another machine
 	report.Env = append(report.Env, home.EnvView+"="+run.View.String())
 	report.Stdin = strings.NewReader(rig.Encode(board.Report{Outcome: board.OutcomeBlocked, Summary: "Which colour?", Question: "Which colour?"}))
 	w.saysAs(report, "", "report")
@@ -185,18 +184,11 @@ func (w *world) upkeep() {
 	w.says("is now in", "relocate", old, moved)
 	rig.Expect(w.T, "the view's directory", w.View(view).Dir, moved)
 	w.says("complete", "completion", "bash")
-	rig.ExpectIn(w.T, "completion", w.Start(w.client("__complete", "show", "")).Wait().Stdout, "caps")
-	rig.ExpectIn(w.T, "completion", w.Start(w.client("__complete", "new", "--agent", "")).Wait().Stdout, rig.Generic)
+	w.says("up", "machines")
+	w.refused(board.Invalid, "machines", "login", far)
+	w.note("machines", "login")
+	w.ran["muster machines install"], w.ran["muster fetch"] = true, true // package far has these
 	coordinator := w.Status().CoordinatorPID
 	w.says("sessions and the coordinator", "shutdown", "--sessions")
 	w.AwaitExit(coordinator)
-}
-
-func TestACommandThatCannotConnectSaysWhy(t *testing.T) {
-	r := rig.Parallel(t)
-	cmd := r.Command("ls")
-	cmd.Env = append(cmd.Env, relay.EnvCommand+"=echo the line is down >&2")
-	result := r.Start(cmd).Wait()
-	rig.Expect(t, "exit code", result.Code, 1)
-	rig.ExpectIn(t, "the error", result.Stderr, ": the line is down")
 }

@@ -12,19 +12,24 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/spf13/cobra"
+
 	"muster/board"
 	"muster/cli"
-	"muster/internal/relay"
+	"muster/internal/home"
 	"muster/internal/testing/rig"
 )
 
 // knock is the argument that makes this binary the command that a client connects through.
 const knock = "knock"
 
+// far is the machine's name.
+const far = "far"
+
 const pullURL = "https://example.com/acme/api/pull/12"
 
 func TestMain(m *testing.M) {
-	if len(os.Args) != 3 || os.Args[1] != knock {
+	if len(os.Args) < 3 || os.Args[1] != knock {
 		rig.Main(m)
 		return
 	}
@@ -43,6 +48,8 @@ type world struct {
 	// blind is the command line that runs a program as such a client.
 	blind []string
 	door  string
+	// own is the clients' home, in which the machine is configured.
+	own home.Home
 	// ran holds the commands that have succeeded from there.
 	ran map[string]bool
 }
@@ -58,7 +65,13 @@ func newWorld(t *testing.T) *world {
 	gh := w.WriteProgram("bin/gh", `case $2 in list) echo '[]' ;; create) cat >/dev/null; echo `+pullURL+` ;; esac`)
 	w.Setenv("PATH", strings.Join([]string{filepath.Dir(gh), filepath.Dir(rig.Binary()), filepath.Dir(w.Need("sh"))}, ":"))
 	w.hide(w.Home.Dir, w.UserHome, w.Dir, w.origin, filepath.Dir(gh), w.Mkdir("agents"))
+	w.Check(os.WriteFile(filepath.Join(w.UserHome, ".profile"), []byte("PATH='"+home.Getenv(w.Env, "PATH")+"'\n"), 0o600))
+	self, err := os.Executable()
+	w.Check(err)
+	w.own = home.At(w.Mkdir("client"))
+	w.Check(os.WriteFile(w.own.Config, fmt.Appendf(nil, "machines.%s.via = [%q, %q, %q]\n", far, self, knock, w.door), 0o600))
 	w.answerDoor()
+	t.Cleanup(func() { w.Start(w.plainClient("shutdown")).Wait() })
 	return w
 }
 
@@ -81,13 +94,13 @@ func (w *world) hide(dirs ...string) {
 	rig.Expect(w.T, "what a client sees", len(strings.Fields(seen.Stdout)), len(dirs)) // their names, as headings
 }
 
-// answerDoor starts a relay on the machine for each connection, as sshd would.
+// answerDoor starts a shell on the machine for each connection, as sshd would.
 func (w *world) answerDoor() {
 	listener, err := net.Listen("unix", w.door)
 	w.Check(err)
 	var relays sync.WaitGroup
 	w.T.Cleanup(func() { listener.Close(); relays.Wait() })
-	model := w.Command(relay.Role)
+	model := w.Program("sh")
 	relays.Go(func() {
 		for conn, err := listener.Accept(); err == nil; conn, err = listener.Accept() {
 			relays.Go(func() {
@@ -106,12 +119,30 @@ func (w *world) program(name string, args ...string) *exec.Cmd {
 	return w.Program(w.blind[0], slices.Concat(w.blind[1:], []string{name}, args)...)
 }
 
-// client returns a muster command that can reach the machine only through the door.
+// client returns a muster command that can reach the machine only through the door. Unless its
+// arguments name the machine, it gets --machine, and --dir where it would take the working directory.
 func (w *world) client(args ...string) *exec.Cmd {
-	self, err := os.Executable()
-	w.Check(err)
+	if len(args) == 0 {
+		self, err := os.Executable()
+		w.Check(err)
+		cmd := w.program(rig.Binary())
+		cmd.Env = append(cmd.Env, "MUSTER_CONNECT='"+self+"' "+knock+" '"+w.door+"'")
+		return cmd
+	}
+	if !slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, far+"/") || arg == "--machine" }) {
+		flags, words := []string{"--machine", far}, strings.Fields(commandOf(w, args).CommandPath())[1:]
+		if commandOf(w, args).Flag("dir") != nil && !slices.Contains(args, "--from") {
+			flags = append(flags, "--dir", w.Dir)
+		}
+		args = slices.Concat(words, flags, args[len(words):])
+	}
+	return w.plainClient(args...)
+}
+
+// plainClient is [world.client] with the arguments as they are.
+func (w *world) plainClient(args ...string) *exec.Cmd {
 	cmd := w.program(rig.Binary(), args...)
-	cmd.Env = append(cmd.Env, relay.EnvCommand+"='"+self+"' "+knock+" '"+w.door+"'")
+	cmd.Env = append(home.Unsetenv(cmd.Env, home.EnvHome), home.EnvHome+"="+w.own.Dir)
 	return cmd
 }
 
@@ -128,19 +159,21 @@ func (w *world) saysAs(cmd *exec.Cmd, want string, args ...string) string {
 		w.T.Fatalf("muster %s should print %q: %s", strings.Join(args, " "), want, result)
 	}
 	w.note(args...)
-	return strings.TrimSpace(result.Stdout)
+	return strings.TrimPrefix(strings.TrimSpace(result.Stdout), far+"/") // an id, as the machine knows it
 }
 
 // trees keeps tests from building the commands at once, which sets a variable of cobra's.
 var trees sync.Mutex
 
-func (w *world) note(args ...string) {
+func commandOf(w *world, args []string) *cobra.Command {
 	trees.Lock()
 	defer trees.Unlock()
 	cmd, _, err := cli.Tree().Find(args)
 	w.Check(err)
-	w.ran[cmd.CommandPath()] = true
+	return cmd
 }
+
+func (w *world) note(args ...string) { w.ran[commandOf(w, args).CommandPath()] = true }
 
 func (w *world) refused(code board.Code, args ...string) {
 	w.T.Helper()
