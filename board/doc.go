@@ -26,6 +26,7 @@
 //	work_*.go                      an item: its contract, graph, Runs, lead, stack and merge
 //	gate_*.go                      its checks, warnings, review and revisions
 //	usage*.go, digest*.go          tokens, and what has happened since a time
+//	passage.go                     what is kept of all that was said
 //	job*.go                        work with git and the shell, and its results
 //	repo_*.go                      what views and items share: places, merges, pull requests
 package board

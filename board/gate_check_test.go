@@ -19,6 +19,13 @@ var facts = map[string]func(w *world, l line) string{
 	"notices": func(w *world, _ line) string {
 		return list(w.last.Notices, func(n board.Notice) string { return words(n.Occasion, n.Subject) })
 	},
+	"keeps": func(w *world, _ line) string {
+		return list(w.last.Changes.Passages, func(p board.Passage) string {
+			return words(p.Kind, cmp.Or(p.Message.String(), p.Subject()), p.Text, map[bool]string{true: "(revised)"}[p.Revises])
+		})
+	},
+	"answered": func(w *world, l line) string { return words(w.state.View(l.view).Answered(w.state.Message(l.message))) },
+	"parent":   func(w *world, l line) string { return w.state.View(l.view).Parent.String() },
 	"sources": func(w *world, _ line) string {
 		return list(w.last.Events, func(e board.Event) string { return string(e.Source) })
 	},

@@ -137,6 +137,7 @@ func (tx *tx) enqueue(v *View, m *Message) {
 		m.Rank = queue[len(queue)-1].Rank + 1
 	}
 	tx.putMessage(m)
+	tx.keepPrompt(m, false)
 	if m.Urgent || m.Purpose == PurposeContinue {
 		ahead := 0
 		for i, other := range queue {
@@ -208,6 +209,7 @@ func (c Edit) apply(tx *tx) error {
 		m.Text, m.Author, m.Purpose = c.Text, tx.Source, ""
 		m.Command = m.Command && LooksLikeCommand(c.Text)
 	})
+	tx.keepPrompt(tx.state.messages[m.ID], m.Purpose == "")
 	tx.log(Event{Message: m.ID})
 	return nil
 }

@@ -67,7 +67,9 @@ func (tx *tx) observe(v *View, r Record) {
 		v.Left = v.Left.With(r.Left)
 		return
 	case RecordReply:
-		v.Reply = Tail(r.Text, MaxReplyBytes)
+		reply := Tail(r.Text, MaxReplyBytes)
+		tx.keepReply(v, reply)
+		v.Reply = reply
 		v.noteReferences(v.Reply)
 		return
 	case RecordDenied:
@@ -77,6 +79,7 @@ func (tx *tx) observe(v *View, r Record) {
 		event.Detail = string(r.Failure.Kind)
 		tx.logFenced(v, event)
 		tx.endTurn(v, r.Failure)
+		tx.endTurnOfExchange(v)
 		v.noteTurnEnd(tx.Now)
 		return
 	case RecordPrompted:
@@ -87,12 +90,14 @@ func (tx *tx) observe(v *View, r Record) {
 			s.InterruptAt = never
 		}
 		tx.takeOver(v)
+		tx.settleExchange(v)
 		tx.voidReport(v, r.At)
 		event.Source = SourceUser
 		tx.logFenced(v, event)
 		return
 	case RecordTyped:
 		tx.noteTyped(v, r.Text)
+		tx.keep(Passage{View: v.ID, Kind: PassagePrompt, Text: r.Text})
 		return
 	case RecordInterrupted:
 		event.Source, s.Prompt = SourceUser, 0
@@ -194,6 +199,7 @@ func (tx *tx) observeDelivery(v *View, r Record) {
 		tx.update(m, func(m *Message) { m.Offer, m.Paused, m.Cause, m.Note = Offer{}, true, "", r.Text })
 	case RecordAccepted:
 		tx.update(m, func(m *Message) { m.Stage, m.Mark = Accepted, r.Mark; m.unpause() })
+		tx.beginExchange(v, m)
 	case RecordApplied:
 		tx.update(m, func(m *Message) { m.Stage, m.Finished = Applied, r.Final })
 	case RecordConfirmed:

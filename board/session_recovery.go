@@ -128,6 +128,7 @@ func (c Swept) apply(tx *tx) error {
 		cutOff = tx.settleDoubt(m, c.Search) || cutOff
 	}
 	s.Life, s.Prompt = Over, 0
+	v.cutExchange(cmp.Or(v.Exchange.Cut, PassageEnded))
 	if v.Verdict == "" && s.Ending != EndParked {
 		v.Since = tx.Now
 	}

@@ -46,6 +46,7 @@ type Changes struct {
 	Briefs    []Brief       `json:"-"`
 	Answers   []Answer      `json:"-"`
 	Spent     []Spending    `json:"-"`
+	Passages  []Passage     `json:"-"`
 	// Pruned rows are gone, with their messages. A subscriber learns that from a new snapshot.
 	Pruned Rows `json:"-"`
 }
@@ -71,6 +72,7 @@ func (c *Changes) Add(later Changes) {
 	c.Briefs = append(c.Briefs, later.Briefs...)
 	c.Answers = append(c.Answers, later.Answers...)
 	c.Spent = append(c.Spent, later.Spent...)
+	c.Passages = append(c.Passages, later.Passages...)
 	c.Pruned = Rows{append(c.Pruned.Views, later.Pruned.Views...), append(c.Pruned.Items, later.Pruned.Items...)}
 }
 

@@ -29,12 +29,15 @@ type View struct {
 	Conversation Conversation `json:"conversation,omitzero"`
 	Left         Left         `json:"left,omitzero"`
 	// Reply is the end of the agent's last reply.
-	Reply string `json:"reply,omitempty"`
+	Reply    string   `json:"reply,omitempty"`
+	Exchange Exchange `json:"exchange,omitzero"`
 	// Failure is the error that ended the last turn, until another begins.
 	Failure  Failure  `json:"failure,omitzero"`
 	Recovery Recovery `json:"recovery,omitzero"`
 	Session  Session  `json:"session"`
 
+	// Parent is the view whose agent started it, if one did.
+	Parent ViewID `json:"parent,omitempty"`
 	// A Run's view has its Item, Run and Role. Continues is set if its first
 	// session carries on an earlier conversation.
 	Item      ItemID `json:"item,omitempty"`

@@ -25,6 +25,7 @@ type step struct {
 // it due, so none is taken twice.
 func (tx *tx) advance(v *View) {
 	tx.noteHold(v)
+	tx.settleExchange(v)
 	for {
 		steps := tx.state.steps(v, tx.Policy)
 		due := slices.IndexFunc(steps, func(s step) bool { return !s.at.After(tx.Now) })

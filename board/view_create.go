@@ -61,6 +61,9 @@ func (c Create) apply(tx *tx) error {
 			return err
 		}
 	}
+	if tx.Source == SourceAgent {
+		v.Parent = tx.From
+	}
 	tx.addView(v)
 	tx.subject, tx.Result.View = v.ID.String(), v.ID
 	if c.Prompt == "" {

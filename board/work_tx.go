@@ -108,6 +108,7 @@ func (tx *tx) closeItems() {
 			}
 			tx.Unstored = false
 			tx.Changes.Items = append(tx.Changes.Items, o.Item)
+			tx.keepWordsOf(o.Item, o.before)
 		}
 	}
 }

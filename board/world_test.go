@@ -98,6 +98,7 @@ func (w *world) apply(l line, source board.Source, command board.Command) {
 	}
 	w.last.Events = append(w.last.Events, outcome.Events...)
 	w.last.Effects = append(w.last.Effects, outcome.Effects...)
+	w.last.Changes.Passages = append(w.last.Changes.Passages, outcome.Changes.Passages...)
 	w.last.Notices = append(w.last.Notices, outcome.Notices...)
 	for _, brief := range outcome.Changes.Briefs {
 		w.briefs[brief.Run] = brief.Text

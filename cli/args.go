@@ -73,6 +73,9 @@ func asksForJSON(args []string) bool {
 // textMark hides the dash that begins a text from the flag parser. No argument can contain it.
 const textMark = "\x00"
 
+// takesAnyWord is the annotation of a command to which a flag that it lacks is a word like any other.
+const takesAnyWord = "takes any word"
+
 // setArgs lets a text such as "- first point" be an argument. It cannot be a
 // flag, because no flag has white space in its name.
 func setArgs(root *cobra.Command, args []string) {
@@ -82,7 +85,7 @@ func setArgs(root *cobra.Command, args []string) {
 		name, _, hasValue := strings.Cut(args[i], "=")
 		switch flag := cmd.Flag(strings.TrimPrefix(name, "--")); {
 		case !strings.HasPrefix(name, "-"):
-		case strings.ContainsFunc(name, unicode.IsSpace):
+		case strings.ContainsFunc(name, unicode.IsSpace), flag == nil && cmd.Annotations[takesAnyWord] != "" && name != "-h" && name != "--help":
 			args[i] = textMark + args[i]
 		case flag != nil && flag.NoOptDefVal == "" && !hasValue:
 			i++ // its value is taken as it is

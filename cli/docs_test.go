@@ -92,7 +92,7 @@ func TestCommandsPageNamesEveryJSONField(t *testing.T) {
 		"event": board.Event{}, "status": api.Status{}, "activity": api.Activity{}, "conversation": api.Conversation{},
 		"pull request": board.PullRequest{}, "diagnosis": api.Finding{}, "pruning": pruning{}, "screen": protocol.Screen{},
 		"usage": board.Usage{}, "window": board.UsageWindow{}, "digest": board.Digest{}, "digest entry": board.DigestEntry{},
-		"check": board.Check{}, "finding": board.Finding{}, "remark": board.Remark{}, "plan": board.PlanChange{},
+		"hit": api.Hit{}, "check": board.Check{}, "finding": board.Finding{}, "remark": board.Remark{}, "plan": board.PlanChange{},
 	} {
 		row := regexp.MustCompile(`(?mi)^\| ` + name + ` \|.*\|(.*)\|$`).FindStringSubmatch(page)
 		if row == nil {

@@ -28,12 +28,12 @@ func (c *coordinator) sweep(sweep board.Sweep, grace time.Duration) error {
 	}
 	swept := board.Swept{Session: sweep.Session}
 	if m := sweep.Doubtful; m != nil {
-		swept.Doubtful, swept.Search = m.ID, search(sweep, m)
+		swept.Doubtful, swept.Search = m.ID, searchTranscript(sweep, m)
 	}
 	return c.tell(swept) // a coordinator that stops first leaves the sweep to the next
 }
 
-func search(sweep board.Sweep, m *board.Message) board.Search {
+func searchTranscript(sweep board.Sweep, m *board.Message) board.Search {
 	found, err := agent.Stored(agent.New(sweep.Agent), m.Mark, sweep.Conversation, agent.Clean(m.Text))
 	switch {
 	case found:

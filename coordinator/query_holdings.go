@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"muster/coordinator/api"
+	"muster/internal/home"
 )
 
 // measureTime bounds the adding up of sizes for one request.
@@ -21,7 +22,9 @@ func (c *coordinator) holdings() (h api.Holdings, err error) {
 	ctx, cancel := context.WithTimeout(c.life, measureTime)
 	defer cancel()
 	database := measure(ctx, c.home.Database())
-	database.Bytes += measure(ctx, c.home.Database()+"-wal").Bytes
+	for _, suffix := range []string{"-wal", home.IndexSuffix, home.IndexSuffix + "-wal"} {
+		database.Bytes += measure(ctx, c.home.Database()+suffix).Bytes
+	}
 	h.Sizes = []api.Size{database}
 	for _, dir := range []string{c.home.Sessions(), c.home.Attachments(), c.home.Kept(), c.home.Worktrees(), c.home.Checks()} {
 		h.Sizes = append(h.Sizes, measure(ctx, dir))

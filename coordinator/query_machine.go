@@ -21,6 +21,8 @@ var queries = map[api.Op]func(*coordinator, context.Context, api.Request) (api.R
 	api.OpDiff:           (*coordinator).diff,
 	api.OpActivity:       (*coordinator).activity,
 	api.OpOutlook:        (*coordinator).outlook,
+	api.OpSearch:         (*coordinator).search,
+	api.OpPassage:        (*coordinator).passage,
 	api.OpAdoptable:      (*coordinator).adoptable,
 	api.OpIssues:         (*coordinator).issues,
 	api.OpSurvey:         aboutDirectory(survey),

@@ -1,6 +1,7 @@
 package coordinator
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -24,6 +25,12 @@ func (c *coordinator) activity(ctx context.Context, request api.Request) (api.Re
 	}
 	state := board.NewState(snapshot)
 	a := activityOf(state, state.View(request.View))
+	if !a.Recorded {
+		if a.Entries, err = c.ownRecord(state, request.View); err != nil {
+			return api.Response{}, err
+		}
+	}
+	noteMentions(&a, state.View(request.View))
 	err = c.events(ctx, api.Request{Ref: request.View.String()}, func(page api.Response) error {
 		a.Events = append(a.Events, page.Events...)
 		a.Events = a.Events[max(len(a.Events)-api.MaxActivityEvents, 0):]
@@ -44,10 +51,12 @@ func activityOf(state *board.State, v *board.View) (a api.Activity) {
 			problems = append(problems, "its transcript cannot be read: "+err.Error())
 		}
 	}
-	if !a.Recorded {
-		a.Entries = ownRecord(state, v)
-	}
 	a.Diagnostics = slices.DeleteFunc(problems, func(problem string) bool { return problem == "" })
+	return a
+}
+
+// noteMentions lists the files and references that the entries name.
+func noteMentions(a *api.Activity, v *board.View) {
 	for _, e := range a.Entries {
 		switch {
 		case e.Kind == board.EntryEdit && e.Ending == board.EndedWell:
@@ -61,19 +70,22 @@ func activityOf(state *board.State, v *board.View) (a api.Activity) {
 	if v.Reference != "" {
 		a.References = moveLast(a.References, v.Reference)
 	}
-	return a
 }
 
-func ownRecord(state *board.State, v *board.View) (entries []board.Entry) {
-	for _, m := range slices.Concat(state.Finished(v.ID), state.Queue(v.ID)) {
+// ownRecord stands in for a transcript: the messages that were sent, and the replies that were kept.
+func (c *coordinator) ownRecord(state *board.State, view board.ViewID) (entries []board.Entry, err error) {
+	for _, m := range slices.Concat(state.Finished(view), state.Queue(view)) {
 		if m.Reached(board.Applied) {
 			entries = append(entries, board.Entry{Kind: board.EntryPrompt, At: m.Offer.At, Text: m.Text})
 		}
 	}
-	if v.Reply != "" {
-		entries = append(entries, board.Entry{Kind: board.EntryReply, At: v.Since, Text: v.Reply})
+	replies, err := c.store.Replies(view, board.KeptMessages)
+	for _, reply := range slices.Backward(replies) {
+		entries = append(entries, board.Entry{Kind: board.EntryReply, At: reply.At, Text: reply.Text})
 	}
-	return entries
+	// A turn's end and the next offer may share a moment.
+	slices.SortStableFunc(entries, func(a, b board.Entry) int { return cmp.Or(a.At.Compare(b.At), cmp.Compare(b.Kind, a.Kind)) })
+	return entries, err
 }
 
 func moveLast(list []string, last string) []string {

@@ -13,7 +13,7 @@ import (
 
 // These requests only read. The first kind runs no program, so it matters not who asks.
 var (
-	readsState   = []api.Op{api.OpList, api.OpArchive, api.OpShow, api.OpFind, api.OpQueue, api.OpItems, api.OpBrief, api.OpSubscribe, api.OpEvents, api.OpStatus, api.OpDigest}
+	readsState   = []api.Op{api.OpList, api.OpArchive, api.OpShow, api.OpFind, api.OpQueue, api.OpItems, api.OpBrief, api.OpSubscribe, api.OpEvents, api.OpStatus, api.OpDigest, api.OpSearch, api.OpPassage}
 	readsMachine = []api.Op{api.OpDiff, api.OpActivity, api.OpFirstDirectory}
 )
 

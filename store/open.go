@@ -50,7 +50,7 @@ func open(path string, migrations fs.FS) (*Store, error) {
 
 	s := &Store{
 		path: path, writer: connect(path, forWriting, 1), reader: connect(path, forReading, maxReaders), recaller: connect(path, forReading, 1),
-		prepared: map[string]*sql.Stmt{}, items: map[board.ItemID]*board.Item{},
+		prepared: map[string]*sql.Stmt{}, items: map[board.ItemID]*board.Item{}, index: index{path: path + home.IndexSuffix},
 	}
 	if version > 0 && version < len(steps) {
 		err = s.backUp(fmt.Sprintf("%s.v%d.backup", path, version))

@@ -16,6 +16,7 @@ func (w *write) prune(rows board.Rows) {
 	w.exec("DELETE FROM events WHERE subject"+among, document{&subjects})
 	w.exec("DELETE FROM messages WHERE view"+among, viewIDs)
 	w.exec("DELETE FROM spending WHERE view"+among, viewIDs)
+	w.exec("DELETE FROM passages WHERE view"+among+" OR item"+among, viewIDs, itemIDs)
 	w.exec("DELETE FROM views WHERE id"+among, viewIDs)
 	w.exec("DELETE FROM briefs WHERE run IN (SELECT id FROM runs WHERE item"+among+")", itemIDs)
 	for _, parts := range []string{actions.name, runs.name, findings.name, remarks.name, plans.name} {

@@ -28,6 +28,7 @@ type Store struct {
 	answered map[string]struct{}
 	// untrimmed counts the commits since old events and answers were last deleted.
 	untrimmed int
+	index     index
 	// damage, once it has been met, stops all writing.
 	damage atomic.Pointer[error]
 }
@@ -37,6 +38,10 @@ const trimEvery = 256
 
 // Close closes the database.
 func (s *Store) Close() error {
+	if s.index.TryLock() { // or else a search has it, which has been given up
+		defer s.index.Unlock()
+		_ = s.index.close() // it can be made again
+	}
 	return errors.Join(s.reader.Close(), s.recaller.Close(), s.writer.Close())
 }
 
@@ -62,6 +67,7 @@ func (s *Store) Commit(changes board.Changes, log []board.Event) error {
 		w.exec("DELETE FROM messages WHERE id = ?", id)
 	}
 	w.putWork(changes)
+	w.putPassages(changes.Passages)
 	for _, spent := range changes.Spent {
 		put(w, spending, &spent)
 	}

@@ -111,7 +111,7 @@ func (f *filler) everything() (all board.Changes) {
 		v.Session.Progress, all.Messages[i].View = "", v.ID
 		v.Session.Unresponsive, all.Answers[i].Result.OtherText = false, false
 	}
-	all.Forgotten, all.Briefs, all.Spent, all.Pruned = nil, nil, nil, board.Rows{}
+	all.Forgotten, all.Briefs, all.Spent, all.Passages, all.Pruned = nil, nil, nil, nil, board.Rows{}
 	return all
 }
 

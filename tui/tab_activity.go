@@ -55,7 +55,7 @@ func (m *model) transcript(t *pageText, v *board.View, a api.Activity) {
 	case len(a.Entries) == 0:
 		t.note("Nothing has been said yet.")
 	case !a.Recorded:
-		t.note("This program has no transcript that muster can read. These are the messages sent to it, and its last reply.")
+		t.note("This program has no transcript that muster can read. These are the messages sent to it, and its replies.")
 	}
 	say := t.speech
 	if v.Program.Plain() { // a command's asterisks and backquotes are no Markdown

@@ -47,6 +47,8 @@ type View struct {
 	Base string `json:"base,omitempty"`
 	BaseFacts
 
+	// Parent is the view whose agent started it.
+	Parent board.ViewID `json:"parent"`
 	// RunEnded is set on the view of a Run that is over, which takes no more input.
 	RunEnded bool `json:"run_ended,omitempty"`
 	// Kept says what archiving left of its worktree or set aside, because it would have been lost.
@@ -68,7 +70,7 @@ func ViewOf(state *board.State, v *board.View) View {
 		ID: v.ID, Name: v.Name, Agent: v.Program.Agent, Dir: v.Dir, Branch: v.Branch,
 		State: row.State, Group: row.Group, Reason: row.Reason, Summary: row.Summary, Queued: row.Queued, Paused: row.Paused,
 		Conversation: v.Conversation.ID, HostPID: session.HostPID, AgentPID: session.AgentPID,
-		WorkItem: v.Item.String(), RunEnded: run != nil && !run.Live(), Kept: v.Cleanup.Note(),
+		Parent: v.Parent, WorkItem: v.Item.String(), RunEnded: run != nil && !run.Live(), Kept: v.Cleanup.Note(),
 		Unread: v.Unread, Reference: v.Reference, AwaitsApproach: v.Approach != "",
 		Pinned: v.Pinned, Archived: v.Archived, RowVersion: v.RowVersion, Instance: session.Instance,
 		Created: v.Created, Since: v.Since,

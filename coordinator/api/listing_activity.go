@@ -13,7 +13,7 @@ type Activity struct {
 	// Partial is set if its beginning was too far back to be read.
 	Partial bool `json:"partial,omitempty"`
 	// Recorded is false if the agent keeps no record that muster can read. The
-	// entries are then the messages that it was sent, and its last reply.
+	// entries are then the messages that it was sent, and its replies.
 	Recorded bool `json:"recorded"`
 	// Files are those that it changed, and References the issues and pull
 	// requests that were named, each with the latest last.

@@ -117,6 +117,7 @@ type Request struct {
 
 	OlderThan time.Duration `json:"older_than,omitempty"`
 	Period    time.Duration `json:"period,omitempty"`
+	Search    Search        `json:"search,omitzero"`
 }
 
 // Start asks for a new view.
@@ -186,6 +187,9 @@ type Response struct {
 	Prunable Prunable      `json:"prunable,omitzero"`
 	Holdings Holdings      `json:"holdings,omitzero"`
 	Digest   *board.Digest `json:"digest,omitempty"`
+
+	Hits    []Hit          `json:"hits,omitempty"`
+	Passage *board.Passage `json:"passage,omitempty"`
 }
 
 // partFor returns what to decode the answer to an op into. On first use
@@ -204,6 +208,11 @@ func (r *Response) partFor(op Op) any {
 			outcome
 			Views *[]View `json:"views"`
 		}{outcome{&r.Result, &r.Error}, &r.Views}
+	case OpSearch:
+		return &struct {
+			outcome
+			Hits *[]Hit `json:"hits"`
+		}{outcome{&r.Result, &r.Error}, &r.Hits}
 	case OpSubscribe, OpEvents:
 		return &struct {
 			outcome

@@ -124,6 +124,9 @@ func (h Home) Masters() string      { return filepath.Join(h.Run, "ssh") }
 // Machine is the folder of what is remembered about another machine.
 func (h Home) Machine(name string) string { return filepath.Join(h.Dir, "machines", name) }
 
+// IndexSuffix makes the name of the search index from that of the database.
+const IndexSuffix = ".search"
+
 // Session holds the paths of one session.
 type Session struct {
 	Dir string
@@ -156,7 +159,7 @@ func (h Home) create() error {
 			return err
 		}
 	}
-	for _, path := range append(dirs, h.Database(), h.Database()+"-wal", h.Database()+"-shm", h.Log()) {
+	for _, path := range append(dirs, h.Database(), h.Database()+"-wal", h.Database()+"-shm", h.Database()+IndexSuffix, h.Log()) {
 		if err := makePrivate(path); err != nil && !os.IsNotExist(err) {
 			return err
 		}

@@ -23,7 +23,7 @@ type measure struct {
 
 var measures = []measure{
 	{"output", absorb}, {"echo", echo}, {"flood", echoInFlood}, {"idle", idle}, {"memory", memory},
-	{"send", send}, {"ls", list}, {"board", bigBoard}, {"archive", archive},
+	{"send", send}, {"ls", list}, {"board", bigBoard}, {"archive", archive}, {"search", searches},
 	{"commands", commands}, {"recovery", recovery}, {"gate", gate},
 }
 

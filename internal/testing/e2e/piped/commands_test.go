@@ -54,6 +54,7 @@ func (w *world) converse() {
 	w.says("muster/v1-limits", "show", "limits")
 	w.says("Sixty now.", "digest", "--since", "1h")
 	w.says("Sixty now.", "peek", "limits")
+	w.says("Sixty now.", "search", "sixty", "now")
 	w.says(`"recorded":true`, "activity", "limits", "--json")
 	w.says("", "keys", "limits", "by keys", "Enter")
 	w.AwaitDrained("v1", "sixty", "by keys")
