@@ -134,6 +134,7 @@ func TestWhatEarlierReleasesWroteOpensWhole(t *testing.T) {
 			for command, answer := range was.Commands {
 				expectWhole(t, command, rig.JSON[any](r, strings.Fields(command)...), answer)
 			}
+			expectIn(t, "a search", r.Must("search", "greet"), "w1 Greet  goal")
 			converse(r, r.Idle(rig.Claude), "it can be added to")
 
 			r.Must("shutdown")
