@@ -59,19 +59,13 @@ type app struct {
 	located bool
 	// only is the value of --machine.
 	only string
-	// connectBy is the shell command that reaches the machine, if its sockets do not.
-	connectBy string
 	// warned are the obstacles that this command has already named.
 	warned []api.Obstacle
 }
 
-// envConnect gives a client the shell command to connect through. It is for tests.
-const envConnect = "MUSTER_CONNECT"
-
 // Main runs a command line, and returns its exit code.
 func Main(args []string, parts Parts) int {
-	a := &app{Parts: parts, output: newOutput(), connectBy: os.Getenv(envConnect)}
-	_ = os.Unsetenv(envConnect) // sessions get this environment, and are on the machine already
+	a := &app{Parts: parts, output: newOutput()}
 	if role := a.role(args); role != nil {
 		return a.exit(role())
 	}
@@ -123,14 +117,8 @@ func (a *app) inHome(run func(home.Home) error) (err error) {
 	if a.home, err = home.Find(); err != nil {
 		return err
 	}
-	var route api.Route = a.local()
 	a.hosts = viewer.Local{Home: a.home}
-	if a.connectBy != "" {
-		set := machines.Open(a.home, config.Config{Machines: map[string]config.Machine{"far": {Via: []string{"/bin/sh", "-c", a.connectBy}}}})
-		defer set.Close()
-		route, a.hosts = set.Named("far"), set.Named("far")
-	}
-	a.here, a.hostsHere, a.machines = api.NewClient(route), a.hosts, new(machines.Set)
+	a.here, a.hostsHere, a.machines = api.NewClient(a.local()), a.hosts, new(machines.Set)
 	a.use(nil)
 	defer func() { a.machines.Close(); a.here.Close() }()
 	return run(a.home)

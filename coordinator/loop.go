@@ -10,6 +10,7 @@ import (
 
 	"muster/board"
 	"muster/internal/home"
+	"muster/internal/notify"
 	"muster/store"
 )
 
@@ -70,7 +71,7 @@ func newCoordinator(ctx context.Context, h home.Home, db *store.Store) (*coordin
 		calls: make(chan call, maxBatch), reads: make(chan func()),
 		settings: newSettings(h.Config), schedule: newSchedule(),
 		subscribers: map[*subscriber]bool{}, links: map[board.SessionID]*link{}, logged: make(chan struct{}),
-		jobs: newJobs(h), counts: counts{of: map[owner]count{}}, notices: make(chan struct{}, maxNotices),
+		jobs: newJobs(h), counts: counts{of: map[owner]count{}}, notices: make(chan struct{}, notify.MaxPending),
 	}
 	c.life, c.stop = context.WithCancelCause(ctx)
 	return c, nil

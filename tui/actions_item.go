@@ -2,6 +2,7 @@ package tui
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"muster/board"
@@ -118,11 +119,16 @@ func (m *model) whilePaused() string {
 	return "; work is paused until you press " + m.keys.first(scopeBoard, "pause")
 }
 
+// togglePause is for every machine that is in reach.
 func (m *model) togglePause() {
-	if m.state.Controls().Paused {
-		m.do(board.ResumeWork{}, "work goes on")
-	} else {
-		m.do(board.PauseWork{}, "work is paused: what is running goes on, and nothing new starts")
+	reached := slices.DeleteFunc(slices.Clone(m.machines), (*model).stale)
+	running := slices.ContainsFunc(reached, func(m *model) bool { return !m.state.Controls().Paused })
+	for _, m := range reached {
+		if !running {
+			m.do(board.ResumeWork{}, "work goes on")
+		} else if !m.state.Controls().Paused {
+			m.do(board.PauseWork{}, "work is paused: what is running goes on, and nothing new starts")
+		}
 	}
 }
 

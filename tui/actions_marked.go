@@ -76,8 +76,8 @@ func (m *model) newBatch(targets rows, each func(*model, *board.View, *board.Ite
 }
 
 // carryOut sends a batch, and says what it did with a format that takes the number
-// of rows. Those that refuse stay marked, and failed, if set, is then called.
-func (m *model) carryOut(b batch, did string, failed func()) {
+// of rows. Those that refuse stay marked. At the end, answered is called if it is set.
+func (m *model) carryOut(b batch, did string, answered func(refused bool)) {
 	all, left := textutil.Count(len(b.rows), "row"), len(b.rows)
 	var refusals []string
 	for i, r := range b.rows {
@@ -88,14 +88,14 @@ func (m *model) carryOut(b batch, did string, failed func()) {
 				m.list.marked[r.key()] = true
 				refusals = append(refusals, err.Error())
 			}
+			if left == 0 && answered != nil {
+				answered(len(refusals) > 0)
+			}
 			switch {
 			case left > 0:
 			case len(refusals) == 0:
 				m.tell(did, all)
 			default:
-				if failed != nil {
-					failed()
-				}
 				some := fmt.Sprintf("%d of %s", len(b.rows)-len(refusals), all)
 				m.complain(did+"; the rest stay selected: %s", some, strings.Join(slices.Compact(refusals), "; "))
 			}
@@ -168,7 +168,16 @@ func (m *model) writeToMarked() {
 				}
 				return board.Send{View: v.ID, Text: d.Text, Key: d.Key + v.ID.String()}, ""
 			})
-			m.carryOut(b, "queued for %s", func() { m.restoreDraft(draftToSeveral, d) })
+			if slices.ContainsFunc(targets, func(r *row) bool { return r.on.isFar() }) {
+				m.memory.beginTry(draftToSeveral, d)
+			}
+			m.carryOut(b, "queued for %s", func(refused bool) {
+				if refused {
+					m.restoreDraft(draftToSeveral, d)
+				} else {
+					m.memory.endTry(d.Key)
+				}
+			})
 		},
 	})
 }

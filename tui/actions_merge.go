@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"muster/board"
-	"muster/internal/home"
 	"muster/internal/textutil"
 )
 
@@ -17,7 +16,7 @@ func (m *model) withAcceptedRepoConfig(repoConfig board.RepoConfig, place board.
 		then()
 		return
 	}
-	lines := []string{fmt.Sprintf("%s in %s wants to run:", board.RepoConfigFile, board.Plain(home.Abbreviate(cmp.Or(place.Repo, place.Dir))))}
+	lines := []string{fmt.Sprintf("%s in %s wants to run:", board.RepoConfigFile, board.Plain(m.abbreviate(cmp.Or(place.Repo, place.Dir))))}
 	for _, command := range repoConfig.Commands() {
 		lines = append(lines, "  $ "+verbatim(command))
 	}

@@ -10,7 +10,6 @@ import (
 	"muster/board"
 	"muster/coordinator/api"
 	"muster/internal/config"
-	"muster/internal/home"
 	"muster/tui/field"
 	"muster/tui/paint"
 )
@@ -22,6 +21,7 @@ const (
 
 // adopter picks one of the conversations that were begun outside muster.
 type adopter struct {
+	on     *model
 	search *field.Line
 	all    []api.Conversation
 	known  bool
@@ -29,7 +29,7 @@ type adopter struct {
 }
 
 func (m *model) openAdopter() {
-	a := &adopter{search: field.NewLine("")}
+	a := &adopter{on: m, search: field.NewLine("")}
 	m.open(a)
 	m.start(func() tea.Msg {
 		all, err := m.machine.Adoptable(m.ctx, "")
@@ -42,6 +42,11 @@ func (m *model) openAdopter() {
 	})
 }
 
+func (a *adopter) turnToNextMachine(m *model) {
+	m.close(a)
+	m.nextMachine().openAdopter()
+}
+
 func (*adopter) scopes() []scope { return []scope{scopeAdopt} }
 
 func (a *adopter) input(_ *model, msg tea.Msg) {
@@ -52,7 +57,7 @@ func (a *adopter) input(_ *model, msg tea.Msg) {
 func (a *adopter) matches() []api.Conversation {
 	wanted := board.ParseFilter(a.search.Value())
 	return slices.DeleteFunc(slices.Clone(a.all), func(past api.Conversation) bool {
-		return !wanted.Finds(strings.ToLower(past.Agent + " " + home.Abbreviate(past.Dir) + " " + past.Title))
+		return !wanted.Finds(strings.ToLower(past.Agent + " " + a.on.abbreviate(past.Dir) + " " + past.Title))
 	})
 }
 
@@ -76,7 +81,7 @@ func (a *adopter) float(m *model, room paint.Rect) block {
 	height := clamp(min(len(a.all), adopterLines), 1, room.Height-2-len(lines))
 	top := max(a.cursor-height+1, 0)
 	for i, past := range matches[top:min(top+height, len(matches))] {
-		about := t.Cut(board.Plain(past.Agent+" · "+home.Abbreviate(past.Dir)), inner/3) + " · " + age(m.now.Sub(past.At))
+		about := t.Cut(board.Plain(past.Agent+" · "+a.on.abbreviate(past.Dir)), inner/3) + " · " + age(m.now.Sub(past.At))
 		title := cmp.Or(board.Plain(past.Title), board.Plain(past.ID))
 		lines = append(lines, m.pointAt(top+i == a.cursor, t.Spread(" "+title, t.Faint.Paint("  "+about+" "), inner-1)))
 	}
@@ -86,6 +91,6 @@ func (a *adopter) float(m *model, room paint.Rect) block {
 	case len(matches) == 0:
 		lines = append(lines, t.Faint.Paint(" No recent conversation is left to adopt."))
 	}
-	box := paint.Box{Title: t.Strong.Paint("Adopt a conversation"), Status: t.Faint.Paint("first quit any agent that has it open"), Ink: t.Accent}
+	box := paint.Box{Title: t.Strong.Paint("Adopt a conversation" + m.onMachine()), Status: t.Faint.Paint("first quit any agent that has it open"), Ink: t.Accent}
 	return block{t.Frame(box, lines, width, height+4), &tea.Position{X: column + 4, Y: 1}}
 }

@@ -1,10 +1,8 @@
 package tui
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
@@ -24,22 +22,38 @@ type attaching struct {
 	// session is zero while it is being resumed, and keys wait in early.
 	session board.SessionID
 	early   []protocol.Key
+	// passing is set for a shell that is archived when it ends.
+	passing bool
 }
 
 func (m *model) attach(v *board.View) {
 	if m.runEnded(v) {
 		return
 	}
-	a := &attaching{view: v.ID}
-	a.ctx, a.cancel = context.WithCancel(m.ctx)
-	m.closeSide()
-	m.open(a)
+	if m.cutOff() {
+		m.complain("%v", m.offline)
+		return
+	}
+	a := m.openAttaching(v.ID)
 	if v.Session.Life == board.Live && m.source() == board.SourceUser {
 		a.handOver(m, v.SessionID()) // this much works without a coordinator
 		return
 	}
+	a.await(m, func() (board.SessionID, error) { return m.machine.Wake(a.ctx, v.ID) })
+}
+
+func (m *model) openAttaching(view board.ViewID) *attaching {
+	a := &attaching{view: view}
+	a.ctx, a.cancel = context.WithCancel(m.ctx)
+	m.closeSide()
+	m.open(a)
+	return a
+}
+
+// await hands the terminal over once wake has given a session.
+func (a *attaching) await(m *model, wake func() (board.SessionID, error)) {
 	m.start(func() tea.Msg {
-		session, err := m.machine.Wake(a.ctx, v.ID)
+		session, err := wake()
 		return outcome(func(m *model) {
 			switch {
 			case !m.isOpen(a):
@@ -62,7 +76,7 @@ func (a *attaching) closed(m *model) {
 	for _, key := range a.early {
 		text.WriteString(key.Text + key.Paste)
 	}
-	if text.Len() > 0 {
+	if text.Len() > 0 && a.view != 0 {
 		m.restoreDraft(a.view.String(), draft{Text: text.String()})
 	}
 }
@@ -80,7 +94,7 @@ func (a *attaching) input(m *model, msg tea.Msg) {
 }
 
 func (a *attaching) handOver(m *model, session board.SessionID) {
-	a.session = session
+	a.view, a.session = session.View, session
 	for _, key := range a.early {
 		m.sendKey(session, key, false)
 	}
@@ -95,6 +109,8 @@ func (a *attaching) handOver(m *model, session board.SessionID) {
 			switch {
 			case errors.Is(err, viewer.ErrNext):
 				m.hop(a.view)
+			case errors.Is(err, viewer.ErrEnded) && a.passing:
+				m.do(board.Archive{View: a.view}, "")
 			case errors.Is(err, viewer.ErrEnded):
 				m.tell("the session of %s has ended", m.nameOf(a.view))
 			case err != nil:
@@ -108,7 +124,11 @@ func (a *attaching) dock(m *model) block {
 	if a.awake() {
 		return block{}
 	}
-	return m.dockBox(paint.Box{Ink: m.theme.Accent}, []string{"Waiting for " + m.nameOf(a.view) + " to start…"}, nil)
+	name := m.nameOf(a.view)
+	if a.passing {
+		name = "a shell" + m.onMachine()
+	}
+	return m.dockBox(paint.Box{Ink: m.theme.Accent}, []string{"Waiting for " + name + " to start…"}, nil)
 }
 
 // lend gives the terminal to use, and closes the mode that stands for that
@@ -151,29 +171,6 @@ func (m *model) stepAside(run func() error) {
 }
 
 func (m *model) suspend() { m.stepAside(m.terminal.Suspend) }
-
-// openShell falls back on the person's own directory where a worktree is gone, or yet to be made.
-func (m *model) openShell() {
-	var dirs []string
-	if v := m.selectedView(); v != nil {
-		dirs = append(dirs, v.Dir)
-	}
-	if it := m.selectedItem(); it != nil {
-		dirs = append(dirs, it.Place.Workspace().Dir)
-	}
-	if dirs == nil {
-		m.complain("there is no row here, and so no directory")
-		return
-	}
-	dirs = append(dirs, m.list.selected.dir)
-	m.stepAside(func() error {
-		dir, err := m.machine.FirstDirectory(m.ctx, dirs...)
-		if dir == "" {
-			return cmp.Or(err, fmt.Errorf("the directory %s is gone", dirs[0]))
-		}
-		return m.terminal.Shell(dir)
-	})
-}
 
 // lent reports whether something else has the terminal, so that nothing on the
 // board is in sight.

@@ -34,7 +34,7 @@ func (m *model) hop(from board.ViewID) {
 	case v != nil && next == m && v.ID == from:
 		m.list.selectRow(m.list.find(before.key()))
 		m.tell("nothing else needs you")
-	case v != nil && v.Session.Life == board.Live && v.ID != next.inside:
+	case v != nil && v.Session.Life == board.Live && v.ID != next.inside && !next.stale():
 		next.attach(v)
 	}
 }
@@ -67,10 +67,9 @@ func (m *model) markSeen(v *board.View) {
 // Nothing rings while they are attached.
 func (m *model) announce(update api.Update) {
 	var news []string
-	alerted := func(name string, before, after board.Alert) {
-		if after.Follows(before) {
-			news = append(news, board.Plain(m.qualify(name)+": "+after.Text))
-		}
+	alerted := func(id rowID, name string, alert board.Alert, after, by int64) {
+		news = append(news, board.Plain(m.qualify(name)+": "+alert.Text))
+		m.notifyOf(id, name, alert, after, by)
 	}
 	for _, v := range update.Changes.Views {
 		old := m.state.View(v.ID)
@@ -86,8 +85,8 @@ func (m *model) announce(update api.Update) {
 			m.tellUpdate(v.ID, old.Updating, v.Updating, v.Place.Base, v.Drift)
 		}
 		m.tellCleanup(v.ID, old.Cleanup, v.Cleanup)
-		if !v.Session.Status.Attached {
-			alerted(v.Name, old.Alert, v.Alert)
+		if v.Alert.Follows(old.Alert) && !v.Session.Status.Attached {
+			alerted(v.ID, v.Name, v.Alert, old.RowVersion, v.RowVersion)
 		}
 	}
 	for _, it := range update.Changes.Items {
@@ -98,7 +97,9 @@ func (m *model) announce(update api.Update) {
 			m.tellDrift(it.ID, old.Drift, it.Drift, it.Place.Base)
 			m.tellUpdate(it.ID, old.Updating, it.Updating, it.Place.Base, it.Drift)
 			m.tellCleanup(it.ID, old.Cleanup, it.Cleanup)
-			alerted(it.Title, old.Alert, it.Alert)
+			if it.Alert.Follows(old.Alert) {
+				alerted(it.ID, it.Title, it.Alert, old.RowVersion, it.RowVersion)
+			}
 		}
 	}
 	switch {

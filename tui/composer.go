@@ -83,17 +83,19 @@ func (c *composer) queue(m *model)   { c.send(m, false) }
 func (c *composer) sendNow(m *model) { c.send(m, true) }
 
 func (c *composer) send(m *model, now bool) {
-	send := board.Send{View: c.view, Text: c.text.Value(), Now: now, Command: c.runs(m)}
+	text, runs := c.text.Value(), c.runs(m)
 	if !c.finish(m) {
 		return
 	}
-	d := m.takeDraft(c.view.String(), send.Text)
-	send.Key = d.Key
 	did := "queued for "
 	if now {
 		did = "sending now to "
 	}
-	m.submit(c.view.String(), d, send, did+m.nameOf(c.view))
+	for i, d := range m.takeDraft(c.view.String(), text) {
+		send := board.Send{View: c.view, Text: d.Text, Now: now, Command: runs && i == 0, Key: d.Key}
+		m.submit(c.view.String(), d, send, did+m.nameOf(c.view))
+	}
+	m.keepMemory(true)
 }
 
 func (c *composer) save(m *model) {
@@ -136,6 +138,10 @@ func (c *composer) effect(m *model) string {
 	switch {
 	case v == nil || v.Archived:
 		return t.Danger.Paint("it has been archived")
+	case m.stale():
+		return t.Danger.Paint(m.name + " is out of reach: it stays a draft")
+	case c.editing == nil && m.memory.mayHaveArrived(c.draftName(), c.text.Value()):
+		return t.Alert.Paint("may have arrived; as it is, it cannot arrive twice")
 	case m.offline != nil:
 		return t.Danger.Paint("no coordinator: sending starts one")
 	case c.editing != nil:

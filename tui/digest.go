@@ -14,11 +14,9 @@ import (
 // selection, so that every key for a row, and the side pane, work as they do there.
 type digestPane struct {
 	since time.Time
-	// value is nil until the first answer has come.
+	// value is nil until the first answer has come. It is of the machines that have answered.
 	value *board.Digest
-	// due is when to ask again, if the board has changed since the last time.
-	due    time.Time
-	asking bool
+	parts map[*model]*digestPart
 
 	lines []digest.Line
 	laid  digestKey
@@ -28,6 +26,14 @@ type digestPane struct {
 	top     int
 	// follow is set when the cursor has to be scrolled into sight.
 	follow bool
+}
+
+// digestPart is one machine's share of the page.
+type digestPart struct {
+	value *board.Digest
+	// due is when to ask again, if its rows have changed since the last time.
+	due    time.Time
+	asking bool
 }
 
 // digestEntry is a row's lines on the page.
@@ -47,41 +53,69 @@ func (m *model) toggleDigest() {
 	}
 	since := m.now.Add(-digest.DefaultPeriod)
 	if m.absence.news {
-		since = m.absence.began
+		since = m.absence.since
 	}
 	m.closeSide()
 	m.unmark()
 	m.showDigest(since, nil)
 }
 
+// showDigest takes the machine's own part, if that is known.
 func (m *model) showDigest(since time.Time, value *board.Digest) {
-	m.digest, m.zoomed = &digestPane{since: since, value: value}, false
-	m.absence.began, m.absence.news = time.Time{}, false
-	if value == nil {
-		m.digest.due = m.now
+	p := &digestPane{since: since, parts: map[*model]*digestPart{}}
+	m.digest, m.zoomed = p, false
+	m.absence.news, m.absence.since = false, time.Time{}
+	for _, each := range m.machines {
+		p.parts[each], each.absent.began = &digestPart{due: m.now}, time.Time{}
+	}
+	if value != nil {
+		p.parts[m].due = time.Time{}
+		p.take(m, value)
+	}
+}
+
+// take puts the page together again, with a machine's new part.
+func (p *digestPane) take(from *model, value *board.Digest) {
+	p.parts[from].value = value
+	if len(from.machines) == 1 {
+		p.value = value
+		return
+	}
+	if local := from.local(); p.parts[local].value == nil && local.offline == nil {
+		return // that comes at once, and stands first
+	}
+	p.value = &board.Digest{Since: p.since, Until: from.now}
+	for _, m := range from.machines {
+		if part := p.parts[m].value; part != nil {
+			p.value.Include(m.name, *part)
+		}
 	}
 }
 
 func (m *model) fetchDigest(since time.Time, then func(*model, board.Digest, error)) {
 	period := max(m.now.Sub(since), 0)
-	m = m.local()
 	m.start(func() tea.Msg {
 		d, err := m.machine.Digest(m.ctx, period)
 		return outcome(func(m *model) { then(m, d, err) })
 	})
 }
 
-// refreshDigest asks for the page again once that is due. It starts no coordinator.
+// refreshDigest asks for the machine's part again once that is due. It starts no coordinator.
 func (m *model) refreshDigest() {
 	p := m.digest
 	if at := m.nextDigestRefresh(); at.IsZero() || at.After(m.now) {
 		return
 	}
-	p.asking, p.due = true, time.Time{}
+	part := p.parts[m]
+	part.asking, part.due = true, time.Time{}
 	m.fetchDigest(p.since, func(m *model, d board.Digest, err error) {
-		if p.asking = false; err == nil {
-			p.value = &d
-		} else if m.digest == p && p.value == nil {
+		switch part.asking = false; {
+		case err == nil:
+			p.take(m, &d)
+		case m.digest != p || part.value != nil:
+		case m.isFar():
+			m.complain("the digest lacks %s: %v", m.name, err)
+		default:
 			m.digest = nil
 			m.complain("cannot read the digest: %v", err)
 		}
@@ -89,8 +123,8 @@ func (m *model) refreshDigest() {
 }
 
 func (m *model) nextDigestRefresh() (at time.Time) {
-	if p := m.digest; p != nil && !p.asking && m.offline == nil && !m.lent() {
-		return p.due
+	if p := m.digest; p != nil && !p.parts[m].asking && m.offline == nil && !m.lent() {
+		return p.parts[m].due
 	}
 	return at
 }

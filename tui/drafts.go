@@ -1,27 +1,36 @@
 package tui
 
 import (
+	"cmp"
 	"crypto/rand"
 
 	"muster/board"
 )
 
-// takeDraft removes a draft that is about to be sent, and returns it with its key.
-func (m *model) takeDraft(about, text string) draft {
-	d := draft{Text: text, Key: m.memory.Drafts[about].Key}
-	if d.Key == "" {
-		d.Key = rand.Text()
+// takeDraft removes a draft that is about to be sent, and returns it with its key. It is
+// in several parts if it holds texts that may have arrived already.
+func (m *model) takeDraft(about, text string) []draft {
+	parts := []draft{{Text: text, Key: m.memory.Drafts[about].Key}}
+	if m.memory.mayHaveArrived(about, text) {
+		parts = m.memory.parts(about, text)
 	}
+	for i := range parts {
+		parts[i].Key = cmp.Or(parts[i].Key, rand.Text())
+	}
+	m.memory.dropTries(func(t try) bool { return t.About == about && t.Failed })
 	m.memory.setDraft(about, draft{})
 	m.memory.addText(text)
-	m.keepMemory(true)
-	return d
+	return parts
 }
 
 // submit sends a command that carries a text, which becomes a draft again if that fails.
 func (m *model) submit(about string, d draft, command board.Command, did string) {
+	if m.isFar() && d.Text != "" && d.Key != "" {
+		m.memory.beginTry(about, d)
+	}
 	m.send(command, func(result board.Result, err error) {
 		if err == nil || d.Text == "" {
+			m.memory.endTry(d.Key)
 			m.report(did)(result, err)
 			return
 		}
@@ -38,11 +47,13 @@ type draftMode interface {
 
 // restoreDraft puts a text back ahead of whatever has been written since.
 func (m *model) restoreDraft(about string, d draft) {
-	if since := m.memory.Drafts[about].Text; since != "" {
-		d = draft{Text: d.Text + "\n\n" + since}
+	if !m.memory.failTry(d.Key) {
+		if since := m.memory.Drafts[about].Text; since != "" {
+			d = draft{Text: d.Text + draftGap + since}
+		}
+		m.memory.setDraft(about, d)
 	}
-	m.memory.setDraft(about, d)
 	if open, ok := find[draftMode](m); ok && m.owners[open] == m && open.draftName() == about {
-		open.focusText().text.Set(d.Text)
+		open.focusText().text.Set(m.memory.Drafts[about].Text)
 	}
 }

@@ -3,6 +3,7 @@ package tui
 import (
 	"context"
 	"iter"
+	"os"
 	"slices"
 	"sync"
 	"time"
@@ -18,7 +19,9 @@ import (
 // fakeWorld answers with the board's real rules, and records what it is asked.
 type fakeWorld struct {
 	messages chan tea.Msg
-	alarm    *time.Timer
+	// updates, if set, takes them in place of messages.
+	updates chan api.Update
+	alarm   *time.Timer
 
 	mu      sync.Mutex
 	state   *board.State
@@ -34,9 +37,12 @@ type fakeWorld struct {
 	drafts   []api.NewItem
 	// signals are the sequences written outside frames, and shells the directories offered to one.
 	signals, shells []string
+	notified        []string
 	diff            string
-	diffErr         error
-	survey          api.Survey
+	// pager is git's setting, and paged the one that was used.
+	pager, paged string
+	diffErr      error
+	survey       api.Survey
 	// digests counts those that were asked for.
 	digests int
 	outlook api.Outlook
@@ -81,7 +87,11 @@ func (w *fakeWorld) DoAt(_ context.Context, rowVersion int64, command board.Comm
 		return board.Result{}, w.fail
 	}
 	outcome := w.state.Apply(board.Request{Source: board.SourceUser, Now: time.Now(), Policy: board.DefaultPolicy(), RowVersion: rowVersion, Command: command})
-	w.Send(api.Update{Changes: outcome.Changes})
+	if w.updates != nil {
+		w.updates <- api.Update{Changes: outcome.Changes}
+	} else {
+		w.Send(api.Update{Changes: outcome.Changes})
+	}
 	return outcome.Result, outcome.Result.Err()
 }
 
@@ -140,7 +150,12 @@ func (w *fakeWorld) FirstDirectory(_ context.Context, dirs ...string) (string, e
 	return dirs[0], nil
 }
 
-func (w *fakeWorld) Pager(context.Context, string) (string, error) { return "", nil }
+func (w *fakeWorld) Pager(context.Context, string) (string, error) { return w.pager, nil }
+
+func (w *fakeWorld) Page(setting, dir, _ string) error {
+	w.paged = setting + " in " + dir
+	return w.fail
+}
 
 func (w *fakeWorld) Shell(string) error {
 	w.pass()
@@ -148,7 +163,6 @@ func (w *fakeWorld) Shell(string) error {
 }
 
 func (w *fakeWorld) Suspend() error                                             { return nil }
-func (w *fakeWorld) Page(_, _, _ string) error                                  { return w.fail }
 func (w *fakeWorld) Survey(context.Context, string, string) (api.Survey, error) { return w.survey, nil }
 func (w *fakeWorld) Adoptable(context.Context, string) ([]api.Conversation, error) {
 	return pastConversations(), nil
@@ -224,3 +238,12 @@ func (w *fakeWorld) Digest(_ context.Context, period time.Duration) (board.Diges
 	}
 	return w.state.Digest(time.Now().Add(-period), time.Now(), spent), w.fail
 }
+
+func (w *fakeWorld) Notify(_ context.Context, n farNotice) error {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.notified = append(w.notified, n.Subject+" "+string(n.Occasion))
+	return nil
+}
+
+func (w *fakeWorld) Converse(_ string, run func(in, out *os.File) error) error { return run(nil, nil) }

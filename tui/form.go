@@ -18,6 +18,8 @@ const (
 type form struct {
 	fields []*formField
 	focus  int
+	// machine is nil unless the form offers several.
+	machine *formField
 	// sent is set from Enter until the new row is there, and made once the
 	// coordinator has named that row.
 	sent bool

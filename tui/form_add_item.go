@@ -20,8 +20,9 @@ type addItemForm struct {
 	began map[*formField]string
 
 	// survey and problem are those of the directory and the base that were surveyed.
-	surveyed  *[2]string
-	surveying bool
+	surveyed *[2]string
+	// surveying is the machine that has been asked, until it answers.
+	surveying *model
 	survey    api.Survey
 	problem   error
 	// from is the view that it is made from, if any.
@@ -31,9 +32,30 @@ type addItemForm struct {
 }
 
 func (m *model) openAddItemForm() {
+	m = m.sessionForm.chosenMachine(m)
 	f := m.newAddItemForm()
-	f.recall(m, f.draft())
+	f.offerMachines(m, f, f.dir, f.moved)
+	if f.machine != nil {
+		f.began[f.machine] = f.machine.value()
+	}
+	f.recall(m.local(), f.draft())
+	m = f.chosenMachine(m)
+	f.dir.placeholder = m.emptyDir()
 	m.open(f)
+}
+
+func (f *addItemForm) moved(m *model) {
+	m.suggestDir(f.dir)
+	f.surveyed, f.surveying, f.survey = nil, nil, api.Survey{}
+	f.began[f.machine], f.began[f.dir] = "", "" // a draft keeps the two together
+}
+
+// keeper returns the machine whose notes have the form's drafts, which must not move with its choice of one.
+func (f *addItemForm) keeper(m *model) *model {
+	if f.from != 0 {
+		return m
+	}
+	return m.local()
 }
 
 // makeItemFrom opens the form for an item that takes over a view's outcome and changes.
@@ -77,16 +99,19 @@ func (f *addItemForm) changed(m *model) {
 		}
 		return
 	}
-	f.keep(m, f.draft(), f.began)
+	f.keep(f.keeper(m), f.draft(), f.began)
 	dir, base := f.dir.value(), f.base.value()
-	if f.surveying || f.surveyed != nil && *f.surveyed == [2]string{dir, base} {
+	if f.surveying == m || f.surveyed != nil && *f.surveyed == [2]string{dir, base} {
 		return
 	}
-	f.surveying = true
+	f.surveying = m
 	m.start(func() tea.Msg {
 		found, err := m.machine.Survey(m.ctx, dir, base)
 		return outcome(func(*model) {
-			f.surveyed, f.surveying, f.survey, f.problem = &[2]string{dir, base}, false, found, err
+			if f.surveying != m {
+				return
+			}
+			f.surveyed, f.surveying, f.survey, f.problem = &[2]string{dir, base}, nil, found, err
 			if err == nil || base == "" { // a base that is half typed says nothing of the checks
 				f.suggest()
 			}
@@ -128,12 +153,12 @@ func (f *addItemForm) submit(m *model, approves bool) {
 			return
 		}
 		for _, e := range f.fields {
-			m.memory.keepText(f.draft()+" "+e.label, "")
+			f.keeper(m).memory.keepText(f.draft()+" "+e.label, "")
 		}
 		m.memory.useDir(newItem.Dir)
 		m.keepMemory(true)
 		if !approves || !f.sent {
-			m.tell("drafted %s; %s approves it", result.Item, m.keys.first(scopeItem, "approve"))
+			m.tell("drafted %s; %s approves it", m.qualify(result.Item.String()), m.keys.first(scopeItem, "approve"))
 		}
 	})
 }
@@ -150,7 +175,7 @@ func (f *addItemForm) float(m *model, room paint.Rect) block {
 	}
 	title := "New WorkItem"
 	if f.from != 0 {
-		title += " from " + f.from.String() + ", with its outcome and a copy of its changes"
+		title += " from " + m.qualify(f.from.String()) + ", with its outcome and a copy of its changes"
 	}
 	return f.frame(m, room, title, status, t.lines)
 }

@@ -138,13 +138,10 @@ func dirField(dir string) *formField {
 		recent, listed := m.memory.Dirs, []string{}
 		for place := range m.list.dirs {
 			if place.on == m {
-				listed = append(listed, place.dir)
+				listed = append(listed, board.Plain(m.abbreviate(place.dir)))
 			}
 		}
 		m.start(func() tea.Msg {
-			for i, dir := range listed {
-				listed[i] = board.Plain(m.abbreviate(dir))
-			}
 			slices.Sort(listed)
 			paths := slices.Concat(recent, listed, m.completions(typed))
 			return outcome(func(*model) {

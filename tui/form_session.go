@@ -51,12 +51,28 @@ func (f *sessionForm) showBase(*model) {
 
 func (m *model) openSessionForm() {
 	f := m.sessionForm
-	f.focus = 0
+	f.focus, m = 0, f.chosenMachine(m)
+	f.offerMachines(m, f, f.agent, f.moved)
 	m.open(f)
+	f.listAgents(m)
+}
+
+// moved takes up the choices that were last made on another machine.
+func (f *sessionForm) moved(m *model) {
+	m.suggestDir(f.dir)
+	f.agent.options, f.agent.chosen = nil, m.memory.Agent
+	f.model.set("")
+	f.listAgents(m)
+}
+
+func (f *sessionForm) listAgents(m *model) {
 	last, blank := f.agent.chosen, f.task.value() == ""
 	m.start(func() tea.Msg {
 		agents, err := m.machine.Agents(m.ctx)
 		return outcome(func(m *model) {
+			if f.chosenMachine(m) != m {
+				return
+			}
 			first := f.agent.options == nil
 			if len(agents) == 0 { // the machine did not answer
 				m.complain("%v", err)

@@ -2,6 +2,7 @@ package tui
 
 import (
 	"slices"
+	"strings"
 
 	"muster/board"
 )
@@ -10,8 +11,10 @@ import (
 func (m *model) header() []string {
 	t, width := m.theme, m.size.Cols
 	var counts []string
-	if m.state.Controls().Paused {
+	if paused := m.machinesWhere(func(m *model) bool { return m.state.Controls().Paused }); len(paused) == len(m.machines) {
 		counts = append(counts, t.Match.Paint(" work paused "))
+	} else if paused != nil {
+		counts = append(counts, t.Match.Paint(" work paused on "+strings.Join(paused, ", ")+" "))
 	}
 	if m.absence.news {
 		counts = append(counts, t.Match.Paint(" "+m.keys.first(scopeBoard, "digest")+": while you were away "))
@@ -25,6 +28,9 @@ func (m *model) header() []string {
 			counts = append(counts, ink.Paint(g.counted(n)))
 		}
 	}
+	if names := m.machinesWhere((*model).connecting); names != nil {
+		counts = append(counts, t.Faint.Paint("connecting to "+someOf(names)+"…"))
+	}
 	var help string
 	if slices.Contains(m.scopes(), scopeBoard) {
 		help = " " + m.hint(m.keys.first(scopeBoard, "help"), "help") + " "
@@ -37,7 +43,7 @@ func (m *model) header() []string {
 			lines = append(lines, t.Banner.Paint(t.Fit(" "+line, width)))
 		}
 	}
-	return lines
+	return append(lines, m.machineLines()...)
 }
 
 func (m *model) hint(key, does string) string {

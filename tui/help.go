@@ -61,7 +61,9 @@ func (h *help) sections(m *model, width int) [][]string {
 	for _, section := range m.keys.sections() {
 		lines := []string{" " + t.Strong.Paint(section[0].scope.title)}
 		for _, b := range section {
-			lines = append(lines, entry(t.Accent.Paint(strings.Join(b.keys, " ")), b.help)...)
+			if m.offers(&b) {
+				lines = append(lines, entry(t.Accent.Paint(strings.Join(b.keys, " ")), b.help)...)
+			}
 		}
 		switch s := section[0].scope; {
 		case s == h.first[0]:

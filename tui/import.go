@@ -27,7 +27,9 @@ type importer struct {
 	answers []*trackerAnswer
 	marked  map[board.Issue]bool
 	cursor  int
-	sent    bool
+	// turns counts the directories that have been passed over.
+	turns int
+	sent  bool
 }
 
 type trackerAnswer struct {
@@ -39,6 +41,9 @@ type trackerAnswer struct {
 
 func (m *model) openImporter() {
 	p := &importer{search: field.NewLine(""), dirs: []string{m.sessionForm.dir.value()}}
+	if m.sessionForm.chosenMachine(m) != m {
+		p.dirs[0] = m.likelyDir()
+	}
 	var dirs []string
 	for _, it := range m.state.Items() {
 		dirs = append(dirs, it.Place.Dir)
@@ -71,7 +76,13 @@ func (p *importer) ask(m *model) {
 	}
 }
 
+// nextDirectory goes on to the next machine after the last.
 func (p *importer) nextDirectory(m *model) {
+	if p.turns++; p.turns == len(p.dirs) && m.nextMachine() != m {
+		m.close(p)
+		m.nextMachine().openImporter()
+		return
+	}
 	p.dirs = append(p.dirs[1:], p.dirs[0])
 	p.ask(m)
 }
@@ -171,7 +182,7 @@ func (p *importer) float(m *model, room paint.Rect) block {
 	for _, note := range notes {
 		lines = append(lines, t.Faint.Paint(t.Cut(" "+note, inner-1)))
 	}
-	title := "Import issues into " + board.Plain(cmp.Or(p.dirs[0], "this directory"))
+	title := "Import issues into " + board.Plain(cmp.Or(p.dirs[0], "this directory")) + m.onMachine()
 	box := paint.Box{Title: t.Strong.Paint(title), Status: t.Faint.Paint("as drafts: nothing runs until you approve it"), Ink: t.Accent}
 	return block{t.Frame(box, lines, width, len(lines)+2), &tea.Position{X: column + 4, Y: 1}}
 }

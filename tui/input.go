@@ -29,7 +29,7 @@ func (m *model) input(msg tea.Msg) {
 		if len(m.typedAhead) < maxBacklog {
 			m.typedAhead = append(m.typedAhead, msg)
 		}
-	case bound != nil:
+	case bound != nil && m.offers(bound):
 		m.runBinding(bound, key.String())
 	case types:
 		typist.input(m, msg)

@@ -3,6 +3,7 @@ package tui
 import (
 	"context"
 	"iter"
+	"os"
 	"sync/atomic"
 	"time"
 
@@ -14,6 +15,7 @@ import (
 	"muster/host/keys"
 	"muster/host/protocol"
 	"muster/host/viewer"
+	"muster/internal/config"
 	"muster/internal/home"
 )
 
@@ -61,6 +63,8 @@ type terminal interface {
 	// Send returns once the model has dealt with every earlier message.
 	Send(tea.Msg)
 	Keep(notes) error
+	// Notify runs the programs that tell the person of a far row's alert, unless another board has.
+	Notify(context.Context, farNotice) error
 
 	// Lend calls use while the board is off the terminal.
 	Lend(use func()) error
@@ -70,6 +74,8 @@ type terminal interface {
 	// Page chooses the pager as git diff would, given git's own setting.
 	Page(setting, dir, diff string) error
 	Shell(dir string) error
+	// Converse says what is coming, and gives a program the terminal to ask on.
+	Converse(intro string, run func(in, out *os.File) error) error
 	Suspend() error
 }
 
@@ -108,7 +114,8 @@ type realTerminal struct {
 	// queried is when the terminal was last asked about itself, in Unix nanoseconds.
 	queried atomic.Int64
 
-	notes notesFile
+	notes  notesFile
+	notify config.Notify
 }
 
 func (t *realTerminal) Now() time.Time   { return time.Now() }

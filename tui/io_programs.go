@@ -95,10 +95,26 @@ func (t *realTerminal) Page(setting, dir, diff string) error {
 			return fmt.Errorf("the pager (%s) failed: %w", pager, err)
 		}
 		if time.Since(began) < pagerGlance {
-			fmt.Fprint(t.tty.Out, "\nPress Enter to go back to the board. ")
-			_, _ = bufio.NewReader(t.tty.In).ReadString('\n') // the end of input will do too
+			t.awaitEnter()
 		}
 		return nil
+	})
+}
+
+func (t *realTerminal) awaitEnter() {
+	fmt.Fprint(t.tty.Out, "\nPress Enter to go back to the board. ")
+	_, _ = bufio.NewReader(t.tty.In).ReadString('\n') // the end of input will do too
+}
+
+// Converse leaves a failure on the screen until it has been read.
+func (t *realTerminal) Converse(intro string, run func(in, out *os.File) error) error {
+	return t.cook(func() error {
+		fmt.Fprintln(t.tty.Out, intro)
+		err := run(t.tty.In, t.tty.Out)
+		if err != nil {
+			t.awaitEnter()
+		}
+		return err
 	})
 }
 

@@ -153,6 +153,7 @@ func dialogKeys() keyTable {
 			bind("enter", "adopt", "carry it on in a new view", in((*adopter).adopt)).inFooter(1, nil),
 			bind("down ctrl+n", "next", "next conversation", pick(1)).inFooter(2, nil),
 			bind("up ctrl+p", "previous", "previous conversation", pick(-1)).inFooter(3, nil),
+			bind("tab", "machine", "those of the next machine", in((*adopter).turnToNextMachine)).inFooter(3, nil).givesWay().forMachines(),
 			bind("esc ctrl+c", "close", "close", (*model).closeTop).inFooter(4, nil).leaves(),
 		),
 		within(scopeImport,

@@ -161,6 +161,7 @@ func boardKeys() keyTable {
 		bind("t", "shell", "open a shell in the row's directory", (*model).openShell).inFooter(52, selected),
 		bind("T", "digest", "show the digest of what has happened", (*model).toggleDigest).inFooter(29, func(m *model) bool { return m.digest == nil }).givesWay(),
 		bind("W", "pause", "pause all WorkItems; again to resume", (*model).togglePause),
+		bind("C", "connect", "connect machines now; ssh may ask you", (*model).connect).givesWay().forMachines(),
 		bind("?", "help", "show the keys", (*model).openHelp),
 		bind("ctrl+z", "suspend", "suspend the board", (*model).suspend),
 		bind("q ctrl+c", "quit", "quit; sessions go on", (*model).quit).inFooter(30, nil).leaves(),

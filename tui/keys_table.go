@@ -44,8 +44,10 @@ var (
 type binding struct {
 	// newcomer is set if it gives up a key that the person has given to another action.
 	newcomer bool
-	scope    scope
-	keys     []string
+	// needsMachines hides it, and its keys do nothing, unless there are several.
+	needsMachines bool
+	scope         scope
+	keys          []string
 	// name is unique in its scope, and is what the footer says.
 	name string
 	help string
@@ -154,7 +156,7 @@ func (t keyTable) forFooter(m *model) []*binding {
 	_, inSide := m.top().(sideMode)
 	for i, b := range t {
 		switch {
-		case b.rank == 0 || len(b.keys) == 0 || !slices.Contains(scopes, b.scope):
+		case b.rank == 0 || !m.offers(&b) || len(b.keys) == 0 || !slices.Contains(scopes, b.scope):
 		case b.actsOnOneRow() && m.digestHidesSelection():
 		case b.scope != scopes[0] && (inSide && b.rank > pressing || scopes[0] == scopeMarked):
 		case t.lookUp(scopes, b.keys[0]) == &t[i] && (b.useful == nil || b.useful(m)):
@@ -242,3 +244,12 @@ func (b binding) givesWay() binding {
 	b.newcomer = true
 	return b
 }
+
+// forMachines marks an action that makes no sense with one machine.
+func (b binding) forMachines() binding {
+	b.needsMachines = true
+	return b
+}
+
+// offers reports whether a binding is there at all.
+func (c *common) offers(b *binding) bool { return !b.needsMachines || len(c.machines) > 1 }

@@ -78,7 +78,9 @@ func TestTheHelpHasEveryKey(t *testing.T) {
 	play(t, 200, 110, nothing, func(h *harness) {
 		h.press("?")
 		for _, b := range h.keys {
-			if b.scope != scopeHelp {
+			if b.needsMachines {
+				h.miss(b.help)
+			} else if b.scope != scopeHelp {
 				h.see(strings.Join(b.keys, " "), b.help)
 			}
 		}

@@ -6,6 +6,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"muster/host/viewer"
 	"muster/tui/paint"
 )
 
@@ -112,7 +113,17 @@ func floatWidth(wanted int, room paint.Rect) int {
 
 func (m *model) zoom() { m.zoomed = !m.zoomed }
 
-func (m *model) View() tea.View {
+func (m *model) View() (view tea.View) {
+	defer func() {
+		if problem := recover(); problem != nil {
+			m.front().survive(problem)
+			view = m.draw()
+		}
+	}()
+	return m.draw()
+}
+
+func (m *model) draw() tea.View {
 	view := tea.View{AltScreen: true, MouseMode: tea.MouseModeCellMotion}
 	view.KeyboardEnhancements.ReportAlternateKeys = true
 	m.setTitleAndStatus(&view)
@@ -151,6 +162,9 @@ func (m *model) View() tea.View {
 	place(l.dock.cursor, 0, l.body.Y+l.body.Height)
 	place(l.float.cursor, l.floatArea.X, l.floatArea.Y)
 	view.Content = strings.Join(lines[:min(len(lines), m.size.Rows)], "\n")
+	if len(m.machines) > 1 { // even a word such as a row's phase is a far machine's to choose
+		view.Content = viewer.Styled(view.Content)
+	}
 	return view
 }
 

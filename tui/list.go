@@ -184,6 +184,7 @@ func (l *list) visitNext() bool {
 	var blocked, unread rows
 	for _, r := range l.all {
 		switch {
+		case r.on.stale(): // nothing can be done about it now
 		case r.group == groupNeedsYou:
 			blocked = append(blocked, r)
 		// Being visited has made a row read, but the round goes on from it.

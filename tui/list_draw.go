@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"muster/board"
 	"muster/internal/home"
 	"muster/tui/paint"
@@ -139,6 +141,9 @@ func (m *model) drawRow(r *row, c columns) string {
 
 	summary := t.Cut(r.says(), c.total-t.Width(left)-t.Width(right))
 	switch {
+	case m.stale():
+		left, summary = pointer+t.Faint.Paint(ansi.Strip(left[len(pointer):])), t.Faint.Paint(summary)
+		right = t.Faint.Paint(ansi.Strip(right))
 	case r.state == stateFailed:
 		summary = t.Danger.Paint(summary)
 	case r.state == stateMergeable:
@@ -188,5 +193,6 @@ func (m *model) rowSigns(r *row) string {
 	add(r.paused > 0, t.Alert, signPaused+strconv.Itoa(r.paused))
 	add(r.unread, t.Accent, signUnread)
 	add(r.pinned, t.Alert, signPinned)
+	add(m.stale() && r.step == 0, t.Faint, "silent")
 	return signs.String()
 }

@@ -66,7 +66,7 @@ func (m *model) repoHeading(place board.Place, dir string) string {
 		return ""
 	}
 	if m.isFar() {
-		return m.name + ":" + cmp.Or(place.Repo, dir)
+		return m.name + ":" + m.abbreviate(cmp.Or(place.Repo, dir))
 	}
 	return cmp.Or(place.Repo, dir)
 }

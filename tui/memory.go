@@ -41,6 +41,7 @@ type machineNotes struct {
 	// Drafts and Comments go by what they are about, which is mostly a row's id.
 	Drafts   map[string]draft     `json:"drafts,omitempty"`
 	Comments map[string][]comment `json:"comments,omitempty"`
+	Tries    []try                `json:"tries,omitempty"`
 	// Agent was the last to be started. Dirs, and each agent's Models, have the latest first.
 	Agent  string              `json:"agent,omitempty"`
 	Dirs   []string            `json:"dirs,omitempty"`

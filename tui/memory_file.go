@@ -59,14 +59,21 @@ func (t *realTerminal) Keep(n notes) error {
 	return nil
 }
 
-func (t *realTerminal) writeNotes(n notes) error {
+// lockNotes keeps the home's other boards waiting.
+func (t *realTerminal) lockNotes() (unlock func(), err error) {
 	ctx, cancel := context.WithTimeout(context.Background(), notesLockWait)
 	defer cancel()
 	lock := flock.New(filepath.Join(t.home.Dir, "board.lock"), flock.SetPermissions(home.FileMode))
-	if _, err := lock.TryLockContext(ctx, notesLockRecheck); err != nil {
+	_, err = lock.TryLockContext(ctx, notesLockRecheck)
+	return func() { lock.Close() }, err
+}
+
+func (t *realTerminal) writeNotes(n notes) error {
+	unlock, err := t.lockNotes()
+	if err != nil {
 		return err
 	}
-	defer lock.Close()
+	defer unlock()
 	if stored, ok := t.readNotes(); ok {
 		n = stored.withChanges(t.notes.kept, n)
 	}

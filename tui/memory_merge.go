@@ -48,6 +48,7 @@ func (n *machineNotes) takeChanges(before, after *machineNotes) {
 	for _, row := range keysOf(before.Comments, after.Comments) {
 		n.setComments(row, mergeList(n.Comments[row], before.Comments[row], after.Comments[row]))
 	}
+	n.Tries = mergeList(n.Tries, before.Tries, after.Tries)
 	n.Dirs = mergeChoices(n.Dirs, before.Dirs, after.Dirs)
 	for agent, models := range after.Models {
 		n.Models[agent] = mergeChoices(n.Models[agent], before.Models[agent], models)

@@ -63,7 +63,10 @@ func (b *messageBox) submit(m *model) {
 		return
 	}
 	m.close(b)
-	b.send(m.takeDraft(b.about, text))
+	for _, d := range m.takeDraft(b.about, text) {
+		b.send(d)
+	}
+	m.keepMemory(true)
 }
 
 func (b *messageBox) dock(m *model) block {

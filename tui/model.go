@@ -3,6 +3,7 @@ package tui
 import (
 	"context"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
@@ -23,6 +24,7 @@ type model struct {
 	name     string
 	machine  machine
 	terminal terminal
+	link     connection
 	// inside is the view in whose session the board itself runs, if any.
 	inside board.ViewID
 
@@ -40,8 +42,17 @@ type model struct {
 	// expected is a row to go to once it is there.
 	expected rowID
 	// seen is the view last said to have been seen.
-	seen  *board.View
-	shown shownItems
+	seen   *board.View
+	shown  shownItems
+	absent absent
+	// heard counts the snapshots that have come from a far machine.
+	heard int
+	// notifying counts the notifications on their way.
+	notifying int
+	// breaks counts the times that a far machine has stopped taking keys.
+	breaks atomic.Int64
+	// unsent are the latest keys that wait for a session.
+	unsent *keyBatch
 
 	// Each queue keeps an order that the person relies on. No machine waits in another's.
 	commands, keystrokes serialQueue
@@ -52,6 +63,8 @@ type common struct {
 	ctx context.Context
 	// machines has this one first.
 	machines []*model
+	// loggedIn is the last for which ssh was given the terminal.
+	loggedIn *model
 
 	keys     keyTable
 	keyboard keyboard
@@ -63,7 +76,9 @@ type common struct {
 	ring       config.Ring
 	// defaultAgent is the one that the configuration names, if any.
 	defaultAgent string
-	keeping      keeping
+	// dir is where the board was opened.
+	dir     string
+	keeping keeping
 
 	list     list
 	markdown markdownCache
@@ -121,14 +136,14 @@ type alarmMsg struct{}
 // newModel returns the board, which is the model of this machine.
 func newModel(ctx context.Context, machine machine, terminal terminal, state *board.State, s opening) *model {
 	c := &common{
-		ctx: ctx, keys: s.keys, ring: s.ring, defaultAgent: s.defaultAgent,
+		ctx: ctx, dir: s.dir, keys: s.keys, ring: s.ring, defaultAgent: s.defaultAgent,
 		background: s.theme, theme: paint.New(paint.Terminal{Light: s.theme == config.ThemeLight}),
 		list: newList(), owners: map[mode]*model{}, size: s.size, now: terminal.Now(),
 	}
 	m := c.add("", machine, terminal, newMemory(s.memory))
 	m.state, m.inside = state, s.inside
 	m.sessionForm = newSessionForm(s.dir, m.memory)
-	m.opened, m.absence = m.now, absence{after: s.digestAfter, stirred: true}
+	m.opened, m.absence = m.now, absence{after: s.digestAfter}
 	if m.memory.Seen.IsZero() {
 		m.memory.see(m.now)
 	}
@@ -143,6 +158,13 @@ func (m *model) Init() tea.Cmd {
 
 func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	m.now = m.terminal.Now()
+	m.take(msg)
+	return m, m.settle()
+}
+
+func (m *model) take(msg tea.Msg) {
+	concerned := m.concerned(msg)
+	defer func() { concerned.survive(recover()) }()
 	switch msg := msg.(type) {
 	case tea.KeyPressMsg:
 		if !isModifier(msg) {
@@ -166,7 +188,6 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	default:
 		m.learnTerminal(msg)
 	}
-	return m, m.settle()
 }
 
 // start has Bubble Tea run a command once the current message is dealt with.
@@ -177,10 +198,18 @@ func (m *model) start(cmd tea.Cmd) {
 // settle brings whatever follows from the model up to date, and returns the
 // commands that were started.
 func (m *model) settle() tea.Cmd {
+	m.derive()
+	cmds := m.started
+	m.started = nil
+	return tea.Batch(cmds...)
+}
+
+func (m *model) derive() {
+	defer func() { m.front().survive(recover()) }()
 	m.onEach((*model).goToExpected)
 	m.onEach((*model).readArchive)
-	m.checkAbsence()
-	m.refreshDigest()
+	m.onEach((*model).checkAbsence)
+	m.onEach((*model).refreshDigest)
 	m.syncDigest()
 	m.notifyModes()
 	m.replayTypedAhead()
@@ -189,13 +218,14 @@ func (m *model) settle() tea.Cmd {
 	m.arrange()
 	m.onEach((*model).followSelection)
 	m.keepMemory(false)
-	if next := earliest(m.notice.until, m.keeping.due, m.nextAgeChange(), m.nextAbsenceCheck(), m.nextDigestRefresh()); !next.Equal(m.alarm) {
+	next := earliest(m.notice.until, m.keeping.due, m.nextAgeChange())
+	for _, m := range m.machines {
+		next = earliest(next, m.nextAbsenceCheck(), m.nextDigestRefresh(), m.nextStaleChange())
+	}
+	if !next.Equal(m.alarm) {
 		m.alarm = next
 		m.terminal.SetAlarm(next)
 	}
-	cmds := m.started
-	m.started = nil
-	return tea.Batch(cmds...)
 }
 
 // applyUpdate takes in an update, and derives again only the rows that it touches.
@@ -204,7 +234,9 @@ func (m *model) applyUpdate(update api.Update) {
 	if m.offline != nil {
 		return
 	}
-	m.announce(update)
+	if !m.isFar() || m.heard > 0 { // or else none of it is news
+		m.announce(update)
+	}
 	m.noteChanges(update)
 	if update.Snapshot {
 		m.state, m.archive = update.Onto(m.state), nil

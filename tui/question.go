@@ -43,6 +43,9 @@ func (q *question) dock(m *model) block {
 	height := min(q.height(m), len(lines))
 	q.top, q.drawn = clamp(q.top, 0, len(lines)-height), true
 	box := paint.Box{Title: (t.Alert + t.Strong).Paint(q.title), Ink: t.Alert}
+	if m.isFar() {
+		box.Status = t.Alert.Paint("on " + m.name)
+	}
 	q.below = len(lines) - height - q.top
 	if q.below > 0 {
 		box.Position = t.Alert.Paint(fmt.Sprintf("↓ %d more; %s scrolls to the end first", q.below, m.keys.first(scopeQuestion, "yes")))

@@ -24,7 +24,13 @@ func (m *model) await(cmd tea.Cmd) {
 
 // ask puts a request to the coordinator, after every earlier one.
 func (m *model) ask(request func() (board.Result, error), answered func(board.Result, error)) {
+	keep := func() {}
+	if m.isFar() { // the keys of what is sent must outlive a board that never hears the answer
+		notes := m.memory.snapshot()
+		keep = func() { _ = m.terminal.Keep(notes) } // keepMemory says what is wrong
+	}
 	m.await(m.commands.then(func() tea.Msg {
+		keep()
 		result, err := request()
 		return outcome(func(*model) { answered(result, err) })
 	}))

@@ -17,6 +17,7 @@ import (
 	"muster/host/viewer"
 	"muster/internal/config"
 	"muster/internal/home"
+	"muster/internal/machines"
 )
 
 // framesPerSecond is the most that Bubble Tea allows. Its ticker stops while
@@ -38,7 +39,7 @@ func Run(ctx context.Context, h home.Home, client *api.Client, hosts viewer.Host
 	ctx, stop := signal.NotifyContext(ctx, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 
-	t := &realTerminal{home: h, tty: tty, in: wholeKeys{File: tty.In}, out: keyReports{File: tty.Out}}
+	t := &realTerminal{home: h, notify: settings.Notify, tty: tty, in: wholeKeys{File: tty.In}, out: keyReports{File: tty.Out}}
 	updates := make(chan api.Update)
 	go func() {
 		defer close(updates)
@@ -61,6 +62,11 @@ func Run(ctx context.Context, h home.Home, client *api.Client, hosts viewer.Host
 		digestAfter: settings.Board.DigestAfter.Duration,
 		keys:        keys, theme: settings.Board.Theme, ring: settings.Notify.Terminal, defaultAgent: settings.DefaultAgent,
 	})
+	others := machines.Open(h, settings)
+	defer others.Close()
+	for _, far := range others.All() {
+		m.addFar(far.Name, realMachine{far.Client(), far, keys.leaving()}, far)
+	}
 	err = t.show(ctx, m, updates)
 	stop()
 	m.memory.rowVersion++ // for the time of the last key

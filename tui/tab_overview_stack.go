@@ -10,13 +10,13 @@ import (
 // stack lists the items below and above one, in the order in which they land.
 func (m *model) stack(t *pageText, it *board.Item) {
 	members := []*board.Item{it}
-	for below := m.state.Item(it.On); below != nil; below = m.state.Item(below.On) {
+	for below := m.state.Item(it.On); below != nil && !slices.Contains(members, below); below = m.state.Item(below.On) {
 		members = slices.Insert(members, 0, below)
 	}
 	items := m.state.Items()
 	for i := len(members) - 1; i < len(members); i++ {
 		for _, above := range items {
-			if above.On == members[i].ID && !above.Archived {
+			if above.On == members[i].ID && !above.Archived && !slices.Contains(members, above) {
 				members = append(members, above)
 			}
 		}

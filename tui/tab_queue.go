@@ -34,6 +34,8 @@ func (m *model) newQueueTab(v *board.View) *queueTab {
 		for update := range m.machine.Subscribe(ctx, v.ID) {
 			if update.Offline == nil {
 				m.terminal.Send(outcome(func(*model) { q.state = update.Onto(q.state) }))
+			} else if m.isFar() { // the board's own copy is the first to be back
+				m.terminal.Send(outcome(func(*model) { q.state = nil }))
 			}
 		}
 		return nil

@@ -27,6 +27,8 @@ type preview struct {
 type watched struct {
 	session board.SessionID
 	life    board.Life
+	// returns counts the times that a far machine has come back, after each of which it has to be asked again.
+	returns int
 }
 
 // followSelection watches the session that is in sight, and only that.
@@ -35,7 +37,7 @@ func (m *model) followSelection() {
 	v := m.selectedView()
 	inSight := v != nil && m.layout.side.Height > 0 && !m.lent()
 	if inSight && v.ID != m.inside {
-		want = watched{v.SessionID(), v.Session.Life}
+		want = watched{v.SessionID(), v.Session.Life, m.heard + m.link.ups}
 	}
 	a, attaches := m.top().(*attaching)
 	if inSight || v != nil && attaches && a.awake() {
@@ -77,6 +79,8 @@ func (p *preview) draw(m *model, box *paint.Box, width, height int) block {
 	switch {
 	case m.selectedView() != nil && m.selectedView().ID == m.inside:
 		note = "This board is running in it."
+	case !p.known && m.stale():
+		note = m.name + " is out of reach."
 	case used > 0 || !p.known:
 	case ended:
 		note = "The session left no screen."
@@ -95,7 +99,9 @@ func (p *preview) draw(m *model, box *paint.Box, width, height int) block {
 	for _, row := range screen.Rows[top:min(top+height, len(screen.Rows))] {
 		b.lines = append(b.lines, t.Window(row, left, width))
 	}
-	if c := screen.Cursor; p.known && !ended && (paint.Rect{X: left, Y: top, Width: width, Height: height}).Contains(c.X, c.Y) {
+	if m.cutOff() {
+		t.Fade(b.lines)
+	} else if c := screen.Cursor; p.known && !ended && (paint.Rect{X: left, Y: top, Width: width, Height: height}).Contains(c.X, c.Y) {
 		b.cursor = &tea.Position{X: c.X - left, Y: c.Y - top}
 	}
 	return b

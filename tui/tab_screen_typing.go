@@ -82,24 +82,6 @@ func (t *typing) draw(m *model, box *paint.Box, width, height int) block {
 	return b
 }
 
-// sendKey types into a session, after every earlier key.
-func (m *model) sendKey(id board.SessionID, key protocol.Key, dialogOnly bool) {
-	if m.keystrokes.full() {
-		m.complain("%s is not taking keys", m.nameOf(id.View))
-		return
-	}
-	source := m.source()
-	m.start(m.keystrokes.then(func() tea.Msg {
-		if err := m.machine.Permit(m.ctx, board.PressKeys{View: id.View}); err != nil {
-			return failure(err)
-		}
-		if dialogOnly && source == board.SourceUser {
-			return failure(m.machine.Session(id).Answer(key))
-		}
-		return failure(m.machine.Session(id).Type(source, key))
-	}))
-}
-
 // sessionKey names a key or paste for a host, which knows how its program wants it encoded.
 func sessionKey(msg tea.Msg) (protocol.Key, bool) {
 	if paste, ok := msg.(tea.PasteMsg); ok {

@@ -33,6 +33,7 @@ func (m *model) learnTerminal(msg tea.Msg) {
 		m.colors.Background = colorReport(msg.Color)
 		colors := m.colors
 		m.start(func() tea.Msg { return failure(m.machine.RememberColors(colors)) })
+		m.onEach((*model).tellColors)
 	}
 	if terminal != m.theme.Terminal {
 		m.theme = paint.New(terminal)

@@ -17,10 +17,12 @@ func age(d time.Duration) string {
 	return textutil.Age(d)
 }
 
-// ageOf is empty for a step that no agent has worked on.
+// ageOf is empty for a step that no agent has worked on. For a row that is stale, it is that of the row itself.
 func (m *model) ageOf(r *row) string {
 	if r.since.IsZero() {
 		return ""
+	} else if r.on.stale() {
+		return r.on.staleFor()
 	}
 	return age(m.now.Sub(r.since))
 }
@@ -32,12 +34,16 @@ func (m *model) nextAgeChange() (next time.Time) {
 	}
 	for _, line := range m.list.visible(m.layout.list.Inside().Height) {
 		if line.row != nil && !line.row.since.IsZero() {
-			d := max(m.now.Sub(line.row.since), 0)
-			unit := max(textutil.AgeUnit(d), time.Minute)
-			next = earliest(next, m.now.Add(unit-d%unit).Truncate(ageBeat).Add(ageBeat))
+			next = earliest(next, m.nextChangeOfAge(line.row.since))
 		}
 	}
 	return next
+}
+
+func (m *model) nextChangeOfAge(since time.Time) time.Time {
+	d := max(m.now.Sub(since), 0)
+	unit := max(textutil.AgeUnit(d), time.Minute)
+	return m.now.Add(unit - d%unit).Truncate(ageBeat).Add(ageBeat)
 }
 
 // clock says when something happened, with its day unless that is today.

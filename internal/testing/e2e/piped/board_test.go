@@ -15,8 +15,9 @@ func TestTheBoard(t *testing.T) {
 
 	b := w.terminal()
 	b.AwaitText("? help")
-	step(b, "nsixty", "● claude", rig.Generic)
-	step(b, "\x1b[Z \r", "Accept these commands?", "$ echo prepared")
+	b.AwaitGone("connecting")
+	step(b, "nsixty\t ", "● "+far, "● claude", rig.Generic)
+	step(b, "\t\t\x15"+w.Dir+"\t\t\t\t \r", "Accept these commands?", "$ echo prepared")
 	step(b, "y", "IDLE", "Sixty now.", "The stand-in is ready.")
 
 	step(b, " more\r", "queued for")
@@ -29,7 +30,7 @@ func TestTheBoard(t *testing.T) {
 
 	step(b, "O", "open a pull request?")
 	step(b, "y", "opened "+pullURL)
-	step(b, "my", "merged sixty into main")
+	step(b, "my", "merged far/sixty into main")
 	rig.Expect(t, "what was merged", w.Read("limit.txt"), "60\n")
 
 	// The board brings back a coordinator that died, and waits for one that was shut down.
@@ -56,15 +57,15 @@ func TestTheBoardReadsTheMachine(t *testing.T) {
 	w.AwaitState(view, board.StateStopped)
 
 	for keys, texts := range map[string][]string{
-		"":                          {"The stand-in is ready."}, // the last screen
-		"D":                         {"M README", "+Another project."},
-		"]]]":                       {"look around", "confirmed"},
-		"w":                         {"go test ./..."},
-		"n\t\t\x15" + w.Dir + "/ze": {"zebra/"},
-		"N":                         {"No recent conversation is left to adopt."},
+		"":            {"The stand-in is ready."}, // the last screen
+		"D":           {"M README", "+Another project."},
+		"]]]":         {"look around", "confirmed"},
+		"w\t\t\t\t ":  {"go test ./..."},
+		"n\t \t\t/ze": {"zebra/"},
+		"N":           {"No recent conversation is left to adopt."},
 	} {
 		b := w.terminal()
-		b.AwaitText("? help")
+		b.AwaitText(far + "/")
 		step(b, keys, texts...)
 		if keys == "D" {
 			step(b, "o", "paged: +Another project.")

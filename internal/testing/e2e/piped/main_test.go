@@ -123,11 +123,7 @@ func (w *world) program(name string, args ...string) *exec.Cmd {
 // arguments name the machine, it gets --machine, and --dir where it would take the working directory.
 func (w *world) client(args ...string) *exec.Cmd {
 	if len(args) == 0 {
-		self, err := os.Executable()
-		w.Check(err)
-		cmd := w.program(rig.Binary())
-		cmd.Env = append(cmd.Env, "MUSTER_CONNECT='"+self+"' "+knock+" '"+w.door+"'")
-		return cmd
+		return w.plainClient()
 	}
 	if !slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, far+"/") || arg == "--machine" }) {
 		flags, words := []string{"--machine", far}, strings.Fields(commandOf(w, args).CommandPath())[1:]
