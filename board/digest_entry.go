@@ -2,7 +2,6 @@ package board
 
 import (
 	"cmp"
-	"strings"
 	"time"
 )
 
@@ -60,7 +59,7 @@ func (s *State) itemEntry(it *Item, now time.Time) DigestEntry {
 	for _, r := range it.Runs {
 		e.Seconds += wholeSeconds(r.overlap(r.Started, now))
 		if r.Role == RoleImplement && r.Status == RunSucceeded {
-			e.Outcome = Summarize(r.Note)
+			e.Outcome = SummarizeMarkdown(r.Note)
 		}
 	}
 	if row.Standing == StandingNeedsYou && row.Cause != CauseReady {
@@ -96,16 +95,16 @@ func (v *View) entry(row Row) DigestEntry {
 		e.Question = e.Summary
 	case row.Group == GroupWorking:
 	case row.Reason == ReasonAsked && !v.Archived:
-		e.At, e.Question = v.TurnEnded, strings.TrimSpace(Printable(lastLine(v.Reply)))
+		e.At, e.Question = v.TurnEnded, v.question()
 	default:
-		e.At, e.Summary = v.TurnEnded, cmp.Or(Summarize(v.Reply), e.Summary)
+		e.At, e.Summary = v.TurnEnded, cmp.Or(v.replySummary(), e.Summary)
 	}
 	return e
 }
 
 func (v *View) mergedEntry() DigestEntry {
 	e := DigestEntry{
-		ID: v.ID.String(), Title: v.Name, Summary: "merged into " + v.Place.Base, Outcome: Summarize(v.Reply),
+		ID: v.ID.String(), Title: v.Name, Summary: "merged into " + v.Place.Base, Outcome: v.replySummary(),
 		At: v.MergedAt, Dir: v.Dir, Archived: v.Archived, Base: v.Place.Base, Usage: v.Usage,
 	}
 	if v.Merging.Step == MergeLanded {

@@ -88,7 +88,7 @@ func (s *State) rowOf(v *View, head *Message) Row {
 	session, status := v.Session, v.Session.Status
 	switch {
 	case v.Verdict != "":
-		return Row{State: ViewState(v.Verdict), Summary: Summarize(v.Reply)}
+		return Row{State: ViewState(v.Verdict), Summary: v.lastWord()}
 	case session.Running() && session.Unresponsive:
 		return needsInput(ReasonUnresponsive, hostDoesNotAnswer+": stop the session, then resume it")
 	case session.HasDialog():
@@ -152,10 +152,10 @@ func idleRow(v *View) Row {
 	if v.Approach == ApproachProposed {
 		return needsInput(ReasonApproach, "approve the plan, or send changes")
 	}
-	if asks(v.Reply) {
-		return Row{State: StateIdle, Reason: ReasonAsked, Summary: Summarize(lastLine(v.Reply))}
+	if asks(v.Reply) && !v.Merged() {
+		return Row{State: StateIdle, Reason: ReasonAsked, Summary: Summarize(v.question())}
 	}
-	return Row{State: StateIdle, Summary: Summarize(v.Reply)}
+	return Row{State: StateIdle, Summary: v.lastWord()}
 }
 
 func retryRow(v *View, next *Message) Row {
@@ -193,9 +193,9 @@ func endedRow(v *View, head *Message) Row {
 	case session.Ending == EndParked:
 		return idleRow(v)
 	case session.Ending == EndStopped:
-		return Row{State: StateStopped, Summary: Summarize(v.Reply)}
+		return Row{State: StateStopped, Summary: v.lastWord()}
 	case session.Ending == EndExited, session.Ending == EndLost && session.Status.Activity == ActivityIdle && v.Program.Resumes:
-		return Row{State: StateStopped, Summary: session.EndNote}
+		return Row{State: StateStopped, Summary: v.afterMerged(session.EndNote)}
 	default:
 		return Row{State: StateFailed, Reason: Reason(session.Ending), Summary: session.EndNote}
 	}

@@ -173,8 +173,10 @@ func (s *State) ActionDetail(it *Item, a *Action) string {
 	case a.Status == ActionPending && len(it.unmet(a)) == 0:
 		return Summarize(it.Waiting)
 	case a.askedByLead():
-		return Summarize(a.Question.Text)
-	case a.Status == ActionSucceeded || a.Stuck():
+		return SummarizeMarkdown(a.Question.Text)
+	case a.Status == ActionSucceeded || a.Status == ActionBlocked:
+		return SummarizeMarkdown(a.Result)
+	case a.Stuck():
 		return Summarize(a.Result)
 	}
 	return ""

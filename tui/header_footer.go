@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"muster/board"
+	"muster/internal/textutil"
 )
 
 // header counts the whole board, whatever the filter, and says when that may be out of date.
@@ -26,6 +27,9 @@ func (m *model) header() []string {
 		}
 		if n := m.list.groups[g]; n > 0 {
 			counts = append(counts, ink.Paint(g.counted(n)))
+		}
+		if n := m.list.asking; n > 0 && g == groupNeedsYou {
+			counts = append(counts, t.Alert.Paint(textutil.Count(n, "question")))
 		}
 	}
 	if names := m.machinesWhere((*model).connecting); names != nil {

@@ -48,6 +48,9 @@ func (m *model) runBinding(b *binding, key string) {
 		m.open(&refusal{"No row of the digest is on the board, so " + key + " has nothing to act on."})
 		return
 	}
+	if b.actsOnOneRow() {
+		m.list.actedOn = m.list.selectedKey().owner()
+	}
 	b.run(m)
 	if b.textFollows && m.notice.complains() {
 		m.open(&refusal{m.notice.text})

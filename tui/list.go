@@ -20,6 +20,10 @@ type list struct {
 	marked map[rowKey]bool
 	// visited is the last row that was gone to because it needed the person.
 	visited rowKey
+	// actedOn is the selected row, once a key has acted on it.
+	actedOn rowKey
+	// displaced is the row that was selected until the filter hid it.
+	displaced rowKey
 	// top is the first line in sight.
 	top int
 	// spaced puts a blank line between sections, when there is room to spare.
@@ -27,6 +31,8 @@ type list struct {
 
 	// groups counts the rows by group, and dirs those on the board by directory.
 	groups [groupCount]int
+	// asking counts the rows whose question is unread.
+	asking int
 	dirs   map[machineDir]int
 }
 
@@ -39,6 +45,11 @@ func newList() list { return list{marked: map[rowKey]bool{}} }
 
 // reset replaces every row of a machine, and keeps the selection.
 func (l *list) reset(on *model, all rows) {
+	if old := l.byKey[l.selectedKey().owner()]; old != nil && old.stays != nil {
+		if at := slices.IndexFunc(all, func(r *row) bool { return r.key() == old.key() && r.group == old.group }); at >= 0 {
+			all[at].stayIn(old.stays)
+		}
+	}
 	for _, r := range l.all {
 		if r.on != on {
 			all = append(all, r)
@@ -46,23 +57,26 @@ func (l *list) reset(on *model, all rows) {
 	}
 	slices.SortFunc(all, compareRows)
 	l.all, l.byKey, l.dirs, l.groups = all, make(map[rowKey]*row, len(all)), map[machineDir]int{}, [groupCount]int{}
+	l.asking = 0
 	for _, r := range all {
 		l.byKey[r.key()] = r
 		l.count(r, 1)
 	}
 	maps.DeleteFunc(l.marked, func(key rowKey, _ bool) bool { return l.byKey[key] == nil })
-	var kept *row
-	if l.selected != nil {
-		kept = l.find(l.selected.key())
-	}
+	kept, at, had := l.find(l.selectedKey()), l.position(), l.selected != nil
 	l.setFilter(l.filter)
 	if kept != nil && l.filter.reaches(kept) {
 		l.selectRow(kept)
+	} else if had {
+		l.selectAt(at)
 	}
 }
 
 func (l *list) count(r *row, change int) {
 	l.groups[r.group] += change
+	if r.asks {
+		l.asking += change
+	}
 	if r.group == groupArchived {
 		return
 	}
@@ -100,6 +114,10 @@ func (l *list) owner(r *row) *row { return l.byKey[r.key().owner()] }
 func (l *list) put(r *row) {
 	at, old := l.position(), l.byKey[r.key()]
 	wasSelected := l.selected != nil && l.selected.key().owner() == r.key()
+	if wasSelected {
+		at -= l.selected.step
+		l.keepPlace(old, r)
+	}
 	if old != nil {
 		l.all.remove(old, nil)
 		l.shown.remove(old, old.steps)
@@ -132,8 +150,10 @@ func (l *list) setFilter(f filter) {
 		l.selected = l.find(l.selected.key())
 	}
 	if l.selected == nil || !f.passes(l.owner(l.selected)) {
-		l.selected = nil
-		l.selectAt(0)
+		l.reselect()
+	}
+	if f.text == "" {
+		l.displaced = rowKey{}
 	}
 }
 
@@ -162,10 +182,8 @@ func (l *list) selectAt(index int) {
 
 // selectRow selects any row, and shows it even if the filter would not.
 func (l *list) selectRow(r *row) {
-	if l.selected != nil {
-		if left := l.owner(l.selected); !l.filter.passes(left) {
-			l.shown.remove(left, left.steps)
-		}
+	if l.selected != nil && l.owner(l.selected) != l.owner(r) {
+		l.leave(l.owner(l.selected))
 	}
 	l.shown.add(l.owner(r), l.owner(r).steps)
 	l.selected = r

@@ -15,10 +15,9 @@ import (
 
 const (
 	minNameWidth, maxNameWidth = 10, 28
-	maxPlaceWidth              = 24
-	// A list has room for each row's place from this width, and for its
-	// branch too from that.
-	placeFrom, branchFrom = 56, 76
+	maxPlaceWidth              = 16
+	// A list has room for each row's repository from this width.
+	placeFrom = 56
 )
 
 // columns are the widths that the rows in sight share.
@@ -57,11 +56,12 @@ func (m *model) drawList(area paint.Rect) []string {
 func (m *model) drawHeading(section rows) string {
 	t, first, n := m.theme, section[0], 0
 	for _, r := range section {
-		if r.step == 0 {
+		if r.step == 0 && (r.group == r.slot().group || r.repo != "") {
 			n++
 		}
 	}
-	title := (first.group.ink(t) + t.Strong).Paint(strings.ToUpper(first.group.title()))
+	under := first.slot().group
+	title := (under.ink(t) + t.Strong).Paint(strings.ToUpper(under.title()))
 	if first.repo != "" {
 		title = t.Strong.Paint(board.Plain(home.Abbreviate(first.repo)))
 	}
@@ -101,20 +101,16 @@ func (m *model) measure(visible []line, width int) columns {
 			c.place = max(c.place, m.theme.Width(m.placeLabel(line.row, width)))
 		}
 	}
-	c.name, c.place = min(c.name, maxNameWidth, width*3/10), min(c.place, maxPlaceWidth, width/4)
+	c.name, c.place = min(c.name, maxNameWidth, width*3/10), min(c.place, maxPlaceWidth, width/6)
 	return c
 }
 
-// placeLabel names a row's repository if there are several, and its branch if there is room.
+// placeLabel names a row's repository if there are several, and there is room.
 func (m *model) placeLabel(r *row, width int) string {
-	var parts []string
-	if width >= placeFrom && len(m.list.dirs) > 1 && r.repo == "" && r.step == 0 {
-		parts = append(parts, path.Base(r.dir))
+	if width < placeFrom || len(m.list.dirs) < 2 || r.repo != "" || r.step > 0 {
+		return ""
 	}
-	if width >= branchFrom && r.branch != "" {
-		parts = append(parts, r.branch)
-	}
-	return board.Plain(strings.Join(parts, ":"))
+	return board.Plain(path.Base(r.dir))
 }
 
 func (m *model) drawRow(r *row, c columns) string {
@@ -139,6 +135,10 @@ func (m *model) drawRow(r *row, c columns) string {
 	}
 	right += t.Faint.Paint(fmt.Sprintf(" %3s ", m.ageOf(r)))
 
+	// The branch has only the room that the summary leaves.
+	if branch := board.Plain(r.branch); branch != "" && t.Width(left+r.says()+"   "+branch+right) <= c.total {
+		right = t.Faint.Paint(branch) + right
+	}
 	summary := t.Cut(r.says(), c.total-t.Width(left)-t.Width(right))
 	switch {
 	case m.stale():
@@ -146,9 +146,9 @@ func (m *model) drawRow(r *row, c columns) string {
 		right = t.Faint.Paint(ansi.Strip(right))
 	case r.state == stateFailed:
 		summary = t.Danger.Paint(summary)
-	case r.state == stateMergeable:
+	case r.state == stateMergeable, r.merged && r.group == groupIdle:
 		summary = t.Good.Paint(summary)
-	case r.state == stateNeedsInput:
+	case r.state == stateNeedsInput, r.asks:
 		summary = t.Alert.Paint(summary)
 	case !r.unread && (r.state != stateWorking || r.summary == ""):
 		summary = t.Faint.Paint(summary)
@@ -191,7 +191,8 @@ func (m *model) rowSigns(r *row) string {
 	add(m.memory.Drafts[id].Text != "" || m.memory.Comments[id] != nil, t.Faint, signDraft)
 	add(r.queued > r.paused, t.Busy, signQueued+strconv.Itoa(r.queued-r.paused))
 	add(r.paused > 0, t.Alert, signPaused+strconv.Itoa(r.paused))
-	add(r.unread, t.Accent, signUnread)
+	add(r.unread && !r.asks, t.Accent, signUnread)
+	add(r.asks, t.Alert+t.Strong, signAsks)
 	add(r.pinned, t.Alert, signPinned)
 	add(m.stale() && r.step == 0, t.Faint, "silent")
 	return signs.String()

@@ -16,6 +16,8 @@ type filter struct {
 	archive bool
 }
 
+const archiveFilter = "state:" + string(board.GroupArchived)
+
 func parseFilter(text string) filter {
 	f := board.ParseFilter(text)
 	return filter{f, strings.TrimSpace(text), f.Names(groupArchived.title())}
@@ -38,7 +40,7 @@ func (m *model) toggleArchiveFilter() {
 	if m.list.filter.archive {
 		m.list.setFilter(filter{})
 	} else {
-		m.list.setFilter(parseFilter("state:" + groupArchived.title()))
+		m.list.setFilter(parseFilter(archiveFilter))
 	}
 }
 
@@ -48,12 +50,21 @@ func (m *model) toggleGrouping() {
 	m.onEach((*model).listAll)
 }
 
-// editFilter opens a prompt that filters as the person types.
+// editFilter opens a prompt that filters as the person types. Cancelling it leads back to
+// the row that was selected, and stays in the archive.
 func (m *model) editFilter() {
+	text, from, cleared := m.list.filter.text, m.list.selectedKey(), ""
+	if strings.HasPrefix(strings.ToLower(text[strings.LastIndexByte(text, ' ')+1:]), "state:") {
+		text += " " // what is typed next is a word of its own
+	}
+	if m.list.filter.archive {
+		cleared = archiveFilter
+	}
 	apply := func(text string) { m.list.setFilter(parseFilter(text)) }
 	m.open(&prompt{
 		title: "Filter", placeholder: "name, summary, directory, agent, state:" + string(board.StateWorking),
-		line: field.NewLine(m.list.filter.text), typed: apply, accept: func(p *prompt) { m.close(p) }, cancel: func() { apply("") },
+		line: field.NewLine(text), typed: apply, accept: func(p *prompt) { m.close(p) },
+		cancel: func() { apply(cleared); m.list.returnTo(from) },
 	})
 }
 

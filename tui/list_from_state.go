@@ -92,7 +92,8 @@ func (m *model) viewRow(v *board.View) *row {
 	if v.Drifts() {
 		r.baseAge = v.Drift.Age()
 	}
-	r.unread = v.Unread && r.group == groupIdle
+	r.unread, r.merged = v.Unread && r.group == groupIdle, v.Merged()
+	r.asks = r.unread && derived.Reason == board.ReasonAsked
 	return r
 }
 
@@ -190,7 +191,7 @@ func resultOf(run *board.Run) string {
 	case run.Report == nil:
 		return run.Note
 	}
-	return cmp.Or(run.Note, run.Report.Summary, run.Report.Reply)
+	return cmp.Or(run.Note, board.SummarizeMarkdown(cmp.Or(run.Report.Summary, run.Report.Reply)))
 }
 
 func stateOfAction(status board.ActionStatus) rowState {

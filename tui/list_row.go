@@ -40,9 +40,13 @@ func (r *row) key() rowKey { return rowKey{r.on, r.id} }
 // order is a row's place in the list. A step has its item's, but for its number.
 type order struct {
 	// repo is set only while the list is grouped by repository.
-	repo    string
-	group   group
-	pinned  bool
+	repo   string
+	group  group
+	pinned bool
+	// asks is set while a reply that ends in a question is unread.
+	asks bool
+	// stays is set while the selected row keeps a place that is no longer its own.
+	stays   *slot
 	created time.Time
 	// serial orders rows that were created in the same instant. It is even for a view
 	// and odd for an item, so that no two rows of a machine have the same place.
@@ -70,6 +74,7 @@ type row struct {
 	queued, paused int
 	unread         bool
 	degraded       bool
+	merged         bool
 	// behind counts commits of the base, and baseAge is that of a base that could not be fetched.
 	behind  int
 	baseAge string
@@ -86,11 +91,15 @@ func compareRows(a, b *row) int {
 	switch {
 	case a.repo != b.repo:
 		return cmp.Compare(a.repo, b.repo)
-	case a.group != b.group:
-		return cmp.Compare(a.group, b.group)
+	case a.slot().group != b.slot().group:
+		return cmp.Compare(a.slot().group, b.slot().group)
 	case a.pinned && !b.pinned:
 		return -1
 	case b.pinned && !a.pinned:
+		return 1
+	case a.slot().asks && !b.slot().asks:
+		return -1
+	case b.slot().asks && !a.slot().asks:
 		return 1
 	}
 	return cmp.Or(a.created.Compare(b.created), cmp.Compare(a.serial, b.serial), cmp.Compare(a.on.name, b.on.name), cmp.Compare(a.step, b.step))
@@ -121,7 +130,7 @@ func (rs rows) sections(yield func(rows) bool) {
 	for len(rs) > 0 {
 		first := rs[0]
 		end := sort.Search(len(rs), func(i int) bool {
-			return rs[i].repo != first.repo || first.repo == "" && rs[i].group != first.group
+			return rs[i].repo != first.repo || first.repo == "" && rs[i].slot().group != first.slot().group
 		})
 		if !yield(rs[:end]) {
 			return

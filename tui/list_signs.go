@@ -89,6 +89,7 @@ const (
 	signMarked   = "▌"
 	signPinned   = "★"
 	signUnread   = "•"
+	signAsks     = "?•"
 	signDraft    = "✎"
 	signDegraded = "~"
 	signQueued   = "+"
@@ -119,6 +120,7 @@ func legend(t *paint.Theme) []legendEntry {
 		legendEntry{signPaused + "2", t.Alert, "two are paused"},
 		legendEntry{signDraft, t.Faint, "you have a draft or comments for it"},
 		legendEntry{signUnread, t.Accent, "a turn finished unseen"},
+		legendEntry{signAsks, t.Alert + t.Strong, "it ended in a question, and is unread"},
 		legendEntry{signPinned, t.Alert, "pinned"},
 		legendEntry{signDegraded, t.Alert, "muster is less sure of its state"},
 		legendEntry{"#12", t.Faint, "its latest issue or pull request"},
