@@ -22,12 +22,15 @@ const defaultProgram = "~/.local/bin/muster"
 
 // inLogin returns a script that runs another in the environment of a login. What a profile reads or prints
 // cannot touch the link, which waits in descriptors 3 and 4. A profile may set the PATH afresh, so any
-// directories that it drops, such as a container's, are put back. The braces make the shell read it all first.
+// directories that it drops are put back: a container's own first, and the system's last. The braces make the shell read it all first.
 func inLogin(script string) string {
 	inner := `exec <&3 >&4 3<&- 4>&-
-set -f; IFS=:; lost=
-for dir in $MUSTER_PATH; do case :$PATH: in *:"$dir":*) ;; *) lost=$lost$dir: ;; esac; done
-PATH=$lost$PATH; unset IFS MUSTER_PATH MUSTER_SCRIPT
+set -f; IFS=:; own=
+for dir in $MUSTER_PATH; do
+	case :$PATH: in *:"$dir":*) continue ;; esac
+	case $dir in /bin|/sbin|/usr/bin|/usr/sbin|/usr/local/bin|/usr/local/sbin|*/games) PATH=$PATH:$dir ;; /*) own=$own$dir: ;; esac
+done
+PATH=$own$PATH; unset IFS MUSTER_PATH MUSTER_SCRIPT
 ` + script
 	return `{
 printf '\n` + markReached + `%s\n' "$(uname -sm 2>/dev/null)"
