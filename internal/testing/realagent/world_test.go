@@ -145,9 +145,10 @@ func (s *session) startHeld(prompt string) *model.Barrier {
 	return barrier
 }
 
+// await passes over "unclear", which an agent is while a busy machine keeps it from drawing its first screen.
 func (s *session) await(state board.ViewState) api.View {
 	s.T.Helper()
-	return s.AwaitState(s.id, state)
+	return s.AwaitView(s.id, string(state), func(v api.View) bool { return v.State == state && v.Reason != board.ReasonUnclear })
 }
 
 // send queues a text and returns the message's id.
