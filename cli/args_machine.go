@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -134,6 +135,13 @@ func (a *app) route(ctx context.Context, cmd *cobra.Command, args []string) (err
 	return nil
 }
 
+func isUnreachable(err error) bool {
+	if all, several := errors.AsType[failures](err); several {
+		return slices.ContainsFunc(all, isUnreachable)
+	}
+	return board.CodeOf(err) == board.Unreachable
+}
+
 func nameOf(m *machines.Machine) string {
 	if m == nil {
 		return "this machine"
@@ -146,6 +154,14 @@ func (a *app) routed(cmd *cobra.Command, args []string, act action) (err error) 
 	if err := a.route(cmd.Context(), cmd, args); err != nil {
 		return err
 	}
+	defer func() {
+		if !isUnreachable(err) {
+			return
+		}
+		if failed := a.machines.ExpectRepeat(); failed != nil {
+			err = fmt.Errorf("%w; look before you run this again, since part of it was done and that cannot be noted: %w", err, failed)
+		}
+	}()
 	defer func() {
 		if a.on == nil {
 			return

@@ -32,6 +32,9 @@ up to 5 seconds, even if lists have been skipping it. A table [machines.NAME] in
 the configuration adds one.`,
 		Args: noSuchCommand, SuggestionsMinimumDistance: 2,
 		RunE: a.run(func(ctx context.Context, _ []string) error {
+			if err := a.machines.Barred(); err != nil {
+				return err
+			}
 			asked := a.others()
 			if a.on != nil {
 				asked = append(asked, a.on)

@@ -1,23 +1,18 @@
 package api
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"net"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"muster/board"
-	"muster/internal/build"
 	"muster/internal/home"
 	"muster/internal/proc"
-	"muster/internal/wire"
 )
 
 // Far is a route to another machine, which shares neither files nor environment with this one.
@@ -44,7 +39,7 @@ func (c *Client) Machine() string {
 
 // ForFar returns the request with a mark in place of this process's environment.
 func (r Request) ForFar() Request {
-	r.OwnEnv, r.Env = r.OwnEnv || r.Env != nil, nil
+	r.Strict, r.OwnEnv, r.Env = true, r.OwnEnv || r.Env != nil, nil
 	return r
 }
 
@@ -54,16 +49,6 @@ func (r Request) WithOwnEnv() Request {
 		r.OwnEnv, r.Env = false, proc.WithLimits(os.Environ())
 	}
 	return r
-}
-
-// CheckCommand fails if the request's command has a field that this build would ignore.
-func (r Request) CheckCommand() error {
-	_, err := r.decode(func(body []byte, command any) error {
-		decoder := json.NewDecoder(bytes.NewReader(body))
-		decoder.DisallowUnknownFields()
-		return decoder.Decode(command)
-	})
-	return err
 }
 
 // encode is the one way in which a request that has an environment leaves this process.
@@ -96,25 +81,13 @@ func (c *Client) callFar(ctx context.Context, far Far, request Request) (respons
 		defer func() { done(response.answered) }()
 	}
 	payload, err := c.encode(request)
+	if err == nil {
+		err = c.checkUnderstood(ctx, request)
+	}
 	if err != nil {
 		return response, err
 	}
 	return c.try(ctx, request.Op, payload, callTimeout)
-}
-
-// failure adds to a far machine's error that it may come of an older muster.
-func (c *Client) failure(response Response) error {
-	if hello := c.conn.hello; response.Error != "" && c.Machine() != "" && older(hello) {
-		return fmt.Errorf("%s (%s has muster %s, which is older than this one, %s; `muster machines install %[2]s` upgrades it)",
-			response.Error, c.Machine(), hello.Release, build.Version())
-	}
-	return response.Failure()
-}
-
-// older allows for a copy of this binary, whose time is exact only to the second.
-func older(theirs wire.Hello) bool {
-	theirs.Built = theirs.Built.Add(time.Second)
-	return outdated(theirs)
 }
 
 // absolute completes a path on the client's machine. On a far one, the home directory is the working one.

@@ -28,7 +28,7 @@ const Version = 1
 // Hello returns this binary's opening frame.
 func Hello() wire.Hello {
 	stamp := build.Running()
-	return wire.Hello{Protocol: "muster-coordinator", Version: Version, Release: stamp.Version, Built: stamp.Time}
+	return wire.Hello{Protocol: "muster-coordinator", Version: Version, Release: stamp.Version, Built: stamp.Time, Strict: true}
 }
 
 // The protocol's frames.
@@ -111,6 +111,8 @@ type Request struct {
 	Live bool `json:"live,omitempty"`
 	// OwnEnv has a relay fill in Env.
 	OwnEnv bool `json:"own_env,omitempty"`
+	// Strict has it refused if any of its fields is unknown.
+	Strict bool `json:"strict,omitempty"`
 
 	Issues     IssueQuery        `json:"issues,omitzero"`
 	Candidates []board.Candidate `json:"candidates,omitempty"`

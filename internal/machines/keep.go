@@ -50,7 +50,10 @@ func (m *Machine) Keep(ctx context.Context) iter.Seq[Status] {
 				if time.Since(status.Since) > maxBackoff { // one that drops as soon as it is up goes on backing off
 					pause = minBackoff
 				}
-				if _, status, _ = m.current(); !tell(status) {
+				if _, status, _ = m.current(); status.State == Silent && ctx.Err() == nil {
+					status = m.remember(status, ListPatience) // lists need not find that out again
+				}
+				if !tell(status) {
 					return
 				}
 			}

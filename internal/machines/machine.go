@@ -31,6 +31,8 @@ type Machine struct {
 	// kept is set while Keep runs, which then alone connects.
 	kept   bool
 	closed bool
+	// answered are the files that Identify has removed.
+	answered []string
 }
 
 var errBarred = board.Refuse(board.Forbidden, "a session cannot reach another machine")

@@ -45,6 +45,14 @@ func (s *Set) All() []*Machine {
 	return s.machines
 }
 
+// Barred returns the refusal that every call gets in a session, or nil.
+func (s *Set) Barred() error {
+	if s.barred {
+		return errBarred
+	}
+	return nil
+}
+
 // Named returns a machine, or nil. In a session, its calls are refused.
 func (s *Set) Named(name string) *Machine {
 	if i := slices.IndexFunc(s.machines, func(m *Machine) bool { return m.Name == name }); i >= 0 {

@@ -30,52 +30,63 @@ func (m *Machine) Identify(request []byte) (id board.CommandID, done func(answer
 		return "", nil, err
 	}
 	home.RemoveOlder(dir, unansweredLife)
-	files, err := os.ReadDir(dir)
-	if err != nil {
-		return "", nil, err
-	}
 	sum := sha256.Sum256(request)
 	prefix := hex.EncodeToString(sum[:16]) + "-"
-	for _, file := range files {
-		if earlier, same := strings.CutPrefix(file.Name(), prefix); same {
-			if done, err := hold(filepath.Join(dir, file.Name()), os.O_RDONLY); err == nil {
-				return board.CommandID(earlier), done, nil
+	name, lock := takeUp(dir, prefix)
+	if lock == nil {
+		if name, lock, err = begin(dir, prefix); err != nil {
+			return "", nil, err
+		}
+	}
+	return board.CommandID(strings.TrimPrefix(name, prefix)), func(answered bool) {
+		defer lock.Close()
+		if path := filepath.Join(dir, name); answered && os.Remove(path) == nil {
+			m.mu.Lock()
+			defer m.mu.Unlock()
+			if !m.kept { // a board shows each answer at once
+				m.answered = append(m.answered, path)
 			}
 		}
-	}
-	// It is locked before it has a name that another process would take up.
-	fresh := rand.Text()
-	staged, path := filepath.Join(dir, fresh), filepath.Join(dir, prefix+fresh)
-	release, err := hold(staged, os.O_RDONLY|os.O_CREATE)
-	if err != nil {
-		return "", nil, err
-	}
-	done = func(answered bool) {
-		if answered {
-			os.Remove(path)
-		}
-		release(false)
-	}
-	if err := errors.Join(os.Rename(staged, path), home.SyncDir(dir)); err != nil {
-		done(true)
-		return "", nil, err
-	}
-	return board.CommandID(fresh), done, nil
+	}, nil
 }
 
-// hold locks a file that nobody holds, and that its last holder has not removed.
-func hold(path string, flag int) (done func(remove bool), err error) {
-	lock := flock.New(path, flock.SetFlag(flag), flock.SetPermissions(home.FileMode))
-	if ours, err := lock.TryLock(); !ours {
-		return nil, errors.Join(err, os.ErrExist)
-	}
-	if _, err := os.Stat(path); err != nil {
-		return nil, errors.Join(err, lock.Close())
-	}
-	return func(remove bool) {
-		if remove {
-			os.Remove(path)
+// takeUp locks the file of the same request, if there is one that nobody holds.
+func takeUp(dir, prefix string) (name string, _ *flock.Flock) {
+	files, _ := os.ReadDir(dir) // if it cannot be read, begin fails too
+	for _, file := range files {
+		if !strings.HasPrefix(file.Name(), prefix) {
+			continue
 		}
-		lock.Close()
-	}, nil
+		lock := flock.New(filepath.Join(dir, file.Name()), flock.SetFlag(os.O_RDONLY))
+		if ours, _ := lock.TryLock(); ours {
+			if _, err := os.Stat(lock.Path()); err == nil { // or else its last holder got an answer
+				return file.Name(), lock
+			}
+			lock.Close()
+		}
+	}
+	return "", nil
+}
+
+// begin locks a new file before that has a name which another process would take up.
+func begin(dir, prefix string) (name string, _ *flock.Flock, _ error) {
+	id := rand.Text()
+	lock := flock.New(filepath.Join(dir, id), flock.SetPermissions(home.FileMode))
+	if err := errors.Join(lock.Lock(), os.Rename(lock.Path(), filepath.Join(dir, prefix+id)), home.SyncDir(dir)); err != nil {
+		return "", nil, errors.Join(err, lock.Close())
+	}
+	return prefix + id, lock, nil
+}
+
+// ExpectRepeat is for a command that fails as unreachable after some of its requests were answered.
+// The person will run it again, so those count as unanswered too.
+func (s *Set) ExpectRepeat() (err error) {
+	for _, m := range s.machines {
+		m.mu.Lock()
+		for _, path := range m.answered {
+			err = errors.Join(err, home.WriteDurably(path, nil))
+		}
+		m.mu.Unlock()
+	}
+	return err
 }

@@ -1,7 +1,6 @@
 package relay
 
 import (
-	"bytes"
 	"encoding/json"
 	"io"
 
@@ -21,9 +20,10 @@ func forwardRequests(coordinator io.ReadWriter, in io.Reader, out io.Writer) {
 		if err != nil {
 			return
 		}
+		var request api.Request
 		if kind != api.FrameRequest {
 			err = to.Write(kind, payload)
-		} else if request, unknown := understand(payload); unknown != nil {
+		} else if unknown := json.Unmarshal(payload, &request); unknown != nil {
 			err = from.Send(api.FrameResponse, api.Failed(unknown))
 		} else {
 			err = to.Send(kind, request.WithOwnEnv())
@@ -32,13 +32,4 @@ func forwardRequests(coordinator io.ReadWriter, in io.Reader, out io.Writer) {
 			return
 		}
 	}
-}
-
-func understand(payload []byte) (request api.Request, err error) {
-	decoder := json.NewDecoder(bytes.NewReader(payload))
-	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(&request); err != nil || request.Op != api.OpCommand {
-		return request, err
-	}
-	return request, request.CheckCommand()
 }

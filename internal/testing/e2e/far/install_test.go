@@ -36,6 +36,7 @@ func TestInstallingOverAReleaseKeepsItsSessions(t *testing.T) {
 		PID int `json:"agent_pid"`
 	}](l, "show", "box/v1").PID
 	l.fails(1, []string{"older than this one", "muster machines install box"}, "update", "box/v1")
+	l.fails(1, []string{"only part of that", "muster machines install box"}, "new", "--machine", "box", "--plan", "Think")
 	rig.Expect(t, "the coordinator after connections", pids(), before)
 
 	l.Set("machines.box.program", program)

@@ -1,6 +1,7 @@
 package piped
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"net"
@@ -10,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/spf13/cobra"
@@ -48,6 +50,8 @@ type world struct {
 	// blind is the command line that runs a program as such a client.
 	blind []string
 	door  string
+	// tamper, if set, may change what the machine says, or cut the line by returning nil.
+	tamper atomic.Pointer[func([]byte) []byte]
 	// own is the clients' home, in which the machine is configured.
 	own home.Home
 	// ran holds the commands that have succeeded from there.
@@ -105,7 +109,7 @@ func (w *world) answerDoor() {
 		for conn, err := listener.Accept(); err == nil; conn, err = listener.Accept() {
 			relays.Go(func() {
 				defer conn.Close()
-				cmd := &exec.Cmd{Path: model.Path, Args: model.Args, Env: model.Env, Dir: w.Root, Stdout: conn}
+				cmd := &exec.Cmd{Path: model.Path, Args: model.Args, Env: model.Env, Dir: w.Root, Stdout: tap{conn, &w.tamper}}
 				if stdin, err := cmd.StdinPipe(); err == nil {
 					go func() { _, _ = io.Copy(stdin, conn); stdin.Close() }()
 					_ = cmd.Run() // the client shows what went wrong
@@ -113,6 +117,22 @@ func (w *world) answerDoor() {
 			})
 		}
 	})
+}
+
+type tap struct {
+	net.Conn
+	tamper *atomic.Pointer[func([]byte) []byte]
+}
+
+func (t tap) Write(data []byte) (int, error) {
+	changed := data
+	if tamper := t.tamper.Load(); tamper != nil {
+		if changed = (*tamper)(data); changed == nil {
+			return 0, errors.Join(net.ErrClosed, t.Close())
+		}
+	}
+	_, err := t.Conn.Write(changed)
+	return len(data), err
 }
 
 func (w *world) program(name string, args ...string) *exec.Cmd {

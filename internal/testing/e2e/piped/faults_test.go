@@ -1,0 +1,100 @@
+package piped
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"muster/coordinator/api"
+	"muster/internal/testing/rig"
+)
+
+// breakAt takes the line down for good once the machine says a text.
+func (w *world) breakAt(text string) {
+	var broken atomic.Bool
+	w.tamper.Store(new(func(data []byte) []byte {
+		if broken.Load() || bytes.Contains(data, []byte(text)) {
+			broken.Store(true)
+			return nil
+		}
+		return data
+	}))
+}
+
+// replace changes what the machine says. Within a frame, the two texts must have one length.
+func (w *world) replace(pairs ...string) {
+	replacer := strings.NewReplacer(pairs...)
+	w.tamper.Store(new(func(data []byte) []byte { return []byte(replacer.Replace(string(data))) }))
+}
+
+func (w *world) run(args ...string) rig.Result { return w.Start(w.plainClient(args...)).Wait() }
+
+func TestACommandThatIsRunAgainAfterABreakAddsNothingTwice(t *testing.T) {
+	w := newWorld(t)
+	view := w.Idle(rig.Claude)
+	sketch := w.Scratch("sketch")
+	w.Check(os.WriteFile(sketch, []byte("a sketch"), 0o600))
+	for _, c := range []struct {
+		lost, id string
+		args     []string
+	}{
+		{`"message":"m1"`, "far/m1", []string{"send", "far/v1", "go on"}},
+		{`"snapshot"`, "far/m2", []string{"send", "far/v1", "go on", "--wait", "confirmed"}}, // after it was acknowledged
+		{`"view":"v2"`, "far/v2", []string{"new", "--machine", far, "--", "cat"}},
+		{`"item":"w1"`, "far/w1", []string{"work", "add", "Paint", "--machine", far, "--dir", w.Dir, "--attach", sketch}},
+	} {
+		w.breakAt(c.lost)
+		broken := w.run(c.args...)
+		rig.Expect(t, "the exit code without "+c.lost, broken.Code, 1)
+		rig.ExpectIn(t, "the error", broken.Stderr, "(unreachable)")
+		w.tamper.Store(nil)
+		rig.Expect(t, "the same command again", w.run(c.args...), rig.Result{Stdout: c.id + "\n"})
+	}
+	rig.Expect(t, "the same words, once they have been answered", w.run("send", "far/v1", "go on").Stdout, "far/m3\n")
+	w.AwaitDrained(view, "go on", "go on", "go on")
+	rig.Expect(t, "views", len(w.Views()), 2)
+	rig.Expect(t, "items", len(rig.JSON[[]api.Item](w.Rig, "work", "ls")[0]), 1)
+}
+
+func TestWhatAMachineSaysIsOnlyText(t *testing.T) {
+	w := newWorld(t)
+	const hidden = "xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx"
+	view := w.Must("new", "--name", hidden, "--", "sh", "-c", "echo "+hidden+"; exec cat")
+	w.AwaitScreen(view, hidden)
+	w.AddItem(hidden)
+	clipboard := `\u001b]52;c;?\u0007\u009b6nxxxxx`
+	w.replace(hidden, clipboard, `"source":"user"`, `"source":"\b\b"`)
+	for _, args := range [][]string{
+		{"ls"}, {"ls", "--json"}, {"show", "far/v1"}, {"peek", "far/v1", "--ansi"}, {"events"}, {"digest"}, {"work", "ls"}, {"work", "show", "far/w1"}, {"pin", "far/v1"},
+	} {
+		result := w.run(args...)
+		rig.Expect(t, fmt.Sprint("the exit code of ", args, result), result.Code, 0)
+		rig.ExpectNotIn(t, fmt.Sprint(args), result.Stdout+result.Stderr, "\x1b", "\a", "\b", "\u009b", hidden)
+	}
+
+	w.replace(`"views":[`, `"vie_s":[`)
+	for _, args := range [][]string{{"show", "far/v1"}, {"wait", "far/v1", "--state", "idle"}} {
+		result := w.run(args...)
+		rig.Expect(t, fmt.Sprint("the exit code of ", args, " with no view in the answer"), result.Code, 1)
+		rig.ExpectNotIn(t, "the error", result.Stderr, "goroutine")
+	}
+}
+
+func TestTheGreetingSaysWhichSideIsTooOld(t *testing.T) {
+	w := newWorld(t)
+	for _, c := range []struct{ said, instead, state, advice string }{
+		{`"oldest":1`, `"oldest":2`, "needs_upgrade_here", "upgrade this one"},
+		{`"version":1,"oldest"`, `"version":0,"oldest"`, "needs_upgrade_there", "muster machines install far"},
+		{`{"version":1,"oldest"`, `{"version":7,"unheard_of":true,"oldest"`, "up", ""},
+		{`{"version":1,"oldest"`, `[`, "silent", "its greeting makes no sense"},
+		{"muster-relay ", strings.Repeat("chatter\n", 1<<18), "silent", "prints without end"},
+	} {
+		w.replace(c.said, c.instead)
+		rig.ExpectIn(t, "the machines", w.run("machines").Stdout, "  "+c.state+" ", c.advice)
+	}
+	w.replace(`"file",`, "")
+	rig.ExpectIn(t, "a request that it cannot serve", w.run("work", "add", "Paint", "--machine", far, "--attach", w.own.Config).Stderr, "muster machines install far")
+}
