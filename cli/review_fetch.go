@@ -16,7 +16,7 @@ func (a *app) fetchCommand() *cobra.Command {
 holds this directory, and print its name. Only what is committed comes. It
 arrives as a remote-tracking branch, such as box/muster/w4-limits, and as a
 branch of its own name unless that is in use here or has commits of yours.`,
-		Args:    asInUse, ValidArgsFunction: cobra.NoFileCompletions,
+		Args: asInUse, ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: a.run(func(ctx context.Context, args []string) error {
 			if a.on == nil {
 				return board.Refuse(board.Invalid, "%s is not on another machine, as box/%[1]s would be; there is nothing to fetch", args[0])

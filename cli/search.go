@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -29,25 +30,34 @@ one another. No other sign or word is an operator.`,
 		Args:        asInUse, ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: a.run(func(ctx context.Context, words []string) error {
 			text := strings.Join(words, " ")
-			hits, err := a.client.Search(ctx, text, limit)
+			hits, err := gatherRows(ctx, a, func(ctx context.Context, client *api.Client) ([]api.Hit, error) {
+				return client.Search(ctx, text, limit)
+			})
 			if err != nil {
 				return err
 			}
-			return a.emit(hits, func() { a.printHits(hits, text, limit) })
+			if len(a.others()) > 0 {
+				slices.SortStableFunc(hits, func(a, b placed[api.Hit]) int { return b.value.At.Compare(a.value.At) })
+				hits = hits[:min(len(hits), limit)]
+			}
+			return emitAll(a, hits, func() { a.printHits(hits, text, limit) })
 		}),
 	}
 	numberFlag(cmd, &limit, "limit", fmt.Sprintf("print at most this `NUMBER` of hits (default %d)", limit))
 	return cmd
 }
 
-func (o *output) printHits(hits []api.Hit, text string, limit int) {
+func (a *app) printHits(hits []placed[api.Hit], text string, limit int) {
+	o := &a.output
 	exact, bare := search.Parse(text)
-	for _, hit := range hits {
+	for _, row := range hits {
+		a.use(row.on)
+		hit := row.value
 		about := string(hit.Kind) + ", " + textutil.Age(time.Since(hit.At)) + " ago"
 		if hit.Archived {
 			about += ", archived"
 		}
-		o.println(o.cell(faint, hit.Subject), o.cell(bold, hit.Name), " "+o.paint(faint, about))
+		o.println(o.cell(faint, o.id(hit.Subject)), o.cell(bold, hit.Name), " "+o.paint(faint, about))
 		for _, line := range o.paragraph(hit.Text, 0) {
 			o.println(sectionIndent + o.highlight(line, append(exact, bare...)))
 		}

@@ -31,9 +31,9 @@ type Search struct {
 // Hit is a passage that a search has found, as commands print it. Scripts depend on these names.
 type Hit struct {
 	// Subject is the id of a view or an item, and Name its name or title.
-	Subject  string            `json:"subject"`
+	Subject  string            `json:"subject" far:"id"`
 	Name     string            `json:"name"`
-	WorkItem string            `json:"work_item"`
+	WorkItem string            `json:"work_item" far:"id"`
 	Archived bool              `json:"archived"`
 	Kind     board.PassageKind `json:"kind"`
 	At       time.Time         `json:"at"`

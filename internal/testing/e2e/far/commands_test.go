@@ -1,6 +1,7 @@
 package far
 
 import (
+	"net"
 	"os"
 	"path/filepath"
 	"strings"
@@ -14,13 +15,13 @@ import (
 // The login here prints, reads its input and has a banner, and the person's ssh would send and forward all that it can.
 func TestSessionsOnAnotherMachine(t *testing.T) {
 	l := newLaptop(t)
+	l.runAgent()
 	box := l.add("box", "AcceptEnv *", "Banner "+l.Write("banner", "Keep out\n"))
 	box.Setenv("OF_THE_BOX", "yes")
-	box.writeProfile(`echo Welcome; printf 'no newline'; echo warning >&2; read line`)
-	l.configureSSH("Host *\nSendEnv LAPTOP_* *_TOKEN\nForwardAgent " + l.Scratch("agent") + "\nRequestTTY force\nRemoteCommand false\n")
+	box.writeProfile(`echo Welcome; printf 'no newline'; echo warning >&2; read line; printf %s "$SSH_AUTH_SOCK$LAPTOP_SECRET" > ~/got`)
+	l.configureSSH("Host *\nSendEnv LAPTOP_* *_TOKEN\nForwardAgent yes\nRequestTTY force\nRemoteCommand false\n")
 	l.Setenv("LAPTOP_SECRET", "hunter2")
 	l.Setenv("OTHER_SECRET", "hunter2")
-	l.Setenv("SSH_AUTH_SOCK", l.Scratch("agent"))
 	odd := filepath.Join(box.UserHome, `it's $(a) "dir"`)
 	l.Check(os.Mkdir(odd, 0o700))
 
@@ -54,6 +55,7 @@ func TestSessionsOnAnotherMachine(t *testing.T) {
 	rig.Expect(t, "rows of both", ids(decode[[]row](l, "pin", "box/v2", here)), []string{"box/v2", here})
 	rig.ExpectIn(t, "the digest", l.must("digest", "--json"), `"id":"box/v2"`, `"id":"v1"`)
 	rig.ExpectIn(t, "the events", l.must("events", "--json"), `"subject":"box/v2"`, `"message":"box/m1"`, `"subject":"v1"`)
+	box.Await("the index", func() bool { return strings.Contains(l.must("search", "first", "--json"), `"subject":"box/v2"`) })
 	rig.ExpectIn(t, "the status", l.must("status"), "on box", "2 views")
 	l.fails(3, []string{"on box", "(not_found)"}, "show", "box/v9")
 	l.fails(3, []string{`no machine is called "lab"`}, "ls", "--machine", "lab")
@@ -81,6 +83,23 @@ func TestSessionsOnAnotherMachine(t *testing.T) {
 	rig.Expect(t, "refusals in a session", strings.Count(screen, "cannot reach another machine (forbidden)"), 2)
 	rig.ExpectNotIn(t, "a session's list", screen, "box/v")
 	rig.Expect(t, "connections for all of that", box.line.Connections(), 1)
+
+	rig.Expect(t, "what a login got", box.ReadRoot("user/got"), "")
+	l.Start(l.program("ssh", "-T", "-o", "RemoteCommand=none", "box", "sh -l")).Wait()
+	rig.ExpectIn(t, "what one gets from the person's own ssh", box.ReadRoot("user/got"), "/agent.", "hunter2")
+}
+
+// runAgent gives ssh something to forward: a key agent that has no keys.
+func (l *laptop) runAgent() {
+	listener, err := net.Listen("unix", l.Scratch("agent"))
+	l.Check(err)
+	l.T.Cleanup(func() { listener.Close() })
+	go func() {
+		for conn, err := listener.Accept(); err == nil; conn, err = listener.Accept() {
+			conn.Close()
+		}
+	}()
+	l.configureSSH("IdentityAgent " + l.Scratch("agent") + "\n")
 }
 
 func TestAnItemOnAnotherMachineGoesToItsMerge(t *testing.T) {

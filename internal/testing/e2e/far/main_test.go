@@ -139,9 +139,14 @@ func decode[T any](l *laptop, args ...string) (value T) {
 	return value
 }
 
-func (l *laptop) state(name string) row {
+// state asks again if a busy test machine has outlasted a list's patience.
+func (l *laptop) state(name string) (r row) {
 	l.T.Helper()
-	return decode[[]row](l, "machines", "--machine", name)[0]
+	l.Await("a word from "+name, func() bool {
+		r = decode[[]row](l, "machines", "--machine", name)[0]
+		return r.State != "silent" || r.Words != ""
+	})
+	return r
 }
 
 func ids(rows []row) (all []string) {

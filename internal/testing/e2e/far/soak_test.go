@@ -20,6 +20,8 @@ var (
 	seed  = flag.Uint64("seed", uint64(time.Now().UnixNano()), "decides the faults, but not the system's timing")
 )
 
+var faults = []string{"cut", "down", "stalled", "stalled and cut", "relay killed", "ssh killed", "coordinator killed"}
+
 // soak is the follow-ups to one machine. Only their sender's goroutine uses it.
 type soak struct {
 	laptop *laptop
@@ -55,7 +57,13 @@ func TestSoak(t *testing.T) {
 	for _, s := range soaks {
 		sending.Go(func() {
 			for i, text := range s.texts {
-				s.send(text, i%faultEvery == 1)
+				fault := ""
+				if i%faultEvery == 1 {
+					fault = faults[s.random.IntN(len(faults))]
+				} else if i == 100 { // only once, since muster takes its time to give up
+					fault = "stalled for good"
+				}
+				s.send(text, fault)
 			}
 		})
 	}
@@ -70,12 +78,12 @@ func TestSoak(t *testing.T) {
 	}
 }
 
-func (s *soak) send(text string, withFault bool) {
+func (s *soak) send(text, fault string) {
 	args := []string{"send", s.name + "/v1", text}
 	for try := range 20 {
 		job := s.laptop.Start(s.laptop.command(args...))
-		if withFault && try == 0 {
-			s.disturb(job)
+		if fault != "" && try == 0 {
+			s.disturb(job, fault)
 		}
 		result := job.Wait()
 		s.line.Restore()
@@ -99,14 +107,12 @@ func (s *soak) stored(text string) bool {
 }
 
 // disturb strikes once the send has moved a random number of bytes.
-func (s *soak) disturb(job *rig.Job) {
+func (s *soak) disturb(job *rig.Job, fault string) {
 	for mark := s.line.Bytes() + s.random.Int64N(bytesOfASend); s.line.Bytes() < mark && job.Running(); {
 		time.Sleep(200 * time.Microsecond)
 	}
-	faults := []string{"cut", "down", "stalled", "stalled and cut", "relay killed", "ssh killed", "coordinator killed"}
-	fault := faults[s.random.IntN(len(faults))]
-	if *whole && s.random.IntN(25) == 0 {
-		fault = "stalled for good"
+	if !job.Running() {
+		s.counts["between two sends"]++
 	}
 	s.counts[fault]++
 	switch fault {
