@@ -60,10 +60,12 @@ func (s *State) viewAlert(v *View) Alert {
 
 func (s *State) itemAlert(it *Item) Alert {
 	switch row := s.ItemRow(it); {
-	case it.Merging.Step == MergeLanded && it.AutoMerge:
+	case it.Merging.Step == MergeLanded && (it.AutoMerge || it.Pull.State == PullMerged && !it.Pull.MergeSent):
 		return Alert{OccasionMerged, row.Summary}
 	case (it.Thinking() != nil || it.Updating.UnderWay) && row.Standing != StandingNeedsYou:
 		return it.Alert // talking about it, or updating it, makes no new occasion
+	case row.Cause == CausePullUnseen && row.Standing != StandingNeedsYou:
+		return it.Alert // nor does a spell without GitHub
 	case row.Standing != StandingNeedsYou:
 		return Alert{}
 	case row.Cause == CauseReady:

@@ -106,6 +106,7 @@ var authority = []grant{
 	{command: Recover{}, to: musterItself},
 	{command: Tick{}, to: musterItself},
 	{command: JobFinished{}, to: musterItself},
+	{command: PullSeen{}, to: musterItself},
 	{command: ReportRefused{}, to: musterItself},
 	{command: Restaff{}, to: musterItself},
 	{command: Reconsider{}, to: musterItself},

@@ -38,6 +38,8 @@ type DigestEntry struct {
 	// Overruled are the objections despite which the person has accepted it.
 	Overruled []string `json:"overruled,omitempty"`
 
+	Pull PullStatus `json:"pull,omitzero"`
+
 	// These are over its whole life. Seconds is the time of an item's Runs together.
 	Usage   Usage `json:"usage"`
 	Seconds int64 `json:"seconds,omitempty"`
@@ -54,7 +56,7 @@ func (s *State) itemEntry(it *Item, now time.Time) DigestEntry {
 	row := s.ItemRow(it)
 	e := DigestEntry{
 		ID: it.ID.String(), Title: Plain(it.Title), Summary: row.Summary, Cause: row.Cause, Waits: row.Standing == StandingWaiting,
-		At: it.Since, Dir: it.Place.Dir, Archived: it.Archived, Base: it.Place.Base, Usage: s.UsageOf(it),
+		At: it.Since, Dir: it.Place.Dir, Archived: it.Archived, Base: it.Place.Base, Usage: s.UsageOf(it), Pull: it.Pull.PullStatus,
 	}
 	for _, r := range it.Runs {
 		e.Seconds += wholeSeconds(r.overlap(r.Started, now))
@@ -88,7 +90,7 @@ func (s *State) itemEntry(it *Item, now time.Time) DigestEntry {
 func (v *View) entry(row Row) DigestEntry {
 	e := DigestEntry{
 		ID: v.ID.String(), Title: v.Name, Summary: cmp.Or(row.Summary, string(row.State)), Reason: row.Reason,
-		At: v.Since, Dir: v.Dir, Archived: v.Archived, Usage: v.Usage,
+		At: v.Since, Dir: v.Dir, Archived: v.Archived, Usage: v.Usage, Pull: v.Pull.PullStatus,
 	}
 	switch {
 	case row.Group == GroupNeedsYou:
@@ -105,7 +107,10 @@ func (v *View) entry(row Row) DigestEntry {
 func (v *View) mergedEntry() DigestEntry {
 	e := DigestEntry{
 		ID: v.ID.String(), Title: v.Name, Summary: "merged into " + v.Place.Base, Outcome: v.replySummary(),
-		At: v.MergedAt, Dir: v.Dir, Archived: v.Archived, Base: v.Place.Base, Usage: v.Usage,
+		At: v.MergedAt, Dir: v.Dir, Archived: v.Archived, Base: v.Place.Base, Usage: v.Usage, Pull: v.Pull.PullStatus,
+	}
+	if v.Pull.State == PullMerged {
+		e.Summary, e.Commit = "merged as "+v.Pull.Short(), v.Pull.Facts.Merge
 	}
 	if v.Merging.Step == MergeLanded {
 		e.Commit = v.Merging.Commit

@@ -29,4 +29,5 @@
 //	passage.go                     what is kept of all that was said
 //	job*.go                        work with git and the shell, and its results
 //	repo_*.go                      what views and items share: places, merges, pull requests
+//	pull*.go                       a pull request once it is open: what GitHub says, and what an item does about it
 package board

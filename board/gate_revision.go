@@ -14,6 +14,8 @@ type rejection struct {
 	tree    string
 	// merges is a commit that the revision must first merge.
 	merges string
+	// outside is set if it comes from the pull request, for which a new plan is no cure.
+	outside bool
 }
 
 // rejectionForFindings reports false if none of them is blocking.
@@ -53,7 +55,7 @@ func (tx *tx) reject(it *Item, r rejection) {
 		it.Counters.Revisions++
 		return
 	}
-	if !tx.promote(it, why) {
+	if r.outside || !tx.promote(it, why) {
 		tx.escalate(it, CauseNotConverging, "It is not converging on work that passes: %s. How should it go on?", why)
 	}
 }

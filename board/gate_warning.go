@@ -49,9 +49,9 @@ func (it *Item) Warnings() []Warning {
 	return all
 }
 
-// held says what keeps an item from merging by itself, if anything does.
+// held says what keeps an item from being merged or pushed by itself, if anything does.
 func (it *Item) held() string {
-	if !it.AutoMerge || it.Overruled() {
+	if !it.AutoMerge && !it.SeesThrough() || it.Overruled() {
 		return ""
 	}
 	return joinWarnings(slices.DeleteFunc(it.Warnings(), func(w Warning) bool { return !w.Holds() }))

@@ -71,6 +71,8 @@ type Prepare struct {
 	// Whole, if set, is a text to put where the Run can read it. That place is yielded as WholeFile.
 	Whole string
 	Run   RunID
+	// Needs is what the base must have, or else it is a Fault.
+	Needs []Need
 }
 
 // Collect commits what a writer has left, or throws a reader's worktree away.
@@ -156,6 +158,8 @@ type Tidy struct {
 type CommitForPull struct {
 	Place         Place
 	Base, Message string
+	// Squash is an item's.
+	Squash Squash
 }
 
 // PushAndOpen pushes a branch that is still at Commit, never by force, and opens
@@ -164,6 +168,9 @@ type PushAndOpen struct {
 	Place               Place
 	Request             PullRequest
 	Commit, Title, Body string
+	// Automatic is set if no command waits for it. GivenUp is then the closed request that the person wants replaced.
+	Automatic bool
+	GivenUp   string
 }
 
 func (CommitForPull) Kind() Kind { return "commit" }
@@ -224,7 +231,9 @@ type JobResult struct {
 	Behind  int
 	Lag     Lag
 
-	Pull PullRequest
+	Pull    PullRequest
+	Logs    []RemoteCheck
+	SetBack string
 }
 
 // MapOutput returns a copy in which all that programs have printed has passed through f.
@@ -237,6 +246,10 @@ func (j JobResult) MapOutput(f func(string) string) JobResult {
 	}
 	for i := range j.Flaws {
 		j.Flaws[i].Detail = f(j.Flaws[i].Detail)
+	}
+	j.Logs = slices.Clone(j.Logs)
+	for i := range j.Logs {
+		j.Logs[i].Output = f(j.Logs[i].Output)
 	}
 	if j.OnBase != nil {
 		onBase := *j.OnBase

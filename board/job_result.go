@@ -45,6 +45,8 @@ func (c JobFinished) apply(tx *tx) error {
 		tx.itemUpdated(it, result)
 	case CloseIssue:
 		tx.issueClosed(it, result)
+	case CatchUp, ReadLogs, Reply, MergePull, FetchMerge:
+		tx.errandEnded(it, result)
 	case Tidy:
 		it.Cleanup = result.cleanup()
 	}

@@ -77,6 +77,15 @@ const (
 	maxLeadCorrections = 1
 )
 
+// Limits on what an item takes from its pull request.
+const (
+	MaxPullComments = 32      // in one revision; the rest go into the next
+	MaxCommentBytes = 4 << 10 // of a comment, and of a reply; its start and its end
+	MaxFailedJobs   = 4       // in one revision
+	MaxJobLogBytes  = 8 << 10 // of each
+	MaxPullTries    = 3       // of a push, a fetch, a reply or a merge that fails
+)
+
 // Limits on the passing of work to a role's next agent.
 const (
 	MaxLimitPatience = 15 * time.Minute // a usage limit that is no longer is waited out

@@ -36,6 +36,11 @@ type Policy struct {
 	Landing Landing
 	// Permissions are those of the items that are approved from now on.
 	Permissions Permissions
+
+	// ChecksPatience is how long after a push a pull request's checks may take to appear.
+	ChecksPatience time.Duration
+	// Trusted are the logins whose comments count although they have no write access.
+	Trusted []string
 }
 
 // DefaultPolicy is the policy of an empty configuration.
@@ -53,6 +58,7 @@ func DefaultPolicy() Policy {
 		Promote:        true,
 		Landing:        LandSquash,
 		Permissions:    PermitContained,
+		ChecksPatience: 5 * time.Minute,
 	}
 }
 

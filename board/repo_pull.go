@@ -24,6 +24,8 @@ type Pulling struct {
 	Base  string `json:"base,omitempty"`
 	// Environment is forgotten as soon as it has ended.
 	Environment string `json:"environment,omitempty"`
+	// Automatic is set if no command has asked for it, so that it has the item's own environment.
+	Automatic bool `json:"automatic,omitempty"`
 	// Commit is what is to be pushed.
 	Commit  string      `json:"commit,omitempty"`
 	Request PullRequest `json:"request,omitzero"`
@@ -123,7 +125,7 @@ func (p Pulling) job(key JobKey, place Place, title, body, checked string) Job {
 // advancePull takes in the result of a [Pulling.job]. The person can type into a
 // session at any time, so the rule is applied once more before the push: turn
 // is the refusal of one that has begun meanwhile.
-func (tx *tx) advancePull(p *Pulling, reference *string, result JobResult, turn error) {
+func (tx *tx) advancePull(p *Pulling, pull *Pull, reference *string, result JobResult, turn error) {
 	ended := Pulling{Epoch: p.Epoch}
 	switch {
 	case result.Fault != "":
@@ -135,29 +137,45 @@ func (tx *tx) advancePull(p *Pulling, reference *string, result JobResult, turn 
 		return
 	default:
 		ended.Request, *reference = result.Pull, Summarize(result.Pull.URL)
+		pull.pushedTo(*reference, p.Commit, p.Automatic, tx.Now)
 		tx.log(Event{Kind: RecordPull{}.Kind(), Detail: *reference})
 	}
 	if ended.Failure.Message != "" {
 		tx.log(Event{Kind: "pull_failed", Detail: Summarize(ended.Failure.Message)})
 	}
-	tx.start(ForgetEnvironment{Name: p.Environment})
+	if !p.Automatic {
+		tx.start(ForgetEnvironment{Name: p.Environment})
+	}
 	*p = ended
 }
 
 func (tx *tx) advanceViewPull(v *View, result JobResult) {
-	tx.advancePull(&v.Pulling, &v.Reference, result, tx.state.checkNoTurn(v))
+	tx.advancePull(&v.Pulling, &v.Pull, &v.Reference, result, tx.state.checkNoTurn(v))
 	for _, other := range tx.state.sharingFiles(v) {
 		tx.open(other.ID) // its follow-ups may have been waiting
 	}
 }
 
-func (tx *tx) advanceItemPull(it *Item, result JobResult) {
-	var turn error
+// releaseGuests lets go the follow-ups that may have waited for an item's push. It returns the refusal of a turn that has begun.
+func (tx *tx) releaseGuests(it *Item) (turn error) {
 	for _, v := range tx.state.Views() {
 		if !v.Program.Plain() && under(v.Dir, it.Place.Worktree) {
 			turn = cmp.Or(turn, tx.state.checkNotBusy(v))
-			tx.open(v.ID) // its follow-ups may have been waiting
+			tx.open(v.ID)
 		}
 	}
-	tx.advancePull(&it.Pulling, &it.Reference, result, turn)
+	return turn
+}
+
+func (tx *tx) advanceItemPull(it *Item, result JobResult) {
+	turn := tx.releaseGuests(it)
+	automatic, look := it.Pulling.Automatic, it.Pull.Look
+	if it.Pulling.Step == PullCommitting && !tx.squashed(it, result) {
+		it.Pulling = Pulling{Epoch: it.Pulling.Epoch}
+		return
+	}
+	tx.advancePull(&it.Pulling, &it.Pull, &it.Reference, result, turn)
+	if automatic && !it.Pulling.UnderWay() && it.Pull.Look == look && tx.state.busyGuest(it) == nil {
+		tx.pullFault(it, cmp.Or(it.Pulling.Failure.Message, it.Reference+" is not the address of a pull request"))
+	}
 }

@@ -67,6 +67,7 @@ type View struct {
 	// MergeRefused says why the last merge did not land.
 	MergeRefused string  `json:"merge_refused,omitempty"`
 	Pulling      Pulling `json:"pulling,omitzero"`
+	Pull         Pull    `json:"pull,omitzero"`
 
 	Drift    Drift    `json:"drift,omitzero"`
 	Updating Updating `json:"updating,omitzero"`

@@ -31,12 +31,15 @@ func (c MergeView) apply(tx *tx) error {
 		return Refuse(Invalid, "%s is archived; unarchive it first", v.Name)
 	case !v.HasWorktree():
 		return Refuse(Invalid, "%s has no worktree of its own, so there is nothing to merge", v.Name)
-	case v.Place.Remote != "":
+	case v.Place.Remote != "" && v.Pull.State != PullOpen:
 		return v.Place.needsPull(v.Name, "pr "+v.ID.String())
 	case disturbed != nil:
 		return disturbed
 	case !tx.state.controls.Accepts(v.RepoConfig, v.Place):
 		return v.RepoConfig.Unaccepted()
+	}
+	if err := v.askMerge(); err != nil {
+		return err
 	}
 	tx.log(Event{})
 	v.Merging, v.MergeRefused = Merging{Step: MergeQueued, Epoch: v.Merging.Epoch + 1}, ""
@@ -70,17 +73,25 @@ func (v *View) mergeTask(own Workspace) Task {
 		}
 		return StageMerge{Workspace: own, Head: m.Commit, Message: message, Checks: v.RepoConfig.Checks, Passed: m.Commit}
 	default:
+		if v.Place.Remote != "" {
+			return MergePull{URL: v.Pull.URL, Commit: v.Pull.Pushed, Method: v.Pull.method(v.Landing)}
+		}
 		return Land{Place: v.Place, Base: m.Base, Commit: m.Commit}
+	}
+}
+
+// releaseWorktree lets go the follow-ups that may have waited for a view's merge.
+func (tx *tx) releaseWorktree(v *View) {
+	for _, other := range tx.state.Views() {
+		if v.Place.contains(other.Dir) {
+			tx.open(other.ID)
+		}
 	}
 }
 
 // advanceMerge takes a view's merge on from the result of its [View.mergeTask].
 func (tx *tx) advanceMerge(v *View, result JobResult) {
-	for _, other := range tx.state.Views() {
-		if v.Place.contains(other.Dir) {
-			tx.open(other.ID) // its follow-ups may have been waiting
-		}
-	}
+	tx.releaseWorktree(v)
 	switch m, failed := &v.Merging, firstNotPassed(result.Checks); {
 	case result.Fault != "" || len(result.Flaws) > 0:
 		tx.refuseViewMerge(v, cmp.Or(result.Fault, explainFlaws(result.Flaws, v.Place.Worktree)))
@@ -92,6 +103,8 @@ func (tx *tx) advanceMerge(v *View, result JobResult) {
 		tx.refuseViewMerge(v, failed.Summary()+":\n"+strings.TrimRight(failed.Output, "\n")+result.leftOutNote(failed))
 	case len(result.Conflicts) > 0:
 		tx.refuseViewMerge(v, result.conflictsWith(v.Place.Base)+"; have the agent merge "+v.Place.Base+" first")
+	case v.Place.Remote != "":
+		tx.advancePullMerge(v, result)
 	case m.Step == MergeQueued:
 		m.Step, m.Commit = MergeStaging, result.Commit
 	case m.Step == MergeStaging:

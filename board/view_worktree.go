@@ -32,6 +32,8 @@ func (s *State) ViewJobs(v *View) []Job {
 	switch {
 	case v.Pulling.UnderWay():
 		return []Job{v.Pulling.job(JobKey{View: v.ID}, s.PlaceOf(v), v.Name, v.Reply, "")}
+	case v.Merging.UnderWay() && v.awaitsGitHub():
+		return nil
 	case v.Merging.UnderWay():
 		task, epoch = v.mergeTask(own), v.Merging.Epoch
 	case v.Updating.UnderWay:
@@ -57,7 +59,7 @@ func (tx *tx) finishForView(key JobKey, result JobResult) error {
 	switch task.(type) {
 	case Prepare:
 		tx.viewPrepared(v, result)
-	case Verify, StageMerge, Land:
+	case Verify, StageMerge, Land, MergePull:
 		tx.advanceMerge(v, result)
 	case CommitForPull, PushAndOpen:
 		tx.advanceViewPull(v, result)

@@ -16,6 +16,8 @@ const (
 	CauseMergeHeld      ItemCause = "merge_held"
 	CauseMessageRefused ItemCause = "message_refused"
 	CauseOnCancelled    ItemCause = "on_cancelled"
+	CausePullClosed     ItemCause = "pull_closed"
+	CausePullFailed     ItemCause = "pull_failed"
 	CauseOther          ItemCause = "other" // it was escalated by a release that kept only the words
 )
 
@@ -38,6 +40,13 @@ const (
 	CauseUsageLimit ItemCause = "usage_limit"
 	CauseDialog     ItemCause = "dialog" // another Run of its agent has one open
 	CauseInUse      ItemCause = "in_use" // its directory or worktree, or its repository's base
+)
+
+// What an accepted item's pull request waits for. Its standing says whether that takes the person.
+const (
+	CausePullChecks ItemCause = "pull_checks"
+	CausePullReview ItemCause = "pull_review"
+	CausePullUnseen ItemCause = "pull_unseen" // GitHub does not answer
 )
 
 // wait is why nothing can be claimed. The zero value is no reason.

@@ -100,6 +100,9 @@ func (tx *tx) nextClaim(it *Item, l *capacity) (c claim, waiting wait) {
 	if it.Phase.Over() || it.Thinking() != nil {
 		return nil, wait{}
 	}
+	if it.Pull.Errand != "" {
+		return nil, it.behindErrand()
+	}
 	if remark := it.unanswered(); remark != 0 {
 		return tx.claimTurn(it, l, LeadTurn{Remark: remark})
 	}
@@ -111,6 +114,9 @@ func (tx *tx) nextClaim(it *Item, l *capacity) (c claim, waiting wait) {
 	}
 	if !it.Phase.Active() {
 		return nil, wait{}
+	}
+	if it.Phase == PhaseAccepted && it.LandsByPull() {
+		return tx.claimPull(it)
 	}
 	if it.Pulling.UnderWay() && (it.Phase != PhaseAccepted || it.Merging.UnderWay()) {
 		return nil, wait{CauseInUse, "its branch is being pushed"}

@@ -87,6 +87,7 @@ func (c Approve) apply(tx *tx) error {
 		}
 	}
 	it.Counters = Counters{}
+	it.excuseClosing()
 	tx.state.allowMoreTokens(it)
 	if !it.Phase.Active() {
 		tx.enter(it, PhaseReady)
@@ -213,7 +214,7 @@ func (c ArchiveItem) apply(tx *tx) error {
 	if it.Pulling.UnderWay() {
 		return Refuse(Busy, "%s is being pushed; wait for that", it.ID)
 	}
-	if it.running() || it.Merging.UnderWay() {
+	if it.running() || it.Merging.UnderWay() || it.Pull.Errand != "" {
 		return Refuse(Busy, "%s is still at work; cancel it first, and wait for its Runs to end", it.ID)
 	}
 	tx.log(Event{})

@@ -9,6 +9,7 @@ import (
 // advanceItem takes the steps that follow from an item's facts.
 func (tx *tx) advanceItem(it *Item) {
 	tx.enforceCeiling(it)
+	tx.followPull(it)
 	for _, r := range it.Runs {
 		if r.Status == RunRunning {
 			tx.advanceRun(it, r)
@@ -28,6 +29,9 @@ func (tx *tx) advanceItem(it *Item) {
 	tx.escalateIfHeld(it)
 	switch {
 	case !it.passed() || !it.Phase.Active() || it.Merging.Step == MergeLanding:
+	case it.Pull.Errand == ErrandFetchMerge:
+	case it.held() != "" && it.SeesThrough():
+		tx.escalate(it, CauseMergeHeld, "Its push is held: %s. Look at the change, and then overrule %s to push it, or send it back with a comment.", it.held(), it.ID)
 	case it.held() != "":
 		tx.escalate(it, CauseMergeHeld, "Its merge is held: %s. Look at the change, and then overrule %s to merge it, or send it back with a comment.", it.held(), it.ID)
 	case it.Phase != PhaseAccepted:

@@ -73,6 +73,7 @@ type Item struct {
 	// Reference is the pull request that was opened for it.
 	Reference string  `json:"reference,omitempty"`
 	Pulling   Pulling `json:"pulling,omitzero"`
+	Pull      Pull    `json:"pull,omitzero"`
 
 	// These only ever grow. The gate is at the end of the Actions.
 	Actions      []*Action    `json:"actions,omitempty"`

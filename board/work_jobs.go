@@ -24,7 +24,7 @@ func (s *State) Jobs(it *Item) (jobs []Job) {
 		case r.Status == RunPreparing:
 			addFor(r, Prepare{
 				Workspace: it.workspace(r), Merges: with(it.inherited(), it.merges(r)...), Attachments: it.Attachments,
-				Whole: it.wholeTask(r), Run: r.ID, Diff: r.Role != RoleImplement, Resumed: len(it.runsBefore(r)) > 0,
+				Whole: it.wholeTask(r), Run: r.ID, Diff: r.Role != RoleImplement, Resumed: len(it.runsBefore(r)) > 0, Needs: s.needs(it),
 			})
 		case r.Status == RunClosing && (v == nil || v.Session.Life == Over):
 			addFor(r, Collect{Workspace: it.workspace(r), Run: r.ID, Message: it.runMessage(r), Contained: r.Program.Sandboxed()})
@@ -43,11 +43,19 @@ func (s *State) Jobs(it *Item) (jobs []Job) {
 	case MergeStaging:
 		add(m.Epoch, it.stageTask())
 	case MergeLanding:
-		add(m.Epoch, Land{Place: it.Place, Base: m.Base, Commit: m.Commit})
+		if it.Pull.Errand == "" {
+			add(m.Epoch, Land{Place: it.Place, Base: m.Base, Commit: m.Commit})
+		}
 	case MergeQueued, MergeLanded:
 	}
+	if task := it.errandTask(); task != nil {
+		add(it.Pull.Epoch, task)
+	}
+	if it.Pull.Errand == ErrandCatchUp {
+		return jobs // a push or an update needs the commit that it yields
+	}
 	if it.Pulling.UnderWay() {
-		jobs = append(jobs, it.Pulling.job(JobKey{Item: it.ID}, it.Place, it.Title, it.pullBody(), it.Head))
+		jobs = append(jobs, it.pushJob(it.Pulling.job(JobKey{Item: it.ID}, it.Place, it.Title, it.pullBody(), it.Head)))
 	}
 	if it.Updating.UnderWay {
 		add(it.Updating.Epoch, TakeInBase{Workspace: it.ownWorkspace(), Accepted: it.Head})

@@ -26,8 +26,8 @@ func (c Merge) apply(tx *tx) error {
 	if !it.Mergeable() {
 		return Refuse(Invalid, "%s is %s; only accepted work can be merged", it.ID, it.Phase)
 	}
-	if it.Place.Remote != "" && it.Reference == "" {
-		return it.Place.needsPull(it.ID.String(), "work pr "+it.ID.String())
+	if err := it.askMerge(); err != nil {
+		return err
 	}
 	tx.log(Event{})
 	it.queueMerge()

@@ -127,7 +127,7 @@ func auditGraph(s *board.State, it *board.Item) error {
 	switch row := s.ItemRow(it); {
 	case it.Phase == board.PhaseAccepted && it.Risk != board.RiskLow && it.Action("review") == nil:
 		return fmt.Errorf("it is accepted at %s risk with no review", it.Risk)
-	case row.Standing == board.StandingWaiting && it.Phase.Active() && it.Waiting == "":
+	case row.Standing == board.StandingWaiting && it.Phase.Active() && row.Reason == "":
 		return fmt.Errorf("it is %s with nothing running, and does not say why", it.Phase)
 	}
 	return nil

@@ -92,6 +92,9 @@ func (it *Item) ending() string {
 	if it.Merging.Step == MergeLanded && it.Place.Isolated() {
 		notes = append(notes, "merged into "+it.Place.Base)
 	}
+	if it.Pull.State == PullMerged {
+		notes = append(notes, "as "+it.Pull.Short())
+	}
 	if it.Overruled() && it.Phase == PhaseDone {
 		notes = append(notes, it.acceptedByYou())
 	}
@@ -102,6 +105,9 @@ func (it *Item) ending() string {
 }
 
 func (s *State) acceptedRow(it *Item) ItemRow {
+	if row, special := it.pullRow(); special {
+		return row
+	}
 	switch {
 	case it.WaitsFor == CauseAfterCancelled:
 		return ItemRow{Standing: StandingNeedsYou, Cause: it.WaitsFor, Reason: it.Waiting}
@@ -109,6 +115,8 @@ func (s *State) acceptedRow(it *Item) ItemRow {
 		return ItemRow{Standing: StandingWaiting, Cause: it.WaitsFor, Reason: it.Waiting}
 	case it.Merging.Step != "" && it.Waiting != "":
 		return ItemRow{Standing: StandingWorking, Cause: it.WaitsFor, Reason: it.Waiting}
+	case it.Waiting != "":
+		return ItemRow{Standing: StandingWaiting, Cause: it.WaitsFor, Reason: it.Waiting}
 	case it.Merging.Step != "":
 		return ItemRow{Standing: StandingWorking, Detail: "merging into " + it.Place.Base}
 	case it.Question != "":
@@ -117,6 +125,9 @@ func (s *State) acceptedRow(it *Item) ItemRow {
 	notes := []string{"ready to merge"}
 	if !it.Place.Isolated() {
 		notes = []string{"ready", "not isolated"}
+	}
+	if it.Pull.State == PullOpen {
+		notes = append(notes, it.Pull.Short()+" "+it.Pull.Summary())
 	}
 	if order := s.mergeOrder(it); order != (wait{}) {
 		notes = append(notes, strings.TrimPrefix(order.text, "merges "))

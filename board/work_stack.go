@@ -128,7 +128,7 @@ func (s *State) mustFollow(it *Item, footing Footing) bool {
 		return false
 	}
 	landsAsItIs := it.Overruled() || it.Merging.UnderWay() && s.doneByHand(it.On) == nil
-	return !landsAsItIs || !it.passed() || !s.sameBelow(it)
+	return !landsAsItIs || it.LandsByPull() || !it.passed() || !s.sameBelow(it)
 }
 
 // sameBelow reports whether the work that an item stands on is still that of the item below.
@@ -168,6 +168,8 @@ func (s *State) restackTask(it *Item) (task Restack) {
 		task.Name = it.Beneath()
 		if below := s.doneByHand(it.On); below != nil && it.Stack.Commit == "" {
 			task.Needs = below.Head
+		} else if below := s.items[it.On]; below != nil && it.Stack.Commit == "" {
+			task.Needs = below.Pull.Facts.Merge
 		}
 	}
 	if it.rechecking() {

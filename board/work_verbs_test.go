@@ -18,7 +18,7 @@ var workCommands = map[string]func(l line) board.Command{
 		}
 		return board.AddItem{Contract: contract, Facts: placeOf(l), Terms: board.Terms{
 			Risk: board.Risk(l.options["risk"]), Workflow: board.Workflow(l.options["workflow"]),
-			Priority: l.option("priority"), After: l.items("after"), AutoMerge: l.has("merge"),
+			Priority: l.option("priority"), After: l.items("after"), AutoMerge: l.has("merge"), PR: l.has("pr"),
 		}}
 	},
 	"amend": func(l line) board.Command {
@@ -44,6 +44,7 @@ var workCommands = map[string]func(l line) board.Command{
 		return board.SendBack{Item: l.item, Findings: []board.Finding{{Severity: board.Blocking, Note: l.text}}}
 	},
 	"merge":          func(l line) board.Command { return board.Merge{Item: l.item} },
+	"work_pr":        func(l line) board.Command { return board.OpenPull{Item: l.item} },
 	"overrule":       func(l line) board.Command { return board.Overrule{Item: l.item} },
 	"cancel":         func(l line) board.Command { return board.Cancel{Item: l.item} },
 	"complete":       func(l line) board.Command { return board.Complete{Item: l.item} },
@@ -77,6 +78,9 @@ func placeOf(l line) board.DirFacts {
 	facts := board.DirFacts{
 		Place: board.Place{Dir: dir, Repo: dir, Git: dir + "/.git", Base: "main"},
 		Root:  "/work", Branches: []string{l.options["taken"]},
+	}
+	if l.has("remote") {
+		facts.Place.Remote, facts.Place.Base = "origin", "origin/main"
 	}
 	if l.options["repo"] == "none" {
 		facts.Place = board.Place{Dir: "/notes"}

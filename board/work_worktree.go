@@ -7,7 +7,8 @@ import "slices"
 func (s *State) ItemUndisturbed(it *Item) error {
 	changing := func(a *Action) bool { return a.Status == ActionRunning && a.Kind != ActionReview }
 	writing := func(r *Run) bool { return r.Live() && r.Role == RoleImplement }
-	if it.Merging.UnderWay() || it.Cleanup.Due || slices.ContainsFunc(it.Actions, changing) || slices.ContainsFunc(it.Runs, writing) {
+	merging := it.Merging.UnderWay() && (it.Merging.Step != MergeQueued || !it.LandsByPull()) // a request may wait for days
+	if merging || it.Pull.Errand == ErrandFetchMerge || it.Cleanup.Due || slices.ContainsFunc(it.Actions, changing) || slices.ContainsFunc(it.Runs, writing) {
 		return Refuse(Busy, "%s is still at work on its branch; wait until it is ready", it.ID)
 	}
 	if it.Pulling.UnderWay() {

@@ -172,7 +172,7 @@ func (w *world) yield(l line, job board.Job) board.JobResult {
 	case board.Tidy:
 		return board.JobResult{Kept: l.text}
 	}
-	return result
+	return w.yieldForPull(l, job.Task, result)
 }
 
 func checksOf(l line, commands []string) (checks []board.Check) {
@@ -185,8 +185,16 @@ func checksOf(l line, commands []string) (checks []board.Check) {
 
 // itemFacts are what a check can ask about a WorkItem.
 var itemFacts = map[string]func(w *world, it *board.Item) string{
-	"phase":      func(_ *world, it *board.Item) string { return words(it.Phase, it.Merging.Step) },
-	"workflow":   func(_ *world, it *board.Item) string { return string(it.Workflow) },
+	"phase":    func(_ *world, it *board.Item) string { return words(it.Phase, it.Merging.Step) },
+	"workflow": func(_ *world, it *board.Item) string { return string(it.Workflow) },
+	"watched":  func(_ *world, it *board.Item) string { _, asked := it.Watch(); return fmt.Sprint(asked) },
+	"answers": func(w *world, it *board.Item) string {
+		return list(w.state.Jobs(it)[0].Task.(board.Reply).Replies, func(r board.PullReply) string { return words(r.To.ID+":", r.Text) })
+	},
+	"merges_at": func(w *world, it *board.Item) string {
+		task := w.state.Jobs(it)[0].Task.(board.MergePull)
+		return words(task.Commit, task.Method)
+	},
 	"follows":    func(_ *world, it *board.Item) string { return words(it.After) },
 	"question":   func(_ *world, it *board.Item) string { return it.Question },
 	"goal":       func(_ *world, it *board.Item) string { return it.Goal },

@@ -28,6 +28,8 @@ type world struct {
 	// commits counts those made, and idle holds the Runs that change no file.
 	commits int
 	idle    map[board.RunID]bool
+	// pulls counts the pull requests that have been opened.
+	pulls int
 }
 
 func newWorld() *world {
@@ -67,6 +69,8 @@ func (w *world) do(l line) {
 		}
 	case "job":
 		w.finishJob(l)
+	case "github":
+		w.github(l)
 	case "replies", "reports", "plans", "decides":
 		w.reply(l)
 	default:
@@ -126,6 +130,10 @@ func (w *world) session(l line) board.SessionID {
 }
 
 func (w *world) given(l line) {
+	if l.has("pull") {
+		w.givenPull(l)
+		return
+	}
 	if l.has("work") || l.has("accepted") {
 		w.givenWork(l)
 		return

@@ -17,7 +17,7 @@ func (a *app) mergeCommand() *cobra.Command {
 the checks in .muster.toml on that commit in a clean checkout. If the base has
 moved, it runs them again on the merged result. The merge is refused if a check
 fails, there is a conflict, or your local changes are in the way; the base then
-stays as it was. The session goes on.`,
+stays as it was. The session goes on. With a remote base, GitHub merges its pull request.`,
 	}, func(ctx context.Context, id board.ViewID, _ []string) error {
 		state, err := a.client.StateOfView(ctx, id)
 		if err != nil {
@@ -43,7 +43,8 @@ func (a *app) workMergeCommand() *cobra.Command {
 		long: `Each lands as one commit, unless
 work.landing says otherwise. If the base has moved, the checks run again on the
 result. The command waits for the outcome: it fails if a conflict or a check
-sends the work back for a revision, and is refused if local changes are in the way.`,
+sends the work back for a revision, and is refused if local changes are in the way.
+For an item with --pr or a remote base, it merges the pull request instead.`,
 		do: a.tells(func(id board.ItemID) board.Command { return board.Merge{Item: id} }), settled: api.ItemMergeEnded,
 	})
 }

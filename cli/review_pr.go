@@ -59,3 +59,10 @@ func (o *output) printPull(opened board.PullRequest) {
 		o.hint("It was open already, and now has all of " + opened.Branch + ".")
 	}
 }
+
+func pullText(p board.PullStatus) string {
+	if p.URL == "" {
+		return ""
+	}
+	return board.Plain(p.URL + ": " + p.Summary())
+}

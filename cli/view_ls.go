@@ -88,7 +88,9 @@ func (o *output) summary(v api.View) string {
 	if v.AwaitsApproach && v.Reason != board.ReasonApproach {
 		words = append(words, o.paint(cyan, "[planning]"))
 	}
-	if short := board.ShortReference(v.Reference); short != "" {
+	if v.Pull.URL != "" {
+		words = append(words, o.paint(faint, "["+v.Pull.Short()+" "+v.Pull.Summary()+"]"))
+	} else if short := board.ShortReference(v.Reference); short != "" {
 		words = append(words, o.paint(faint, "["+short+"]"))
 	}
 	return strings.Join(append(words, o.baseTags(v.BaseFacts)+board.Plain(v.Summary)), " ")

@@ -79,6 +79,7 @@ func (o *output) printView(v api.View) {
 		field{"allowance", digest.Windows(v.Windows, time.Now())},
 		field{"kept", board.Plain(v.Kept)},
 		field{"reference", board.Plain(v.Reference)},
+		field{"request", pullText(v.Pull)},
 		field{"mode", board.Plain(v.Mode)},
 		field{"conversation", board.Plain(v.Conversation)},
 		field{"session", sessionText(v)},

@@ -52,6 +52,7 @@ func (o *output) printItem(it api.Item) {
 		field{"branch", board.Plain(strings.TrimSuffix(it.Branch+" from "+it.Base, " from "))},
 		field{"behind", behindText(it.BaseFacts, it.Base)},
 		field{"base", o.cell(yellow, it.BaseWarning)},
+		field{"request", pullText(it.Pull)},
 		field{"worktree", board.Plain(home.Abbreviate(it.Worktree))},
 		field{"tokens", exactTokens(it.Usage)},
 		field{"revision", fmt.Sprint(it.RowVersion)},
@@ -99,6 +100,9 @@ func (o *output) termsText(it api.Item) string {
 	}
 	if it.Sandbox {
 		terms = append(terms, "confined checks")
+	}
+	if it.PR {
+		terms = append(terms, "sees its pull request through")
 	}
 	if it.Merge {
 		terms = append(terms, "merges by itself")

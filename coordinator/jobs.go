@@ -64,6 +64,7 @@ func (c *coordinator) reconcileJobs(changes board.Changes) {
 		})
 	}
 	c.jobs.inhibitor.hold(len(c.jobs.working) > 0)
+	survive(func() { c.reconcileWatches(changes) })
 }
 
 func (c *coordinator) callStandby() {

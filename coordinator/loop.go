@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"muster/board"
+	"muster/coordinator/github"
 	"muster/internal/home"
 	"muster/internal/notify"
 	"muster/store"
@@ -43,6 +44,7 @@ type coordinator struct {
 	subscribers map[*subscriber]bool
 	links       map[board.SessionID]*link
 	jobs        jobs
+	watchers    map[github.Repo]*watcher
 	// notices has a slot for each notification that is on its way.
 	notices chan struct{}
 	// logged is closed, and replaced, by each commit that adds events.
@@ -72,6 +74,7 @@ func newCoordinator(ctx context.Context, h home.Home, db *store.Store) (*coordin
 		settings: newSettings(h.Config), schedule: newSchedule(),
 		subscribers: map[*subscriber]bool{}, links: map[board.SessionID]*link{}, logged: make(chan struct{}),
 		jobs: newJobs(h), counts: counts{of: map[owner]count{}}, notices: make(chan struct{}, notify.MaxPending),
+		watchers: map[github.Repo]*watcher{},
 	}
 	c.life, c.stop = context.WithCancelCause(ctx)
 	return c, nil

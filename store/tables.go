@@ -37,7 +37,7 @@ var views = table[board.View]{"views", 1, func(v *board.View) []column {
 		{"meter", document{&v.Meter}}, {"windows", document{&v.Windows}}, {"turn_ended", moment{&v.TurnEnded}},
 		{"merged_at", moment{&v.MergedAt}}, {"limited_at", moment{&v.Limited.At}}, {"limited_until", moment{&v.Limited.Until}},
 		{"drift", document{&v.Drift}}, {"updating", document{&v.Updating}},
-		{"pulling", document{&v.Pulling}},
+		{"pulling", document{&v.Pulling}}, {"pull", document{&v.Pull}},
 	}, placeColumns(&v.Place, &v.RepoConfig, &v.Merging, &v.Cleanup)...)
 }}
 

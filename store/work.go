@@ -27,7 +27,7 @@ var items = table[board.Item]{"items", 1, func(it *board.Item) []column {
 		{"rejection", &spent.Rejection}, {"occasion", &it.Alert.Occasion}, {"alert", &it.Alert.Text}, {"reference", &it.Reference},
 		{"escalation", &it.Escalation}, {"waits_for", &it.WaitsFor}, {"max_tokens", &it.MaxTokens}, {"tokens_excused", &it.TokensExcused},
 		{"landing", &it.Landing}, {"message", &it.Message}, {"inspection", document{&it.Inspection}}, {"overruling", document{&it.Overruling}},
-		{"pulling", document{&it.Pulling}}, {"pr", &it.PR},
+		{"pulling", document{&it.Pulling}}, {"pr", &it.PR}, {"pull", document{&it.Pull}},
 		{"stacked_on", &it.On}, {"stack", document{&it.Stack}}, {"origin", document{&it.Origin}},
 		{"drift", document{&it.Drift}}, {"updating", document{&it.Updating}},
 		{"failovers", document{&it.Failovers}}, {"spent_failovers", &spent.Failovers}, {"limit_waits", document{&it.LimitWaits}},

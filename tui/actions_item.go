@@ -136,7 +136,7 @@ func (m *model) mergeItem(it *board.Item) {
 	switch {
 	case !it.Mergeable() && it.Escalation != board.CauseMessageRefused:
 		m.complain("%s is %s; only accepted work can be merged", it.ID, it.Phase)
-	case it.Merging.UnderWay():
+	case it.Merging.UnderWay() && !it.LandsByPull():
 		m.complain("%s is being merged", it.ID)
 	case !it.Place.Isolated():
 		m.doAsShown(it, board.Merge{Item: it.ID}, it.ID.String()+" changed your files directly, so there is nothing to merge")()
@@ -144,6 +144,9 @@ func (m *model) mergeItem(it *board.Item) {
 		stakes := m.mergeStakes(it.ID, it.Checks)
 		if it.Overruled() {
 			stakes = "You have accepted it as it is. The checks that you overruled do not run again."
+		}
+		if it.LandsByPull() {
+			stakes = "GitHub merges its pull request, at the commit that was accepted, once the checks and the review there allow it."
 		}
 		if earlier := m.state.Unfinished(it); len(earlier) > 0 {
 			stakes += "\nIt is queued until " + earlier[0].ID.String() + " is done."

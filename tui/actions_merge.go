@@ -46,11 +46,14 @@ func (m *model) offerMerge(v *board.View, merge board.MergeView, question string
 		m.complain("%s has no worktree of its own, so there is nothing to merge", v.Name)
 		return
 	}
-	if v.Place.Remote != "" {
+	if v.Place.Remote != "" && v.Pull.State != board.PullOpen {
 		m.complain("muster never pushes to %s; %s opens a pull request", v.Place.Base, m.keys.first(scopeView, "pull request"))
 		return
 	}
 	stakes := "Everything in its worktree is committed first. " + m.mergeStakes(v.ID, v.RepoConfig.Checks)
+	if v.Place.Remote != "" {
+		stakes = "GitHub merges " + v.Pull.Short() + ", if that has all of its work, and the checks and the review there allow it."
+	}
 	m.confirm(fmt.Sprintf(question, v.Name, v.Place.Base), stakes, func() {
 		m.withAcceptedRepoConfig(v.RepoConfig, v.Place, m.doToViewAsShown(v, merge, ""))
 	})

@@ -23,7 +23,7 @@ func (m *model) editItem(it *board.Item) {
 		return
 	}
 	f := &editItemForm{itemForm: newItemForm(), item: it.ID, was: map[*formField]string{}}
-	f.network.options, f.sandbox.options = f.merge.options, f.merge.options
+	f.network.options, f.sandbox.options = []string{no, yes}, []string{no, yes}
 	f.fields = []*formField{f.title, f.goal, f.criteria, f.checks, f.risk, f.workflow, f.merge, f.agent, f.reviewer, f.network, f.sandbox, f.tokens, f.priority, f.after, f.on}
 	f.attach = textField("Attach", "More files for the agents to read", 1)
 	f.attach.advice = "one path to a line; they are copied at once"
@@ -35,7 +35,7 @@ func (m *model) editItem(it *board.Item) {
 	for e, value := range map[*formField]string{
 		f.title: board.Plain(it.Title), f.goal: it.Goal, f.criteria: strings.Join(it.Criteria, "\n"), f.checks: strings.Join(it.Checks, "\n"),
 		f.agent: it.Writer, f.reviewer: it.ReviewedBy,
-		f.risk: string(it.Risk), f.workflow: string(it.Workflow), f.merge: yesOrNo(it.AutoMerge),
+		f.risk: string(it.Risk), f.workflow: string(it.Workflow), f.merge: mergeChoice(it.Terms),
 		f.network: yesOrNo(it.Network), f.sandbox: yesOrNo(it.Sandbox),
 		f.tokens:   strings.TrimPrefix(strconv.FormatInt(it.MaxTokens, 10), "0"),
 		f.priority: strconv.Itoa(it.Priority), f.after: joinIDs(it.After), f.on: it.On.String(), f.message: it.LandingMessage(),
@@ -70,7 +70,7 @@ func (f *editItemForm) save(m *model) {
 		Writer: ifEdited(f, f.agent, terms.Writer), ReviewedBy: ifEdited(f, f.reviewer, terms.ReviewedBy),
 		Risk: ifEdited(f, f.risk, terms.Risk), Workflow: ifEdited(f, f.workflow, terms.Workflow), AutoMerge: ifEdited(f, f.merge, terms.AutoMerge),
 		MaxTokens: ifEdited(f, f.tokens, terms.MaxTokens),
-		Priority:  ifEdited(f, f.priority, terms.Priority), After: ifEdited(f, f.after, terms.After), On: ifEdited(f, f.on, terms.On),
+		Priority:  ifEdited(f, f.priority, terms.Priority), After: ifEdited(f, f.after, terms.After), On: ifEdited(f, f.on, terms.On), PR: ifEdited(f, f.merge, terms.PR),
 		Network: ifEdited(f, f.network, terms.Network), Sandbox: ifEdited(f, f.sandbox, terms.Sandbox),
 		Message: ifEdited(f, f.message, f.message.value()), Attach: ifEdited(f, f.attach, f.attach.list()),
 	}

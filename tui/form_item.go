@@ -19,12 +19,28 @@ type itemForm struct {
 // asConfigured leaves a new item's term to the configuration.
 const asConfigured = "default"
 
+// The choices of Auto-merge that open a pull request, and see it through.
+const (
+	byPull   = "by PR"
+	pullOnly = "PR only"
+)
+
+func mergeChoice(terms board.Terms) string {
+	switch {
+	case !terms.PR:
+		return yesOrNo(terms.AutoMerge)
+	case terms.AutoMerge:
+		return byPull
+	}
+	return pullOnly
+}
+
 func newItemForm() itemForm {
 	f := itemForm{
 		title: lineField("Title", "What do you want?"), goal: textField("Goal", "In full, if the title is not enough", 3),
 		criteria: textField("Criteria", "What the reviewer must find true", 2), checks: textField("Checks", "Commands that must exit 0", 1),
 		risk: choiceField("Risk", board.RiskMedium, board.Risks...), workflow: choiceField("Workflow", board.Reviewed, board.Workflows...),
-		merge: choiceField("Auto-merge", no, no, yes), priority: lineField("Priority", "0"), after: lineField("After", "WorkItems that must be done first"),
+		merge: choiceField("Auto-merge", no, no, yes, byPull, pullOnly), priority: lineField("Priority", "0"), after: lineField("After", "WorkItems that must be done first"),
 		on: lineField("On", "A WorkItem to build on"),
 	}
 	f.agent, f.reviewer = lineField("Agent", "those of work.roles.implement"), lineField("Reviewer", "those of work.roles.review")
@@ -36,7 +52,7 @@ func newItemForm() itemForm {
 	f.criteria.advice, f.checks.advice = "one to a line", "one to a line"
 	f.risk.advice = "low: findings do not block · high: another model reviews"
 	f.workflow.advice = "oneshot: no review, at low risk · planned: parallel parts"
-	f.merge.advice = "merge by itself once it has passed"
+	f.merge.advice = "once it has passed · PR only: opens one, and you merge"
 	f.priority.advice, f.after.advice = "higher goes first", "such as: w3 w4"
 	f.on.advice = "starts on its accepted commit, without waiting for its merge"
 	return f
@@ -47,7 +63,8 @@ func (f *itemForm) contract() board.Contract {
 }
 
 func (f *itemForm) terms() (terms board.Terms, err error) {
-	terms = board.Terms{Risk: board.Risk(f.risk.chosen), Workflow: board.Workflow(f.workflow.chosen), AutoMerge: f.merge.chosen == yes}
+	terms = board.Terms{Risk: board.Risk(f.risk.chosen), Workflow: board.Workflow(f.workflow.chosen), AutoMerge: f.merge.chosen == yes || f.merge.chosen == byPull}
+	terms.PR = f.merge.chosen == byPull || f.merge.chosen == pullOnly
 	terms.Writer, terms.ReviewedBy = f.agent.value(), f.reviewer.value()
 	terms.Network, terms.Sandbox = f.network.chosen == yes, f.sandbox.chosen == yes
 	if terms.Priority, err = strconv.Atoi(cmp.Or(f.priority.value(), "0")); err != nil {

@@ -184,7 +184,8 @@ func (m *model) rowSigns(r *row) string {
 		}
 	}
 	id := r.id.String()
-	add(r.reference != "", t.Faint, board.ShortReference(r.reference))
+	add(r.reference != "" && r.pull.URL == "", t.Faint, board.ShortReference(r.reference))
+	signs.WriteString(m.pullSigns(r.pull))
 	add(r.behind > 0, t.Faint, signBehind+strconv.Itoa(r.behind))
 	add(r.baseAge != "", t.Alert, signBehind+"?"+r.baseAge)
 	add(r.degraded, t.Alert, signDegraded)

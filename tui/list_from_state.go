@@ -77,7 +77,7 @@ func (m *model) viewRow(v *board.View) *row {
 		id:    v.ID,
 		order: order{on: m, repo: m.repoHeading(v.Place, v.Dir), group: groupOf(derived.Group), pinned: v.Pinned, created: v.Created, serial: 2 * int64(v.ID)},
 		state: rowState(derived.State), name: m.qualify(v.Name), summary: derived.Summary, agent: v.Program.Agent,
-		dir: cmp.Or(v.Place.Dir, v.Dir), branch: v.Branch, reference: v.Reference, since: v.Since,
+		dir: cmp.Or(v.Place.Dir, v.Dir), branch: v.Branch, reference: v.Reference, pull: v.Pull.PullStatus, since: v.Since,
 		queued: derived.Queued, paused: derived.Paused, degraded: degraded(v), behind: v.Behind(),
 	}
 	switch {
@@ -105,7 +105,7 @@ func (m *model) itemRow(it *board.Item) *row {
 	r := &row{
 		id: it.ID, order: order{on: m, repo: m.repoHeading(it.Place, it.Place.Dir), group: groupOf(derived.Group), created: it.Created, serial: 2*int64(it.ID) + 1},
 		phase: string(it.Phase), name: m.qualify(it.ID.String()) + " " + it.Title, summary: derived.Summary,
-		dir: it.Place.Dir, reference: it.Reference, since: it.Since, behind: it.Behind(),
+		dir: it.Place.Dir, reference: it.Reference, pull: it.Pull.PullStatus, since: it.Since, behind: it.Behind(),
 	}
 	if it.Drifts() {
 		r.baseAge = it.Drift.Age()

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"sort"
 	"time"
+
+	"muster/board"
 )
 
 // group is a section of the list. They are shown in this order.
@@ -70,6 +72,7 @@ type row struct {
 	agent          string
 	dir, branch    string
 	reference      string
+	pull           board.PullStatus
 	since          time.Time
 	queued, paused int
 	unread         bool

@@ -122,6 +122,9 @@ func terms(t *pageText, it *board.Item, used board.Usage) {
 		if it.AutoMerge {
 			when = "by itself"
 		}
+		if it.LandsByPull() {
+			when = "by pull request, " + when
+		}
 		t.fact("directory", home.Abbreviate(it.Place.Dir))
 		t.fact("branch", it.Place.Branch)
 		t.fact("merges", "into "+it.Place.Base+", "+when)
@@ -146,6 +149,7 @@ func terms(t *pageText, it *board.Item, used board.Usage) {
 	t.fact("from", it.Origin.View.String())
 	t.fact("issue", it.Issue.String())
 	t.fact("request", it.Reference)
+	t.fact("it is", it.Pull.Summary())
 	if len(it.Runs) > 0 {
 		t.fact("spent", textutil.Count(len(it.Runs), "Run")+", "+textutil.Count(it.Counters.Revisions, "revision"))
 	}

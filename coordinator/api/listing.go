@@ -47,6 +47,8 @@ type View struct {
 	Base string `json:"base,omitempty"`
 	BaseFacts
 
+	Pull board.PullStatus `json:"pull,omitzero"`
+
 	// Parent is the view whose agent started it.
 	Parent board.ViewID `json:"parent"`
 	// RunEnded is set on the view of a Run that is over, which takes no more input.
@@ -71,7 +73,7 @@ func ViewOf(state *board.State, v *board.View) View {
 		State: row.State, Group: row.Group, Reason: row.Reason, Summary: row.Summary, Queued: row.Queued, Paused: row.Paused,
 		Conversation: v.Conversation.ID, HostPID: session.HostPID, AgentPID: session.AgentPID,
 		Parent: v.Parent, WorkItem: v.Item.String(), RunEnded: run != nil && !run.Live(), Kept: v.Cleanup.Note(),
-		Unread: v.Unread, Reference: v.Reference, AwaitsApproach: v.Approach != "",
+		Unread: v.Unread, Reference: v.Reference, Pull: v.Pull.PullStatus, AwaitsApproach: v.Approach != "",
 		Pinned: v.Pinned, Archived: v.Archived, RowVersion: v.RowVersion, Instance: session.Instance,
 		Created: v.Created, Since: v.Since,
 		StateSource: session.Status.Source, Degraded: session.Status.Degraded, Background: session.Background(),

@@ -42,6 +42,7 @@ type Item struct {
 	Message     string           `json:"message"`
 	Kept        string           `json:"kept,omitempty"`
 	Reference   string           `json:"reference,omitempty"`
+	Pull        board.PullStatus `json:"pull,omitzero"`
 	Usage       board.Usage      `json:"usage"`
 	MaxTokens   int64            `json:"max_tokens"`
 	Size        board.ChangeSize `json:"size,omitzero"`
@@ -120,7 +121,7 @@ func ItemOf(state *board.State, it *board.Item) Item {
 		Workflow: it.Workflow, Risk: it.Risk, Priority: it.Priority, After: list(it.After), On: it.On, From: it.Origin.View, Merge: it.AutoMerge, PR: it.PR,
 		Dir: it.Place.Dir, Isolated: it.Place.Isolated(), Base: it.Place.Base, Branch: it.Place.Branch,
 		Worktree: it.Place.Worktree, Commit: it.Commit(), Reference: it.Reference, Thinking: it.Thinking() != nil,
-		Agent: it.Writer, Reviewer: it.ReviewedBy, Issue: it.Issue,
+		Agent: it.Writer, Reviewer: it.ReviewedBy, Issue: it.Issue, Pull: it.Pull.PullStatus,
 		Archived: it.Archived, RowVersion: it.RowVersion, Created: it.Created, Since: it.Since,
 		Actions: []Action{}, Runs: []Run{}, Findings: list(it.Findings), Conversation: list(it.Conversation), PlanChanges: list(it.PlanChanges),
 		Warnings: list(it.Warnings()), Assessments: list(it.Assessments()), Disputes: list(it.Arguments()),

@@ -28,7 +28,9 @@ func ItemMergeEnded(state *board.State, it *board.Item) (bool, error) {
 		return false, fmt.Errorf("%s is not merged yet, because work is paused; it will be after: muster work resume", it.ID)
 	case it.Merging.UnderWay() && state.HeldUpBy(it) != nil:
 		return false, fmt.Errorf("%s is not merged yet; it is queued, and will be once %s is done", it.ID, state.HeldUpBy(it).ID)
-	case it.Merging.UnderWay():
+	case it.Merging.UnderWay() && it.MergeAwaitsOthers(cause):
+		return false, fmt.Errorf("%s is not merged yet; it is queued: %s", it.ID, state.ItemRow(it).Reason)
+	case it.Merging.UnderWay() || it.Pull.Errand == board.ErrandFetchMerge:
 		return false, nil
 	case cause == board.CauseMergeRefused:
 		return false, notMerged(it.ID.String(), it.Question)

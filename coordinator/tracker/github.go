@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"muster/board"
+	"muster/coordinator/github"
 )
 
 const githubFields = "--json=number,title,body,url"
@@ -18,10 +19,20 @@ type githubIssue struct {
 	Title, Body, URL string
 }
 
+type ghProgram struct{ github.GH }
+
+func (g ghProgram) run(ctx context.Context, args ...string) (string, error) {
+	return g.Run(ctx, "", args...)
+}
+
 // GitHub returns the issues with some numbers or addresses, in that order. Given none, it returns the open
 // ones that have all the labels and match the search, oldest first: at most one more than [board.MaxImport].
 func GitHub(ctx context.Context, dir string, env, named, labels []string, search string) (all []board.Candidate, err error) {
-	gh := program{"gh", dir, env}
+	var gh ghProgram
+	if gh.GH, err = github.Find(env, nil); err != nil {
+		return nil, err
+	}
+	gh.Dir = dir
 	var issues []githubIssue
 	for _, name := range named {
 		issue, err := ask[githubIssue](ctx, gh, "issue", "view", githubFields, "--", name)

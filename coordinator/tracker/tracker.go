@@ -43,7 +43,7 @@ func (p program) run(ctx context.Context, args ...string) (string, error) {
 	defer cancel()
 	stdout, stderr := textutil.ClipStart(maxIssuesBytes), textutil.ClipEnds(maxComplaintBytes)
 	cmd := exec.CommandContext(ctx, path, args...)
-	cmd.Env = append(home.Unsetenv(git.Environ(p.env), "GH_FORCE_TTY", "CLICOLOR_FORCE", "PWD"), "GH_PROMPT_DISABLED=1", "GH_NO_UPDATE_NOTIFIER=1", "BD_JSON_ENVELOPE=0")
+	cmd.Env = append(home.Unsetenv(git.Environ(p.env), "CLICOLOR_FORCE", "PWD"), "BD_JSON_ENVELOPE=0")
 	cmd.Dir, cmd.Stdout, cmd.Stderr = p.dir, stdout, stderr
 	cmd.SysProcAttr, cmd.WaitDelay = &syscall.SysProcAttr{Setsid: true}, trackerLinger
 	if err := cmd.Run(); err != nil && !errors.Is(err, exec.ErrWaitDelay) {
@@ -53,14 +53,18 @@ func (p program) run(ctx context.Context, args ...string) (string, error) {
 	return stdout.String(), nil
 }
 
+type runner interface {
+	run(ctx context.Context, args ...string) (string, error)
+}
+
 // ask decodes the JSON that a program prints.
-func ask[T any](ctx context.Context, p program, args ...string) (answer T, err error) {
+func ask[T any](ctx context.Context, p runner, args ...string) (answer T, err error) {
 	printed, err := p.run(ctx, args...)
 	if err != nil {
 		return answer, err
 	}
 	if err := json.Unmarshal([]byte(printed), &answer); err != nil {
-		return answer, fmt.Errorf("the answer of %s %s cannot be read: %w", p.name, args[0], err)
+		return answer, fmt.Errorf("the tracker's answer to %q cannot be read: %w", args[0], err)
 	}
 	return answer, nil
 }

@@ -7,10 +7,12 @@ import (
 
 	"muster/board"
 	"muster/coordinator/git"
+	"muster/coordinator/github"
+	"muster/internal/crash"
 )
 
 func (w *worker) commitForPull(ctx context.Context, task board.CommitForPull) (result board.JobResult, err error) {
-	if _, err := findGH(w.git.Env); err != nil {
+	if _, err := github.Find(w.git.Env, &w.Limits); err != nil {
 		return result, err
 	}
 	r, err := w.pullRepository(ctx, task.Place, task.Base)
@@ -32,11 +34,15 @@ func (w *worker) commitForPull(ctx context.Context, task board.CommitForPull) (r
 	if merged, _ := r.Contains(ctx, r.place.BaseRef(), tip); merged {
 		return result, board.Refuse(board.Invalid, "%s has nothing that %s lacks", branch, r.place.Base)
 	}
-	return board.JobResult{Commit: tip, Pull: board.PullRequest{Branch: branch, Base: base}}, nil
+	if result.Commit = tip; task.Squash.First != "" {
+		result, err = w.squash(ctx, r, tip, task.Squash)
+	}
+	result.Pull = board.PullRequest{Branch: branch, Base: base}
+	return result, err
 }
 
 func (w *worker) pushAndOpen(ctx context.Context, task board.PushAndOpen) (result board.JobResult, err error) {
-	gh, err := findGH(w.git.Env)
+	gh, err := github.Find(w.git.Env, &w.Limits)
 	if err != nil {
 		return result, err
 	}
@@ -52,15 +58,16 @@ func (w *worker) pushAndOpen(ctx context.Context, task board.PushAndOpen) (resul
 	if tip, err := r.Tip(ctx, pull.Branch); tip != task.Commit {
 		return result, cmp.Or(err, board.Refuse(board.Busy, "%s changed as it was about to be pushed; ask again", pull.Branch))
 	}
+	crash.At(crash.BeforePush)
 	if err := r.Push(ctx, remote, pull.Branch); err != nil {
 		return result, err
 	}
-	gh.dir, gh.forkOwner = r.Dir, r.ForkOwner(ctx, remote)
-	pull.URL, err = gh.find(ctx, pull.Branch)
-	if pull.Existed = pull.URL != ""; err == nil && !pull.Existed {
-		pull.URL, err = gh.create(ctx, pull.Branch, pull.Base, task.Title, task.Body)
+	crash.At(crash.AfterPush)
+	if pull.Existed = pull.URL != ""; pull.Existed {
+		return board.JobResult{Commit: task.Commit, Pull: pull}, nil
 	}
-	if err != nil {
+	gh.Dir = r.Dir
+	if pull, err = gh.Open(ctx, task, r.ForkOwner(ctx, remote)); err != nil {
 		return result, fmt.Errorf("%s was pushed, but %w", pull.Branch, err)
 	}
 	return board.JobResult{Commit: task.Commit, Pull: pull}, nil

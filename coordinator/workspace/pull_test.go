@@ -135,7 +135,7 @@ func TestPullSaysWhatIsMissing(t *testing.T) {
 	f.sh(f.repo, "git remote remove origin")
 	f.refuses(f.ofWorktree(), board.Invalid, "no remote")
 	f.env = []string{"PATH=" + f.root}
-	f.refuses(f.ofWorktree(), "", "gh, which is not installed")
+	f.refuses(f.ofWorktree(), "", "gh is not installed")
 }
 
 // The real gh reads its flags before it prints its help, which needs no network.

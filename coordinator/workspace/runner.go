@@ -10,6 +10,7 @@ import (
 
 	"muster/board"
 	"muster/coordinator/git"
+	"muster/coordinator/github"
 	"muster/coordinator/tracker"
 	"muster/internal/home"
 	"muster/internal/proc"
@@ -32,6 +33,9 @@ const (
 
 // Runner does the jobs of one home. It is safe for concurrent use.
 type Runner struct {
+	// Limits are GitHub's, to which all who ask it keep.
+	Limits github.Limits
+
 	home     home.Home
 	patience time.Duration
 	// swept is closed once nothing that a dead coordinator started is running.
@@ -145,6 +149,12 @@ func (w *worker) do(ctx context.Context, task board.Task) (board.JobResult, erro
 		return w.pushAndOpen(ctx, task)
 	case board.TakeInBase:
 		return w.takeInBase(ctx, task)
+	case board.CatchUp:
+		return w.catchUp(ctx, task)
+	case board.ReadLogs, board.Reply, board.MergePull:
+		return w.askGitHub(ctx, task)
+	case board.FetchMerge:
+		return w.fetchMerge(ctx, task)
 	case board.Tidy:
 		return w.tidy(ctx, task), nil
 	}

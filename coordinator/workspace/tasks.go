@@ -17,6 +17,9 @@ func (w *worker) prepare(ctx context.Context, task board.Prepare) (board.JobResu
 	if task.Branch == "" {
 		task.RepoConfig = board.RepoConfig{} // a reader runs nothing
 	}
+	if err := newRepository(w.git, task.Place).checkNeeds(ctx, task.Needs); err != nil {
+		return board.JobResult{}, err
+	}
 	t, err := w.open(ctx, task.Workspace)
 	if err != nil {
 		return board.JobResult{}, err

@@ -55,6 +55,9 @@ func (c *Config) checkSettings() (key []string, problem string) {
 	trim(&c.Notify.Terminal)
 	trim(&c.Work.Landing)
 	trim(&c.Work.Permissions)
+	for i, login := range c.GitHub.Trusted {
+		c.GitHub.Trusted[i] = strings.TrimPrefix(strings.TrimSpace(login), "@")
+	}
 	switch {
 	case c.DefaultAgent != "" && !c.knows(c.DefaultAgent):
 		return []string{"default_agent"}, c.noSuchAgent(c.DefaultAgent)

@@ -20,6 +20,7 @@ type Config struct {
 	Sessions     Sessions         `toml:"sessions"`
 	Timing       Timing           `toml:"timing"`
 	Work         Work             `toml:"work"`
+	GitHub       GitHub           `toml:"github"`
 	Notify       Notify           `toml:"notify"`
 	Board        Board            `toml:"board"`
 	Keys         Keys             `toml:"keys"`
@@ -48,6 +49,11 @@ type Sessions struct {
 	MaxIdle   int      `toml:"max_idle"`
 }
 
+// GitHub holds the settings for pull requests.
+type GitHub struct {
+	Trusted []string `toml:"trusted"`
+}
+
 // Timing holds every other deadline and back-off.
 type Timing struct {
 	OfferTimeout   Period `toml:"offer_timeout"`
@@ -55,6 +61,8 @@ type Timing struct {
 	RestartBackoff Period `toml:"restart_backoff"`
 	RetryBackoff   Period `toml:"retry_backoff"`
 	LimitRetry     Period `toml:"limit_retry"`
+	PullPoll       Period `toml:"pull_poll"`
+	ChecksPatience Period `toml:"checks_patience"`
 
 	// A host reads these when it starts and before each delivery.
 	ReceiptTimeout Period `toml:"receipt_timeout"`
@@ -82,6 +90,8 @@ func Default() Config {
 			RestartBackoff: Period{policy.RestartBackoff},
 			RetryBackoff:   Period{policy.RetryBackoff},
 			LimitRetry:     Period{policy.LimitRetry},
+			PullPoll:       Period{15 * time.Second},
+			ChecksPatience: Period{policy.ChecksPatience},
 			ReceiptTimeout: Period{45 * time.Second},
 			StartGrace:     Period{4 * time.Second},
 			Quiet:          Period{600 * time.Millisecond},
@@ -110,6 +120,8 @@ func (c Config) Policy() board.Policy {
 		Promote:         c.Work.Promote,
 		Landing:         c.Work.Landing,
 		Permissions:     c.Work.Permissions,
+		ChecksPatience:  c.Timing.ChecksPatience.Duration,
+		Trusted:         c.GitHub.Trusted,
 	}
 }
 

@@ -1,4 +1,4 @@
-// Package crash names the boundaries of the input path, so that tests can kill
+// Package crash names the boundaries of the input path and of each act on GitHub, so that tests can kill
 // a process exactly there. Without the crashpoints build tag it does nothing.
 package crash
 
@@ -17,6 +17,17 @@ const (
 	AfterAckCommit      Point = "after-ack-commit"
 	BeforeReceiptCommit Point = "before-receipt-commit"
 	AfterReceiptCommit  Point = "after-receipt-commit"
+)
+
+// In the coordinator, around what it does on GitHub.
+const (
+	BeforePush      Point = "before-push"
+	AfterPush       Point = "after-push" // and before the pull request is opened
+	AfterOpen       Point = "after-open"
+	BeforeReply     Point = "before-reply"
+	AfterReply      Point = "after-reply"
+	BeforePullMerge Point = "before-pull-merge"
+	AfterPullMerge  Point = "after-pull-merge"
 )
 
 // In the host.

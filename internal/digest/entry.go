@@ -71,6 +71,9 @@ func (p *page) open(tone Tone, sign string, e board.DigestEntry, remark string, 
 	}
 	line = strings.TrimRight(line+p.Paint(Faint, strings.TrimRight(facts.String(), " ")), " ")
 	p.lines = append(p.lines, Line{Text: line, ID: e.ID, Opens: true})
+	if e.Pull.URL != "" {
+		p.point(Faint, "·", e.Pull.URL+": "+e.Pull.Summary())
+	}
 }
 
 // say adds a text below the title, in full.

@@ -68,6 +68,8 @@ type execution struct {
 	*GitHub
 	variables object
 	errors    []object
+	// path has the names of the fields that are being resolved.
+	path []string
 }
 
 func (g *GitHub) graphQL(posted operation) *Response {
@@ -129,6 +131,8 @@ func (e *execution) is(o object, typeName string) bool {
 }
 
 func (e *execution) field(from object, f *ast.Field) any {
+	e.path = append(e.path, f.Alias)
+	defer func() { e.path = e.path[:len(e.path)-1] }()
 	value, args, kind := from[f.Name], object(f.ArgumentMap(e.variables)), f.Definition.Type
 	if resolve, ok := value.(resolver); ok {
 		value = resolve(args)
@@ -138,7 +142,7 @@ func (e *execution) field(from object, f *ast.Field) any {
 	}
 	switch v := value.(type) {
 	case error:
-		e.errors = append(e.errors, failure(v, f))
+		e.errors = append(e.errors, failure(v, slices.Clone(e.path)))
 		return nil
 	case object:
 		return e.selectFrom(v, f.SelectionSet, object{})
@@ -154,12 +158,12 @@ func (e *execution) field(from object, f *ast.Field) any {
 	return value
 }
 
-func failure(err error, f *ast.Field) object {
+func failure(err error, path []string) object {
 	kind := "UNPROCESSABLE"
 	if errors.As(err, new(missing)) {
 		kind = "NOT_FOUND"
 	}
-	return object{"type": kind, "message": err.Error(), "path": []string{f.Alias}}
+	return object{"type": kind, "message": err.Error(), "path": path}
 }
 
 func (e *execution) empty(f *ast.Field) any {

@@ -106,11 +106,12 @@ func (g *GitHub) pullObject(p *Pull) object {
 		"baseRefName": p.Base, "headRefName": p.Branch, "headRefOid": p.Head, "isCrossRepository": p.From != Upstream,
 		"headRepositoryOwner": actor(owner), "headRepository": g.repository(p.From), "repository": g.repository(Upstream),
 		"baseRefOid":    func(object) any { return g.tip(Upstream, p.Base) },
+		"baseRef":       func(object) any { return object{"name": p.Base, "target": g.commitObject(g.tip(Upstream, p.Base))} },
 		"mergeable":     func(object) any { return either(g.conflicts(p), "CONFLICTING", "MERGEABLE") },
 		"reviewThreads": g.threads(p), "reviewDecision": p.decision(),
 		"reviews":  g.commentsWhere(p, func(c Comment) bool { return c.Verdict != "" }),
 		"comments": g.commentsWhere(p, func(c Comment) bool { return c.Verdict == "" && c.Thread == "" }),
-		"commits":  []object{{"commit": object{"oid": p.Head, "statusCheckRollup": func(object) any { return g.rollup(p.Head) }}}},
+		"commits":  []object{{"commit": g.commitObject(p.Head)}},
 		"mergeStateStatus": func(object) any {
 			return either(g.conflicts(p), "DIRTY", either(p.decision() == ChangesRequested, "BLOCKED", "CLEAN"))
 		},
@@ -119,6 +120,10 @@ func (g *GitHub) pullObject(p *Pull) object {
 		o["mergeCommit"] = object{"oid": p.MergeCommit}
 	}
 	return o
+}
+
+func (g *GitHub) commitObject(commit string) object {
+	return object{"__typename": "Commit", "oid": commit, "statusCheckRollup": func(object) any { return g.rollup(commit) }}
 }
 
 func either(condition bool, yes, no string) string {
@@ -191,5 +196,5 @@ func (g *GitHub) rollup(commit string) any {
 	if len(contexts) == 0 {
 		return nil
 	}
-	return object{"contexts": contexts}
+	return object{"contexts": contexts, "state": "EXPECTED"} // muster judges by the contexts
 }

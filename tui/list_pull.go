@@ -1,0 +1,34 @@
+package tui
+
+import "muster/board"
+
+// pullSigns are a pull request's number and, while it is open, a sign for its checks and a word for its review.
+func (m *model) pullSigns(p board.PullStatus) string {
+	if p.URL == "" {
+		return ""
+	}
+	t := m.theme
+	signs := " " + t.Faint.Paint(p.Short())
+	switch {
+	case p.State != board.PullOpen:
+		return signs + " " + t.Faint.Paint(string(p.State))
+	case p.Trouble.Kind != "":
+		return signs + t.Alert.Paint("?")
+	case p.Checks == board.ChecksPassed:
+		signs += t.Good.Paint("✓")
+	case p.Checks == board.ChecksFailed:
+		signs += t.Danger.Paint("✗")
+	case p.Checks == board.ChecksPending:
+		signs += t.Busy.Paint("…")
+	case p.Checks != board.ChecksNone:
+		signs += t.Alert.Paint("!")
+	}
+	switch p.Review {
+	case board.ReviewApproved:
+		signs += " " + t.Good.Paint("approved")
+	case board.ReviewChangesRequested:
+		signs += " " + t.Alert.Paint("changes")
+	case board.ReviewNone, board.ReviewRequired:
+	}
+	return signs
+}
