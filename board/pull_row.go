@@ -43,7 +43,7 @@ func (it *Item) pullRow() (row ItemRow, special bool) {
 		return working("pushing its branch")
 	case p.Errand != "" && !it.onlyLooksAtBase():
 		return working(p.errandText())
-	case !it.LandsByPull() || p.State != PullOpen || it.Waiting != "" || it.Question != "":
+	case !it.LandsByPull() || !p.followed() || it.Waiting != "" || it.Question != "":
 		return row, false
 	case p.Trouble.Kind == TroubleRateLimit || p.Trouble.Kind != "" && p.Looked == p.Look:
 		hold, needsPerson = wait{CausePullUnseen, p.Trouble.String()}, p.Trouble.Kind == TroubleLogin

@@ -101,7 +101,7 @@ func TestTheBranchTakesInOthersCommitsAConflictAndARewrittenBase(t *testing.T) {
 	expect(w, "the branch that was set back", w.upstream("rev-parse", branch), before)
 
 	w.hub.Merge(1, github.Squash)
-	w.AwaitPhase(item, board.PhaseDone)
+	w.AwaitItem(item, "done", func(it api.Item) bool { return it.Phase == board.PhaseDone })
 	expect(w, "the base", w.upstream("ls-tree", "--name-only", "main")+" "+w.hub.Show("main", "limit.txt"), "README\nclean.txt\nlimit.txt\nmore.txt\ntheirs.txt 70")
 }
 
