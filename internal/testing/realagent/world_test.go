@@ -146,9 +146,13 @@ func (s *session) startHeld(prompt string) *model.Barrier {
 }
 
 // await passes over "unclear", which an agent is while a busy machine keeps it from drawing its first screen.
-func (s *session) await(state board.ViewState) api.View {
+func (s *session) await(state board.ViewState) (v api.View) {
 	s.T.Helper()
-	return s.AwaitView(s.id, string(state), func(v api.View) bool { return v.State == state && v.Reason != board.ReasonUnclear })
+	s.Await(s.id+" to be clearly "+string(state), func() bool {
+		v = s.AwaitState(s.id, state)
+		return v.Reason != board.ReasonUnclear
+	})
+	return v
 }
 
 // send queues a text and returns the message's id.
