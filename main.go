@@ -13,6 +13,7 @@ import (
 func main() {
 	os.Exit(cli.Main(os.Args[1:], cli.Parts{
 		Board:       tui.Run,
+		Tour:        tui.RunTour,
 		CheckKeys:   tui.CheckKeys,
 		Coordinator: coordinator.Main,
 		Answer:      coordinator.Answer,

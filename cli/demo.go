@@ -46,7 +46,7 @@ processes are gone.`,
 func (a *app) demoBoard(ctx context.Context, h home.Home, began time.Time) error {
 	client := api.NewClient(api.Local{Home: h, Answer: a.Answer})
 	defer client.Close()
-	if err := a.Board(ctx, h, client, viewer.Local{Home: h}); err != nil || ctx.Err() != nil {
+	if err := a.Tour(ctx, h, client, viewer.Local{Home: h}); err != nil || ctx.Err() != nil {
 		return err
 	}
 	d, err := client.Digest(ctx, time.Since(began))

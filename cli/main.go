@@ -34,7 +34,7 @@ import (
 
 // Parts are the rest of the binary, which the commands hand over to.
 type Parts struct {
-	Board       func(context.Context, home.Home, *api.Client, viewer.Hosts) error
+	Board, Tour func(context.Context, home.Home, *api.Client, viewer.Hosts) error
 	Coordinator func(home.Home) error
 	CheckKeys   func(configFile string) error
 	Answer      func(context.Context, home.Home, api.Request) api.Response

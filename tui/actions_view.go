@@ -92,6 +92,9 @@ func (m *model) interrupt(v *board.View) {
 	m.do(board.Interrupt{View: v.ID}, "interrupted "+v.Name+m.pauseNotice(v))
 }
 
+// releasable reports whether a release would be taken, and let a follow-up through.
+func (m *model) releasable(v *board.View) bool { return m.heldUp(v) && v.Verdict == "" && !v.Archived }
+
 // heldUp reports whether a release would let a follow-up through.
 func (m *model) heldUp(v *board.View) bool {
 	row := m.state.Row(v)

@@ -35,6 +35,7 @@
 //
 //	layout.go             where everything is, and View
 //	header_footer.go      the counts, and the keys that apply or a notice
+//	tour.go               the line in which the demo says what to press
 //	list*.go              the rows: derived from the state, sorted, filtered, drawn
 //	digest*.go            the digest in the list's place, and when it comes by itself
 //	selection.go          what the selected row stands for
@@ -52,7 +53,8 @@
 //	question.go     yes or no, and a refusal
 //	adopt.go        a conversation that was begun outside muster
 //	import.go       issues that are to become drafts
-//	help.go         the keys and the signs
+//	help*.go        the keys and the signs
+//	palette.go      any action of the key table, by name
 //
 // Below this package, paint makes styled lines of an exact width, field has the
 // text inputs, markdown lays out an agent's prose, and diff parses git's diffs.

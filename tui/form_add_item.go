@@ -31,9 +31,18 @@ type addItemForm struct {
 	approves bool
 }
 
+// openAddItemForm begins in the repository of the row that the person has gone to, or else where the board was opened.
 func (m *model) openAddItemForm() {
-	m = m.sessionForm.chosenMachine(m)
-	f := m.newAddItemForm()
+	on, dir := m.repositoryOfSelection()
+	switch m = m.local(); {
+	case on.isFar() && on == m.sessionForm.chosenMachine(m):
+		m, dir = on, cmp.Or(dir, m.sessionForm.dir.value())
+	case dir != "" && m.list.pointed:
+		m = on
+	default:
+		dir = m.dir
+	}
+	f := m.newAddItemForm(dir)
 	f.offerMachines(m, f, f.dir, f.moved)
 	if f.machine != nil {
 		f.began[f.machine] = f.machine.value()
@@ -42,6 +51,29 @@ func (m *model) openAddItemForm() {
 	m = f.chosenMachine(m)
 	f.dir.placeholder = m.emptyDir()
 	m.open(f)
+}
+
+// repositoryOfSelection returns the selected row's directory outside muster's worktrees, if that is in a repository.
+func (m *model) repositoryOfSelection() (on *model, dir string) {
+	on = m.ofSelection()
+	if it := on.selectedItem(); it != nil && it.Place.Isolated() {
+		dir = it.Place.Dir
+	} else if v := on.selectedView(); v != nil && v.Branch != "" {
+		dir = on.state.PlaceOf(v).Dir
+	}
+	if dir == "" || on.stale() {
+		return on, ""
+	}
+	return on, board.Plain(on.abbreviate(dir))
+}
+
+// preferRepository turns to the selected row's, if the form began where the board was opened and that is in none.
+func (f *addItemForm) preferRepository(m *model) {
+	untouched := f.from == 0 && !f.sent && f.focused() != f.dir && f.dir.value() == m.dir && f.began[f.dir] == m.dir
+	if on, dir := m.repositoryOfSelection(); untouched && on == m && dir != "" && !f.survey.Place.Isolated() {
+		f.dir.set(dir)
+		f.began[f.dir] = dir
+	}
 }
 
 func (f *addItemForm) moved(m *model) {
@@ -64,11 +96,10 @@ func (m *model) makeItemFrom(v *board.View) {
 		m.complain("%v", err)
 		return
 	}
-	f := m.newAddItemForm()
+	f := m.newAddItemForm(m.abbreviate(m.state.PlaceOf(v).Dir))
 	f.from, f.title.placeholder = v.ID, "What is left to do? (optional)"
-	f.dir.set(m.abbreviate(m.state.PlaceOf(v).Dir))
 	f.base.set(m.state.PlaceOf(v).Base)
-	f.began[f.dir], f.began[f.base] = f.dir.value(), f.base.value()
+	f.began[f.base] = f.base.value()
 	f.recall(m, f.draft())
 	m.open(f)
 }
@@ -76,9 +107,9 @@ func (m *model) makeItemFrom(v *board.View) {
 // draft begins the names of the drafts of the form's fields.
 func (f *addItemForm) draft() string { return strings.TrimSpace(f.from.String() + " work") }
 
-func (m *model) newAddItemForm() *addItemForm {
+func (m *model) newAddItemForm(dir string) *addItemForm {
 	f := &addItemForm{
-		itemForm: newItemForm(), dir: dirField(m.sessionForm.dir.value()), base: lineField("Base", "the branch that is checked out"),
+		itemForm: newItemForm(), dir: dirField(dir), base: lineField("Base", "the branch that is checked out"),
 		attachments: textField("Attachments", "Files for the agents to read", 1), began: map[*formField]string{},
 	}
 	f.attachments.advice, f.base.advice = "one path to a line; they are copied at once", "the branch to begin from and to land on, such as main or origin/main"
@@ -114,6 +145,7 @@ func (f *addItemForm) changed(m *model) {
 			f.surveyed, f.surveying, f.survey, f.problem = &[2]string{dir, base}, nil, found, err
 			if err == nil || base == "" { // a base that is half typed says nothing of the checks
 				f.suggest()
+				f.preferRepository(m)
 			}
 		})
 	})

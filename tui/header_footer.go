@@ -36,10 +36,10 @@ func (m *model) header() []string {
 		counts = append(counts, t.Faint.Paint("connecting to "+someOf(names)+"…"))
 	}
 	var help string
+	title := " " + (t.Accent + t.Strong).Paint("muster") + "   "
 	if slices.Contains(m.scopes(), scopeBoard) {
 		help = " " + m.hint(m.keys.first(scopeBoard, "help"), "help") + " "
 	}
-	title := " " + (t.Accent + t.Strong).Paint("muster") + "   "
 	lines := []string{t.Spread(title+t.Join(counts, width-t.Width(title+help)), help, width)}
 	if m.offline != nil {
 		warning := "Offline: " + board.Plain(m.offline.Error()) + ". Sessions go on; rows may be out of date."
@@ -47,7 +47,7 @@ func (m *model) header() []string {
 			lines = append(lines, t.Banner.Paint(t.Fit(" "+line, width)))
 		}
 	}
-	return append(lines, m.machineLines()...)
+	return slices.Concat(lines, m.machineLines(), m.tourLines())
 }
 
 func (m *model) hint(key, does string) string {
@@ -69,8 +69,16 @@ func (m *model) footer() []string {
 		return lines
 	}
 	var hints []string
-	for _, b := range m.keys.forFooter(m.front()) {
+	var wayOut int
+	for i, b := range m.keys.forFooter(m.front()) {
+		if b.wayOut {
+			wayOut = i
+		}
 		hints = append(hints, m.hint(b.keys[0], b.footerName(m.front())))
+	}
+	// A box's way out takes the place of the hints before it, if they leave it no room.
+	for m.top() != nil && wayOut > 0 && t.Width(strings.Join(hints[:wayOut+1], " · ")) > width-2 {
+		hints, wayOut = slices.Delete(hints, wayOut-1, wayOut), wayOut-1
 	}
 	return []string{t.Fit(" "+t.Join(hints, width-2), width)}
 }

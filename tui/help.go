@@ -2,9 +2,10 @@ package tui
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
+	"muster/board"
+	"muster/tui/field"
 	"muster/tui/paint"
 )
 
@@ -13,72 +14,86 @@ const (
 	helpColumnWidth, minHelpColumnWidth = 64, 56
 	maxHelpColumns                      = 3
 	helpKeysWidth                       = 16
+	// So many of a row's keys are explained where there is no room for all.
+	minExplained, maxExplained = 3, 16
 )
 
-// help lists the key table, and what the signs mean.
+// help opens on the keys that apply where the person is. It can also list the whole key table and
+// every sign, or search those.
 type help struct {
-	// first are the scopes that the person came from.
-	first []scope
+	// here is the key table as it stood, and place names the row or the tab that it was opened on.
+	here  []listedAction
+	place string
+	all   bool
+	query string
 	top   int
+	// long is set if it does not fit.
+	long bool
 }
 
-func (m *model) openHelp() { m.open(&help{first: m.scopes()}) }
+func (m *model) openHelp() {
+	h := &help{here: m.offered()}
+	switch {
+	case m.top() != nil || m.marksApply():
+		h.place = m.scopes()[0].title
+	case m.list.selected != nil:
+		h.place = board.Plain(m.list.selected.name)
+	}
+	m.open(h)
+}
 
 func (*help) scopes() []scope { return []scope{scopeHelp} }
+
+func (h *help) toggleAll(*model) { h.all, h.query, h.top = !h.all, "", 0 }
+
+func (h *help) find(m *model) {
+	apply := func(text string) { h.query, h.top = strings.TrimSpace(text), 0 }
+	m.open(&prompt{
+		title: "Find a key or a sign", placeholder: "what it does, or the key itself", line: field.NewLine(h.query),
+		typed: apply, accept: func(p *prompt) { m.close(p) }, cancel: func() { apply("") },
+	})
+}
+
+func (h *help) toPalette(m *model) {
+	m.close(h)
+	m.front().openPalette()
+}
 
 // helpPage is how far one page moves the help: the lines in sight, but for the last.
 func (m *model) helpPage() int { return max(m.layout.floatArea.Inside().Height-1, 1) }
 
 func (h *help) float(m *model, room paint.Rect) block {
-	t := m.theme
+	t, everything := m.theme, h.all || h.query != ""
 	across := clamp((room.Width-2)/minHelpColumnWidth, 1, maxHelpColumns)
+	if !h.all || h.query != "" {
+		across = min(across, 2)
+	}
 	whole := floatWidth(across*helpColumnWidth+2, room)
-	width := (whole - 2) / across
-	lines := inColumns(t, h.sections(m, width), across, width)
+	page := helpColumn{t, (whole - 2) / across}
+	box := paint.Box{Title: t.Strong.Paint("Keys"), Ink: t.Accent}
+	var lines []string
+	if everything {
+		lines = inColumns(t, page.everything(m, h), across, page.width)
+		box.Subtitle = t.Faint.Paint("all of them")
+		if h.query != "" {
+			box.Subtitle = t.Alert.Paint("/" + board.Plain(h.query))
+		}
+	} else {
+		lines = inColumns(t, page.here(h, far), across, page.width)
+		for explained := maxExplained; explained >= minExplained && len(lines) > room.Height-2; explained-- {
+			lines = inColumns(t, page.here(h, explained), across, page.width)
+		}
+	}
+	if len(lines) == 0 {
+		lines = []string{t.Faint.Paint(" No key or sign has those words.")}
+	}
 
 	height := clamp(room.Height-2, 1, len(lines))
-	h.top = clamp(h.top, 0, len(lines)-height)
-	box := paint.Box{Title: t.Strong.Paint("Keys"), Ink: t.Accent}
+	h.top, h.long = clamp(h.top, 0, len(lines)-height), len(lines) > height
 	if below := len(lines) - height - h.top; below > 0 {
 		box.Position = t.Faint.Paint(fmt.Sprintf("↓ %d more", below))
 	}
 	return block{lines: t.Frame(box, lines[h.top:], whole, height+2)}
-}
-
-// sections returns the keys that applied when the help was opened, the signs, and the other keys.
-func (h *help) sections(m *model, width int) [][]string {
-	t := m.theme
-	entry := func(label, text string) (lines []string) {
-		if t.Width(label) >= helpKeysWidth {
-			lines, label = []string{"  " + label}, ""
-		}
-		for _, line := range t.Wrap(text, width-helpKeysWidth-2, 2) {
-			lines, label = append(lines, "  "+t.Fit(label, helpKeysWidth)+line), ""
-		}
-		return lines
-	}
-	var first, sections [][]string
-	for _, section := range m.keys.sections() {
-		lines := []string{" " + t.Strong.Paint(section[0].scope.title)}
-		for _, b := range section {
-			if m.offers(&b) {
-				lines = append(lines, entry(t.Accent.Paint(strings.Join(b.keys, " ")), b.help)...)
-			}
-		}
-		switch s := section[0].scope; {
-		case s == h.first[0]:
-			first = slices.Insert(first, 0, lines)
-		case slices.Contains(h.first, s):
-			first = append(first, lines)
-		case s != scopeHelp:
-			sections = append(sections, lines)
-		}
-	}
-	signs := []string{" " + t.Strong.Paint("Signs")}
-	for _, s := range legend(t) {
-		signs = append(signs, entry(s.ink.Paint(s.sign), s.resources)...)
-	}
-	return slices.Concat(first, [][]string{signs}, sections)
 }
 
 // inColumns deals whole sections into columns of about one height.

@@ -51,6 +51,8 @@ func (m *model) runBinding(b *binding, key string) {
 	if b.actsOnOneRow() {
 		m.list.actedOn = m.list.selectedKey().owner()
 	}
+	m.tour.note(b)
+	m.list.pointed = m.list.pointed || b.scope == scopeList || b.actsOnOneRow()
 	b.run(m)
 	if b.textFollows && m.notice.complains() {
 		m.open(&refusal{m.notice.text})

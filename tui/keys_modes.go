@@ -44,6 +44,7 @@ func textKeys() keyTable {
 			bind("ctrl+e", "editor", "open it in $VISUAL or $EDITOR", in(openEditor)).inFooter(5, nil),
 			bind("up", "history", "line above; at the top, earlier texts", in(textUp)).inFooter(7, nil),
 			bind("down", "down", "line below; at the end, later texts", in(textDown)),
+			bind("f1", paletteName, "find an action of this box by name", (*model).openPalette).givesWay(),
 			bind("esc ctrl+c", "close", "close; the text is kept", (*model).closeTop).inFooter(6, nil).leaves(),
 		),
 	)
@@ -65,8 +66,8 @@ func queueKeys() keyTable {
 			bind("J shift+down", "later", "move it later", onMessage((*model).moveLater)).inFooter(6, waiting),
 			bind("x d", "drop", "drop it; its text stays in the history", onMessage((*model).dropMessage)).inFooter(4, droppable),
 			bind("r", "resend", "resend one that may not have arrived", onMessage((*model).resendMessage)).inFooter(1, unknown),
-			bind("u", "release", "release the queue", onView((*model).release)).inFooter(2, ifView((*model).heldUp)),
-			bind("space", "add", "write another", (*model).followUp).writes().inFooter(8, nil),
+			bind("u", "release", "release the queue", onView((*model).release)).inFooter(2, ifView((*model).releasable)),
+			bind("space", "add", "write another", (*model).followUp).writes().inFooter(8, ifView((*model).listens)),
 			bind("esc", "back", "back to the list", (*model).closeTop).inFooter(7, nil),
 		),
 		within(scopeEditFollowUp,
@@ -84,38 +85,44 @@ func diffKeys() keyTable {
 	on := func(kinds ...spotKind) func(*model) bool {
 		return func(m *model) bool { return slices.Contains(kinds, m.top().(tab).here().kind) }
 	}
+	loaded := func(m *model) bool {
+		return len(m.top().(tab).spots) > 0 && m.top().(tab).shown != nil && len(m.top().(tab).shown.Files) > 0
+	}
+	several := func(m *model) bool { return loaded(m) && len(m.top().(tab).shown.Files) > 1 }
 	commented := func(m *model) bool { return len(m.top().(tab).comments) > 0 }
 	return within(scopeDiff,
 		bind("j down", "down", "next line", move(1)),
 		bind("k up", "up", "previous line", move(-1)),
 		bind("ctrl+d pgdown", "page down", "half a page down", page(1)),
 		bind("ctrl+u pgup", "page up", "half a page up", page(-1)),
-		bind("g home", "files", "the list of files", move(-far)).inFooter(9, nil),
+		bind("g home", "files", "the list of files", move(-far)).inFooter(9, loaded),
 		bind("G end", "bottom", "the end", move(far)),
-		bind("n", "next file", "next file", file(1)).inFooter(5, nil),
-		bind("N", "previous file", "previous file", file(-1)),
+		bind("n", "next file", "next file", file(1)).inFooter(5, loaded),
+		bind("N", "previous file", "previous file", file(-1)).when(several),
 		bind("h left", "left", "pan left", pan(-1)),
 		bind("l right", "right", "pan right", pan(1)),
 		bind("enter", "open", "go to the file; there, fold or unfold it", in(tab.open)).inFooter(4, on(spotEntry, spotHeader, spotNote)),
 		bind("c", "comment", "comment on the line, or change the comment", in(tab.comment)).writes().inFooter(2, on(spotCode, spotComment)),
 		bind("x", "remove", "remove the comment", in(tab.uncomment)).inFooter(2, on(spotComment)),
 		bind("S", "send comments", "send all the comments at once", in(tab.send)).inFooter(1, commented),
-		bind("o", "pager", "open the diff in your git pager", in(tab.openPager)).inFooter(6, nil),
+		bind("o", "pager", "open the diff in your git pager", in(tab.openPager)).inFooter(6, loaded),
 		bind("r", "reload", "read the diff again", in(tab.reload)).inFooter(10, nil),
 		bind("esc", "back", "back to the list", (*model).closeTop).inFooter(4, nil),
 	)
 }
 
+func longPage(m *model) bool { return len(m.top().(*page).lines) > m.layout.side.Inside().Height }
+
 func pageKeys() keyTable {
 	scroll := func(by int) func(*model) { return in(func(p *page, m *model) { p.scroll(m, by) }) }
 	page := func(by int) func(*model) { return func(m *model) { scroll(by * m.sidePage())(m) } }
 	return within(scopePage,
-		bind("j down", "down", "a line down", scroll(1)).inFooter(5, nil),
-		bind("k up", "up", "a line up", scroll(-1)).inFooter(6, nil),
-		bind("ctrl+d pgdown", "page down", "half a page down", page(1)),
-		bind("ctrl+u pgup", "page up", "half a page up", page(-1)).inFooter(7, nil),
-		bind("g home", "top", "the beginning", scroll(-far)).inFooter(8, nil),
-		bind("G end", "bottom", "the end", scroll(far)).inFooter(9, nil),
+		bind("j down", "down", "a line down", scroll(1)).inFooter(5, longPage),
+		bind("k up", "up", "a line up", scroll(-1)).inFooter(6, longPage),
+		bind("ctrl+d pgdown", "page down", "half a page down", page(1)).when(longPage),
+		bind("ctrl+u pgup", "page up", "half a page up", page(-1)).inFooter(7, longPage),
+		bind("g home", "top", "the beginning", scroll(-far)).inFooter(8, longPage),
+		bind("G end", "bottom", "the end", scroll(far)).inFooter(9, longPage),
 		bind("esc", "back", "back to the list", (*model).closeTop).inFooter(4, nil),
 	)
 }
@@ -145,6 +152,7 @@ func historyKeys() keyTable {
 func dialogKeys() keyTable {
 	scroll := func(by int) func(*model) { return in(func(h *help, _ *model) { h.top += by }) }
 	page := func(by int) func(*model) { return func(m *model) { scroll(by * m.helpPage())(m) } }
+	long := func(m *model) bool { return m.top().(*help).long }
 	read := func(by int) func(*model) { return in(func(q *question, _ *model) { q.top += by }) }
 	pick := func(by int) func(*model) { return in(func(a *adopter, _ *model) { a.move(by) }) }
 	pickIssue := func(by int) func(*model) { return in(func(p *importer, _ *model) { p.move(by) }) }
@@ -154,6 +162,7 @@ func dialogKeys() keyTable {
 			bind("down ctrl+n", "next", "next conversation", pick(1)).inFooter(2, nil),
 			bind("up ctrl+p", "previous", "previous conversation", pick(-1)).inFooter(3, nil),
 			bind("tab", "machine", "those of the next machine", in((*adopter).turnToNextMachine)).inFooter(3, nil).givesWay().forMachines(),
+			bind("f1", paletteName, "find an action of this box by name", (*model).openPalette).givesWay(),
 			bind("esc ctrl+c", "close", "close", (*model).closeTop).inFooter(4, nil).leaves(),
 		),
 		within(scopeImport,
@@ -178,9 +187,13 @@ func dialogKeys() keyTable {
 			bind("esc enter ctrl+c", "close", "close it; other keys do nothing", (*model).closeTop).inFooter(1, nil).leaves(),
 		),
 		within(scopeHelp,
-			bind("j down", "down", "scroll down", scroll(1)).inFooter(2, nil),
-			bind("k up", "up", "scroll up", scroll(-1)).inFooter(3, nil),
-			bind("space pgdown", "more", "a page down", page(1)).inFooter(4, nil),
+			bind("/", "search", "search all the keys and signs", in((*help).find)).inFooter(2, nil).givesWay(),
+			bind("tab", "all keys and signs", "show all the keys and signs; again for those that apply", in((*help).toggleAll)).inFooter(3, nil).givesWay().
+				called("keys for here", func(m *model) bool { return m.top().(*help).all }),
+			bind(":", paletteName, "find an action by name, and run it", in((*help).toPalette)).inFooter(4, nil).givesWay(),
+			bind("j down", "down", "scroll down", scroll(1)).inFooter(6, long),
+			bind("k up", "up", "scroll up", scroll(-1)).inFooter(7, long),
+			bind("space pgdown", "more", "a page down", page(1)).inFooter(5, long),
 			bind("b pgup", "back", "a page up", page(-1)),
 			bind("esc ? q ctrl+c", "close", "close", (*model).closeTop).inFooter(1, nil).leaves(),
 		),

@@ -31,12 +31,12 @@ func listKeys() keyTable {
 func sessionKeys() keyTable {
 	type view = *board.View
 	var (
-		listens  = ifView((*model).listens)
-		wakes    = ifView(func(m *model, v view) bool { return m.listens(v) && (v.Session.Running() || v.Program.Resumes) })
-		running  = ifView(func(_ *model, v view) bool { return v.Session.Running() })
-		asking   = ifView(func(_ *model, v view) bool { return v.Session.HasDialog() })
-		working  = ifView(func(_ *model, v view) bool { return v.Session.Busy() })
-		anything = ifView(func(*model, view) bool { return true })
+		listens = ifView((*model).listens)
+		wakes   = ifView(func(m *model, v view) bool { return m.listens(v) && (v.Session.Running() || v.Program.Resumes) })
+		running = ifView(func(_ *model, v view) bool { return v.Session.Running() })
+		asking  = ifView(func(_ *model, v view) bool { return v.Session.HasDialog() })
+		working = ifView(func(_ *model, v view) bool { return v.Session.Busy() })
+		begun   = ifView(func(_ *model, v view) bool { return v.Session.Life != board.Launching })
 	)
 	return within(scopeSession,
 		bind("enter", "attach", "attach, resuming an agent if need be", onView((*model).attach)).inFooter(10, wakes).amidMarks(),
@@ -44,10 +44,10 @@ func sessionKeys() keyTable {
 			inFooter(11, func(m *model) bool { return listens(m) || m.takesNote() }).called("note", (*model).takesNote),
 		bind("i", "answer", "answer its dialog, or type into it", (*model).answer).writes().inFooter(2, asking).amidMarks(),
 		bind("!", "interrupt", "interrupt the turn and pause the queue", onView((*model).interrupt)).inFooter(21, working),
-		bind("u", "release", "release a paused or held queue", onView((*model).release)).inFooter(3, ifView((*model).heldUp)),
+		bind("u", "release", "release a paused or held queue", onView((*model).release)).inFooter(3, ifView((*model).releasable)),
 		bind("s", "stop", "stop its session", onView((*model).stop)).inFooter(42, running),
-		bind("b ctrl+u", "history", "scroll back through its history", onView((*model).pageBack)).inFooter(44, anything).amidMarks(),
-		bind("f", "find", "find text in its history", onView((*model).findInHistory)).writes().inFooter(45, anything).amidMarks(),
+		bind("b ctrl+u", "history", "scroll back through its history", onView((*model).pageBack)).inFooter(44, begun).amidMarks(),
+		bind("f", "find", "find text in its history", onView((*model).findInHistory)).writes().inFooter(45, begun).amidMarks(),
 	)
 }
 
@@ -64,8 +64,12 @@ func viewKeys() keyTable {
 		pinned   = ifView(func(_ *model, v view) bool { return v.Pinned })
 		plans    = ifView(func(_ *model, v view) bool { return atRest(v) && !v.Program.Plain() && v.Approach == "" })
 		proposes = ifView(func(_ *model, v view) bool { return atRest(v) && v.Approach == board.ApproachProposed })
-		merges   = ifView(func(_ *model, v view) bool { return atRest(v) && v.HasWorktree() && !v.Merging.UnderWay() })
-		behind   = ifView(func(_ *model, v view) bool { return atRest(v) && v.Behind() > 0 })
+		merges   = ifView(func(_ *model, v view) bool {
+			return atRest(v) && v.HasWorktree() && !v.Merging.UnderWay() && !v.Merged()
+		})
+		lands    = func(m *model) bool { return merges(m) && m.selectedView().Place.Remote == "" }
+		rests    = ifView(func(_ *model, v view) bool { return atRest(v) })
+		behind   = ifView(func(_ *model, v view) bool { return atRest(v) && v.Behind() > 0 && !v.Merged() && !v.Updating.UnderWay })
 		talks    = ifView(func(_ *model, v view) bool { return v.Conversation.ID != "" })
 		anything = ifView(func(*model, view) bool { return true })
 	)
@@ -79,10 +83,10 @@ func viewKeys() keyTable {
 		bind("P", "plan", "ask for a plan first; follow-ups change it", onView((*model).askApproach)).writes().inFooter(47, plans),
 		bind("a", "approve", "approve its plan", onView((*model).approveApproach)).inFooter(2, proposes),
 		bind("F", "fork", "fork its conversation into a new view", onView((*model).fork)).writes().inFooter(48, talks),
-		bind("I", "hand over", "make a WorkItem of its outcome and changes", onView((*model).makeItemFrom)).writes().givesWay(),
-		bind("m", "merge", "merge its worktree", onView((*model).mergeView)).inFooter(3, merges),
+		bind("I", "hand over", "make a WorkItem of its outcome and changes", onView((*model).makeItemFrom)).when(rests).writes().givesWay(),
+		bind("m", "merge", "merge its worktree", onView((*model).mergeView)).inFooter(3, lands),
 		bind("U", "update", "bring its base into its worktree", onView((*model).updateView)).inFooter(4, behind).givesWay(),
-		bind("M", "squash", "merge its worktree as one commit", onView((*model).squashView)).givesWay(),
+		bind("M", "squash", "merge its worktree as one commit", onView((*model).squashView)).when(lands).givesWay(),
 		bind("O", "pull request", "push its branch and open a pull request", onView((*model).pullView)).inFooter(49, merges),
 	)
 }
@@ -101,18 +105,20 @@ func itemKeys() keyTable {
 			return it.Behind() > 0 && (it.Phase == board.PhaseAccepted || it.Phase == board.PhaseEscalated)
 		})
 		denied   = ifItem(func(it item) bool { return len(it.Allowable()) > 0 })
-		isStuck  = ifItem(func(it item) bool { return it.StuckAction() != nil })
+		isStuck  = ifItem(func(it item) bool { return it.StuckAction() != nil && !it.Phase.Over() })
 		over     = ifItem(func(it item) bool { return it.Phase.Over() })
 		archived = ifItem(func(it item) bool { return it.Archived })
 		blocked  = func(m *model) bool { return m.state.ItemRow(m.selectedItem()).Blocked != 0 }
+		unfolded = func(m *model) bool { return m.unfolded[m.selectedItem().ID] }
+		folded   = func(m *model) bool { return begun(m) && !unfolded(m) }
 		long     = func(m *model) bool {
 			return m.firstPage != nil && len(m.firstPage.lines) > m.layout.side.Inside().Height
 		}
 	)
 	return within(scopeItem,
 		bind("enter", "actions", "unfold its Actions; again to fold them", onItem((*model).toggleFold)).needsList().inFooter(10, begun).amidMarks(),
-		bind("right", "unfold", "unfold them", fold(true)).needsList().amidMarks(),
-		bind("left", "fold", "fold them", fold(false)).amidMarks(),
+		bind("right", "unfold", "unfold them", fold(true)).when(folded).needsList().amidMarks(),
+		bind("left", "fold", "fold them", fold(false)).when(unfolded).amidMarks(),
 		bind("space", "talk", "talk to its lead", onItem((*model).talk)).writes().inFooter(pressing, open),
 		bind("i", "answer", "answer its dialog or its question", onItem((*model).answerItem)).writes().inFooter(1, blocked).amidMarks(),
 		bind("a", "approve", "approve it, or set it going again", onItem((*model).approve)).inFooter(2, stopped),
@@ -127,7 +133,7 @@ func itemKeys() keyTable {
 		bind("x", "archive", "archive it; again to bring it back", onItem((*model).archiveItem)).inFooter(12, over).called("bring back", archived),
 		bind("O", "pull request", "push its branch and open a pull request", onItem((*model).pullItem)).inFooter(24, mergeable),
 		bind("J ctrl+d", "scroll", "scroll its overview down", scroll(1)).inFooter(16, long).amidMarks(),
-		bind("K ctrl+u", "scroll up", "scroll it up", scroll(-1)).amidMarks(),
+		bind("K ctrl+u", "scroll up", "scroll it up", scroll(-1)).when(long).amidMarks(),
 	)
 }
 
@@ -144,10 +150,16 @@ func boardKeys() keyTable {
 	turn := func(by int) func(*model) { return func(m *model) { m.turnTab(by) } }
 	needed := func(m *model) bool {
 		blocked := m.list.groups[groupNeedsYou]
-		return blocked > 1 || blocked == 1 && (m.list.selected == nil || m.list.selected.group != groupNeedsYou)
+		return m.list.asking > 0 || blocked > 1 || blocked == 1 && (m.list.selected == nil || m.list.selected.group != groupNeedsYou)
 	}
 	hidden := func(m *model) bool { return m.list.selected != nil && m.layout.side.Height == 0 }
 	selected := func(m *model) bool { return m.list.selected != nil }
+	changes := func(m *model) bool {
+		if it := m.selectedItem(); it != nil {
+			return it.Epoch > 0 && it.Place.Isolated()
+		}
+		return m.selectedView() != nil && m.selectedView().Branch != ""
+	}
 	return within(scopeBoard,
 		bind("n", "new", "start a new session", (*model).openSessionForm).inFooter(13, nil),
 		bind("w", "work", "make a new WorkItem", (*model).openAddItemForm).inFooter(14, nil),
@@ -156,12 +168,13 @@ func boardKeys() keyTable {
 		bind("tab", "next", "next row that needs you, then unread ones", (*model).nextNeeding).inFooter(5, needed),
 		bind("]", "tabs", "next tab of the side pane", turn(1)).inFooter(22, selected),
 		bind("[", "previous tab", "previous tab", turn(-1)),
-		bind("D", "diff", "go to the Diff tab", (*model).showDiff).inFooter(15, selected),
+		bind("D", "diff", "go to the Diff tab", (*model).showDiff).inFooter(15, changes),
 		bind("z", "zoom", "zoom: the side pane fills the terminal", (*model).zoom).inFooter(12, hidden),
 		bind("t", "shell", "open a shell in the row's directory", (*model).openShell).inFooter(52, selected),
-		bind("T", "digest", "show the digest of what has happened", (*model).toggleDigest).inFooter(29, func(m *model) bool { return m.digest == nil }).givesWay(),
+		bind("T", "digest", "show the digest of what has happened", (*model).toggleDigest).inFooter(29, func(m *model) bool { return m.digest == nil && len(m.list.all) > 0 }).givesWay(),
 		bind("W", "pause", "pause all WorkItems; again to resume", (*model).togglePause),
 		bind("C", "connect", "connect machines now; ssh may ask you", (*model).connect).givesWay().forMachines(),
+		bind(": ctrl+p", paletteName, "find any action by name, and run it", (*model).openPalette).inFooter(17, nil).givesWay(),
 		bind("?", "help", "show the keys", (*model).openHelp),
 		bind("ctrl+z", "suspend", "suspend the board", (*model).suspend),
 		bind("q ctrl+c", "quit", "quit; sessions go on", (*model).quit).inFooter(30, nil).leaves(),

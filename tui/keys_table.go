@@ -37,6 +37,7 @@ var (
 	scopePrompt       = scope{"prompt", "Filter, find and rename"}
 	scopeQuestion     = scope{"question", "A question"}
 	scopeRefusal      = scope{"refusal", "A refusal"}
+	scopePalette      = scope{"palette", "The palette"}
 	scopeHelp         = scope{"help", "This help"}
 )
 
@@ -55,7 +56,7 @@ type binding struct {
 
 	// rank places it in the footer, lowest first. Zero keeps it out.
 	rank int
-	// useful, if set, says whether it belongs in the footer just now.
+	// useful, if set, says whether it has something to do just now, and so is offered.
 	useful func(*model) bool
 	// The footer says otherName while renamed, if set, holds.
 	otherName string
@@ -156,10 +157,9 @@ func (t keyTable) forFooter(m *model) []*binding {
 	_, inSide := m.top().(sideMode)
 	for i, b := range t {
 		switch {
-		case b.rank == 0 || !m.offers(&b) || len(b.keys) == 0 || !slices.Contains(scopes, b.scope):
-		case b.actsOnOneRow() && m.digestHidesSelection():
+		case b.rank == 0 || len(b.keys) == 0 || !slices.Contains(scopes, b.scope):
 		case b.scope != scopes[0] && (inSide && b.rank > pressing || scopes[0] == scopeMarked):
-		case t.lookUp(scopes, b.keys[0]) == &t[i] && (b.useful == nil || b.useful(m)):
+		case t.lookUp(scopes, b.keys[0]) == &t[i] && m.applies(&b):
 			offered = append(offered, &t[i])
 		}
 	}
@@ -235,7 +235,7 @@ func ifMessage(holds func(*board.Message) bool) func(*model) bool {
 func newKeyTable() keyTable {
 	return slices.Concat(
 		listKeys(), sessionKeys(), viewKeys(), itemKeys(), markedKeys(), boardKeys(),
-		textKeys(), queueKeys(), diffKeys(), pageKeys(), historyKeys(), dialogKeys(),
+		textKeys(), queueKeys(), diffKeys(), pageKeys(), historyKeys(), dialogKeys(), paletteKeys(),
 	)
 }
 

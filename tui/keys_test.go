@@ -74,19 +74,6 @@ func TestKeysCanBeSwappedOrTakenAway(t *testing.T) {
 	})
 }
 
-func TestTheHelpHasEveryKey(t *testing.T) {
-	play(t, 200, 110, nothing, func(h *harness) {
-		h.press("?")
-		for _, b := range h.keys {
-			if b.needsMachines {
-				h.miss(b.help)
-			} else if b.scope != scopeHelp {
-				h.see(strings.Join(b.keys, " "), b.help)
-			}
-		}
-	})
-}
-
 func TestTheDocsHaveTheKeyTable(t *testing.T) {
 	const path, begin, end = "../docs/board.md", "<!-- begin: go test ./tui -update -->\n", "<!-- end -->\n"
 	page, err := os.ReadFile(path)
@@ -132,21 +119,5 @@ func TestTheFooterSaysHowToUndo(t *testing.T) {
 		h.pick(cancelled)
 		h.press("x A")
 		h.see("x bring back")
-	})
-}
-
-func TestTheHelpPagesToItsEndAndBack(t *testing.T) {
-	play(t, 120, 40, busyDay, func(h *harness) {
-		h.press("?")
-		first := h.screen()
-		h.see("The list", "A new session") // two columns
-		h.press("space")
-		h.see("Signs")
-		h.press("space space")
-		h.miss(" more ─")
-		h.press("b b b")
-		if h.screen() != first {
-			t.Errorf("not back at the beginning:\n%s", h.screen())
-		}
 	})
 }

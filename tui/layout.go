@@ -19,6 +19,8 @@ const (
 	// Below this size nothing useful can be drawn.
 	minCols, minRows = 30, 10
 	maxNoticeLines   = 4
+	// So few lines of the panes are not worth showing around a floating box.
+	maxSliverRows = 3
 )
 
 // layout is where everything is. A pane that is out of sight has no area.
@@ -156,6 +158,11 @@ func (m *model) draw() tea.View {
 	lines := slices.Concat(l.header, list, side.lines, l.dock.lines, l.footer)
 	if len(l.float.lines) > 0 {
 		m.theme.Fade(lines[l.body.Y : l.body.Y+len(list)+len(side.lines)])
+		if l.floatArea.Width == l.body.Width && l.floatArea.Height+maxSliverRows >= l.body.Height {
+			for y := range l.body.Height {
+				lines[l.body.Y+y] = paint.Spaces(l.body.Width)
+			}
+		}
 		m.theme.Overlay(lines, l.float.lines, l.floatArea)
 	}
 	place(side.cursor, l.side.X, l.side.Y)

@@ -20,6 +20,8 @@ type list struct {
 	marked map[rowKey]bool
 	// visited is the last row that was gone to because it needed the person.
 	visited rowKey
+	// pointed is set once the person has chosen a row. Until then the selected one is merely the first.
+	pointed bool
 	// actedOn is the selected row, once a key has acted on it.
 	actedOn rowKey
 	// displaced is the row that was selected until the filter hid it.
@@ -216,7 +218,7 @@ func (l *list) visitNext() bool {
 	}
 	next := round[(slices.Index(round, here)+1)%len(round)]
 	l.selectRow(next)
-	l.visited = next.key()
+	l.visited, l.pointed = next.key(), true
 	return next.unread || next.group == groupNeedsYou
 }
 

@@ -96,6 +96,7 @@ type common struct {
 	// digest is set while it stands in the list's place.
 	digest  *digestPane
 	absence absence
+	tour    tour
 
 	size   board.Size
 	layout layout

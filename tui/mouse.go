@@ -77,7 +77,7 @@ func (m *model) clickRow(y int) {
 		return
 	}
 	r, last := lines[y].row, m.clicked
-	m.notice, m.clicked = notice{}, click{r.key(), m.now}
+	m.notice, m.clicked, m.list.pointed = notice{}, click{r.key(), m.now}, true
 	m.closeSide()
 	m.list.selectRow(r)
 	if last.row == r.key() && m.now.Sub(last.at) < doubleClickTime {

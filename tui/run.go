@@ -27,6 +27,15 @@ const framesPerSecond = 120
 // Run shows the board until the person quits or ctx ends. Sessions go on. It
 // returns [viewer.ErrNoTerminal] unless input and output are a terminal.
 func Run(ctx context.Context, h home.Home, client *api.Client, hosts viewer.Hosts) error {
+	return run(ctx, h, client, hosts, nil)
+}
+
+// RunTour is [Run] with a line that says what to press next.
+func RunTour(ctx context.Context, h home.Home, client *api.Client, hosts viewer.Hosts) error {
+	return run(ctx, h, client, hosts, newTour())
+}
+
+func run(ctx context.Context, h home.Home, client *api.Client, hosts viewer.Hosts, tips tour) error {
 	tty := viewer.Terminal{In: os.Stdin, Out: os.Stdout}
 	if err := tty.Check(); err != nil {
 		return err
@@ -62,6 +71,7 @@ func Run(ctx context.Context, h home.Home, client *api.Client, hosts viewer.Host
 		digestAfter: settings.Board.DigestAfter.Duration,
 		keys:        keys, theme: settings.Board.Theme, ring: settings.Notify.Terminal, defaultAgent: settings.DefaultAgent,
 	})
+	m.tour = tips
 	others := machines.Open(h, settings)
 	defer others.Close()
 	for _, far := range others.All() {

@@ -57,6 +57,8 @@ var shots = []struct {
 	{"digest", morning, func(*harness) {}},
 	{"digest, further down", morning, func(h *harness) { h.press("G") }},
 	{"help", busyDay, func(h *harness) { h.press("?") }},
+	{"help, searched", busyDay, func(h *harness) { h.press("? /"); h.write("merge") }},
+	{"palette", busyDay, func(h *harness) { h.press(":"); h.write("re") }},
 }
 
 func TestScreens(t *testing.T) {
