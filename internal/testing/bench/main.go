@@ -13,6 +13,9 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+
+	"muster/internal/testing/rig"
+	"muster/internal/testing/rig/sshd"
 )
 
 // measure is a group of the table's rows that share a setting.
@@ -24,7 +27,7 @@ type measure struct {
 var measures = []measure{
 	{"output", absorb}, {"echo", echo}, {"flood", echoInFlood}, {"idle", idle}, {"memory", memory},
 	{"send", send}, {"ls", list}, {"board", bigBoard}, {"archive", archive}, {"search", searches},
-	{"commands", commands}, {"recovery", recovery}, {"gate", gate},
+	{"commands", commands}, {"recovery", recovery}, {"gate", gate}, {"machines", machines},
 }
 
 func main() {
@@ -40,19 +43,30 @@ func main() {
 	for _, m := range measures {
 		names = append(names, m.name)
 	}
-	short := flag.Bool("short", false, "take a fifth of the samples")
-	binary := flag.String("muster", "", "measure this `binary` rather than building one")
-	flag.Usage = func() {
+	flags := flag.NewFlagSet("bench", flag.ExitOnError) // without those of the rig
+	short := flags.Bool("short", false, "take a fifth of the samples")
+	binary := flags.String("muster", "", "measure this `binary` rather than building one")
+	flags.Usage = func() {
 		fmt.Fprintf(os.Stderr, "usage: go run ./internal/testing/bench [flags] [%s]...\n", strings.Join(names, " | "))
-		flag.PrintDefaults()
+		flags.PrintDefaults()
 	}
-	flag.Parse()
-	if slices.ContainsFunc(flag.Args(), func(name string) bool { return !slices.Contains(names, name) }) {
-		flag.Usage()
+	check(flags.Parse(os.Args[1:]))
+	if slices.ContainsFunc(flags.Args(), func(name string) bool { return !slices.Contains(names, name) }) {
+		flags.Usage()
 		os.Exit(2)
 	}
-	if flag.NArg() > 0 {
-		names = flag.Args()
+	if flags.NArg() > 0 {
+		names = flags.Args()
+	}
+	if slices.Contains(names, "machines") {
+		_, err := sshd.Find()
+		if err == nil {
+			err = rig.IsolateNetwork()
+		}
+		if err != nil {
+			fmt.Fprintln(os.Stderr, "bench: machines is left out:", err)
+			names = slices.DeleteFunc(names, func(name string) bool { return name == "machines" })
+		}
 	}
 	if err := run(names, *binary, *short); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)

@@ -27,6 +27,7 @@ type rival interface {
 	attach(session string) *exec.Cmd
 	send(session, text string) *exec.Cmd
 	list() *exec.Cmd
+	stop(session string)
 }
 
 // rivals are muster and then tmux.
@@ -87,6 +88,7 @@ func (m muster) coordinator() int {
 
 func (m muster) attach(session string) *exec.Cmd     { return m.command("attach", session) }
 func (m muster) send(session, text string) *exec.Cmd { return m.command("send", session, text) }
+func (m muster) stop(session string)                 { output(m.command("stop", session)) }
 func (m muster) list() *exec.Cmd                     { return m.command("ls") }
 func (m muster) close()                              { output(m.command("shutdown", "--sessions")) }
 
@@ -110,6 +112,7 @@ func (t tmux) server(string) int {
 }
 
 func (t tmux) attach(session string) *exec.Cmd { return t.command("attach", "-t", session) }
+func (t tmux) stop(session string)             { output(t.command("kill-session", "-t", session)) }
 func (t tmux) list() *exec.Cmd                 { return t.command("ls") }
 func (t tmux) close()                          { output(t.command("kill-server")) }
 

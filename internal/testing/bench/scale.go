@@ -30,7 +30,7 @@ func bigBoard(l *lab) []row {
 	var starts, keys []time.Duration
 	for range l.samples(10) {
 		l.pause(time.Second / 2)
-		start, moves := visitBoard(m)
+		start, moves := visitBoard(m, " 1 of ")
 		starts, keys = append(starts, start), append(keys, moves...)
 	}
 	return []row{
@@ -39,13 +39,14 @@ func bigBoard(l *lab) []row {
 	}
 }
 
-// visitBoard opens a board, and moves down its list.
-func visitBoard(m muster) (start time.Duration, moves []time.Duration) {
+// visitBoard opens a board, waits for a text that shows it to be whole, and moves down its list.
+func visitBoard(m muster, whole string) (start time.Duration, moves []time.Duration) {
 	const keys, gap = 30, 25 * time.Millisecond
 	began := time.Now()
 	t := openTerminal(m.command(), boardCols, boardRows)
 	defer t.close()
-	start = t.await(func() bool { return t.wholeFrame() && strings.Contains(t.text(), " 1 of ") }).Sub(began)
+	start = t.await(func() bool { return t.wholeFrame() && strings.Contains(t.text(), whole) }).Sub(began)
+	t.press("g") // the selection begins with whichever machine answers first
 	t.watch(time.Second / 2)
 	for n := range keys {
 		position, pressed := fmt.Sprintf(" %d of ", n+2), time.Now()
