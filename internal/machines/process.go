@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"context"
 	"errors"
+	"io"
 	"os"
 	"os/exec"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"syscall"
 	"time"
 
+	"muster/internal/rawio"
 	"muster/internal/textutil"
 )
 
@@ -26,6 +28,7 @@ const (
 // process is the ssh or `via` command, whose input and output are those of a shell on the far side.
 type process struct {
 	*bufio.Reader
+	io.Writer
 	stdin, stdout *os.File
 	kill          context.CancelFunc
 	// ended is closed once complaint and exitCode are set.
@@ -65,7 +68,8 @@ func (m *Machine) start(ctx context.Context, script string) (_ *process, err err
 	}
 	defer theirOutput.Close()
 	stderr := textutil.ClipEnds(maxComplaint)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr, p.Reader = theirInput, theirOutput, stderr, bufio.NewReaderSize(p.stdout, maxLine)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr, p.Reader = theirInput, theirOutput, stderr, bufio.NewReaderSize(rawio.Wrap(p.stdout), maxLine)
+	p.Writer = rawio.Wrap(p.stdin)
 	detach(cmd)
 	if err := cmd.Start(); err != nil {
 		return nil, err
@@ -97,8 +101,6 @@ func detach(cmd *exec.Cmd) {
 func environment() []string {
 	return slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "MUSTER_") })
 }
-
-func (p *process) Write(b []byte) (int, error) { return p.stdin.Write(b) }
 
 func (p *process) Close() error {
 	defer p.kill()

@@ -7,8 +7,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net"
 	"os"
 	"os/exec"
+	"runtime"
+	"syscall"
 
 	"github.com/libp2p/go-yamux/v5"
 
@@ -16,10 +19,14 @@ import (
 	"muster/coordinator/api"
 	"muster/host/viewer"
 	"muster/internal/build"
+	"muster/internal/rawio"
 )
 
 // Serve is the far side of one link, until that ends. The process must end then too, since a read of in may go on.
-func Serve(machine api.Local, in io.Reader, out io.WriteCloser) error {
+func Serve(machine api.Local, in, out *os.File) error {
+	// With more, every key would first wake a second thread to look for work.
+	runtime.GOMAXPROCS(1)
+	in, out = unblocked(in), unblocked(out)
 	stamp := build.Running()
 	userHome, _ := os.UserHomeDir() // without one, only absolute paths mean something
 	greeting, err := json.Marshal(Greeting{
@@ -31,10 +38,7 @@ func Serve(machine api.Local, in io.Reader, out io.WriteCloser) error {
 	if _, err := fmt.Fprintf(out, "\n%s%s\n", Mark, greeting); err != nil {
 		return err
 	}
-	session, err := yamux.Server(pipes{struct {
-		io.Reader
-		io.WriteCloser
-	}{in, out}}, settings(farKeepAlive, maxStreams), nil)
+	session, err := yamux.Server(pipes{quick{rawio.Wrap(in), rawio.Wrap(out), out}}, settings(farKeepAlive, maxStreams), nil)
 	if err != nil {
 		return err
 	}
@@ -42,6 +46,20 @@ func Serve(machine api.Local, in io.Reader, out io.WriteCloser) error {
 		go serve(machine, stream)
 	}
 	return nil
+}
+
+// quick is a stream whose keys and echoes go through package rawio.
+type quick struct {
+	io.Reader
+	io.Writer
+	io.Closer
+}
+
+// unblocked returns a file that the runtime waits for without a thread.
+func unblocked(f *os.File) *os.File {
+	fd := f.Fd()
+	_ = syscall.SetNonblock(int(fd), true) // it fails only for one that is closed, as its first use will
+	return os.NewFile(fd, f.Name())
 }
 
 // serve answers one stream. Its errors are that the client has hung up.
@@ -95,7 +113,11 @@ func open(ctx context.Context, machine api.Local, o opening) (r reply, peer io.R
 		response, err := machine.Ask(ctx, o.Request.WithOwnEnv())
 		return reply{Response: &response}, nil, err
 	case forHost:
-		peer, err = hosts.Dial(o.Session)
+		var socket net.Conn
+		if socket, err = hosts.Dial(o.Session); err == nil {
+			stream := rawio.Wrap(socket)
+			peer = quick{stream, stream, socket}
+		}
 	case forLastScreen:
 		screen, err := hosts.LastScreen(o.Session)
 		return reply{Screen: &screen}, nil, err
