@@ -81,7 +81,6 @@ func (p *process) greeting() (greeting relay.Greeting, status Status) {
 
 // awaitMark reads up to a line that begins with one of the marks. If none comes, the status says why.
 func (p *process) awaitMark(status *Status, marks ...string) (mark, rest string) {
-	reached := false
 	for chatter := 0; chatter < maxChatter; {
 		raw, err := p.ReadSlice('\n')
 		if chatter += len(raw); errors.Is(err, bufio.ErrBufferFull) {
@@ -89,14 +88,15 @@ func (p *process) awaitMark(status *Status, marks ...string) (mark, rest string)
 		}
 		if err != nil {
 			status.State, status.Words = Silent, p.lastWords()
-			if p.ssh != nil && !reached && p.exitCode == sshFailed {
+			if p.ssh != nil && !p.reached.Load() && p.exitCode == sshFailed {
 				status.State = cmp.Or(needOf(p.complaint), Silent)
 			}
 			return "", ""
 		}
 		line := strings.TrimRight(string(raw), "\r\n")
 		if uname, ok := strings.CutPrefix(line, markReached); ok {
-			reached, status.Platform = true, platform(uname)
+			p.reached.Store(true)
+			status.Platform = platform(uname)
 		}
 		for _, mark := range marks {
 			if rest, ok := strings.CutPrefix(line, mark); ok {

@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -35,6 +36,8 @@ type process struct {
 	ended     chan struct{}
 	complaint string
 	exitCode  int
+	// reached is set once the far shell has spoken.
+	reached atomic.Bool
 	// ssh is nil for a `via` command.
 	ssh *ssh
 }
@@ -71,6 +74,13 @@ func (m *Machine) start(ctx context.Context, script string) (_ *process, err err
 	cmd.Stdin, cmd.Stdout, cmd.Stderr, p.Reader = theirInput, theirOutput, stderr, bufio.NewReaderSize(rawio.Wrap(p.stdout), maxLine)
 	p.Writer = rawio.Wrap(p.stdin)
 	detach(cmd)
+	withHelpers := cmd.Cancel
+	cmd.Cancel = func() error {
+		if p.ssh != nil && p.reached.Load() { // a jump host's ssh now serves the shared connection
+			return cmd.Process.Kill()
+		}
+		return withHelpers()
+	}
 	if err := cmd.Start(); err != nil {
 		return nil, err
 	}

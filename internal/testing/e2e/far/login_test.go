@@ -105,6 +105,7 @@ func TestThePersonsJumpHostAndSharedConnectionAreUsed(t *testing.T) {
 	l.Unset("machines.gate")
 	l.configureSSH("Host box\nProxyJump gate\nControlPath " + l.Scratch("own") + "\n")
 	l.fails(3, []string{"(not_found)"}, "show", "box/v1")
+	l.fails(3, []string{"(not_found)"}, "show", "box/v1")
 	rig.Expect(t, "connections through the jump host", gate.line.Connections(), 1)
 	rig.Expect(t, "muster took the person's socket", rig.Exists(l.Scratch("own")), false)
 
