@@ -154,7 +154,7 @@ type Tidy struct {
 }
 
 // CommitForPull commits what is uncommitted in a worktree that muster made, and
-// nothing in the person's own checkout. It yields Commit, and Pull with its branch and base.
+// nothing in the person's own checkout. It yields Commit, Source, and Pull with its branch and base.
 type CommitForPull struct {
 	Place         Place
 	Base, Message string
@@ -168,6 +168,7 @@ type PushAndOpen struct {
 	Place               Place
 	Request             PullRequest
 	Commit, Title, Body string
+	Draft               bool
 	// Automatic is set if no command waits for it. GivenUp is then the closed request that the person wants replaced.
 	Automatic bool
 	GivenUp   string
@@ -232,6 +233,7 @@ type JobResult struct {
 	Lag     Lag
 
 	Pull    PullRequest
+	Source  PullSource
 	Logs    []RemoteCheck
 	SetBack string
 }

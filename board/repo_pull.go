@@ -10,6 +10,8 @@ type OpenPull struct {
 	// Base, if set, takes the place of the branch that the work began from or,
 	// in the person's own checkout, of the repository's default branch.
 	Base string `json:"base,omitempty"`
+	// PullChoice counts only if the request is new.
+	PullChoice
 	// Environment names the caller's stored environment, which has its credentials.
 	Environment string `json:"-"`
 }
@@ -23,7 +25,9 @@ type Pulling struct {
 	Epoch int    `json:"epoch,omitempty"`
 	Base  string `json:"base,omitempty"`
 	// Environment is forgotten as soon as it has ended.
-	Environment string `json:"environment,omitempty"`
+	Environment string     `json:"environment,omitempty"`
+	Choice      PullChoice `json:"choice,omitzero"`
+	Source      PullSource `json:"source,omitzero"`
 	// Automatic is set if no command has asked for it, so that it has the item's own environment.
 	Automatic bool `json:"automatic,omitempty"`
 	// Commit is what is to be pushed.
@@ -72,11 +76,11 @@ func (c OpenPull) begin(tx *tx, p *Pulling, refusal error) error {
 	if p.UnderWay() && p.Base == c.Base {
 		return nil
 	}
-	if refusal != nil {
-		return refusal
+	if err := cmp.Or(c.check(), refusal); err != nil {
+		return err
 	}
 	tx.log(Event{})
-	*p = Pulling{Step: PullCommitting, Epoch: p.Epoch + 1, Base: c.Base, Environment: c.Environment}
+	*p = Pulling{Step: PullCommitting, Epoch: p.Epoch + 1, Base: c.Base, Environment: c.Environment, Choice: c.PullChoice}
 	return nil
 }
 
@@ -113,10 +117,11 @@ func (s *State) beingPushed(v *View) bool {
 }
 
 // job is the next step. Checked is the commit that the body tells of, if it tells of checks.
-func (p Pulling) job(key JobKey, place Place, title, body, checked string) Job {
-	var task Task = CommitForPull{Place: place, Base: p.Base, Message: Plain(title)}
+func (p Pulling) job(key JobKey, place Place, propose func(PullSource) PullText, checked string) Job {
+	text := p.Choice.over(propose(p.Source))
+	var task Task = CommitForPull{Place: place, Base: p.Base, Message: Plain(text.Title)}
 	if p.Step == PullPushing {
-		task = PushAndOpen{Place: place, Request: p.Request, Commit: p.Commit, Title: title, Body: pullBodyAt(p.Commit, checked, body)}
+		task = PushAndOpen{Place: place, Request: p.Request, Commit: p.Commit, Title: text.Title, Body: pullBodyAt(p.Commit, checked, text.Body), Draft: p.Choice.Draft}
 	}
 	key.Kind, key.Epoch = task.Kind(), p.Epoch
 	return Job{Key: key, Task: task, Environment: p.Environment}
@@ -133,7 +138,7 @@ func (tx *tx) advancePull(p *Pulling, pull *Pull, reference *string, result JobR
 	case p.Step == PullCommitting && turn != nil:
 		ended.Failure = Refusal{Code: Busy, Message: "nothing was pushed: " + turn.Error()}
 	case p.Step == PullCommitting:
-		p.Step, p.Commit, p.Request = PullPushing, result.Commit, result.Pull
+		p.Step, p.Commit, p.Request, p.Source = PullPushing, result.Commit, result.Pull, result.Source
 		return
 	default:
 		ended.Request, *reference = result.Pull, Summarize(result.Pull.URL)

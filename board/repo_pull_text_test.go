@@ -18,18 +18,18 @@ func TestPullBodyTellsOfTheLastChecksAndReview(t *testing.T) {
 		Head:     "abc",
 		Actions: []*Action{
 			{Kind: ActionImplement, Status: ActionSucceeded, Result: "Wrote it.\nTwice."},
-			{Kind: ActionImplement, Status: ActionSucceeded, Result: "Fixed it."},
+			{Kind: ActionImplement, Status: ActionSucceeded, Result: "Fixed it.", Revises: true},
 			{ID: ActionID(ActionVerify), Kind: ActionVerify, Commit: "abc", Checks: []Check{{Command: "make"}}},
 		},
 		Runs: []*Run{review(Blocking, "Wrong."), review(Advisory, "Long.")},
 	}
-	want := "Export CSV.\n\n## Criteria\n\n- Quotes commas\n\n## Changes\n\n- Wrote it.\n  Twice.\n- Fixed it.\n\n" +
-		"## Checks\n\n- `make` passed\n\n## Review\n\n- By the agent codex, of abc: Read it.\n- **advisory**: Long."
-	if body := it.pullBody(); body != want {
+	want := "Export CSV.\n\nWrote it.\nTwice.\n\n### Acceptance criteria\n\n- [ ] Quotes commas\n\n" +
+		"### Testing\n\n- `make` passed\n\nReviewed by an agent (codex). It noted:\n\n- Long."
+	if body := it.PullText(PullSource{}).Body; body != want {
 		t.Errorf("got\n%s\nwant\n%s", body, want)
 	}
 	it.Head = "revised"
-	if body := it.pullBody(); strings.Contains(body, "passed") || !strings.Contains(body, "None has run") {
+	if body := it.PullText(PullSource{}).Body; strings.Contains(body, "passed") || !strings.Contains(body, "No checks have run") || strings.Contains(body, "Reviewed") {
 		t.Errorf("the checks of an earlier commit are passed off as these:\n%s", body)
 	}
 	it.Runs = append(it.Runs, &Run{Role: RoleImplement, Status: RunClosing})
@@ -41,7 +41,7 @@ func TestPullBodyTellsOfTheLastChecksAndReview(t *testing.T) {
 func TestPullBodySaysWhenMoreIsPushedThanWasChecked(t *testing.T) {
 	for pushed, warns := range map[string]bool{"abc": false, "by hand": true} {
 		p := Pulling{Step: PullPushing, Commit: pushed}
-		body := p.job(JobKey{}, Place{}, "Title", "Body", "abc").Task.(PushAndOpen).Body
+		body := p.job(JobKey{}, Place{}, (&View{}).PullText, "abc").Task.(PushAndOpen).Body
 		if strings.Contains(body, "has changed since abc") != warns {
 			t.Errorf("pushing %q: %s", pushed, body)
 		}

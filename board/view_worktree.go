@@ -31,7 +31,7 @@ func (s *State) ViewJobs(v *View) []Job {
 	own.RepoConfig = v.RepoConfig
 	switch {
 	case v.Pulling.UnderWay():
-		return []Job{v.Pulling.job(JobKey{View: v.ID}, s.PlaceOf(v), v.Name, v.Reply, "")}
+		return []Job{v.Pulling.job(JobKey{View: v.ID}, s.PlaceOf(v), v.PullText, "")}
 	case v.Merging.UnderWay() && v.awaitsGitHub():
 		return nil
 	case v.Merging.UnderWay():

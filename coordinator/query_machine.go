@@ -25,6 +25,7 @@ var queries = map[api.Op]func(*coordinator, context.Context, api.Request) (api.R
 	api.OpPassage:        (*coordinator).passage,
 	api.OpAdoptable:      (*coordinator).adoptable,
 	api.OpIssues:         (*coordinator).issues,
+	api.OpPullText:       (*coordinator).pullText,
 	api.OpSurvey:         aboutDirectory(survey),
 	api.OpSubdirectories: aboutDirectory(subdirectories),
 	api.OpPager:          aboutDirectory(pager),
@@ -100,6 +101,31 @@ func (c *coordinator) diff(ctx context.Context, request api.Request) (response a
 	default:
 		response.Text, err = workspace.DiffOfView(ctx, place, v.Dir, request.Env)
 	}
+	return response, err
+}
+
+func (c *coordinator) pullText(ctx context.Context, request api.Request) (response api.Response, err error) {
+	var place board.Place
+	var propose func(board.PullSource) board.PullText
+	err = c.read(func() error {
+		if request.Item != 0 {
+			it, err := c.state.FindItem(request.Item)
+			if err == nil {
+				place, propose = it.Place, it.PullText
+			}
+			return err
+		}
+		v, err := c.state.FindView(request.View)
+		if err == nil {
+			place, propose = c.state.PlaceOf(v), v.PullText
+		}
+		return err
+	})
+	if err != nil {
+		return response, err
+	}
+	source, err := workspace.PullSource(ctx, place, request.Env)
+	response.PullText = propose(source)
 	return response, err
 }
 

@@ -102,37 +102,3 @@ func (m *model) overrule(it *board.Item) {
 	}
 	m.confirm("Accept "+m.nameOf(it.ID)+" as it is?", stakes, m.doAsShown(it, board.Overrule{Item: it.ID}, it.ID.String()+" is accepted by you"))
 }
-
-func (m *model) pullView(v *board.View) {
-	m.offerPull(v.ID, v.Name, board.OpenPull{View: v.ID}, m.state.MayPullView(v))
-}
-
-func (m *model) pullItem(it *board.Item) {
-	m.offerPull(it.ID, it.Title, board.OpenPull{Item: it.ID}, m.state.MayPullItem(it))
-}
-
-// offerPull asks nothing if the answer would be refused. The coordinator decides again at the answer.
-func (m *model) offerPull(id rowID, title string, pull board.OpenPull, err error) {
-	if err != nil {
-		m.complain("%v", err)
-		return
-	}
-	m.confirm("Push "+m.nameOf(id)+" and open a pull request?", "Its title will be: "+board.Plain(title), func() {
-		m.tell("pushing %s…", m.nameOf(id))
-		m.do(pull, "")
-	})
-}
-
-// tellPull says how the opening of a pull request has ended, if this change is its end.
-// Said with the change, it is never ahead of the row that the next key acts on.
-func (m *model) tellPull(before, after board.Pulling) {
-	switch {
-	case after.UnderWay() || !before.UnderWay() && before.Epoch == after.Epoch:
-	case after.Failure.Message != "":
-		m.complain("%s", after.Failure.Message)
-	case after.Request.Existed:
-		m.tell("pushed to %s", after.Request.URL)
-	case after.Request.URL != "":
-		m.tell("opened %s", after.Request.URL)
-	}
-}

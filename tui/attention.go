@@ -80,7 +80,7 @@ func (m *model) announce(update api.Update) {
 		}
 		m.tellMerge(v.ID, old.Merging, v.Merging, v.Place.Base, v.MergeRefused)
 		if old.ID != 0 {
-			m.tellPull(old.Pulling, v.Pulling)
+			m.tellPull(v.ID, old.Pulling, v.Pulling)
 			m.tellDrift(v.ID, old.Drift, v.Drift, v.Place.Base)
 			m.tellUpdate(v.ID, old.Updating, v.Updating, v.Place.Base, v.Drift)
 		}
@@ -93,7 +93,7 @@ func (m *model) announce(update api.Update) {
 		if old := m.state.Item(it.ID); old != nil {
 			m.shown.note(old, it, m.now)
 			m.tellMerge(it.ID, old.Merging, it.Merging, it.Place.Base, it.Question)
-			m.tellPull(old.Pulling, it.Pulling)
+			m.tellPull(it.ID, old.Pulling, it.Pulling)
 			m.tellDrift(it.ID, old.Drift, it.Drift, it.Place.Base)
 			m.tellUpdate(it.ID, old.Updating, it.Updating, it.Place.Base, it.Drift)
 			m.tellCleanup(it.ID, old.Cleanup, it.Cleanup)

@@ -48,7 +48,7 @@
 //	composer.go     a follow-up to one session
 //	message_box.go  any other text that is sent, such as a comment
 //	text_box.go     the history and the editor, which those share with forms
-//	form*.go        a new session, and a new or edited WorkItem
+//	form*.go        a new session, a new or edited WorkItem, and a pull request
 //	prompt.go       one line: a filter, a search or a name
 //	question.go     yes or no, and a refusal
 //	adopt.go        a conversation that was begun outside muster

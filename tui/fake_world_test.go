@@ -172,6 +172,12 @@ func (w *fakeWorld) Outlook(context.Context, board.ItemID) (api.Outlook, error) 
 	return w.outlook, nil
 }
 
+var proposed = board.PullText{Title: "Export orders as CSV", Body: "Closes acme/shop#12\n\nAccountants retype them today.\n\n### Testing\n\n- `make test` passed"}
+
+func (w *fakeWorld) ProposePull(context.Context, board.OpenPull) (board.PullText, error) {
+	return proposed, nil
+}
+
 func (w *fakeWorld) DiffOfView(context.Context, board.ViewID) (string, error) {
 	return w.diff, w.diffErr
 }

@@ -40,6 +40,7 @@ type machine interface {
 	Issues(ctx context.Context, dir string, query api.IssueQuery) ([]board.Candidate, error)
 	Agents(context.Context) ([]string, error)
 	Survey(ctx context.Context, dir, base string) (api.Survey, error)
+	ProposePull(context.Context, board.OpenPull) (board.PullText, error)
 	Outlook(context.Context, board.ItemID) (api.Outlook, error)
 	Subdirectories(ctx context.Context, dir string) ([]string, error)
 	FirstDirectory(ctx context.Context, dirs ...string) (string, error)

@@ -18,6 +18,7 @@ var neighbours = [][]scope{
 	{scopeList, scopeSession, scopeView, scopeBoard}, {scopeList, scopeItem, scopeBoard},
 	{scopeFollowUp, scopeText}, {scopeEditFollowUp, scopeText}, {scopeMessage, scopeText},
 	{scopeNewSession, scopeForm, scopeText}, {scopeAddItem, scopeForm, scopeText}, {scopeEditItem, scopeForm, scopeText},
+	{scopePull, scopeForm, scopeText},
 }
 
 func together(a, b scope) bool {

@@ -25,6 +25,7 @@ var (
 	scopeNewSession   = scope{"new_session", "A new session"}
 	scopeAddItem      = scope{"new_item", "A new WorkItem"}
 	scopeEditItem     = scope{"edit_item", "Editing a WorkItem"}
+	scopePull         = scope{"pull_request", "A new pull request"}
 	scopeForm         = scope{"form", "Any form"}
 	scopeText         = scope{"text", "Any text"}
 	scopeQueue        = scope{"queue", "The Queue tab"}

@@ -53,6 +53,7 @@ var shots = []struct {
 	{"activity", busyDay, func(h *harness) { h.pick(unread); h.press("[") }},
 	{"several", workDay, func(h *harness) { h.press("o v v v x") }},
 	{"import", busyDay, func(h *harness) { h.press("B tab") }},
+	{"pull request", workDay, func(h *harness) { h.pick(mergeable); h.press("O") }},
 	{"adopt", busyDay, func(h *harness) { h.press("N down") }},
 	{"digest", morning, func(*harness) {}},
 	{"digest, further down", morning, func(h *harness) { h.press("G") }},

@@ -118,3 +118,9 @@ func (c *Client) Examine(ctx context.Context) ([]Finding, error) {
 	response, err := c.route.Ask(ctx, Request{Op: OpExamine, Env: os.Environ()})
 	return response.Findings, err
 }
+
+// ProposePull returns the text that a new pull request would get, if the person left it to muster.
+func (c *Client) ProposePull(ctx context.Context, pull board.OpenPull) (board.PullText, error) {
+	response, err := c.query(ctx, Request{Op: OpPullText, View: pull.View, Item: pull.Item})
+	return response.PullText, err
+}

@@ -72,6 +72,7 @@ const (
 	OpSurvey         Op = "survey"          // one of Dirs, Base
 	OpSubdirectories Op = "subdirectories"  // one of Dirs
 	OpIssues         Op = "issues"          // one of Dirs, Issues
+	OpPullText       Op = "pull_text"       // View or Item
 	OpPager          Op = "pager"           // one of Dirs
 	OpFirstDirectory Op = "first_directory" // Dirs
 )
@@ -185,6 +186,7 @@ type Response struct {
 	Findings      []Finding      `json:"findings,omitempty"`
 
 	Candidates []board.Candidate `json:"candidates,omitempty"`
+	PullText   board.PullText    `json:"pull_text,omitzero"`
 
 	Prunable Prunable      `json:"prunable,omitzero"`
 	Holdings Holdings      `json:"holdings,omitzero"`

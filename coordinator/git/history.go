@@ -65,6 +65,17 @@ func (r Repo) File(ctx context.Context, commit, path string) (string, error) {
 	return r.ask(ctx, "cat-file", "blob", endOfOptions, commit+":"+path)
 }
 
+// FilesIn lists what a commit has in some folders, without what is below those. The top is ".".
+func (r Repo) FilesIn(ctx context.Context, commit string, folders ...string) ([]string, error) {
+	return r.list(ctx, append([]string{"ls-tree", "-z", "--name-only", "--full-tree", endOfOptions, commit}, folders...)...)
+}
+
+// Message returns a commit's message.
+func (r Repo) Message(ctx context.Context, commit string) (string, error) {
+	message, err := r.ask(ctx, "log", "--max-count=1", "--no-show-signature", "--format=%s%n%n%b", endOfOptions, commit, "--")
+	return strings.TrimSpace(message), err
+}
+
 // Contains reports whether a commit is in another's history, or is that one.
 func (r Repo) Contains(ctx context.Context, history, commit string) (bool, error) {
 	err := r.do(ctx, "merge-base", "--is-ancestor", endOfOptions, commit, history)

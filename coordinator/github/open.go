@@ -9,11 +9,7 @@ import (
 
 	"muster/board"
 	"muster/internal/crash"
-	"muster/internal/textutil"
 )
-
-// maxBodyBytes is within what GitHub takes.
-const maxBodyBytes = 60 << 10
 
 const openRetryPause = 2 * time.Second
 
@@ -83,10 +79,11 @@ func (g GH) create(ctx context.Context, task board.PushAndOpen, forkOwner string
 	if forkOwner != "" {
 		head = forkOwner + ":" + head
 	}
-	text := textutil.ClipStart(maxBodyBytes)
-	fmt.Fprint(text, board.Printable(task.Body))
-	args := []string{"pr", "create", "--head=" + head, "--base=" + task.Request.Base, "--title=" + board.Summarize(task.Title), "--body-file=-"}
-	answer, err := g.Run(ctx, text.String(), args...)
+	args := []string{"pr", "create", "--head=" + head, "--base=" + task.Request.Base, "--title=" + board.Plain(task.Title), "--body-file=-"}
+	if task.Draft {
+		args = append(args, "--draft")
+	}
+	answer, err := g.Run(ctx, board.Printable(task.Body), args...)
 	if err != nil {
 		return "", err
 	}

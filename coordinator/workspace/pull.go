@@ -22,6 +22,7 @@ func (w *worker) commitForPull(ctx context.Context, task board.CommitForPull) (r
 	if _, err := r.pushRemote(ctx); err != nil {
 		return result, err
 	}
+	source := r.pullSource(ctx) // before muster adds a commit of its own
 	if err := w.commitAll(ctx, r, task.Message); err != nil {
 		return result, err
 	}
@@ -37,7 +38,7 @@ func (w *worker) commitForPull(ctx context.Context, task board.CommitForPull) (r
 	if result.Commit = tip; task.Squash.First != "" {
 		result, err = w.squash(ctx, r, tip, task.Squash)
 	}
-	result.Pull = board.PullRequest{Branch: branch, Base: base}
+	result.Pull, result.Source = board.PullRequest{Branch: branch, Base: base}, source
 	return result, err
 }
 

@@ -38,7 +38,7 @@ func TestTheBoardPushesNothingIfATurnBeganBeforeItsAnswer(t *testing.T) {
 	b.Type("O")
 	b.AwaitText("open a pull request?")
 	w.Must("send", view, "a long task", "--wait", "confirmed")
-	b.Type("y")
+	b.Type("\r")
 	b.AwaitText("limits is in the middle of a turn")
 	expect(w, "what was pushed", w.Git("-C", origin, "branch"), "")
 }

@@ -29,7 +29,7 @@ func TestTheBoard(t *testing.T) {
 	step(b, "\x11", "IDLE")
 
 	step(b, "O", "open a pull request?")
-	step(b, "y", "opened "+pullURL)
+	step(b, "\r", "opened "+pullURL)
 	step(b, "my", "merged far/sixty into main")
 	rig.Expect(t, "what was merged", w.Read("limit.txt"), "60\n")
 
