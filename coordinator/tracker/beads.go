@@ -81,7 +81,10 @@ func showBeads(ctx context.Context, bd program, ids []string) (all []bead, err e
 	}
 	found, err := ask[[]bead](ctx, bd, append([]string{"show", "--json", "--"}, ids...)...)
 	if err == nil && len(found) != len(ids) { // bd may pass over one that it lacks
-		return nil, board.Refuse(board.NotFound, "beads has only %d of %s", len(found), board.Summarize(strings.Join(ids, ", ")))
+		missing := slices.DeleteFunc(slices.Clone(ids), func(id string) bool {
+			return slices.ContainsFunc(found, func(b bead) bool { return b.ID == id })
+		})
+		return nil, board.Refuse(board.NotFound, "beads has no issue %s", board.Summarize(strings.Join(missing, " or ")))
 	}
 	for _, b := range found {
 		if !slices.ContainsFunc(all, b.is) {
