@@ -33,9 +33,11 @@ func TestAnItemsRequestFollowsTheTemplateAndClosesItsIssue(t *testing.T) {
 func TestThePersonsOwnTextGoesFromAForkByFlagsOrByTheBoard(t *testing.T) {
 	w := newWorld(t)
 	w.hub.MakeFork()
-	w.Script(script.Turn{Run: "echo 60 > limit.txt", Reply: "Wrote the limiter."})
+	w.Script(script.Turn{Run: "echo 60 > limit.txt; git add .; git -c user.name=Agent -c user.email=agent@example.com commit -qm 'Add limits' -m 'One client could starve the rest.'"})
 	start := func(name string) string {
-		return w.Idle(rig.Generic, "--worktree", "--base", "upstream/main", "--name", name, "work")
+		id := w.Idle(rig.Generic, "--worktree", "--base", "upstream/main", "--name", name, "work")
+		w.AwaitDrained(id, "work")
+		return id
 	}
 	first := start("by-flags")
 	url := w.Must("pr", first, "--title", "--web $(true)", "--body", "", "--draft")
@@ -43,18 +45,20 @@ func TestThePersonsOwnTextGoesFromAForkByFlagsOrByTheBoard(t *testing.T) {
 	w.expectIn(again.Stderr, url+" was open already")
 	w.Must("archive", first)
 
-	start("add-limits")
+	start("by-board")
 	b := w.Terminal(140, 40)
-	b.AwaitText("add-limits")
+	b.AwaitText("by-board")
 	b.Type("O")
-	b.AwaitText("open a pull request?", "Add limits", "Wrote the limiter.")
-	expect(w, "pushed so far", w.Git("-C", w.hub.Bare(github.Fork), "branch", "--list", "*add-limits"), "")
+	b.AwaitText("open a pull request?", "Add limits", "could starve")
+	expect(w, "pushed so far", w.Git("-C", w.hub.Bare(github.Fork), "branch", "--list", "*by-board"), "")
 	b.Type(" now\t Twice.\r")
 	b.AwaitText("opened http")
+	b.Type("O")
+	b.AwaitText("Push by-board to #2?")
 
 	var got [][]any
 	for _, p := range w.hub.Pulls() {
 		got = append(got, []any{p.From, p.Base, p.Title, p.Body, p.Draft})
 	}
-	expect(w, "the requests", got, [][]any{{github.Fork, "main", "--web $(true)", "", true}, {github.Fork, "main", "Add limits now", "Wrote the limiter. Twice.", false}})
+	expect(w, "the requests", got, [][]any{{github.Fork, "main", "--web $(true)", "", true}, {github.Fork, "main", "Add limits now", "One client could starve the rest. Twice.", false}})
 }
