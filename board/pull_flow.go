@@ -12,6 +12,11 @@ func (it *Item) LandsByPull() bool { return it.Place.Isolated() && (it.PR || it.
 // be opened, revised and answered with nobody there.
 func (it *Item) SeesThrough() bool { return it.LandsByPull() && (it.PR || it.AutoMerge) }
 
+// LacksPull reports whether an item cannot land until the person opens a pull request.
+func (it *Item) LacksPull() bool {
+	return it.LandsByPull() && !it.SeesThrough() && it.Pull.State != PullOpen
+}
+
 // tendsPull reports whether muster may push an item unasked. A merge that is queued takes that too.
 func (it *Item) tendsPull() bool {
 	return it.SeesThrough() || it.LandsByPull() && it.Merging.UnderWay() && it.Pull.State == PullOpen
@@ -22,7 +27,7 @@ func (it *Item) askMerge() error {
 	if !it.LandsByPull() {
 		return nil
 	}
-	if !it.SeesThrough() && it.Pull.State != PullOpen {
+	if it.LacksPull() {
 		return it.Place.needsPull(it.ID.String(), "work pr "+it.ID.String())
 	}
 	it.Pull.MergeAsked, it.Pull.MergeSent, it.Pull.Look = true, false, it.Pull.Look+1

@@ -125,6 +125,8 @@ func (s *State) acceptedRow(it *Item) ItemRow {
 	notes := []string{"ready to merge"}
 	if !it.Place.Isolated() {
 		notes = []string{"ready", "not isolated"}
+	} else if it.LacksPull() {
+		notes = []string{"ready for a pull request"}
 	}
 	if it.Pull.State == PullOpen {
 		notes = append(notes, it.Pull.Short()+" "+it.Pull.Summary())

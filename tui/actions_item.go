@@ -138,6 +138,8 @@ func (m *model) mergeItem(it *board.Item) {
 		m.complain("%s is %s; only accepted work can be merged", it.ID, it.Phase)
 	case it.Merging.UnderWay() && !it.LandsByPull():
 		m.complain("%s is being merged", it.ID)
+	case it.LacksPull():
+		m.complain("muster never pushes to %s; %s opens a pull request", it.Place.Base, m.keys.first(scopeItem, "pull request"))
 	case !it.Place.Isolated():
 		m.doAsShown(it, board.Merge{Item: it.ID}, it.ID.String()+" changed your files directly, so there is nothing to merge")()
 	default:

@@ -93,3 +93,15 @@ func TestAMessageKeepsItsItemAndSurvivesARefusal(t *testing.T) {
 		}
 	})
 }
+
+func TestWorkOnARemoteBaseIsOfferedAPullRequestAndNoMerge(t *testing.T) {
+	play(t, 80, 24, workDay, func(h *harness) {
+		h.alter(mergeable, func(it *board.Item) { it.Place.Base, it.Place.Remote = "origin/main", "origin" })
+		h.pick(mergeable)
+		h.see("O pull request", "ready for a pull request")
+		h.miss("m merge")
+		h.press("m")
+		h.see("never pushes to origin/main; O opens a pull request")
+		h.wantAsked()
+	})
+}

@@ -69,6 +69,8 @@ func viewKeys() keyTable {
 		})
 		lands    = func(m *model) bool { return merges(m) && m.selectedView().Place.Remote == "" }
 		rests    = ifView(func(_ *model, v view) bool { return atRest(v) })
+		unopened = ifView(func(_ *model, v view) bool { return v.Place.Remote != "" && v.Pull.State != board.PullOpen })
+		lands    = func(m *model) bool { return merges(m) && !unopened(m) }
 		behind   = ifView(func(_ *model, v view) bool { return atRest(v) && v.Behind() > 0 && !v.Merged() && !v.Updating.UnderWay })
 		talks    = ifView(func(_ *model, v view) bool { return v.Conversation.ID != "" })
 		anything = ifView(func(*model, view) bool { return true })
@@ -87,7 +89,7 @@ func viewKeys() keyTable {
 		bind("m", "merge", "merge its worktree", onView((*model).mergeView)).inFooter(3, lands),
 		bind("U", "update", "bring its base into its worktree", onView((*model).updateView)).inFooter(4, behind).givesWay(),
 		bind("M", "squash", "merge its worktree as one commit", onView((*model).squashView)).when(lands).givesWay(),
-		bind("O", "pull request", "push its branch and open a pull request", onView((*model).pullView)).inFooter(49, merges),
+		bind("O", "pull request", "push its branch and open a pull request", onView((*model).pullView)).inFooter(49, merges).leadsIf(unopened),
 	)
 }
 
@@ -100,6 +102,8 @@ func itemKeys() keyTable {
 		begun       = ifItem(func(it item) bool { return len(it.Actions) > 0 })
 		stopped     = ifItem(func(it item) bool { return it.Phase == board.PhaseUnapproved || it.Phase == board.PhaseEscalated })
 		mergeable   = ifItem(func(it item) bool { return it.Phase == board.PhaseAccepted && it.Merging.Step == "" })
+		unopened    = ifItem((*board.Item).LacksPull)
+		lands       = func(m *model) bool { return mergeable(m) && !unopened(m) }
 		overrulable = ifItem(func(it item) bool { return it.Phase == board.PhaseEscalated && it.MayOverrule() == nil })
 		behind      = ifItem(func(it item) bool {
 			return it.Behind() > 0 && (it.Phase == board.PhaseAccepted || it.Phase == board.PhaseEscalated)
@@ -122,7 +126,7 @@ func itemKeys() keyTable {
 		bind("space", "talk", "talk to its lead", onItem((*model).talk)).writes().inFooter(pressing, open),
 		bind("i", "answer", "answer its dialog or its question", onItem((*model).answerItem)).writes().inFooter(1, blocked).amidMarks(),
 		bind("a", "approve", "approve it, or set it going again", onItem((*model).approve)).inFooter(2, stopped),
-		bind("m", "merge", "merge it", onItem((*model).mergeItem)).inFooter(1, mergeable),
+		bind("m", "merge", "merge it", onItem((*model).mergeItem)).inFooter(1, lands),
 		bind("U", "update", "bring its base into its branch", onItem((*model).updateItem)).inFooter(4, behind).givesWay(),
 		bind("Y", "overrule", "accept it despite failed checks or findings", onItem((*model).overrule)).inFooter(3, overrulable).givesWay(),
 		bind("R", "retry", "retry an Action, with an answer", onItem((*model).retry)).writes().inFooter(1, isStuck),
@@ -131,7 +135,7 @@ func itemKeys() keyTable {
 		bind("c", "cancel", "cancel it", onItem((*model).cancelItem)).inFooter(23, open),
 		bind("d", "done", "mark it done, without a merge", onItem((*model).completeItem)).inFooter(41, open),
 		bind("x", "archive", "archive it; again to bring it back", onItem((*model).archiveItem)).inFooter(12, over).called("bring back", archived),
-		bind("O", "pull request", "push its branch and open a pull request", onItem((*model).pullItem)).inFooter(24, mergeable),
+		bind("O", "pull request", "push its branch and open a pull request", onItem((*model).pullItem)).inFooter(24, mergeable).leadsIf(unopened),
 		bind("J ctrl+d", "scroll", "scroll its overview down", scroll(1)).inFooter(16, long).amidMarks(),
 		bind("K ctrl+u", "scroll up", "scroll it up", scroll(-1)).when(long).amidMarks(),
 	)

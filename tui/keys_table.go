@@ -57,6 +57,8 @@ type binding struct {
 
 	// rank places it in the footer, lowest first. Zero keeps it out.
 	rank int
+	// leads, if set, says when it is the row's next step, and so goes first.
+	leads func(*model) bool
 	// useful, if set, says whether it has something to do just now, and so is offered.
 	useful func(*model) bool
 	// The footer says otherName while renamed, if set, holds.
@@ -114,6 +116,11 @@ func (b binding) inFooter(rank int, useful func(*model) bool) binding {
 	return b
 }
 
+func (b binding) leadsIf(next func(*model) bool) binding {
+	b.leads = next
+	return b
+}
+
 func within(s scope, bindings ...binding) keyTable {
 	for i := range bindings {
 		bindings[i].scope = s
@@ -164,7 +171,13 @@ func (t keyTable) forFooter(m *model) []*binding {
 			offered = append(offered, &t[i])
 		}
 	}
-	slices.SortStableFunc(offered, func(a, b *binding) int { return cmp.Compare(a.rank, b.rank) })
+	rank := func(b *binding) int {
+		if b.leads != nil && b.leads(m) {
+			return 0
+		}
+		return b.rank
+	}
+	slices.SortStableFunc(offered, func(a, b *binding) int { return cmp.Compare(rank(a), rank(b)) })
 	return offered
 }
 

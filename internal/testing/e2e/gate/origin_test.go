@@ -144,4 +144,6 @@ func TestStartingSaysWhenTheBaseMayNotBeTheLatest(t *testing.T) {
 	expect(w, "exit code", offline.Code, 0)
 	w.expectIn("new", offline.Stderr, "origin/old could not be fetched, and is 3d old", "does not appear to be a git repository")
 	w.expectIn("show", w.Must("show", "v3"), "is 3d old")
+	w.writes("touch mine")
+	w.expectIn("an item", w.AwaitPhase(w.AddOneshot("Write", "--base", "origin/old"), board.PhaseAccepted).BaseWarning, "is 3d old")
 }
