@@ -67,7 +67,6 @@ func viewKeys() keyTable {
 		merges   = ifView(func(_ *model, v view) bool {
 			return atRest(v) && v.HasWorktree() && !v.Merging.UnderWay() && !v.Merged()
 		})
-		lands    = func(m *model) bool { return merges(m) && m.selectedView().Place.Remote == "" }
 		rests    = ifView(func(_ *model, v view) bool { return atRest(v) })
 		unopened = ifView(func(_ *model, v view) bool { return v.Place.Remote != "" && v.Pull.State != board.PullOpen })
 		lands    = func(m *model) bool { return merges(m) && !unopened(m) }

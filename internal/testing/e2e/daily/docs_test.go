@@ -97,7 +97,7 @@ func TestSettingsInTheDocsLoad(t *testing.T) {
 		path := filepath.Join(dir, board.RepoConfigFile)
 		rig.Expect(t, "writing it", os.WriteFile(path, []byte(s.text), 0o600), nil)
 		var err error
-		if strings.Contains(s.heading, board.RepoConfigFile) {
+		if strings.Contains(s.heading, board.RepoConfigFile) || strings.HasPrefix(s.text, "# "+board.RepoConfigFile) {
 			_, err = workspace.ReadRepoConfig(board.Place{Dir: dir})
 		} else if _, err = config.Load(path); err == nil {
 			err = tui.CheckKeys(path)
@@ -130,6 +130,7 @@ func TestExamplesInTheDocsRun(t *testing.T) {
 				w.AwaitPhase(w.Must("work", "add", "Report", "--approve", "--risk", "low", "--workflow", "oneshot"), board.PhaseAccepted)
 				return
 			}
+			w.makeTeamFor(s.text)
 			w.makeViewsFor(s.text)
 			w.makeItemsFor(s.text)
 			w.Write("README", "A change for git diff to show.\n")
@@ -163,6 +164,23 @@ func lastID(prefix, example string) (last int) {
 	return last
 }
 
+// makeTeamFor gives an example its origin and its trackers. The package teams has the real gh and bd.
+func (w world) makeTeamFor(example string) {
+	w.T.Helper()
+	switch {
+	case strings.Contains(example, "work import"):
+		w.install("gh", `case $2 in
+view) for n; do :; done; echo '{"number": '$n', "title": "An issue", "url": "https://git.invalid/acme/shop/issues/'$n'"}' ;;
+*) echo '[]' ;;
+esac`)
+		w.install("bd", "echo '[]'")
+		w.Write("issues.jsonl", `{"key": "SHOP-7", "title": "Add rate limits"}`)
+	case strings.Contains(example, "origin/main"), strings.Contains(example, " pr "):
+		w.withRemote()
+		w.Git("push", "--quiet", "origin", "main")
+	}
+}
+
 // makeViewsFor starts the agents that an example talks to, and fills the ids between them.
 func (w world) makeViewsFor(example string) {
 	w.T.Helper()
@@ -173,7 +191,10 @@ func (w world) makeViewsFor(example string) {
 			w.Must("new", "--", "true")
 		}
 	}
-	if strings.Contains(example, " fix-login") {
+	if regexp.MustCompile(`(update|pr) fix-login`).MatchString(example) {
+		view := w.Idle(rig.Claude, "--worktree", "--name", "fix-login")
+		w.Check(os.WriteFile(filepath.Join(w.View(view).Dir, "login.txt"), nil, 0o600))
+	} else if strings.Contains(example, " fix-login") {
 		w.Idle(rig.Claude, "--name", "fix-login", "look around")
 	}
 }
@@ -202,7 +223,7 @@ func (w world) makeItemsFor(example string) {
 	for range last - 1 {
 		w.Must("work", "add", "An earlier one")
 	}
-	if last > 0 && !strings.Contains(example, "work add") {
+	if last > 0 && !strings.Contains(example, "work add") && !strings.Contains(example, "work import") {
 		w.AwaitPhase(w.Must("work", "add", "Add rate limits", "--workflow", workflow, "--approve"), phase)
 	}
 }

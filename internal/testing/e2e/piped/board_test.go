@@ -30,6 +30,7 @@ func TestTheBoard(t *testing.T) {
 
 	step(b, "O", "open a pull request?")
 	step(b, "\r", "opened "+pullURL)
+	b.AwaitText("#12?") // the first look at it changes the row, which a merge must have seen
 	step(b, "my", "merged far/sixty into main")
 	rig.Expect(t, "what was merged", w.Read("limit.txt"), "60\n")
 
