@@ -53,6 +53,11 @@ func answerAnthropic(s *stream, a answer) {
 		return
 	}
 	s.event("content_block_stop", `"index":0`)
+	for i, call := range a.also {
+		s.event("content_block_start", `"index":%d,"content_block":{"type":"tool_use","id":"toolu_%d_%[1]d","name":%[3]s,"input":{}}`, i+1, a.serial, quote(call.tool))
+		s.event("content_block_delta", `"index":%d,"delta":{"type":"input_json_delta","partial_json":%s}`, i+1, quote(call.input))
+		s.event("content_block_stop", `"index":%d`, i+1)
+	}
 	s.event("message_delta", `"delta":{"stop_reason":%s},"usage":{"output_tokens":10}`, quote(stop))
 	s.event("message_stop", "")
 }

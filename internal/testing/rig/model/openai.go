@@ -59,6 +59,10 @@ func answerResponses(s *stream, a answer) {
 		return
 	}
 	s.event("response.output_item.done", `"item":%s`, item)
+	for i, call := range a.also {
+		s.event("response.output_item.done", `"item":%s`,
+			object("type", "function_call", "call_id", fmt.Sprint("call_", a.serial, "_", i), "arguments", call.input, "name", call.tool))
+	}
 	s.event("response.completed", `"response":{"id":"resp_%d","usage":{"input_tokens":100,"output_tokens":10,"total_tokens":110}}`, a.serial)
 }
 

@@ -18,6 +18,8 @@ type Step struct {
 	// detail, if set, is the error in the place of one made from text.
 	detail  string
 	compute func(Request) Step
+	// also are further calls in the same answer.
+	also []Step
 
 	after, until *Barrier
 }
@@ -37,6 +39,17 @@ func FailWith(status int, detail string) Step { return Step{status: status, deta
 
 // Compute leaves the step to be chosen when the request comes.
 func Compute(choose func(Request) Step) Step { return Step{compute: choose} }
+
+// Together makes several calls in one answer, to Claude Code or Codex. A rule needs a step for each result.
+func Together(calls ...Step) Step {
+	return Compute(func(r Request) Step {
+		first := calls[0].resolve(r)
+		for _, call := range calls[1:] {
+			first.also = append(first.also, call.resolve(r))
+		}
+		return first
+	})
+}
 
 // After holds the whole answer back until the barrier is released.
 func (s Step) After(g *Barrier) Step {
