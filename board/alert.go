@@ -28,6 +28,9 @@ type Notice struct {
 	// Subject is the id of the view or item, and Name what it is called.
 	Subject, Name string
 	Environment   string
+	// Dialog is what the view with the id Asker is asking, if the alert is about that.
+	Dialog Dialog
+	Asker  string
 }
 
 // Seen says that the person has looked at a view's last turn.
@@ -80,12 +83,13 @@ func (tx *tx) raiseAlerts() {
 	for _, id := range tx.opened {
 		v := tx.state.views[id]
 		if alert := tx.state.viewAlert(v); v.Alert.becomes(alert) && !v.Session.Status.Attached {
-			tx.notify(Notice{alert, v.ID.String(), v.Name, v.Environment})
+			tx.notify(Notice{Alert: alert, Subject: v.ID.String(), Name: v.Name, Environment: v.Environment}, v)
 		}
 	}
 	for _, it := range tx.items {
 		if alert := tx.state.itemAlert(it.Item); it.Alert.becomes(alert) && !tx.state.watched(it.Item) {
-			tx.notify(Notice{alert, it.ID.String(), Plain(it.Title), it.Environment})
+			notice := Notice{Alert: alert, Subject: it.ID.String(), Name: Plain(it.Title), Environment: it.Environment}
+			tx.notify(notice, tx.state.views[tx.state.ItemRow(it.Item).Blocked])
 		}
 	}
 }
@@ -109,7 +113,13 @@ func (a Alert) Follows(old Alert) bool {
 	return a.Occasion != "" && (a.Occasion != old.Occasion || a.Occasion == OccasionNeedsYou && a.Text != old.Text)
 }
 
-func (tx *tx) notify(n Notice) {
+// notify adds the dialog of the view that the notice is about, which may be nil.
+func (tx *tx) notify(n Notice, v *View) {
+	if v != nil && n.Occasion == OccasionNeedsYou {
+		if dialog, open := v.Session.OpenDialog(); open {
+			n.Dialog, n.Asker = dialog, v.ID.String()
+		}
+	}
 	if tx.Source != SourceUser {
 		tx.Notices = append(tx.Notices, n)
 	}

@@ -60,6 +60,7 @@ var authority = []grant{
 	{command: Interrupt{}, to: personOrAgent, fence: fencedOthers, limit: noDialog},
 	{command: PressKeys{}, to: personOrAgent, fence: fencedOthers},
 	{command: Attach{}, to: person, act: "attach to a session"},
+	{command: AnswerDialog{}, to: person, act: "answer a dialog"},
 	{command: StopAll{}, to: person, act: "stop every session"},
 
 	// Their messages.

@@ -26,6 +26,14 @@ const (
 	MaxSummaryLength = 200      // characters
 )
 
+// Limits on a dialog. Past one, its text is cut and marked as partial, or the answer is refused.
+const (
+	MaxDialogBytes   = 64 << 10
+	MaxDialogOptions = 32
+	maxOptionLength  = 1000     // characters
+	MaxAnswerBytes   = 16 << 10 // of the text that goes with an answer
+)
+
 // Limits on what muster tries by itself before it asks the person.
 const (
 	MaxRestarts   = 3   // resumes in a row of a session that keeps dying

@@ -11,6 +11,8 @@ type Session struct {
 	// Cursor is the number of the last journal record taken in.
 	Cursor int64  `json:"cursor,omitempty"`
 	Status Status `json:"status,omitzero"`
+	// Dialog is the last that its host has read. See [Session.OpenDialog].
+	Dialog *Dialog `json:"open_dialog,omitempty"`
 	// Progress is the current tool or step. It is not stored.
 	Progress string `json:"progress,omitempty"`
 	// Unresponsive is set while its host is known not to answer. It is not stored.
@@ -108,9 +110,11 @@ func (s Session) wasReady() bool { return s.InTurn() || s.Status.Activity == Act
 type Status struct {
 	Activity Activity `json:"activity"`
 	// Dialog is the kind of dialog that blocks the agent, and Detail its text.
-	Dialog Reason     `json:"dialog,omitempty"`
-	Detail string     `json:"detail,omitempty"`
-	Input  InputState `json:"gate"`
+	Dialog Reason `json:"dialog,omitempty"`
+	Detail string `json:"detail,omitempty"`
+	// Opening is set until the host has read that dialog off the screen.
+	Opening bool       `json:"opening,omitempty"`
+	Input   InputState `json:"gate"`
 	// Source is the source that decided Activity.
 	Source StateSource `json:"evidence,omitempty"`
 	// Degraded says which better source has stopped working, if one has.

@@ -14,12 +14,19 @@ type PressKeys struct {
 	View ViewID `json:"view"`
 }
 
+// AnswerDialog asks to answer a session's dialog. The answer itself goes to the host, which
+// alone knows whether that dialog is still open.
+type AnswerDialog struct {
+	View ViewID `json:"view"`
+}
+
 // StopAll asks to stop every session, and to start no job meanwhile.
 type StopAll struct{}
 
-func (Attach) Kind() Kind    { return "attach" }
-func (PressKeys) Kind() Kind { return "keys" }
-func (StopAll) Kind() Kind   { return "stop_all" }
+func (Attach) Kind() Kind       { return "attach" }
+func (PressKeys) Kind() Kind    { return "keys" }
+func (AnswerDialog) Kind() Kind { return "answer" }
+func (StopAll) Kind() Kind      { return "stop_all" }
 
 func (c Attach) apply(tx *tx) error {
 	_, err := tx.view(c.View)
@@ -27,6 +34,11 @@ func (c Attach) apply(tx *tx) error {
 }
 
 func (c PressKeys) apply(tx *tx) error {
+	_, err := tx.view(c.View)
+	return err
+}
+
+func (c AnswerDialog) apply(tx *tx) error {
 	_, err := tx.view(c.View)
 	return err
 }

@@ -75,6 +75,14 @@ func (tx *tx) observe(v *View, r Record) {
 	case RecordDenied:
 		tx.noteDenial(v, r.Reach)
 		return
+	case RecordDialog:
+		if s.Dialog = nil; r.Dialog.ID != "" {
+			s.Dialog = new(r.Dialog.Bounded())
+		}
+		return
+	case RecordAnswered:
+		tx.observeAnswer(v, r)
+		return
 	case RecordTurnEnded:
 		event.Detail = string(r.Failure.Kind)
 		tx.logFenced(v, event)
@@ -109,7 +117,7 @@ func (tx *tx) observe(v *View, r Record) {
 		if s.Running() {
 			s.Life, s.Ending, s.EndNote = Stopping, r.Ending, Summarize(r.Text)
 		}
-		s.AgentPID = 0
+		s.AgentPID, s.Dialog = 0, nil
 		event.Detail = cmp.Or(s.EndNote, string(s.Ending))
 		tx.logFenced(v, event)
 		return

@@ -20,6 +20,8 @@ type Record struct {
 	Failure      Failure        `json:"failure,omitzero"`
 	Ending       Ending         `json:"ending,omitempty"`
 	Reach        Reach          `json:"reach,omitzero"`
+	Dialog       Dialog         `json:"dialog,omitzero"`
+	Chosen       string         `json:"chosen,omitempty"`
 	Host         Process        `json:"host,omitzero"`
 	Agent        Process        `json:"agent,omitzero"`
 }
@@ -50,6 +52,8 @@ const (
 	RecordTyped        RecordKind = "typed"        // the Text of that prompt, if the agent gives it
 	RecordInterrupted  RecordKind = "interrupted"  // the person interrupted, At
 	RecordDenied       RecordKind = "denied"       // Reach
+	RecordDialog       RecordKind = "dialog"       // Dialog, unless it has closed
+	RecordAnswered     RecordKind = "answered"     // the person has Chosen an option, with a Text that is to follow
 	RecordExited       RecordKind = "exited"       // Ending, Text
 )
 

@@ -43,6 +43,7 @@ var commands = map[string]func(l line) board.Command{
 	"archive":   func(l line) board.Command { return board.Archive{View: l.view} },
 	"unarchive": func(l line) board.Command { return board.Unarchive{View: l.view, Environment: l.options["env"]} },
 
+	"answer":       func(l line) board.Command { return board.AnswerDialog{View: l.view} },
 	"seen":         func(l line) board.Command { return board.Seen{View: l.view} },
 	"record_pull":  func(l line) board.Command { return board.RecordPull{View: l.view, URL: l.text} },
 	"open_pull":    func(l line) board.Command { return board.OpenPull{View: l.view, Environment: "caller"} },
@@ -135,10 +136,13 @@ func (w *world) record(l line) board.Record {
 			r.Failure.Until = w.now.Add(wait)
 		}
 	}
+	if r.Kind == board.RecordDialog {
+		r.Dialog = board.Dialog{ID: "d1", Text: l.text}
+	}
 	if input, ok := inputs[board.Activity(r.Kind)]; ok {
 		r.Kind, r.Status = board.RecordStatus, board.Status{
 			Activity: board.Activity(r.Kind), Input: cmp.Or(board.InputState(l.options["gate"]), input),
-			Dialog: board.Reason(l.options["dialog"]), Detail: l.text, Attached: l.has("attached"), Stalled: l.has("stalled"),
+			Dialog: board.Reason(l.options["dialog"]), Detail: l.text, Attached: l.has("attached"), Stalled: l.has("stalled"), Opening: l.has("opening"),
 			Background: l.options["background"], Unclear: board.Doubt(l.options["unclear"]),
 		}
 	}

@@ -91,7 +91,7 @@ func (s *State) rowOf(v *View, head *Message) Row {
 		return Row{State: ViewState(v.Verdict), Summary: v.lastWord()}
 	case session.Running() && session.Unresponsive:
 		return needsInput(ReasonUnresponsive, hostDoesNotAnswer+": stop the session, then resume it")
-	case session.HasDialog():
+	case session.HasDialog() && !status.Opening:
 		return needsInput(cmp.Or(status.Dialog, ReasonQuestion), cmp.Or(status.Detail, "a dialog is open"))
 	case head != nil && head.Stage == Unknown && session.Life != Sweeping:
 		return needsInput(ReasonDelivery, "a follow-up may not have arrived: resend or drop it")
@@ -107,7 +107,7 @@ func (s *State) rowOf(v *View, head *Message) Row {
 		return Row{State: StateStarting, Summary: "making its worktree"}
 	case status.Unclear != "":
 		return needsInput(ReasonUnclear, status.Unclear.advice())
-	case status.Activity == ActivityStarting:
+	case status.Activity == ActivityStarting || status.Activity == ActivityGreeting:
 		return Row{State: StateStarting}
 	case status.Stalled:
 		return needsInput(ReasonStalled, "no progress for a long time")

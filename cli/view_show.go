@@ -87,6 +87,9 @@ func (o *output) printView(v api.View) {
 		field{"degraded", o.cell(yellow, v.Degraded)},
 		field{"gate", delivery},
 	)
+	if v.Dialog != nil {
+		o.printDialog(*v.Dialog)
+	}
 	if reply := strings.TrimSpace(board.Printable(v.Reply)); reply != "" && reply != v.Summary {
 		o.println("\n" + reply)
 	}

@@ -41,7 +41,6 @@ func (c *coordinator) copyAttachments(files []string) (copies []string, err erro
 	return copies, nil
 }
 
-
 // forgetUnattached removes the copies of a request that was refused, or was a repeat.
 func (c *coordinator) forgetUnattached(item board.ItemID, copies []string) {
 	if len(copies) == 0 {

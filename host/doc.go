@@ -10,5 +10,6 @@
 // connection is the coordinator's (control.go), an attached terminal's
 // (attach.go), a preview's (picture.go), or a single request. Output goes to the
 // emulator (screen.go), and all input passes one queue (input.go). What to type,
-// and when, is decided by package delivery, which acts through port.go.
+// and when, is decided by package delivery, which acts through port.go
+// and, for dialogs, answer.go.
 package host

@@ -44,7 +44,7 @@ func (s *session) start() (*exec.Cmd, error) {
 	settings, _ := config.Load(s.home.Config) // a mistake in it leaves the defaults
 	s.stopGrace = settings.Timing.StopGrace.Duration
 	s.machine = delivery.New(now, s, delivery.Setup{
-		Traits: s.adapter.Traits(), Timing: timing(settings),
+		Session: s.id, Traits: s.adapter.Traits(), Timing: timing(settings),
 		Plain: s.launch.Program.Plain(), Conversation: s.launch.Conversation,
 	})
 	s.do(s.machine.Tick)

@@ -39,7 +39,12 @@ func (s *session) serve(socket net.Conn) {
 	switch request.Op {
 	case protocol.OpPeek:
 		reply.Screen = s.picture(request.History)
+	case protocol.OpAnswer:
+		reply.Refusal = s.answerDialog(request)
 	case protocol.OpKeys:
+		if request.Dialog != "" {
+			s.awaitEcho()
+		}
 		s.do(func(now time.Time) { reply.Refusal = s.press(now, request) })
 	case protocol.OpHook:
 		denied := s.denials.Hook(request.Payload)

@@ -25,6 +25,7 @@ var views = table[board.View]{"views", 1, func(v *board.View) []column {
 		{"detail", &s.Status.Detail}, {"gate", &s.Status.Input}, {"evidence", &s.Status.Source},
 		{"degraded", &s.Status.Degraded}, {"attached", &s.Status.Attached}, {"stalled", &s.Status.Stalled},
 		{"background", &s.Status.Background}, {"unclear", &s.Status.Unclear},
+		{"opening", &s.Status.Opening}, {"open_dialog", document{&s.Dialog}},
 		{"offers", &s.Offers}, {"prompt", &s.Prompt}, {"interrupt_at", moment{&s.InterruptAt}},
 		{"release_at", moment{&s.ReleaseAt}}, {"park_at", moment{&s.ParkAt}},
 		{"held_since", moment{&s.HeldSince}}, {"held_long", &s.HeldLong},

@@ -51,6 +51,8 @@ type View struct {
 
 	// Parent is the view whose agent started it.
 	Parent board.ViewID `json:"parent"`
+	// Dialog is the open one, if any.
+	Dialog *Dialog `json:"dialog,omitempty"`
 	// RunEnded is set on the view of a Run that is over, which takes no more input.
 	RunEnded bool `json:"run_ended,omitempty"`
 	// Kept says what archiving left of its worktree or set aside, because it would have been lost.
@@ -75,7 +77,7 @@ func ViewOf(state *board.State, v *board.View) View {
 		Parent: v.Parent, WorkItem: v.Item.String(), RunEnded: run != nil && !run.Live(), Kept: v.Cleanup.Note(),
 		Unread: v.Unread, Reference: v.Reference, Pull: v.Pull.PullStatus, AwaitsApproach: v.Approach != "",
 		Pinned: v.Pinned, Archived: v.Archived, RowVersion: v.RowVersion, Instance: session.Instance,
-		Created: v.Created, Since: v.Since,
+		Created: v.Created, Since: v.Since, Dialog: dialogOf(session),
 		StateSource: session.Status.Source, Degraded: session.Status.Degraded, Background: session.Background(),
 		Base: v.Place.Base, BaseFacts: baseFactsOf(v.Place, v.Drift, v.Behind()),
 		Parked: session.Ending == board.EndParked,

@@ -46,6 +46,15 @@ func (c *Client) AwaitReadyForKeys(ctx context.Context, view board.ViewID) (*boa
 	}, func(*board.State) string { return "the agent is still starting" })
 }
 
+// AwaitAnswered waits until the coordinator has heard of an answer that a host has taken.
+func (c *Client) AwaitAnswered(ctx context.Context, view board.ViewID, dialog string) error {
+	_, err := c.AwaitView(ctx, view, Within(settleTimeout), func(_ *board.State, v *board.View) (bool, error) {
+		open, _ := v.Session.OpenDialog()
+		return open.ID != dialog, nil
+	}, func(*board.State) string { return "the answer was given, but the view does not show that yet" })
+	return err
+}
+
 // AwaitWorktree has no time limit, because a repository's setup has its own.
 func (c *Client) AwaitWorktree(ctx context.Context, view board.ViewID) error {
 	_, err := c.AwaitView(ctx, view, nil, func(_ *board.State, v *board.View) (bool, error) {

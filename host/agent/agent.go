@@ -37,6 +37,8 @@ type Adapter interface {
 	Box(*vt.Terminal) Box
 	// Signs reads what else the screen shows of its state.
 	Signs(*vt.Terminal) Signs
+	// Dialog reads the dialog that has been reported.
+	Dialog(t *vt.Terminal, reported State) Dialog
 
 	// Submit hands over one message. Other input is held until it returns.
 	Submit(Keyboard, Input) error

@@ -80,12 +80,14 @@ type hookReader struct {
 	heard bool
 	// chosen is what the person has been heard to choose.
 	chosen board.Left
+	calls  openCalls
 }
 
 // conversation takes in the one that a hook names. As they resume, agents name a
 // transcript that they will not write to.
 func (h *hookReader) conversation(p hookPayload) Conversation {
 	h.heard = true
+	h.calls.note(p)
 	misnamed := p.Event == hookSessionStart && p.Session == h.current.ID && h.current.Transcript != ""
 	if p.Subagent == "" && !misnamed {
 		h.current = board.Conversation{ID: p.Session, Transcript: p.Transcript}

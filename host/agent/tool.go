@@ -19,6 +19,13 @@ type toolInput struct {
 	Notebook  string `json:"notebook_path"`
 	Pattern   string `json:"pattern"`
 	URL       string `json:"url"`
+	// These are what a file is to hold, and a plan.
+	Content   string `json:"content"`
+	Old       string `json:"old_string"`
+	New       string `json:"new_string"`
+	CamelOld  string `json:"oldString"`
+	CamelNew  string `json:"newString"`
+	Plan      string `json:"plan"`
 	Questions []struct {
 		Question string `json:"question"`
 	} `json:"questions"`

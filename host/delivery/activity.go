@@ -48,6 +48,7 @@ type observed struct {
 // Signal takes in what the adapter has understood.
 func (m *Machine) Signal(now time.Time, signals ...agent.Signal) {
 	defer m.step(now)()
+	m.readSoon() // a hook may have the rest of a dialog's text
 	for _, signal := range signals {
 		switch s := signal.(type) {
 		case agent.State:
@@ -120,6 +121,7 @@ func (m *Machine) enter(s agent.State) {
 	switch s.Phase {
 	case agent.Blocked:
 		o.activity, o.dialog, o.detail = board.ActivityBlocked, s.Dialog, board.Summarize(s.Detail)
+		m.asking.reported = s
 		o.greeted = o.greeted || o.turns == 0
 		if neverReady {
 			o.activity = board.ActivityGreeting
@@ -163,6 +165,10 @@ func (m *Machine) Output(now time.Time) {
 	o := &m.observed
 	m.now, o.output, o.unjudged, o.wrote = now, now, true, true
 	m.draft.unechoed = false
+	if m.asking.echoed.IsZero() {
+		m.asking.echoed = now
+	}
+	m.readSoon()
 	if !m.turn.open {
 		m.lookSoon()
 	}

@@ -62,6 +62,7 @@ type draft struct {
 func (m *Machine) Keys(now time.Time, source board.Source, pieces []keys.Piece) {
 	defer m.step(now)()
 	for _, piece := range pieces {
+		m.noteInput(piece)
 		if piece.Kind != keys.Report {
 			m.onKey(piece, source == board.SourceUser)
 		} else if m.inDialog() {

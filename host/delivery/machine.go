@@ -8,7 +8,8 @@
 // the running turn (turn.go), what may stand in its input (draft.go, look.go), and
 // the last message that was accepted (flight.go). The input, in this file, goes by
 // all four, and order.go asks it before anything is typed. sources.go and weigh.go
-// settle which source of state is believed.
+// settle which source of state is believed. dialog.go gives each dialog an id, and
+// answer.go types the person's answer into the one that it names.
 package delivery
 
 import (
@@ -28,6 +29,8 @@ type Port interface {
 
 	// Look reads the screen.
 	Look() Look
+	// Dialog reads a dialog off it.
+	Dialog(reported agent.State) agent.Dialog
 	// JobRunning reports whether a child of the program has the terminal.
 	JobRunning() bool
 	// Suspended reports whether a signal has stopped the program.
@@ -46,6 +49,8 @@ type Port interface {
 	// Submit begins to hand over a message. [Machine.Written] follows.
 	Submit(agent.Input)
 	PressEnter()
+	// Press pastes a text, if there is one, and presses a key, which is named as in tmux.
+	Press(text, key string)
 	Interrupt()
 	// Continue does what a shell's fg would.
 	Continue()
@@ -84,8 +89,9 @@ type Timing struct {
 
 // Setup is what a machine knows before its program starts.
 type Setup struct {
-	Traits agent.Traits
-	Timing Timing
+	Session board.SessionID
+	Traits  agent.Traits
+	Timing  Timing
 	// Plain programs are shells and commands, which never stall.
 	Plain        bool
 	Conversation board.Conversation
@@ -97,10 +103,12 @@ type Machine struct {
 	port Port
 	now  time.Time
 
-	observed observed
-	turn     turn
-	draft    draft
-	sight    sight
+	observed  observed
+	turn      turn
+	draft     draft
+	sight     sight
+	asking    asking
+	answering *answering
 	// flight is the last message that was accepted.
 	flight *flight
 	// typedEarly are the messages typed to a program that may still have been starting.
@@ -160,6 +168,8 @@ func (m *Machine) nextTimer() (first timer) {
 		{m.quietAt(), (*Machine).onQuiet},
 		{m.draft.lookAt, (*Machine).look},
 		{m.sight.weighAt, (*Machine).weigh},
+		{m.asking.readAt, (*Machine).readDialog},
+		{m.answerDueAt(), (*Machine).answerOverdue},
 		{m.suspension.continueAt, (*Machine).continueProgram},
 		{m.enterAgainAt(), (*Machine).enterAgain},
 		{m.receiptDueAt(), (*Machine).receiptOverdue},
@@ -185,6 +195,7 @@ func (m *Machine) finish() {
 		t.do(m)
 	}
 	m.interruptIfAsked()
+	m.followDialog()
 	m.publish()
 }
 
@@ -198,6 +209,7 @@ func (m *Machine) publish() {
 	if menu := m.sight.menu; status.Input == board.InputMenu && menu.Phase != 0 {
 		status.Source, status.Dialog, status.Detail = menu.Source, menu.Dialog, menu.Detail
 	}
+	m.describeDialog(&status)
 	if status != m.published {
 		m.published = status
 		m.record(board.Record{Kind: board.RecordStatus, Status: status})

@@ -102,9 +102,12 @@ type stage struct {
 	now     time.Time
 	screen  Look
 	account agent.Account
-	facts   map[fact]bool
-	input   board.InputState
-	did     []string
+	// dialog is the one on the screen, and ids are those that have been recorded.
+	dialog agent.Dialog
+	ids    []string
+	facts  map[fact]bool
+	input  board.InputState
+	did    []string
 
 	texts  []string // a message's id is its place here
 	serial int
@@ -141,7 +144,7 @@ func (s *stage) act(verb, rest string) {
 	case "clears":
 		m.Cleared(s.now)
 	case "box":
-		s.screen.Box, s.screen.Signs = boxes[rest], agent.Signs{Background: s.screen.Background}
+		s.screen.Box, s.screen.Signs, s.dialog = boxes[rest], agent.Signs{Background: s.screen.Background}, agent.Dialog{}
 		m.Output(s.now)
 	case "sign": // beside the box, until that is next drawn
 		s.screen.Signs = signs[rest]
@@ -149,6 +152,13 @@ func (s *stage) act(verb, rest string) {
 	case "dialog":
 		s.screen.Box, s.screen.Signs = agent.BoxHidden, agent.Signs{Dialog: agent.State{Source: board.FromScreen, Phase: agent.Blocked, Dialog: board.ReasonQuestion}}
 		m.Output(s.now)
+	case "menu": // its text, and then the option that has the pointer
+		s.screen.Box, s.dialog = agent.BoxHidden, menuOf(rest)
+		m.Output(s.now)
+	case "answer": // the number of a dialog, that of an option, and a text
+		s.answer(rest)
+	case "takes":
+		s.note(strconv.FormatBool(m.Takes(s.now, s.dialogID(rest))))
 	case "transcript": // the phase of its last turn
 		s.account = agent.Account{Began: rest != "", Refused: rest == "refused", Reply: "hello"}
 		if phase := phases[rest]; phase != 0 && phase != agent.Working {
@@ -222,9 +232,9 @@ func (s *stage) newOrder(verb, rest string) board.Order {
 	return order
 }
 
-// pieces reads keys as tmux names them, and "Focus" as a terminal's report.
+// pieces reads keys as tmux names them, and "Focus" and "Click" as a terminal's reports.
 func pieces(names string) (all []keys.Piece) {
-	for name := range strings.FieldsSeq(strings.ReplaceAll(names, "Focus", "\x1b[I")) {
+	for name := range strings.FieldsSeq(strings.NewReplacer("Focus", "\x1b[I", "Click", "\x1b[<0;5;5M").Replace(names)) {
 		var splitter keys.Splitter
 		all = slices.Concat(all, splitter.Split([]byte(keys.Encode(name, keys.Modes{}))), splitter.Flush())
 	}
@@ -267,6 +277,13 @@ func (s *stage) note(what string) { s.did = append(s.did, what) }
 func (s *stage) Append(r board.Record) {
 	switch {
 	case r.Kind == board.RecordTyped: // it decides nothing about delivery
+	case r.Kind == board.RecordDialog:
+		if len(r.Dialog.Options) > 0 {
+			s.ids = append(s.ids, r.Dialog.ID)
+			s.note(fmt.Sprintf("#%d %s", len(s.ids), r.Dialog.Text))
+		}
+	case r.Kind == board.RecordAnswered:
+		s.note(strings.TrimSpace("answered " + r.Text))
 	case r.Kind == board.RecordStatus:
 		if r.Status.Input != s.input {
 			s.input = r.Status.Input

@@ -6,6 +6,7 @@ import (
 
 	"muster/board"
 	"muster/host/agent"
+	"muster/host/keys"
 )
 
 // escapeWindow is how soon after the person's Escape even a turn that claims to
@@ -79,6 +80,7 @@ func (m *Machine) cutTurn() {
 	m.see(m.port.Look()) // the adapter's keys depend on the screen
 	m.turn.cuts++
 	m.halt()
+	m.noteInput(keys.Piece{Kind: keys.Escape})
 	m.port.Interrupt()
 }
 
@@ -100,6 +102,7 @@ func (m *Machine) askedInUnseenTurn() bool {
 
 // leaveDialog takes it for a refusal if the person's last key in a reported dialog was Escape.
 func (m *Machine) leaveDialog() {
+	m.forgetDialog()
 	t := &m.turn
 	t.closed = m.now
 	t.refused = t.refused || m.observed.decided != board.FromScreen && m.hasAdapter() && !t.escaped.IsZero() && t.escaped.Equal(t.dismissed)

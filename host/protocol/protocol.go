@@ -48,7 +48,8 @@ const (
 	OpAttach  Op = "attach"  // Size, SSHAgent
 	OpWatch   Op = "watch"   // a screen now, and whenever it changes
 	OpPeek    Op = "peek"    // History
-	OpKeys    Op = "keys"    // Keys, Source, DialogOnly
+	OpKeys    Op = "keys"    // Keys, Source, DialogOnly, Dialog
+	OpAnswer  Op = "answer"  // Choice, Source
 	OpHook    Op = "hook"    // Payload
 )
 
@@ -62,8 +63,11 @@ type Request struct {
 	Keys     []Key        `json:"keys,omitempty"`
 	Source   board.Source `json:"source,omitempty"`
 	// DialogOnly refuses the keys unless a dialog is up.
-	DialogOnly bool   `json:"dialog_only,omitempty"`
-	Payload    []byte `json:"payload,omitempty"`
+	DialogOnly bool `json:"dialog_only,omitempty"`
+	// Dialog narrows that to the one whose [board.Dialog.First] it is.
+	Dialog  string       `json:"dialog,omitempty"`
+	Choice  board.Choice `json:"choice,omitzero"`
+	Payload []byte       `json:"payload,omitempty"`
 }
 
 // Key is raw input. One of its fields is set.

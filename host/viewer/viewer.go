@@ -123,6 +123,11 @@ func (v Viewer) Answer(keys ...protocol.Key) error {
 	return v.request(protocol.Request{Op: protocol.OpKeys, Source: board.SourceUser, Keys: keys, DialogOnly: true})
 }
 
+// Choose answers a dialog. The host refuses the choice if its dialog is not the open one.
+func (v Viewer) Choose(source board.Source, choice board.Choice) error {
+	return v.request(protocol.Request{Op: protocol.OpAnswer, Source: source, Choice: choice})
+}
+
 func (v Viewer) request(request protocol.Request) error {
 	conn, err := v.open(request)
 	if err != nil {

@@ -33,7 +33,9 @@ func Wanted(settings config.Notify) bool { return settings.Desktop || settings.A
 func Run(ctx context.Context, h home.Home, settings config.Notify, n board.Notice, env []string) error {
 	env = append(home.Unsetenv(env, home.EnvView, home.EnvInstance, home.EnvSocket, home.EnvRole),
 		home.EnvHome+"="+h.Dir, "MUSTER_SUBJECT="+n.Subject, "MUSTER_NAME="+n.Name,
-		"MUSTER_OCCASION="+string(n.Occasion), "MUSTER_TEXT="+n.Text)
+		"MUSTER_OCCASION="+string(n.Occasion), "MUSTER_TEXT="+n.Text,
+		"MUSTER_DIALOG="+n.Dialog.ID, "MUSTER_DIALOG_VIEW="+n.Asker, "MUSTER_DIALOG_KIND="+string(n.Dialog.Kind),
+		"MUSTER_DIALOG_TEXT="+n.Dialog.Text, "MUSTER_DIALOG_OPTIONS="+strings.Join(n.Dialog.Labels(), "\n"))
 	programs := [][]string{settings.Argv()}
 	if settings.Desktop {
 		programs = append(programs, desktopNotifier(n, env))

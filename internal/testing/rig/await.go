@@ -58,6 +58,14 @@ func (r *Rig) AwaitState(view string, state board.ViewState) api.View {
 	return JSON[api.View](r, "wait", view, "--state", string(state))[0]
 }
 
+// AwaitDialog waits for a dialog with options and a text in it.
+func (r *Rig) AwaitDialog(view, text string) api.Dialog {
+	r.T.Helper()
+	return *r.AwaitView(view, "asking about "+text, func(v api.View) bool {
+		return v.Dialog != nil && len(v.Dialog.Options) > 0 && strings.Contains(v.Dialog.Text, text)
+	}).Dialog
+}
+
 // AwaitMessage waits until a message is as wanted, and returns it.
 func (r *Rig) AwaitMessage(view, id, what string, ok func(api.Message) bool) (m api.Message) {
 	r.T.Helper()

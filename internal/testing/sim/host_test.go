@@ -128,6 +128,8 @@ func (h *host) Append(r board.Record) {
 }
 
 func (h *host) Look() delivery.Look                 { return h.program.look() }
+func (h *host) Dialog(agent.State) agent.Dialog     { return agent.Dialog{} }
+func (h *host) Press(string, string)                {}
 func (h *host) JobRunning() bool                    { return false }
 func (h *host) Background() bool                    { return false }
 func (h *host) Suspended() bool                     { return false }

@@ -8,12 +8,14 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"muster/board"
 	"muster/coordinator/api"
 	"muster/internal/home"
 	"muster/internal/testing/rig"
+	"muster/internal/testing/rig/script"
 )
 
 var writeBusyHome = flag.Bool("busy-home", false, "write "+busyArchive+" again")
@@ -80,6 +82,13 @@ func TestEarlierReleaseIsUpgradedInTheMiddleOfItsWork(t *testing.T) {
 	old.run("send", "idle", "from the earlier client", "--wait", "confirmed")
 	attached.AwaitText("from the earlier client")
 	finishBusyHome(r)
+
+	r.Script(script.Turn{Permission: "make"})
+	r.Must("send", "idle", "build")
+	r.AwaitState("idle", board.StateNeedsInput)
+	if said := r.ExpectRefusal(board.Invalid, "answer", "idle", "allow"); !strings.Contains(said, "an older muster") {
+		t.Errorf("an answer to an earlier host's dialog gave %q", said)
+	}
 
 	now.add("added-since")
 	open.AwaitText("added-since")

@@ -50,6 +50,8 @@ func (*wallClock) Mark(board.Conversation) board.TranscriptMark                 
 func (*wallClock) Stored(board.TranscriptMark, board.Conversation, string) bool { return false }
 func (*wallClock) Fits(string) error                                            { return nil }
 func (*wallClock) PressEnter()                                                  {}
+func (*wallClock) Press(string, string)                                         {}
+func (*wallClock) Dialog(agent.State) agent.Dialog                              { return agent.Dialog{} }
 func (*wallClock) Stop(board.Ending)                                            {}
 
 func (w *wallClock) tick() time.Time {

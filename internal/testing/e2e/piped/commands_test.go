@@ -45,7 +45,8 @@ func TestEveryCommand(t *testing.T) {
 }
 
 func (w *world) converse() {
-	w.Script(script.Turn{Match: "sixty", Run: "echo 60 > limit.txt", Reply: "Sixty now."}, script.Turn{Match: "by hand", Reply: "Typed."})
+	w.Script(script.Turn{Match: "sixty", Run: "echo 60 > limit.txt", Reply: "Sixty now."}, script.Turn{Match: "by hand", Reply: "Typed."},
+		script.Turn{Match: "ask first", Permission: "make"})
 	w.refused(board.Invalid, "new", "--agent", rig.Claude, "--dir", w.Scratch("nowhere"), "--worktree")
 	w.says("v1", "new", "--agent", rig.Claude, "--name", "limits", "--worktree", "--accept")
 	w.says("m1", "send", "limits", "sixty", "--wait", "confirmed")
@@ -58,11 +59,14 @@ func (w *world) converse() {
 	w.says(`"recorded":true`, "activity", "limits", "--json")
 	w.says("", "keys", "limits", "by keys", "Enter")
 	w.AwaitDrained("v1", "sixty", "by keys")
+	w.says("", "send", "limits", "ask first")
+	w.says("was answered: Yes", "answer", "limits", "allow", "--dialog", w.AwaitDialog("v1", "make").ID)
+	w.AwaitDrained("v1", "sixty", "by keys", "ask first")
 
 	terminal := w.terminal("attach", "limits")
 	terminal.AwaitText("Sixty now.")
 	terminal.Type("by hand\r")
-	w.AwaitDrained("v1", "sixty", "by keys", "by hand")
+	w.AwaitDrained("v1", "sixty", "by keys", "ask first", "by hand")
 	w.AwaitView("v1", "the end of that turn", func(v api.View) bool { return v.Reply == "Typed." && v.State == board.StateIdle })
 	terminal.Press("C-q")
 	rig.Expect(w.T, "exit code of attach", terminal.Exit(), 0)

@@ -1,0 +1,49 @@
+package host
+
+import (
+	"errors"
+	"time"
+
+	"muster/board"
+	"muster/host/agent"
+	"muster/host/protocol"
+)
+
+const (
+	// echoPatience is how long a key for a dialog waits for the one before it to show.
+	// That one may have closed the dialog, and brought up the next.
+	echoPatience = 100 * time.Millisecond
+	echoRecheck  = 5 * time.Millisecond
+)
+
+// answerDialog returns once the answer has been typed, or cannot be.
+func (s *session) answerDialog(request protocol.Request) *board.Refusal {
+	if request.Source != board.SourceUser {
+		return errPersonOnly
+	}
+	result := make(chan error, 1)
+	s.do(func(now time.Time) { s.machine.Answer(now, request.Choice, func(err error) { result <- err }) })
+	refusal, _ := errors.AsType[*board.Refusal](<-result)
+	return refusal
+}
+
+func (s *session) awaitEcho() {
+	for deadline, echoed := time.Now().Add(echoPatience), false; time.Now().Before(deadline); time.Sleep(echoRecheck) {
+		if s.do(func(time.Time) { echoed = s.machine.Echoed() }); echoed {
+			return
+		}
+	}
+}
+
+func (s *session) Dialog(reported agent.State) agent.Dialog {
+	defer s.surviveEmulator()
+	return s.adapter.Dialog(s.screen.term, reported)
+}
+
+func (s *session) Press(text, key string) {
+	raw := s.encode(protocol.Key{Name: key})
+	if text != "" {
+		raw = s.encode(protocol.Key{Paste: text}) + raw
+	}
+	s.input.add(write{raw: []byte(raw)})
+}
