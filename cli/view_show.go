@@ -69,6 +69,7 @@ func (o *output) printView(v api.View) {
 		field{"background", board.Plain(v.Background)},
 		field{"plan", approach},
 		field{"queue", queueText(v)},
+		field{"started by", o.id(v.Parent)},
 		field{"agent", board.Plain(v.Agent + " " + v.Model + " " + v.Effort)},
 		field{"command", textutil.CommandLine(v.Command)},
 		field{"directory", board.Plain(home.Abbreviate(v.Dir))},

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -14,28 +15,43 @@ import (
 
 func (a *app) waitCommand() *cobra.Command {
 	var states []board.ViewState
+	var first bool
 	limit := new(api.Limit)
 	cmd := &cobra.Command{
-		Use: "wait VIEW", Short: "Wait until a view is in a state",
+		Use: "wait VIEW...", Short: "Wait until views are in a state",
 		Long: `Wait until a view is in one of the states, and print which. A view counts as
 idle only once no message is being delivered or is waiting. Paused messages do
-not count.`,
-		Example: "  muster wait fix-login --state idle,needs_input,failed --timeout 10m",
-		Args:    asInUse, ValidArgsFunction: a.completeViews,
-		RunE: a.run(func(ctx context.Context, args []string) error { return a.wait(ctx, args[0], states, limit) }),
+not count.
+
+With several views, wait until each has been in one of the states, and print
+each as it then was; --json is then a list. With --any, wait only for the first.`,
+		Example: `  muster wait fix-login --state idle,needs_input,failed --timeout 10m
+  muster wait v7 v8 v9 --any --state idle,needs_input,failed`,
+		Args: asInUse, ValidArgsFunction: a.completeViews,
+		RunE: a.run(func(ctx context.Context, args []string) error {
+			if len(args) > 1 {
+				return a.waitForSeveral(ctx, args, states, first, *limit)
+			}
+			id, err := a.viewID(ctx, args[0])
+			if err != nil {
+				return err
+			}
+			view, err := awaitState(ctx, a.client, id, states, limit)
+			if err != nil {
+				return err
+			}
+			return a.emit(view, func() { a.println(view.State) })
+		}),
 	}
 	choicesFlag(cmd, &states, "state", board.ViewStates, "the `STATES` to wait for, with commas")
+	cmd.Flags().BoolVar(&first, "any", false, "wait only for the first of several views")
 	timeoutFlag(cmd, limit)
 	cobra.CheckErr(cmd.MarkFlagRequired("state"))
 	return cmd
 }
 
-func (a *app) wait(ctx context.Context, ref string, states []board.ViewState, limit *api.Limit) error {
-	id, err := a.viewID(ctx, ref)
-	if err != nil {
-		return err
-	}
-	state, err := a.client.AwaitView(ctx, id, limit, func(state *board.State, v *board.View) (bool, error) {
+func awaitState(ctx context.Context, client *api.Client, id board.ViewID, states []board.ViewState, limit *api.Limit) (api.View, error) {
+	state, err := client.AwaitView(ctx, id, limit, func(state *board.State, v *board.View) (bool, error) {
 		row := state.Row(v)
 		return slices.Contains(states, row.State) && (row.State != board.StateIdle || row.AtRest), nil
 	}, func(state *board.State) string {
@@ -43,10 +59,52 @@ func (a *app) wait(ctx context.Context, ref string, states []board.ViewState, li
 		return strings.TrimSuffix(v.Name+" is "+stateText(v)+": "+v.Summary, ": ")
 	})
 	if err != nil {
-		return err
+		return api.View{}, err
 	}
-	view := describeView(state, id)
-	return a.emit(view, func() { a.println(view.State) })
+	return describeView(state, id), nil
+}
+
+// watch is the wait for one of several views.
+type watch struct {
+	client *api.Client
+	id     board.ViewID
+	seen   api.View
+	err    error
+}
+
+func (a *app) waitForSeveral(ctx context.Context, refs []string, states []board.ViewState, first bool, limit api.Limit) error {
+	watches, failed := eachRow(ctx, a, refs, func(ref string) (*watch, error) {
+		id, err := a.client.Find(ctx, ref)
+		return &watch{client: a.client, id: id, err: context.Canceled}, err
+	})
+	if len(failed) > 0 {
+		return failed
+	}
+	watching, settle := context.WithCancel(ctx)
+	defer settle()
+	await := func(w *watch, limit api.Limit) {
+		if watching.Err() != nil {
+			return
+		}
+		w.seen, w.err = awaitState(watching, w.client, w.id, states, &limit)
+		if first && w.err == nil || !first && w.err != nil && !errors.Is(w.err, context.DeadlineExceeded) {
+			settle()
+		}
+	}
+	var all sync.WaitGroup
+	for i := 0; first && i < len(watches); i++ { // of those that are there already, the first that was named wins
+		await(watches[i].value, *api.Within(0))
+	}
+	for _, w := range watches {
+		all.Go(func() { await(w.value, limit) })
+	}
+	all.Wait()
+	watches = slices.DeleteFunc(watches, func(w placed[*watch]) bool { return errors.Is(w.value.err, context.Canceled) })
+	views, failed := eachPlaced(a, watches, func(w *watch) (api.View, error) { return w.seen, w.err })
+	if first && len(views) > 0 {
+		views, failed = views[:1], nil
+	}
+	return emitEach(a, views, failed, func(v api.View) { a.println(v.ID, v.State) })
 }
 
 func (a *app) workWaitCommand() *cobra.Command {

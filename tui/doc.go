@@ -51,6 +51,7 @@
 //	form*.go        a new session, a new or edited WorkItem, and a pull request
 //	prompt.go       one line: a filter, a search or a name
 //	question.go     yes or no, and a refusal
+//	search*.go      what was said in any conversation, and the way there
 //	adopt.go        a conversation that was begun outside muster
 //	import.go       issues that are to become drafts
 //	help*.go        the keys and the signs

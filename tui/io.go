@@ -36,6 +36,8 @@ type machine interface {
 	Digest(context.Context, time.Duration) (board.Digest, error)
 	Brief(context.Context, board.RunID) (string, error)
 	Activity(context.Context, board.ViewID) (api.Activity, error)
+	Search(ctx context.Context, text string, limit int) ([]api.Hit, error)
+	Passage(context.Context, board.PassageID) (board.Passage, error)
 	Adoptable(ctx context.Context, agent string) ([]api.Conversation, error)
 	Issues(ctx context.Context, dir string, query api.IssueQuery) ([]board.Candidate, error)
 	Agents(context.Context) ([]string, error)

@@ -157,9 +157,16 @@ func dialogKeys() keyTable {
 	page := func(by int) func(*model) { return func(m *model) { scroll(by * m.helpPage())(m) } }
 	long := func(m *model) bool { return m.top().(*help).long }
 	read := func(by int) func(*model) { return in(func(q *question, _ *model) { q.top += by }) }
+	pickHit := func(by int) func(*model) { return in(func(s *searcher, _ *model) { s.move(by) }) }
 	pick := func(by int) func(*model) { return in(func(a *adopter, _ *model) { a.move(by) }) }
 	pickIssue := func(by int) func(*model) { return in(func(p *importer, _ *model) { p.move(by) }) }
 	return slices.Concat(
+		within(scopeSearch,
+			bind("enter", "open", "open the conversation there", in((*searcher).enter)).inFooter(1, nil),
+			bind("down ctrl+n", "next", "next hit", pickHit(1)).inFooter(2, nil),
+			bind("up ctrl+p", "previous", "previous hit", pickHit(-1)).inFooter(3, nil),
+			bind("esc ctrl+c", "close", "close", (*model).closeTop).inFooter(4, nil).leaves(),
+		),
 		within(scopeAdopt,
 			bind("enter", "adopt", "carry it on in a new view", in((*adopter).adopt)).inFooter(1, nil),
 			bind("down ctrl+n", "next", "next conversation", pick(1)).inFooter(2, nil),

@@ -27,7 +27,7 @@ func together(a, b scope) bool {
 
 // takesText reports whether characters are typed while a scope applies.
 func takesText(s scope) bool {
-	return together(s, scopeText) || s == scopePrompt || s == scopePalette || s == scopeAdopt || s == scopeImport
+	return together(s, scopeText) || s == scopePrompt || s == scopePalette || s == scopeSearch || s == scopeAdopt || s == scopeImport
 }
 
 // configName is the binding's name in the configuration.

@@ -168,6 +168,7 @@ func boardKeys() keyTable {
 		bind("w", "work", "make a new WorkItem", (*model).openAddItemForm).inFooter(14, nil),
 		bind("N", "adopt", "adopt a conversation begun outside muster", (*model).openAdopter),
 		bind("B", "import", "import issues from GitHub or beads", (*model).openImporter).givesWay(),
+		bind("S ctrl+f", "search", "search all conversations, archived ones too", (*model).openSearcher).inFooter(55, nil).givesWay(),
 		bind("tab", "next", "next row that needs you, then unread ones", (*model).nextNeeding).inFooter(5, needed),
 		bind("]", "tabs", "next tab of the side pane", turn(1)).inFooter(22, selected),
 		bind("[", "previous tab", "previous tab", turn(-1)),

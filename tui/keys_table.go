@@ -33,6 +33,7 @@ var (
 	scopeDiff         = scope{"diff", "The Diff tab"}
 	scopePage         = scope{"page", "The other tabs"}
 	scopeHistory      = scope{"history", "A session's history"}
+	scopeSearch       = scope{"search", "Searching conversations"}
 	scopeAdopt        = scope{"adopt", "Adopting a conversation"}
 	scopeImport       = scope{"import", "Importing issues"}
 	scopePrompt       = scope{"prompt", "Filter, find and rename"}

@@ -30,7 +30,7 @@ func (r *row) stayIn(s *slot) {
 func (l *list) keepPlace(old, r *row) {
 	was := old.slot()
 	finished := l.actedOn == r.key() && (r.group == groupHeld || r.group == groupDone)
-	if !finished && (r.group != was.group || !was.asks) {
+	if r.leads || old.top != nil || !finished && (r.group != was.group || !was.asks) { // a family moves as one
 		return
 	}
 	from, _ := l.shown.index(old)

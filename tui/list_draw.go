@@ -54,9 +54,9 @@ func (m *model) drawList(area paint.Rect) []string {
 }
 
 func (m *model) drawHeading(section rows) string {
-	t, first, n := m.theme, section[0], 0
+	t, first, n := m.theme, section[0].place(), 0
 	for _, r := range section {
-		if r.step == 0 && (r.group == r.slot().group || r.repo != "") {
+		if r.step == 0 && (r.group == first.slot().group || r.repo != "") {
 			n++
 		}
 	}
@@ -159,10 +159,10 @@ func (m *model) drawRow(r *row, c columns) string {
 	return t.Spread(left+summary, right, c.total)
 }
 
-// indent is what stands between the margin and a step's sign.
+// indent is what stands between the margin and a row's sign.
 func (r *row) indent() string {
 	if r.step == 0 {
-		return ""
+		return r.familyIndent()
 	}
 	return "  " + r.treeLine
 }

@@ -46,7 +46,7 @@ func (m *model) listAll() {
 // relist derives the row of a view or an item again.
 func (m *model) relist(id rowID) {
 	if v, it := m.lookUp(id); v != nil {
-		m.list.put(m.viewRow(v))
+		m.relistView(v)
 	} else if it != nil {
 		m.list.put(m.itemRow(it))
 	}
@@ -94,6 +94,7 @@ func (m *model) viewRow(v *board.View) *row {
 	}
 	r.unread, r.merged = v.Unread && r.group == groupIdle, v.Merged()
 	r.asks = r.unread && derived.Reason == board.ReasonAsked
+	m.joinParent(r, v)
 	return r
 }
 

@@ -82,6 +82,13 @@ type row struct {
 	behind  int
 	baseAge string
 
+	// top is the order of the row at the top of its family, if it stands beneath its parent.
+	// The lineage leads from that row's child down to this one.
+	top     *order
+	lineage []board.ViewID
+	// leads is set if other rows may stand beneath it.
+	leads bool
+
 	// steps are shown below an item that is unfolded. The tree line joins a step to it.
 	steps    rows
 	treeLine string
@@ -91,6 +98,10 @@ type row struct {
 }
 
 func compareRows(a, b *row) int {
+	return cmp.Or(compareOrders(a.place(), b.place()), slices.Compare(a.lineage, b.lineage))
+}
+
+func compareOrders(a, b *order) int {
 	switch {
 	case a.repo != b.repo:
 		return cmp.Compare(a.repo, b.repo)
@@ -131,9 +142,9 @@ func (rs *rows) remove(r *row, steps rows) {
 // sections yields the rows under each heading.
 func (rs rows) sections(yield func(rows) bool) {
 	for len(rs) > 0 {
-		first := rs[0]
+		first := rs[0].place()
 		end := sort.Search(len(rs), func(i int) bool {
-			return rs[i].repo != first.repo || first.repo == "" && rs[i].slot().group != first.slot().group
+			return rs[i].repo != first.repo || first.repo == "" && rs[i].place().slot().group != first.slot().group
 		})
 		if !yield(rs[:end]) {
 			return

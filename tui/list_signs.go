@@ -118,6 +118,7 @@ func legend(t *paint.Theme) []legendEntry {
 	return append(entries,
 		legendEntry{signQueued + "2", t.Busy, "two follow-ups are queued"},
 		legendEntry{signPaused + "2", t.Alert, "two are paused"},
+		legendEntry{signChild, t.Line, "started by the agent above it"},
 		legendEntry{signDraft, t.Faint, "you have a draft or comments for it"},
 		legendEntry{signUnread, t.Accent, "a turn finished unseen"},
 		legendEntry{signAsks, t.Alert + t.Strong, "it ended in a question, and is unread"},

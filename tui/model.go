@@ -35,6 +35,8 @@ type model struct {
 	// archive is nil until the archived rows have been asked for.
 	archive  *archiveRead
 	unfolded map[board.ItemID]bool
+	// children are the views that each view's agent has started.
+	children map[board.ViewID][]board.ViewID
 
 	preview preview
 	// firstPage is the first tab of a row that has no screen.
@@ -85,6 +87,7 @@ type common struct {
 	// fetches counts what has come from outside the state for a page.
 	fetches     int
 	sessionForm *sessionForm
+	searcher    *searcher
 	modes       []mode
 	// owners has the machine that each open mode is about.
 	owners  map[mode]*model

@@ -17,6 +17,10 @@ type page struct {
 	// grows is set if it opens at its end, and follows while it is scrolled there.
 	grows, follows bool
 	top            int
+	// sought is the hit of a search that it was opened for, if any.
+	sought *sought
+	// waits, if set, reports whether it is still without what fetch gets.
+	waits func() bool
 
 	lines []string
 	laid  layoutKey
@@ -45,8 +49,13 @@ func (p *page) changed(m *model) {
 func (p *page) scroll(m *model, by int) {
 	pane := m.layout.side.Inside()
 	if key := (layoutKey{pane.Width, m.theme, m.list.selected, m.fetches}); key != p.laid {
-		out := pageText{Theme: m.theme, cache: &m.markdown, width: pane.Width - 2}
+		out := pageText{Theme: m.theme, cache: &m.markdown, width: pane.Width - 2, sought: p.sought}
 		p.fill(&out)
+		if s := p.sought; s != nil && (p.waits == nil || !p.waits()) {
+			if top := out.markSought(); !s.reached {
+				p.top, p.follows, s.reached = top, false, true
+			}
+		}
 		p.lines, p.laid = out.lines, key
 	}
 	last := max(len(p.lines)-pane.Height, 0)

@@ -14,6 +14,9 @@ type pageText struct {
 	cache *markdownCache
 	width int
 	lines []string
+	// found has the lines of the turn that is sought, once it has been added.
+	sought *sought
+	found  span
 }
 
 func (t *pageText) gap() {
@@ -65,12 +68,16 @@ func (t *pageText) output(printed string) { t.plain("  "+t.Line.Paint("│ "), p
 
 // speech adds one turn of a conversation, which is in Markdown.
 func (t *pageText) speech(ink paint.Ink, who, when, source string) {
+	from := len(t.lines)
 	t.markdown(t.speaker(ink, who, when), source)
+	t.noteSpeech(from, when, source)
 }
 
 // plainSpeech adds a turn exactly as it was written.
 func (t *pageText) plainSpeech(ink paint.Ink, who, when, text string) {
+	from := len(t.lines)
 	t.plain(t.speaker(ink, who, when), text)
+	t.noteSpeech(from, when, text)
 }
 
 // speaker begins a turn, and returns the margin for its lines.

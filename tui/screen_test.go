@@ -54,6 +54,8 @@ var shots = []struct {
 	{"several", workDay, func(h *harness) { h.press("o v v v x") }},
 	{"import", busyDay, func(h *harness) { h.press("B tab") }},
 	{"pull request", workDay, func(h *harness) { h.pick(mergeable); h.press("O") }},
+	{"search", busyDay, func(h *harness) { h.press("S"); h.write("race") }},
+	{"found", busyDay, func(h *harness) { h.press("S"); h.write("race"); h.press("down enter") }},
 	{"adopt", busyDay, func(h *harness) { h.press("N down") }},
 	{"digest", morning, func(*harness) {}},
 	{"digest, further down", morning, func(h *harness) { h.press("G") }},

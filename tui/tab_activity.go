@@ -16,6 +16,7 @@ func (m *model) activityPage() *page {
 	var activity fetched[api.Activity]
 	return &page{
 		name: tabActivity, of: m.selectedID(), grows: true, follows: true,
+		waits: func() bool { return !activity.known },
 		fetch: func(m *model) {
 			if v := m.selectedView(); v != nil {
 				activity.refresh(m, func() func() (api.Activity, error) {

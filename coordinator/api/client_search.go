@@ -34,6 +34,7 @@ type Hit struct {
 	Subject  string            `json:"subject" far:"id"`
 	Name     string            `json:"name"`
 	WorkItem string            `json:"work_item" far:"id"`
+	Machine  string            `json:"machine" far:"machine"`
 	Archived bool              `json:"archived"`
 	Kind     board.PassageKind `json:"kind"`
 	At       time.Time         `json:"at"`

@@ -55,7 +55,8 @@ func (w *world) converse() {
 	w.says("muster/v1-limits", "show", "limits")
 	w.says("Sixty now.", "digest", "--since", "1h")
 	w.says("Sixty now.", "peek", "limits")
-	w.says("Sixty now.", "search", "sixty", "now")
+	w.saysAs(w.plainClient("search", "sixty", "now", "--json"), `"subject":"far/v1"`, "search")
+	w.says("muster ask", "skill")
 	w.says(`"recorded":true`, "activity", "limits", "--json")
 	w.says("", "keys", "limits", "by keys", "Enter")
 	w.AwaitDrained("v1", "sixty", "by keys")
@@ -76,7 +77,9 @@ func (w *world) converse() {
 	w.AwaitState("v1", board.StateNeedsInput)
 	w.says("limits", "approve", "limits")
 	w.says("idle", "wait", "limits", "--state", "idle")
+	w.says("Typed.", "ask", "far/limits", "as by hand")
 	w.says("v2", "fork", "limits")
+	w.says("far/v1 idle\nfar/v2 idle", "wait", "far/limits", "far/v2", "--state", "idle")
 	w.says("archived", "archive", "v2")
 }
 
