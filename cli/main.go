@@ -7,7 +7,8 @@
 // root.go lists the commands. Most are in a file named for their subject and themselves,
 // such as message_send.go or work_show.go. Those that differ only in a word are tables, in
 // view_verbs.go and work_verbs.go. They share args*.go and input.go for what they are
-// given, and output*.go and exit.go for what they print.
+// given, and output*.go and exit.go for what they print. args_machine.go points a command at
+// the machine of its rows, and args_gather.go asks them all for a list.
 //
 // docs/commands.md is generated from their help.
 package cli

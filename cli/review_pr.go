@@ -71,7 +71,7 @@ func pullFlags(cmd *cobra.Command, choice *board.PullChoice) {
 func (a *app) openPull(ctx context.Context, open board.OpenPull) (board.PullRequest, error) {
 	opened, err := a.client.OpenPull(ctx, open)
 	if opened.Existed && open.PullChoice != (board.PullChoice{}) {
-		fmt.Fprintln(os.Stderr, "muster: warning:", opened.URL, "was open already, so --title, --body and --draft did not apply; use gh pr edit")
+		fmt.Fprintln(os.Stderr, "muster: warning:", board.Plain(opened.URL), "was open already, so --title, --body and --draft did not apply; use gh pr edit")
 	}
 	return opened, err
 }

@@ -14,6 +14,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -80,7 +81,7 @@ func (o OpenSSH) Serve(dir string, account Account) (*Server, error) {
 	in := func(name string) string { return filepath.Join(dir, name) }
 	hostKey, err := o.MakeKey(in("host_key"), "")
 	_, failed := o.MakeKey(in("key"), "")
-	settings := append(account.Settings, "HostKey "+in("host_key"), "AuthorizedKeysFile "+in("key.pub"), "StrictModes no", "UsePAM no",
+	settings := append(slices.Clone(account.Settings), "HostKey "+in("host_key"), "AuthorizedKeysFile "+in("key.pub"), "StrictModes no", "UsePAM no",
 		"PasswordAuthentication no", "KbdInteractiveAuthentication no", "PrintMotd no", "PrintLastLog no", "MaxSessions 100")
 	// Later versions are several programs.
 	for key, program := range map[string]string{"SshdSessionPath": "sshd-session", "SshdAuthPath": "sshd-auth"} {
