@@ -33,6 +33,7 @@ func TestWhatAViewAtRestSays(t *testing.T) {
 		"**Shall I `merge`?**":                    func(v *board.View) { v.Program.Agent = board.AgentShell },
 		"merged into main · Done: Shall I merge?": merge,
 		"merged into main":                        func(v *board.View) { merge(v); v.Reply, v.Verdict = "", board.VerdictDone },
+		"merged into main · Done.":                func(v *board.View) { v.Reply, v.Pull.State, v.MergedAt = "Done.", board.PullMerged, time.Unix(2, 0) },
 		"Then this.":                              func(v *board.View) { merge(v); v.Reply, v.TurnEnded = "Then *this*.", time.Unix(3, 0) },
 	} {
 		v := &board.View{ID: 1, Program: board.Program{Agent: "claude"}, Reply: "# Done\n**Shall I `merge`?**", TurnEnded: time.Unix(1, 0), Place: board.Place{Base: "main"}}

@@ -18,9 +18,9 @@ func (v *View) question() string {
 	return withoutMarkdown(lastLine(v.Reply))
 }
 
-// Merged reports whether a view's last merge has landed, and no turn has begun since.
+// Merged reports whether a view's work has been merged, here or as its pull request, and no turn has begun since.
 func (v *View) Merged() bool {
-	return v.Merging.Step == MergeLanded && !v.TurnEnded.After(v.MergedAt) && !v.Session.InTurn()
+	return (v.Merging.Step == MergeLanded || v.Pull.State == PullMerged) && !v.TurnEnded.After(v.MergedAt) && !v.Session.InTurn()
 }
 
 // lastWord is what a view at rest says: that it is merged, and its last reply.

@@ -23,7 +23,9 @@ type digestPane struct {
 	// entries are those whose row is on the board. The cursor is on one, if there are any.
 	entries []digestEntry
 	cursor  int
-	top     int
+	// from is the row that was selected when it opened.
+	from rowKey
+	top  int
 	// follow is set when the cursor has to be scrolled into sight.
 	follow bool
 }
@@ -48,7 +50,7 @@ const digestPace = 2 * time.Second
 // toggleDigest shows the absence that has not been read yet, or else the last day.
 func (m *model) toggleDigest() {
 	if m.digest != nil {
-		m.digest = nil
+		m.digest.leave(m)
 		return
 	}
 	since := m.now.Add(-digest.DefaultPeriod)
@@ -62,7 +64,7 @@ func (m *model) toggleDigest() {
 
 // showDigest takes the machine's own part, if that is known.
 func (m *model) showDigest(since time.Time, value *board.Digest) {
-	p := &digestPane{since: since, parts: map[*model]*digestPart{}}
+	p := &digestPane{since: since, from: m.list.selectedKey(), parts: map[*model]*digestPart{}}
 	m.digest, m.zoomed = p, false
 	m.absence.news, m.absence.since = false, time.Time{}
 	for _, each := range m.machines {
@@ -224,7 +226,14 @@ func (p *digestPane) back(m *model, _ int) {
 	if m.zoomed {
 		m.zoomed = false
 	} else {
-		m.digest = nil
+		p.leave(m)
+	}
+}
+
+// leave brings back the list, and its cursor too, unless the person has moved that meanwhile.
+func (p *digestPane) leave(m *model) {
+	if m.digest = nil; p.cursor == 0 && m.top() == nil {
+		m.list.returnTo(p.from)
 	}
 }
 

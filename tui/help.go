@@ -22,17 +22,18 @@ const (
 // every sign, or search those.
 type help struct {
 	// here is the key table as it stood, and place names the row or the tab that it was opened on.
-	here  []listedAction
-	place string
-	all   bool
-	query string
-	top   int
+	here   []listedAction
+	place  string
+	onList bool
+	all    bool
+	query  string
+	top    int
 	// long is set if it does not fit.
 	long bool
 }
 
 func (m *model) openHelp() {
-	h := &help{here: m.offered()}
+	h := &help{here: m.offered(), onList: m.top() == nil}
 	switch {
 	case m.top() != nil || m.marksApply():
 		h.place = m.scopes()[0].title
@@ -83,6 +84,9 @@ func (h *help) float(m *model, room paint.Rect) block {
 		for explained := maxExplained; explained >= minExplained && len(lines) > room.Height-2; explained-- {
 			lines = inColumns(t, page.here(h, explained), across, page.width)
 		}
+	}
+	if !everything && h.onList {
+		box.Status = t.Join([]string{m.hint(m.keys.first(scopeList, "down"), "next row"), m.hint(m.keys.first(scopeList, "up"), "previous row")}, whole)
 	}
 	if len(lines) == 0 {
 		lines = []string{t.Faint.Paint(" No key or sign has those words.")}

@@ -184,7 +184,9 @@ func TestTheTourNamesAKeyThatAppliesAndIsUntried(t *testing.T) {
 		h.see("to answer this agent's dialog")
 		h.press("j")
 		h.see("Press tab to go")
-		h.press("tab")
-		h.see("Press space to queue")
+		h.press("tab i ctrl+q j tab D")
+		h.see("Press esc to go back")
+		h.press("esc")
+		h.miss("to answer")
 	})
 }

@@ -68,6 +68,8 @@ type binding struct {
 
 	// These are set, and explained, by writes, amidMarks and leaves.
 	textFollows, allowedAmidMarks, wayOut bool
+	// amidTabs keeps it in the footer of a tab.
+	amidTabs bool
 }
 
 func bind(keys, name, help string, run func(*model)) binding {
@@ -85,6 +87,12 @@ func (b binding) writes() binding {
 // are refused then, because the cursor is seldom on a row that the person means.
 func (b binding) amidMarks() binding {
 	b.allowedAmidMarks = true
+	return b
+}
+
+// inTabs keeps a binding of the board in the footer of every tab.
+func (b binding) inTabs() binding {
+	b.amidTabs = true
 	return b
 }
 
@@ -167,7 +175,7 @@ func (t keyTable) forFooter(m *model) []*binding {
 	for i, b := range t {
 		switch {
 		case b.rank == 0 || len(b.keys) == 0 || !slices.Contains(scopes, b.scope):
-		case b.scope != scopes[0] && (inSide && b.rank > pressing || scopes[0] == scopeMarked):
+		case b.scope != scopes[0] && (inSide && b.rank > pressing && !b.amidTabs || scopes[0] == scopeMarked):
 		case t.lookUp(scopes, b.keys[0]) == &t[i] && m.applies(&b):
 			offered = append(offered, &t[i])
 		}

@@ -35,7 +35,7 @@ func TestFilteringTheArchive(t *testing.T) {
 func TestTheCursorComesBackFromAFilter(t *testing.T) {
 	play(t, 80, 24, busyDay, func(h *harness) {
 		h.pick(shell)
-		for _, keys := range []string{"/ d o c s esc", "/ z z z enter esc", "A j esc", "o o"} {
+		for _, keys := range []string{"/ d o c s esc", "/ z z z enter esc", "A j esc", "o o", "T T", "T esc"} {
 			h.press(keys)
 			h.wantSelected(shell)
 		}
@@ -87,13 +87,13 @@ func TestAnUnreadQuestionStandsOut(t *testing.T) {
 func TestTheSummaryHasItsRoomBeforeTheBranch(t *testing.T) {
 	play(t, 80, 40, busyDay, func(h *harness) {
 		h.change(unread, func(v *board.View) {
-			v.Branch, v.Reference, v.Reply, v.Place.Base = "muster/v4-flaky-test", "", "**Fixed** the race.", "main"
+			v.Branch, v.Reference, v.Reply, v.Place.Base = "fix/the-flaky-watcher", "", "**Fixed** the race.", "main"
 			v.Merging.Step, v.MergedAt = board.MergeLanded, time.Now()
 		})
 		h.see("merged into main · Fixed the race.")
-		h.miss("muster/v4")
+		h.miss("fix/")
 		h.change(unread, func(v *board.View) { v.Reply, v.TurnEnded = "Done.", time.Now().Add(time.Second) })
-		h.see("muster/v4-flaky-test")
+		h.see("fix/the-flaky-watcher")
 		h.miss("merged")
 	})
 }

@@ -18,6 +18,8 @@ const (
 	maxPlaceWidth              = 16
 	// A list has room for each row's repository from this width.
 	placeFrom = 56
+	// From this width, it has room for a branch that only repeats the row's name.
+	echoFrom = 80
 )
 
 // columns are the widths that the rows in sight share.
@@ -113,6 +115,13 @@ func (m *model) placeLabel(r *row, width int) string {
 	return board.Plain(path.Base(r.dir))
 }
 
+func branchLabel(r *row, width int) string {
+	if width < echoFrom && strings.HasPrefix(r.branch, "muster/"+r.id.String()+"-") {
+		return ""
+	}
+	return board.Plain(r.branch)
+}
+
 func (m *model) drawRow(r *row, c columns) string {
 	t, selected := m.theme, r == m.list.selected
 	pointer, name := " ", t.Fit(board.Plain(r.name), max(c.name-t.Width(r.indent()), 0))
@@ -136,7 +145,7 @@ func (m *model) drawRow(r *row, c columns) string {
 	right += t.Faint.Paint(fmt.Sprintf(" %3s ", m.ageOf(r)))
 
 	// The branch has only the room that the summary leaves.
-	if branch := board.Plain(r.branch); branch != "" && t.Width(left+r.says()+"   "+branch+right) <= c.total {
+	if branch := branchLabel(r, c.total); branch != "" && t.Width(left+r.says()+"   "+branch+right) <= c.total {
 		right = t.Faint.Paint(branch) + right
 	}
 	summary := t.Cut(r.says(), c.total-t.Width(left)-t.Width(right))
@@ -148,7 +157,7 @@ func (m *model) drawRow(r *row, c columns) string {
 		summary = t.Danger.Paint(summary)
 	case r.state == stateMergeable, r.merged && r.group == groupIdle:
 		summary = t.Good.Paint(summary)
-	case r.state == stateNeedsInput, r.asks:
+	case r.state == stateNeedsInput, r.asks, r.refused:
 		summary = t.Alert.Paint(summary)
 	case !r.unread && (r.state != stateWorking || r.summary == ""):
 		summary = t.Faint.Paint(summary)

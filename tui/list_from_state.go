@@ -85,7 +85,7 @@ func (m *model) viewRow(v *board.View) *row {
 		r.summary = cmp.Or(board.Summarize(v.Cleanup.Note()), r.summary)
 	case r.group != groupIdle:
 	case v.MergeRefused != "":
-		r.summary = board.Summarize("not merged: " + v.MergeRefused)
+		r.summary, r.refused = board.Summarize("not merged: "+v.MergeRefused), true
 	case derived.Reason == board.ReasonAsked:
 		r.summary = "asks: " + r.summary
 	}
@@ -93,6 +93,9 @@ func (m *model) viewRow(v *board.View) *row {
 		r.baseAge = v.Drift.Age()
 	}
 	r.unread, r.merged = v.Unread && r.group == groupIdle, v.Merged()
+	if r.merged {
+		r.behind, r.baseAge = 0, "" // it has nothing left to bring up to date
+	}
 	r.asks = r.unread && derived.Reason == board.ReasonAsked
 	m.joinParent(r, v)
 	return r
@@ -130,6 +133,9 @@ func (m *model) itemRow(it *board.Item) *row {
 	}
 	if below := m.state.Item(it.On); below != nil && !below.Phase.Over() && !it.Phase.Over() && it.Phase != board.PhaseAccepted && derived.Cause != board.CauseOn {
 		r.summary = board.Summarize("on " + it.On.String() + ": " + r.summary) // otherwise it says so already
+		if it.Phase == board.PhaseUnapproved {
+			r.summary = "draft, on " + it.On.String() + ": " + derived.Detail
+		}
 	}
 	if m.unfolded[it.ID] {
 		r.steps = m.steps(it, r.order)

@@ -77,7 +77,8 @@ type row struct {
 	queued, paused int
 	unread         bool
 	degraded       bool
-	merged         bool
+	// merged and refused say how a view's last merge has ended.
+	merged, refused bool
 	// behind counts commits of the base, and baseAge is that of a base that could not be fetched.
 	behind  int
 	baseAge string

@@ -24,7 +24,11 @@ func (m *model) stack(t *pageText, it *board.Item) {
 	if len(members) == 1 {
 		return
 	}
-	t.heading("Stack", "")
+	t.heading("Stack", t.Faint.Paint("in the order of landing"))
+	var widest int
+	for _, member := range members {
+		widest = min(max(widest, t.Width(member.ID.String()+" "+board.Plain(member.Title))), t.width/2)
+	}
 	for _, member := range members {
 		name, note := paint.Span{Text: member.ID.String() + " " + board.Plain(member.Title)}, string(member.Phase)
 		if member.ID == it.ID {
@@ -33,6 +37,6 @@ func (m *model) stack(t *pageText, it *board.Item) {
 		if member.On != 0 {
 			note += ", on " + member.On.String()
 		}
-		t.entry(m.itemRow(member).state.sign(t.Theme)+" ", name, t.Faint.Span(" "+note))
+		t.entry(m.itemRow(member).state.sign(t.Theme)+" ", name, t.Faint.Span(paint.Spaces(widest-t.Width(name.Text))+"  "+note))
 	}
 }

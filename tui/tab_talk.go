@@ -14,7 +14,7 @@ func (m *model) talkPage() *page {
 
 func (m *model) conversation(t *pageText, it *board.Item) {
 	if len(it.Conversation) == 0 {
-		t.note("Nothing has been said yet. Ask the lead why something is slow, tell it which API to use, or have it drop a part.")
+		t.note("Nothing has been said yet. With " + m.keys.first(scopeItem, "talk") + ", ask the lead why something is slow, tell it which API to use, or have it drop a part.")
 	}
 	thinking := it.Thinking()
 	for i, remark := range it.Conversation {

@@ -25,7 +25,11 @@ func newTour() tour {
 	}
 }
 
+// note drops a tip that has been followed. The way to the next row stays, as long as those before it do.
 func (t *tour) note(b *binding) {
+	if len(*t) > 0 && b.scope == scopeBoard && b.name == "next" && (*t)[0].name != b.name {
+		return
+	}
 	*t = slices.DeleteFunc(*t, func(tip tip) bool { return tip.scope == b.scope && tip.name == b.name })
 }
 
@@ -35,8 +39,11 @@ func (m *model) tourLines() []string {
 		return nil
 	}
 	t, front, says := m.theme, m.front(), m.theme.Faint.Paint("The agents are scripts, and nothing is kept.")
+	if _, inTab := m.top().(sideMode); inTab && slices.Contains(m.scopes(), scopeBoard) {
+		says = "Press " + (t.Accent + t.Strong).Paint(m.keys.first(scopePage, "back")) + " to go back to the list."
+	}
 	for _, tip := range m.tour {
-		if b := m.keys.named(tip.scope, tip.name); m.top() == nil && front.applies(b) && len(front.keysFor(b)) > 0 {
+		if b := m.keys.named(tip.scope, tip.name); m.top() == nil && (b.name != "next" || m.list.groups[groupNeedsYou] > 0) && front.applies(b) && len(front.keysFor(b)) > 0 {
 			says = "Press " + (t.Accent + t.Strong).Paint(front.keysFor(b)[0]) + " " + tip.does + "."
 			break
 		}

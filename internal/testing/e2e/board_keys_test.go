@@ -53,7 +53,8 @@ func TestBoardMovingFilteringAndHelp(t *testing.T) {
 		{"Tab", "nothing needs you"},
 		{"/gam\r", "1 of 1"}, {"Escape", "3 of 3"},
 		{"z", "stand-in"}, {"z", "▸○ gamma"},
-		{"?", "next row"}, {"Space", "write a follow-up"}, {"Escape", "? help"},
+		{"?", "write a follow-up"}, {"Space", "A archived"}, {"/pager\r", "in your git pager"}, {"Escape", "? help"},
+		{":zoom\r", "stand-in"},
 	} {
 		b.Press(c[0])
 		b.AwaitText(c[1])
