@@ -5,21 +5,23 @@ import "time"
 // Limits on what a person or an agent can ask for. Past one, the command is
 // refused with too_large.
 const (
-	MaxMessageBytes = 1 << 20 // one message
-	MaxQueueLength  = 1000    // unfinished messages of one view
-	MaxQueueBytes   = 16 << 20
-	MaxSessions     = 500 // live at once
-	MaxNameLength   = 80  // characters
-	MaxKeyBytes     = 200 // a message's idempotency key, or a command's id
-	MaxCols         = 1000
-	MaxRows         = 500
+	MaxMessageBytes   = 1 << 20 // one message
+	MaxQueueLength    = 1000    // unfinished messages of one view
+	MaxQueueBytes     = 16 << 20
+	MaxQueueFileBytes = 200 << 20
+	MaxSessions       = 500 // live at once
+	MaxNameLength     = 80  // characters
+	MaxKeyBytes       = 200 // a message's idempotency key, or a command's id
+	MaxCols           = 1000
+	MaxRows           = 500
 )
 
 // Limits on what is kept. Past one, the oldest part is forgotten.
 const (
 	KeptMessages     = 1000 // finished messages of one view, and with them their keys
 	KeptMessageBytes = 8 << 20
-	KeptResults      = 20_000 // results of commands, by id
+	KeptFileBytes    = 500 << 20 // with those messages
+	KeptResults      = 20_000    // results of commands, by id
 	KeptEvents       = 200_000
 	KeptMeterMarks   = 32       // transcripts of one view, subagents' included, whose tokens are being counted
 	MaxReplyBytes    = 64 << 10 // of an agent's last reply; its end is kept

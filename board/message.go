@@ -8,6 +8,7 @@ type Message struct {
 	View   ViewID    `json:"view"`
 	Author Source    `json:"author"`
 	Text   string    `json:"text"`
+	Files  []File    `json:"files,omitempty"`
 	// Purpose is set on muster's own messages.
 	Purpose Purpose `json:"purpose,omitempty"`
 	// Key is the sender's own name for the message, unique within the view.

@@ -16,6 +16,9 @@ type Send struct {
 	// Now goes to the front of the queue and interrupts the running turn.
 	Now     bool `json:"now,omitempty"`
 	Command bool `json:"command,omitempty"`
+	// Attach has the paths of files to go with it. The coordinator copies them, and fills in Files.
+	Attach []string `json:"attach,omitempty"`
+	Files  []File   `json:"-"`
 }
 
 // Edit replaces the text of a waiting message.
@@ -56,7 +59,7 @@ func (Release) Kind() Kind { return "release" }
 
 func (c Send) apply(tx *tx) error {
 	if first := tx.state.keyed(c.View, c.Key); first != nil { // a repeat comes before every guard
-		tx.Result = Result{View: c.View, Message: first.ID, OtherText: first.Text != c.Text}
+		tx.Result = Result{View: c.View, Message: first.ID, OtherText: first.Text != c.Text || !sameFiles(first.Files, c.Files)}
 		return nil
 	}
 	v, err := tx.view(c.View)
@@ -69,14 +72,14 @@ func (c Send) apply(tx *tx) error {
 	if len(c.Key) > MaxKeyBytes {
 		return errLongKey
 	}
-	if err := cmp.Or(tx.roomForText(v, c.Text, 0), tx.roomToWake(v)); err != nil {
+	if err := cmp.Or(CheckMessage(c.Text, len(c.Files)), tx.roomForText(v, c.Text, 0), tx.roomForFiles(v, c.Files), tx.roomToWake(v)); err != nil {
 		return err
 	}
 	if tx.Source == SourceUser {
 		tx.liftVerdict(v)
 		tx.takeOver(v)
 	}
-	m := &Message{Author: tx.Source, Text: c.Text, Key: c.Key, Command: c.Command, Urgent: c.Now}
+	m := &Message{Author: tx.Source, Text: c.Text, Files: c.Files, Key: c.Key, Command: c.Command, Urgent: c.Now}
 	tx.enqueue(v, m)
 	v.noteReferences(c.Text)
 	tx.Result.Message = m.ID
@@ -112,9 +115,6 @@ func CheckText(text string) error {
 
 // roomForText checks a text that is to join a queue, or to replace a message in it.
 func (tx *tx) roomForText(v *View, text string, replaces MessageID) error {
-	if err := CheckText(text); err != nil {
-		return err
-	}
 	count, bytes := 1, len(text)
 	for _, m := range tx.state.Queue(v.ID) {
 		if m.ID != replaces {
@@ -202,7 +202,7 @@ func (c Edit) apply(tx *tx) error {
 	if m.Purpose == PurposeBrief {
 		return Refuse(Invalid, "a Run's brief cannot be changed; send a follow-up instead")
 	}
-	if err := tx.roomForText(v, c.Text, m.ID); err != nil {
+	if err := cmp.Or(CheckMessage(c.Text, len(m.Files)), tx.roomForText(v, c.Text, m.ID)); err != nil {
 		return err
 	}
 	tx.update(m, func(m *Message) {

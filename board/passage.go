@@ -59,7 +59,7 @@ func (tx *tx) keep(p Passage) {
 // keepPrompt leaves out muster's own messages, whose every word would be found in every Run.
 func (tx *tx) keepPrompt(m *Message, revises bool) {
 	if m.Purpose == "" {
-		tx.keep(Passage{View: m.View, Kind: PassagePrompt, Message: m.ID, Text: m.Text, Revises: revises})
+		tx.keep(Passage{View: m.View, Kind: PassagePrompt, Message: m.ID, Text: WithFileNames(m.Text, m.Files), Revises: revises})
 	}
 }
 

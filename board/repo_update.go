@@ -133,7 +133,7 @@ func (tx *tx) viewUpdated(v *View, result JobResult) {
 	}
 	text := fmt.Sprintf("I am merging %s into this branch, and there are conflicts in %s. The merge is unfinished. "+
 		"Resolve the conflicts so that the intent of both sides is kept, and commit the merge if you can. Do not abort it.", v.Place.Base, NameFiles(result.Conflicts))
-	if cmp.Or(tx.roomForText(v, text, 0), tx.roomToWake(v)) != nil {
+	if cmp.Or(CheckText(text), tx.roomForText(v, text, 0), tx.roomToWake(v)) != nil {
 		return
 	}
 	tx.liftVerdict(v)

@@ -10,7 +10,9 @@ type Order struct {
 	Ticket  Ticket    `json:"ticket,omitzero"`
 	Text    string    `json:"text,omitempty"`
 	Command bool      `json:"command,omitempty"`
-	At      time.Time `json:"at,omitzero"`
+	// Images are those of the files that Text names which are pictures.
+	Images []File    `json:"images,omitempty"`
+	At     time.Time `json:"at,omitzero"`
 	// Force is set when the person knew what stood in the way: an interrupt
 	// may then close a dialog, and a release overrule text in the input box.
 	Force bool `json:"force,omitempty"`
@@ -20,7 +22,7 @@ type Order struct {
 type OrderKind string
 
 const (
-	OrderOffer OrderKind = "offer" // Ticket, Text, Command
+	OrderOffer OrderKind = "offer" // Ticket, Text, Command, Images
 	// OrderQuery asks what became of a Ticket. A host that has never seen it
 	// declines it, so that the offer cannot act if it turns up later.
 	OrderQuery OrderKind = "query"

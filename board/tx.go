@@ -188,10 +188,11 @@ func (tx *tx) closeView(id ViewID) {
 // no id is ever used twice.
 func (tx *tx) forgetOldMessages(view ViewID) {
 	finished := tx.state.finished[view]
-	keep, bytes := 0, 0
+	keep, bytes, fileBytes := 0, 0, int64(0)
 	for _, id := range slices.Backward(finished) {
 		bytes += len(tx.state.messages[id].Text)
-		if keep == KeptMessages || bytes > KeptMessageBytes {
+		fileBytes += sizeOf(tx.state.messages[id].Files)
+		if keep == KeptMessages || bytes > KeptMessageBytes || fileBytes > KeptFileBytes {
 			break
 		}
 		keep++

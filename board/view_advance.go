@@ -91,7 +91,7 @@ func (tx *tx) offer(v *View) {
 	if head.Purpose == "" {
 		tx.voidReport(v, tx.Now)
 	}
-	tx.instruct(v, Order{Kind: OrderOffer, Ticket: head.Ticket(), Text: head.Text, Command: head.Command})
+	tx.instruct(v, Order{Kind: OrderOffer, Ticket: head.Ticket(), Text: head.Typed(), Command: head.Command, Images: head.images()})
 }
 
 // query asks the host what became of an offer, which is never repeated blind.

@@ -19,8 +19,9 @@ type Create struct {
 	// Adopt, if any, is a conversation to carry on, and Topic what it was about.
 	Adopt Conversation
 	Topic string
-	// Prompt, if any, is the view's first message.
+	// Prompt and Files, if any, are the view's first message.
 	Prompt string
+	Files  []File
 	// Plan makes the prompt a task to plan, as [AskApproach] would.
 	Plan bool
 }
@@ -66,10 +67,10 @@ func (c Create) apply(tx *tx) error {
 	}
 	tx.addView(v)
 	tx.subject, tx.Result.View = v.ID.String(), v.ID
-	if c.Prompt == "" {
+	if c.Prompt == "" && len(c.Files) == 0 {
 		return nil
 	}
-	return Send{View: v.ID, Text: c.Prompt}.apply(tx)
+	return Send{View: v.ID, Text: c.Prompt, Files: c.Files}.apply(tx)
 }
 
 func (s Size) check() error {

@@ -51,7 +51,7 @@ func (s *State) toldTo(runs []*Run, authors ...Source) (told []string) {
 	for _, r := range runs {
 		for _, m := range slices.Concat(s.Finished(r.View), s.Queue(r.View)) {
 			if m.Purpose == "" && slices.Contains(authors, m.Author) && (m.Reached(Applied) || m.Stage == Unknown || m.Cause == DroppedIntoBrief) {
-				told = append(told, m.Text)
+				told = append(told, m.Typed())
 			}
 		}
 		told = append(told, r.Typed...)

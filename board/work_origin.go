@@ -21,8 +21,8 @@ func (s *State) OriginOf(v *View) (Origin, error) {
 	origin, room := Origin{View: v.ID, Outcome: v.Reply}, MaxRemarkBytes
 	for _, m := range slices.Backward(s.Finished(v.ID)) {
 		if m.Purpose == "" && m.Reached(Applied) && room > 0 {
-			origin.Asked = slices.Insert(origin.Asked, 0, clip(m.Text, room))
-			room -= len(m.Text)
+			origin.Asked = slices.Insert(origin.Asked, 0, clip(m.Typed(), room))
+			room -= len(m.Typed())
 		}
 	}
 	if v.Program.Plain() {

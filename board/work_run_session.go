@@ -67,7 +67,7 @@ func (tx *tx) carryFollowUps(from, to *View) {
 			tx.dropFor(m, DroppedIntoBrief)
 			continue
 		}
-		moved := &Message{Author: m.Author, Text: m.Text, Command: m.Command}
+		moved := &Message{Author: m.Author, Text: m.Text, Files: m.Files, Command: m.Command}
 		if !m.Cause.endsWithTheSession() {
 			moved.Paused, moved.Cause, moved.Note = m.Paused, m.Cause, m.Note
 		}

@@ -54,7 +54,7 @@ func (o *output) printMessages(messages []api.Message) {
 	for _, m := range messages {
 		rows = append(rows, []string{
 			o.cell(faint, m.ID), o.cell(stageStyles[m.Stage], m.Stage), o.cell(plain, m.Author),
-			ansi.Truncate(board.Summarize(m.Text), maxTextColumn, "…"), o.cell(faint, o.sentence(m.Reason)),
+			ansi.Truncate(board.Summarize(board.WithFileNames(m.Text, m.Files)), maxTextColumn, "…"), o.cell(faint, o.sentence(m.Reason)),
 		})
 	}
 	o.table("ID STAGE AUTHOR TEXT REASON", rows)

@@ -18,21 +18,25 @@ func (a *app) sendCommand() *cobra.Command {
 	limit := new(api.Limit)
 	var also []string
 	cmd := &cobra.Command{
-		Use: "send VIEW TEXT", Short: "Queue a follow-up, and print its id",
+		Use: "send VIEW [TEXT]", Short: "Queue a follow-up, and print its id",
 		Long: `Queue a follow-up of up to 1 MiB, and print its id once it is stored. A TEXT of
 "-" is read from standard input. The follow-up is typed when no turn, dialog or
 draft is in the way, and it reopens a view that was done or held.
+
+With --file, a copy of the file is stored with the message, and TEXT may be left
+out. A picture reaches the model as one, if the agent can take it.
 
 With --wait, the command fails if the message is dropped, or becomes unknown
 (muster cannot tell whether it arrived). For a program that never confirms a
 message, applied (typed into the session) counts as confirmed.`,
 		Example: `  muster send fix-login "Then update the changelog"
   git diff | muster send v7 - --id review-1 --wait confirmed --timeout 5m
+  muster send v7 "Why is the header cut off?" --file shot.png
   muster send v7 --command /compact
   muster send v7 "Rebase on main" --also v8 --also v9`,
-		Args: asInUse, ValidArgsFunction: a.completeViews,
+		Args: textOrFiles(&send.Attach), ValidArgsFunction: a.completeViews,
 		RunE: a.run(func(ctx context.Context, args []string) (err error) {
-			if send.Text, err = readText(args[1]); err != nil {
+			if send.Text, err = readMessage(args[1:], send.Attach); err != nil {
 				return err
 			}
 			if len(also) > 0 {
@@ -44,6 +48,7 @@ message, applied (typed into the session) counts as confirmed.`,
 			return a.send(ctx, send, stage, limit)
 		}),
 	}
+	fileFlag(cmd, &send.Attach)
 	flags := cmd.Flags()
 	flags.StringVar(&send.Key, "id", "", "your own `KEY`; the same KEY is never queued twice")
 	flags.BoolVar(&send.Now, "now", false, "go first, and interrupt the running turn")

@@ -35,7 +35,7 @@ agent. Without either, the default agent runs.`,
 		},
 		RunE: a.run(func(ctx context.Context, args []string) (err error) {
 			if len(args) > len(start.Args) {
-				if start.Prompt, err = readText(args[0]); err != nil {
+				if start.Prompt, err = readMessage(args[:1], start.Attach); err != nil {
 					return err
 				}
 			}
@@ -47,6 +47,7 @@ agent. Without either, the default agent runs.`,
 	flags.StringVar(&start.Model, "model", "", "the `MODEL`, as the agent names it")
 	flags.StringVar(&start.Effort, "effort", "", "the reasoning `EFFORT`, as the agent names it")
 	flags.BoolVar(&start.Plan, "plan", false, "ask only for a plan, as the command plan does")
+	fileFlag(cmd, &start.Attach)
 	baseFlag(cmd, &start.Base)
 	dirFlag(cmd, &start.Dir, "run in")
 	start.addFlags(cmd, "the prompt")

@@ -34,7 +34,7 @@ func (c *coordinator) sweep(sweep board.Sweep, grace time.Duration) error {
 }
 
 func searchTranscript(sweep board.Sweep, m *board.Message) board.Search {
-	found, err := agent.Stored(agent.New(sweep.Agent), m.Mark, sweep.Conversation, agent.Clean(m.Text))
+	found, err := agent.Stored(agent.New(sweep.Agent), m.Mark, sweep.Conversation, agent.Clean(m.Typed()))
 	switch {
 	case found:
 		return board.SearchFound

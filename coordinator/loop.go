@@ -36,6 +36,8 @@ type coordinator struct {
 	// busy counts the clients and workers that keep the coordinator running.
 	busy   atomic.Int32
 	counts counts
+	// copying is shared by the requests whose files no stored message has yet.
+	copying sync.RWMutex
 
 	// The rest belongs to the loop's goroutine.
 	state       *board.State

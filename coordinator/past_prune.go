@@ -66,6 +66,7 @@ func (c *coordinator) prune(request api.Request, command board.Prune) (board.Res
 			slog.Warn("the database keeps its size", "error", err) // later rows take up the room
 		}
 	}
+	c.forgetUnusedFiles()
 	if err := errors.Join(c.store.DiscardIndex(), c.removePrunedSessions(), c.removeSetAside(command.FilesOf)); err != nil {
 		return result, fmt.Errorf("the rows are pruned, but some of their files are left; prune again once this is put right: %w", err)
 	}

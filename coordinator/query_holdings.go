@@ -26,7 +26,7 @@ func (c *coordinator) holdings() (h api.Holdings, err error) {
 		database.Bytes += measure(ctx, c.home.Database()+suffix).Bytes
 	}
 	h.Sizes = []api.Size{database}
-	for _, dir := range []string{c.home.Sessions(), c.home.Attachments(), c.home.Kept(), c.home.Worktrees(), c.home.Checks()} {
+	for _, dir := range []string{c.home.Sessions(), c.home.Attachments(), c.home.Kept(), c.home.Worktrees(), c.home.Checks(), c.home.Files()} {
 		h.Sizes = append(h.Sizes, measure(ctx, dir))
 	}
 	return h, nil

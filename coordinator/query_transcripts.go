@@ -76,7 +76,7 @@ func noteMentions(a *api.Activity, v *board.View) {
 func (c *coordinator) ownRecord(state *board.State, view board.ViewID) (entries []board.Entry, err error) {
 	for _, m := range slices.Concat(state.Finished(view), state.Queue(view)) {
 		if m.Reached(board.Applied) {
-			entries = append(entries, board.Entry{Kind: board.EntryPrompt, At: m.Offer.At, Text: m.Text})
+			entries = append(entries, board.Entry{Kind: board.EntryPrompt, At: m.Offer.At, Text: m.Typed()})
 		}
 	}
 	replies, err := c.store.Replies(view, board.KeptMessages)

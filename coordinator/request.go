@@ -29,6 +29,8 @@ func (c *coordinator) command(request api.Request) (board.Result, error) {
 		return board.Result{}, err
 	}
 	switch command := command.(type) {
+	case board.Send:
+		return c.askWithFiles(command.Attach, func(files []board.File) (board.Result, error) { command.Files = files; return c.ask(request, command) })
 	case board.Resume:
 		if request.Env != nil {
 			return c.askWithEnvironment(request, func(name string) board.Command { command.Environment = name; return command })

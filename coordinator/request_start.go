@@ -16,7 +16,9 @@ func (c *coordinator) start(request api.Request) (board.Result, error) {
 	if err != nil {
 		return board.Result{}, err
 	}
-	return c.askWithEnvironment(request, func(name string) board.Command { create.Environment = name; return create })
+	return c.askWithFiles(request.Start.Attach, func(files []board.File) (board.Result, error) {
+		return c.askWithEnvironment(request, func(name string) board.Command { create.Environment, create.Files = name, files; return create })
+	})
 }
 
 // createFor finds out what the rules need to know of a new view.

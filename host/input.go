@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"muster/host/vt"
 	"muster/internal/crash"
 )
 
@@ -94,10 +95,12 @@ func (in *input) next() write {
 type keyboard struct {
 	pty    io.Writer
 	pastes bool
+	look   func(func(*vt.Terminal))
 }
 
-func (k keyboard) Pastes() bool        { return k.pastes }
-func (keyboard) Pause(d time.Duration) { time.Sleep(d) }
+func (k keyboard) Look(read func(*vt.Terminal)) { k.look(read) }
+func (k keyboard) Pastes() bool                 { return k.pastes }
+func (keyboard) Pause(d time.Duration)          { time.Sleep(d) }
 
 func (k keyboard) Type(keys string) error {
 	if text, submits := strings.CutSuffix(keys, "\r"); submits && crash.Armed(crash.BeforeEnter) {

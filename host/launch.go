@@ -70,7 +70,7 @@ func (s *session) command() (*exec.Cmd, error) {
 	asked := agent.Launch{
 		Program: launch.Program, Installed: installed, Dir: launch.Dir, Env: env,
 		Again: launch.Again, Fork: launch.Fork, Conversation: launch.Conversation, Left: launch.Left,
-		Scratch: s.paths.Scratch(), Socket: s.paths.SideChannel(), Hook: []string{s.home.Binary(), "hook"},
+		Scratch: s.paths.Scratch(), Files: s.home.Files(), Socket: s.paths.SideChannel(), Hook: []string{s.home.Binary(), "hook"},
 	}
 	s.denials = agent.NewDenials(asked)
 	command, err := agent.Resume(s.adapter, asked)

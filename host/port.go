@@ -12,6 +12,7 @@ import (
 	"muster/board"
 	"muster/host/agent"
 	"muster/host/delivery"
+	"muster/host/vt"
 	"muster/internal/crash"
 	"muster/internal/proc"
 )
@@ -118,7 +119,13 @@ func (s *session) Fits(text string) error {
 }
 
 func (s *session) keyboard() keyboard {
-	return keyboard{pty: s.pty, pastes: s.screen.term.Modes().BracketedPaste}
+	return keyboard{pty: s.pty, pastes: s.screen.term.Modes().BracketedPaste, look: func(read func(*vt.Terminal)) {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		defer s.surviveEmulator()
+		s.rest.stir(time.Now())
+		read(s.screen.term)
+	}}
 }
 
 func (s *session) Submit(message agent.Input) {

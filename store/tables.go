@@ -58,7 +58,7 @@ var messages = table[board.Message]{"messages", 1, func(m *board.Message) []colu
 		{"finished", &m.Finished}, {"paused", &m.Paused}, {"note", &m.Note}, {"not_before", moment{&m.NotBefore}},
 		{"attempt", &m.Attempt}, {"offer_instance", &m.Offer.Instance}, {"offer_serial", &m.Offer.Serial},
 		{"offer_at", moment{&m.Offer.At}}, {"mark_transcript", &m.Mark.Transcript}, {"mark_offset", &m.Mark.Offset},
-		{"cause", &m.Cause}, {"purpose", &m.Purpose}, {"plans", &m.Plans}, {"text", &m.Text},
+		{"cause", &m.Cause}, {"purpose", &m.Purpose}, {"plans", &m.Plans}, {"files", document{&m.Files}}, {"text", &m.Text},
 	}
 }}
 

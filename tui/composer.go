@@ -92,7 +92,8 @@ func (c *composer) send(m *model, now bool) {
 		did = "sending now to "
 	}
 	for i, d := range m.takeDraft(c.view.String(), text) {
-		send := board.Send{View: c.view, Text: d.Text, Now: now, Command: runs && i == 0, Key: d.Key}
+		send := board.Send{View: c.view, Now: now, Command: runs && i == 0, Key: d.Key}
+		send.Text, send.Attach = m.attachments(d.Text)
 		m.submit(c.view.String(), d, send, did+m.nameOf(c.view))
 	}
 	m.keepMemory(true)
@@ -107,12 +108,20 @@ func (c *composer) save(m *model) {
 
 // finish closes the composer, unless its text cannot be a message.
 func (c *composer) finish(m *model) bool {
-	if err := board.CheckText(c.text.Value()); err != nil {
+	if err := c.check(); err != nil {
 		m.complain("%v", err)
 		return false
 	}
 	m.close(c)
 	return true
+}
+
+func (c *composer) check() error {
+	text, files := splitFiles(c.text.Value())
+	if c.editing != nil {
+		return board.CheckMessage(text, len(c.editing.Files))
+	}
+	return board.CheckMessage(text, len(files))
 }
 
 func (c *composer) dock(m *model) block {

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"reflect"
 	"strings"
 	"testing"
 
@@ -88,7 +89,7 @@ func TestTextThatGotNoAnswerIsKeptAndCannotArriveTwice(t *testing.T) {
 		h.miss("Offline")
 		h.press("space up enter")
 		first, again, anew := h.fake.asked[0].(board.Send), h.fake.asked[1].(board.Send), h.fake.asked[2].(board.Send)
-		if first.Key == "" || again != first || anew.Text != "once" || anew.Key == first.Key {
+		if first.Key == "" || !reflect.DeepEqual(again, first) || anew.Text != "once" || anew.Key == first.Key {
 			t.Errorf("sent %+v, then %+v, then %+v", first, again, anew)
 		}
 	})

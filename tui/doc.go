@@ -48,6 +48,7 @@
 //	composer.go     a follow-up to one session
 //	message_box.go  any other text that is sent, such as a comment
 //	text_box.go     the history and the editor, which those share with forms
+//	files.go        pictures and files in a follow-up or a task
 //	form*.go        a new session, a new or edited WorkItem, and a pull request
 //	prompt.go       one line: a filter, a search or a name
 //	question.go     yes or no, and a refusal

@@ -31,6 +31,7 @@ func (m *model) submit(about string, d draft, command board.Command, did string)
 	m.send(command, func(result board.Result, err error) {
 		if err == nil || d.Text == "" {
 			m.memory.endTry(d.Key)
+			m.discardFiles(d.Text)
 			m.report(did)(result, err)
 			return
 		}

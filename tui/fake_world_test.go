@@ -253,3 +253,14 @@ func (w *fakeWorld) Notify(_ context.Context, n farNotice) error {
 }
 
 func (w *fakeWorld) Converse(_ string, run func(in, out *os.File) error) error { return run(nil, nil) }
+
+func (*fakeWorld) CopyDropped([][]string, string) ([]draftFile, error) { return nil, nil }
+func (w *fakeWorld) CopyClipboard() ([]draftFile, error) {
+	w.pass()
+	if w.fail != nil {
+		return nil, w.fail
+	}
+	return []draftFile{{"abcdef", "clipboard.png"}}, nil
+}
+func (*fakeWorld) PathOf(f draftFile) string { return "/drafts/" + f.name }
+func (*fakeWorld) Discard([]draftFile)       {}

@@ -129,10 +129,10 @@ func (m *model) sessionSize() board.Size {
 func (f *sessionForm) submit(m *model) {
 	start := api.Start{
 		Choice: config.Choice{Agent: f.agent.chosen, Model: f.model.value()},
-		Name:   f.name.value(), Dir: f.dir.value(), Prompt: f.task.value(), Size: m.sessionSize(), Worktree: f.worktree.chosen == yes,
+		Name:   f.name.value(), Dir: f.dir.value(), Size: m.sessionSize(), Worktree: f.worktree.chosen == yes,
 		Plan: f.plan.chosen == yes,
 	}
-	if strings.TrimSpace(start.Prompt) == "" {
+	if start.Prompt, start.Attach = m.attachments(f.task.value()); strings.TrimSpace(start.Prompt) == "" {
 		start.Prompt = ""
 	}
 	if !start.Worktree {
@@ -167,6 +167,7 @@ func (f *sessionForm) start(m *model, start api.Start) {
 			m.tell("started, but %s", f.lag)
 		}
 		f.task.box.setAside(m)
+		m.discardFiles(f.task.value())
 		f.task.set("")
 		f.name.set("")
 		f.plan.set(no)

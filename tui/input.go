@@ -30,7 +30,10 @@ func (m *model) input(msg tea.Msg) {
 			m.typedAhead = append(m.typedAhead, msg)
 		}
 	case bound != nil && m.offers(bound):
+		m.dropped = ""
 		m.runBinding(bound, key.String())
+	case types && pasted:
+		m.pasteInto(typist, paste)
 	case types:
 		typist.input(m, msg)
 	case pasted && slices.Contains(m.scopes(), scopeBoard) && m.list.selected != nil:
@@ -71,15 +74,15 @@ func (m *model) pasteOnList(paste tea.PasteMsg) {
 		m.followUp()
 	}
 	if typist, ok := m.top().(typist); ok {
-		typist.input(m.front(), paste)
+		m.front().pasteInto(typist, paste)
 	}
 }
 
 // keysWait reports whether keys have to wait: those typed after the form's Enter
-// are meant for the row that it is about to make.
+// are meant for the row that it is about to make, and those after a file belong behind its label.
 func (m *model) keysWait() bool {
 	md, ok := find[formMode](m)
-	return ok && md.asForm().sent
+	return ok && md.asForm().sent || m.takingFiles
 }
 
 func (m *model) replayTypedAhead() {

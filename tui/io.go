@@ -55,7 +55,7 @@ type machine interface {
 }
 
 // terminal is what the board has to itself: a screen, a clock, the person's own
-// programs and its notes. Only Now, SetAlarm and ReportAllKeys may be called from
+// programs and its notes. Only Now, SetAlarm, ReportAllKeys and PathOf may be called from
 // Update; the rest can block, and belong in commands.
 type terminal interface {
 	Now() time.Time
@@ -66,6 +66,13 @@ type terminal interface {
 	// Send returns once the model has dealt with every earlier message.
 	Send(tea.Msg)
 	Keep(notes) error
+
+	// CopyDropped copies the files of the first reading in which each path is one. It copies
+	// none if there is no such reading, or they are all in dir, and none is a picture.
+	CopyDropped(readings [][]string, dir string) ([]draftFile, error)
+	CopyClipboard() ([]draftFile, error)
+	PathOf(draftFile) string
+	Discard([]draftFile)
 	// Notify runs the programs that tell the person of a far row's alert, unless another board has.
 	Notify(context.Context, farNotice) error
 

@@ -10,6 +10,7 @@ import (
 func textKeys() keyTable {
 	turn := func(by int) func(*model) { return in(func(s formMode, _ *model) { s.asForm().turn(by) }) }
 	couldRun := func(m *model) bool { return m.top().(*composer).couldRun(m) }
+	picture := bind("ctrl+v", "picture", "add the clipboard's picture; or drop a file", in(pastePicture)).inFooter(5, takesFiles).givesWay()
 	gathered := func(m *model) bool { return m.top().(*messageBox).gathered }
 	return slices.Concat(
 		within(scopeAttached,
@@ -21,12 +22,14 @@ func textKeys() keyTable {
 			bind("enter", "queue", "queue it", in((*composer).queue)).inFooter(1, nil),
 			bind("ctrl+s", "send now", "send it now, interrupting the turn", in((*composer).sendNow)).inFooter(3, nil),
 			bind("ctrl+o", "command or text", "switch a leading / or ! between command and text", in((*composer).flip)).inFooter(2, couldRun),
+			picture,
 		),
 		within(scopeMessage,
 			bind("enter", "send", "send it", in((*messageBox).submit)).inFooter(1, nil).called("keep", gathered),
 		),
 		within(scopeNewSession,
 			bind("enter", "start", "start it", in((*sessionForm).submit)).inFooter(1, nil),
+			picture,
 		),
 		within(scopeAddItem,
 			bind("enter", "draft", "add it as a draft", in((*addItemForm).add)).inFooter(1, nil),

@@ -146,7 +146,7 @@ func latestFirst(choices []string, latest string) []string {
 
 // addText makes a text the latest in the history.
 func (n *notes) addText(text string) {
-	if strings.TrimSpace(text) == "" {
+	if text, _ = splitFiles(text); strings.TrimSpace(text) == "" {
 		return
 	}
 	texts := append(slices.DeleteFunc(slices.Clone(n.Texts), func(old string) bool { return old == text }), text)

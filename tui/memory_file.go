@@ -35,6 +35,7 @@ func (t *realTerminal) notesPath() string { return filepath.Join(t.home.Dir, "bo
 func (t *realTerminal) recall() notes {
 	n, _ := t.readNotes() // missing or damaged ones are no reason to stay shut
 	t.notes.kept = n.snapshot()
+	t.discardAbandoned()
 	return n
 }
 

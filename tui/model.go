@@ -96,6 +96,9 @@ type common struct {
 	clicked click
 	// typedAhead are keys that were typed for a screen that is not there yet.
 	typedAhead []tea.Msg
+	// takingFiles is set while some are being copied for a text, and dropped is the paste that last was some.
+	takingFiles bool
+	dropped     string
 	// digest is set while it stands in the list's place.
 	digest  *digestPane
 	absence absence

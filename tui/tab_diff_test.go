@@ -2,6 +2,7 @@ package tui
 
 import (
 	"errors"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -30,7 +31,7 @@ func TestCommentsFollowTheirLinesAndAreKeptUntilTheyAreSent(t *testing.T) {
 		h.press("S")
 		h.see("queued 2 comments")
 		first, second := h.fake.asked[0].(board.Send), h.fake.asked[1].(board.Send)
-		if first != second || !strings.Contains(first.Text, "limit.go:71: b!\n> + return burst(token, 20)") || len(h.memory.Comments) > 0 {
+		if !reflect.DeepEqual(first, second) || !strings.Contains(first.Text, "limit.go:71: b!\n> + return burst(token, 20)") || len(h.memory.Comments) > 0 {
 			t.Errorf("sent %+v, then %+v, and kept %v", first, second, h.memory.Comments)
 		}
 	})

@@ -154,11 +154,12 @@ func (q *queueTab) drawMessage(m *model, message *board.Message, position int, s
 	const indent = 5
 	t := m.theme
 	sign, ink, note := describeMessage(t, q.source(m), message, position)
-	text := []string{t.Cut(board.Summarize(message.Text), width-indent-1)}
+	whole := board.WithFileNames(message.Text, message.Files)
+	text := []string{t.Cut(board.Summarize(whole), width-indent-1)}
 	pointer := " "
 	if selected {
 		pointer = t.Accent.Paint("▸")
-		text = t.Wrap(board.Printable(strings.TrimSpace(message.Text)), width-indent-1, max(height/2, 1))
+		text = t.Wrap(board.Printable(strings.TrimSpace(whole)), width-indent-1, max(height/2, 1))
 	}
 	var lines []string
 	margin := pointer + ink.Paint(fmt.Sprintf("%3s", sign)) + " "

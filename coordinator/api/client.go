@@ -159,6 +159,14 @@ func (c *Client) do(ctx context.Context, command board.Command, request Request)
 		edit.Attach = &files
 		command = edit
 	}
+	if send, ok := command.(board.Send); ok {
+		files, err := c.carry(ctx, send.Attach)
+		if err != nil {
+			return board.Result{}, err
+		}
+		send.Attach = files
+		command = send
+	}
 	body, err := json.Marshal(command)
 	if err != nil {
 		return board.Result{}, err
@@ -173,9 +181,9 @@ func (c *Client) do(ctx context.Context, command board.Command, request Request)
 func checkText(command board.Command) error {
 	switch command := command.(type) {
 	case board.Send:
-		return board.CheckText(command.Text)
+		return board.CheckMessage(command.Text, len(command.Attach))
 	case board.Edit:
-		return board.CheckText(command.Text)
+		return board.CheckMessage(command.Text, 1) // the rule knows whether it has files
 	case board.Say:
 		return board.CheckText(command.Text)
 	case board.AskApproach:

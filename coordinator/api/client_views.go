@@ -12,10 +12,13 @@ import (
 // Start makes a view whose session gets this process's environment. An empty
 // Dir is the working directory.
 func (c *Client) Start(ctx context.Context, start Start) (result board.Result, err error) {
-	if start.Prompt != "" {
-		if err := board.CheckText(start.Prompt); err != nil {
+	if start.Prompt != "" || len(start.Attach) > 0 {
+		if err := board.CheckMessage(start.Prompt, len(start.Attach)); err != nil {
 			return result, err
 		}
+	}
+	if start.Attach, err = c.carry(ctx, start.Attach); err != nil {
+		return result, err
 	}
 	if start.Dir, err = c.absolute(ctx, start.Dir); err != nil {
 		return result, err

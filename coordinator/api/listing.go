@@ -90,6 +90,7 @@ type Message struct {
 	ID      board.MessageID    `json:"id"`
 	View    board.ViewID       `json:"view"`
 	Text    string             `json:"text"`
+	Files   []board.File       `json:"files"`
 	Author  board.Source       `json:"author"`
 	Stage   board.Stage        `json:"stage"`
 	Reason  string             `json:"reason"`
@@ -103,7 +104,7 @@ type Message struct {
 // MessageOf describes a message.
 func MessageOf(state *board.State, m *board.Message) Message {
 	return Message{
-		ID: m.ID, View: m.View, Text: m.Text, Author: m.Author, Stage: m.Stage, Reason: state.Why(m),
+		ID: m.ID, View: m.View, Text: m.Text, Files: append([]board.File{}, m.Files...), Author: m.Author, Stage: m.Stage, Reason: state.Why(m),
 		Cause: m.Cause, Paused: m.Paused, Command: m.Command, Attempt: m.Attempt, Created: m.Created,
 	}
 }

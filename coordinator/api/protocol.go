@@ -131,6 +131,8 @@ type Start struct {
 	Dir    string     `json:"dir"`
 	Size   board.Size `json:"size,omitzero"`
 	Prompt string     `json:"prompt,omitempty"`
+	// Attach has the paths of files to go with the prompt.
+	Attach []string `json:"attach,omitempty"`
 	// Plan has the agent only plan what the prompt asks for.
 	Plan bool `json:"plan,omitempty"`
 	// Worktree gives it a branch and worktree of its own, from Base or else the

@@ -28,7 +28,7 @@ func TestDecode(t *testing.T) {
 		`{"message":"m12","position":2}`:                           board.Move{Message: 12, Position: 2},
 		`{"view":"v7","Environment":"../config.toml"}`:             board.Resume{View: 7},
 	} {
-		if got, err := decode(commandFrame(want.Kind(), body)); got != want || err != nil {
+		if got, err := decode(commandFrame(want.Kind(), body)); !reflect.DeepEqual(got, want) || err != nil {
 			t.Errorf("%s: got %+v, %v", body, got, err)
 		}
 	}

@@ -71,6 +71,8 @@ type Launch struct {
 	Fork bool
 	// Scratch is an owner-only directory that lasts as long as the session.
 	Scratch string
+	// Files is the folder of the files that go with messages, which the agent should be able to read.
+	Files string
 	// Socket is a free path, short enough to bind, for a side channel.
 	Socket string
 	// Hook is the argv of a command that passes its standard input to the
@@ -125,6 +127,8 @@ type Input struct {
 	Text string
 	// Command lets a leading "/" or "!" act.
 	Command bool
+	// Images are for a program that can take pictures. Text has their paths in any case.
+	Images []board.File
 }
 
 // Keyboard is the PTY's input side, as it was when the message was accepted.
@@ -134,4 +138,6 @@ type Keyboard interface {
 	Pause(time.Duration)
 	// Pastes reports whether the program has asked for bracketed paste.
 	Pastes() bool
+	// Look shows the screen as it is now. The session stands still meanwhile.
+	Look(func(*vt.Terminal))
 }

@@ -106,8 +106,13 @@ func claudeLaunchSettings(l Launch) ([]string, error) {
 		if err := writeFile(filepath.Join(plugin, ".claude-plugin", "plugin.json"), []byte(`{"name":"muster"}`)); err != nil {
 			return nil, err
 		}
-		return []string{"--plugin-dir", plugin}, writeFile(filepath.Join(plugin, "hooks", "hooks.json"), encode(settings))
+		flags := []string{"--plugin-dir", plugin}
+		for _, rule := range claudeMayRead(l) { // a plugin can have no rules
+			flags = append(flags, "--allowedTools="+rule)
+		}
+		return flags, writeFile(filepath.Join(plugin, "hooks", "hooks.json"), encode(settings))
 	}
+	settings.Permissions.Allow = claudeMayRead(l)
 	return []string{"--settings", path}, writeFile(path, encode(settings))
 }
 
@@ -179,6 +184,9 @@ const (
 )
 
 func (*claude) Submit(k Keyboard, in Input) error {
+	if err := claudeImages(k, in.Images); err != nil {
+		return err
+	}
 	text := in.Text
 	if !in.Command {
 		text = labelled(text, slashCommand, exitWord)

@@ -57,7 +57,7 @@ func claudeWriterSettings(settings claudeSettings, l Launch) ([]byte, error) {
 	if hasFlag(l.Program.Argv, "--settings") && !json.Valid(s.given) {
 		return nil, errors.New("its --settings are neither JSON nor a file of JSON")
 	}
-	settings.Permissions.Allow = []string{"Edit(./**)"}
+	settings.Permissions.Allow = append([]string{"Edit(./**)"}, claudeMayRead(l)...)
 	if l.Program.Containment == board.Contained {
 		s.contain(&settings, l)
 	}

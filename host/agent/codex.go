@@ -209,7 +209,7 @@ func (a *codex) Submit(k Keyboard, in Input) error {
 	if !in.Command && strings.ContainsAny(text[:1], "/!") {
 		text = " " + text
 	}
-	return k.Type(pasteAll(splitImagesIfOneLine(text)) + enter)
+	return k.Type(codexImages(in.Images) + pasteAll(splitImagesIfOneLine(text)) + enter)
 }
 
 func (a *codex) Interrupt(k Keyboard) error {

@@ -88,5 +88,6 @@ func (k *typed) Type(keys string) error {
 	k.WriteString(strings.NewReplacer(PasteStart, "[", PasteEnd, "]").Replace(keys))
 	return nil
 }
-func (k *typed) Pause(time.Duration) { k.WriteString("~") }
-func (*typed) Pastes() bool          { return true }
+func (k *typed) Pause(time.Duration)   { k.WriteString("~") }
+func (*typed) Look(func(*vt.Terminal)) {}
+func (*typed) Pastes() bool            { return true }

@@ -32,7 +32,7 @@ func (c *content) UnmarshalJSON(data []byte) error {
 	}
 	var texts []string
 	for _, part := range decode[[]struct{ Text string }](data) {
-		if part.Text != "" {
+		if part.Text != "" && part.Text != "</image>" && !strings.HasPrefix(part.Text, "<image name=[Image #") { // Codex puts a picture between those
 			texts = append(texts, part.Text)
 		}
 	}

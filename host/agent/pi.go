@@ -98,18 +98,18 @@ func (a *pi) Submit(k Keyboard, in Input) error {
 		return k.Type(paste(withTrailingSpace(labelled(in.Text, slashCommand, shellEscape))) + enter)
 	}
 	defer channel.Close()
-	if err := handOver(channel, a.key, in.Text); err != nil {
+	if err := handOver(channel, a.key, piContent(in)); err != nil {
 		return fmt.Errorf("pi's extension: %w", err)
 	}
 	return nil
 }
 
 // handOver sends the extension a message. It answers only with an error.
-func handOver(channel *net.UnixConn, key, text string) error {
+func handOver(channel *net.UnixConn, key string, content []byte) error {
 	if err := channel.SetDeadline(time.Now().Add(piChannelTimeout)); err != nil {
 		return err
 	}
-	if _, err := channel.Write(append([]byte(key), encode(text)...)); err != nil {
+	if _, err := channel.Write(append([]byte(key), content...)); err != nil {
 		return err
 	}
 	if err := channel.CloseWrite(); err != nil {

@@ -19,11 +19,16 @@ type promptReader func(line []byte) string
 
 // holds is [Adapter.Holds] for a transcript of JSON lines.
 func (read promptReader) holds(transcript string, offset int64, text string) (found bool, err error) {
-	err = readLines(transcript, offset, func(line []byte) bool {
+	var skipped bool
+	err = readLinesOrNil(transcript, offset, func(line []byte) bool {
+		skipped = skipped || line == nil
 		prompt := read(line)
 		found = prompt != "" && Echoes(prompt, text)
 		return !found
 	})
+	if skipped && !found && err == nil { // it may be the prompt, with its pictures
+		err = errors.New("a record of the transcript is too long to read")
+	}
 	return found, err
 }
 
@@ -37,6 +42,11 @@ func (read promptReader) stored(transcript string) bool {
 // readLines passes each line past the offset to more, until that returns false.
 // A file that does not exist has no lines.
 func readLines(path string, offset int64, more func(line []byte) bool) error {
+	return readLinesOrNil(path, offset, func(line []byte) bool { return line == nil || more(line) })
+}
+
+// readLinesOrNil is [readLines] that passes nil for a line that is too long.
+func readLinesOrNil(path string, offset int64, more func(line []byte) bool) error {
 	file, err := os.Open(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
@@ -49,7 +59,7 @@ func readLines(path string, offset int64, more func(line []byte) bool) error {
 		return err
 	}
 	reader := bufio.NewReader(file)
-	for line := []byte(nil); ; {
+	for line := []byte{}; ; {
 		piece, unfinished, err := reader.ReadLine()
 		if errors.Is(err, io.EOF) {
 			return nil
@@ -63,7 +73,11 @@ func readLines(path string, offset int64, more func(line []byte) bool) error {
 		if unfinished {
 			continue
 		}
-		if len(line) <= maxTranscriptLine && !more(line) {
+		whole := line
+		if len(line) > maxTranscriptLine {
+			whole = nil
+		}
+		if !more(whole) {
 			return nil
 		}
 		line = line[:0]

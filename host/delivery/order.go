@@ -55,7 +55,7 @@ func (m *Machine) answer(order board.Order) {
 		m.record(board.Record{Kind: board.RecordDeclined, Ticket: ticket})
 		return
 	}
-	if err := m.accept(ticket, agent.Input{Text: agent.Clean(order.Text), Command: order.Command}); err != nil {
+	if err := m.accept(ticket, agent.Input{Text: agent.Clean(order.Text), Command: order.Command, Images: order.Images}); err != nil {
 		m.record(board.Record{Kind: board.RecordRejected, Ticket: ticket, Text: err.Error()})
 	}
 }

@@ -117,6 +117,8 @@ func (h Home) Programs() string     { return filepath.Join(h.Dir, "programs") }
 func (h Home) Checks() string       { return filepath.Join(h.Dir, "checks") }
 func (h Home) Kept() string         { return filepath.Join(h.Dir, "kept") }
 func (h Home) Attachments() string  { return filepath.Join(h.Dir, "attachments") }
+func (h Home) Files() string        { return filepath.Join(h.Dir, "message-files") }
+func (h Home) Drafts() string       { return filepath.Join(h.Dir, "draft-files") }
 func (h Home) Incoming() string     { return filepath.Join(h.Dir, "incoming") }
 func (h Home) Socket() string       { return filepath.Join(h.Run, "coordinator") }
 func (h Home) Masters() string      { return filepath.Join(h.Run, "ssh") }
@@ -153,7 +155,7 @@ func (s Session) SSHAgent() string    { return s.Socket + ".ssh" }
 func (h Home) Create() error { return h.refusedWrite(h.create()) }
 
 func (h Home) create() error {
-	dirs := []string{h.Bin(), h.Environments(), h.Sessions(), h.Worktrees(), h.Attachments()}
+	dirs := []string{h.Bin(), h.Environments(), h.Sessions(), h.Worktrees(), h.Attachments(), h.Files()}
 	for _, dir := range dirs {
 		if err := os.MkdirAll(dir, DirMode); err != nil {
 			return err

@@ -90,14 +90,12 @@ func (t *Text) Input(msg tea.Msg) {
 	}
 }
 
-// labelBeforeCursor measures the fold's label that ends at the cursor, if one does.
+// labelBeforeCursor measures the label of a fold or a file that ends at the cursor, if one does.
 func (t *Text) labelBeforeCursor() int {
 	line := []rune(strings.Split(t.area.Value(), "\n")[t.area.Line()])
 	before := string(line[:min(t.area.Column(), len(line))])
-	for _, f := range t.folds {
-		if strings.HasSuffix(before, f.label) {
-			return len([]rune(f.label))
-		}
+	if start := strings.LastIndex(before, "⟦"); start >= 0 && strings.HasSuffix(before, "⟧") && strings.Count(before[start:], "⟧") == 1 {
+		return len([]rune(before[start:]))
 	}
 	return 0
 }

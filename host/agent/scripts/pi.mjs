@@ -10,7 +10,7 @@ export default function (pi) {
   const tell = (event, { sessionManager }, fields) =>
     report(event, { session_id: sessionManager.getSessionId(), transcript_path: sessionManager.getSessionFile(), ...fields });
 
-  // A message is the host's key and then a JSON string, so one that was cut short does not parse.
+  // A message is the host's key and then its content as JSON, so one that was cut short does not parse.
   function take(connection) {
     const chunks = [];
     connection.on("error", () => {});

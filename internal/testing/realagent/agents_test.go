@@ -106,7 +106,7 @@ var pi = &realAgent{
 	logIn: func(w *world) {
 		w.Setenv("PI_OFFLINE", "1")
 		w.writeHome(".pi/agent/models.json", `{"providers":{"scripted":{"baseUrl":"{model}","api":"anthropic-messages","apiKey":"dummy",
-			"models":[{"id":"scripted-model","reasoning":true},{"id":"other-model","reasoning":true}]}}}`)
+			"models":[{"id":"scripted-model","reasoning":true,"input":["text","image"]},{"id":"other-model","reasoning":true}]}}}`)
 		w.writeHome(".pi/agent/settings.json", `{"defaultProvider":"scripted","defaultModel":"scripted-model","retry":{"enabled":false}}`)
 		// pi has no dialogs but those of its extensions.
 		w.writeHome(".pi/agent/extensions/own.js", `import { writeFileSync } from "node:fs";

@@ -134,6 +134,9 @@ func TestExamplesInTheDocsRun(t *testing.T) {
 			w.makeViewsFor(s.text)
 			w.makeItemsFor(s.text)
 			w.Write("README", "A change for git diff to show.\n")
+			for _, file := range regexp.MustCompile(`--file (\w\S+)`).FindAllStringSubmatch(s.text, -1) {
+				w.Write(file[1], picture)
+			}
 
 			terminal := w.TerminalFor(w.Program("bash", "-c", prelude+s.text), 100, 40)
 			if strings.Contains(s.text, "--attach") {

@@ -57,6 +57,7 @@ func (r Request) Dir() string {
 var additions = []string{
 	"<system-reminder>", "<local-command-", "<command-name>", "[Request interrupted by user", "Continue from where you left off.",
 	"<environment_context>", "<turn_aborted>", "# AGENTS.md instructions",
+	"[Image: source: ", "<image name=", "</image>",
 	"<session_context>", "\n--- Content from referenced files", "\nContent from @", "\n--- End of content",
 }
 
