@@ -1,11 +1,8 @@
 package board
 
 import (
-	"fmt"
 	"strings"
 	"time"
-
-	"muster/internal/textutil"
 )
 
 // BaseRef is the full name of the base's ref.
@@ -44,13 +41,6 @@ type Lag struct {
 	Commits  int    `json:"commits,omitempty"`
 }
 
-// Warning says so of a base, or is "".
-func (l Lag) Warning(base string) string {
-	if l.Commits == 0 {
-		return ""
-	}
-	return Plain(fmt.Sprintf("%s is %s behind %s; pull it, or start from %[3]s", base, textutil.Count(l.Commits, "commit"), l.Upstream))
-}
 
 // Fetched is how the fetch of a remote base went. The zero value is that none was tried.
 type Fetched struct {
@@ -68,21 +58,7 @@ func (d *Drift) note(f Fetched) {
 	}
 }
 
-// Age says how old the base was when it could not be fetched, or is "" if it could.
-func (d Drift) Age() string {
-	if d.Fetch.Failure == "" {
-		return ""
-	}
-	return textutil.Age(d.Fetch.At.Sub(d.Fetch.AsOf))
-}
 
-// Warning says why the base that the work has may not be the latest, or is "".
-func (d Drift) Warning(base string) string {
-	if age := d.Age(); age != "" {
-		return Plain(fmt.Sprintf("%s could not be fetched, and is %s old: %s", base, age, d.Fetch.Failure))
-	}
-	return d.Lag.Warning(base)
-}
 
 // Measured says how many commits of its base a view or an item lacks.
 type Measured struct {

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-
-	"muster/internal/textutil"
 )
 
 // Update brings the base into the branch of a view or an item. Given again while that is under way, it joins in.
@@ -31,20 +29,6 @@ type Updating struct {
 	Failure Refusal `json:"failure,omitzero"`
 }
 
-// Outcome says how an update that has not failed has ended. The row's name goes before it.
-func (u Updating) Outcome(base string) string {
-	switch conflict := "conflicts with " + base + " in " + NameFiles(u.Conflicts); {
-	case u.HandedOver:
-		return conflict + "; its agent is to resolve that"
-	case len(u.Conflicts) > 0:
-		return conflict + "; resolve that in its worktree"
-	case u.Commits > 0:
-		return "has taken in " + textutil.Count(u.Commits, "commit") + " of " + base
-	case u.Changed:
-		return "has followed " + base + ", which was rewritten"
-	}
-	return "is up to date with " + base
-}
 
 // TakeInBase merges the base into a workspace's branch, and takes out what the base has dropped. It yields
 // Commit and Behind, which is as it was before, and Changed files if the branch has moved. With Conflicts, Other is the commit to merge.

@@ -32,7 +32,7 @@ agent gets a follow-up that asks it to resolve it.`,
 		}
 		v, view := state.View(id), describeView(state, id)
 		warnOfBase(view.BaseFacts)
-		return a.emit(view, func() { a.println(board.Plain(v.Name + " " + v.Updating.Outcome(v.Place.Base))) })
+		return a.emit(view, func() { a.println(board.Plain(v.Name + " " + api.UpdateOutcome(v.Updating, v.Place.Base))) })
 	})
 }
 
@@ -54,7 +54,7 @@ A conflict goes to its writer as a revision. The command waits for neither.`,
 					return none, err
 				}
 				return a.settleItem(ctx, id, nil, func(state *board.State, it *board.Item) (bool, error) {
-					outcomes[a.id(id)] = it.Updating.Outcome(it.Place.Base)
+					outcomes[a.id(id)] = api.UpdateOutcome(it.Updating, it.Place.Base)
 					return api.ItemUpdated(state, it)
 				})
 			})

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"muster/board"
+	"muster/coordinator/api"
 	"muster/internal/textutil"
 )
 
@@ -17,14 +18,14 @@ func (m *model) tellUpdate(id rowID, before, after board.Updating, base string, 
 	case after.Failure.Message != "":
 		m.complain("%s was not updated: %s", m.nameOf(id), board.Summarize(after.Failure.Message))
 	default:
-		m.tell("%s %s", m.nameOf(id), strings.TrimSuffix(board.Plain(after.Outcome(base))+"; "+drift.Warning(base), "; "))
+		m.tell("%s %s", m.nameOf(id), strings.TrimSuffix(board.Plain(api.UpdateOutcome(after, base))+"; "+api.BaseWarning(drift, base), "; "))
 	}
 }
 
 // tellDrift says why the base may not be the latest, if that is news.
 func (m *model) tellDrift(id rowID, before, after board.Drift, base string) {
 	if before.Fetch.Failure != after.Fetch.Failure && after.Fetch.Failure != "" {
-		m.tell("%s: %s", m.nameOf(id), after.Warning(base))
+		m.tell("%s: %s", m.nameOf(id), api.BaseWarning(after, base))
 	}
 }
 
@@ -34,6 +35,6 @@ func baseFacts(t *pageText, it *board.Item) {
 		t.fact("behind", "by "+textutil.Count(behind, "commit"))
 	}
 	if !it.Phase.Over() {
-		t.fact("base", it.Drift.Warning(it.Place.Base))
+		t.fact("base", api.BaseWarning(it.Drift, it.Place.Base))
 	}
 }

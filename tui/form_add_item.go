@@ -218,7 +218,7 @@ func (f *addItemForm) remarks(t *pageText) {
 	if len(f.checks.list()) > 0 {
 		repoConfig.Checks = nil
 	}
-	if lag := f.survey.Lag.Warning(f.survey.Place.Base); lag != "" {
+	if lag := api.LagWarning(f.survey.Lag, f.survey.Place.Base); lag != "" {
 		t.entry("", t.Alert.Span(lag))
 	}
 	switch {

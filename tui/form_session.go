@@ -143,7 +143,7 @@ func (f *sessionForm) submit(m *model) {
 	m.await(func() tea.Msg {
 		found, _ := m.machine.Survey(m.ctx, start.Dir, start.Base) // the start will say what is wrong with it
 		return outcome(func(m *model) {
-			f.lag = found.Lag.Warning(found.Place.Base)
+			f.lag = api.LagWarning(found.Lag, found.Place.Base)
 			if len(found.RepoConfig.Setup) == 0 || m.state.Controls().Accepts(found.RepoConfig, found.Place) {
 				f.start(m, start)
 				return

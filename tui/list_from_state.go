@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"muster/board"
+	"muster/coordinator/api"
 )
 
 // stepID names a row below an item: an Action, the lead, which has no Action, or
@@ -90,7 +91,7 @@ func (m *model) viewRow(v *board.View) *row {
 		r.summary = "asks: " + r.summary
 	}
 	if v.Drifts() {
-		r.baseAge = v.Drift.Age()
+		r.baseAge = api.BaseAge(v.Drift)
 	}
 	r.unread, r.merged = v.Unread && r.group == groupIdle, v.Merged()
 	if r.merged {
@@ -112,7 +113,7 @@ func (m *model) itemRow(it *board.Item) *row {
 		dir: it.Place.Dir, reference: it.Reference, pull: it.Pull.PullStatus, since: it.Since, behind: it.Behind(),
 	}
 	if it.Drifts() {
-		r.baseAge = it.Drift.Age()
+		r.baseAge = api.BaseAge(it.Drift)
 	}
 	switch {
 	case it.Phase == board.PhaseCancelled:
