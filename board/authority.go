@@ -93,6 +93,8 @@ var authority = []grant{
 	{command: ResumeWork{}, to: person, act: "resume work"},
 	{command: AcceptRepoConfig{}, to: person, act: "accept a repository's commands"},
 
+	{command: MarkRead{}, to: person, act: "mark changes as read"},
+
 	// The archive.
 	{command: Prune{}, to: person, act: "prune the archive"},
 

@@ -13,51 +13,63 @@ import (
 )
 
 func (a *app) diffCommand() *cobra.Command {
-	return a.onView(&cobra.Command{
+	var asked board.Look
+	return readingFlags(&asked, a.onView(&cobra.Command{
 		Use: "diff VIEW", Short: "Print a view's changes",
 		Long: `Print a view's changes, untracked files too. In a worktree that muster made,
 that is everything since the base branch. In your own checkout, it is what is
 not committed. The diff is cut at 2 MiB, and a byte that is not UTF-8 becomes
-"?".`,
-	}, func(ctx context.Context, id board.ViewID, _ []string) error {
-		diff, err := a.client.DiffOfView(ctx, id)
-		if err != nil {
-			return err
-		}
-		return a.emitDiff(diff)
-	})
+"?".
+
+With --new, it has only what has changed since you marked it as read, here or on
+the board. What came from the base branch meanwhile is left out.`,
+	}, func(ctx context.Context, id board.ViewID, _ []string) error { return a.diff(ctx, id, 0, asked) }))
 }
 
 func (a *app) workDiffCommand() *cobra.Command {
-	return a.onItem(&cobra.Command{
+	var asked board.Look
+	return readingFlags(&asked, a.onItem(&cobra.Command{
 		Use: "diff ITEM", Short: "Print an item's changes",
-		Long: "Print an item's changes against its base, those not yet committed too. After a\nmerge, print what the merge brought in.",
-	}, func(ctx context.Context, id board.ItemID, _ []string) error {
-		diff, err := a.client.DiffOfItem(ctx, id)
-		if err != nil {
-			return err
-		}
-		return a.emitDiff(diff)
-	})
+		Long: "Print an item's changes against its base, those not yet committed too. After a\nmerge, print what the merge brought in. The flags are those of diff.",
+	}, func(ctx context.Context, id board.ItemID, _ []string) error { return a.diff(ctx, 0, id, asked) }))
 }
 
-func (o *output) emitDiff(diff string) error {
-	return o.emit(struct {
+func readingFlags(asked *board.Look, cmd *cobra.Command) *cobra.Command {
+	cmd.Flags().BoolVar(&asked.New, "new", false, "print only what has changed since it was marked")
+	cmd.Flags().BoolVar(&asked.MarkAll, "mark", false, "then remember all the changes as read")
+	return cmd
+}
+
+func (a *app) diff(ctx context.Context, view board.ViewID, item board.ItemID, asked board.Look) (err error) {
+	var diff string
+	none := "Nothing has changed."
+	if asked.New {
+		none = "Nothing is new."
+	}
+	if asked.New || asked.MarkAll {
+		diff, _, err = a.client.Read(ctx, view, item, asked)
+	} else {
+		diff, err = a.client.Diff(ctx, view, item)
+	}
+	if err != nil {
+		return err
+	}
+	return a.emit(struct {
 		Diff string `json:"diff"`
-	}{diff}, func() { o.printDiff(diff) })
+	}{diff}, func() { a.printDiff(diff, none) })
 }
 
 var diffStyles = map[byte]style{'+': green, '-': red, '@': cyan, 'd': bold}
 
 // printDiff spells out control characters for a terminal. Elsewhere it keeps them, so
 // that the diff can be applied.
-func (o *output) printDiff(diff string) {
+func (o *output) printDiff(diff, none string) {
 	if !term.IsTerminal(int(os.Stdout.Fd())) {
 		fmt.Fprint(o.stdout, diff)
 		return
 	}
 	if diff == "" {
-		o.hint("Nothing has changed.")
+		o.hint(none)
 	}
 	for line := range strings.Lines(board.Visible(diff)) {
 		o.println(o.paint(diffStyles[line[0]], strings.TrimSuffix(line, "\n")))

@@ -67,7 +67,7 @@ func (c *coordinator) prune(request api.Request, command board.Prune) (board.Res
 		}
 	}
 	c.forgetUnusedFiles()
-	if err := errors.Join(c.store.DiscardIndex(), c.removePrunedSessions(), c.removeSetAside(command.FilesOf)); err != nil {
+	if err := errors.Join(c.store.DiscardIndex(), c.removePrunedSessions(), c.removePrunedMarks(), c.removeSetAside(command.FilesOf)); err != nil {
 		return result, fmt.Errorf("the rows are pruned, but some of their files are left; prune again once this is put right: %w", err)
 	}
 	return result, nil
@@ -86,6 +86,18 @@ func (c *coordinator) removePrunedSessions() error {
 		for _, name := range folders[view] {
 			err = errors.Join(err, os.RemoveAll(filepath.Join(c.home.Sessions(), name)))
 		}
+	}
+	return err
+}
+
+func (c *coordinator) removePrunedMarks() error {
+	var owners board.Rows
+	for _, name := range namesIn(c.home.Read()) {
+		owners.Add(name)
+	}
+	gone, err := c.store.Pruned(owners)
+	for _, id := range gone.IDs() {
+		err = errors.Join(err, os.RemoveAll(filepath.Join(c.home.Read(), id)))
 	}
 	return err
 }

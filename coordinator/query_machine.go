@@ -19,6 +19,7 @@ import (
 // queries are the requests that look at the machine. Each may answer in part and fail too.
 var queries = map[api.Op]func(*coordinator, context.Context, api.Request) (api.Response, error){
 	api.OpDiff:           (*coordinator).diff,
+	api.OpRead:           (*coordinator).readChanges,
 	api.OpActivity:       (*coordinator).activity,
 	api.OpOutlook:        (*coordinator).outlook,
 	api.OpSearch:         (*coordinator).search,
@@ -80,28 +81,6 @@ func Answer(ctx context.Context, h home.Home, request api.Request) (response api
 	default:
 		return api.Failed(fmt.Errorf("%q needs a coordinator", request.Op))
 	}
-}
-
-func (c *coordinator) diff(ctx context.Context, request api.Request) (response api.Response, err error) {
-	var it *board.Item
-	var v *board.View
-	var place board.Place
-	err = c.read(func() (err error) {
-		if request.Item != 0 {
-			it, err = c.state.FindItem(request.Item)
-		} else if v, err = c.state.FindView(request.View); err == nil {
-			place = c.state.PlaceOf(v)
-		}
-		return err
-	})
-	switch {
-	case err != nil:
-	case it != nil:
-		response.Text, err = workspace.DiffOfItem(ctx, it, request.Env)
-	default:
-		response.Text, err = workspace.DiffOfView(ctx, place, v.Dir, request.Env)
-	}
-	return response, err
 }
 
 func (c *coordinator) pullText(ctx context.Context, request api.Request) (response api.Response, err error) {

@@ -14,7 +14,7 @@ import (
 // These requests only read. The first kind runs no program, so it matters not who asks.
 var (
 	readsState   = []api.Op{api.OpList, api.OpArchive, api.OpShow, api.OpFind, api.OpQueue, api.OpItems, api.OpBrief, api.OpSubscribe, api.OpEvents, api.OpStatus, api.OpDigest, api.OpSearch, api.OpPassage}
-	readsMachine = []api.Op{api.OpDiff, api.OpActivity, api.OpFirstDirectory}
+	readsMachine = []api.Op{api.OpDiff, api.OpRead, api.OpActivity, api.OpFirstDirectory}
 )
 
 // A peer says whether a connection comes from a contained Run, and from which session.

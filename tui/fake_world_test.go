@@ -42,7 +42,9 @@ type fakeWorld struct {
 	// pager is git's setting, and paged the one that was used.
 	pager, paged string
 	diffErr      error
-	survey       api.Survey
+	// read has the versions that are marked.
+	read   []string
+	survey api.Survey
 	// digests counts those that were asked for.
 	digests int
 	outlook api.Outlook
@@ -177,12 +179,6 @@ var proposed = board.PullText{Title: "Export orders as CSV", Body: "Closes acme/
 func (w *fakeWorld) ProposePull(context.Context, board.OpenPull) (board.PullText, error) {
 	return proposed, nil
 }
-
-func (w *fakeWorld) DiffOfView(context.Context, board.ViewID) (string, error) {
-	return w.diff, w.diffErr
-}
-
-func (w *fakeWorld) DiffOfItem(context.Context, board.ItemID) (string, error) { return w.diff, nil }
 
 func (w *fakeWorld) Brief(_ context.Context, run board.RunID) (string, error) {
 	return "The brief of " + run.String() + controls, nil

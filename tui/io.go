@@ -46,8 +46,7 @@ type machine interface {
 	Outlook(context.Context, board.ItemID) (api.Outlook, error)
 	Subdirectories(ctx context.Context, dir string) ([]string, error)
 	FirstDirectory(ctx context.Context, dirs ...string) (string, error)
-	DiffOfView(context.Context, board.ViewID) (string, error)
-	DiffOfItem(context.Context, board.ItemID) (string, error)
+	Read(context.Context, board.ViewID, board.ItemID, board.Look) (string, []board.ChangedFile, error)
 	Pager(ctx context.Context, dir string) (string, error)
 
 	Session(board.SessionID) session

@@ -111,6 +111,11 @@ func diffKeys() keyTable {
 		bind("c", "comment", "comment on the line, or change the comment", in(tab.comment)).writes().inFooter(2, on(spotCode, spotComment)),
 		bind("x", "remove", "remove the comment", in(tab.uncomment)).inFooter(2, on(spotComment)),
 		bind("S", "send comments", "send all the comments at once", in(tab.send)).inFooter(1, commented),
+		bind("v", "read", "mark the file as read and go on; again to unmark", in(tab.toggleRead)).inFooter(3, func(m *model) bool { return m.top().(tab).here().file != nil }).
+			called("unread", func(m *model) bool { return m.top().(tab).isRead() }).givesWay(),
+		bind("V", "all read", "mark every file as read", in(tab.markAll)).inFooter(8, loaded).givesWay(),
+		bind(".", "only new", "show only what is new since you read it; again for all", in(tab.toggleOnlyNew)).inFooter(3, func(m *model) bool { return m.onlyNew || m.top().(tab).anyRead() }).
+			called("show all", func(m *model) bool { return m.onlyNew }).givesWay(),
 		bind("o", "pager", "open the diff in your git pager", in(tab.openPager)).inFooter(6, loaded),
 		bind("r", "reload", "read the diff again", in(tab.reload)).inFooter(10, nil),
 		bind("esc", "back", "back to the list", (*model).closeTop).inFooter(4, nil),

@@ -87,8 +87,10 @@ type common struct {
 	// fetches counts what has come from outside the state for a page.
 	fetches     int
 	sessionForm *sessionForm
-	searcher    *searcher
-	modes       []mode
+	// onlyNew is set while the Diff tab leaves out what has been read.
+	onlyNew  bool
+	searcher *searcher
+	modes    []mode
 	// owners has the machine that each open mode is about.
 	owners  map[mode]*model
 	zoomed  bool

@@ -50,6 +50,7 @@ var shots = []struct {
 	{"work form", workDay, func(h *harness) { h.press("w"); h.write("Export 日本語"); h.press("tab tab") }},
 	{"edit", workDay, func(h *harness) { h.pick(mergeable); h.press("e shift+tab") }},
 	{"diff", workDay, func(h *harness) { h.pick(mergeable); h.press("D n j j j j c"); h.write("why 20?"); h.press("enter") }},
+	{"read", workDay, func(h *harness) { h.pick(mergeable); h.press("D v") }},
 	{"activity", busyDay, func(h *harness) { h.pick(unread); h.press("[") }},
 	{"several", workDay, func(h *harness) { h.press("o v v v x") }},
 	{"import", busyDay, func(h *harness) { h.press("B tab") }},

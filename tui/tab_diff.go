@@ -18,6 +18,9 @@ type changes struct {
 	diff.Diff
 	// text is the diff as git gave it, and dir the repository that it is from.
 	text, dir string
+	// onlyNew is set if it leaves out what has been read. files says how much that is, by path.
+	onlyNew bool
+	files   map[string]board.ChangedFile
 }
 
 // diffTab shows a row's changes: the files, and then each one's lines.
@@ -26,6 +29,8 @@ type diffTab struct {
 	changes fetched[*changes]
 	// toggled are the files that the person has folded or unfolded.
 	toggled map[string]bool
+	// marking has the versions that are on their way to being marked, or unmarked.
+	marking map[string]board.ReadState
 
 	// spots are laid out from shown and comments.
 	spots    []spot
@@ -57,7 +62,7 @@ const (
 )
 
 func (m *model) newDiffTab() *diffTab {
-	return &diffTab{of: m.selectedID(), toggled: map[string]bool{}}
+	return &diffTab{of: m.selectedID(), toggled: map[string]bool{}, marking: map[string]board.ReadState{}}
 }
 
 func (*diffTab) scopes() []scope { return []scope{scopeDiff, scopeSession, scopeBoard} }
@@ -71,20 +76,7 @@ func (d *diffTab) changed(m *model) {
 	if m.top() != d { // a line that is being commented on stays where it is
 		return
 	}
-	d.changes.refresh(m, func() func() (*changes, error) {
-		v, it := m.lookUp(d.of)
-		if it != nil {
-			return func() (*changes, error) {
-				text, err := m.machine.DiffOfItem(m.ctx, it.ID)
-				return &changes{diff.Parse(text), text, it.Place.Dir}, err
-			}
-		}
-		place := m.state.PlaceOf(v)
-		return func() (*changes, error) {
-			text, err := m.machine.DiffOfView(m.ctx, v.ID)
-			return &changes{diff.Parse(text), text, place.Dir}, err
-		}
-	})
+	d.changes.refresh(m, func() func() (*changes, error) { return d.fetch(m) })
 	if d.shown != d.changes.value || !slices.Equal(d.comments, m.memory.Comments[d.of.String()]) {
 		d.layOut(m)
 	}
@@ -93,8 +85,8 @@ func (d *diffTab) changed(m *model) {
 func (d *diffTab) reload(*model) { d.changes.asked = nil }
 
 func (d *diffTab) folded(f *diff.File) bool {
-	large := len(f.Lines) >= largeFile
-	return large != d.toggled[f.Path]
+	atFirst := len(f.Lines) >= largeFile || d.stateOf(f) == board.ReadAll
+	return atFirst != d.toggled[f.Path]
 }
 
 // layOut keeps the cursor on what it was on, or as near to that as it can.
@@ -104,6 +96,7 @@ func (d *diffTab) layOut(m *model) {
 	if d.shown == nil {
 		return
 	}
+	d.settleMarks()
 	for _, f := range d.shown.Files {
 		d.spots = append(d.spots, spot{kind: spotEntry, file: f})
 	}
@@ -132,6 +125,9 @@ func (d *diffTab) anchorComments() map[*diff.Line][]int {
 	anchored, lost := map[*diff.Line][]int{}, "%s has changed since you wrote:"
 	if d.changes.err != nil && len(d.comments) > 0 {
 		d.spots, lost = append(d.spots, spot{kind: spotNote, text: d.changes.whyEmpty()}), "On %s you wrote:"
+	}
+	if d.shown.onlyNew {
+		lost = "On %s you wrote:"
 	}
 	for i, c := range d.comments {
 		if line := c.anchor(d.shown.Files); line != nil {

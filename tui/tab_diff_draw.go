@@ -24,7 +24,7 @@ const (
 func (d *diffTab) draw(m *model, box *paint.Box, width, height int) block {
 	t := m.theme
 	if len(d.spots) == 0 {
-		excuse := t.Flow(width-4, t.Faint.Span(cmp.Or(d.changes.whyEmpty(), "Nothing has changed.")))
+		excuse := t.Flow(width-4, t.Faint.Span(cmp.Or(d.changes.whyEmpty(), d.whyNothing(m))))
 		return block{lines: t.Centre(excuse, width, height)}
 	}
 	var added, removed int
@@ -32,6 +32,7 @@ func (d *diffTab) draw(m *model, box *paint.Box, width, height int) block {
 		added, removed = added+f.Added, removed+f.Removed
 	}
 	box.Position = t.Faint.Paint(textutil.Count(len(d.shown.Files), "file")+" ") + tally(t, added, removed)
+	box.Position = d.progress(t) + box.Position
 	if n := len(d.comments); n > 0 {
 		box.Position = t.Alert.Paint(textutil.Count(n, "comment")) + t.Faint.Paint(" · ") + box.Position
 	}
@@ -48,9 +49,9 @@ func (d *diffTab) draw(m *model, box *paint.Box, width, height int) block {
 func (d *diffTab) drawSpot(t *paint.Theme, s spot, width int) string {
 	switch s.kind {
 	case spotEntry:
-		return t.Spread(fileLabel(t, s.file, ""), " "+stat(t, s.file)+" ", width)
+		return t.Spread(fileLabel(t, s.file, "")+d.readLabel(t, s.file), " "+stat(t, s.file)+" ", width)
 	case spotHeader:
-		label := fileLabel(t, s.file, t.Strong) + " "
+		label := fileLabel(t, s.file, t.Strong) + d.readLabel(t, s.file) + " "
 		return label + t.Line.Paint(strings.Repeat("─", max(width-t.Width(label)-1, 0)))
 	case spotNote:
 		return "  " + t.Faint.Paint(s.text)

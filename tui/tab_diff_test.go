@@ -1,12 +1,15 @@
 package tui
 
 import (
+	"context"
 	"errors"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
 	"muster/board"
+	"muster/tui/diff"
 )
 
 func TestCommentsFollowTheirLinesAndAreKeptUntilTheyAreSent(t *testing.T) {
@@ -82,5 +85,53 @@ func TestADiffPansNoFurtherThanItsLinesReach(t *testing.T) {
 		h.see("far)")
 		h.press("h h")
 		h.see("return burst")
+	})
+}
+
+// Read takes a file's text for its version.
+func (w *fakeWorld) Read(_ context.Context, _ board.ViewID, _ board.ItemID, asked board.Look) (text string, files []board.ChangedFile, err error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.diffErr == nil {
+		w.read = slices.DeleteFunc(append(w.read, asked.Mark...), func(version string) bool { return slices.Contains(asked.Unmark, version) })
+	}
+	for _, part := range strings.Split(w.diff, "diff --git ")[1:] {
+		part = "diff --git " + part
+		f := board.ChangedFile{Path: diff.Parse(part).Files[0].Path, Version: part, State: board.ReadNone}
+		if slices.Contains(w.read, part) {
+			f.State = board.ReadAll
+		} else if slices.ContainsFunc(w.read, func(read string) bool { return diff.Parse(read).Files[0].Path == f.Path }) {
+			f.State = board.ReadEarlier
+		}
+		if files = append(files, f); !asked.New || f.State != board.ReadAll {
+			text += part
+		}
+	}
+	return text, files, w.diffErr
+}
+
+func TestTheDiffRemembersWhatWasReadFileByFile(t *testing.T) {
+	play(t, 120, 40, busyDay, func(h *harness) {
+		h.pick(working)
+		h.press("D n j j v")
+		h.see("limit.go  ✓ read", "1 read of 3 files", "▸A logo.png ─")
+		h.miss("burst")
+		h.press("v v")
+		h.see("3 read of 3 files")
+		h.press("g j v")
+		h.see("2 read of 3 files")
+		h.press("V .")
+		h.see("Nothing is new since you read it")
+
+		h.fake.diff = strings.Replace(someDiff, "token, 20", "token, 30", 1)
+		h.press("esc D")
+		h.see("only what is new · 1 file", "token, 30")
+		h.press(".")
+		h.see("limit.go  • changed since you read it", "2 read of 3 files")
+
+		h.fake.diffErr = errNoAnswer
+		h.press("g v")
+		h.see("lost the coordinator")
+		h.miss("limit.go  ✓ read")
 	})
 }

@@ -33,19 +33,6 @@ func (c *Client) query(ctx context.Context, request Request) (Response, error) {
 	return own.try(ctx, request.Op, payload, QueryTimeout+callTimeout)
 }
 
-// DiffOfView returns a view's changes: in a worktree of muster's, those against
-// the base, and elsewhere what is uncommitted.
-func (c *Client) DiffOfView(ctx context.Context, view board.ViewID) (string, error) {
-	response, err := c.query(ctx, Request{Op: OpDiff, View: view})
-	return response.Text, err
-}
-
-// DiffOfItem returns an item's changes or, after its merge, what that brought in.
-func (c *Client) DiffOfItem(ctx context.Context, item board.ItemID) (string, error) {
-	response, err := c.query(ctx, Request{Op: OpDiff, Item: item})
-	return response.Text, err
-}
-
 // Survey describes a directory, by default the working one, for work that would
 // begin from base. With a mistake in the repo config it returns the rest too.
 func (c *Client) Survey(ctx context.Context, dir, base string) (Survey, error) {

@@ -121,6 +121,7 @@ type Request struct {
 	OlderThan time.Duration `json:"older_than,omitempty"`
 	Period    time.Duration `json:"period,omitempty"`
 	Search    Search        `json:"search,omitzero"`
+	Look      board.Look    `json:"look,omitzero"`
 }
 
 // Start asks for a new view.
@@ -194,8 +195,9 @@ type Response struct {
 	Holdings Holdings      `json:"holdings,omitzero"`
 	Digest   *board.Digest `json:"digest,omitempty"`
 
-	Hits    []Hit          `json:"hits,omitempty"`
-	Passage *board.Passage `json:"passage,omitempty"`
+	Hits    []Hit               `json:"hits,omitempty"`
+	Passage *board.Passage      `json:"passage,omitempty"`
+	Files   []board.ChangedFile `json:"files,omitempty"`
 }
 
 // partFor returns what to decode the answer to an op into. On first use

@@ -58,27 +58,39 @@ func (r Repo) Generated(ctx context.Context, paths []string) (generated []string
 	return generated, err
 }
 
-// DiffFiles returns at most limit bytes of the changes from a commit to the worktree's
-// files, tracked or not, less the untracked ones that hidden picks. It works on a
-// copy of the index in own.
+// DiffFiles returns at most limit bytes of the changes from a commit or a tree to the worktree's
+// files, tracked or not, less the untracked ones that hidden picks.
 func (r Repo) DiffFiles(ctx context.Context, own Dir, from string, hidden func(string) bool, limit int) (string, error) {
-	r, done, err := r.onScratchIndex()
+	// A file that could use up the limit alone counts as binary, and so does not hide the rest.
+	r, done, err := r.with("core.bigFileThreshold="+strconv.Itoa(limit)).onIndexOfFiles(ctx, own, hidden)
 	if err != nil {
 		return "", err
 	}
 	defer done()
+	return r.diff(ctx, limit, endOfOptions, from, "--")
+}
+
+// onIndexOfFiles returns the same git with a copy of the index in own, which names the untracked files too, until done.
+func (r Repo) onIndexOfFiles(ctx context.Context, own Dir, hidden func(string) bool) (_ Repo, _ func(), err error) {
+	r, done, err := r.onScratchIndex()
+	if err != nil {
+		return r, nil, err
+	}
+	defer func() {
+		if err != nil {
+			done()
+		}
+	}()
 	if err := copyIndex(filepath.Join(string(own), "index"), r.index); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return "", err
+		return r, nil, err
 	}
 	untracked, err := r.Untracked(ctx)
 	if err != nil {
-		return "", err
+		return r, nil, err
 	}
-	// A file that could use up the limit alone counts as binary, and so does not hide the rest.
-	r = r.with("core.bigFileThreshold=" + strconv.Itoa(limit))
 	// A path that cannot be added, such as an empty repository, must not hide the rest.
 	if err := r.do(ctx, "add", "--all", "--intent-to-add", "--ignore-errors"); err != nil && !answeredNo(err) {
-		return "", err
+		return r, nil, err
 	}
 	var unwanted []string
 	for _, path := range untracked {
@@ -86,10 +98,7 @@ func (r Repo) DiffFiles(ctx context.Context, own Dir, from string, hidden func(s
 			unwanted = append(unwanted, strings.TrimSuffix(path, "/"))
 		}
 	}
-	if err := r.Untrack(ctx, unwanted); err != nil {
-		return "", err
-	}
-	return r.diff(ctx, limit, endOfOptions, from, "--")
+	return r, done, r.Untrack(ctx, unwanted)
 }
 
 // TreeOfFiles returns the tree of what [Repo.DiffFiles] looks at, less any nested repository. The index stays as it is.

@@ -47,6 +47,7 @@ type Repo struct {
 
 	settings []string
 	index    string
+	objects  string
 	timeout  time.Duration // instead of commandTimeout
 	// stall, if set, ends a command that says nothing for that long, or whose context ends.
 	stall time.Duration
@@ -148,6 +149,9 @@ func (r Repo) run(ctx context.Context, name, program string, args []string, stdi
 	cmd.Dir, cmd.Env = r.Dir, append(Environ(r.Env), unattendedEnv...)
 	if r.index != "" {
 		cmd.Env = append(cmd.Env, "GIT_INDEX_FILE="+r.index)
+	}
+	if r.objects != "" {
+		cmd.Env = append(cmd.Env, "GIT_OBJECT_DIRECTORY="+r.objects)
 	}
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(stdin), stdout, stderr
 	if r.stall != 0 {

@@ -36,7 +36,7 @@ type Edit struct {
 
 // Edits lists how two commits differ. A rename is two edits.
 func (r Repo) Edits(ctx context.Context, from, to string) ([]Edit, error) {
-	return r.edits(ctx, "", endOfOptions, from, to, "--")
+	return r.edits(ctx, "", "diff-tree", endOfOptions, from, to, "--")
 }
 
 // EditsOnTheWay lists the edits of every commit that to has and from lacks.
@@ -46,11 +46,11 @@ func (r Repo) EditsOnTheWay(ctx context.Context, from, to string) ([]Edit, error
 	if err != nil || commits == "" {
 		return nil, err
 	}
-	return r.edits(ctx, commits+"\n", "--stdin", "--no-commit-id", "--root", "-c")
+	return r.edits(ctx, commits+"\n", "diff-tree", "--stdin", "--no-commit-id", "--root", "-c")
 }
 
-func (r Repo) edits(ctx context.Context, stdin string, args ...string) ([]Edit, error) {
-	answer, err := r.feed(ctx, stdin, append([]string{"diff-tree", "-z", "-r", "--raw", "--no-renames", "--ignore-submodules=none"}, args...)...)
+func (r Repo) edits(ctx context.Context, stdin, verb string, args ...string) ([]Edit, error) {
+	answer, err := r.feed(ctx, stdin, append([]string{verb, "-z", "-r", "--raw", "--no-renames", "--ignore-submodules=none"}, args...)...)
 	object := func(mode, id string) Object {
 		if mode == "000000" {
 			return Object{}

@@ -8,11 +8,18 @@ import (
 	"muster/board"
 )
 
+func (f *fixture) diff(c Changes, err error) (string, error) {
+	if err != nil {
+		return "", err
+	}
+	return c.Diff(f.Context())
+}
+
 func TestDiff(t *testing.T) {
 	f := newFixture(t)
 	changed := func(place board.Place) string {
 		t.Helper()
-		diff, err := diffOfFiles(t.Context(), place, f.ws.Path, f.env)
+		diff, err := f.diff(changesOfFiles(t.Context(), place, f.ws.Path, f.env))
 		f.must(err)
 		var files []string
 		for line := range strings.Lines(diff) {
@@ -22,7 +29,7 @@ func TestDiff(t *testing.T) {
 		}
 		return strings.Join(files, ",")
 	}
-	_, err := diffOfFiles(t.Context(), f.ws.Place, f.ws.Path, f.env)
+	_, err := f.diff(changesOfFiles(t.Context(), f.ws.Place, f.ws.Path, f.env))
 	f.equal(board.CodeOf(err), board.NotFound)
 
 	f.ws.RepoConfig.Setup = []string{"echo secret > .env"}
@@ -38,7 +45,7 @@ func TestDiff(t *testing.T) {
 	for _, half := range []string{"big", "big too"} { // one alone would count as binary
 		f.write(f.ws.Path, half, strings.Repeat("日本語\n", MaxDiffBytes/16))
 	}
-	diff, err := diffOfFiles(t.Context(), f.ws.Place, f.ws.Path, f.env)
+	diff, err := f.diff(changesOfFiles(t.Context(), f.ws.Place, f.ws.Path, f.env))
 	f.must(err)
 	f.equal(len(diff) <= MaxDiffBytes && strings.HasSuffix(diff, "bytes left out]\n"), true)
 
@@ -51,7 +58,7 @@ func TestDiffOfAnItemThatTheBaseHadAlready(t *testing.T) {
 	head := f.work(f.ws, "echo work > c.txt")
 	base := f.commit(f.repo, "git merge -q "+head+"; echo later > later.txt")
 	it := &board.Item{Place: f.ws.Place, Merging: board.Merging{Step: board.MergeLanded, Base: base, Commit: head}}
-	diff, err := DiffOfItem(t.Context(), it, f.env)
+	diff, err := f.diff(ChangesOfItem(t.Context(), it, f.env))
 	f.must(err)
 	f.equal(diff, "")
 }

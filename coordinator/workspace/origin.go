@@ -12,12 +12,12 @@ import (
 // originRefs keep the commits of items that were made from views. They are no branches, and so are not pushed.
 const originRefs = "refs/muster/from/"
 
-// CopyChanges commits what [DiffOfView] shows of a view, for an item in a place, and fills in
+// CopyChanges commits what [ChangesOfView] has of a view, for an item in a place, and fills in
 // the origin's Commit and Ref. The view's files, index and branch stay as they are.
 func CopyChanges(ctx context.Context, origin *board.Origin, from board.Place, dir string, to board.Place, message string, env []string) error {
 	person := git.Repo{Dir: dir, Env: env}
 	r := newRepository(person, to)
-	start, tree, err := changesOfView(ctx, person, from)
+	start, tree, err := treeOfView(ctx, person, from)
 	if err != nil || tree == "" {
 		return err
 	}
@@ -48,8 +48,8 @@ func CopyChanges(ctx context.Context, origin *board.Origin, from board.Place, di
 	return r.SetRef(ctx, origin.Ref, commit)
 }
 
-// changesOfView returns the commit that a view's changes are against, and its files now. There may be none.
-func changesOfView(ctx context.Context, person git.Repo, place board.Place) (start, tree string, err error) {
+// treeOfView returns the commit that a view's changes are against, and its files now. There may be none.
+func treeOfView(ctx context.Context, person git.Repo, place board.Place) (start, tree string, err error) {
 	if place.Isolated() && !exists(filepath.Join(place.Worktree, ".git")) {
 		r := newRepository(person, place)
 		tip, owned, err := r.branch(ctx, place.Branch, place.Worktree)

@@ -45,6 +45,7 @@ type Runner struct {
 	owners       locks[owner]
 	repositories locks[string] // for what a repository's worktrees share
 	checks       locks[string]
+	notebooks    locks[string]
 	fetching     locks[remoteBase]
 	// fetched has the [lastFetch] of each [remoteBase].
 	fetched sync.Map

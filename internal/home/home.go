@@ -115,6 +115,7 @@ func (h Home) Sessions() string     { return filepath.Join(h.Dir, "sessions") }
 func (h Home) Worktrees() string    { return filepath.Join(h.Dir, "worktrees") }
 func (h Home) Programs() string     { return filepath.Join(h.Dir, "programs") }
 func (h Home) Checks() string       { return filepath.Join(h.Dir, "checks") }
+func (h Home) Read() string         { return filepath.Join(h.Dir, "read") }
 func (h Home) Kept() string         { return filepath.Join(h.Dir, "kept") }
 func (h Home) Attachments() string  { return filepath.Join(h.Dir, "attachments") }
 func (h Home) Files() string        { return filepath.Join(h.Dir, "message-files") }

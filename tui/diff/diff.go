@@ -140,7 +140,12 @@ func unquote(name string) string {
 	if unquoted, err := strconv.Unquote(name); err == nil && name[0] == '"' {
 		name = unquoted
 	}
-	return strings.NewReplacer("\n", "␤", "\t", "␉").Replace(board.Printable(name))
+	return Name(name)
+}
+
+// Name returns a path as a [File] has it.
+func Name(path string) string {
+	return strings.NewReplacer("\n", "␤", "\t", "␉").Replace(board.Printable(path))
 }
 
 // pair matches each run of removed lines, in order, with the added ones after it.

@@ -85,6 +85,8 @@ func (w *world) converse() {
 
 func (w *world) review() {
 	w.says("+60", "diff", "limits")
+	w.says("+60", "diff", "far/limits", "--mark")
+	w.says(`{"diff":""}`, "diff", "far/limits", "--new", "--json")
 	w.says(w.View("v1").Dir, "shell", "limits", "--json")
 	w.says("m", "comment", "limits", "limit.txt:1", "Why so many?")
 	w.says("idle", "wait", "limits", "--state", "idle")
