@@ -100,6 +100,8 @@ func (tx *tx) checkItem(it *Item) error {
 		return Refuse(Invalid, "the risk must be low, medium or high, not %q", it.Risk)
 	case !slices.Contains(Workflows, it.Workflow):
 		return Refuse(Invalid, "the workflow must be oneshot, reviewed or planned, not %q", it.Workflow)
+	case it.PR && !it.Place.Isolated():
+		return Refuse(Invalid, "%s is not in a git repository, so there can be no pull request", it.Place.Dir)
 	case it.MaxTokens < 0:
 		return Refuse(Invalid, "a ceiling of tokens cannot be negative; 0 means that there is none")
 	case len(it.Message) > MaxRemarkBytes:

@@ -83,7 +83,7 @@ func (tx *tx) followOrder(it, old *Item, withdrawn bool) {
 		if it.Phase == PhaseEscalated && it.accepted() {
 			tx.enter(it, PhaseAccepted)
 		}
-	case it.Merging.Step == MergeStaging && !slices.Equal(it.Before(), old.Before()):
+	case it.Merging.Step == MergeStaging && (it.LandsByPull() || !slices.Equal(it.Before(), old.Before())):
 		it.Merging = Merging{Step: MergeQueued}
 	}
 }

@@ -27,7 +27,7 @@ var workCommands = map[string]func(l line) board.Command{
 			Checks: given(l, "check", []string{l.options["check"]}), Risk: given(l, "risk", board.Risk(l.options["risk"])),
 			Workflow: given(l, "workflow", board.Workflow(l.options["workflow"])), Priority: given(l, "priority", l.option("priority")),
 			After: given(l, "after", l.items("after")), AutoMerge: given(l, "merge", l.options["merge"] == "true"),
-			Message: given(l, "message", l.options["message"]),
+			Message: given(l, "message", l.options["message"]), PR: given(l, "pr", l.options["pr"] == "true"),
 		}
 	},
 	"approve": func(l line) board.Command { return board.Approve{Item: l.item, RunResources: resourcesOf(l)} },

@@ -79,7 +79,7 @@ func (o *output) printView(v api.View) {
 		field{"tokens", exactTokens(v.Usage)},
 		field{"allowance", digest.Windows(v.Windows, time.Now())},
 		field{"kept", board.Plain(v.Kept)},
-		field{"reference", board.Plain(v.Reference)},
+		field{"reference", otherReference(v)},
 		field{"request", pullText(v.Pull)},
 		field{"mode", board.Plain(v.Mode)},
 		field{"conversation", board.Plain(v.Conversation)},
@@ -114,4 +114,12 @@ func sessionText(v api.View) string {
 		return "parked; it resumes when you attach or send"
 	}
 	return "none"
+}
+
+// otherReference leaves out a pull request that has a line of its own.
+func otherReference(v api.View) string {
+	if v.Reference == v.Pull.URL {
+		return ""
+	}
+	return board.Plain(v.Reference)
 }

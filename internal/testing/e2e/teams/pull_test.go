@@ -105,20 +105,28 @@ func TestTheBranchTakesInOthersCommitsAConflictAndARewrittenBase(t *testing.T) {
 	expect(w, "the base", w.upstream("ls-tree", "--name-only", "main")+" "+w.hub.Show("main", "limit.txt"), "README\nclean.txt\nlimit.txt\nmore.txt\ntheirs.txt 70")
 }
 
-func TestAStackOnALocalBaseOpensOneRequestAtATime(t *testing.T) {
-	w := pulling(t)
-	w.Script(rig.When("Add users", rig.Implements("cp limit.txt users.txt")), writesLimit)
-	below := w.AddOneshot("Add limits", "--pr")
-	above := w.AddOneshot("Add users", "--pr", "--merge", "--on", below)
-	w.awaitGreen(below, 1)
-	w.AwaitItem(above, "accepted, and waiting", func(it api.Item) bool { return it.Phase == board.PhaseAccepted && it.Cause == board.CauseOn })
-	expect(w, "requests", len(w.hub.Pulls()), 1)
+func TestAStackOpensOneRequestAtATime(t *testing.T) {
+	t.Parallel()
+	for base, c := range map[string]struct {
+		method   github.Method
+		checkout string
+	}{"main": {github.Squash, "60\n"}, "origin/main": {github.Rebase, ""}} {
+		t.Run(base, func(t *testing.T) {
+			w := pulling(t)
+			w.Script(rig.When("Add users", rig.Implements("cp limit.txt users.txt")), writesLimit)
+			below := w.AddOneshot("Add limits", "--pr", "--base", base)
+			above := w.AddOneshot("Add users", "--pr", "--merge", "--on", below)
+			w.awaitGreen(below, 1)
+			w.AwaitItem(above, "accepted, and waiting", func(it api.Item) bool { return it.Phase == board.PhaseAccepted && it.Cause == board.CauseOn })
+			expect(w, "requests", len(w.hub.Pulls()), 1)
 
-	w.hub.Merge(1, github.Squash)
-	w.AwaitPhase(above, board.PhaseDone)
-	second := w.hub.Pulls()[1]
-	expect(w, "the second request", w.upstream("log", "--format=%s", "--name-only", "main^.."+second.Head), "Add users\n\nusers.txt")
-	expect(w, "the person's checkout", w.Read("users.txt"), "60\n")
+			w.hub.Merge(1, c.method)
+			w.AwaitPhase(above, board.PhaseDone)
+			second := w.hub.Pulls()[1]
+			expect(w, "the second request", w.upstream("log", "--format=%s", "--name-only", "main^.."+second.Head), "Add users\n\nusers.txt")
+			expect(w, "the person's checkout", w.Read("users.txt"), c.checkout)
+		})
+	}
 }
 
 func TestAnItemDoesNotStartOnABaseThatLacksTheMergeBeforeIt(t *testing.T) {
@@ -215,11 +223,17 @@ func TestRequestsOpenedByHandAreWatchedTogetherAndMergedOnlyAsJudged(t *testing.
 func TestARequestFromAForkIsSeenThrough(t *testing.T) {
 	w := pulling(t)
 	w.hub.MakeFork()
-	w.Script(rig.When("Say per what", rig.Implements("echo '60 a minute' > limit.txt")), writesLimit)
+	w.Script(
+		rig.When("Resolve the conflicts", rig.Implements("echo '70 a minute' > limit.txt")),
+		rig.When("Say per what", rig.Implements(w.Pausing("revision")+"; echo '60 a minute' > limit.txt")), writesLimit,
+	)
 	item := w.AddOneshot("Add limits", "--pr", "--base", "upstream/main")
-	w.awaitGreen(item, 1)
+	branch := w.awaitGreen(item, 1).Branch
 	w.hub.Say(1, github.Comment{Author: github.Colleague, Path: "limit.txt", Line: 1, Body: "Say per what"})
-	w.awaitGreen(item, 2)
+	w.AwaitPausing("revision", 1)
+	theirs := w.hub.Push(github.Fork, branch, "limit.txt", "70\n")
+	w.Let("revision")
+	expect(w, "what the revision was pushed on top of", w.Git("log", "-1", "--format=%P", w.awaitGreen(item, 3).Commit), theirs)
 	w.Await("a wait for GitHub of 16 times the first", func() bool {
 		polls := w.polls()
 		return polls[len(polls)-1].At.Sub(polls[len(polls)-2].At) >= 16*pullPoll
@@ -229,5 +243,5 @@ func TestARequestFromAForkIsSeenThrough(t *testing.T) {
 	w.AwaitPhase(item, board.PhaseDone)
 	pull := w.hub.Pulls()[0]
 	expect(w, "from, and replies", []any{pull.From, len(repliesIn(pull))}, []any{github.Fork, 1})
-	expect(w, "the base here", w.Git("show", "upstream/main:limit.txt"), "60 a minute")
+	expect(w, "the base here", w.Git("show", "upstream/main:limit.txt"), "70 a minute")
 }
