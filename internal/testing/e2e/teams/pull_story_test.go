@@ -1,6 +1,7 @@
 package teams
 
 import (
+	"encoding/json"
 	"flag"
 	"os"
 	"slices"
@@ -47,6 +48,7 @@ func TestTheSameWithACrashAroundEachOutwardStep(t *testing.T) {
 
 // The coordinator dies as a request arrives. GitHub then acts on it at once, or only once the next coordinator is at work.
 func TestTheSameWithAKillDuringEachRequest(t *testing.T) {
+	t.Parallel()
 	if !*sweep {
 		t.Skip("not without -sweep")
 	}
@@ -54,33 +56,35 @@ func TestTheSameWithAKillDuringEachRequest(t *testing.T) {
 		t.Run(delay.String(), func(t *testing.T) {
 			w := pulling(t)
 			var killedAt sync.Map
-			var pushes atomic.Int64
+			var pushes, kills atomic.Int64
 			w.hub.Intercept(func(r github.Request) *github.Response {
 				step := r.Path + " " + r.Query
 				if strings.HasSuffix(r.Path, "/git-receive-pack") {
-					step = strconv.FormatInt(pushes.Add(1), 10)
+					step += strconv.FormatInt(pushes.Add(1), 10)
 				}
-				if _, repeated := killedAt.LoadOrStore(step, true); !repeated && !strings.Contains(r.Query, "issue") {
-					w.killCoordinator()
+				if _, repeated := killedAt.LoadOrStore(step, true); !repeated && !strings.Contains(strings.ToLower(r.Query), "issue") && w.killCoordinator() {
+					w.T.Logf("kill %d: %.70q", kills.Add(1), strings.Join(strings.Fields(step), " "))
 					time.Sleep(delay)
 				}
 				return nil
 			})
 			story(w)
 			expect(w, "pushes", pushes.Load(), 3)
+			const outwardSteps = 3 + 4 // the pushes; the opening, the log, the reply and the merge
+			expect(w, "there was a kill for each", kills.Load() >= outwardSteps, true)
 		})
 	}
 }
 
-// killCoordinator may be called outside the test's goroutine.
-func (w world) killCoordinator() {
-	noted, _ := os.ReadFile(w.Home.Lock()) // with none, there is none to kill
-	for _, p := range w.Processes() {
-		if slices.Contains(strings.Fields(string(noted)), strconv.Itoa(p.PID)) {
-			w.T.Log("kill -9")
-			proc.Signal(p, syscall.SIGKILL)
-		}
+// killCoordinator reports whether there was one. It may be called outside the test's goroutine.
+func (w world) killCoordinator() bool {
+	var p board.Process
+	signed, _ := os.ReadFile(w.Home.Lock()) // what cannot be read names nobody
+	if json.Unmarshal(signed, &p) != nil || !slices.Contains(w.Processes(), p) {
+		return false
 	}
+	proc.Signal(p, syscall.SIGKILL)
+	return true
 }
 
 func story(w world) {
