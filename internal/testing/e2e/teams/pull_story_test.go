@@ -95,7 +95,7 @@ func story(w world) {
 		rig.When("Make the checks pass", rig.Implements("rm scratch.txt")),
 		rig.Implements("echo bug > limit.txt; echo private-notes > scratch.txt"),
 	)
-	w.hub.AddIssue(github.Issue{Title: "Add limits", Body: "Limit the requests of each key."})
+	issue := w.hub.AddIssue(github.Issue{Title: "Add limits", Body: "Limit the requests of each key."})
 	item := w.imports("github", "1", "--base", "origin/main", "--pr", "--risk", "low", "--workflow", "oneshot", "--check", "test ! -e scratch.txt")[0].ID.String()
 	expect(w, "the issue's item", w.Item(item).Phase, board.PhaseUnapproved)
 	next := w.AddOneshot("Add users", "--base", "origin/main", "--after", item)
@@ -122,6 +122,7 @@ func story(w world) {
 	expect(w, "the item", []string{string(it.Phase), it.Commit, it.Kept}, []string{"done", pull.MergeCommit, ""})
 	expect(w, "commits on the base", w.upstream("rev-list", "--count", "main"), "2")
 	expect(w, "requests", len(w.hub.Pulls()), 1)
+	expect(w, "the issue", w.hub.Issue(issue).State, github.Closed)
 	replies := repliesIn(pull)
 	expect(w, "replies", len(replies), 1)
 	expect(w, "where the reply is", replies[0].Thread, thread)
