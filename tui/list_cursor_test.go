@@ -97,3 +97,14 @@ func TestTheSummaryHasItsRoomBeforeTheBranch(t *testing.T) {
 		h.miss("merged")
 	})
 }
+
+func TestARowNamesItsPullRequestOnce(t *testing.T) {
+	play(t, 80, 24, workDay, func(h *harness) {
+		h.alter(mergeable, func(it *board.Item) {
+			it.Pull.PullStatus = board.PullStatus{URL: "https://example.com/a/b/pull/7", Number: 7, State: board.PullOpen, Checks: board.ChecksPassed, Review: board.ReviewNone}
+		})
+		if line, _ := h.lineOf("#7✓"); strings.Count(line, "#") != 1 || !strings.Contains(line, "ready to merge") {
+			t.Errorf("got %s", line)
+		}
+	})
+}

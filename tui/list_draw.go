@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"strconv"
@@ -18,7 +19,7 @@ const (
 	maxPlaceWidth              = 16
 	// A list has room for each row's repository from this width.
 	placeFrom = 56
-	// From this width, it has room for a branch that only repeats the row's name.
+	// From this width, it has room for a branch that is the usual one, or only repeats the row's name.
 	echoFrom = 80
 )
 
@@ -109,14 +110,25 @@ func (m *model) measure(visible []line, width int) columns {
 
 // placeLabel names a row's repository if there are several, and there is room.
 func (m *model) placeLabel(r *row, width int) string {
-	if width < placeFrom || len(m.list.dirs) < 2 || r.repo != "" || r.step > 0 {
+	if width < placeFrom || !m.list.dirsDiffer() || r.repo != "" || r.step > 0 {
 		return ""
 	}
 	return board.Plain(path.Base(r.dir))
 }
 
+// dirsDiffer reports whether the rows' directories have more than one name.
+func (l *list) dirsDiffer() bool {
+	var first string
+	for place := range l.dirs {
+		if first = cmp.Or(first, path.Base(place.dir)); first != path.Base(place.dir) {
+			return true
+		}
+	}
+	return false
+}
+
 func branchLabel(r *row, width int) string {
-	if width < echoFrom && strings.HasPrefix(r.branch, "muster/"+r.id.String()+"-") {
+	if width < echoFrom && (r.branch == "main" || r.branch == "master" || strings.HasPrefix(r.branch, "muster/"+r.id.String()+"-")) {
 		return ""
 	}
 	return board.Plain(r.branch)
@@ -145,10 +157,10 @@ func (m *model) drawRow(r *row, c columns) string {
 	right += t.Faint.Paint(fmt.Sprintf(" %3s ", m.ageOf(r)))
 
 	// The branch has only the room that the summary leaves.
-	if branch := branchLabel(r, c.total); branch != "" && t.Width(left+r.says()+"   "+branch+right) <= c.total {
+	if branch := branchLabel(r, c.total); branch != "" && t.Width(left+r.besideSigns()+"   "+branch+right) <= c.total {
 		right = t.Faint.Paint(branch) + right
 	}
-	summary := t.Cut(r.says(), c.total-t.Width(left)-t.Width(right))
+	summary := t.Cut(r.besideSigns(), c.total-t.Width(left)-t.Width(right))
 	switch {
 	case m.stale():
 		left, summary = pointer+t.Faint.Paint(ansi.Strip(left[len(pointer):])), t.Faint.Paint(summary)

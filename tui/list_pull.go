@@ -1,6 +1,10 @@
 package tui
 
-import "muster/board"
+import (
+	"strings"
+
+	"muster/board"
+)
 
 // pullSigns are a pull request's number and, while it is open, a sign for its checks and a word for its review.
 func (m *model) pullSigns(p board.PullStatus) string {
@@ -31,4 +35,12 @@ func (m *model) pullSigns(p board.PullStatus) string {
 	case board.ReviewNone, board.ReviewRequired:
 	}
 	return signs
+}
+
+// besideSigns is the row's summary, less what the signs of its pull request say.
+func (r *row) besideSigns() string {
+	if r.pull.URL == "" {
+		return r.says()
+	}
+	return strings.Replace(strings.TrimPrefix(r.says(), r.pull.Short()+": "), ", "+r.pull.Short()+" "+r.pull.Summary(), "", 1)
 }
