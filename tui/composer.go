@@ -84,7 +84,7 @@ func (c *composer) sendNow(m *model) { c.send(m, true) }
 
 func (c *composer) send(m *model, now bool) {
 	text, runs := c.text.Value(), c.runs(m)
-	if !c.finish(m) {
+	if !c.finish(m) || m.leavesDraft() {
 		return
 	}
 	did := "queued for "
@@ -147,7 +147,7 @@ func (c *composer) effect(m *model) string {
 	switch {
 	case v == nil || v.Archived:
 		return t.Danger.Paint("it has been archived")
-	case m.stale():
+	case m.cutOff():
 		return t.Danger.Paint(m.name + " is out of reach: it stays a draft")
 	case c.editing == nil && m.memory.mayHaveArrived(c.draftName(), c.text.Value()):
 		return t.Alert.Paint("may have arrived; as it is, it cannot arrive twice")

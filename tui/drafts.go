@@ -7,6 +7,15 @@ import (
 	"muster/board"
 )
 
+// leavesDraft complains if a text cannot even be tried, and so is known not to have arrived.
+func (m *model) leavesDraft() bool {
+	if m.cutOff() {
+		m.complain("%v; your text is kept as a draft", m.offline)
+		m.keepMemory(true)
+	}
+	return m.cutOff()
+}
+
 // takeDraft removes a draft that is about to be sent, and returns it with its key. It is
 // in several parts if it holds texts that may have arrived already.
 func (m *model) takeDraft(about, text string) []draft {

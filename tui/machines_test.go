@@ -129,7 +129,11 @@ func TestNothingHereWaitsForASilentMachine(t *testing.T) {
 		box.pick(working)
 		h.press("enter")
 		h.see("box is silent; its rows are <1m old", "box/docs-pass", "box does not answer")
-		h.elapse(time.Second)
+		h.press("space x enter")
+		if notes := box.on.memory; notes.Drafts["v2"].Text != "x" || len(notes.Tries) > 0 {
+			t.Errorf("kept %+v", notes.machineNotes)
+		}
+		h.elapse(2 * time.Second)
 		frames := h.frames
 		if h.elapse(2 * time.Minute); h.frames > frames+4 || !strings.Contains(h.screen(), "silent  2m") {
 			t.Errorf("%d frames in two minutes, and then:\n%s", h.frames-frames, h.screen())

@@ -62,7 +62,9 @@ func (b *messageBox) submit(m *model) {
 		m.complain("%v", err)
 		return
 	}
-	m.close(b)
+	if m.close(b); text != "" && !b.gathered && m.leavesDraft() {
+		return
+	}
 	for _, d := range m.takeDraft(b.about, text) {
 		b.send(d)
 	}

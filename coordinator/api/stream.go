@@ -13,6 +13,8 @@ const (
 	// The pause before connecting again doubles between these.
 	minReconnect = 20 * time.Millisecond
 	maxReconnect = 10 * time.Second
+	// maxFarStream bounds what a far machine's updates can add up to. A new snapshot then replaces them.
+	maxFarStream = 256 << 20
 )
 
 var errLost = errors.New("lost the coordinator; starting it again")
@@ -122,7 +124,7 @@ func (c *Conn) listen(ctx context.Context, request Request, yield func(Response,
 		} else {
 			err = c.frames.Receive(FrameResponse, response.partFor(OpSubscribe))
 		}
-		if err != nil {
+		if err != nil || c.far && c.frames.Received() > maxFarStream {
 			return heard, true
 		}
 		heard = true

@@ -67,6 +67,9 @@ type Hello struct {
 type Conn struct {
 	reader *bufio.Reader
 	limit  int
+	// far is set for a [Bounded] stream, and received counts the bytes of the JSON that has come.
+	far      bool
+	received int64
 
 	writing sync.Mutex
 	writer  io.Writer
@@ -77,10 +80,11 @@ type Bounded interface{ MaxFrame() int }
 
 // New frames a stream, refusing to read payloads longer than limit.
 func New(stream io.ReadWriter, limit int) *Conn {
-	if bounded, ok := stream.(Bounded); ok {
+	bounded, far := stream.(Bounded)
+	if far {
 		limit = min(limit, bounded.MaxFrame())
 	}
-	return &Conn{reader: bufio.NewReader(stream), writer: stream, limit: limit}
+	return &Conn{reader: bufio.NewReader(stream), writer: stream, limit: limit, far: far}
 }
 
 // Greet exchanges hellos and returns the other side's.
@@ -164,9 +168,32 @@ func (c *Conn) Receive(kind Type, value any) error {
 		if got != kind {
 			continue
 		}
+		if c.received += int64(len(payload)); c.far && objects(payload) > MaxFarObjects {
+			return ErrTooLarge
+		}
 		if err := json.Unmarshal(payload, value); err != nil {
 			return fmt.Errorf("%w: %w", ErrMalformed, err)
 		}
 		return nil
 	}
+}
+
+// Received counts the bytes that [Conn.Receive] has decoded.
+func (c *Conn) Received() int64 { return c.received }
+
+// MaxFarObjects bounds the objects in a frame from another machine. Two bytes of JSON can become a whole row.
+const MaxFarObjects = 500_000
+
+func objects(data []byte) (n int) {
+	for i, quoted := 0, false; i < len(data); i++ {
+		switch b := data[i]; {
+		case b == '\\':
+			i++
+		case b == '"':
+			quoted = !quoted
+		case b == '{' && !quoted:
+			n++
+		}
+	}
+	return n
 }

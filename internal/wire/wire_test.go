@@ -136,3 +136,19 @@ func FuzzRead(f *testing.F) {
 		}
 	})
 }
+
+type farStream struct{ io.ReadWriter }
+
+func (farStream) MaxFrame() int { return MaxFarResponse }
+
+func TestAFarFrameHoldsOnlySoManyObjects(t *testing.T) {
+	many := strings.Repeat("{},", MaxFarObjects) + "{}"
+	conn := New(farStream{bytes.NewBufferString(frame(1, `["\"`+many+`"]`) + frame(1, "["+many+"]"))}, MaxResponse)
+	var texts []string
+	if err := conn.Receive(1, &texts); err != nil || conn.Received() < int64(len(many)) {
+		t.Errorf("braces in a text: %v, after %d bytes", err, conn.Received())
+	}
+	if err := conn.Receive(1, new([]struct{})); !errors.Is(err, ErrTooLarge) {
+		t.Errorf("got %v", err)
+	}
+}

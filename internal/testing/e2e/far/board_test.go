@@ -124,3 +124,24 @@ func TestAWorkItemToItsMergeThroughTheBoard(t *testing.T) {
 	step(b, "y", "merged box/w1")
 	rig.Expect(t, "what was merged", box.Read("limit.txt"), "70\n")
 }
+
+// Nothing tells either side of a stall, so the keys are already on their way when it is noticed.
+func TestKeysTypedIntoAStalledLinkNeverArrive(t *testing.T) {
+	l := newLaptop(t)
+	box := l.add("box")
+	box.Idle(rig.Claude, "first")
+	typist, leaver := l.terminal("attach", "box/v1"), l.terminal("attach", "box/v1")
+	typist.AwaitText(script.DefaultReply)
+	leaver.AwaitText(script.DefaultReply)
+
+	box.line.Stall()
+	typist.Type("late\r")
+	leaver.Type("\x11")
+	rig.Expect(t, "the exit code of a detach", leaver.Exit(), 0)
+	typist.AwaitText("What you typed was dropped")
+	box.line.Restore()
+	typist.AwaitGone("out of reach")
+	typist.AwaitText(script.DefaultReply)
+	typist.Type("in time\r")
+	box.AwaitDrained("v1", "first", "in time")
+}
