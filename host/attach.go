@@ -44,6 +44,7 @@ func (v *terminal) fallBehind() {
 // attach paints a terminal and then passes bytes both ways.
 func (s *session) attach(conn *protocol.Conn, request protocol.Request) {
 	v := &terminal{size: request.Size, wake: newWake()}
+	late := lateness{quickest: time.Since(time.UnixMilli(request.Sent))}
 	var snapshot []byte
 	admitted := s.admit(func(now time.Time) {
 		s.pointSSHAgent(request.SSHAgent)
@@ -58,7 +59,7 @@ func (s *session) attach(conn *protocol.Conn, request protocol.Request) {
 	defer s.viewing.Done()
 	defer s.do(func(now time.Time) { s.detach(now, v) })
 	go func() {
-		s.listen(conn, v)
+		s.listen(conn, v, late)
 		s.do(func(time.Time) { v.leaving = true })
 		v.wake.up()
 	}()
@@ -112,7 +113,7 @@ func (s *session) show(conn *protocol.Conn, v *terminal) {
 }
 
 // listen takes a terminal's input until it leaves.
-func (s *session) listen(conn *protocol.Conn, v *terminal) {
+func (s *session) listen(conn *protocol.Conn, v *terminal, late lateness) {
 	var splitter keys.Splitter
 	// In a paste that never ends, the program would take every key and message for more of it.
 	defer s.do(func(now time.Time) {
@@ -120,14 +121,14 @@ func (s *session) listen(conn *protocol.Conn, v *terminal) {
 			s.typeRaw(now, board.SourceUser, end, []keys.Piece{{Kind: keys.Pasted, Bytes: end}})
 		}
 	})
-	var late lateness
 	for {
 		awaited := time.Now()
 		kind, payload, err := conn.Read()
+		late.waited(time.Since(awaited))
 		switch {
 		case err != nil || kind == protocol.FrameLeave:
 			return
-		case kind == protocol.FrameTyped && late.tooLate(payload, awaited, time.Now()):
+		case kind == protocol.FrameTyped && late.tooLate(payload, time.Now()):
 			conn.Close() // with no farewell, so the terminal says what was dropped and attaches again
 			return
 		case kind == protocol.FrameInput:

@@ -13,19 +13,22 @@ const maxKeyDelay = 3 * time.Second
 type lateness struct {
 	// quickest is the least time that any input seems to have taken, which is mostly the difference of two clocks.
 	quickest time.Duration
-	known    bool
+	// gap is set if nothing came for a while, since the last input that was in time.
+	gap bool
 }
 
-// tooLate takes a [protocol.FrameTyped], and when the wait for it began. Input that comes
-// without a gap, as the rest of a long paste does, is only slow.
-func (l *lateness) tooLate(typed []byte, awaited, now time.Time) bool {
+// waited takes how long a frame of any kind took to come.
+func (l *lateness) waited(d time.Duration) { l.gap = l.gap || d > maxKeyDelay }
+
+// tooLate takes a [protocol.FrameTyped]. Input that comes without a gap, as the rest of
+// a long paste does, is only slow.
+func (l *lateness) tooLate(typed []byte, now time.Time) bool {
 	milliseconds, err := strconv.ParseInt(string(typed), 10, 64)
 	if err != nil {
 		return false
 	}
 	took := now.Sub(time.UnixMilli(milliseconds))
-	if !l.known || took < l.quickest {
-		l.quickest, l.known = took, true
-	}
-	return took-l.quickest > maxKeyDelay && now.Sub(awaited) > maxKeyDelay
+	l.quickest = min(l.quickest, took)
+	l.gap = l.gap && took-l.quickest > maxKeyDelay
+	return l.gap
 }

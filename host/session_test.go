@@ -135,21 +135,23 @@ func TestAPasteEndsWithItsTerminal(t *testing.T) {
 }
 
 func TestOnlyAKeyThatALinkHasHeldUpIsLate(t *testing.T) {
-	var l lateness
+	l := lateness{quickest: time.Hour} // its clock is that far behind
 	start := time.Unix(1_800_000_000, 0)
 	for _, c := range []struct {
 		name                    string
 		typed, awaited, arrived time.Duration
 		late                    bool
 	}{
-		{"the opening, from a clock that is an hour behind", 0, 0, 0, false},
+		{"a first key, typed into a stalled link", 1, 0, 9, true},
 		{"a key after a long pause", 60, 0, 60, false},
 		{"a key over a link that stumbled", 70, 60, 72, false},
 		{"the rest of a paste that the program takes slowly", 71, 90, 90, false},
-		{"a key typed into a stalled link", 100, 90, 108, true},
+		{"a later key, typed into a stalled link", 100, 90, 108, true},
 	} {
 		at := func(seconds time.Duration) time.Time { return start.Add(seconds * time.Second) }
-		if got := l.tooLate(fmt.Append(nil, at(c.typed).Add(-time.Hour).UnixMilli()), at(c.awaited), at(c.arrived)); got != c.late {
+		l.waited((c.arrived - c.awaited) * time.Second)
+		l.waited(0) // a change of size may come just ahead of it
+		if got := l.tooLate(fmt.Append(nil, at(c.typed).Add(-time.Hour).UnixMilli()), at(c.arrived)); got != c.late {
 			t.Errorf("%s: late is %v", c.name, got)
 		}
 	}

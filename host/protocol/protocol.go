@@ -34,8 +34,7 @@ const (
 	FrameLeave   wire.Type = 9 // from a terminal: detach. To it: the bytes that restore it, and the last frame
 	FrameScreen  wire.Type = 10
 	FrameStored  wire.Type = 11 // from the coordinator: the number of the last record that it has stored
-	// FrameTyped comes before each input from a far terminal: when it was typed, in Unix milliseconds
-	// by that terminal's clock. An attach opens with one.
+	// FrameTyped comes before each input from a far terminal: when it was typed, by the clock of [Request.Sent].
 	FrameTyped wire.Type = 12
 )
 
@@ -45,7 +44,7 @@ type Op string
 // Each op uses the fields of [Request] that its comment names.
 const (
 	OpControl Op = "control" // Cursor. Records flow out and orders in
-	OpAttach  Op = "attach"  // Size, SSHAgent
+	OpAttach  Op = "attach"  // Size, SSHAgent, Sent
 	OpWatch   Op = "watch"   // a screen now, and whenever it changes
 	OpPeek    Op = "peek"    // History
 	OpKeys    Op = "keys"    // Keys, Source, DialogOnly, Dialog
@@ -62,6 +61,8 @@ type Request struct {
 	History  bool         `json:"history,omitempty"`
 	Keys     []Key        `json:"keys,omitempty"`
 	Source   board.Source `json:"source,omitempty"`
+	// Sent is the time at a far terminal, in Unix milliseconds.
+	Sent int64 `json:"sent,omitempty"`
 	// DialogOnly refuses the keys unless a dialog is up.
 	DialogOnly bool `json:"dialog_only,omitempty"`
 	// Dialog narrows that to the one whose [board.Dialog.First] it is.

@@ -72,7 +72,9 @@ func (v Viewer) Attach(t Terminal) error {
 
 func (v Viewer) attachRequest(t Terminal) protocol.Request {
 	request := protocol.Request{Op: protocol.OpAttach, Size: t.Size()}
-	if !v.far() {
+	if v.far() {
+		request.Sent = time.Now().UnixMilli()
+	} else {
 		request.SSHAgent = os.Getenv("SSH_AUTH_SOCK")
 	}
 	return request
@@ -122,9 +124,6 @@ func (r *relay) run(streams streams) error {
 	signal.Notify(signals, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGINT)
 	defer signal.Stop(signals)
 
-	if r.viewer.far() {
-		_ = r.conn.Load().WriteFrames(r.stamp()) // show notices a lost host
-	}
 	shown, read, sized := make(chan struct{}), make(chan struct{}), make(chan struct{})
 	go func() { defer close(shown); r.show(streams.out) }()
 	go func() { defer close(read); r.read(streams.in) }()

@@ -61,8 +61,12 @@ func (r *relay) comeBack(out io.Writer) bool {
 			_, _ = io.WriteString(out, lastLine) // a terminal that is gone needs no clearing
 			return false
 		case conn := <-ready:
+			back := conn != nil && r.resume(conn)
 			_, _ = io.WriteString(out, lastLine) // the next write notices a terminal that is gone
-			return conn != nil && r.resume(out, conn)
+			if back {
+				_, _ = io.WriteString(out, vt.Reset+askForColors) // for the painting with which every attach begins
+			}
+			return back
 		}
 	}
 }
@@ -99,8 +103,8 @@ func (r *relay) redial(reached chan<- *protocol.Conn) {
 	}
 }
 
-// resume takes keys again, and readies the terminal for the painting with which every attach begins.
-func (r *relay) resume(out io.Writer, conn *protocol.Conn) bool {
+// resume takes keys again, unless the attach is over.
+func (r *relay) resume(conn *protocol.Conn) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.gone {
@@ -110,10 +114,8 @@ func (r *relay) resume(out io.Writer, conn *protocol.Conn) bool {
 	r.conn.Store(conn)
 	r.broken, r.torn = false, true
 	r.unanswered.Store(false)
-	_ = conn.WriteFrames(r.stamp())                        // show notices a lost host
 	_ = conn.Send(protocol.FrameResize, r.terminal.Size()) // it may have changed since the request
-	_, err := io.WriteString(out, vt.Reset+askForColors)
-	return err == nil
+	return true
 }
 
 // stamp begins the frames of some input. It lets a far host drop what the link has held up.

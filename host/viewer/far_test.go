@@ -178,8 +178,8 @@ func (a *farAttach) admit(painting string) {
 	var request protocol.Request
 	_, err := a.host.Greet(protocol.Hello)
 	a.check(errors.Join(err, a.host.Receive(protocol.FrameRequest, &request), a.host.Send(protocol.FrameReply, protocol.Reply{})))
-	if request.SSHAgent != "" {
-		a.Errorf("the far host was told of %s", request.SSHAgent)
+	if request.SSHAgent != "" || request.Sent == 0 {
+		a.Errorf("the far host was asked %+v", request)
 	}
 	a.check(a.host.Write(protocol.FrameOutput, []byte("\x1b[H\x1b[J"+painting)))
 	a.see(painting)

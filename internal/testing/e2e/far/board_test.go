@@ -118,7 +118,7 @@ func TestAWorkItemToItsMergeThroughTheBoard(t *testing.T) {
 	step(b, "make it seventy\rS", "Send box/w1 Raise the limit back?")
 	step(b, "y", "+70")
 	box.AwaitPhase("w1", board.PhaseAccepted)
-	step(b, "\x1b", "◆ accepted")
+	step(b, "[[", "◆ accepted")
 	step(b, "T", "Ready to merge", "box/w1")
 	step(b, "m", "Merge box/w1 Raise the limit into main?")
 	step(b, "y", "merged box/w1")
