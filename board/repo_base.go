@@ -41,7 +41,6 @@ type Lag struct {
 	Commits  int    `json:"commits,omitempty"`
 }
 
-
 // Fetched is how the fetch of a remote base went. The zero value is that none was tried.
 type Fetched struct {
 	At time.Time `json:"at,omitzero"`
@@ -57,8 +56,6 @@ func (d *Drift) note(f Fetched) {
 		d.Fetch = Fetched{At: f.At.UTC(), Failure: Summarize(f.Failure), AsOf: latest(f.AsOf, d.Fetch.AsOf).UTC()}
 	}
 }
-
-
 
 // Measured says how many commits of its base a view or an item lacks.
 type Measured struct {

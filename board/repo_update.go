@@ -29,7 +29,6 @@ type Updating struct {
 	Failure Refusal `json:"failure,omitzero"`
 }
 
-
 // TakeInBase merges the base into a workspace's branch, and takes out what the base has dropped. It yields
 // Commit and Behind, which is as it was before, and Changed files if the branch has moved. With Conflicts, Other is the commit to merge.
 type TakeInBase struct {

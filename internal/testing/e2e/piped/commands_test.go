@@ -163,7 +163,6 @@ func (w *world) work() {
 	w.says("escalated", "work", "wait", "w1", "--phase", "escalated")
 	w.says("accepted", "work", "overrule", "w1")
 	w.says("Paint it", "work", "ls")
-	w.says("no issues", "work", "import", "-")
 	w.says(w.Item("w1").Worktree, "work", "show", "w1")
 	w.says("+blue", "work", "diff", "w1")
 	w.says("up to date with main", "work", "update", "w1")
@@ -178,6 +177,10 @@ func (w *world) work() {
 	w.says("About an hour.", "work", "say", w.says("w2", "work", "add", "Later"), "How long?", "--wait")
 	w.says("cancelled", "work", "cancel", "w2")
 	w.says("done", "work", "done", w.says("w3", "work", "add", "By hand"))
+	imports := []string{"work", "import", "-", "--dir", w.Dir}
+	cmd := w.client(imports...)
+	cmd.Stdin = strings.NewReader(`{"key": "A-1", "title": "From a tracker"}`)
+	w.saysAs(cmd, far+"/w4", imports...)
 }
 
 func (w *world) upkeep() {
