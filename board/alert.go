@@ -2,6 +2,7 @@ package board
 
 import (
 	"cmp"
+	"slices"
 )
 
 // Alert is why a view or an item wants the person's attention. It is stored, so
@@ -92,6 +93,23 @@ func (tx *tx) raiseAlerts() {
 			tx.notify(notice, tx.state.views[tx.state.ItemRow(it.Item).Blocked])
 		}
 	}
+}
+
+// Needing lists the rows that wait for the person, but for what they see while attached to a view.
+func (s *State) Needing(attached ViewID) (rows []Notice) {
+	waits := func(a Alert) bool { return a.Occasion == OccasionNeedsYou || a.Occasion == OccasionReady }
+	for _, v := range s.views {
+		if waits(v.Alert) && v.ID != attached {
+			rows = append(rows, Notice{Alert: v.Alert, Subject: v.ID.String(), Name: v.Name})
+		}
+	}
+	for _, it := range s.items {
+		if waits(it.Alert) && (attached == 0 || s.ItemRow(it).Blocked != attached) {
+			rows = append(rows, Notice{Alert: it.Alert, Subject: it.ID.String(), Name: it.Title})
+		}
+	}
+	slices.SortFunc(rows, func(a, b Notice) int { return cmp.Compare(a.Subject, b.Subject) })
+	return rows
 }
 
 // watched reports whether the person is attached to the session that an item waits on.

@@ -9,7 +9,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"muster/board"
+	"muster/coordinator/api"
 	"muster/host/viewer"
+	"muster/internal/config"
 )
 
 func terminal() viewer.Terminal { return viewer.Terminal{In: os.Stdin, Out: os.Stdout} }
@@ -63,11 +65,35 @@ func (a *app) attach(session board.SessionID) (err error) {
 		defer a.on.Hold()()
 	}
 	farewell := "[detached from %s]"
-	if err := v.Attach(terminal()); errors.Is(err, viewer.ErrEnded) {
+	tty := terminal()
+	ctx, stop := context.WithCancel(context.Background())
+	defer stop()
+	tty.News = a.newsBeside(ctx, session.View)
+	if err := v.Attach(tty); errors.Is(err, viewer.ErrEnded) {
 		farewell = "[%s has ended]"
 	} else if err != nil {
 		return err
 	}
 	a.hint(fmt.Sprintf(farewell, a.id(session.View)))
 	return a.stdout.Flush()
+}
+
+// newsBeside follows the other rows of the session's machine, and those of this one.
+func (a *app) newsBeside(ctx context.Context, attached board.ViewID) *viewer.News {
+	settings, _ := config.Load(a.home.Config) // a mistake in it leaves the defaults
+	news := viewer.NewNews(settings.Notify.Terminal)
+	follow := func(client *api.Client, machine string, attached board.ViewID) {
+		var state *board.State
+		for update := range client.Subscribe(ctx, 0) {
+			if update.Offline == nil {
+				state = update.Onto(state)
+				news.See(machine, state.Needing(attached))
+			}
+		}
+	}
+	go follow(a.client, a.machine, attached)
+	if a.on != nil {
+		go follow(a.here, "", 0)
+	}
+	return news
 }

@@ -9,12 +9,8 @@ import (
 	"muster/host/protocol"
 )
 
-const (
-	// echoPatience is how long a key for a dialog waits for the one before it to show.
-	// That one may have closed the dialog, and brought up the next.
-	echoPatience = 100 * time.Millisecond
-	echoRecheck  = 5 * time.Millisecond
-)
+// echoRecheck is the pause between looks for the echo of a key.
+const echoRecheck = 5 * time.Millisecond
 
 // answerDialog returns once the answer has been typed, or cannot be.
 func (s *session) answerDialog(request protocol.Request) *board.Refusal {
@@ -28,8 +24,8 @@ func (s *session) answerDialog(request protocol.Request) *board.Refusal {
 }
 
 func (s *session) awaitEcho() {
-	for deadline, echoed := time.Now().Add(echoPatience), false; time.Now().Before(deadline); time.Sleep(echoRecheck) {
-		if s.do(func(time.Time) { echoed = s.machine.Echoed() }); echoed {
+	for waits := true; ; time.Sleep(echoRecheck) {
+		if s.do(func(now time.Time) { waits = s.machine.AwaitsEcho(now) }); !waits {
 			return
 		}
 	}

@@ -24,6 +24,8 @@ type attaching struct {
 	early   []protocol.Key
 	// passing is set for a shell that is archived when it ends.
 	passing bool
+	// news tells the person of the other rows meanwhile.
+	news *viewer.News
 }
 
 func (m *model) attach(v *board.View) {
@@ -87,7 +89,7 @@ func (a *attaching) input(m *model, msg tea.Msg) {
 	switch key, ok := sessionKey(msg); {
 	case !ok:
 	case a.awake():
-		m.sendKey(a.session, key, false)
+		m.sendKey(a.session, key, nil)
 	case len(a.early) < maxBacklog:
 		a.early = append(a.early, key)
 	}
@@ -96,14 +98,15 @@ func (a *attaching) input(m *model, msg tea.Msg) {
 func (a *attaching) handOver(m *model, session board.SessionID) {
 	a.view, a.session = session.View, session
 	for _, key := range a.early {
-		m.sendKey(session, key, false)
+		m.sendKey(session, key, nil)
 	}
-	a.early = nil
+	a.early, a.news = nil, viewer.NewNews(m.ring)
+	m.onEach((*model).tellAttached)
 	m.lend(a, func() outcome {
 		m.keystrokes.wait()
 		var err error
 		if a.ctx.Err() == nil { // or else the detach key was among them
-			err = m.terminal.Attach(m.machine.Session(session))
+			err = m.terminal.Attach(m.machine.Session(session), a.news)
 		}
 		return func(m *model) {
 			switch {

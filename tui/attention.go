@@ -4,10 +4,10 @@ import (
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
-	"github.com/charmbracelet/x/ansi"
 
 	"muster/board"
 	"muster/coordinator/api"
+	"muster/host/viewer"
 	"muster/internal/config"
 )
 
@@ -64,12 +64,12 @@ func (m *model) markSeen(v *board.View) {
 }
 
 // announce tells the person what is new in an update, before it is taken in.
-// Nothing rings while they are attached.
+// While they are attached, [model.tellAttached] does that.
 func (m *model) announce(update api.Update) {
 	var news []string
-	alerted := func(id rowID, name string, alert board.Alert, after, by int64) {
+	alerted := func(id rowID, name string, alert board.Alert, asker *board.View, after, by int64) {
 		news = append(news, board.Plain(m.qualify(name)+": "+alert.Text))
-		m.notifyOf(id, name, alert, after, by)
+		m.notifyOf(id, name, alert, asker, after, by)
 	}
 	for _, v := range update.Changes.Views {
 		old := m.state.View(v.ID)
@@ -86,7 +86,7 @@ func (m *model) announce(update api.Update) {
 		}
 		m.tellCleanup(v.ID, old.Cleanup, v.Cleanup)
 		if v.Alert.Follows(old.Alert) && !v.Session.Status.Attached {
-			alerted(v.ID, v.Name, v.Alert, old.RowVersion, v.RowVersion)
+			alerted(v.ID, v.Name, v.Alert, v, old.RowVersion, v.RowVersion)
 		}
 	}
 	for _, it := range update.Changes.Items {
@@ -98,17 +98,35 @@ func (m *model) announce(update api.Update) {
 			m.tellUpdate(it.ID, old.Updating, it.Updating, it.Place.Base, it.Drift)
 			m.tellCleanup(it.ID, old.Cleanup, it.Cleanup)
 			if it.Alert.Follows(old.Alert) {
-				alerted(it.ID, it.Title, it.Alert, old.RowVersion, it.RowVersion)
+				alerted(it.ID, it.Title, it.Alert, askerFor(it, update.Changes), old.RowVersion, it.RowVersion)
 			}
 		}
 	}
-	switch {
-	case len(news) == 0 || m.lent():
-	case m.ring == config.RingBell:
-		m.signal("\a")
-	case m.ring == config.RingOSC:
-		m.signal(ansi.Notify("muster: " + board.Summarize(strings.Join(news, "; "))))
+	if len(news) > 0 && !m.lent() && m.ring != config.RingOff {
+		m.signal(viewer.Ring(m.ring, news))
 	}
+}
+
+// askerFor returns a Run's view that has come to a dialog among some changes, or nil.
+func askerFor(it *board.Item, changes board.Changes) *board.View {
+	for _, v := range changes.Views {
+		if _, open := v.Session.OpenDialog(); open && v.Item == it.ID {
+			return v
+		}
+	}
+	return nil
+}
+
+func (m *model) tellAttached() {
+	a, attached := m.top().(*attaching)
+	if !attached || !a.awake() {
+		return
+	}
+	var view board.ViewID
+	if m.owners[a] == m {
+		view = a.view
+	}
+	a.news.See(m.name, m.state.Needing(view))
 }
 
 // signal writes to the terminal what is not part of a frame.

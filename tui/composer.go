@@ -132,6 +132,8 @@ func (c *composer) dock(m *model) block {
 	}
 	box := paint.Box{Title: title + t.Strong.Paint(m.nameOf(c.view)), Status: c.effect(m), Ink: t.Accent}
 	switch {
+	case c.runs(m) && m.narrow():
+		box.Position = t.Match.Paint(" command ")
 	case c.runs(m):
 		box.Position = t.Match.Paint(" runs as a command ")
 	case c.couldRun(m):

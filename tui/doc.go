@@ -26,7 +26,7 @@
 //
 // What keys do:
 //
-//	actions_*.go  to a view, a WorkItem, a branch, or several marked rows
+//	actions_*.go  to a view, a dialog, a WorkItem, a branch, or several marked rows
 //	shown.go      approving and merging only what the person has seen
 //	attach.go     lending the terminal to a session, an editor or a shell
 //	attention.go  the next row that needs the person, the title and the bell

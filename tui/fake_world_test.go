@@ -31,6 +31,7 @@ type fakeWorld struct {
 	typed   []protocol.Key
 	// answered counts the keys that were only for a dialog.
 	answered int
+	chosen   []board.Choice
 	watching []board.ViewID
 	attached []board.SessionID
 	kept     notes
@@ -130,7 +131,7 @@ func (w *fakeWorld) Subdirectories(context.Context, string) ([]string, error) {
 }
 func (w *fakeWorld) RememberColors(protocol.Colors) error { return nil }
 
-func (w *fakeWorld) Attach(s session) error { return s.Attach(viewer.Terminal{}) }
+func (w *fakeWorld) Attach(s session, _ *viewer.News) error { return s.Attach(viewer.Terminal{}) }
 
 func (s fakeSession) Attach(viewer.Terminal) error {
 	w := s.fakeWorld
@@ -221,7 +222,15 @@ func (s fakeSession) Type(_ board.Source, keys ...protocol.Key) error {
 	return nil
 }
 
-func (s fakeSession) Answer(keys ...protocol.Key) error {
+func (s fakeSession) Choose(_ board.Source, choice board.Choice) error {
+	s.chosen = append(s.chosen, choice)
+	return s.fail
+}
+
+func (s fakeSession) Answer(_ string, keys ...protocol.Key) error {
+	if s.fail != nil {
+		return s.fail
+	}
 	s.answered += len(keys)
 	return s.Type(board.SourceUser, keys...)
 }

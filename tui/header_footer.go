@@ -40,6 +40,9 @@ func (m *model) header() []string {
 	if slices.Contains(m.scopes(), scopeBoard) {
 		help = " " + m.hint(m.keys.first(scopeBoard, "help"), "help") + " "
 	}
+	if m.narrow() && counts != nil { // which say more than the name does
+		title = " "
+	}
 	lines := []string{t.Spread(title+t.Join(counts, width-t.Width(title+help)), help, width)}
 	if m.offline != nil {
 		warning := "Offline: " + board.Plain(m.offline.Error()) + ". Sessions go on; rows may be out of date."

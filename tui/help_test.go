@@ -181,7 +181,8 @@ func TestTheTourNamesAKeyThatAppliesAndIsUntried(t *testing.T) {
 	play(t, 80, 24, busyDay, func(h *harness) {
 		h.miss("Press")
 		h.send(outcome(func(m *model) { m.tour = newTour() }))
-		h.see("to answer this agent's dialog")
+		h.change(asking, asksToRun("d1", "npm test"))
+		h.see("Press y to allow")
 		h.press("j")
 		h.see("Press tab to go")
 		h.press("tab i ctrl+q j tab D")

@@ -56,6 +56,7 @@ func (m *model) runBinding(b *binding, key string) {
 	}
 	m.tour.note(b)
 	m.list.pointed = m.list.pointed || b.scope == scopeList || b.actsOnOneRow()
+	m.pressed = key
 	b.run(m)
 	if b.textFollows && m.notice.complains() {
 		m.open(&refusal{m.notice.text})

@@ -78,7 +78,7 @@ type terminal interface {
 	// Lend calls use while the board is off the terminal.
 	Lend(use func()) error
 	// These need the terminal lent.
-	Attach(session) error
+	Attach(session, *viewer.News) error
 	Edit(text string) (string, error)
 	// Page chooses the pager as git diff would, given git's own setting.
 	Page(setting, dir, diff string) error
@@ -94,7 +94,8 @@ type session interface {
 	Peek(history bool) (protocol.Screen, error)
 	Watch(context.Context) iter.Seq[protocol.Screen]
 	Type(board.Source, ...protocol.Key) error
-	Answer(...protocol.Key) error
+	Answer(dialog string, keys ...protocol.Key) error
+	Choose(board.Source, board.Choice) error
 }
 
 type realMachine struct {
@@ -170,4 +171,6 @@ func (t *realTerminal) Lend(use func()) error {
 	return t.program.RestoreTerminal()
 }
 
-func (t *realTerminal) Attach(s session) error { return s.Attach(t.tty) }
+func (t *realTerminal) Attach(s session, news *viewer.News) error {
+	return s.Attach(viewer.Terminal{In: t.tty.In, Out: t.tty.Out, News: news})
+}

@@ -77,6 +77,8 @@ func viewKeys() keyTable {
 	return within(scopeView,
 		bind("d", "done", "mark it done; again to reopen", onView((*model).toggleDone)).inFooter(20, mayBe(board.VerdictDone)).called("reopen", judged),
 		bind("h", "hold", "put it on hold; again to reopen", onView((*model).toggleHold)).inFooter(41, mayBe(board.VerdictHeld)).called("reopen", judged),
+		bind("J ctrl+d", "scroll", "scroll a long dialog down", scrollFirstPage(1)).when((*model).firstPageIsLong).amidMarks().givesWay(),
+		bind("K", "scroll up", "scroll it up", scrollFirstPage(-1)).when((*model).firstPageIsLong).amidMarks().givesWay(),
 		bind("R", "resume", "resume it, or run its command again", onView((*model).resume)).inFooter(12, ended),
 		bind("x", "archive", "archive it; again to bring it back", onView((*model).toggleArchive)).inFooter(43, anything).called("bring back", archived),
 		bind("p", "pin", "pin it to the top of its group; again to unpin", onView((*model).togglePin)).inFooter(50, anything).called("unpin", pinned),
@@ -92,10 +94,13 @@ func viewKeys() keyTable {
 	)
 }
 
+func scrollFirstPage(by int) func(*model) {
+	return func(m *model) { m.scrollFirstPage(by * m.sidePage()) }
+}
+
 func itemKeys() keyTable {
 	type item = *board.Item
 	fold := func(unfolded bool) func(*model) { return onItem(func(m *model, it item) { m.fold(it, unfolded) }) }
-	scroll := func(by int) func(*model) { return func(m *model) { m.scrollFirstPage(by * m.sidePage()) } }
 	var (
 		open        = ifItem(func(it item) bool { return !it.Phase.Over() })
 		begun       = ifItem(func(it item) bool { return len(it.Actions) > 0 })
@@ -114,9 +119,7 @@ func itemKeys() keyTable {
 		blocked  = func(m *model) bool { return m.state.ItemRow(m.selectedItem()).Blocked != 0 }
 		unfolded = func(m *model) bool { return m.unfolded[m.selectedItem().ID] }
 		folded   = func(m *model) bool { return begun(m) && !unfolded(m) }
-		long     = func(m *model) bool {
-			return m.firstPage != nil && len(m.firstPage.lines) > m.layout.side.Inside().Height
-		}
+		long     = (*model).firstPageIsLong
 	)
 	return within(scopeItem,
 		bind("enter", "actions", "unfold its Actions; again to fold them", onItem((*model).toggleFold)).needsList().inFooter(10, begun).amidMarks(),
@@ -124,6 +127,7 @@ func itemKeys() keyTable {
 		bind("left", "fold", "fold them", fold(false)).when(unfolded).amidMarks(),
 		bind("space", "talk", "talk to its lead", onItem((*model).talk)).writes().inFooter(pressing, open),
 		bind("i", "answer", "answer its dialog or its question", onItem((*model).answerItem)).writes().inFooter(1, blocked).amidMarks(),
+		bind("y", "dialog", "show the dialog of its Run", onItem((*model).showDialog)).inFooter(1, func(m *model) bool { return blocked(m) && m.selectedView() == nil }).givesWay(),
 		bind("a", "approve", "approve it, or set it going again", onItem((*model).approve)).inFooter(2, stopped),
 		bind("m", "merge", "merge it", onItem((*model).mergeItem)).inFooter(1, lands),
 		bind("U", "update", "bring its base into its branch", onItem((*model).updateItem)).inFooter(4, behind).givesWay(),
@@ -135,8 +139,8 @@ func itemKeys() keyTable {
 		bind("d", "done", "mark it done, without a merge", onItem((*model).completeItem)).inFooter(41, open),
 		bind("x", "archive", "archive it; again to bring it back", onItem((*model).archiveItem)).inFooter(12, over).called("bring back", archived),
 		bind("O", "pull request", "push its branch and open a pull request", onItem((*model).pullItem)).inFooter(24, mergeable).leadsIf(unopened),
-		bind("J ctrl+d", "scroll", "scroll its overview down", scroll(1)).inFooter(16, long).amidMarks(),
-		bind("K ctrl+u", "scroll up", "scroll it up", scroll(-1)).when(long).amidMarks(),
+		bind("J ctrl+d", "scroll", "scroll its overview down", scrollFirstPage(1)).inFooter(16, long).amidMarks(),
+		bind("K ctrl+u", "scroll up", "scroll it up", scrollFirstPage(-1)).when(long).amidMarks(),
 	)
 }
 

@@ -257,7 +257,7 @@ func ifMessage(holds func(*board.Message) bool) func(*model) bool {
 
 func newKeyTable() keyTable {
 	return slices.Concat(
-		listKeys(), sessionKeys(), viewKeys(), itemKeys(), markedKeys(), boardKeys(),
+		listKeys(), sessionKeys(), answerKeys(), viewKeys(), itemKeys(), markedKeys(), boardKeys(),
 		textKeys(), queueKeys(), diffKeys(), pageKeys(), historyKeys(), dialogKeys(), paletteKeys(),
 	)
 }

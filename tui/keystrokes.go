@@ -38,7 +38,9 @@ func (b *keyBatch) take() []protocol.Key {
 
 // sendKey types into a session, after every earlier key. A key for a far session is never
 // kept through a break, after which it might meet another screen than it was meant for.
-func (m *model) sendKey(id board.SessionID, key protocol.Key, dialogOnly bool) {
+// It is for a dialog alone if the mode that is answering one is given.
+func (m *model) sendKey(id board.SessionID, key protocol.Key, answering *typing) {
+	dialogOnly, dialog := answering != nil, ""
 	dropped := errors.New(m.name + " is out of reach, so what you typed was dropped")
 	switch {
 	case m.cutOff():
@@ -52,22 +54,26 @@ func (m *model) sendKey(id board.SessionID, key protocol.Key, dialogOnly bool) {
 	}
 	batch, source, breaks := &keyBatch{session: id, keys: []protocol.Key{key}, open: m.isFar() && key.Text != "" && !dialogOnly}, m.source(), m.breaks.Load()
 	m.unsent = batch
+	report := failure
+	if dialogOnly {
+		dialog, report = answering.first, answering.sends(key)
+	}
 	m.start(m.keystrokes.then(func() tea.Msg {
 		keys := batch.take()
 		if m.breaks.Load() != breaks {
-			return failure(dropped)
+			return report(dropped)
 		}
 		err := m.machine.Permit(m.ctx, board.PressKeys{View: id.View})
 		switch {
 		case err != nil:
 		case dialogOnly && source == board.SourceUser:
-			err = m.machine.Session(id).Answer(keys...)
+			err = m.machine.Session(id).Answer(dialog, keys...)
 		default:
 			err = m.machine.Session(id).Type(source, keys...)
 		}
-		if err != nil && m.isFar() {
+		if err != nil && m.isFar() && (!dialogOnly || board.CodeOf(err) != board.Busy) {
 			m.breaks.Add(1)
 		}
-		return failure(err)
+		return report(err)
 	}))
 }

@@ -16,6 +16,8 @@ const (
 	sideBySideFrom, stackedFrom = 110, 20
 	listPercent, maxListWidth   = 42, 84
 	minListHeight               = 5
+	// Below this width, as on a phone, labels are shorter or left out.
+	narrowBelow = 50
 	// Below this size nothing useful can be drawn.
 	minCols, minRows = 30, 10
 	maxNoticeLines   = 4
@@ -33,6 +35,7 @@ type layout struct {
 	floatArea      paint.Rect
 }
 
+func (m *model) narrow() bool   { return m.size.Cols < narrowBelow }
 func (m *model) tooSmall() bool { return m.size.Cols < minCols || m.size.Rows < minRows }
 
 // arrange lays the screen out, and scrolls the list to its selection.
@@ -83,6 +86,8 @@ func (m *model) split(body paint.Rect) (list, side paint.Rect) {
 		most := body.Height / 2
 		if inSide && md.tab() != tabQueue {
 			most = minListHeight
+		} else if on := m.ofSelection(); on.asked != nil && !inSide {
+			most = clamp(body.Height-on.asked.height(on, body.Width), minListHeight, most)
 		}
 		list.Height = clamp(m.list.height()+2, minListHeight, most)
 		side.Y, side.Height = body.Y+list.Height, body.Height-list.Height

@@ -85,14 +85,18 @@ func (m *model) emptyList() []string {
 	if m.list.filter.text != "" {
 		return []string{"Nothing matches the filter.", "", teach(scopeList, "back", "clears it")}
 	}
+	goal, after := "has a goal built, checked and reviewed", "Sessions go on after you quit the board."
+	if m.narrow() {
+		goal, after = "has a goal built and checked", "Sessions go on after you quit."
+	}
 	return []string{
 		t.Strong.Paint("No sessions yet."),
 		"",
 		teach(scopeBoard, "new", "starts an agent, or your shell"),
 		teach(scopeSession, "follow-up", "then queues a follow-up for it"),
-		teach(scopeBoard, "work", "has a goal built, checked and reviewed"),
+		teach(scopeBoard, "work", goal),
 		"",
-		t.Faint.Paint("Sessions go on after you quit the board."),
+		t.Faint.Paint(after),
 	}
 }
 
@@ -205,7 +209,7 @@ func (m *model) rowSigns(r *row) string {
 		}
 	}
 	id := r.id.String()
-	add(r.reference != "" && r.pull.URL == "", t.Faint, board.ShortReference(r.reference))
+	add(r.reference != "" && r.pull.URL == "" && !m.narrow(), t.Faint, board.ShortReference(r.reference))
 	signs.WriteString(m.pullSigns(r.pull))
 	add(r.behind > 0, t.Faint, signBehind+strconv.Itoa(r.behind))
 	add(r.baseAge != "", t.Alert, signBehind+"?"+r.baseAge)

@@ -129,7 +129,7 @@ func (m *model) survive(problem any) {
 			m.close(md)
 		}
 	}
-	m.firstPage = nil
+	m.firstPage, m.asked = nil, nil
 	m.listAll()
 	m.local().arrange()
 }

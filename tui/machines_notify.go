@@ -27,12 +27,18 @@ type farNotice struct {
 }
 
 // notifyOf does for a far row what this machine's coordinator does for its own.
-func (m *model) notifyOf(id rowID, name string, alert board.Alert, after, by int64) {
+// The asker is the view whose dialog it may be about, or nil.
+func (m *model) notifyOf(id rowID, name string, alert board.Alert, asker *board.View, after, by int64) {
 	if !m.isFar() || m.notifying >= notify.MaxPending {
 		return
 	}
 	alert = board.Alert{Occasion: board.Occasion(board.Summarize(string(alert.Occasion))), Text: board.Summarize(alert.Text)}
 	notice := farNotice{board.Notice{Alert: alert, Subject: m.qualify(id.String()), Name: m.qualify(board.Summarize(name))}, after, by}
+	if asker != nil && alert.Occasion == board.OccasionNeedsYou {
+		if dialog, open := asker.Session.OpenDialog(); open {
+			notice.Dialog, notice.Asker = dialog.Bounded(), m.qualify(asker.ID.String())
+		}
+	}
 	m.notifying++
 	m.start(func() tea.Msg {
 		_ = m.terminal.Notify(m.ctx, notice) // the row shows it anyway

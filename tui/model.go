@@ -39,8 +39,9 @@ type model struct {
 	children map[board.ViewID][]board.ViewID
 
 	preview preview
-	// firstPage is the first tab of a row that has no screen.
+	// firstPage is the first tab of a row that has no screen, or that has asked something.
 	firstPage *page
+	asked     *asked
 	// expected is a row to go to once it is there.
 	expected rowID
 	// seen is the view last said to have been seen.
@@ -96,6 +97,10 @@ type common struct {
 	zoomed  bool
 	notice  notice
 	clicked click
+	// pressed is the key whose action is running.
+	pressed string
+	// lastAsked is when a dialog last left the side pane.
+	lastAsked time.Time
 	// typedAhead are keys that were typed for a screen that is not there yet.
 	typedAhead []tea.Msg
 	// takingFiles is set while some are being copied for a text, and dropped is the paste that last was some.
@@ -224,10 +229,14 @@ func (m *model) derive() {
 	m.replayTypedAhead()
 	m.askForPlaces()
 	m.notice.expire(m.now)
+	m.onEach((*model).updateAsked)
 	m.arrange()
 	m.onEach((*model).followSelection)
 	m.keepMemory(false)
 	next := earliest(m.notice.until, m.keeping.due, m.nextAgeChange())
+	if t, ok := m.top().(*typing); ok && t.until.After(m.now) {
+		next = earliest(next, t.until)
+	}
 	for _, m := range m.machines {
 		next = earliest(next, m.nextAbsenceCheck(), m.nextDigestRefresh(), m.nextStaleChange())
 	}
@@ -247,6 +256,7 @@ func (m *model) applyUpdate(update api.Update) {
 		m.announce(update)
 	}
 	m.noteChanges(update)
+	defer m.tellAttached()
 	if update.Snapshot {
 		m.state, m.archive = update.Onto(m.state), nil
 		m.listAll()

@@ -32,6 +32,9 @@ var shots = []struct {
 	}},
 	{"form", busyDay, func(h *harness) { h.press("n"); h.write("add a CSV export") }},
 	{"queue", busyDay, func(h *harness) { h.pick(working); h.press("]") }},
+	{"dialog", busyDay, func(h *harness) {
+		h.change(asking, asksToRun("d1", "Bash command\nnpm test -- --grep 日本語 \x1b[2J\nDo you want to proceed?"))
+	}},
 	{"answering", busyDay, func(h *harness) { h.press("i") }},
 	{"history", busyDay, func(h *harness) { h.pick(shell); h.press("f"); h.write("error"); h.press("enter") }},
 	{"question", busyDay, func(h *harness) { h.pick(hostile); h.press("s") }},
@@ -66,7 +69,7 @@ var shots = []struct {
 }
 
 func TestScreens(t *testing.T) {
-	for _, size := range []board.Size{{Cols: 60, Rows: 15}, {Cols: 80, Rows: 24}, {Cols: 200, Rows: 50}} {
+	for _, size := range []board.Size{{Cols: 40, Rows: 24}, {Cols: 60, Rows: 15}, {Cols: 80, Rows: 24}, {Cols: 200, Rows: 50}} {
 		var all strings.Builder
 		for _, shot := range shots {
 			play(t, size.Cols, size.Rows, shot.stage, func(h *harness) {

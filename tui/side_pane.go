@@ -126,6 +126,8 @@ func (m *model) showDiff() {
 // updateFirstPage keeps the first tab of a row that has no screen up to date.
 func (m *model) updateFirstPage() {
 	switch id := m.selectedID(); {
+	case m.asked != nil:
+		m.firstPage = m.asked.page
 	case id == nil || m.selectedView() != nil:
 		m.firstPage = nil
 	case m.firstPage != nil && m.firstPage.of == id:
@@ -146,6 +148,7 @@ func (m *model) fitSide() {
 		return
 	}
 	m.ofSelection().scrollFirstPage(0)
+	m.ofSelection().noteRead()
 	if side, ok := find[scrolled](m); ok {
 		side.scroll(m.owners[side], 0)
 	}
@@ -155,6 +158,10 @@ func (m *model) scrollFirstPage(by int) {
 	if m.firstPage != nil && m.firstPage.of == m.selectedID() {
 		m.firstPage.scroll(m, by)
 	}
+}
+
+func (m *model) firstPageIsLong() bool {
+	return m.firstPage != nil && len(m.firstPage.lines) > m.layout.side.Inside().Height
 }
 
 func (m *model) closeSide() {
@@ -185,6 +192,8 @@ func (m *model) drawSide(area paint.Rect) block {
 			box.Ink = t.Accent
 		}
 		content = side.draw(m.owners[side], &box, inside.Width, inside.Height)
+	} else if m.asked != nil {
+		content = m.asked.draw(m, &box, inside.Width, inside.Height)
 	} else if m.firstPage != nil {
 		content = m.firstPage.draw(m, &box, inside.Width, inside.Height)
 	} else {
@@ -204,6 +213,9 @@ func (m *model) previewHint(room int) string {
 	t, v := m.theme, m.selectedView()
 	if queue := m.state.Queue(v.ID); len(queue) > 0 && queue[0].Waiting() {
 		_, ink, note := describeMessage(t, m.state, queue[0], 1)
+		if m.narrow() { // where the row has the state already
+			return ink.Paint(t.Cut(note, m.layout.side.Width-paint.LabelMargins))
+		}
 		return ink.Paint(t.Cut("queue "+note, max(room, m.layout.side.Width*2/3)))
 	}
 	way := m.keys.first(scopeSession, "attach") + " attaches, " + m.keys.first(scopeAttached, "detach") + " detaches"

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -120,12 +121,14 @@ func TestTypingIntoThePreview(t *testing.T) {
 	})
 }
 
-func TestAnsweringEndsWithTheDialog(t *testing.T) {
+func TestAnsweringEndsSoonAfterTheDialog(t *testing.T) {
 	play(t, 80, 24, busyDay, func(h *harness) {
 		h.press("i down enter")
 		h.change(asking, works(""))
 		h.miss("answering")
+		h.elapse(afterDialog + time.Second)
 		h.press("j")
+		h.wantSelected(working)
 		h.wantTyped(protocol.Key{Name: "Down"}, protocol.Key{Name: "Enter"})
 		if h.fake.answered != 2 {
 			t.Error("the keys were not marked as for the dialog alone")

@@ -1,7 +1,10 @@
 package tui
 
 import (
+	"cmp"
 	"strconv"
+	"strings"
+	"time"
 	"unicode"
 
 	tea "charm.land/bubbletea/v2"
@@ -11,12 +14,21 @@ import (
 	"muster/tui/paint"
 )
 
+// afterDialog is how long after a dialog has closed a character still belongs to a sentence, and not to the board.
+const afterDialog = 3 * time.Second
+
 // typing sends the person's keys to the previewed session.
 type typing struct {
 	session board.SessionID
-	// dialog is set if one was up at the start. The keys are then for it alone,
-	// and the mode ends with it.
+	// dialog is set if one was up at the start. The keys are then for it alone, which first names.
 	dialog bool
+	first  string
+	// until is set once that has closed.
+	until time.Time
+	// pending counts the keys on their way. Refused is the text of those that came too late, and
+	// later what was typed after them.
+	pending        int
+	refused, later string
 }
 
 func (m *model) typeInto(v *board.View) {
@@ -43,9 +55,65 @@ func (t *typing) live(m *model) bool {
 	return v != nil && v.SessionID() == t.session && v.Session.Running()
 }
 
+// changed goes on from a dialog that has closed: to the composer if there is text, or else back to the board.
 func (t *typing) changed(m *model) {
-	if t.dialog && (!t.live(m) || !m.selectedView().Session.HasDialog()) {
+	if !t.dialog {
+		return
+	}
+	if !t.atDialog(m) {
+		t.leaveDialog(m)
+	}
+	switch v := m.state.View(t.session.View); {
+	case t.until.IsZero() || t.pending > 0 || m.top() != t:
+	case t.rest() != "" && v != nil:
 		m.close(t)
+		if m.compose(v); m.notice.complains() {
+			m.open(&refusal{m.notice.text})
+			m.notice = notice{}
+		}
+	case !m.now.Before(t.until):
+		m.close(t)
+	}
+}
+
+func (t *typing) atDialog(m *model) bool {
+	if !t.live(m) {
+		return false
+	}
+	session := m.selectedView().Session
+	open, _ := session.OpenDialog()
+	t.first = cmp.Or(t.first, open.First)
+	return session.HasDialog() && open.First == t.first
+}
+
+func (t *typing) leaveDialog(m *model) {
+	if t.until.IsZero() {
+		t.until = m.now.Add(afterDialog)
+	}
+}
+
+func (t *typing) rest() string { return strings.TrimLeft(t.refused+t.later, " ") }
+
+func (t *typing) closed(m *model) {
+	if t.rest() != "" {
+		about := t.session.View.String()
+		m.memory.keepText(about, strings.TrimLeft(m.memory.Drafts[about].Text+" "+t.rest(), " "))
+	}
+}
+
+// sends counts a key out, and returns what makes a message of its result.
+func (t *typing) sends(key protocol.Key) func(error) tea.Msg {
+	t.pending++
+	return func(err error) tea.Msg {
+		return outcome(func(m *model) {
+			t.pending--
+			if board.CodeOf(err) == board.Busy {
+				t.leaveDialog(m)
+				t.refused += key.Text + key.Paste
+			} else if err != nil {
+				m.complain("%v", err)
+			}
+		})
 	}
 }
 
@@ -55,8 +123,16 @@ func (t *typing) input(m *model, msg tea.Msg) {
 	key, ok := sessionKey(msg)
 	switch {
 	case !ok:
+	case !t.until.IsZero() && (key.Name == "" || t.pending > 0 || key.Name == "BSpace"):
+		t.later += key.Text + key.Paste
+	case !t.until.IsZero():
+		if m.close(t); key.Name != "Escape" && !strings.HasPrefix(key.Name, "C-") {
+			m.input(msg) // such as Enter or an arrow, which begin no sentence
+		}
+	case t.live(m) && t.dialog:
+		m.sendKey(t.session, key, t)
 	case t.live(m):
-		m.sendKey(t.session, key, t.dialog)
+		m.sendKey(t.session, key, nil)
 	case key.Name == "Enter" || key.Name == "Escape":
 		m.close(t)
 	}
@@ -72,12 +148,15 @@ func (t *typing) draw(m *model, box *paint.Box, width, height int) block {
 	switch {
 	case !t.live(m):
 		says, b.cursor = " the session has ended; esc goes back ", nil
+	case !t.until.IsZero():
+		says, b.cursor = " closed; text is a follow-up ", nil
 	case t.dialog:
 		says = " answering " + m.nameOf(t.session.View) + " "
 	}
 	box.Ink, box.Status = m.theme.Alert, m.theme.Match.Paint(says)
-	if m.preview.screen.Size.Cols > width {
-		box.Position = m.theme.Faint.Paint("cropped; attach to see it all")
+	const cropped = "cropped; attach to see it all"
+	if m.preview.screen.Size.Cols > width && m.theme.Width(says+cropped)+paint.LabelMargins <= width {
+		box.Position = m.theme.Faint.Paint(cropped)
 	}
 	return b
 }

@@ -13,7 +13,7 @@ type tour []tip
 
 func newTour() tour {
 	return tour{
-		{scopeSession, "answer", "to answer this agent's dialog"},
+		{scopeSession, "allow", "to allow what this agent asks"},
 		{scopeView, "approve", "to approve this agent's plan"},
 		{scopeItem, "merge", "to merge this work, which has passed its checks"},
 		{scopeBoard, "next", "to go to the next row that needs you"},

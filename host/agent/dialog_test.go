@@ -81,6 +81,7 @@ func TestDialogs(t *testing.T) {
 		{"opencode", "buttons", nil, "  ┃ go\n\n  ┃  $ ls\n  ┃   Allow once   Always allow   «Reject»    enter confirm", "$ ls | Allow once+ | Always allow | >Reject-"},
 		{"opencode", "a question", nil, "  ┃  Which?\n  ┃  «1.» Red\n  ┃     warm\n  ┃  2. Blue", "Which? | Red: warm | >Blue"},
 		{"command", "any program's menu", nil, "earlier\n\nOverwrite x?\n❯ Yes\n  No", "reported\nOverwrite x? | >Yes+ | No-"},
+		{"command", "in a box", nil, " ╭───╮\n │ Go? │\n │ ❯ 1. Yes │\n │   2. No │\n ╰───╯", "reported\nGo? | >Yes+ | No-"},
 		{"command", "a line to type", nil, "Overwrite x? [y/n]", "reported (partial)"},
 	} {
 		adapter := New(c.agent)

@@ -34,7 +34,7 @@ var (
 func unframed(t *vt.Terminal) []string {
 	rows := t.Text()
 	for y, row := range rows {
-		for margin := ""; strings.HasPrefix(row, margin+"│") && strings.HasSuffix(row[len(margin)+1:], "│"); margin += "  " {
+		for strings.HasPrefix(row[indentOf(row):], "│ ") && strings.HasSuffix(row, " │") {
 			row = strings.TrimRight(strings.TrimSuffix(strings.Replace(row, "│", " ", 1), "│"), " ")
 		}
 		rows[y] = row

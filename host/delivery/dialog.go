@@ -195,8 +195,18 @@ func (m *Machine) Takes(now time.Time, first string) bool {
 	return patience == 0 || m.goesOn(seen)
 }
 
-// Echoed reports whether the program has written anything since the last key.
-func (m *Machine) Echoed() bool { return m.asking.keyed.IsZero() || !m.asking.echoed.IsZero() }
+// A key may have closed a dialog and brought up the next, so the one after it waits this
+// long for it to show. Many show nothing, but Enter and Escape nearly always do.
+const keyEcho, dismissalEcho = 100 * time.Millisecond, 2 * time.Second
+
+// AwaitsEcho reports whether a key for a dialog should wait for the one before it.
+func (m *Machine) AwaitsEcho(now time.Time) bool {
+	a, patience := &m.asking, keyEcho
+	if a.keyed.Equal(m.turn.dismissed) {
+		patience = dismissalEcho
+	}
+	return a.echoed.IsZero() && now.Sub(a.keyed) < patience
+}
 
 // describeDialog corrects a report that names another call than the screen does.
 func (m *Machine) describeDialog(status *board.Status) {

@@ -240,6 +240,8 @@ func (r *relay) pass(pieces []keys.Piece) {
 func (r *relay) show(out io.Writer) {
 	restore, far := []byte(vt.Reset), r.viewer.far()
 	_, err := io.WriteString(out, SaveTitle+askForColors)
+	herald := r.terminal.News.herald(out)
+	out = herald
 	session := out
 	if far {
 		session = &drawer{terminal: out}
@@ -258,6 +260,7 @@ func (r *relay) show(out io.Writer) {
 			restore, err = payload, io.EOF
 		}
 	}
+	herald.stop()
 	// A terminal that is gone needs no restoring.
 	_, _ = session.Write(restore)
 	_, _ = io.WriteString(out, RestoreTitle)

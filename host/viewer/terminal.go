@@ -24,6 +24,8 @@ var ErrNoTerminal = errors.New("this needs a terminal")
 // Terminal is a real terminal.
 type Terminal struct {
 	In, Out *os.File
+	// News, if set, is given to the person while they are attached.
+	News *News
 }
 
 // Check returns [ErrNoTerminal] unless both files are terminals.

@@ -118,9 +118,10 @@ func (v Viewer) Type(source board.Source, keys ...protocol.Key) error {
 }
 
 // Answer is [Viewer.Type] for the person's keys that are meant for a dialog.
-// If that has closed, they are refused as busy and go nowhere.
-func (v Viewer) Answer(keys ...protocol.Key) error {
-	return v.request(protocol.Request{Op: protocol.OpKeys, Source: board.SourceUser, Keys: keys, DialogOnly: true})
+// If that has closed, they are refused as busy and go nowhere. It is named by its
+// [board.Dialog.First], or else is any.
+func (v Viewer) Answer(dialog string, keys ...protocol.Key) error {
+	return v.request(protocol.Request{Op: protocol.OpKeys, Source: board.SourceUser, Keys: keys, DialogOnly: true, Dialog: dialog})
 }
 
 // Choose answers a dialog. The host refuses the choice if its dialog is not the open one.

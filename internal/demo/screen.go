@@ -66,7 +66,7 @@ func (d *dialog) lines(width int) []string {
 	for _, line := range []string{"May I run " + bold.on(d.command) + "?", yes, no} {
 		lines = append(lines, yellow.on("│ ")+line+strings.Repeat(" ", max(width-4-ansi.StringWidth(line), 0))+yellow.on(" │"))
 	}
-	return append(lines, yellow.on("╰"+rule+"╯"), faint.on("  On the board, i sends your keys here."))
+	return append(lines, yellow.on("╰"+rule+"╯"), faint.on("  On the board, y allows it and X denies it."))
 }
 
 func (s *session) View() tea.View {

@@ -47,7 +47,12 @@ func (t *Theme) Frame(box Box, lines []string, width, height int) []string {
 	}
 	border, inner := lipgloss.RoundedBorder(), width-2
 	box.Subtitle = t.Cut(box.Subtitle, inner-LabelMargins-t.Width(box.Title))
-	box.Status = t.Cut(box.Status, inner-LabelMargins-t.Width(box.Position))
+	const leastLabel = 5 // a shorter stump says nothing
+	room := inner - LabelMargins - t.Width(box.Position)
+	if room < min(leastLabel, t.Width(box.Status)) {
+		room = 0
+	}
+	box.Status = t.Cut(box.Status, room)
 
 	edge := func(start, left, right, end string) string {
 		if left != "" {

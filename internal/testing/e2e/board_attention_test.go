@@ -52,3 +52,32 @@ func TestBoardReportsItsStateAndRings(t *testing.T) {
 	b.Type("q")
 	says("mine", "7501;state=clear")
 }
+
+func TestAnAttachedPersonHearsOfAnotherRow(t *testing.T) {
+	r := parallelRig(t)
+	r.Set("notify.terminal", "osc")
+	r.Script(script.Turn{Match: "risky", Permission: "npm test"})
+	calm, other := r.Idle(rig.Claude, "--name", "calm"), r.Idle(rig.Claude, "--name", "other")
+	b := openBoard(r, 80, 24, "▸○ calm")
+	b.Press("Enter")
+	b.AwaitGone("IDLE")
+	terminals := []*rig.Terminal{b, r.Terminal(80, 24, "attach", calm)}
+	terminals[1].AwaitText("stand-in 80x24")
+	step(b, "half a line", "half a line")
+	terminals[1].AwaitText("half a line")
+	before := b.Text()
+	titled := func(title string) {
+		for _, terminal := range terminals {
+			terminal.Await("the title "+title, func(screen *vt.Terminal) bool { return screen.Title() == title })
+			rig.Expect(t, "the screen", terminal.Text(), before)
+		}
+	}
+
+	r.Must("send", other, "risky")
+	titled("[other needs you] ✳ Claude Code")
+	r.Must("answer", other, "deny")
+	titled("✳ Claude Code")
+	for _, terminal := range terminals {
+		rig.Expect(t, "notifications", strings.Count(terminal.Output(), "\x1b]9;muster: other: approve Bash: npm test"), 1)
+	}
+}

@@ -76,10 +76,10 @@ func TestBoardAnswersADialogWithoutAttaching(t *testing.T) {
 	}
 
 	step(b, "i", "answering")
+	step(b, "\rdo x quickly", "Follow-up to", "do x quickly") // as keys: done, archive and quit
 	b.Press("Enter")
-	b.AwaitText("? help")
 	r.AwaitLog(view, script.Approved, 1)
-	r.AwaitPrompts(view, "risky", "later")
+	r.AwaitPrompts(view, "risky", "later", "do x quickly")
 }
 
 func TestBoardScrollsAndSearchesAHistory(t *testing.T) {

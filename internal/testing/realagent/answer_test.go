@@ -51,6 +51,7 @@ func TestAnswers(t *testing.T) {
 		if s.agent == pi { // which has no questions
 			return
 		}
+		s.answerOnTheBoard()
 		if s.agent == claude || s.agent == codex {
 			s.race(*raced)
 		}
@@ -82,8 +83,31 @@ func (s *session) allowAndDeny() {
 	}
 }
 
+// pressOnBoard types into a board of a phone's width, once it shows a dialog.
+func (s *session) pressOnBoard(shows, keys string) {
+	screen := s.Terminal(40, 24)
+	screen.AwaitText(shows, "X deny")
+	screen.Type(keys)
+	screen.AwaitText("✓ ")
+	screen.Kill()
+}
+
+func (s *session) answerOnTheBoard() {
+	s.model.On("from the board", model.Escalate("touch by-key"), model.Escalate("touch not-this"))
+	s.send("from the board")
+	s.AwaitDialog(s.id, "touch by-key")
+	s.pressOnBoard("touch by-key", "y")
+	s.AwaitDialog(s.id, "touch not-this")
+	s.pressOnBoard("touch not-this", "Eask first\r")
+	s.Await("the reason", func() bool { return slices.Contains(s.model.Prompts(), "ask first") })
+	s.await(board.StateIdle)
+	if !s.exists("by-key") || s.exists("not-this") {
+		s.T.Fatalf("allowed: %t, denied: %t", s.exists("by-key"), s.exists("not-this"))
+	}
+}
+
 func (s *session) answerQuestions() {
-	s.model.On("ask me", s.ask("Shall I go on?"), s.ask("Which colour?"))
+	s.model.On("ask me", s.ask("Shall I go on?"), s.ask("Which colour?"), s.ask("Once more?"))
 	s.send("ask me")
 	d := s.AwaitDialog(s.id, "Shall I go on?")
 	if d.Kind != board.ReasonQuestion || len(d.Options) != 3 || d.Options[1] != "No" || d.Descriptions[1] != "Stop" {
@@ -93,7 +117,10 @@ func (s *session) answerQuestions() {
 	s.AwaitDialog(s.id, "Which colour?")
 	s.awaitResult("No")
 	s.Must("answer", s.id, "3", "purple,\nor mauve")
+	s.AwaitDialog(s.id, "Once more?")
 	s.awaitResult("or mauve")
+	s.pressOnBoard("Once more?", "1")
+	s.awaitResult("Yes")
 	s.await(board.StateIdle)
 }
 

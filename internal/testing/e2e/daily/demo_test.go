@@ -81,8 +81,8 @@ func TestTheDemoTellsItsStory(t *testing.T) {
 	expect(w, "done", w.View("readme-typos").State, board.StateDone)
 
 	d.Press("g")
-	d.AwaitText("scripted agent", "May I run sh test.sh?")
-	d.Press("i", "1")
+	d.AwaitText("May I run sh test.sh?", "Press y")
+	d.Press("y")
 	w.expectIn(w.AwaitState("login-loop", board.StateIdle).Summary, "Ready to merge")
 	w.Must("merge", "login-loop")
 	w.Must("approve", "gift-cards")

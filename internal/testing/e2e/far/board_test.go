@@ -30,7 +30,7 @@ func TestTheMainJobThroughTheBoard(t *testing.T) {
 	l := newLaptop(t)
 	box := l.add("box")
 	box.Script(script.Turn{Match: "risky", Hold: "go", Permission: "npm test"})
-	l.Set("notify.command", []string{"/bin/sh", "-c", `echo "$MUSTER_SUBJECT $MUSTER_OCCASION" >>` + l.Scratch("notified")})
+	l.Set("notify.command", []string{"/bin/sh", "-c", `echo "$MUSTER_SUBJECT $MUSTER_OCCASION $MUSTER_DIALOG_VIEW $MUSTER_DIALOG" >>` + l.Scratch("notified")})
 	b, second := l.openBoard(), l.openBoard()
 
 	step(b, "nsomething risky\t ", "● box", "● claude")
@@ -39,12 +39,11 @@ func TestTheMainJobThroughTheBoard(t *testing.T) {
 	second.AwaitText("1 needs you")
 	step(b, " one\r", "queued for box/")
 	step(b, " two\r", "+2")
-	step(b, "i", "answering")
-	b.Press("Enter")
+	step(b, "y", "answered box/something-risky")
 	b.AwaitGone("needs you")
 	box.Release("go")
 	box.AwaitDrained("v1", "something risky", "one", "two")
-	rig.Expect(t, "notifications of the dialog, with two boards open", strings.Count(l.ReadRoot("notified"), "box/v1 needs_you"), 1)
+	rig.Expect(t, "notifications of the dialog, with two boards open", strings.Count(l.ReadRoot("notified"), "box/v1 needs_you box/v1 v1.1.1"), 1)
 	second.Kill()
 
 	// An attached terminal comes back, without what was typed meanwhile.
