@@ -53,6 +53,8 @@ func TestSessionsOnAnotherMachine(t *testing.T) {
 	rig.Expect(t, "the box's list", ids(decode[[]row](l, "ls", "--machine", "box", "fix")), []string{"box/v2"})
 	rig.Expect(t, "this machine's list", ids(decode[[]row](l, "ls", "--machine", "local")), []string{here})
 	rig.Expect(t, "rows of both", ids(decode[[]row](l, "pin", "box/v2", here)), []string{"box/v2", here})
+	rig.Expect(t, "a wait for both", ids(decode[[]row](l, "wait", "box/fix", here, "--state", "idle")), []string{"box/v2", here})
+	rig.Expect(t, "a wait for either", ids(decode[[]row](l, "wait", "box/fix", here, "--any", "--state", "idle")), []string{"box/v2"})
 	rig.ExpectIn(t, "the digest", l.must("digest", "--json"), `"id":"box/v2"`, `"id":"v1"`)
 	rig.ExpectIn(t, "the events", l.must("events", "--json"), `"subject":"box/v2"`, `"message":"box/m1"`, `"subject":"v1"`)
 	box.Await("the index", func() bool { return strings.Contains(l.must("search", "first", "--json"), `"subject":"box/v2"`) })
@@ -69,6 +71,7 @@ func TestSessionsOnAnotherMachine(t *testing.T) {
 	box.AwaitDrained("v2", "first", "by hand")
 	terminal.Press("C-q")
 	terminal.AwaitText("[detached from box/v2]")
+	rig.ExpectIn(t, "an answer", l.must("ask", "box/v2", "And now?", "--json"), `{"view":"box/v2","message":"box/m2"`, script.DefaultReply)
 
 	terminal = l.terminal("shell", "box/env")
 	box.Await("the shell", func() bool { return len(box.Views()) == 3 })
