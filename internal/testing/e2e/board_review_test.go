@@ -84,7 +84,7 @@ func TestBoardOpensAPullRequest(t *testing.T) {
 	addQuickWork(r, "Limits")
 	b := openBoard(r, 140, 40, "ready to merge")
 	step(b, "O", "Push w1 Limits and open a pull request?")
-	step(b, "y", " #12 ", "acme/api/pull/12")
+	step(b, "\r", " #12", "acme/api/pull/12")
 	expect(r, "what was pushed", r.Git("-C", origin, "show", r.Item("w1").Branch+":limit.txt"), "20")
 }
 
