@@ -36,7 +36,7 @@ func constants(t *testing.T) map[string]string {
 		}
 		for node := range ast.Preorder(file) {
 			if spec, ok := node.(*ast.ValueSpec); ok && len(spec.Values) == 1 {
-				expression := strings.TrimSuffix(types.ExprString(spec.Values[0]), " * time.Minute") // the page gives minutes
+				expression := strings.TrimSuffix(strings.TrimSuffix(types.ExprString(spec.Values[0]), " * time.Minute"), " * time.Second") // the page gives the unit
 				if got, _ := types.Eval(token.NewFileSet(), nil, token.NoPos, expression); got.Value != nil {
 					values[file.Name.Name+"."+spec.Names[0].Name] = got.Value.String()
 				}
