@@ -61,6 +61,7 @@ var authority = []grant{
 	{command: PressKeys{}, to: personOrAgent, fence: fencedOthers},
 	{command: Attach{}, to: person, act: "attach to a session"},
 	{command: AnswerDialog{}, to: person, act: "answer a dialog"},
+	{command: OpenSidecar{}, to: person, act: "open a row's shell, or run its project"},
 	{command: StopAll{}, to: person, act: "stop every session"},
 
 	// Their messages.

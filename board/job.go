@@ -15,6 +15,8 @@ type Job struct {
 	Task Task
 	// Environment names the stored environment in which git and commands run.
 	Environment string
+	// Port is the first of its worktree's, if that has any.
+	Port int
 	// Reader is the Run whose workspace this makes or clears, if that Run only
 	// reads. Such a job touches nothing else of the item's, and may run beside its others.
 	Reader RunID

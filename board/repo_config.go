@@ -16,6 +16,8 @@ type RepoConfig struct {
 	Keep []string `json:"keep,omitempty"`
 	// Checks are the default for an item that names none.
 	Checks []string `json:"checks,omitempty"`
+	// Run starts the project. It is read anew each time.
+	Run string `json:"run,omitempty"`
 }
 
 // KeptRepoConfigs is how many accepted repo configs are remembered.
@@ -39,7 +41,7 @@ func (d *WorkControls) accept(fingerprint string) {
 	d.Accepted = with(d.Accepted[max(len(d.Accepted)-KeptRepoConfigs+1, 0):], fingerprint)
 }
 
-// Commands lists all that a repo config would run.
+// Commands lists all that a repo config would run unasked.
 func (r RepoConfig) Commands() []string { return slices.Concat(r.Setup, r.Checks) }
 
 // Fingerprint identifies a repo config's commands in one repository.

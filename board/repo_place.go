@@ -94,6 +94,9 @@ func (s *State) cleanupOf(p Place) Cleanup {
 	if !p.Isolated() {
 		return Cleanup{}
 	}
+	if sidecar := find(s.Views(), func(v *View) bool { return v.Sidecar.Kind != "" && !v.left() && p.contains(v.Dir) }); sidecar != nil {
+		return Cleanup{Kept: "kept " + p.Worktree + " until " + sidecar.Name + " has ended"}
+	}
 	if guest := find(s.Views(), func(v *View) bool { return !v.Archived && v.Item == 0 && p.contains(v.Dir) }); guest != nil {
 		return Cleanup{Kept: "kept " + p.Worktree + ", where " + guest.Name + " still works"}
 	}

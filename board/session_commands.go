@@ -138,6 +138,8 @@ func (tx *tx) launch(v *View) {
 		Life:     Launching,
 		Status:   Status{Activity: ActivityStarting, Input: InputStarting},
 	}
+	tx.state.givePorts(&v.Ports, v.Dir)
+	tx.serve(v, true)
 	v.Failure, v.Recovery.RestartAt, v.Since = Failure{}, never, tx.Now
 	tx.log(Event{Kind: "launch", Source: SourceSystem, Subject: v.ID.String(), Detail: v.SessionID().String()})
 	if !v.preparing() {

@@ -139,6 +139,7 @@ func (c Swept) apply(tx *tx) error {
 	case !tx.restart(v, cutOff && s.InterruptAt.IsZero()):
 		tx.pause(v, tx.Now, PausedByEnd)
 	}
+	tx.endSidecar(v)
 	return nil
 }
 

@@ -36,8 +36,10 @@ type View struct {
 	Recovery Recovery `json:"recovery,omitzero"`
 	Session  Session  `json:"session"`
 
-	// Parent is the view whose agent started it, if one did.
-	Parent ViewID `json:"parent,omitempty"`
+	// Parent is the view whose agent started it, if one did, or whose sidecar it is.
+	Parent  ViewID  `json:"parent,omitempty"`
+	Sidecar Sidecar `json:"sidecar,omitzero"`
+	Ports   Ports   `json:"ports,omitzero"`
 	// A Run's view has its Item, Run and Role. Continues is set if its first
 	// session carries on an earlier conversation.
 	Item      ItemID `json:"item,omitempty"`

@@ -86,6 +86,7 @@ func (tx *tx) archive(v *View) {
 		v.ArchivedAt = tx.Now
 	}
 	v.Archived, v.Unread = true, false
+	tx.closeSidecars(Owner{View: v.ID})
 	v.Cleanup = tx.state.cleanupOf(v.Place)
 	tx.stop(v, PausedByArchive)
 	tx.replaceEnvironment(v, "")
@@ -108,6 +109,7 @@ func (c Unarchive) apply(tx *tx) error {
 		}
 	}
 	tx.log(Event{})
+	tx.state.reclaimPorts(&v.Ports, v.Dir)
 	v.Archived = false
 	tx.replaceEnvironment(v, c.Environment)
 	return nil

@@ -42,6 +42,7 @@ func (c MergeView) apply(tx *tx) error {
 		return err
 	}
 	tx.log(Event{})
+	tx.state.givePorts(&v.Ports, v.Dir)
 	v.Merging, v.MergeRefused = Merging{Step: MergeQueued, Epoch: v.Merging.Epoch + 1}, ""
 	if v.Landing = LandMerge; c.Squash {
 		v.Landing = LandSquash

@@ -62,6 +62,9 @@ type Row struct {
 func (s *State) Row(v *View) Row {
 	head := s.head(v.ID)
 	row := s.rowOf(v, head)
+	if v.Sidecar.Kind != "" {
+		row = s.sidecarRow(v, row)
+	}
 	if v.Merging.UnderWay() && row.State != StateNeedsInput {
 		row.Summary = "merging into " + v.Place.Base
 	}

@@ -45,7 +45,7 @@ func (s *State) ViewJobs(v *View) []Job {
 	default:
 		return nil
 	}
-	return []Job{{Key: JobKey{View: v.ID, Kind: task.Kind(), Epoch: epoch}, Task: task, Environment: v.Environment}}
+	return []Job{{Key: JobKey{View: v.ID, Kind: task.Kind(), Epoch: epoch}, Task: task, Environment: v.Environment, Port: v.Ports.First}}
 }
 
 func (tx *tx) finishForView(key JobKey, result JobResult) error {

@@ -83,6 +83,7 @@ func (tx *tx) claimAll() {
 		claim, waiting := tx.nextClaim(it, l)
 		for claim != nil {
 			it = tx.openItem(it.ID)
+			tx.state.givePorts(&it.Ports, it.Place.Workspace().Dir)
 			claim(it)
 			claim, waiting = tx.nextClaim(it, l)
 		}
@@ -258,6 +259,7 @@ func (tx *tx) addRun(it *Item, r *Run, role Role, program Program, l *capacity) 
 	if f := it.failoverOf(it.LastRun(r.Action)); f != nil {
 		f.To = program.Identity()
 	}
+	r.Port = tx.state.portFor(it.workspace(r).Path)
 	it.Runs = append(it.Runs, r)
 	l.add(it, r, true)
 	tx.note(it, "claim", "%s: %s by %s, epoch %d", r.ID, r.Label(), program.Identity(), r.Epoch)

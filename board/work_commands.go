@@ -224,6 +224,7 @@ func (c ArchiveItem) apply(tx *tx) error {
 	if !it.Archived {
 		it.Archived, it.ArchivedAt = true, tx.Now
 	}
+	tx.closeSidecars(Owner{Item: it.ID})
 	if it.Epoch != 0 || it.Origin.Ref != "" { // else nothing was ever made for it
 		it.Cleanup = tx.state.cleanupOf(it.Place)
 	}
@@ -243,6 +244,7 @@ func (c UnarchiveItem) apply(tx *tx) error {
 		return err
 	}
 	tx.log(Event{})
+	tx.state.reclaimPorts(&it.Ports, it.Place.Workspace().Dir)
 	it.Archived = false
 	for _, v := range tx.state.ViewsOf(it) {
 		tx.open(v.ID).Archived = false

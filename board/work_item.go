@@ -22,6 +22,7 @@ type Item struct {
 	Terms
 	Place      Place      `json:"place"`
 	RepoConfig RepoConfig `json:"recipe,omitzero"`
+	Ports      Ports      `json:"ports,omitzero"`
 	Origin     Origin     `json:"origin,omitzero"`
 	Issue      Issue      `json:"issue,omitzero"`
 

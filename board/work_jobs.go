@@ -8,13 +8,14 @@ const actionBranchMark = "--"
 // Jobs lists those that an item is waiting for.
 func (s *State) Jobs(it *Item) (jobs []Job) {
 	add := func(epoch int, task Task) {
-		jobs = append(jobs, Job{Key: JobKey{Item: it.ID, Kind: task.Kind(), Epoch: epoch}, Task: task, Environment: it.Environment})
+		jobs = append(jobs, Job{Key: JobKey{Item: it.ID, Kind: task.Kind(), Epoch: epoch}, Task: task, Environment: it.Environment, Port: it.Ports.First})
 		if job := &jobs[len(jobs)-1]; it.Sandbox && task.Kind() != (Tidy{}).Kind() && task.Kind() != (Land{}).Kind() { // which run nothing of an agent's
 			job.Confined, job.Writable = true, whatOf(it.Granted, ReachWrite)
 		}
 	}
 	addFor := func(r *Run, task Task) {
 		add(r.Epoch, task)
+		jobs[len(jobs)-1].Port = r.Port
 		if r.Role != RoleImplement {
 			jobs[len(jobs)-1].Reader = r.ID
 		}

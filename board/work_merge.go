@@ -155,6 +155,7 @@ func (tx *tx) refuseMerge(it *Item, why string) {
 }
 
 func (tx *tx) merged(it *Item) {
+	tx.closeSidecars(Owner{Item: it.ID})
 	it.Merging.Step, it.Cleanup = MergeLanded, tx.state.cleanupOf(it.Place)
 	tx.note(it, "merged", "%s", it.Merging.Commit)
 	tx.endItem(it, PhaseDone)

@@ -17,6 +17,8 @@ type Run struct {
 	Program    Program  `json:"program"`
 	// OwnWorktree is its Action's, as it was at the claim.
 	OwnWorktree bool `json:"apart,omitempty"`
+	// Port is the first of its worktree's.
+	Port int `json:"port,omitempty"`
 
 	Status RunStatus `json:"status"`
 	// Ending is the status that a closing Run will have, and Note says why.

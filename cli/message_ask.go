@@ -23,7 +23,7 @@ func (a *app) askCommand() *cobra.Command {
 	var send board.Send
 	limit := new(api.Limit)
 	cmd := a.onView(&cobra.Command{
-		Use: "ask VIEW TEXT", Short: "Queue a follow-up, and print the reply to it",
+		Use: "ask VIEW [TEXT]", Short: "Queue a follow-up, and print the reply to it",
 		Long: `Queue a follow-up as send does, wait for the turn that it starts, and print that
 turn's reply, whatever else is queued. A TEXT of "-" is read from standard
 input. The wait goes on through dialogs, and through the retries that muster
@@ -34,7 +34,7 @@ A timeout leaves the follow-up as it is. Give an --id, and the same command
 again waits for the same reply.`,
 		Example: `  muster ask fix-login "Which tests still fail?" --timeout 10m`,
 	}, func(ctx context.Context, id board.ViewID, rest []string) (err error) {
-		if send.Text, err = readText(rest[0]); err != nil {
+		if send.Text, err = readMessage(rest, send.Attach); err != nil {
 			return err
 		}
 		if send.View = id; id == a.client.Inside() {
@@ -43,6 +43,8 @@ again waits for the same reply.`,
 		return a.askFor(ctx, send, limit)
 	})
 	cmd.Flags().StringVar(&send.Key, "id", "", "your own `KEY`; the same KEY is never queued twice")
+	cmd.Args = textOrFiles(&send.Attach)
+	fileFlag(cmd, &send.Attach)
 	timeoutFlag(cmd, limit)
 	return cmd
 }

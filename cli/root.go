@@ -51,7 +51,7 @@ name, as in box/v7. Durations are written 30s or 2h.`,
 	group("Start and look", a.newCommand(), a.forkCommand(), a.adoptCommand(),
 		a.lsCommand(), a.digestCommand(), a.showCommand(), a.peekCommand(), a.activityCommand(), a.searchCommand(), a.waitCommand())
 	group("Talk to an agent", a.sendCommand(), a.askCommand(), a.queueCommand(), a.planCommand(), a.approveCommand(), a.answerCommand(), a.attachCommand(), a.keysCommand())
-	group("Review changes", a.diffCommand(), a.commentCommand(), a.shellCommand(), a.fetchCommand(), a.updateCommand(), a.mergeCommand(), a.prCommand())
+	group("Review changes", a.diffCommand(), a.commentCommand(), a.shellCommand(), a.runCommand(), a.fetchCommand(), a.updateCommand(), a.mergeCommand(), a.prCommand())
 	group("Manage views", append(a.verbCommands(), a.renameCommand())...)
 	group("Hand work over", a.workCommand(), a.reportCommand())
 	group("Manage muster", a.eventsCommand(), a.statusCommand(), a.machinesCommand(), a.doctorCommand(), a.pruneCommand(),

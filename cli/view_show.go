@@ -62,6 +62,10 @@ func (o *output) printView(v api.View) {
 	if v.StateSource == board.FromOutput {
 		delivery = "best effort: the program reports no state, so a follow-up could land in a dialog"
 	}
+	parent := field{"started by", o.id(v.Parent)}
+	if v.Sidecar != "" {
+		parent = field{string(v.Sidecar) + " of", board.Plain(v.SidecarOf)}
+	}
 	o.fields(
 		field{"view", o.id(v.ID) + " " + name},
 		field{"state", o.state(v) + " for " + textutil.Age(time.Since(v.Since))},
@@ -69,10 +73,11 @@ func (o *output) printView(v api.View) {
 		field{"background", board.Plain(v.Background)},
 		field{"plan", approach},
 		field{"queue", queueText(v)},
-		field{"started by", o.id(v.Parent)},
+		parent,
 		field{"agent", board.Plain(v.Agent + " " + v.Model + " " + v.Effort)},
 		field{"command", textutil.CommandLine(v.Command)},
 		field{"directory", board.Plain(home.Abbreviate(v.Dir))},
+		field{"ports", portsText(v.Port, v.Address)},
 		field{"branch", board.Plain(v.Branch)},
 		field{"behind", behindText(v.BaseFacts, v.Base)},
 		field{"base", o.cell(yellow, v.BaseWarning)},

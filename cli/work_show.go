@@ -54,6 +54,7 @@ func (o *output) printItem(it api.Item) {
 		field{"base", o.cell(yellow, it.BaseWarning)},
 		field{"request", pullText(it.Pull)},
 		field{"worktree", board.Plain(home.Abbreviate(it.Worktree))},
+		field{"ports", portsText(it.Port, it.Address)},
 		field{"tokens", exactTokens(it.Usage)},
 		field{"revision", fmt.Sprint(it.RowVersion)},
 	)

@@ -42,7 +42,7 @@ func spawn(h home.Home, v *board.View, lock *os.File) error {
 
 	launch, err := json.Marshal(protocol.Launch{
 		Program: v.Program, Dir: v.Dir, Size: v.Size, Conversation: v.Conversation, Environment: v.Environment,
-		Again: session.Instance > 1 || v.Continues, Fork: v.Forks, Role: v.Role, Left: v.Left,
+		Again: session.Instance > 1 || v.Continues, Fork: v.Forks, Role: v.Role, Left: v.Left, Port: v.Ports.First,
 	})
 	if err == nil {
 		err = home.Write(paths.Launch(), launch)

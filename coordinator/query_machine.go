@@ -24,6 +24,7 @@ var queries = map[api.Op]func(*coordinator, context.Context, api.Request) (api.R
 	api.OpOutlook:        (*coordinator).outlook,
 	api.OpSearch:         (*coordinator).search,
 	api.OpPassage:        (*coordinator).passage,
+	api.OpRunCommand:     (*coordinator).runCommand,
 	api.OpAdoptable:      (*coordinator).adoptable,
 	api.OpIssues:         (*coordinator).issues,
 	api.OpPullText:       (*coordinator).pullText,

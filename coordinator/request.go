@@ -48,6 +48,8 @@ func (c *coordinator) command(request api.Request) (board.Result, error) {
 			return board.Result{}, err
 		}
 		return c.editItem(request, command)
+	case board.OpenSidecar:
+		return c.openSidecar(request, command)
 	case board.Prune:
 		return c.prune(request, command)
 	case board.Relocate:

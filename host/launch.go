@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"slices"
+	"strconv"
 	"time"
 
 	"muster/board"
@@ -93,13 +94,16 @@ func (s *session) environment() ([]string, error) {
 	if rest := home.Getenv(env, "PATH"); rest != "" {
 		path += string(os.PathListSeparator) + rest
 	}
-	env = append(home.Unsetenv(inOwnTerminal(env), home.EnvRole),
+	env = append(home.Unsetenv(inOwnTerminal(env), home.EnvRole, home.EnvPort),
 		"PWD="+s.launch.Dir, "PATH="+path,
 		home.EnvHome+"="+s.home.Dir, home.EnvView+"="+s.id.View.String(),
 		home.EnvSocket+"="+s.paths.Socket, s.home.Marker(s.id),
 	)
 	if s.pointSSHAgent(home.Getenv(env, sshAgentVariable)) {
 		env = append(env, sshAgentVariable+"="+s.paths.SSHAgent())
+	}
+	if s.launch.Port != 0 {
+		env = append(env, home.EnvPort+"="+strconv.Itoa(s.launch.Port))
 	}
 	if s.launch.Role != "" {
 		env = append(env, home.EnvRole+"="+string(s.launch.Role))

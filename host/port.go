@@ -88,6 +88,9 @@ func (s *session) noteBaseline() {
 func (s *session) family() []board.Process { return proc.Family(s.home.Marker(s.id), s.program) }
 
 func (s *session) Background() bool {
+	if s.launch.Program.Plain() { // such as a shell's suspended editor
+		return slices.ContainsFunc(s.family(), func(p board.Process) bool { return p.PID != s.program.PID })
+	}
 	return s.baseline != nil && slices.ContainsFunc(s.family(), func(p board.Process) bool { return !slices.Contains(s.baseline, p) })
 }
 

@@ -16,6 +16,7 @@ var views = table[board.View]{"views", 1, func(v *board.View) []column {
 
 		{"conversation", &v.Conversation.ID}, {"transcript", &v.Conversation.Transcript}, {"reply", &v.Reply},
 		{"left_as", document{&v.Left}}, {"exchange", &v.Exchange.Message}, {"exchange_cut", &v.Exchange.Cut}, {"parent", &v.Parent},
+		{"sidecar", document{&v.Sidecar}}, {"ports", document{&v.Ports}},
 		{"failure", &v.Failure.Kind}, {"failure_message", &v.Failure.Message}, {"failure_until", moment{&v.Failure.Until}},
 		{"restarts", &v.Recovery.Restarts}, {"restart_at", moment{&v.Recovery.RestartAt}},
 		{"retries", &v.Recovery.Retries}, {"limit_waits", &v.Recovery.LimitWaits},

@@ -12,7 +12,7 @@ var items = table[board.Item]{"items", 1, func(it *board.Item) []column {
 		{"id", &it.ID}, {"revision", &it.RowVersion}, {"created", moment{&it.Created}}, {"since", moment{&it.Since}},
 		{"archived", &it.Archived}, {"archived_at", moment{&it.ArchivedAt}},
 
-		{"issue", document{&it.Issue}},
+		{"issue", document{&it.Issue}}, {"ports", document{&it.Ports}},
 		{"title", &it.Title}, {"goal", &it.Goal}, {"criteria", document{&it.Criteria}}, {"checks", document{&it.Checks}},
 		{"attachments", document{&it.Attachments}}, {"risk", &it.Risk}, {"workflow", &it.Workflow},
 		{"priority", &it.Priority}, {"after", document{&it.After}}, {"auto_merge", &it.AutoMerge},
@@ -46,7 +46,7 @@ var actions = partsOf("actions", func(a *board.Action) []column {
 var runs = partsOf("runs", func(r *board.Run) []column {
 	return []column{
 		{"id", &r.ID}, {"role", &r.Role}, {"action", &r.Action}, {"generation", &r.Generation}, {"epoch", &r.Epoch},
-		{"denied", document{&r.Denied}},
+		{"denied", document{&r.Denied}}, {"port", &r.Port},
 		{"program", document{&r.Program}}, {"apart", &r.OwnWorktree}, {"status", &r.Status}, {"ending", &r.Ending},
 		{"hopeless", &r.NoRetry}, {"started", moment{&r.Started}}, {"ended", moment{&r.Ended}}, {"view", &r.View},
 		{"commit", &r.Commit}, {"tree", &r.Tree}, {"brief_sha", &r.BriefSHA}, {"brief", &r.Brief},

@@ -22,8 +22,8 @@ type attaching struct {
 	// session is zero while it is being resumed, and keys wait in early.
 	session board.SessionID
 	early   []protocol.Key
-	// passing is set for a shell that is archived when it ends.
-	passing bool
+	// shell is set for that of a row, which has no view until it has started.
+	shell bool
 	// news tells the person of the other rows meanwhile.
 	news *viewer.News
 }
@@ -112,8 +112,9 @@ func (a *attaching) handOver(m *model, session board.SessionID) {
 			switch {
 			case errors.Is(err, viewer.ErrNext):
 				m.hop(a.view)
-			case errors.Is(err, viewer.ErrEnded) && a.passing:
-				m.do(board.Archive{View: a.view}, "")
+			case errors.Is(err, viewer.ErrEnded) && a.shell:
+			case err == nil && a.shell:
+				m.tell("the shell stays beneath its row; %s goes back to it", m.keys.first(scopeBoard, "shell"))
 			case errors.Is(err, viewer.ErrEnded):
 				m.tell("the session of %s has ended", m.nameOf(a.view))
 			case err != nil:
@@ -128,7 +129,7 @@ func (a *attaching) dock(m *model) block {
 		return block{}
 	}
 	name := m.nameOf(a.view)
-	if a.passing {
+	if a.shell {
 		name = "a shell" + m.onMachine()
 	}
 	return m.dockBox(paint.Box{Ink: m.theme.Accent}, []string{"Waiting for " + name + " to start…"}, nil)
@@ -153,7 +154,7 @@ func (m *model) lend(md mode, use func() outcome) {
 	}))
 }
 
-// away is the mode while an editor, a pager or a shell has the terminal.
+// away is the mode while an editor or a pager has the terminal.
 type away struct{ use func() outcome }
 
 func (*away) scopes() []scope { return nil }

@@ -83,11 +83,11 @@ func TestTabLooksPastTheFilter(t *testing.T) {
 	}
 }
 
-func TestATurnThatEndsBehindAShellIsStillUnread(t *testing.T) {
+func TestATurnThatEndsBehindASuspendedBoardIsStillUnread(t *testing.T) {
 	play(t, 200, 50, busyDay, func(h *harness) {
 		h.pick(working)
 		release := h.hold()
-		h.press("t")
+		h.press("ctrl+z")
 		h.change(working, func(v *board.View) { rests(v); v.Unread = true })
 		if h.seen != nil && h.seen.ID == working {
 			t.Error("read, while a shell had the terminal")

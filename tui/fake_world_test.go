@@ -36,10 +36,10 @@ type fakeWorld struct {
 	attached []board.SessionID
 	kept     notes
 	drafts   []api.NewItem
-	// signals are the sequences written outside frames, and shells the directories offered to one.
-	signals, shells []string
-	notified        []string
-	diff            string
+	// signals are the sequences written outside frames.
+	signals  []string
+	notified []string
+	diff     string
 	// pager is git's setting, and paged the one that was used.
 	pager, paged string
 	diffErr      error
@@ -148,11 +148,6 @@ func (w *fakeWorld) AddItem(ctx context.Context, draft api.NewItem) (board.Resul
 	return w.Do(ctx, board.AddItem{Contract: draft.Contract, Terms: draft.Terms, Facts: board.DirFacts{Place: w.survey.Place, RepoConfig: w.survey.RepoConfig}})
 }
 
-func (w *fakeWorld) FirstDirectory(_ context.Context, dirs ...string) (string, error) {
-	w.shells = dirs
-	return dirs[0], nil
-}
-
 func (w *fakeWorld) Pager(context.Context, string) (string, error) { return w.pager, nil }
 
 func (w *fakeWorld) Page(setting, dir, _ string) error {
@@ -160,12 +155,7 @@ func (w *fakeWorld) Page(setting, dir, _ string) error {
 	return w.fail
 }
 
-func (w *fakeWorld) Shell(string) error {
-	w.pass()
-	return nil
-}
-
-func (w *fakeWorld) Suspend() error                                             { return nil }
+func (w *fakeWorld) Suspend() error                                             { w.pass(); return nil }
 func (w *fakeWorld) Survey(context.Context, string, string) (api.Survey, error) { return w.survey, nil }
 func (w *fakeWorld) Adoptable(context.Context, string) ([]api.Conversation, error) {
 	return pastConversations(), nil
@@ -269,3 +259,7 @@ func (w *fakeWorld) CopyClipboard() ([]draftFile, error) {
 }
 func (*fakeWorld) PathOf(f draftFile) string { return "/drafts/" + f.name }
 func (*fakeWorld) Discard([]draftFile)       {}
+
+func (w *fakeWorld) RunCommand(context.Context, board.Owner) (api.Survey, error) {
+	return w.survey, w.fail
+}

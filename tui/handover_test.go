@@ -1,7 +1,6 @@
 package tui
 
 import (
-	"slices"
 	"testing"
 
 	"muster/board"
@@ -36,16 +35,6 @@ func TestKeysForASessionThatNeverCameBecomeADraft(t *testing.T) {
 		h.wantTyped()
 		if len(h.fake.attached) > 0 {
 			t.Error("attached after the detach key")
-		}
-	})
-}
-
-func TestAShellFallsBackOnThePersonsDirectory(t *testing.T) {
-	play(t, 80, 24, workDay, func(h *harness) {
-		h.pick(drafted)
-		h.press("t")
-		if !slices.Equal(h.fake.shells, []string{"/trees/w4", "/src/api"}) {
-			t.Errorf("offered %q", h.fake.shells)
 		}
 	})
 }

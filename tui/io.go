@@ -45,7 +45,7 @@ type machine interface {
 	ProposePull(context.Context, board.OpenPull) (board.PullText, error)
 	Outlook(context.Context, board.ItemID) (api.Outlook, error)
 	Subdirectories(ctx context.Context, dir string) ([]string, error)
-	FirstDirectory(ctx context.Context, dirs ...string) (string, error)
+	RunCommand(context.Context, board.Owner) (api.Survey, error)
 	Read(context.Context, board.ViewID, board.ItemID, board.Look) (string, []board.ChangedFile, error)
 	Pager(ctx context.Context, dir string) (string, error)
 
@@ -82,7 +82,6 @@ type terminal interface {
 	Edit(text string) (string, error)
 	// Page chooses the pager as git diff would, given git's own setting.
 	Page(setting, dir, diff string) error
-	Shell(dir string) error
 	// Converse says what is coming, and gives a program the terminal to ask on.
 	Converse(intro string, run func(in, out *os.File) error) error
 	Suspend() error

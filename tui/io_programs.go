@@ -70,19 +70,6 @@ func (t *realTerminal) Edit(text string) (string, error) {
 	return strings.TrimRight(string(edited), "\r\n"), err
 }
 
-func (t *realTerminal) Shell(dir string) error {
-	cmd := t.command(cmp.Or(os.Getenv("SHELL"), "/bin/sh"))
-	cmd.Dir = dir
-	return t.cook(func() error {
-		fmt.Fprintf(t.tty.Out, "A shell in %s. Exit it to go back to the board.\n", board.Plain(home.Abbreviate(cmd.Dir)))
-		if err := cmd.Start(); err != nil {
-			return err
-		}
-		_ = cmd.Wait() // its status is that of the person's last command
-		return nil
-	})
-}
-
 func (t *realTerminal) Page(setting, dir, diff string) error {
 	pager := cmp.Or(os.Getenv("GIT_PAGER"), setting, os.Getenv("PAGER"), "less")
 	// Some pagers read the repository's settings, but none needs to.

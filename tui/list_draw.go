@@ -213,6 +213,7 @@ func (m *model) rowSigns(r *row) string {
 	signs.WriteString(m.pullSigns(r.pull))
 	add(r.behind > 0, t.Faint, signBehind+strconv.Itoa(r.behind))
 	add(r.baseAge != "", t.Alert, signBehind+"?"+r.baseAge)
+	add(r.ports.Served, t.Good, ":"+strconv.Itoa(r.ports.First))
 	add(r.degraded, t.Alert, signDegraded)
 	add(m.memory.Drafts[id].Text != "" || m.memory.Comments[id] != nil, t.Faint, signDraft)
 	add(r.queued > r.paused, t.Busy, signQueued+strconv.Itoa(r.queued-r.paused))

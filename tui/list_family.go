@@ -7,7 +7,7 @@ import (
 	"muster/board"
 )
 
-// A view that an agent has started stands beneath that agent's view, whatever its own group.
+// A view that an agent has started stands beneath that agent's view, and a sidecar beneath its row, whatever its own group.
 
 const (
 	signChild = "↳"
@@ -25,30 +25,49 @@ func (r *row) place() *order {
 
 // joinParent leaves a row where it is if beneath its parent it would be overlooked.
 func (m *model) joinParent(r *row, v *board.View) {
-	if r.leads = len(m.children[v.ID]) > 0; v.Parent == 0 || v.Parent >= v.ID {
+	r.leads = m.leads(v.ID)
+	var parent rowID = v.Parent
+	if v.Sidecar.Item != 0 {
+		parent = v.Sidecar.Item
+	} else if v.Parent == 0 || v.Parent >= v.ID {
 		return
 	}
-	if !slices.Contains(m.children[v.Parent], v.ID) {
-		m.children[v.Parent] = append(m.children[v.Parent], v.ID)
+	if !slices.Contains(m.children[parent], v.ID) {
+		m.children[parent] = append(m.children[parent], v.ID)
 	}
-	parent := m.state.View(v.Parent)
-	if parent == nil || parent.Item != 0 || parent.Archived || v.Archived || v.Pinned {
+	above := m.parentRow(parent)
+	if above == nil || v.Archived || v.Pinned {
 		return
 	}
-	above := m.viewRow(parent)
-	section := above.place().group
-	buried := r.group < section && (r.group == groupNeedsYou || section >= groupHeld)
+	section, sidecar := above.place().group, v.Sidecar.Kind != ""
+	if sidecar {
+		r.repo, r.dir = above.repo, above.dir
+	}
+	buried := r.group < section && (r.group == groupNeedsYou || section >= groupHeld && !sidecar)
 	if above.repo == r.repo && !buried {
 		r.top, r.lineage = above.place(), append(slices.Clip(above.lineage), v.ID)
 	}
 }
 
-// relistView takes the rows of a view's children along, if its own has moved.
-func (m *model) relistView(v *board.View) {
-	old, r := m.row(v.ID), m.viewRow(v)
+// parentRow returns nil for one that can have no rows beneath it. An item's come after its steps.
+func (m *model) parentRow(id rowID) *row {
+	switch v, it := m.lookUp(id); {
+	case v != nil && v.Item == 0 && !v.Archived:
+		return m.viewRow(v)
+	case it != nil && !it.Archived:
+		r := m.itemRow(it)
+		r.step = far
+		return r
+	}
+	return nil
+}
+
+// putWithChildren takes the rows beneath one along, if that has moved.
+func (m *model) putWithChildren(r *row) {
+	old := m.row(r.id)
 	m.list.put(r)
 	if old == nil || compareRows(old, r) != 0 {
-		for _, child := range m.children[v.ID] {
+		for _, child := range m.children[r.id] {
 			m.relist(child)
 		}
 	}
@@ -59,4 +78,9 @@ func (r *row) familyIndent() string {
 		return ""
 	}
 	return strings.Repeat("  ", min(len(r.lineage), maxIndents)-1) + signChild + " "
+}
+
+// leads reports whether a row has children on the board.
+func (m *model) leads(id rowID) bool {
+	return slices.ContainsFunc(m.children[id], func(child board.ViewID) bool { v := m.state.View(child); return v != nil && !v.Archived })
 }

@@ -47,9 +47,9 @@ func (m *model) listAll() {
 // relist derives the row of a view or an item again.
 func (m *model) relist(id rowID) {
 	if v, it := m.lookUp(id); v != nil {
-		m.relistView(v)
+		m.putWithChildren(m.viewRow(v))
 	} else if it != nil {
-		m.list.put(m.itemRow(it))
+		m.putWithChildren(m.itemRow(it))
 	}
 }
 
@@ -98,6 +98,11 @@ func (m *model) viewRow(v *board.View) *row {
 		r.behind, r.baseAge = 0, "" // it has nothing left to bring up to date
 	}
 	r.asks = r.unread && derived.Reason == board.ReasonAsked
+	if v.Sidecar.Kind != "" {
+		r.agent = string(v.Sidecar.Kind)
+	} else {
+		r.ports = v.Ports
+	}
 	m.joinParent(r, v)
 	return r
 }
@@ -138,6 +143,7 @@ func (m *model) itemRow(it *board.Item) *row {
 			r.summary = "draft, on " + it.On.String() + ": " + derived.Detail
 		}
 	}
+	r.ports, r.leads = it.Ports, m.leads(it.ID)
 	if m.unfolded[it.ID] {
 		r.steps = m.steps(it, r.order)
 	}

@@ -82,6 +82,7 @@ type row struct {
 	// behind counts commits of the base, and baseAge is that of a base that could not be fetched.
 	behind  int
 	baseAge string
+	ports   board.Ports
 
 	// top is the order of the row at the top of its family, if it stands beneath its parent.
 	// The lineage leads from that row's child down to this one.

@@ -15,7 +15,7 @@ import (
 func (c *common) add(name string, machine machine, terminal terminal, memory memory) *model {
 	m := &model{
 		common: c, name: name, machine: machine, terminal: terminal, memory: memory, state: board.NewState(board.Changes{}),
-		unfolded: map[board.ItemID]bool{}, children: map[board.ViewID][]board.ViewID{}, shown: shownItems{before: map[board.ItemID]superseded{}}, absent: absent{stirred: true},
+		unfolded: map[board.ItemID]bool{}, children: map[rowID][]board.ViewID{}, shown: shownItems{before: map[board.ItemID]superseded{}}, absent: absent{stirred: true},
 	}
 	memory.recoverTries()
 	c.machines = append(c.machines, m)

@@ -302,8 +302,8 @@ func TestAFarRowsShellIsThereAndItsPagerHere(t *testing.T) {
 		box := h.reachMachine("box", busyDay())
 		box.pager, h.fake.pager = "theirs", "ours"
 		h.press("D o t")
-		if len(box.starts) != 1 || box.starts[0].Dir != "/src/api" || len(box.attached) != 1 || h.fake.shells != nil {
-			t.Errorf("started %+v, attached to %v", box.starts, box.attached)
+		if len(box.asked) != 1 || len(box.attached) != 1 || h.fake.asked != nil {
+			t.Errorf("asked for %+v, attached to %v", box.asked, box.attached)
 		}
 		if h.fake.paged != "ours in ." {
 			t.Errorf("paged with %s", h.fake.paged)

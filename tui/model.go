@@ -35,8 +35,8 @@ type model struct {
 	// archive is nil until the archived rows have been asked for.
 	archive  *archiveRead
 	unfolded map[board.ItemID]bool
-	// children are the views that each view's agent has started.
-	children map[board.ViewID][]board.ViewID
+	// children are the views that each view's agent has started, and each row's sidecars.
+	children map[rowID][]board.ViewID
 
 	preview preview
 	// firstPage is the first tab of a row that has no screen, or that has asked something.

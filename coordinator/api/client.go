@@ -127,7 +127,7 @@ func (c *Conn) exchange(ctx context.Context, op Op, request []byte, timeout time
 func (c *Client) Do(ctx context.Context, command board.Command) (board.Result, error) {
 	var env []string
 	switch command.(type) {
-	case board.Unarchive, board.Approve, board.Say, board.OpenPull:
+	case board.OpenSidecar, board.Unarchive, board.Approve, board.Say, board.OpenPull:
 		env = os.Environ()
 	}
 	return c.do(ctx, command, Request{Env: env})

@@ -44,6 +44,12 @@ func (c *Client) Survey(ctx context.Context, dir, base string) (Survey, error) {
 	return response.Survey, err
 }
 
+// RunCommand finds the repo config whose run command starts a row's project, and the place that it is of.
+func (c *Client) RunCommand(ctx context.Context, row board.Owner) (Survey, error) {
+	response, err := c.query(ctx, Request{Op: OpRunCommand, View: row.View, Item: row.Item})
+	return response.Survey, err
+}
+
 // Subdirectories returns the names of the directories in one, or of some if there are very many.
 func (c *Client) Subdirectories(ctx context.Context, dir string) ([]string, error) {
 	dir, err := c.absolute(ctx, dir)

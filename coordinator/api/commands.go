@@ -14,7 +14,7 @@ var commands = []decoder{
 	decoderFor[board.Drop](), decoderFor[board.Resend](), decoderFor[board.Release](),
 	decoderFor[board.Done](), decoderFor[board.Hold](), decoderFor[board.Reopen](),
 	decoderFor[board.Stop](), decoderFor[board.Resume](), decoderFor[board.Interrupt](),
-	decoderFor[board.Attach](), decoderFor[board.PressKeys](), decoderFor[board.AnswerDialog](),
+	decoderFor[board.Attach](), decoderFor[board.OpenSidecar](), decoderFor[board.PressKeys](), decoderFor[board.AnswerDialog](),
 	decoderFor[board.Archive](), decoderFor[board.Unarchive](),
 	decoderFor[board.Pin](), decoderFor[board.Unpin](), decoderFor[board.Rename](), decoderFor[board.Seen](),
 	decoderFor[board.AskApproach](), decoderFor[board.ApproveApproach](), decoderFor[board.MergeView](), decoderFor[board.Update](),

@@ -49,8 +49,13 @@ type View struct {
 
 	Pull board.PullStatus `json:"pull,omitzero"`
 
-	// Parent is the view whose agent started it.
+	// Parent is the view whose agent started it, or whose sidecar it is.
 	Parent board.ViewID `json:"parent"`
+	// Sidecar is set on the shell, or the running project, of the row that SidecarOf names.
+	Sidecar   board.SidecarKind `json:"sidecar,omitempty"`
+	SidecarOf string            `json:"sidecar_of,omitempty" far:"id"`
+	Port      int               `json:"port"`
+	Address   string            `json:"address,omitempty"`
 	// Dialog is the open one, if any.
 	Dialog *Dialog `json:"dialog,omitempty"`
 	// RunEnded is set on the view of a Run that is over, which takes no more input.
@@ -74,6 +79,7 @@ func ViewOf(state *board.State, v *board.View) View {
 		ID: v.ID, Name: v.Name, Agent: v.Program.Agent, Dir: v.Dir, Branch: v.Branch,
 		State: row.State, Group: row.Group, Reason: row.Reason, Summary: row.Summary, Queued: row.Queued, Paused: row.Paused,
 		Conversation: v.Conversation.ID, HostPID: session.HostPID, AgentPID: session.AgentPID,
+		Sidecar: v.Sidecar.Kind, SidecarOf: v.Owner().String(), Port: v.Ports.First, Address: v.Ports.Address(),
 		Parent: v.Parent, WorkItem: v.Item.String(), RunEnded: run != nil && !run.Live(), Kept: v.Cleanup.Note(),
 		Unread: v.Unread, Reference: v.Reference, Pull: v.Pull.PullStatus, AwaitsApproach: v.Approach != "",
 		Pinned: v.Pinned, Archived: v.Archived, RowVersion: v.RowVersion, Instance: session.Instance,

@@ -38,6 +38,8 @@ type Item struct {
 	Base        string           `json:"base"`
 	Branch      string           `json:"branch"`
 	Worktree    string           `json:"worktree"`
+	Port        int              `json:"port"`
+	Address     string           `json:"address,omitempty"`
 	Commit      string           `json:"commit"`
 	Message     string           `json:"message"`
 	Kept        string           `json:"kept,omitempty"`
@@ -130,6 +132,7 @@ func ItemOf(state *board.State, it *board.Item) Item {
 		Permissions: it.Permissions, Network: it.Network, Sandbox: it.Sandbox, Denied: list(it.Denied()), Granted: list(it.Granted),
 		BaseFacts: baseFactsOf(it.Place, it.Drift, it.Behind()),
 		Cause:     row.Cause, Detail: row.Detail, CheckResults: list(it.CheckRows()),
+		Port: it.Ports.First, Address: it.Ports.Address(),
 		Usage: state.UsageOf(it), MaxTokens: it.MaxTokens, Size: it.Inspection.Size,
 	}
 	for _, a := range it.Actions {

@@ -67,6 +67,7 @@ const (
 // These look at the machine. Each has Env, and is the last request on its connection.
 const (
 	OpDiff           Op = "diff"            // View or Item
+	OpRunCommand     Op = "run_command"     // View or Item
 	OpActivity       Op = "activity"        // View
 	OpAdoptable      Op = "adoptable"       // Agent, or none for all
 	OpSurvey         Op = "survey"          // one of Dirs, Base

@@ -18,6 +18,7 @@ type repoConfigFile struct {
 	Copy   []string `toml:"copy"`
 	Keep   []string `toml:"keep"`
 	Checks []string `toml:"checks"`
+	Run    string   `toml:"run"`
 }
 
 // ReadRepoConfig reads the repo config at the top of a place's checkout or, outside git,
@@ -25,7 +26,7 @@ type repoConfigFile struct {
 // the file, the line and the key.
 func ReadRepoConfig(place board.Place) (board.RepoConfig, error) {
 	file, err := readRepoConfigFile(place)
-	return board.RepoConfig{Setup: file.Setup, Copy: file.Copy, Keep: file.Keep, Checks: file.Checks}, err
+	return board.RepoConfig{Setup: file.Setup, Copy: file.Copy, Keep: file.Keep, Checks: file.Checks, Run: strings.TrimSpace(file.Run)}, err
 }
 
 func readRepoConfigFile(place board.Place) (file repoConfigFile, err error) {
@@ -42,6 +43,9 @@ func (f *repoConfigFile) check() (key []string, problem string) {
 	}
 	if problem := commandsProblem(f.Setup); problem != "" {
 		return []string{"setup"}, problem
+	}
+	if strings.ContainsRune(f.Run, 0) {
+		return []string{"run"}, "a command cannot have a NUL in it"
 	}
 	if problem := pathsProblem(f.Copy, ".env"); problem != "" {
 		return []string{"copy"}, problem

@@ -81,6 +81,7 @@ func (r *Runner) Run(ctx context.Context, job board.Job, env []string, checkTime
 		}
 		return board.JobResult{}
 	}
+	env = withPort(env, job)
 	w := &worker{
 		Runner: r,
 		owner:  cmp.Or(job.Key.Item.String(), job.Key.View.String()),

@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"muster/coordinator/inspect"
+	"muster/internal/home"
 )
 
 // The files that pin dependencies, and those that declare them, by name and by ending.
@@ -48,6 +49,9 @@ func (t *worktree) setupInputs(in *inventory) hash.Hash {
 		fmt.Fprintf(sum, "%q", t.RepoConfig.Setup)
 		scripts := inspect.Scripts(t.RepoConfig.Setup, ".")
 		hashFiles(sum, t.Path, in.matching(func(file string) bool { return isLockfile(file) || isManifest(file) || slices.Contains(scripts, file) }))
+		if t.setupNamesPort(scripts) {
+			fmt.Fprint(sum, home.Getenv(t.shell.env, home.EnvPort))
+		}
 	}
 	return sum
 }

@@ -176,6 +176,7 @@ type Launch struct {
 	// Fork is set if it is to copy the conversation rather than add to it.
 	Fork bool       `json:"fork,omitempty"`
 	Role board.Role `json:"role,omitempty"`
+	Port int        `json:"port,omitempty"`
 	// Environment names the stored environment.
 	Environment string `json:"environment"`
 }

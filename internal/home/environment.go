@@ -14,6 +14,8 @@ import (
 const (
 	EnvHome = "MUSTER_HOME"
 	EnvView = "MUSTER_VIEW"
+	// EnvPort is the first of its worktree's ports. Setup and checks get it too.
+	EnvPort = "MUSTER_PORT"
 	// EnvRole is set only in the session of a Run.
 	EnvRole = "MUSTER_ROLE"
 	// EnvInstance marks every process of a session, so that its orphans can be

@@ -79,7 +79,7 @@ func TestSessionsOnAnotherMachine(t *testing.T) {
 	terminal.Type("echo in $PWD; exit\r")
 	rig.Expect(t, "the shell's exit code", terminal.Exit(), 0)
 	rig.ExpectIn(t, "the shell's screen", terminal.Output(), "in "+odd)
-	rig.Expect(t, "the shell is archived", box.View("v3").Archived, true)
+	box.Await("the shell is archived", func() bool { return box.View("v3").Archived })
 
 	inside := l.Must("new", "--", "sh", "-c", `muster send box/v2 no; env -u MUSTER_VIEW -u MUSTER_INSTANCE muster stop box/v2; muster ls; echo finished; exec cat`)
 	screen := l.AwaitScreen(inside, "finished")
