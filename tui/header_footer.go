@@ -77,7 +77,7 @@ func (m *model) footer() []string {
 		if b.wayOut {
 			wayOut = i
 		}
-		hints = append(hints, m.hint(b.keys[0], b.footerName(m.front())))
+		hints = append(hints, m.hint(firstKey(b.keys), b.footerName(m.front())))
 	}
 	// A box's way out takes the place of the hints before it, if they leave it no room.
 	for m.top() != nil && wayOut > 0 && t.Width(strings.Join(hints[:wayOut+1], " · ")) > width-2 {

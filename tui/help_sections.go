@@ -33,8 +33,8 @@ func (c helpColumn) here(h *help, explained int) [][]string {
 		if !o.applies || len(o.free) == 0 && len(o.keys) > 0 {
 			continue
 		}
-		if terse {
-			o.free = o.free[:min(len(o.free), 1)]
+		if len(o.free) > 0 && (terse || firstKey(o.free) != o.free[0]) {
+			o.free = []string{firstKey(o.free)}
 		}
 		if entry := c.keyEntry(o.free, o.label, o.help); o.scope == scopeBoard || o.scope == scopeList {
 			general = append(general, entry)

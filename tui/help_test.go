@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"muster/board"
 	"muster/internal/config"
@@ -189,5 +190,24 @@ func TestTheTourNamesAKeyThatAppliesAndIsUntried(t *testing.T) {
 		h.see("Press esc to go back")
 		h.press("esc")
 		h.miss("to answer")
+	})
+}
+
+func TestThePaletteAnswersOnlyADialogThatWasInSight(t *testing.T) {
+	play(t, 200, 50, busyDay, func(h *harness) {
+		h.change(asking, asksToRun("d1", "npm test"))
+		h.see("1-9 option", "its screen", "The redirect drops")
+		h.press(": a l l o w")
+		h.change(asking, asksToRun("d2", "npm test"))
+		h.elapse(time.Second)
+		h.press("enter")
+		h.see("nothing was done")
+		h.press("esc ?")
+		h.change(asking, asksToRun("d3", "npm publish"))
+		h.elapse(time.Second)
+		h.runByName("allow")
+		h.wantChosen()
+		h.runByName("allow")
+		h.wantChosen(board.Choice{Dialog: "d3", Option: 1})
 	})
 }

@@ -73,3 +73,11 @@ func (b binding) when(useful func(*model) bool) binding {
 	b.useful = useful
 	return b
 }
+
+// firstKey is the one of an action's keys that is shown where there is room for one. The digits count as one.
+func firstKey(keys []string) string {
+	if strings.Join(keys, "") == "123456789" {
+		return "1-9"
+	}
+	return strings.Join(keys[:min(len(keys), 1)], "")
+}

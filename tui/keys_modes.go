@@ -131,9 +131,9 @@ func pageKeys() keyTable {
 		bind("j down", "down", "a line down", scroll(1)).inFooter(5, longPage),
 		bind("k up", "up", "a line up", scroll(-1)).inFooter(6, longPage),
 		bind("ctrl+d pgdown", "page down", "half a page down", page(1)).when(longPage),
-		bind("ctrl+u pgup", "page up", "half a page up", page(-1)).inFooter(7, longPage),
-		bind("g home", "top", "the beginning", scroll(-far)).inFooter(8, longPage),
-		bind("G end", "bottom", "the end", scroll(far)).inFooter(9, longPage),
+		bind("ctrl+u pgup", "page up", "half a page up", page(-1)).inFooter(26, longPage),
+		bind("g home", "top", "the beginning", scroll(-far)).inFooter(27, longPage),
+		bind("G end", "bottom", "the end", scroll(far)).inFooter(28, longPage),
 		bind("esc", "back", "back to the list", (*model).closeTop).inFooter(4, nil),
 	)
 }
@@ -205,7 +205,7 @@ func dialogKeys() keyTable {
 			bind("esc enter ctrl+c", "close", "close it; other keys do nothing", (*model).closeTop).inFooter(1, nil).leaves(),
 		),
 		within(scopeHelp,
-			bind("/", "search", "search all the keys and signs", in((*help).find)).inFooter(2, nil).givesWay(),
+			bind("/", "search keys", "search all the keys and signs", in((*help).find)).inFooter(2, nil).givesWay(),
 			bind("tab", "all keys and signs", "show all the keys and signs; again for those that apply", in((*help).toggleAll)).inFooter(3, nil).givesWay().
 				called("keys for here", func(m *model) bool { return m.top().(*help).all }),
 			bind(":", paletteName, "find an action by name, and run it", in((*help).toPalette)).inFooter(4, nil).givesWay(),

@@ -26,6 +26,8 @@ type palette struct {
 	// row was selected when it opened, and over had the keyboard.
 	row  *row
 	over mode
+	// dialog is the one that the row had open.
+	dialog *asked
 }
 
 // scopeTabs are the tabs whose actions the palette can lead to.
@@ -37,7 +39,7 @@ func (m *model) openPalette() {
 	all := slices.DeleteFunc(m.offered(), func(o listedAction) bool {
 		return o.name == paletteName || !o.near && (!onBoard || !slices.Contains(elsewhere, o.scope))
 	})
-	m.open(&palette{search: field.NewLine(""), all: all, row: m.list.selected, over: m.top()})
+	m.open(&palette{search: field.NewLine(""), all: all, row: m.list.selected, over: m.top(), dialog: m.ofSelection().asked})
 }
 
 // paletteName is that of the bindings which open it.
@@ -101,7 +103,7 @@ func (p *palette) sameRow(m *model) bool {
 	if was == nil || now == nil {
 		return was == now
 	}
-	return was.key() == now.key() && (now.group != groupNeedsYou || was.since.Equal(now.since) && was.summary == now.summary)
+	return was.key() == now.key() && m.ofSelection().asked == p.dialog && (now.group != groupNeedsYou || was.since.Equal(now.since) && was.summary == now.summary)
 }
 
 func (m *model) hasTab(name tabName) bool {
@@ -119,7 +121,7 @@ func (p *palette) float(m *model, room paint.Rect) block {
 	height := clamp(paletteLines, 1, room.Height-2-len(lines))
 	top := max(p.cursor-height+1, 0)
 	for i, o := range matches[top:min(top+height, len(matches))] {
-		name, help, keys := t.Strong, paint.Ink(""), t.Accent.Paint(strings.Join(o.free[:min(len(o.free), 1)], ""))
+		name, help, keys := t.Strong, paint.Ink(""), t.Accent.Paint(firstKey(o.free))
 		if !o.applies {
 			name, help = t.Faint, t.Faint
 		}

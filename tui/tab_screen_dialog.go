@@ -3,6 +3,7 @@ package tui
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"muster/board"
@@ -14,6 +15,8 @@ const (
 	timeToNotice = 400 * time.Millisecond
 	// justBefore is how recently that other must have been in the pane.
 	justBefore = 2 * time.Second
+	// Given so many spare lines, the session's screen shows what led to the dialog.
+	minScreenBelowDialog = 10
 )
 
 // asked is the dialog that stands in the preview's place. There, it is wrapped and not cropped.
@@ -103,7 +106,7 @@ func (m *model) noteRead() {
 		return
 	}
 	a := m.asked
-	if a.top <= a.read {
+	if _, beneath := find[floating](m); !beneath && a.top <= a.read {
 		a.read = max(a.read, a.top+m.layout.side.Inside().Height)
 	}
 	_, covered := m.top().(*question)
@@ -115,6 +118,10 @@ func (m *model) noteRead() {
 
 func (a *asked) draw(m *model, box *paint.Box, width, height int) block {
 	b := a.page.draw(m, box, width, height)
+	if spare := height - len(b.lines) - 2; spare >= minScreenBelowDialog {
+		rule := m.theme.Line.Paint("─ its screen " + strings.Repeat("─", width))
+		b.lines = slices.Concat(b.lines, []string{"", m.theme.Window(rule, 0, width)}, m.preview.draw(m, &paint.Box{}, width, spare).lines)
+	}
 	box.Ink = m.theme.Alert
 	box.Status = m.theme.Alert.Paint("? " + string(a.dialog.Kind))
 	if below := len(a.lines) - a.top - height; below > 0 {

@@ -5,7 +5,7 @@
 set -eu
 cd "$(dirname "$0")/../.."
 if [ "${1:-}" != on-display ]; then
-  exec xvfb-run --auto-servernum --server-args='-screen 0 2600x1600x24' sh internal/demo/screenshot.sh on-display
+  exec xvfb-run --auto-servernum --server-args='-screen 0 2400x1600x24' sh internal/demo/screenshot.sh on-display
 fi
 
 scratch=$(mktemp -d)
@@ -19,8 +19,8 @@ font_family JetBrains Mono
 font_size 16
 disable_ligatures always
 remember_window_size no
-initial_window_width 164c
-initial_window_height 32c
+initial_window_width 152c
+initial_window_height 30c
 window_padding_width 14
 allow_remote_control socket-only
 update_check_interval 0
