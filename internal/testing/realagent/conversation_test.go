@@ -35,7 +35,25 @@ func TestAdoptForkAndPlan(t *testing.T) {
 		if s.lastRequest().Recalls("in the fork") || s.View(s.id).Conversation == fork.Conversation {
 			t.Errorf("the original has heard %q", s.lastRequest().Prompts)
 		}
+		s.askAmongOthers()
 	})
+}
+
+// askAmongOthers asks while a turn is running, with another follow-up behind the question.
+func (s *session) askAmongOthers() {
+	s.T.Helper()
+	barrier := s.hold("before the question")
+	s.model.On("the question itself", model.Say("The quokka answers."))
+	s.send("before the question")
+	s.awaitModel(barrier)
+	s.send("the question itself", "--id", "question")
+	s.send("after the question")
+	asking := s.Start(s.Command("ask", s.id, "the question itself", "--id", "question"))
+	barrier.Release()
+	rig.Expect(s.T, "the reply", asking.Wait().Stdout, "The quokka answers.\n")
+	s.awaitQueueTaken()
+	s.await(board.StateIdle)
+	rig.Expect(s.T, "hits for the reply", len(rig.JSON[[]api.Hit](s.Rig, "search", "quokka")[0]), 1)
 }
 
 // awaitQueueTaken gives a slow start a deadline apart from that of the turn.
