@@ -51,7 +51,7 @@ func (k PassageKind) Said() bool {
 func (p Passage) Subject() string { return p.View.String() + p.Item.String() }
 
 func (tx *tx) keep(p Passage) {
-	if p.At = tx.Now; !blank(p.Text) || !p.Kind.Said() {
+	if p.At = tx.Now; !blank(p.Text) || p.Revises || !p.Kind.Said() {
 		tx.Changes.Passages = append(tx.Changes.Passages, p)
 	}
 }

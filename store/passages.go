@@ -38,7 +38,7 @@ func (s *Store) Reply(to board.MessageID) (board.Passage, error) {
 func (s *Store) Passage(id board.PassageID) (board.Passage, error) {
 	found, err := passages.read(s.reader, "WHERE id = ? AND text <> ''", id)
 	if len(found) == 0 {
-		return board.Passage{}, cmp.Or(s.failure("read", err), error(board.Refuse(board.NotFound, "that text has since been changed or pruned")))
+		return board.Passage{}, cmp.Or(s.failure("read", err), board.Refuse(board.NotFound, "that text has since been changed or pruned"))
 	}
 	return *found[0], nil
 }

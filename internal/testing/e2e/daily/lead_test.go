@@ -39,7 +39,7 @@ func TestAskPrintsTheReplyOfItsOwnTurn(t *testing.T) {
 	expect(w, "exit code", slow.Wait().Code, 1)
 	w.expectIn(slow.Wait().Stderr, "turn was interrupted")
 
-	mute := w.Run("ask", w.Idle(rig.Generic), "mine")
+	mute := w.Run("ask", w.Idle(rig.Generic), "mine", "--file", w.Write("notes.txt", "text"))
 	expect(w, "what a program that reports no reply gives", []any{mute.Code, mute.Stdout}, []any{0, ""})
 	w.expectIn(mute.Stderr, "reported no reply")
 }
