@@ -15,20 +15,20 @@
 //
 //	run.go                starts and ends the program
 //	model.go              the model, Update and settle
-//	machines*.go          which machine's model handles what
+//	machines*.go          other machines: their models, links, lines and notifications
 //	mode.go               the stack of modes, and what a mode can be
 //	input.go, mouse.go    where a key, a paste or a click goes
 //	keys_*.go             the key table: its type, its bindings, and remapping
 //	request.go            commands to the coordinator, and quitting
 //	io*.go                machine and terminal, and the real ones
-//	memory*.go, drafts.go what board.json keeps for the next board
+//	memory*, drafts*.go   what board.json keeps for the next board
 //	serial_queue.go       commands that must run in order
 //
 // What keys do:
 //
 //	actions_*.go  to a view, a dialog, a WorkItem, a branch, or several marked rows
 //	shown.go      approving and merging only what the person has seen
-//	attach.go     lending the terminal to a session, an editor or a shell
+//	attach*.go    lending the terminal to a session, an editor or a shell
 //	attention.go  the next row that needs the person, the title and the bell
 //
 // The screen:

@@ -66,12 +66,13 @@ func TestAFarSessionCannotAskAnythingOfTheTerminal(t *testing.T) {
 func TestWhatIsLeftOutOfAnyBytesLeavesNothingToAnswer(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 3000 {
-		var sent string
+		var scraps []string
 		for range 6 {
 			sequence := asking[random.IntN(len(asking))]
 			from := random.IntN(len(sequence)) * random.IntN(2)
-			sent += sequence[from : from+1+random.IntN(len(sequence)-from)]
+			scraps = append(scraps, sequence[from:from+1+random.IntN(len(sequence)-from)])
 		}
+		sent := strings.Join(scraps, "")
 		got := drawn(sent)
 		asked := func([]byte) { t.Fatalf("%q gave %q, which is answered", sent, got) }
 		_, _ = vt.New(10, 2, vt.Options{Reply: asked}).Write([]byte(got))
