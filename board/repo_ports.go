@@ -1,7 +1,7 @@
 package board
 
 import (
-	"hash/fnv"
+	"crypto/sha256"
 	"iter"
 	"strconv"
 )
@@ -38,6 +38,8 @@ type portHolder struct {
 	worktree bool
 	port     int
 }
+
+func (h portHolder) covers(dir string) bool { return h.dir == dir || h.worktree && under(dir, h.dir) }
 
 // portHolders are the live rows, and the worktrees that an item has beside its own.
 func (s *State) portHolders() iter.Seq[portHolder] {
@@ -77,14 +79,13 @@ func (s *State) portFor(dir string) (port int) {
 			continue
 		}
 		taken[block] = true
-		if (h.dir == dir || h.worktree && under(dir, h.dir)) && (port == 0 || h.port < port) {
+		if h.covers(dir) && (port == 0 || h.port < port) {
 			port = h.port
 		}
 	}
-	hash := fnv.New32a()
-	hash.Write([]byte(dir))
+	hash := sha256.Sum256([]byte(dir))
 	for i := 0; port == 0 && i < MaxPortBlocks; i++ {
-		if block := (int(hash.Sum32()%MaxPortBlocks) + i) % MaxPortBlocks; !taken[block] {
+		if block := (int(hash[0])<<8 + int(hash[1]) + i) % MaxPortBlocks; !taken[block] {
 			port = firstPort + block*PortsPerWorktree
 		}
 	}
@@ -101,7 +102,7 @@ func (s *State) givePorts(p *Ports, dir string) {
 // reclaimPorts is for a row that is about to leave the archive, where its block may have been given away.
 func (s *State) reclaimPorts(p *Ports, dir string) {
 	for h := range s.portHolders() {
-		if h.port == p.First && h.dir != dir && !(h.worktree && under(dir, h.dir)) {
+		if h.port == p.First && !h.covers(dir) {
 			p.First = 0
 		}
 	}

@@ -114,7 +114,7 @@ func (c OpenSidecar) apply(tx *tx) error {
 		return err
 	}
 	if old == nil {
-		v.Name, v.Environment = tx.state.freeName(string(c.Sidecar)+"-"+c.Owner.String()), c.Environment
+		v.Name, v.Environment = tx.state.freeName(string(c.Sidecar)+"-"+c.String()), c.Environment
 		tx.addView(v)
 	} else {
 		program := v.Program
@@ -185,8 +185,8 @@ func (tx *tx) serve(v *View, served bool) {
 func (tx *tx) endSidecar(v *View) {
 	tx.serve(v, false)
 	ending := v.Session.Ending
-	byItself := ending == EndExited || ending == EndCrashed || ending == EndKilled
-	if v.Sidecar.Kind != "" && !v.Session.Again && ending != EndUnborn && !(byItself && v.Sidecar.Kind == SidecarServer) {
+	telling := ending == EndUnborn || v.Sidecar.Kind == SidecarServer && (ending == EndExited || ending == EndCrashed || ending == EndKilled)
+	if v.Sidecar.Kind != "" && !v.Session.Again && !telling {
 		tx.archive(v)
 	}
 }
