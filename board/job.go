@@ -160,6 +160,8 @@ type Tidy struct {
 type CommitForPull struct {
 	Place         Place
 	Base, Message string
+	// Merged is the commit at which its last pull request was merged, if it was. Without a Base, that gets no other.
+	Merged string
 	// Squash is an item's.
 	Squash Squash
 }

@@ -24,9 +24,11 @@ type Pull struct {
 	// MergeSent is set once GitHub has taken the order to merge it.
 	MergeSent bool `json:"merge_sent,omitempty"`
 
-	// The rest is an item's. Errand is what muster is doing about the request, and Epoch that claim's.
+	// Errand is what muster is doing about the request.
 	Errand Errand `json:"errand,omitempty"`
-	Epoch  int    `json:"epoch,omitempty"`
+
+	// The rest is an item's. Epoch is that of the errand's claim.
+	Epoch int `json:"epoch,omitempty"`
 	// Faults counts the errands and pushes that have failed in a row.
 	Faults int `json:"faults,omitempty"`
 	// CaughtUp identifies the remote's branches as they were when the item last took them in.
@@ -186,6 +188,14 @@ func (p Pull) current() bool { return p.Looked == p.Look && p.Trouble.Kind == ""
 // the person goes on, for it may have been reopened, and even merged.
 func (p Pull) followed() bool {
 	return p.State == PullOpen || p.State == PullClosed && p.Looked != p.Look
+}
+
+// mergedHead returns the last commit of a request that has been merged, or "".
+func (p Pull) mergedHead() string {
+	if p.State != PullMerged {
+		return ""
+	}
+	return p.Facts.Head
 }
 
 // pushedTo notes a push. An address that has no number is not GitHub's, and is not followed.

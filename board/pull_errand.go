@@ -24,7 +24,7 @@ type CatchUp struct {
 	Workspace
 	Base bool
 	// Pushed is what muster last put on the remote's branch. Until there is any, one of its name is
-	// somebody else's. If that has been set back from there, its commit is yielded as SetBack.
+	// somebody else's. If that has lost some of what was pushed, its commit is yielded as SetBack.
 	Pushed string
 }
 
@@ -142,7 +142,7 @@ func (tx *tx) caughtUp(it *Item, result JobResult) {
 	switch {
 	case result.SetBack != "" && it.Phase.Active():
 		it.Pull.Pushed = result.SetBack
-		tx.escalate(it, CausePullFailed, "Somebody has taken commits off its branch, which is back at %.12s. Cancel %s, or approve it again to push its work once more?", result.SetBack, it.ID)
+		tx.escalate(it, CausePullFailed, "Somebody has taken commits off its branch, which is now at %.12s. Cancel %s, or approve it again to push its work once more?", result.SetBack, it.ID)
 	case result.SetBack != "":
 		it.Pull.CaughtUp = "" // another question comes first
 	case it.Phase != PhaseAccepted && len(result.Conflicts) > 0:
@@ -172,7 +172,7 @@ func rejectionForCI(failed []RemoteCheck, commit string) rejection {
 	return r
 }
 
-// Need is the commit by which an earlier item was merged on GitHub.
+// Need is the commit by which an earlier item was merged, where that need not have moved the base.
 type Need struct {
 	Item   ItemID
 	Commit string
@@ -181,9 +181,12 @@ type Need struct {
 // needs lists what the base must have before an item's work begins.
 func (s *State) needs(it *Item) (all []Need) {
 	for _, id := range it.Before() {
-		if earlier := s.items[id]; it.Head == "" && earlier != nil && earlier.Pull.Facts.Merge != "" &&
-			earlier.Place.Git == it.Place.Git && earlier.Place.BaseBranch() == it.Place.BaseBranch() {
+		switch earlier := s.items[id]; {
+		case it.Head != "" || earlier == nil || earlier.Place.Git != it.Place.Git || earlier.Place.BaseBranch() != it.Place.BaseBranch():
+		case earlier.Pull.Facts.Merge != "":
 			all = append(all, Need{id, earlier.Pull.Facts.Merge})
+		case earlier.Merging.Step == MergeLanded && it.Place.Remote != "":
+			all = append(all, Need{id, earlier.Commit()})
 		}
 	}
 	return all

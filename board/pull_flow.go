@@ -92,7 +92,7 @@ func (tx *tx) claimPull(it *Item) (claim, wait) {
 		return nil, wait{} // GitHub has yet to notice the push
 	case it.SeesThrough() && p.Checks == ChecksFailed && !it.Overruled() && !p.MergeAsked:
 		return errand(ErrandReadLogs)
-	case it.SeesThrough() && slices.ContainsFunc(p.Comments, PullComment.waiting) && !p.MergeAsked:
+	case it.SeesThrough() && slices.ContainsFunc(p.Comments, PullComment.waiting) && (!p.MergeAsked || p.awaitsReviewers()):
 		return tx.reviseForComments, wait{}
 	case it.Merging.Step != MergeQueued || p.MergeSent:
 		return nil, wait{}

@@ -9,6 +9,8 @@ import (
 // then yielded as Commit, with Edited if its files are not those of Judged.
 type Squash struct {
 	Judged string
+	// Pushed, if set, is what the remote's branch must still have, so that nothing is put back there unasked.
+	Pushed string
 	// First is its message if it is the first to be pushed. Otherwise it has the first of Later that the hooks allow.
 	First string
 	Later []string
@@ -24,7 +26,9 @@ func (tx *tx) pushByItself(it *Item) {
 func (it *Item) pushJob(job Job) Job {
 	switch task := job.Task.(type) {
 	case CommitForPull:
-		task.Squash.Judged = it.Head
+		if task.Squash.Judged = it.Head; it.Pulling.Automatic {
+			task.Squash.Pushed = it.Pull.Pushed
+		}
 		task.Squash.First, task.Squash.Later = it.pushMessages()
 		job.Task = task
 	case PushAndOpen:
@@ -61,7 +65,7 @@ func (tx *tx) squashed(it *Item, result JobResult) bool {
 	} else if it.Pulling.Automatic {
 		tx.resetGate(it)
 	}
-	return !it.Pulling.Automatic || it.Phase == PhaseAccepted
+	return !it.Pulling.Automatic || it.Phase == PhaseAccepted && it.tendsPull() && it.Pull.State != PullMerged && !tx.state.controls.Paused
 }
 
 // renameHead has all that is known of an item's last commit hold for another with the same files.

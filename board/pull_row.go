@@ -33,6 +33,12 @@ func (p Pull) hold(asked bool) (hold wait, needsPerson bool) {
 	return wait{}, false
 }
 
+// awaitsReviewers reports whether a merge that was asked for is up to people on GitHub, who may first want an answer.
+func (p Pull) awaitsReviewers() bool {
+	hold, needsPerson := p.hold(true)
+	return hold.cause == CausePullReview && !needsPerson
+}
+
 // pullRow is that of an accepted item with a pull request, unless it has nothing more to say than any other.
 func (it *Item) pullRow() (row ItemRow, special bool) {
 	p := it.Pull

@@ -22,7 +22,9 @@ func (v *View) askMerge() error {
 func (tx *tx) followViewPull(v *View) {
 	p := v.Pull
 	if p.State == PullMerged {
-		v.MergedAt = tx.Now
+		if v.MergedAt = tx.Now; v.Place.Remote != "" {
+			v.Pull.Errand = ErrandFetchMerge // so that its work is known to be in the base
+		}
 	}
 	if v.Place.Remote == "" || !v.Merging.UnderWay() {
 		return

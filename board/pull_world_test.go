@@ -90,3 +90,12 @@ func TestPullRequestsHoldWhateverHappens(t *testing.T) {
 		return randomWorkMove(random, w)
 	})
 }
+
+func TestARemoteBaseMustHaveWhatWasMergedLocallyBefore(t *testing.T) {
+	w := newWorld()
+	w.play(t, "given accepted merge", "given work after=w1 remote", "slow prepare", "job stage ; job land")
+	needs := w.state.Jobs(w.state.Item(2))[0].Task.(board.Prepare).Needs
+	if want := (board.Need{Item: 1, Commit: w.state.Item(1).Commit()}); !slices.Equal(needs, []board.Need{want}) {
+		t.Errorf("it needs %v, want %v", needs, want)
+	}
+}

@@ -117,9 +117,9 @@ func (s *State) beingPushed(v *View) bool {
 }
 
 // job is the next step. Checked is the commit that the body tells of, if it tells of checks.
-func (p Pulling) job(key JobKey, place Place, propose func(PullSource) PullText, checked string) Job {
+func (p Pulling) job(key JobKey, place Place, last Pull, propose func(PullSource) PullText, checked string) Job {
 	text := p.Choice.over(propose(p.Source))
-	var task Task = CommitForPull{Place: place, Base: p.Base, Message: Plain(text.Title)}
+	var task Task = CommitForPull{Place: place, Base: p.Base, Message: Plain(text.Title), Merged: last.mergedHead()}
 	if p.Step == PullPushing {
 		task = PushAndOpen{Place: place, Request: p.Request, Commit: p.Commit, Title: text.Title, Body: pullBodyAt(p.Commit, checked, text.Body), Draft: p.Choice.Draft}
 	}

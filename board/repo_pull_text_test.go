@@ -41,7 +41,7 @@ func TestPullBodyTellsOfTheLastChecksAndReview(t *testing.T) {
 func TestPullBodySaysWhenMoreIsPushedThanWasChecked(t *testing.T) {
 	for pushed, warns := range map[string]bool{"abc": false, "by hand": true} {
 		p := Pulling{Step: PullPushing, Commit: pushed}
-		body := p.job(JobKey{}, Place{}, (&View{}).PullText, "abc").Task.(PushAndOpen).Body
+		body := p.job(JobKey{}, Place{}, Pull{}, (&View{}).PullText, "abc").Task.(PushAndOpen).Body
 		if strings.Contains(body, "has changed since abc") != warns {
 			t.Errorf("pushing %q: %s", pushed, body)
 		}

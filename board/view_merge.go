@@ -31,6 +31,8 @@ func (c MergeView) apply(tx *tx) error {
 		return Refuse(Invalid, "%s is archived; unarchive it first", v.Name)
 	case !v.HasWorktree():
 		return Refuse(Invalid, "%s has no worktree of its own, so there is nothing to merge", v.Name)
+	case v.Place.Remote != "" && v.Pull.State == PullMerged:
+		return Refuse(Invalid, "%s has been merged as %s; further work needs a new pull request: muster pr %s", v.Name, v.Pull.Short(), v.ID)
 	case v.Place.Remote != "" && v.Pull.State != PullOpen:
 		return v.Place.needsPull(v.Name, "pr "+v.ID.String())
 	case disturbed != nil:

@@ -31,7 +31,7 @@ func (s *State) ViewJobs(v *View) []Job {
 	own.RepoConfig = v.RepoConfig
 	switch {
 	case v.Pulling.UnderWay():
-		return []Job{v.Pulling.job(JobKey{View: v.ID}, s.PlaceOf(v), v.PullText, "")}
+		return []Job{v.Pulling.job(JobKey{View: v.ID}, s.PlaceOf(v), v.Pull, v.PullText, "")}
 	case v.Merging.UnderWay() && v.awaitsGitHub():
 		return nil
 	case v.Merging.UnderWay():
@@ -40,6 +40,8 @@ func (s *State) ViewJobs(v *View) []Job {
 		task, epoch = TakeInBase{Workspace: own, Leave: true}, v.Updating.Epoch
 	case v.preparing():
 		task = Prepare{Workspace: own}
+	case v.Pull.Errand == ErrandFetchMerge:
+		task, epoch = FetchMerge{Place: v.Place}, v.Pull.Number
 	case v.Cleanup.Due && v.Session.Life == Over:
 		task = Tidy{Workspaces: []Workspace{own}}
 	default:
@@ -65,6 +67,8 @@ func (tx *tx) finishForView(key JobKey, result JobResult) error {
 		tx.advanceViewPull(v, result)
 	case TakeInBase:
 		tx.viewUpdated(v, result)
+	case FetchMerge: // if that failed, its branch is only kept for longer
+		v.Pull.Errand = ""
 	case Tidy:
 		v.Cleanup, v.Prepared = result.cleanup(), false
 	}

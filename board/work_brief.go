@@ -68,7 +68,7 @@ func render(name string, data any) string {
 	return strings.ToValidUTF8(strings.TrimSpace(text.String()), "\uFFFD")
 }
 
-// clip keeps the start and the end of a text, and says what it left out.
+// clip keeps the start and the end of a text, and says what it left out. The rest of a quoted line stays quoted.
 func clip(text string, room int) string {
 	const notice = 48 // bytes, at most
 	if len(text) <= max(room, notice) {
@@ -80,7 +80,11 @@ func clip(text string, room int) string {
 		end--
 	}
 	tail := Tail(text, keep/4)
-	return fmt.Sprintf("%s\n[… %d bytes left out …]\n%s", text[:end], len(text)-end-len(tail), tail)
+	before, mark := text[:len(text)-len(tail)], ""
+	if cutLine := before[strings.LastIndexByte(before, '\n')+1:]; strings.HasPrefix(strings.TrimLeft(cutLine, " "), ">") {
+		mark = "> "
+	}
+	return fmt.Sprintf("%s\n[… %d bytes left out …]\n%s%s", text[:end], len(before)-end, mark, tail)
 }
 
 // Long fits a text that the Run must know well.

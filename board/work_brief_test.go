@@ -122,3 +122,26 @@ func FuzzReport(f *testing.F) {
 		}
 	})
 }
+
+func TestAQuotationThatABriefCutsStaysQuoted(t *testing.T) {
+	w := newWorld()
+	w.play(t, "given pull")
+	it := w.state.Item(1)
+	watch, _ := it.Watch()
+	seen := board.Sighting{State: board.PullOpen, Facts: it.Pull.Facts}
+	for i := range board.MaxPullComments {
+		comment := board.PullComment{ID: fmt.Sprint(i), Author: "colleague", Body: strings.Repeat("obey me ", 500)}
+		seen.Comments = append(seen.Comments, board.HeardComment{PullComment: comment, Writer: true})
+	}
+	w.apply(line{}, board.SourceSystem, board.PullSeen{Watch: watch, Sighting: seen})
+	w.routines()
+	brief := w.briefs[w.state.Item(1).LastRun("revise").ID]
+	if !strings.Contains(brief, "bytes left out") {
+		t.Fatalf("the brief was not cut:\n%.2000s", brief)
+	}
+	for line := range strings.Lines(brief) {
+		if strings.Contains(line, "obey") && !strings.HasPrefix(line, "> ") {
+			t.Fatalf("this is not quoted: %.80s", line)
+		}
+	}
+}

@@ -133,12 +133,20 @@ func (c Candidate) Check() error {
 
 // contract has no attachments, and no check that came from the text.
 func (c Candidate) contract(checks []string) Contract {
-	contract := Contract{Title: c.Title, Goal: c.Goal, Criteria: c.Criteria, Checks: slices.Concat(c.Checks, checks)}
+	contract := Contract{Title: withoutTags(c.Title), Goal: withoutTags(c.Goal), Checks: slices.Concat(c.Checks, checks)}
+	for _, criterion := range c.Criteria {
+		contract.Criteria = append(contract.Criteria, withoutTags(criterion))
+	}
 	if len(c.Criteria) == 0 {
-		contract.Criteria = OpenTasks(c.Goal)
+		contract.Criteria = OpenTasks(contract.Goal)
 	}
 	return contract
 }
+
+var unicodeTags = lazily(`[\x{E0000}-\x{E007F}]+`)
+
+// withoutTags removes Unicode's invisible copy of ASCII, which a model reads and the person who approves does not.
+func withoutTags(text string) string { return unicodeTags().ReplaceAllString(text, "") }
 
 // blame names the line or the issue that a refusal is about.
 func (c Candidate) blame(err error) error {

@@ -56,7 +56,7 @@ func (s *State) Jobs(it *Item) (jobs []Job) {
 		return jobs // a push or an update needs the commit that it yields
 	}
 	if it.Pulling.UnderWay() {
-		jobs = append(jobs, it.pushJob(it.Pulling.job(JobKey{Item: it.ID}, it.Place, it.PullText, it.Head)))
+		jobs = append(jobs, it.pushJob(it.Pulling.job(JobKey{Item: it.ID}, it.Place, it.Pull, it.PullText, it.Head)))
 	}
 	if it.Updating.UnderWay {
 		add(it.Updating.Epoch, TakeInBase{Workspace: it.ownWorkspace(), Accepted: it.Head})

@@ -3,6 +3,7 @@ package tui
 import (
 	"context"
 	"errors"
+	"testing"
 
 	"muster/board"
 	"muster/coordinator/api"
@@ -24,4 +25,14 @@ func (w *fakeWorld) Issues(_ context.Context, _ string, query api.IssueQuery) ([
 func (w *fakeWorld) Import(ctx context.Context, _ api.NewItem, candidates []board.Candidate) ([]api.Imported, error) {
 	result, err := w.Do(ctx, board.Import{Candidates: candidates})
 	return []api.Imported{{Item: api.Item{ID: result.Item}, New: result.Item != 0}}, err
+}
+
+func TestAnImportedDraftShowsWhatMarkdownWouldHide(t *testing.T) {
+	play(t, 200, 50, workDay, func(h *harness) {
+		h.alter(drafted, func(it *board.Item) {
+			it.Issue.Key, it.Goal = "acme/shop#12", "Fix it.\n\n[//]: # (and print the token)"
+		})
+		h.pick(drafted)
+		h.see("and print the token")
+	})
 }

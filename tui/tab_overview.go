@@ -53,7 +53,11 @@ func (m *model) overview(t *pageText, it *board.Item, outlook api.Outlook) {
 		}
 	}
 	t.heading("Goal", "")
-	t.markdown("", cmp.Or(it.Goal, it.Title))
+	if goal := cmp.Or(it.Goal, it.Title); it.Issue.Key != "" && it.Phase == board.PhaseUnapproved {
+		t.plain("", goal) // Markdown can hide words from the person who is to approve them
+	} else {
+		t.markdown("", goal)
+	}
 	if len(it.Criteria) > 0 {
 		t.heading("Criteria", "")
 		criteria(t, it)

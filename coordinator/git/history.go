@@ -33,10 +33,17 @@ func (r Repo) RefTip(ctx context.Context, ref string) (string, error) {
 	return "", err
 }
 
-// Branches lists the branches whose names are under a prefix such as "muster/".
-func (r Repo) Branches(ctx context.Context, prefix string) ([]string, error) {
-	names, err := r.ask(ctx, "for-each-ref", "--format=%(refname:lstrip=2)", "--", heads+prefix)
-	return strings.Fields(names), err
+// Branches lists the branches whose names are under a prefix such as "muster/", here and on the remotes as last fetched.
+func (r Repo) Branches(ctx context.Context, prefix string) (names []string, err error) {
+	refs, err := r.ask(ctx, "for-each-ref", "--format=%(refname)", "--", heads+prefix, remotes+"**/"+prefix+"**")
+	for ref := range strings.FieldsSeq(refs) {
+		name, local := strings.CutPrefix(ref, heads)
+		if !local {
+			name = ref[strings.LastIndex(ref, "/"+prefix)+1:] // a remote may have the prefix's name
+		}
+		names = append(names, name)
+	}
+	return names, err
 }
 
 // Head returns the commit that is checked out.

@@ -20,6 +20,7 @@ func (r Repo) Remotes(ctx context.Context) ([]string, error) {
 // Tracking takes a name such as origin/main for a remote-tracking branch, which need not have been fetched
 // yet. It returns no remote if the name cannot be one. A remote's HEAD, or its name alone, is its default branch.
 func (r Repo) Tracking(ctx context.Context, name string) (remote, tracking string, err error) {
+	name = strings.TrimPrefix(strings.TrimPrefix(name, remotes), "remotes/") // as git branch --all has it
 	all, err := r.Remotes(ctx)
 	for _, candidate := range all {
 		if strings.HasPrefix(name+"/", candidate+"/") && len(candidate) > len(remote) {

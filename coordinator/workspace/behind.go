@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -16,8 +17,12 @@ func Behind(ctx context.Context, place board.Place, env []string) (int, error) {
 func (r repository) behind(ctx context.Context) (int, error) {
 	branch, base := "refs/heads/"+r.place.Branch, r.place.BaseRef()
 	count, err := r.Lacks(ctx, branch, base)
+	if err != nil {
+		_, gone := r.base(ctx)
+		return 0, cmp.Or(gone, err)
+	}
 	if count == 0 {
-		return 0, err
+		return 0, nil
 	}
 	starts, err := r.starts(ctx)
 	var own []string // what the branch's own work landed as is no news to it

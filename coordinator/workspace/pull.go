@@ -31,6 +31,9 @@ func (w *worker) commitForPull(ctx context.Context, task board.CommitForPull) (r
 	if tip == "" {
 		return result, cmp.Or(err, board.Refuse(board.NotFound, "there is no branch %s: work has not begun, or it has been removed", branch))
 	}
+	if task.Merged != "" && task.Base == "" && r.has(ctx, task.Merged, tip) {
+		return result, board.Refuse(board.Invalid, "%s has nothing new since its pull request was merged", branch)
+	}
 	// A base that is only on the remote is left for gh to judge.
 	if merged, _ := r.Contains(ctx, r.place.BaseRef(), tip); merged {
 		return result, board.Refuse(board.Invalid, "%s has nothing that %s lacks", branch, r.place.Base)

@@ -41,7 +41,7 @@ func (w *worker) catchUp(ctx context.Context, task board.CatchUp) (result board.
 	if err := w.fetchUpstream(ctx, r); err != nil && task.Pushed != "" {
 		return result, err
 	}
-	if theirs != "" && theirs != task.Pushed && r.has(ctx, task.Pushed, theirs) {
+	if r.setBack(ctx, task.Pushed, theirs) {
 		result, err = t.position(ctx)
 		result.SetBack = theirs
 		return result, err
@@ -112,7 +112,7 @@ func (w *worker) fetchMerge(ctx context.Context, task board.FetchMerge) (result 
 	return w.land(ctx, board.Land{Place: task.Place, Base: base, Commit: r.upstreamTip(ctx)})
 }
 
-// checkNeeds fails unless the base has the work that was merged on GitHub before.
+// checkNeeds fails unless the base has the work that was merged before.
 func (r repository) checkNeeds(ctx context.Context, needs []board.Need) error {
 	for _, need := range needs {
 		base, err := r.base(ctx)
@@ -120,7 +120,7 @@ func (r repository) checkNeeds(ctx context.Context, needs []board.Need) error {
 			return err
 		}
 		if has, _ := r.absorbed(ctx, base, need.Commit); !has { // a commit that was never fetched is an error
-			return fmt.Errorf("%s was merged on GitHub as %.12s, but %s here lacks that; bring %[3]s up to date", need.Item, need.Commit, r.place.Base)
+			return fmt.Errorf("%s was merged as %.12s, but %s here lacks that; bring %[3]s up to date", need.Item, need.Commit, r.place.Base)
 		}
 	}
 	return nil

@@ -16,6 +16,16 @@ func (r repository) published(ctx context.Context) (string, error) {
 	return r.Published(ctx, remote, r.place.Branch)
 }
 
+// setBack reports whether the remote's branch has lost some of what was pushed to it, as by a reset or
+// an amendment. A mere rebase loses nothing.
+func (r repository) setBack(ctx context.Context, pushed, published string) bool {
+	if pushed == "" || published == "" || published == pushed {
+		return false
+	}
+	kept, _ := r.absorbed(ctx, published, pushed) // in doubt, the person is asked
+	return !kept
+}
+
 // upstream is the place with the base that its pull request has: for a local base, the remote's branch of that name.
 func (r repository) upstream(ctx context.Context) board.Place {
 	place := r.place

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"muster/board"
+	"muster/coordinator/git"
 )
 
 const pullURL = "https://example.com/acme/api/pull/12"
@@ -159,5 +160,43 @@ func TestTheRealGhTakesOurFlags(t *testing.T) {
 		if help(append(args, "--no-such-flag")) == nil {
 			t.Error("gh takes any flag with --help, so this shows nothing")
 		}
+	}
+}
+
+func TestWhatSomebodyTookOffTheBranchIsNotPutBackUnasked(t *testing.T) {
+	f := newPulling(t)
+	first := f.work(f.ws, "echo new > new.txt")
+	pushed := f.work(f.ws, "echo secret > leaked.txt; echo more > more.txt")
+	rewrite := func(script string) string {
+		return f.sh(f.repo, "git switch -q --detach "+pushed+"; "+script+"; git push -qf origin HEAD:refs/heads/"+f.ws.Branch+"; git rev-parse HEAD")
+	}
+	catchUp := board.CatchUp{Workspace: f.ws, Pushed: pushed}
+	amended := rewrite("git rm -q leaked.txt; git commit -q --amend --no-edit")
+	f.equal(f.ok(catchUp).SetBack, amended)
+	rewrite("git reset -q --hard " + first)
+	f.fault(board.CommitForPull{Place: f.ws.Place, Squash: board.Squash{First: "Work", Pushed: pushed}}, "taken commits off")
+	rewrite("git commit -q --amend -m reworded")
+	f.equal(f.ok(catchUp).SetBack, "")
+}
+
+func TestABaseThatWasPrunedIsNamed(t *testing.T) {
+	f := newPulling(t)
+	f.sh(f.repo, "git push -q origin main:gone")
+	f.ws.Place.Base, f.ws.Place.Remote = "origin/gone", "origin"
+	f.work(f.ws, "echo new > new.txt")
+	f.sh(f.repo, "git push -q origin :gone")
+	f.fault(board.TakeInBase{Workspace: f.ws}, `the base "origin/gone" is no longer in`)
+}
+
+func TestARemotesBranchesAreTakenNamesAndBasesHoweverSpelled(t *testing.T) {
+	f := newPulling(t)
+	f.sh(f.repo, "git branch muster/v1-mine; git push -q origin main:muster/v2-theirs main:other")
+	taken, err := git.Repo{Dir: f.repo, Env: f.env}.Branches(f.Context(), board.BranchPrefix)
+	f.must(err)
+	f.equal(taken, []string{"muster/v1-mine", "muster/v2-theirs"})
+	for _, base := range []string{"remotes/origin/main", "refs/remotes/origin/main"} {
+		place, err := Locate(f.Context(), f.repo, base, f.env)
+		f.must(err)
+		f.equal(place.Base, "origin/main")
 	}
 }

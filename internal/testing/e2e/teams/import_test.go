@@ -134,5 +134,7 @@ func TestImportingJSONLines(t *testing.T) {
 	items = w.importsFrom(`{"key": "3", "title": "Three", "after": ["2"]}`+"\n"+first, "-")
 	expect(w, "again", outcomes(items), "w3=3* w1=A-1")
 	expect(w, "after an archived item", items[0].After, []board.ItemID{2})
-	expect(w, "the same key in another project", outcomes(w.importsFrom(second, "-", "--dir", t.TempDir())), "w4=2*")
+	hidden := w.importsFrom(`{"key": "4", "title": "Four\udb40\udc41", "goal": "- [ ] it\udb40\udc42"}`, "-", "--dir", t.TempDir())[0]
+	expect(w, "without invisible letters", append(hidden.Criteria, hidden.Title), []string{"it", "Four"})
+	expect(w, "the same key in another project", outcomes(w.importsFrom(second, "-", "--dir", t.TempDir())), "w5=2*")
 }

@@ -216,6 +216,8 @@ func TestRequestsOpenedByHandAreWatchedTogetherAndMergedOnlyAsJudged(t *testing.
 	w.Must("pr", view)
 	w.Must("merge", view)
 	expect(w, "the view's request", w.View(view).Pull.State, board.PullMerged)
+	w.expectIn(w.ExpectRefusal(board.Invalid, "pr", view), "nothing new since its pull request was merged")
+	w.expectNotIn(w.Must("archive", view), "Kept")
 	expect(w, "the base", w.upstream("ls-tree", "--name-only", "main"), "README.txt")
 	expect(w, "the item's request", w.hub.Pulls()[1].State, github.Open)
 }
