@@ -41,7 +41,8 @@ linters:
         board-is-pure:
           files: ["**/board/*.go", "!$test"]
           list-mode: strict
-          allow: [bytes, cmp, encoding/json, errors, fmt, iter, maps, path, reflect, regexp, sync, slices, strconv, strings, time, unicode, crypto/sha256, encoding/hex, embed, text/template]
+          allow: [bytes, cmp, encoding/json, errors, fmt, iter, maps, path, reflect, regexp, sync, slices, strconv, strings, time, unicode, crypto/sha256, encoding/hex, embed, text/template,
+            github.com/yuin/goldmark/ast, github.com/yuin/goldmark/parser, github.com/yuin/goldmark/text, github.com/yuin/goldmark/util]
         only-the-coordinator-stores:
           files: ["!**/coordinator/**", "!**/store/**", "!**/internal/testing/bench/**"]
           deny:

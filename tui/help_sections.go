@@ -110,11 +110,11 @@ func (c helpColumn) grid(entries []helpEntry) (lines []string) {
 		cell = max(cell, c.Width(e.label+" "+e.brief)+2)
 	}
 	for some := range slices.Chunk(entries, max((c.width-1)/cell, 1)) {
-		line := "  "
+		var line strings.Builder
 		for _, e := range some {
-			line += c.Fit(e.label+" "+e.brief, cell)
+			line.WriteString(c.Fit(e.label+" "+e.brief, cell))
 		}
-		lines = append(lines, strings.TrimRight(line, " "))
+		lines = append(lines, "  "+strings.TrimRight(line.String(), " "))
 	}
 	return lines
 }
