@@ -73,16 +73,16 @@ func TestTheWholeOfALongCommandIsInSightBeforeItIsAllowed(t *testing.T) {
 	for _, size := range []board.Size{{Cols: 80, Rows: 24}, {Cols: 40, Rows: 24}, {Cols: 60, Rows: 15}} {
 		play(t, size.Cols, size.Rows, busyDay, func(h *harness) {
 			h.change(asking, asksToRun("d1", "rm "+strings.Join(files, " ")))
-			seen := h.screen()
+			seen := []string{h.screen()}
 			h.press("J")
-			seen += h.screen()
+			seen = append(seen, h.screen())
 			h.press("K")
 			for presses := 0; len(h.fake.chosen) == 0 && presses < 30; presses++ {
-				seen += h.screen()
+				seen = append(seen, h.screen())
 				h.press("y")
 			}
 			h.wantChosen(board.Choice{Dialog: "d1", Option: 1})
-			if at := slices.IndexFunc(files, func(file string) bool { return !strings.Contains(seen, file) }); at >= 0 {
+			if at := slices.IndexFunc(files, func(file string) bool { return !strings.Contains(strings.Join(seen, ""), file) }); at >= 0 {
 				t.Errorf("%v: %s was never in sight", size, files[at])
 			}
 			h.change(asking, works(""))

@@ -187,16 +187,17 @@ func (m *model) drawSide(area paint.Rect) block {
 		Status:   m.status(r),
 	}
 	var content block
-	if side, ok := find[sideMode](m); ok {
+	switch side, inSide := find[sideMode](m); {
+	case inSide:
 		if m.top() == side {
 			box.Ink = t.Accent
 		}
 		content = side.draw(m.owners[side], &box, inside.Width, inside.Height)
-	} else if m.asked != nil {
+	case m.asked != nil:
 		content = m.asked.draw(m, &box, inside.Width, inside.Height)
-	} else if m.firstPage != nil {
+	case m.firstPage != nil:
 		content = m.firstPage.draw(m, &box, inside.Width, inside.Height)
-	} else {
+	default:
 		content.lines = m.preview.draw(m, &box, inside.Width, inside.Height).lines
 		box.Position = cmp.Or(m.previewHint(inside.Width-t.Width(box.Status)-paint.LabelMargins), box.Position)
 	}

@@ -90,7 +90,7 @@ var (
 	// omission is a dialog's note that it leaves rows out.
 	omission = newPattern(`(?m)^ *(↑|↓|\[?…|\.\.\.) (first |last )?\+?\d+ (more )?lines?\b`)
 	// aboutAbove finds one that asks about what stands above it.
-	aboutAbove = newPattern(`(?m)^ *would you like to (proceed|make the following edits)\?`)
+	aboutAbove = newPattern(`(?m)^ *would\s+you\s+like\s+to\s+(proceed|make\s+the\s+following\s+edits)\?`)
 )
 
 func readDialog(t *vt.Terminal, reported State, calls openCalls, findTop topFinder) Dialog {

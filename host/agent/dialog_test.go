@@ -71,8 +71,8 @@ func TestDialogs(t *testing.T) {
 		{"codex", "a command that holds a dialog", nil, "› go\n  Would you like to run it?\n  $ rm x; echo '\n  Would you like to run it?\n  $ ls'" + codexNo,
 			"Would you like to run it?\n$ rm x; echo '\nWould you like to run it?\n$ ls' | >Yes, proceed+ | No-"},
 		{"codex", "a patch", []string{asks("apply_patch", `{"command":"*** Add File: /x.txt\n+hello"}`)},
-			"• Added\n  Would you like to make the following edits?\n  Destination: /x.txt" + codexNo,
-			"*** Add File: /x.txt\n+hello\nWould you like to make the following edits?\nDestination: /x.txt | >Yes, proceed+ | No-"},
+			"• Added\n  Would you like to make the following\n  edits?\n  Destination: /x.txt" + codexNo + "\n  Press enter",
+			"*** Add File: /x.txt\n+hello\nWould you like to make the following\nedits?\nDestination: /x.txt | >Yes, proceed+ | No-"},
 		{"codex", "a question", nil, "› go\n  Question 1/1\n  Which?\n\n  › 1. Red                warm\n    2. None of the above  Add notes",
 			"Question 1/1\nWhich? | >Red: warm | None of the above: Add notes_"},
 

@@ -66,7 +66,8 @@ func findMenu(rows []string, cols int) (m menu, found bool) {
 		m.top--
 	}
 	end := m.top
-	for ; within(end); end++ {
+	isHint := func(y int) bool { return numbered && indentOf(rows[y]) == column && numberAt(rows[y], column) == 0 }
+	for ; within(end) && !isHint(end); end++ {
 		text := strings.TrimSpace(rows[end])
 		switch last := len(m.options) - 1; {
 		case numbered && numberAt(rows[end], column) == last+2:

@@ -23,6 +23,8 @@ type answering struct {
 	due    time.Time
 	// movedFrom is where the pointer stood at the last arrow key.
 	movedFrom int
+	// repeated is set once an arrow key has seemed to be ignored. It may only be late.
+	repeated bool
 }
 
 // Answer gives the person's choice to the dialog that it names, and to no other.
@@ -71,19 +73,34 @@ func (m *Machine) endAnswer(err error) {
 // advanceAnswer is given a reading of the dialog that the answer names.
 func (m *Machine) advanceAnswer(seen agent.Dialog) {
 	answer := m.answering
+	if answer == nil {
+		return
+	}
+	unmoved := answer.movedFrom == seen.Selected
 	switch {
-	case answer == nil, answer.movedFrom == seen.Selected:
-	case answer.movedFrom == 0 && (m.flight != nil && !m.flight.written || !m.keysTaken()):
+	case m.flight != nil && !m.flight.written:
+	case !m.readAfter(m.listensAt()):
+	case unmoved && !m.readAfter(m.asking.keyed.Add(m.Timing.atOnce())):
+	case (answer.movedFrom == 0 || answer.repeated) && !m.keysTaken():
 	case answer.choice.Option == 0:
 		m.conclude(keys.Escape, "Escape")
 	case answer.choice.Option == seen.Selected:
 		m.conclude(keys.Enter, "Enter")
 	default:
-		answer.movedFrom = seen.Selected
+		answer.movedFrom, answer.repeated = seen.Selected, answer.repeated || unmoved
 		m.noteKey(false)
 		m.onKey(keys.Piece{Kind: keys.Other}, true)
 		m.port.Press("", seen.Toward(answer.choice.Option))
 	}
+}
+
+// listensAt is when the dialog takes keys. Claude Code ignores them for a moment after one has
+// opened, lest they were meant for its input box, and for longer as it starts.
+func (m *Machine) listensAt() time.Time {
+	if m.observed.activity == board.ActivityGreeting {
+		return m.asking.opened.Add(m.Timing.steady())
+	}
+	return m.asking.opened.Add(m.Timing.Settle)
 }
 
 // conclude presses the last key, which counts as the person's own. So a denial

@@ -36,12 +36,16 @@ func (s *stage) answer(words string) {
 }
 
 func TestAnswers(t *testing.T) {
-	asked := showing.after("status working; menu a; status blocked; wait 100ms")
+	asked := showing.after("status working; menu a; status blocked; wait 1s")
 	play(t, []scene{
 		{"a dialog is read once the screen shows it, and then costs nothing", showing, `
 			status working; status blocked; wait 1s => [turn], [dialog]
 			menu a; wait 100ms                      => #1 a
 			wait 1m; show                           => blocked by osc7501, no timer`},
+		{"one that has just opened would ignore a key", showing, `
+			status working; menu a; status blocked; wait 100ms => [turn], [dialog], #1 a
+			answer #1 1; wait 300ms                            =>
+			wait 200ms                                         => answered, ENTER, ok`},
 		{"allow", asked, `
 			answer #1 1 => answered, ENTER, ok
 			answer #1 1 => revision_conflict
@@ -94,10 +98,15 @@ func TestAnswers(t *testing.T) {
 			answer #1 3; answer #1 1 => DOWN, busy
 			keys Up                  => busy`},
 		{"a dialog that does not follow the keys", asked, `
-			answer #1 3; wait 10s => DOWN, busy`},
+			answer #1 3; wait 10s => DOWN, DOWN, DOWN, DOWN, busy`},
+		{"an arrow that was repeated may turn out to have been late", asked, `
+			answer #1 2 red; wait 2100ms => DOWN, DOWN
+			menu a 2; wait 100ms         =>
+			menu a 3; wait 500ms         => UP
+			menu a 2; wait 1s            => answered, red ENTER, ok`},
 		{"the session ends meanwhile", asked, `
 			answer #1 3; exits => DOWN, revision_conflict, [closing]`},
-		{"a program without an adapter is denied by its own option", reporter.after("status working; menu a 3; status blocked; wait 100ms"), `
+		{"a program without an adapter is denied by its own option", reporter.after("status working; menu a 3; status blocked; wait 1s"), `
 			answer #1 0 => answered, ENTER, ok`},
 		{"keys stay with the dialog that they began in", asked, `
 			keys x; output; wait 1s; takes #1 => #2 a, true

@@ -20,8 +20,8 @@ type asking struct {
 	shown agent.Dialog
 	// spent is set once it may have closed, and left once it is known to have.
 	spent, left bool
-	// since is when the wait for a reading began.
-	since time.Time
+	// since is when the wait for a reading began, and opened when that reading first showed.
+	since, opened time.Time
 	// latest is the last reading, which has been the same since steadySince.
 	latest      agent.Dialog
 	steadySince time.Time
@@ -137,6 +137,8 @@ func (m *Machine) reading() (seen agent.Dialog, patience time.Duration) {
 		return seen, 0
 	case len(seen.Options) > 0 && !seen.Partial:
 		return seen, lookDelay
+	case len(seen.Options) == 0 && len(a.shown.Options) > 0: // most likely it has closed, and the report is late
+		return seen, m.Timing.atOnce()
 	}
 	return seen, min(glanceDelay, m.Timing.Settle)
 }
@@ -174,6 +176,7 @@ func (m *Machine) openDialog(seen agent.Dialog) {
 		d.First = d.ID
 	}
 	a.open, a.shown, a.spent, a.left, a.readAt = d, seen, false, false, time.Time{}
+	a.opened = a.steadySince
 	m.record(board.Record{Kind: board.RecordDialog, Dialog: d})
 }
 
