@@ -129,8 +129,9 @@ func (m *Machine) reading() (seen agent.Dialog, patience time.Duration) {
 		reported.Dialog, reported.Detail = m.observed.dialog, m.observed.detail
 	}
 	seen, box := m.port.Dialog(reported), m.port.Look().Box
+	inField := seen.Selected > 0 && seen.Options[seen.Selected-1].Writes // which Gemini CLI draws like its box
 	switch {
-	case box == agent.BoxEmpty || box == agent.BoxText: // Codex holds a dialog back for a second after a key
+	case box == agent.BoxEmpty || box == agent.BoxText && !inField: // Codex holds a dialog back for a second after a key
 		a.spent, a.left = a.open.ID != "" && len(a.open.Options) > 0 || a.spent, len(a.open.Options) > 0 || a.left
 		return agent.Dialog{Dialog: board.Dialog{Kind: seen.Kind, Text: reported.Detail, Partial: true}}, m.Timing.atOnce()
 	case box == agent.BoxUnknown && m.Traits.Boxed:

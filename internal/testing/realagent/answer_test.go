@@ -37,6 +37,13 @@ func (s *session) awaitResult(text string) {
 	})
 }
 
+func (s *session) awaitPrompt(text string) {
+	s.T.Helper()
+	s.Await("the prompt "+text, func() bool {
+		return slices.ContainsFunc(s.model.Prompts(), func(prompt string) bool { return sameWords(prompt, text) })
+	})
+}
+
 // longCommand is taller than any screen here.
 func longCommand(file string) string {
 	return "touch " + file + strings.Repeat(" &&\ntrue 'and more'", 60) + " && touch " + file + "-end"
@@ -75,7 +82,7 @@ func (s *session) allowAndDeny() {
 	s.AwaitDialog(s.id, "touch denied")
 	s.ExpectRefusal(board.VersionConflict, "answer", s.id, "allow", "--dialog", first.ID)
 	s.Must("answer", s.id, "deny", "use the other folder")
-	s.Await("the reason", func() bool { return slices.Contains(s.model.Prompts(), "use the other folder") })
+	s.awaitPrompt("use the other folder")
 	s.await(board.StateIdle)
 	s.wantPrompts("make files", "use the other folder")
 	if !s.exists("allowed-end") || s.exists("denied") || !s.Message(s.id, behind).Paused {
@@ -99,7 +106,7 @@ func (s *session) answerOnTheBoard() {
 	s.pressOnBoard("touch by-key", "y")
 	s.AwaitDialog(s.id, "touch not-this")
 	s.pressOnBoard("touch not-this", "Eask first\r")
-	s.Await("the reason", func() bool { return slices.Contains(s.model.Prompts(), "ask first") })
+	s.awaitPrompt("ask first")
 	s.await(board.StateIdle)
 	if !s.exists("by-key") || s.exists("not-this") {
 		s.T.Fatalf("allowed: %t, denied: %t", s.exists("by-key"), s.exists("not-this"))
