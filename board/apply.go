@@ -50,6 +50,8 @@ type Result struct {
 	// OtherText is set if a [Send]'s key belongs to a message with another text,
 	// so that this one was not sent. It is not stored.
 	OtherText bool `json:"other_text,omitempty"`
+	// Repeated is set, by the coordinator, in the answer to a request that it has had before. It is not stored.
+	Repeated bool `json:"repeated,omitempty"`
 }
 
 // Err returns the refusal, if there was one.
@@ -83,6 +85,8 @@ type Outcome struct {
 	Notices []Notice
 	// Unstored changes are shown but need not be stored.
 	Unstored bool
+	// Repeated is set if the result is that of an earlier request with the same id.
+	Repeated bool
 
 	undo []func()
 }
@@ -104,7 +108,7 @@ func (o *Outcome) Undo() {
 // If it leaves the state [State.Lacking], nothing has been decided or changed.
 func (s *State) Apply(r Request) Outcome {
 	if first, repeated := s.results[r.ID]; repeated {
-		return Outcome{Result: first}
+		return Outcome{Result: first, Repeated: true}
 	}
 	if s.Need(Want{Answer: r.ID}); s.Lacking() {
 		return Outcome{}

@@ -67,5 +67,5 @@ func (s *shadow) recall() {
 
 // visible is an outcome without the means to undo it.
 func visible(o board.Outcome) board.Outcome {
-	return board.Outcome{Result: o.Result, Changes: o.Changes, Events: o.Events, Effects: o.Effects, Notices: o.Notices, Unstored: o.Unstored}
+	return board.Outcome{Result: o.Result, Changes: o.Changes, Events: o.Events, Effects: o.Effects, Notices: o.Notices, Unstored: o.Unstored, Repeated: o.Repeated}
 }

@@ -27,11 +27,7 @@ func gather[T any](ctx context.Context, a *app, ask func(context.Context, *api.C
 	far, errs := make([]T, len(others)), make([]error, len(others))
 	var asking sync.WaitGroup
 	for i, m := range others {
-		if status, silent := m.KnownSilent(); silent {
-			errs[i] = board.Refuse(board.Unreachable, "%s", status.Describe(m.Name))
-		} else {
-			asking.Go(func() { far[i], errs[i] = askInTime(ctx, m, ask) })
-		}
+		asking.Go(func() { far[i], errs[i] = askUnlessSilent(ctx, m, ask) })
 	}
 	var first T
 	var err error
@@ -61,6 +57,13 @@ func gatherRows[T any](ctx context.Context, a *app, ask func(context.Context, *a
 		}
 	}
 	return rows, err
+}
+
+func askUnlessSilent[T any](ctx context.Context, m *machines.Machine, ask func(context.Context, *api.Client) (T, error)) (none T, _ error) {
+	if status, silent := m.KnownSilent(); silent {
+		return none, board.Refuse(board.Unreachable, "%s", status.Describe(m.Name))
+	}
+	return askInTime(ctx, m, ask)
 }
 
 func askInTime[T any](ctx context.Context, m *machines.Machine, ask func(context.Context, *api.Client) (T, error)) (answer T, err error) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
@@ -142,6 +143,15 @@ func isUnreachable(err error) bool {
 	return board.CodeOf(err) == board.Unreachable
 }
 
+// warnOfRepeats is for a person who meant the same words anew.
+func (a *app) warnOfRepeats() {
+	for _, m := range a.machines.All() {
+		if m.Client().Repeated() {
+			fmt.Fprintf(os.Stderr, "muster: warning: %s already had this, from a command that failed as unreachable, so nothing was added; run it once more if you want it twice\n", m.Name)
+		}
+	}
+}
+
 func nameOf(m *machines.Machine) string {
 	if m == nil {
 		return "this machine"
@@ -156,6 +166,7 @@ func (a *app) routed(cmd *cobra.Command, args []string, act action) (err error) 
 	}
 	defer func() {
 		if !isUnreachable(err) {
+			a.warnOfRepeats()
 			return
 		}
 		if failed := a.machines.ExpectRepeat(); failed != nil {

@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"muster/board"
+	"muster/internal/machines"
 )
 
 // What is printed of another machine has "box/" before each id, and cannot act on the terminal.
@@ -55,7 +56,7 @@ func (e farError) Error() string { return e.text }
 func (e farError) Unwrap() error { return e.error }
 
 func (o *output) blame(err error) error {
-	if err == nil || o.machine == "" || board.CodeOf(err) == board.Unreachable || errors.As(err, new(farError)) {
+	if err == nil || o.machine == "" || board.CodeOf(err) == board.Unreachable || errors.As(err, new(farError)) || errors.As(err, new(machines.ErrorHere)) {
 		return err
 	}
 	if all, several := errors.AsType[failures](err); several {
@@ -89,13 +90,16 @@ func (o *output) encode(value any) ([]byte, error) {
 	var buffer bytes.Buffer
 	encoder := json.NewEncoder(&buffer)
 	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(value); err != nil || o.machine == "" {
+	if err := encoder.Encode(value); err != nil || !o.wary {
 		return bytes.TrimSpace(buffer.Bytes()), err
 	}
 	// JSON escapes only the first 32 control characters.
 	escaped := styleOrControl().ReplaceAllFunc(bytes.TrimSpace(buffer.Bytes()), func(control []byte) []byte {
 		return fmt.Appendf(nil, `\u%04x`, bytes.Runes(control)[0])
 	})
+	if o.machine == "" { // a whole that has far parts
+		return escaped, nil
+	}
 	return o.qualify(escaped, reflect.ValueOf(value), ""), nil
 }
 

@@ -52,7 +52,7 @@ func (a *app) listViews(ctx context.Context, words []string, all bool) ([]placed
 	return slices.DeleteFunc(views, func(row placed[api.View]) bool {
 		a.use(row.on)
 		v := row.value
-		text := strings.Join([]string{a.id(v.ID), v.Name, v.Summary, home.Abbreviate(v.Dir), v.Branch, v.Agent, v.Reference}, " ")
+		text := strings.Join([]string{a.id(v.ID), a.id(v.Name), v.Summary, home.Abbreviate(v.Dir), v.Branch, v.Agent, v.Reference}, " ")
 		return !filter.Allows(string(v.State), v.Group.Title()) || !filter.Finds(strings.ToLower(text))
 	}), err
 }

@@ -3,6 +3,8 @@ package cli
 import (
 	"context"
 	"errors"
+	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -72,11 +74,33 @@ type watch struct {
 	err    error
 }
 
-func (a *app) waitForSeveral(ctx context.Context, refs []string, states []board.ViewState, first bool, limit api.Limit) error {
-	watches, failed := eachRow(ctx, a, refs, func(ref string) (*watch, error) {
-		id, err := a.client.Find(ctx, ref)
-		return &watch{client: a.client, id: id, err: context.Canceled}, err
+// findWatches treats a silent machine as a list does, if the first of any machine's views will do.
+func (a *app) findWatches(ctx context.Context, refs []string, first bool) ([]placed[*watch], failures) {
+	rows, lost := each(refs, func(ref string) (placed[string], error) { return a.locate(ctx, ref, a.usual) })
+	dispensable := first && slices.ContainsFunc(rows, func(row placed[string]) bool { return row.on != rows[0].on })
+	watches, failed := eachPlaced(a, rows, func(ref string) (_ *watch, err error) {
+		w := &watch{client: a.client, err: context.Canceled}
+		find := func(ctx context.Context, client *api.Client) (board.ViewID, error) { return client.Find(ctx, ref) }
+		if dispensable && a.on != nil {
+			w.id, err = askUnlessSilent(ctx, a.on, find)
+		} else {
+			w.id, err = find(ctx, a.client)
+		}
+		return w, err
 	})
+	if !dispensable || len(watches) == 0 {
+		return watches, append(lost, failed...)
+	}
+	for _, err := range failed {
+		if isUnreachable(err) {
+			fmt.Fprintln(os.Stderr, "muster: warning: a view is left out:", board.Plain(err.Error()))
+		}
+	}
+	return watches, append(lost, slices.DeleteFunc(failed, isUnreachable)...)
+}
+
+func (a *app) waitForSeveral(ctx context.Context, refs []string, states []board.ViewState, first bool, limit api.Limit) error {
+	watches, failed := a.findWatches(ctx, refs, first)
 	if len(failed) > 0 {
 		return failed
 	}

@@ -88,7 +88,9 @@ func (c *coordinator) announce(batch []call, outcomes []board.Outcome) {
 			survive(func() { c.notify(notice) })
 		}
 		if call.answer != nil {
-			call.answer <- answer{result: outcomes[i].Result}
+			result := outcomes[i].Result
+			result.Repeated = outcomes[i].Repeated
+			call.answer <- answer{result: result}
 		} else {
 			delete(c.schedule.faults, call.request.Command)
 		}

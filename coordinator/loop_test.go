@@ -50,7 +50,9 @@ func TestCommandsThatArriveTogetherShareACommit(t *testing.T) {
 			person("a", board.Send{View: view, Text: "one"}),
 			person("c", board.Send{View: view, Text: "two"}),
 		)
-		if code := board.CodeOf(answers[1].result.Err()); code != board.NotFound || answers[2] != answers[0] {
+		repeat := answers[0]
+		repeat.result.Repeated = true
+		if code := board.CodeOf(answers[1].result.Err()); code != board.NotFound || answers[0].result.Repeated || answers[2] != repeat {
 			b.t.Errorf("the answers are %+v", answers)
 		}
 		if got := subscriber.next().Update.Changes.Messages; len(got) != 2 {

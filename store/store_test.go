@@ -109,7 +109,7 @@ func (f *filler) everything() (all board.Changes) {
 	for i, v := range all.Views {
 		v.Program.ByDefault = false
 		v.Session.Progress, all.Messages[i].View = "", v.ID
-		v.Session.Unresponsive, all.Answers[i].Result.OtherText = false, false
+		v.Session.Unresponsive, all.Answers[i].Result.OtherText, all.Answers[i].Result.Repeated = false, false, false
 	}
 	all.Forgotten, all.Briefs, all.Spent, all.Passages, all.Pruned = nil, nil, nil, nil, board.Rows{}
 	return all

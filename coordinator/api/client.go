@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"muster/board"
@@ -31,6 +32,8 @@ type Client struct {
 
 	mu   sync.Mutex
 	conn *Conn
+	// repeated is what [Client.Repeated] reports.
+	repeated atomic.Bool
 }
 
 // NewClient returns a client. It connects when it is first used.
@@ -81,7 +84,7 @@ func (c *Client) try(ctx context.Context, op Op, payload []byte, timeout time.Du
 	if len(payload) > wire.MaxRequest {
 		return Response{}, errTooLarge
 	}
-	for range maxTries {
+	for tried := range maxTries {
 		if c.conn == nil {
 			if c.conn, err = c.route.Connect(ctx, NeedStart); err != nil {
 				return Response{}, err
@@ -89,6 +92,10 @@ func (c *Client) try(ctx context.Context, op Op, payload []byte, timeout time.Du
 		}
 		if response, err = c.conn.exchange(ctx, op, payload, timeout); err == nil {
 			response.answered = response.Error == ""
+			if response.Repeated && tried == 0 { // after that, it may be this call's own first try
+				c.repeated.Store(true)
+			}
+			response.Repeated = false
 			return response, c.failure(response)
 		}
 		c.hangUp()

@@ -61,9 +61,13 @@ func (c *Client) encode(request Request) ([]byte, error) {
 
 // adds reports whether the request would make a second of something if it were made again.
 func (r Request) adds() bool {
-	return r.Op == OpStart || r.Op == OpAddItem ||
-		slices.Contains([]board.Kind{board.Send{}.Kind(), board.Say{}.Kind(), board.Note{}.Kind(), board.AskApproach{}.Kind()}, r.Kind)
+	return r.Op == OpStart || r.Op == OpAddItem || slices.Contains([]board.Kind{
+		board.Send{}.Kind(), board.AskApproach{}.Kind(), board.Say{}.Kind(), board.Note{}.Kind(), board.SendBack{}.Kind(), board.Retry{}.Kind(),
+	}, r.Kind)
 }
+
+// Repeated reports whether a request has added nothing, because it had arrived before a link broke under it.
+func (c *Client) Repeated() bool { return c.repeated.Load() }
 
 // callFar gives a request that adds something the id that it had when a link broke under it, even in another process.
 func (c *Client) callFar(ctx context.Context, far Far, request Request) (response Response, err error) {

@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"strings"
 	"testing"
+
+	"muster/board"
 )
 
 func TestAStrictRequestIsNeverUnderstoodInPart(t *testing.T) {
@@ -19,6 +21,14 @@ func TestAStrictRequestIsNeverUnderstoodInPart(t *testing.T) {
 		err := json.Unmarshal([]byte(request), new(Request))
 		if (err == nil) != (unknown == "") || err != nil && !strings.Contains(err.Error(), unknown) {
 			t.Errorf("%s: got %v, want a complaint of %q", request, err, unknown)
+		}
+	}
+}
+
+func TestWordsForAnAgentKeepTheirIDAcrossABreak(t *testing.T) {
+	for _, command := range []board.Command{board.Send{}, board.AskApproach{}, board.Say{}, board.Note{}, board.CommentOnItem(1, nil), board.Retry{}} {
+		if !(Request{Op: OpCommand, Kind: command.Kind()}).adds() {
+			t.Errorf("%s would be doubled if it were given again", command.Kind())
 		}
 	}
 }

@@ -49,12 +49,18 @@ func (m *Machine) Fetch(ctx context.Context, repo, branch string) (f Fetched, er
 	f = Fetched{Ref: m.Name + "/" + branch, Commit: commitOf(ctx, tracking)}
 	if own := commitOf(ctx, head); own == f.Commit {
 		f.Branch = branch
-	} else if commitOf(ctx, branch) == "" || own != "" && own == before {
+	} else if commitOf(ctx, branch) == "" || own != "" && own == before && mayMove(ctx, branch, own, f.Commit) {
 		if _, err := git(ctx, nil, "branch", "--force", "--no-track", "--", branch, f.Commit); err == nil { // it may be checked out
 			f.Branch = branch
 		}
 	}
 	return f, nil
+}
+
+// mayMove lets only muster's own branches be rewritten. The commits that any other would lose may have been made here.
+func mayMove(ctx context.Context, branch, from, to string) bool {
+	_, err := git(ctx, nil, "merge-base", "--is-ancestor", from, to)
+	return err == nil || strings.HasPrefix(branch, board.BranchPrefix)
 }
 
 // fetch joins git to the far side's upload-pack by a pair of sockets.

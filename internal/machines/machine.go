@@ -31,6 +31,8 @@ type Machine struct {
 	// kept is set while Keep runs, which then alone connects.
 	kept   bool
 	closed bool
+	// gaveUp is when a try was last left waiting. A command with several rows there waits only once.
+	gaveUp time.Time
 	// answered are the files that Identify has removed.
 	answered []string
 }
@@ -58,7 +60,7 @@ func (m *Machine) current() (_ *link, _ Status, mayConnect bool) {
 		default:
 		}
 	}
-	return m.link, m.status, !m.kept && !m.closed
+	return m.link, m.status, !m.kept && !m.closed && time.Since(m.gaveUp) > minSkip
 }
 
 // up returns a link that was working when last seen.
@@ -93,11 +95,15 @@ func (m *Machine) reconnect(ctx context.Context) (*link, Status) {
 	if status.Since = began; l == nil && before.State != "" {
 		status.Since = before.Since
 	}
-	if !errors.Is(ctx.Err(), context.Canceled) {
-		status = m.remember(status, time.Since(began))
+	took, calledOff := time.Since(began), errors.Is(ctx.Err(), context.Canceled)
+	if !calledOff {
+		status = m.remember(status, took)
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
+	if !calledOff && leftWaiting(status, took) {
+		m.gaveUp = time.Now()
+	}
 	if m.closed && l != nil {
 		l.Close()
 	}

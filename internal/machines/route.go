@@ -48,10 +48,15 @@ func (m *Machine) UserHome(ctx context.Context) (string, error) {
 	return over(ctx, m, func(l *relay.Link) (string, error) { return l.UserHome, nil })
 }
 
+// ErrorHere is a failure on this machine, in the course of a call to another.
+type ErrorHere struct{ error }
+
+func (e ErrorHere) Unwrap() error { return e.error }
+
 func (m *Machine) Carry(ctx context.Context, path string) (string, error) {
 	data, err := home.ReadAttachment(path)
 	if err != nil {
-		return "", err
+		return "", ErrorHere{err}
 	}
 	return over(ctx, m, func(l *relay.Link) (string, error) { return l.Put(ctx, filepath.Base(path), data) })
 }

@@ -29,6 +29,10 @@ type silence struct {
 	Way string `json:"way"`
 }
 
+func leftWaiting(status Status, took time.Duration) bool {
+	return status.State == Silent && took > slowFailure
+}
+
 func (m *Machine) silenceFile() string { return filepath.Join(m.home.Machine(m.Name), "silence.json") }
 
 func (m *Machine) way() string { return m.entry.SSH + textutil.CommandLine(m.entry.Via) }
@@ -61,7 +65,7 @@ func (m *Machine) remember(status Status, took time.Duration) Status {
 		status.Since = last.Status.Since
 	}
 	status.Since = status.Since.Round(0).UTC()
-	data, err := json.Marshal(silence{Status: status, At: time.Now(), Slow: status.State == Silent && took > slowFailure, Way: m.way()})
+	data, err := json.Marshal(silence{Status: status, At: time.Now(), Slow: leftWaiting(status, took), Way: m.way()})
 	if err == nil && os.MkdirAll(m.home.Machine(m.Name), home.DirMode) == nil {
 		_ = home.Write(m.silenceFile(), data)
 	}

@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"muster/board"
 	"muster/coordinator/api"
 	"muster/internal/testing/rig"
 )
@@ -51,9 +52,11 @@ func TestACommandThatIsRunAgainAfterABreakAddsNothingTwice(t *testing.T) {
 		rig.Expect(t, "the exit code without "+c.lost, broken.Code, 1)
 		rig.ExpectIn(t, "the error", broken.Stderr, "(unreachable)")
 		w.tamper.Store(nil)
-		rig.Expect(t, "the same command again", w.run(c.args...), rig.Result{Stdout: c.id + "\n"})
+		again := w.run(c.args...)
+		rig.Expect(t, "the same command again", rig.Result{Code: again.Code, Stdout: again.Stdout}, rig.Result{Stdout: c.id + "\n"})
+		rig.ExpectIn(t, "its warning", again.Stderr, "far already had this")
 	}
-	rig.Expect(t, "the same words, once they have been answered", w.run("send", "far/v1", "go on").Stdout, "far/m3\n")
+	rig.Expect(t, "the same words, once they have been answered", w.run("send", "far/v1", "go on"), rig.Result{Stdout: "far/m3\n"})
 	w.AwaitDrained(view, "go on", "go on", "go on")
 	rig.Expect(t, "views", len(w.Views()), 2)
 	rig.Expect(t, "items", len(rig.JSON[[]api.Item](w.Rig, "work", "ls")[0]), 1)
@@ -66,9 +69,9 @@ func TestWhatAMachineSaysIsOnlyText(t *testing.T) {
 	w.AwaitScreen(view, hidden)
 	w.AddItem(hidden)
 	clipboard := `\u001b]52;c;?\u0007\u009b6nxxxxx`
-	w.replace(hidden, clipboard, `"source":"user"`, `"source":"\b\b"`)
+	w.replace(hidden, clipboard, `"source":"user"`, `"source":"\b\b"`, "/muster.db", `/m\u009bdb`)
 	for _, args := range [][]string{
-		{"ls"}, {"ls", "--json"}, {"show", "far/v1"}, {"peek", "far/v1", "--ansi"}, {"events"}, {"digest"}, {"work", "ls"}, {"work", "show", "far/w1"}, {"pin", "far/v1"},
+		{"ls"}, {"ls", "--json"}, {"status", "--json"}, {"show", "far/v1"}, {"peek", "far/v1", "--ansi"}, {"events"}, {"digest"}, {"work", "ls"}, {"work", "show", "far/w1"}, {"pin", "far/v1"},
 	} {
 		result := w.run(args...)
 		rig.Expect(t, fmt.Sprint("the exit code of ", args, result), result.Code, 0)
@@ -97,4 +100,45 @@ func TestTheGreetingSaysWhichSideIsTooOld(t *testing.T) {
 	}
 	w.replace(`"file",`, "")
 	rig.ExpectIn(t, "a request that it cannot serve", w.run("work", "add", "Paint", "--machine", far, "--attach", w.own.Config).Stderr, "muster machines install far")
+}
+
+func TestASilentMachineIsWaitedForOnlyOnce(t *testing.T) {
+	w := newWorld(t)
+	w.AwaitState(w.Must("new", "--name", "fix", "--", "cat"), board.StateIdle)
+	rig.ExpectIn(t, "a list by a far name", w.run("ls", "far/fix").Stdout, "far/v1")
+	rig.ExpectIn(t, "a file that is missing here", w.run("send", "far/v1", "--file", "nothing").Stderr, "muster: the attachment")
+
+	config, err := os.ReadFile(w.own.Config)
+	w.Check(err)
+	tries := w.Scratch("tries")
+	config = fmt.Appendf(config, "machines.mute.via = ['/bin/sh', '-c', 'echo >>%s; sleep 1.1']\n", tries)
+	w.Check(os.WriteFile(w.own.Config, config, 0o600))
+	pinned := w.run("pin", "mute/v1", "far/v1", "mute/v2")
+	rig.Expect(t, "the exit code", pinned.Code, 1)
+	rig.ExpectIn(t, "the row in reach", pinned.Stdout, "far/v1")
+	first := w.run("wait", "mute/v1", "far/v1", "--any", "--state", "idle")
+	rig.Expect(t, "the first of the others", rig.Result{Code: first.Code, Stdout: first.Stdout}, rig.Result{Stdout: "far/v1 idle\n"})
+	rig.ExpectIn(t, "the warning", first.Stderr, "mute does not answer")
+	tried, err := os.ReadFile(tries)
+	w.Check(err)
+	rig.Expect(t, "tries", len(tried), 1)
+}
+
+func TestAFetchTakesNoCommitOffThePersonsBranch(t *testing.T) {
+	w := newWorld(t)
+	w.Commit("mine.txt", "mine\n")
+	view, clone := far+"/"+w.Must("new", "--", "cat"), w.Mkdir("clone")
+	w.Git("clone", "--quiet", w.Dir, clone)
+	w.Git("-C", clone, "switch", "--quiet", "--detach")
+	fetch := func() string {
+		cmd := w.plainClient("fetch", view)
+		cmd.Dir = clone
+		return w.Start(cmd).Wait().Stdout
+	}
+	rig.Expect(t, "the first fetch", fetch(), "main\n")
+	w.Commit("more.txt", "more\n")
+	rig.Expect(t, "a step forward", fetch(), "main\n")
+	w.Git("reset", "--quiet", "--hard", "HEAD~2")
+	rig.Expect(t, "a step back", fetch(), "far/main\n")
+	rig.Expect(t, "main here", w.Git("-C", clone, "show", "main:mine.txt"), "mine")
 }
