@@ -187,9 +187,9 @@ func (s *State) ActionDetail(it *Item, a *Action) string {
 		return Summarize(it.Waiting)
 	case a.askedByLead():
 		return SummarizeMarkdown(a.Question.Text)
-	case a.Status == ActionSucceeded || a.Status == ActionBlocked:
+	case r != nil && (a.Status == ActionSucceeded || a.Status == ActionBlocked): // an agent's words
 		return SummarizeMarkdown(a.Result)
-	case a.Stuck():
+	case a.Status == ActionSucceeded || a.Stuck():
 		return Summarize(a.Result)
 	}
 	return ""

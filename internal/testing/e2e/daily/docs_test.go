@@ -188,12 +188,13 @@ esac`)
 func (w world) makeViewsFor(example string) {
 	w.T.Helper()
 	for n := range lastID("v", example) {
-		if strings.Contains(example, fmt.Sprintf("answer v%d", n+1)) {
+		switch {
+		case strings.Contains(example, fmt.Sprintf("answer v%d", n+1)):
 			w.Script(script.Turn{Match: "migrate", Permission: "make migrate"})
 			w.AwaitDialog(w.Must("new", "--agent", rig.Claude, "migrate"), "make migrate")
-		} else if strings.Contains(example, fmt.Sprintf(" v%d", n+1)) {
+		case strings.Contains(example, fmt.Sprintf(" v%d", n+1)):
 			w.Idle(rig.Claude, "look around")
-		} else {
+		default:
 			w.Must("new", "--", "true")
 		}
 	}

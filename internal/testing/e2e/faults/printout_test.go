@@ -63,13 +63,16 @@ func atRest(listing any, moving []string) []any {
 	return slices.DeleteFunc(slices.Clone(listing.([]any)), func(row any) bool { return slices.Contains(moving, idOf(row)) })
 }
 
-// expectSame compares decoded JSON. Objects may have gained fields.
+// expectSame compares decoded JSON. Objects may have gained fields, and summaries lost Markdown's fences.
 func expectSame(t testing.TB, path string, got, was any) {
 	t.Helper()
 	switch was := was.(type) {
 	case map[string]any:
 		fields, _ := got.(map[string]any)
 		for name, value := range was {
+			if summary, ok := value.(string); ok && name == "summary" {
+				value = strings.NewReplacer("```json ", "", " ```", "").Replace(summary)
+			}
 			expectSame(t, path+"."+name, fields[name], value)
 		}
 	case []any:
