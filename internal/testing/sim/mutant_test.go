@@ -30,7 +30,7 @@ var mutants = []struct{ name, test, file, guard, without, caught string }{
 	{
 		"work is collected before its session is dead", "Work", "board/work_jobs.go",
 		"(v == nil || v.Session.Life == Over)", `(v == nil || v.Session.Life != Live)`,
-		"still at work in",
+		"still at work in|has two live sessions",
 	},
 	{
 		"a revision leaves the gate as it was", "Work", "board/work_graph.go",

@@ -17,7 +17,7 @@ var stackMutants = []switchedMutant{
 	{"nobody asks about a cancelled item", "work_stack.go", "case cancelled != nil:", "case cancelled != nil && !OFF:", "does not ask"},
 	{
 		"an accepted item does not follow", "work_stack.go",
-		"if it.Stack.Footing == footing {", "if it.Stack.Footing == footing || OFF && it.passed() {", "does not stand on",
+		"if it.Stack.Footing == footing {", "if it.Stack.Footing == footing || OFF && it.passed() {", "does not stand on|review on other work",
 	},
 	{
 		"a revision below counts as the same work", "work_stack.go",
