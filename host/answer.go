@@ -37,9 +37,9 @@ func (s *session) Dialog(reported agent.State) agent.Dialog {
 }
 
 func (s *session) Press(text, key string) {
-	raw := s.encode(protocol.Key{Name: key})
-	if text != "" {
-		raw = s.encode(protocol.Key{Paste: text}) + raw
+	typed := []string{s.encode(protocol.Key{Name: key})}
+	if text != "" { // Gemini CLI takes an Enter that comes with a paste for a new line
+		typed = []string{s.encode(protocol.Key{Paste: text}), typed[0]}
 	}
-	s.input.add(write{raw: []byte(raw)})
+	s.input.add(write{run: func() { _ = agent.TypeApart(keyboard{pty: s.input.pty}, typed...) }}) // fails only once the program has gone
 }

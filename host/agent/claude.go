@@ -219,11 +219,11 @@ func (a *claude) Interrupt(k Keyboard) error {
 	if a.inserting.Load() { // the first Escape only leaves that mode
 		before, after = append(before, escape), []string{vimAppend, backspace}
 	}
-	if err := typeApart(k, before...); err != nil {
+	if err := TypeApart(k, before...); err != nil {
 		return err
 	}
 	k.Pause(3 * keyGap) // for the turn to end
-	return typeApart(k, after...)
+	return TypeApart(k, after...)
 }
 
 func (*claude) Holds(transcript string, offset int64, text string) (bool, error) {

@@ -214,7 +214,7 @@ func (a *codex) Submit(k Keyboard, in Input) error {
 
 func (a *codex) Interrupt(k Keyboard) error {
 	if a.inserting.Load() { // the first Escape only leaves that mode
-		return typeApart(k, escape, escape, vimAppend)
+		return TypeApart(k, escape, escape, vimAppend)
 	}
 	return k.Type(escape)
 }

@@ -220,9 +220,9 @@ func unescapeAt(text string) string { return strings.ReplaceAll(text, `\@`, "@")
 func (*gemini) Submit(k Keyboard, in Input) error {
 	switch command, isShell := strings.CutPrefix(in.Text, "!"); {
 	case in.Command && isShell: // a key turns shell mode on, and off again
-		return typeApart(k, "!", paste(command), enter, "!")
+		return TypeApart(k, "!", paste(command), enter, "!")
 	case in.Command:
-		return typeApart(k, paste(withTrailingSpace(in.Text)), enter)
+		return TypeApart(k, paste(withTrailingSpace(in.Text)), enter)
 	}
 	return k.Type(paste(withTrailingSpace(labelled(escapeAt(in.Text), commandOrPath, exitWord))))
 }

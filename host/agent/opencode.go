@@ -107,11 +107,11 @@ func (a *opencode) Box(t *vt.Terminal) Box {
 func (*opencode) Submit(k Keyboard, in Input) error {
 	switch command, isShell := strings.CutPrefix(in.Text, "!"); {
 	case in.Command && isShell: // which only a key begins
-		return typeApart(k, "!", paste(command), enter)
+		return TypeApart(k, "!", paste(command), enter)
 	case in.Command: // its own commands run only from the menu that this opens
-		return typeApart(k, paste(strings.TrimSpace(in.Text)), enter)
+		return TypeApart(k, paste(strings.TrimSpace(in.Text)), enter)
 	}
 	return k.Type(pasteAll(splitImagesIfOneLine(withTrailingSpace(labelled(in.Text, slashCommand, exitWord)))) + enter)
 }
 
-func (*opencode) Interrupt(k Keyboard) error { return typeApart(k, escape, escape) }
+func (*opencode) Interrupt(k Keyboard) error { return TypeApart(k, escape, escape) }

@@ -73,7 +73,8 @@ func pasteAll(pieces []string) string { return paste(strings.Join(pieces, PasteE
 // keyGap parts keys from each other and from a paste, for agents that go by timing.
 const keyGap = 150 * time.Millisecond
 
-func typeApart(k Keyboard, keys ...string) error {
+// TypeApart types each key or paste after a pause.
+func TypeApart(k Keyboard, keys ...string) error {
 	for i, key := range keys {
 		if i > 0 {
 			k.Pause(keyGap)
