@@ -19,9 +19,9 @@ func TestReadRepoConfig(t *testing.T) {
 	repoConfig, err := ReadRepoConfig(f.ws.Place)
 	f.must(err)
 	f.equal(repoConfig, board.RepoConfig{})
-	repoConfig, err = read("\ufeffchecks = ['a']\r\nsetup = ['b']\r\ncopy = ['.env*']\r\n")
+	repoConfig, err = read("\ufeffchecks = ['a']\r\nsetup = ['b']\r\ncopy = ['.env*']\r\nrun = '''\r\ncd web\r\nmake\r\n'''\r\n")
 	f.must(err)
-	f.equal(repoConfig, board.RepoConfig{Checks: []string{"a"}, Setup: []string{"b"}, Copy: []string{".env*"}})
+	f.equal(repoConfig, board.RepoConfig{Checks: []string{"a"}, Setup: []string{"b"}, Copy: []string{".env*"}, Run: "cd web\nmake"})
 	for text, want := range map[string]string{
 		"\ncheks = []":            `:2: cheks: unknown key; did you mean "checks"?`,
 		"setup = 'make'":          ":1: setup: it should be a list",

@@ -25,6 +25,8 @@ func Decode[T any](path string, into *T, check func() (key []string, problem str
 	if data, err = textutil.FileContents(data); err != nil {
 		return mistake{line: 1, problem: err.Error()}.in(path)
 	}
+	// A text of several lines would keep its carriage returns, which a shell takes for a part of each line's last word.
+	data = bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
 	if err := toml.NewDecoder(bytes.NewReader(data)).DisallowUnknownFields().Decode(into); err != nil {
 		return explain(reflect.TypeFor[T](), data, err).in(path)
 	}
