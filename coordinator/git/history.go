@@ -49,6 +49,15 @@ func (r Repo) Branches(ctx context.Context, prefix string) (names []string, err 
 // Head returns the commit that is checked out.
 func (r Repo) Head(ctx context.Context) (string, error) { return r.Resolve(ctx, "HEAD") }
 
+// HeadOrEmpty names what uncommitted changes are compared with, also before the first commit.
+func (r Repo) HeadOrEmpty(ctx context.Context) (string, error) {
+	head, err := r.ask(ctx, "rev-parse", "--quiet", "--verify", "HEAD")
+	if answeredNo(err) {
+		return r.EmptyTree(ctx)
+	}
+	return head, err
+}
+
 // Resolve returns the commit that a revision names.
 func (r Repo) Resolve(ctx context.Context, rev string) (string, error) {
 	return r.peel(ctx, rev, "commit")

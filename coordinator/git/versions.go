@@ -112,6 +112,36 @@ func (r Repo) TreeWith(ctx context.Context, commit string, files map[string]Obje
 	return r.ask(ctx, "write-tree", "--missing-ok") // a partial clone lacks some
 }
 
+// EmptyTree returns the tree without files, which every repository has.
+func (r Repo) EmptyTree(ctx context.Context) (string, error) {
+	return r.ask(ctx, "hash-object", "-t", "tree", os.DevNull)
+}
+
+// Renames returns the paths that git takes some files to have been moved to, among some others.
+func (r Repo) Renames(ctx context.Context, left, arrived map[string]Object) (map[string]string, error) {
+	if len(left) == 0 || len(arrived) == 0 {
+		return nil, nil
+	}
+	empty, err := r.EmptyTree(ctx)
+	if err != nil {
+		return nil, err
+	}
+	from, err := r.TreeWith(ctx, empty, left)
+	if err != nil {
+		return nil, err
+	}
+	to, err := r.TreeWith(ctx, empty, arrived)
+	if err != nil {
+		return nil, err
+	}
+	fields, err := r.list(ctx, "diff-tree", "-z", "-r", "--name-status", "--find-renames", "--diff-filter=R", from, to)
+	moves := map[string]string{}
+	for move := range slices.Chunk(fields, 3) { // a status, and the two paths
+		moves[move[1]] = move[2]
+	}
+	return moves, err
+}
+
 // Rebased returns a file as it would be if its change had been made to another version. Wherever the
 // two collide, and in all that cannot be merged line by line, that other version stays as it is.
 func (r Repo) Rebased(ctx context.Context, change Edit, onto Object) Object {

@@ -65,19 +65,19 @@ func changesOfFiles(ctx context.Context, place board.Place, dir string, env []st
 	if err != nil {
 		return c, err
 	}
-	from := "HEAD"
-	if place.Base != "" {
-		sides := []string{"HEAD"}
-		if theirs := own.Merging(); theirs != "" { // its changes are in the files already
-			sides = append(sides, theirs)
-		}
-		work, err := repository{repo, place}.ownWork(ctx, sides...)
-		if err != nil {
-			return c, err
-		}
-		from, repo = work.start, repo.Exact()
+	if place.Base == "" {
+		from, err := repo.HeadOrEmpty(ctx)
+		return Changes{repo: repo, from: from, own: own, notWork: notWork}, err
 	}
-	return Changes{repo: repo, from: from, own: own, notWork: notWork}, nil
+	sides := []string{"HEAD"}
+	if theirs := own.Merging(); theirs != "" { // its changes are in the files already
+		sides = append(sides, theirs)
+	}
+	work, err := repository{repo, place}.ownWork(ctx, sides...)
+	if err != nil {
+		return c, err
+	}
+	return Changes{repo: repo.Exact(), from: work.start, own: own, notWork: notWork}, nil
 }
 
 // ChangesOfItem returns an item's changes or, after its merge, what that brought in.

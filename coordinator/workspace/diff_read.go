@@ -123,11 +123,10 @@ func (n notebook) review(ctx context.Context, c Changes, store bool) (all []revi
 		} else if marked {
 			f.expected = c.repo.Rebased(ctx, read, e.Old)
 		}
-		if f.Old != f.New || f.expected != f.New {
-			all = append(all, f)
-		}
+		all = append(all, f)
 	}
-	return all, ctx.Err()
+	err = errors.Join(n.followOwnMoves(ctx, c.repo, all), n.followBaseMoves(ctx, c.repo, all), ctx.Err())
+	return slices.DeleteFunc(all, func(f reviewed) bool { return f.Old == f.New && f.expected == f.New }), err
 }
 
 func diffSince(ctx context.Context, c Changes, all []reviewed, onlyNew bool) (diff string, err error) {

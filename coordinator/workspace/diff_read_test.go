@@ -99,3 +99,26 @@ func TestAMarkIsForTheVersionThatWasShown(t *testing.T) {
 	f.must(err)
 	f.isNew("one: +1 three: +1 two: +unseen")
 }
+
+func TestAMarkFollowsARenameThroughAnUpdate(t *testing.T) {
+	f := newFixture(t)
+	f.commit(f.repo, "seq 101 120 > long.txt")
+	f.work(f.ws, "sed -i.log 's/^2$/two/' a.txt; mv long.txt ours.txt")
+	f.markAll()
+	f.commit(f.repo, "mv a.txt theirs.txt; sed -i.log 's/^110$/ten/' long.txt")
+	f.sh(f.ws.Path, "git merge -q main")
+	f.isNew("")
+	f.sh(f.ws.Path, "echo more | tee -a ours.txt theirs.txt")
+	f.isNew("ours.txt: +more theirs.txt: +more")
+}
+
+func TestChangesBeforeTheFirstCommit(t *testing.T) {
+	f := newFixture(t)
+	f.sh(f.root, "git init -q fresh; echo one > fresh/a.txt")
+	f.ws.Path = f.root + "/fresh"
+	f.ws.Place = board.Place{Repo: f.ws.Path}
+	f.isNew("a.txt: +one")
+	f.markAll()
+	f.sh(f.ws.Path, "echo two >> a.txt")
+	f.isNew("a.txt: +two")
+}
