@@ -88,7 +88,7 @@ func (d Dialog) Choose(word, text string) (Choice, error) {
 	labelled := slices.IndexFunc(d.Options, func(o Option) bool { return strings.EqualFold(o.Label, word) }) + 1
 	number, err := strconv.Atoi(word)
 	switch allows := strings.EqualFold(word, WordAllow); {
-	case strings.EqualFold(word, WordDeny):
+	case strings.EqualFold(word, WordDeny) && (labelled == 0 || d.Kind != ReasonQuestion): // a question may offer that very word
 	case allows && d.Partial:
 		return c, Refuse(Invalid, "muster sees only a part of what is asked; attach to read it, or name an option: %s", d.listOptions())
 	case allows && d.Allowing() > 0:

@@ -26,6 +26,7 @@ func TestChoosing(t *testing.T) {
 		{d, "4", "", 0, Invalid},
 		{d, "", "", 0, Invalid},
 		{d, "deny", strings.Repeat("x", MaxAnswerBytes+1), 0, TooLarge},
+		{Dialog{ID: d.ID, Kind: ReasonQuestion, Options: []Option{{Label: "Allow"}, {Label: "Deny"}}}, "Deny", "", 2, ""},
 		{partial, "allow", "", 0, Invalid},
 		{partial, "yes", "", 2, ""},
 	} {

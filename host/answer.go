@@ -2,6 +2,7 @@ package host
 
 import (
 	"errors"
+	"strings"
 	"time"
 
 	"muster/board"
@@ -37,6 +38,9 @@ func (s *session) Dialog(reported agent.State) agent.Dialog {
 }
 
 func (s *session) Press(text, key string) {
+	if !s.screen.term.Modes().BracketedPaste { // a line break would be Enter, and leave the rest to the next dialog
+		text = strings.Join(strings.Fields(text), " ")
+	}
 	typed := []string{s.encode(protocol.Key{Name: key})}
 	if text != "" { // Gemini CLI takes an Enter that comes with a paste for a new line
 		typed = []string{s.encode(protocol.Key{Paste: text}), typed[0]}

@@ -156,3 +156,9 @@ func TestOnlyAKeyThatALinkHasHeldUpIsLate(t *testing.T) {
 		}
 	}
 }
+
+func TestAnAnswerThatCannotBePastedHasNoKeysInIt(t *testing.T) {
+	s := hostCat(t, "-uvet")
+	s.do(func(time.Time) { s.Press("one\ny\ttwo", "Enter") })
+	s.awaitText("one y two$")
+}

@@ -119,7 +119,7 @@ func readRows(rows []string, cols int, reported State, calls openCalls, findTop 
 		}
 	}
 	c, restored := calls.unwrap(head)
-	if all := strings.Join(rows[top:], "\n"); !inView || omission().MatchString(all) || aboutAbove().MatchString(all) {
+	if all := strings.Join(rows[top:], "\n"); !inView || omission().MatchString(all) || aboutAbove().MatchString(all) || calls.cutShort(head) {
 		c, restored = calls.complete(head, rows)
 		d.Partial = restored == nil
 	}

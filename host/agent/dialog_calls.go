@@ -134,6 +134,25 @@ func (calls openCalls) unwrap(head []string) (best call, restored []string) {
 	return best, restored
 }
 
+// cutShort reports whether rows have the beginning of a command that is asked about, and the whole of none.
+func (calls openCalls) cutShort(head []string) bool {
+	var shown strings.Builder
+	for _, row := range head {
+		shown.WriteString(squeeze(gutter().ReplaceAllString(row, "")))
+	}
+	begun := false
+	for _, c := range calls {
+		if c.subject == "" || !strings.Contains(shown.String(), c.signs[0]) {
+			continue
+		}
+		if Echoes(shown.String(), c.subject) {
+			return false
+		}
+		begun = begun || c.asked
+	}
+	return begun
+}
+
 var numberedGutter = newPattern(`^(│|\$ |\d+( +[-+]?|$))`)
 
 // maxRowsBesideCommand is how many rows of its own a dialog may have, with a heading and a warning.

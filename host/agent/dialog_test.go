@@ -50,6 +50,8 @@ func TestDialogs(t *testing.T) {
 			"Bash command\necho  one-two\nProceed? | >Yes+ | No-"},
 		{"claude", "another call's hook hides nothing", []string{asksToRun("ls")}, "───\n ls\n rm -r x" + yesNo, "ls\nrm -r x\nProceed? | >Yes+ | No-"},
 		{"claude", "a cropped command", []string{asksToRun("touch y"), asksToRun(long)}, cropped, long + "\nProceed? | >Yes+ | No-"},
+		{"claude", "one that is cut at the edge", []string{asksToRun(long)}, "───\n Run touch x && touch y && touch the-last-of-many-files-w" + yesNo,
+			long + "\nRun touch x && touch y && touch the-last-of-many-files-w\nProceed? | >Yes+ | No-"},
 		{"claude", "one that no hook has told", nil, cropped,
 			"│ touch y &&\n│ touch the-last-of-many-files-with-long-names\nProceed? (partial) | >Yes+ | No-"},
 		{"claude", "one of two that end alike", []string{asksToRun(long), asksToRun("rm z; " + long)}, cropped,
