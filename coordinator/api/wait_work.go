@@ -11,6 +11,9 @@ import (
 
 // AtRest waits out an item's ending. One that is not over has none to wait for.
 func AtRest(_ *board.State, it *board.Item) (bool, error) {
+	if it.Archived && it.Ports.Served { // its run command is being stopped, and its worktree goes next
+		return false, nil
+	}
 	return !it.Phase.Over() || !it.Cleanup.Due && !it.ClosesIssue() && !slices.ContainsFunc(it.Runs, (*board.Run).Live), nil
 }
 

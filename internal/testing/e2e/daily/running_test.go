@@ -74,6 +74,13 @@ func TestAWorktreeHasItsPortsItsProjectAndItsShell(t *testing.T) {
 	w.Must("run", second)
 	w.expectIn(w.Must("run", second, "--stop"), "stopped "+failed)
 	w.refused(board.Invalid, "run", second, "--stop")
+
+	// Archiving waits for one that it stops.
+	dir = w.View(second).Dir
+	w.Write(".muster.toml", `run = "trap '' HUP INT TERM; echo deaf; exec sleep 600"`)
+	w.AwaitScreen(rig.JSON[api.View](w.Rig, "run", second, "--accept")[0].ID.String(), "deaf")
+	rig.ExpectNotIn(t, "what archive says", w.Must("archive", second), "kept")
+	expect(w, "the worktree is there", rig.Exists(dir), false)
 }
 
 func TestAnItemsSidecarsGoWithItsMerge(t *testing.T) {
