@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net/http"
 	"net/textproto"
 	"net/url"
 	"strconv"
@@ -82,6 +81,15 @@ func (l *Limits) Hold(host string, end time.Time) {
 	}
 }
 
+// These are net/http's, whose import would make every host and command larger and slower to start.
+const (
+	statusOK           = 200
+	statusUnauthorized = 401
+	statusForbidden    = 403
+	statusNotFound     = 404
+	statusTooMany      = 429
+)
+
 // api makes one request, once no rate limit forbids that. Any answer but trouble is returned, whatever its status.
 // With no host, it goes to gh's own.
 func (g GH) api(ctx context.Context, host, stdin string, args ...string) (status int, body string, err error) {
@@ -101,15 +109,15 @@ func (g GH) api(ctx context.Context, host, stdin string, args ...string) (status
 	rest, _ := io.ReadAll(reader.R)
 	body = strings.TrimSpace(string(rest))
 
-	limited := status == http.StatusTooManyRequests || tellsOfLimit(err)
-	end := limitEnd(http.Header(header), limited)
+	limited := status == statusTooMany || tellsOfLimit(err)
+	end := limitEnd(header, limited)
 	g.limits.Hold(host, end)
 	switch {
 	case limited:
 		return status, "", Trouble{board.PullTrouble{Kind: board.TroubleRateLimit, Until: end}}
-	case status == http.StatusOK && body == "":
+	case status == statusOK && body == "":
 		return status, "", err
-	case status == http.StatusUnauthorized:
+	case status == statusUnauthorized:
 		return status, "", Trouble{board.PullTrouble{Kind: board.TroubleLogin}}
 	}
 	return status, body, nil
@@ -120,7 +128,7 @@ func tellsOfLimit(err error) bool {
 }
 
 // limitEnd returns the time before which GitHub wants no further request, if there is one.
-func limitEnd(header http.Header, limited bool) time.Time {
+func limitEnd(header textproto.MIMEHeader, limited bool) time.Time {
 	now, wait := time.Now().Round(0), usualRateLimit
 	reset, noReset := strconv.ParseInt(header.Get("X-Ratelimit-Reset"), 10, 64)
 	if seconds, err := strconv.Atoi(header.Get("Retry-After")); err == nil {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"net/http"
 	"net/url"
 	"slices"
 	"strings"
@@ -93,11 +92,11 @@ func (g GH) byWriter(ctx context.Context, repo Repo, c comment) (bool, error) {
 		return false, nil
 	}
 	status, body, err := g.api(ctx, repo.Host, "", repo.path("collaborators/"+url.PathEscape(c.Author.Login)+"/permission"))
-	if err != nil || status == http.StatusForbidden || status == http.StatusNotFound {
+	if err != nil || status == statusForbidden || status == statusNotFound {
 		return false, err
 	}
 	var answer struct{ Permission string }
-	if json.Unmarshal([]byte(body), &answer) != nil || status != http.StatusOK {
+	if json.Unmarshal([]byte(body), &answer) != nil || status != statusOK {
 		return false, fmt.Errorf("GitHub answered with status %d about the access of %s", status, c.Author.Login)
 	}
 	return answer.Permission == "write" || answer.Permission == "admin", nil

@@ -3,7 +3,6 @@ package github
 import (
 	"context"
 	"fmt"
-	"net/http"
 	"regexp"
 	"slices"
 	"strings"
@@ -36,7 +35,7 @@ func (g GH) Logs(ctx context.Context, task board.ReadLogs) ([]board.RemoteCheck,
 		if err != nil {
 			return nil, err
 		}
-		if status == http.StatusOK {
+		if status == statusOK {
 			failed[i].Output = usefulPart(log, board.MaxJobLogBytes)
 		}
 	}
