@@ -40,7 +40,7 @@ func readPage(t *testing.T, path string) string {
 func TestCommandsPageIsCurrent(t *testing.T) {
 	page := readPage(t, commandsPage)
 	opening, _, _ := strings.Cut(page, generated)
-	want := opening + generated + reference(new(app).root())
+	want := opening + generated + reference(Tree())
 	if *update {
 		if err := os.WriteFile(commandsPage, []byte(want), 0o644); err != nil {
 			t.Fatal(err)

@@ -74,7 +74,7 @@ func Main(args []string, parts Parts) int {
 		a.json = asksForJSON(args)
 		return a.exit(err)
 	}
-	root := a.root()
+	root := a.root(slices.Contains(args, "work"))
 	checkHelpTopics(root)
 	setArgs(root, args)
 	cmd, err := root.ExecuteContextC(context.Background())

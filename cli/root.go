@@ -10,9 +10,10 @@ import (
 )
 
 // Tree returns the commands for a generator of documentation. They cannot be run.
-func Tree() *cobra.Command { return new(app).root() }
+func Tree() *cobra.Command { return new(app).root(true) }
 
-func (a *app) root() *cobra.Command {
+// root can leave out the commands under `work`, which take as long to make as all the others.
+func (a *app) root(withWork bool) *cobra.Command {
 	cobra.EnableCommandSorting = false
 	var version bool
 	root := &cobra.Command{
@@ -53,7 +54,11 @@ name, as in box/v7. Durations are written 30s or 2h.`,
 	group("Talk to an agent", a.sendCommand(), a.askCommand(), a.queueCommand(), a.planCommand(), a.approveCommand(), a.answerCommand(), a.attachCommand(), a.keysCommand())
 	group("Review changes", a.diffCommand(), a.commentCommand(), a.shellCommand(), a.runCommand(), a.fetchCommand(), a.updateCommand(), a.mergeCommand(), a.prCommand())
 	group("Manage views", append(a.verbCommands(), a.renameCommand())...)
-	group("Hand work over", a.workCommand(), a.reportCommand())
+	work := workCommand()
+	if withWork {
+		a.addWorkCommands(work)
+	}
+	group("Hand work over", work, a.reportCommand())
 	group("Manage muster", a.eventsCommand(), a.statusCommand(), a.machinesCommand(), a.doctorCommand(), a.pruneCommand(),
 		a.relocateCommand(), a.demoCommand(), a.skillCommand(), a.shutdownCommand(), a.completionCommand())
 	root.SetHelpCommandGroupID("Manage muster")

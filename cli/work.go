@@ -9,8 +9,8 @@ import (
 	"muster/coordinator/api"
 )
 
-func (a *app) workCommand() *cobra.Command {
-	cmd := &cobra.Command{
+func workCommand() *cobra.Command {
+	return &cobra.Command{
 		Use: "work", Short: "Ask for a result: built, checked, reviewed and merged",
 		Long: `Ask for a result. muster has agents build it on a branch of its own, runs your
 checks, has it reviewed, and comes back when it is ready to merge or stuck.`,
@@ -20,6 +20,9 @@ checks, has it reviewed, and comes back when it is ready to merge or stuck.`,
 		Args: noSuchCommand, SuggestionsMinimumDistance: 2,
 		RunE: func(cmd *cobra.Command, _ []string) error { return ran(cmd.Help()) },
 	}
+}
+
+func (a *app) addWorkCommands(cmd *cobra.Command) {
 	cmd.AddCommand(a.workAddCommand(), a.workImportCommand(), a.workEditCommand(), a.workApproveCommand(),
 		a.workLsCommand(), a.workShowCommand(), a.workDiffCommand(), a.workBriefCommand(), a.workWaitCommand(),
 		a.workSayCommand(), a.workRetryCommand(), a.workNoteCommand(), a.workAllowCommand(), a.workOverruleCommand(), a.workUpdateCommand(), a.workMergeCommand(), a.workPRCommand())
@@ -27,7 +30,6 @@ checks, has it reviewed, and comes back when it is ready to merge or stuck.`,
 	cmd.AddCommand(
 		a.controlsCommand("pause", "Start no more Runs, checks or merges; those under way go on", board.PauseWork{}, "work is paused"),
 		a.controlsCommand("resume", "Undo pause", board.ResumeWork{}, "work goes on"))
-	return cmd
 }
 
 // emitItem prints how an item stands after a command.
