@@ -51,6 +51,7 @@ func (c *coordinator) follow(v *board.View) {
 	if c.links[v.SessionID()] != nil {
 		return
 	}
+	c.noteContained(v)
 	l := &link{
 		c: c, view: v, session: v.SessionID(), cursor: v.Session.Cursor,
 		orders: make(chan board.Order, maxOrders), overflow: make(chan struct{}, 1),

@@ -38,6 +38,8 @@ type coordinator struct {
 	counts counts
 	// copying is shared by the requests whose files no stored message has yet.
 	copying sync.RWMutex
+	// contains is set for good once a contained Run may have a host. Until then nobody is asked who they are.
+	contains atomic.Bool
 
 	// The rest belongs to the loop's goroutine.
 	state       *board.State
@@ -79,6 +81,9 @@ func newCoordinator(ctx context.Context, h home.Home, db *store.Store) (*coordin
 		watchers: map[github.Repo]*watcher{},
 	}
 	c.life, c.stop = context.WithCancelCause(ctx)
+	for _, v := range state.Views() {
+		c.noteContained(v)
+	}
 	return c, nil
 }
 

@@ -25,10 +25,17 @@ func (c *coordinator) peerOf(socket net.Conn) peer {
 	return sync.OnceValues(func() (board.SessionID, bool) { return sandbox.ContainedPeer(c.home, socket) })
 }
 
+// noteContained must come before a view's host is started, and before any request is served while it runs.
+func (c *coordinator) noteContained(v *board.View) {
+	if v.Program.Containment == board.Contained {
+		c.contains.Store(true)
+	}
+}
+
 // admit refuses a contained Run all but reading and reporting. It does so before any work on
 // the request, because git would run outside the sandbox in whatever environment that names.
 func (c *coordinator) admit(from peer, request *api.Request) error {
-	if slices.Contains(readsState, request.Op) {
+	if slices.Contains(readsState, request.Op) || !c.contains.Load() {
 		return nil
 	}
 	session, contained := from()
