@@ -2,7 +2,7 @@ package github
 
 import (
 	"fmt"
-	"net/http"
+	"net/textproto"
 	"strings"
 	"testing"
 	"time"
@@ -43,15 +43,15 @@ func TestALongLogKeepsItsCommandItsFirstFailureAndItsEnd(t *testing.T) {
 func TestARateLimitEndsWhenGitHubSays(t *testing.T) {
 	in := func(d time.Duration) []string { return []string{fmt.Sprint(time.Now().Add(d).Unix())} }
 	for _, c := range []struct {
-		header  http.Header
+		header  textproto.MIMEHeader
 		limited bool
 		want    time.Duration
 	}{
-		{http.Header{"Retry-After": {"90"}}, true, 90 * time.Second},
-		{http.Header{"X-Ratelimit-Remaining": {"0"}, "X-Ratelimit-Reset": in(10 * time.Minute)}, false, 10 * time.Minute},
-		{http.Header{"X-Ratelimit-Remaining": {"0"}, "X-Ratelimit-Reset": in(48 * time.Hour)}, true, longestRateLimit},
-		{http.Header{"X-Ratelimit-Remaining": {"7"}, "X-Ratelimit-Reset": in(time.Hour)}, true, usualRateLimit},
-		{http.Header{"X-Ratelimit-Remaining": {"7"}, "X-Ratelimit-Reset": in(time.Hour)}, false, 0},
+		{textproto.MIMEHeader{"Retry-After": {"90"}}, true, 90 * time.Second},
+		{textproto.MIMEHeader{"X-Ratelimit-Remaining": {"0"}, "X-Ratelimit-Reset": in(10 * time.Minute)}, false, 10 * time.Minute},
+		{textproto.MIMEHeader{"X-Ratelimit-Remaining": {"0"}, "X-Ratelimit-Reset": in(48 * time.Hour)}, true, longestRateLimit},
+		{textproto.MIMEHeader{"X-Ratelimit-Remaining": {"7"}, "X-Ratelimit-Reset": in(time.Hour)}, true, usualRateLimit},
+		{textproto.MIMEHeader{"X-Ratelimit-Remaining": {"7"}, "X-Ratelimit-Reset": in(time.Hour)}, false, 0},
 	} {
 		if got := max(time.Until(limitEnd(c.header, c.limited)), 0); got.Round(30*time.Second) != c.want {
 			t.Errorf("%v: waits %s, want %s", c.header, got, c.want)
