@@ -51,7 +51,8 @@ func longCommand(file string) string {
 
 func TestAnswers(t *testing.T) {
 	forEach(t, agents, func(t *testing.T, s *session) {
-		if s.agent == claude {
+		hooked := !s.without(s.agent, hooks)
+		if s.agent == claude && hooked {
 			s.writeHome(claude.settings, claudeClosesDialogs)
 		}
 		s.allowAndDeny()
@@ -59,7 +60,7 @@ func TestAnswers(t *testing.T) {
 			return
 		}
 		s.answerOnTheBoard()
-		if s.agent == claude || s.agent == codex {
+		if s.agent == claude && hooked || s.agent == codex {
 			s.race(*raced)
 		}
 		if s.agent == codex {
@@ -71,7 +72,7 @@ func TestAnswers(t *testing.T) {
 
 func (s *session) allowAndDeny() {
 	command := longCommand("allowed")
-	if s.agent == pi { // whose options would be off its screen
+	if s.agent == pi || s.without(s.agent, hooks) { // then all of it must fit on the screen
 		command = "touch allowed-end"
 	}
 	s.model.On("make files", model.Escalate(command), model.Escalate("touch denied"))
