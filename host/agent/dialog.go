@@ -18,6 +18,8 @@ type Dialog struct {
 	Selected int
 	// Sideways is set if the options stand in a row.
 	Sideways bool
+	// FieldShut is set if the selected option takes the person's own words only after an Enter.
+	FieldShut bool
 	// Call is a line about the call that it asks about, and Subject that call's command or question.
 	Call, Subject string
 }
@@ -34,9 +36,11 @@ func (d Dialog) AsksSame(other Dialog) bool {
 	return d.Kind == other.Kind && d.Partial == other.Partial && squeeze(d.Text) == squeeze(other.Text)
 }
 
-// Toward names the key that moves the pointer toward an option.
+// Toward names the key that moves the pointer toward an option or, once it is there, opens its field.
 func (d Dialog) Toward(option int) string {
 	switch back := option < d.Selected; {
+	case option == d.Selected:
+		return "Enter"
 	case d.Sideways && back:
 		return "Left"
 	case d.Sideways:

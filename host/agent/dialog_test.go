@@ -82,6 +82,7 @@ func TestDialogs(t *testing.T) {
 		{"gemini", "boxes", nil, "╭───╮\n│ ╭───╮ │\n│ │ ls │ │\n│ ╰───╯ │\n│ Allow? │\n│ ● 1. Allow once │\n│   2. No (esc) │\n╰───╯", "ls\nAllow? | >Allow once+ | No-"},
 		{"opencode", "buttons", nil, "  ┃ go\n\n  ┃  $ ls\n  ┃   Allow once   Always allow   «Reject»    enter confirm", "$ ls | Allow once+ | Always allow | >Reject-"},
 		{"opencode", "a question", nil, "  ┃  Which?\n  ┃  «1.» Red\n  ┃     warm\n  ┃  2. Blue", "Which? | Red: warm | >Blue"},
+		{"opencode", "that of version 1", nil, "  ┃  Which?\n  ┃  \x1b[44m1. \x1b[33mRed\x1b[m\n  ┃  «2.» Blue", "Which? | >Red | Blue"},
 		{"command", "any program's menu", nil, "earlier\n\nOverwrite x?\n❯ Yes\n  No", "reported\nOverwrite x? | >Yes+ | No-"},
 		{"command", "in a box", nil, " ╭───╮\n │ Go? │\n │ ❯ 1. Yes │\n │   2. No │\n ╰───╯", "reported\nGo? | >Yes+ | No-"},
 		{"command", "a line to type", nil, "Overwrite x? [y/n]", "reported (partial)"},

@@ -18,7 +18,7 @@ const opencodeFullPane = 6
 // Dialog redraws opencode's pane with a pointer, where it has only a colour.
 func (a *opencode) Dialog(t *vt.Terminal, reported State) Dialog {
 	pane, top, x := opencodePane(t)
-	sideways := false
+	sideways, version1 := false, false
 	for i, row := range pane {
 		style := func(offset int) vt.Style { return t.Cell(x+utf8.RuneCountInString(row[:offset]), top+i).Style }
 		if at := opencodeButtons().FindStringSubmatchIndex(row); at != nil {
@@ -30,7 +30,9 @@ func (a *opencode) Dialog(t *vt.Terminal, reported State) Dialog {
 			break
 		}
 		if at := numberedRow().FindStringSubmatchIndex(strings.TrimLeft(row, " ")); at != nil && indentOf(row) == 2 {
-			pane[i] = pointed(style(2) == style(2+at[4]), row[2:])
+			// Version 2 gives the number its label's colour, and version 1 gives both a background.
+			coloured, shaded := style(2) == style(2+at[4]), style(2).BG != style(0).BG
+			pane[i], version1 = pointed(coloured || shaded, row[2:]), version1 || shaded && !coloured
 		}
 	}
 	cols, _ := t.Size()
@@ -39,6 +41,12 @@ func (a *opencode) Dialog(t *vt.Terminal, reported State) Dialog {
 		return 0, !sideways || len(rows) < opencodeFullPane
 	})
 	d.Sideways = sideways
+	if version1 && d.Selected > 0 && d.Options[d.Selected-1].Writes {
+		own := &d.Options[d.Selected-1]
+		if d.FieldShut = own.Description == ""; own.Description == own.Label { // an open field's placeholder
+			own.Description = ""
+		}
+	}
 	return d
 }
 

@@ -84,7 +84,7 @@ func (m *Machine) advanceAnswer(seen agent.Dialog) {
 	case (answer.movedFrom == 0 || answer.repeated) && !m.keysTaken():
 	case answer.choice.Option == 0:
 		m.conclude(keys.Escape, "Escape")
-	case answer.choice.Option == seen.Selected:
+	case answer.choice.Option == seen.Selected && !seen.FieldShut:
 		m.conclude(keys.Enter, "Enter")
 	default:
 		answer.movedFrom, answer.repeated = seen.Selected, answer.repeated || unmoved
