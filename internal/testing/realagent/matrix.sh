@@ -10,7 +10,7 @@ set -eu
 
 rows='
 claude@2.1.358 claude@2.1.358:status claude@2.1.358:hooks claude@2.1.283
-codex@0.177.3 codex@0.177.3:status codex@0.177.3:hooks codex@0.160.1 codex@0.155.0
+codex@0.177.3 codex@0.177.3:status codex@0.177.3:hooks codex@0.160.1
 pi@1.11.0
 gemini@0.72.0
 opencode@1.19.5 opencode@2.2.5
