@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"muster/board"
 	"muster/coordinator/api"
@@ -276,11 +277,12 @@ func TestUsageLimitIsWaitedOutAndSpendsNoRetry(t *testing.T) {
 
 func TestUsageLimitShowsWhenItEnds(t *testing.T) {
 	r := parallelRig(t)
-	r.Script(script.Turn{Fail: script.UsageLimit + ", which resets 3am (UTC)"})
+	resets := time.Now().UTC().Add(6 * time.Hour) // an hour that has just passed would be tried again at once
+	r.Script(script.Turn{Fail: script.UsageLimit + ", which resets " + resets.Format("3pm") + " (UTC)"})
 	view := r.Must("new", "--agent", rig.Claude, "fix the bug")
 	limited := awaitReason(r, view, board.ReasonLimited)
 	expect(r, "state", limited.State, board.StateWorking)
-	if !regexp.MustCompile(`^limited until (\w+ \d+ \w+ )?03:00$`).MatchString(limited.Summary) { // with its day, unless it is night now
+	if !regexp.MustCompile(`^limited until (\w+ \d+ \w+ )?` + resets.Format("15") + `:00$`).MatchString(limited.Summary) { // with its day, unless that is today
 		t.Errorf("the row says %q", limited.Summary)
 	}
 }
