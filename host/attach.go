@@ -2,6 +2,8 @@ package host
 
 import (
 	"encoding/json"
+	"errors"
+	"os"
 	"runtime"
 	"slices"
 	"time"
@@ -21,8 +23,11 @@ type terminal struct {
 	size    board.Size
 	backlog []byte
 	behind  bool
-	leaving bool
 	wake    wake
+	// left is closed once it sends no more.
+	left chan struct{}
+	// pace is nil unless it is far.
+	pace *pace
 }
 
 func (v *terminal) send(output []byte) {
@@ -43,7 +48,12 @@ func (v *terminal) fallBehind() {
 
 // attach paints a terminal and then passes bytes both ways.
 func (s *session) attach(conn *protocol.Conn, request protocol.Request) {
-	v := &terminal{size: request.Size, wake: newWake()}
+	v := &terminal{size: request.Size, wake: newWake(), left: make(chan struct{})}
+	send := func(output []byte) error { return conn.Write(protocol.FrameOutput, output) }
+	if request.Paced {
+		v.pace = &pace{conn: conn, left: v.left, ended: s.ended, wake: newWake()}
+		send = v.pace.send
+	}
 	late := lateness{quickest: time.Since(time.UnixMilli(request.Sent))}
 	var snapshot []byte
 	admitted := s.admit(func(now time.Time) {
@@ -58,13 +68,12 @@ func (s *session) attach(conn *protocol.Conn, request protocol.Request) {
 	}
 	defer s.viewing.Done()
 	defer s.do(func(now time.Time) { s.detach(now, v) })
-	go func() {
-		s.listen(conn, v, late)
-		s.do(func(time.Time) { v.leaving = true })
-		v.wake.up()
-	}()
-	if conn.Write(protocol.FrameOutput, snapshot) == nil {
-		s.show(conn, v)
+	go func() { defer close(v.left); s.listen(conn, v, late) }()
+	if send(snapshot) != nil {
+		return
+	}
+	if farewell, err := s.show(v, send); err == nil {
+		_ = conn.Write(protocol.FrameLeave, farewell) // the connection closes either way
 	}
 }
 
@@ -87,29 +96,32 @@ func (s *session) detach(now time.Time, v *terminal) {
 	s.machine.Attached(now, len(sc.viewers) > 0)
 }
 
-// show sends output until the terminal leaves or the session ends. The last
-// frame puts the terminal back as it was.
-func (s *session) show(conn *protocol.Conn, v *terminal) {
-	var output, farewell []byte
-	for farewell == nil {
+// show sends output until the terminal leaves or the session ends. It returns
+// what puts the terminal back as it was.
+func (s *session) show(v *terminal, send func([]byte) error) (farewell []byte, err error) {
+	var output []byte
+	for last := false; !last && err == nil; {
 		select {
 		case <-v.wake:
+		case <-v.left:
+			last = true
 		case <-s.ended:
+			last = true
 		}
 		s.mu.Lock()
 		output, v.backlog = v.backlog, output[:0]
 		if v.behind {
 			output, v.behind = s.paint((*vt.Terminal).Repaint), false
 		}
-		if v.leaving || s.hasEnded() {
-			farewell = append([]byte{}, s.paint((*vt.Terminal).Leave)...)
+		if last {
+			farewell = s.paint((*vt.Terminal).Leave)
 		}
 		s.mu.Unlock()
-		if len(output) > 0 && conn.Write(protocol.FrameOutput, output) != nil {
-			return
+		if len(output) > 0 {
+			err = send(output)
 		}
 	}
-	_ = conn.Write(protocol.FrameLeave, farewell) // the connection closes either way
+	return farewell, err
 }
 
 // listen takes a terminal's input until it leaves.
@@ -123,14 +135,19 @@ func (s *session) listen(conn *protocol.Conn, v *terminal, late lateness) {
 	})
 	for {
 		awaited := time.Now()
+		if v.pace != nil {
+			v.pace.expect(awaited)
+		}
 		kind, payload, err := conn.Read()
 		late.waited(time.Since(awaited))
 		switch {
-		case err != nil || kind == protocol.FrameLeave:
-			return
-		case kind == protocol.FrameTyped && late.tooLate(payload, time.Now()):
+		case errors.Is(err, os.ErrDeadlineExceeded), kind == protocol.FrameTyped && late.tooLate(payload, time.Now()):
 			conn.Close() // with no farewell, so the terminal says what was dropped and attaches again
 			return
+		case err != nil || kind == protocol.FrameLeave:
+			return
+		case kind == protocol.FrameTaken && v.pace != nil:
+			v.pace.took(payload)
 		case kind == protocol.FrameInput:
 			pieces := split(&splitter, payload)
 			s.input.awaitRoom()

@@ -1,7 +1,10 @@
 package host
 
 import (
+	"math/rand/v2"
 	"net"
+	"strconv"
+	"sync"
 	"time"
 
 	"muster/board"
@@ -10,6 +13,8 @@ import (
 	"muster/internal/sandbox"
 	"muster/internal/wire"
 )
+
+var processName = sync.OnceValue(func() string { return strconv.FormatUint(rand.Uint64(), 36) })
 
 // serve answers one connection's request.
 func (s *session) serve(socket net.Conn) {
@@ -20,7 +25,9 @@ func (s *session) serve(socket net.Conn) {
 	if socket.SetDeadline(time.Now().Add(protocol.Timeout)) != nil {
 		return
 	}
-	if _, err := conn.Greet(protocol.Hello); err != nil {
+	hello := protocol.Hello
+	hello.Process = processName()
+	if _, err := conn.Greet(hello); err != nil {
 		return
 	}
 	if err := conn.Receive(protocol.FrameRequest, &request); err != nil {

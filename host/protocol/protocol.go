@@ -36,6 +36,16 @@ const (
 	FrameStored  wire.Type = 11 // from the coordinator: the number of the last record that it has stored
 	// FrameTyped comes before each input from a far terminal: when it was typed, by the clock of [Request.Sent].
 	FrameTyped wire.Type = 12
+	// FramePart is output for a [Request.Paced] terminal that goes on in the next frame.
+	FramePart wire.Type = 13
+	// FrameTaken is that terminal's count of the output that it has had, in decimal.
+	FrameTaken wire.Type = 14
+)
+
+// A paced terminal sends a [FrameTaken] once it has had TakenStep bytes more, and every TakenInterval.
+const (
+	TakenStep     = 64 << 10
+	TakenInterval = 4 * time.Second
 )
 
 // Op is what a request asks for.
@@ -44,7 +54,7 @@ type Op string
 // Each op uses the fields of [Request] that its comment names.
 const (
 	OpControl Op = "control" // Cursor. Records flow out and orders in
-	OpAttach  Op = "attach"  // Size, SSHAgent, Sent
+	OpAttach  Op = "attach"  // Size, SSHAgent, Sent, Paced
 	OpWatch   Op = "watch"   // a screen now, and whenever it changes
 	OpPeek    Op = "peek"    // History
 	OpKeys    Op = "keys"    // Keys, Source, DialogOnly, Dialog
@@ -63,6 +73,8 @@ type Request struct {
 	Source   board.Source `json:"source,omitempty"`
 	// Sent is the time at a far terminal, in Unix milliseconds.
 	Sent int64 `json:"sent,omitempty"`
+	// Paced is set by a far terminal, which says how much it has taken.
+	Paced bool `json:"paced,omitempty"`
 	// DialogOnly refuses the keys unless a dialog is up.
 	DialogOnly bool `json:"dialog_only,omitempty"`
 	// Dialog narrows that to the one whose [board.Dialog.First] it is.
@@ -113,11 +125,13 @@ type Colors struct {
 // Timeout bounds the opening of a connection, up to its reply.
 const Timeout = 10 * time.Second
 
-// Conn is a connection to a host whose request has been answered.
+// Conn is a connection to a host.
 type Conn struct {
 	*wire.Conn
 	Socket net.Conn
-	Reply  Reply
+	// Host is the [wire.Hello.Process] of the other side.
+	Host  string
+	Reply Reply
 }
 
 // Close ends the connection.
@@ -125,33 +139,58 @@ func (c *Conn) Close() error { return c.Socket.Close() }
 
 // Open makes a request on a fresh socket, which it closes if that fails.
 func Open(socket net.Conn, request Request) (*Conn, error) {
-	c := &Conn{Conn: wire.New(rawio.Wrap(socket), wire.MaxResponse), Socket: socket}
-	if err := c.open(request); err != nil {
-		return nil, errors.Join(err, socket.Close())
+	c, err := Greet(socket)
+	if err == nil {
+		err = c.Ask(request)
+	}
+	if err != nil {
+		return nil, err
 	}
 	return c, nil
 }
 
-func (c *Conn) open(request Request) error {
-	if err := c.Socket.SetDeadline(time.Now().Add(Timeout)); err != nil {
-		return err
+// Greet is the first half of [Open], after which the host has only said who it is.
+func Greet(socket net.Conn) (*Conn, error) {
+	c := &Conn{Conn: wire.New(rawio.Wrap(socket), wire.MaxResponse), Socket: socket}
+	err := socket.SetDeadline(time.Now().Add(Timeout))
+	if err == nil {
+		err = c.greet()
 	}
-	if err := c.ask(request); err != nil {
-		return err
+	if err != nil {
+		return nil, errors.Join(err, c.Close())
 	}
-	return c.Socket.SetDeadline(time.Time{})
+	return c, nil
+}
+
+// Ask is the second half.
+func (c *Conn) Ask(request Request) error {
+	err := c.ask(request)
+	if err == nil {
+		err = c.Socket.SetDeadline(time.Time{})
+	}
+	if err != nil {
+		return errors.Join(err, c.Close())
+	}
+	return nil
 }
 
 // Ping returns once a host has shown that it answers. It waits for as long as
 // the socket is open.
 func Ping(socket net.Conn) error {
-	return (&Conn{Conn: wire.New(socket, wire.MaxResponse), Socket: socket}).ask(Request{Op: OpPeek})
+	c := &Conn{Conn: wire.New(socket, wire.MaxResponse), Socket: socket}
+	if err := c.greet(); err != nil {
+		return err
+	}
+	return c.ask(Request{Op: OpPeek})
+}
+
+func (c *Conn) greet() error {
+	theirs, err := c.Greet(Hello)
+	c.Host = theirs.Process
+	return err
 }
 
 func (c *Conn) ask(request Request) error {
-	if _, err := c.Greet(Hello); err != nil {
-		return err
-	}
 	if err := c.Send(FrameRequest, request); err != nil {
 		return err
 	}

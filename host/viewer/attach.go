@@ -73,7 +73,7 @@ func (v Viewer) Attach(t Terminal) error {
 func (v Viewer) attachRequest(t Terminal) protocol.Request {
 	request := protocol.Request{Op: protocol.OpAttach, Size: t.Size()}
 	if v.far() {
-		request.Sent = time.Now().UnixMilli()
+		request.Sent, request.Paced = time.Now().UnixMilli(), true
 	} else {
 		request.SSHAgent = os.Getenv("SSH_AUTH_SOCK")
 	}
@@ -246,24 +246,41 @@ func (r *relay) show(out io.Writer) {
 	if far {
 		session = &drawer{terminal: out}
 	}
-	for err == nil {
-		var kind wire.Type
-		var payload []byte
-		switch kind, payload, err = r.conn.Load().Read(); {
-		case err != nil && far && r.comeBack(out):
-			err = nil
-		case err != nil:
-		case kind == protocol.FrameOutput:
-			r.unanswered.Store(false)
-			_, err = session.Write(payload)
-		case kind == protocol.FrameLeave:
-			restore, err = payload, io.EOF
+	for again := err == nil; again; {
+		farewell, lost := r.draw(session)
+		if farewell != nil {
+			restore = farewell
 		}
+		again = lost && far && r.comeBack(out)
 	}
 	herald.stop()
 	// A terminal that is gone needs no restoring.
 	_, _ = session.Write(restore)
 	_, _ = io.WriteString(out, RestoreTitle)
+}
+
+// draw copies the output of one connection, until its farewell, its loss or the terminal's.
+func (r *relay) draw(session io.Writer) (farewell []byte, lost bool) {
+	conn := r.conn.Load()
+	read := conn.Read
+	if r.viewer.far() {
+		paced := newPaced(conn)
+		defer paced.stop()
+		read = paced.read
+	}
+	for {
+		switch kind, payload, err := read(); {
+		case err != nil:
+			return nil, true
+		case kind == protocol.FrameLeave:
+			return payload, false
+		case kind == protocol.FrameOutput:
+			r.unanswered.Store(false)
+			if _, err := session.Write(payload); err != nil {
+				return nil, false
+			}
+		}
+	}
 }
 
 // forward sends input to the session, and reports false at a detach key.

@@ -1,6 +1,7 @@
 package viewer
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"io/fs"
@@ -19,6 +20,8 @@ import (
 type Hosts interface {
 	// Dial connects to a session's host. It returns [ErrEnded] if there is none.
 	Dial(board.SessionID) (net.Conn, error)
+	// Shortcut is a quicker way than Dial for keys, which may turn out to lead nowhere or to another host.
+	Shortcut(context.Context, board.SessionID) (net.Conn, error)
 	// Suspended reports whether the system is known to have suspended a session's host.
 	Suspended(board.SessionID) bool
 	// LastScreen returns what a session that has ended left on its screen, with its history.
@@ -53,6 +56,10 @@ func (l Local) Dial(session board.SessionID) (net.Conn, error) {
 			return nil, ErrEnded
 		}
 	}
+}
+
+func (Local) Shortcut(context.Context, board.SessionID) (net.Conn, error) {
+	return nil, errors.ErrUnsupported
 }
 
 func (l Local) Suspended(session board.SessionID) bool {

@@ -40,6 +40,24 @@ func (v Viewer) checked(screen protocol.Screen) protocol.Screen {
 }
 
 func (v Viewer) open(request protocol.Request) (*protocol.Conn, error) {
+	greet := v.greet
+	if request.Paced {
+		greet = v.greetByShortcut
+	}
+	conn, err := greet()
+	if err == nil {
+		err = conn.Ask(request)
+	}
+	if errors.Is(err, os.ErrDeadlineExceeded) {
+		err = unresponsiveError{path.Join(v.Hosts.Machine(), v.Session.View.String())}
+	}
+	if err != nil {
+		return nil, err
+	}
+	return conn, nil
+}
+
+func (v Viewer) greet() (*protocol.Conn, error) {
 	socket, err := v.Hosts.Dial(v.Session)
 	if err != nil {
 		return nil, err
@@ -50,11 +68,7 @@ func (v Viewer) open(request protocol.Request) (*protocol.Conn, error) {
 			_ = socket.SetDeadline(time.Now()) // it may have been closed
 		}
 	}).Stop()
-	conn, err := protocol.Open(socket, request)
-	if errors.Is(err, os.ErrDeadlineExceeded) {
-		return nil, unresponsiveError{path.Join(v.Hosts.Machine(), v.Session.View.String())}
-	}
-	return conn, err
+	return protocol.Greet(socket)
 }
 
 // suspicionDelay is how long a host may take to answer before its process is looked at.

@@ -38,6 +38,8 @@ type ssh struct {
 	dir     string
 	env     []string
 	sharing []string
+	// master is the socket of muster's own shared connection, from dir.
+	master string
 	// theirs is set if the shared connection is one that the person opened.
 	theirs bool
 }
@@ -58,7 +60,8 @@ func (m *Machine) ssh(ctx context.Context) (*ssh, error) {
 		}
 	}
 	sum := sha256.Sum256(append(settings, s.destination...))
-	s.sharing = []string{"-S", "./" + hex.EncodeToString(sum[:8]), "-o", "ControlMaster=auto", "-o", fmt.Sprint("ControlPersist=", masterLife.Seconds())}
+	s.master = "./" + hex.EncodeToString(sum[:8])
+	s.sharing = []string{"-S", s.master, "-o", "ControlMaster=auto", "-o", fmt.Sprint("ControlPersist=", masterLife.Seconds())}
 	if s.theirs {
 		s.sharing = []string{"-o", "ControlMaster=no"}
 	}

@@ -55,6 +55,8 @@ type Greeting struct {
 	// Can lists the purposes that it serves.
 	Can      []purpose `json:"can"`
 	UserHome string    `json:"user_home"`
+	// Sockets is the directory of its hosts' sockets.
+	Sockets string `json:"sockets,omitempty"`
 }
 
 // TooOld reports whether that side must be upgraded before the two can talk.

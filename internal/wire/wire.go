@@ -57,6 +57,8 @@ type Hello struct {
 	// Release and Built are the binary's version and time.
 	Release string    `json:"release,omitempty"`
 	Built   time.Time `json:"built,omitzero"`
+	// Process is a random name of the one that speaks, by which two ways to it are known to lead to the same.
+	Process string `json:"process,omitempty"`
 	// Strict is set by a server that, if a request asks it to, refuses fields that it does not know.
 	Strict bool `json:"strict,omitempty"`
 	// Full is all that a server says as it turns a connection away.
