@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"errors"
 	"os"
-	"runtime"
 	"slices"
 	"time"
 
@@ -20,19 +19,19 @@ const MaxViewerBacklog = 1 << 20
 
 // terminal is an attached viewer. The session's mutex guards it.
 type terminal struct {
+	line    *line
 	size    board.Size
 	backlog []byte
 	behind  bool
-	wake    wake
-	// left is closed once it sends no more.
-	left chan struct{}
-	// pace is nil unless it is far.
-	pace *pace
+	// idle is set while [session.show] has no output in hand.
+	idle bool
+	wake wake
 }
 
 func (v *terminal) send(output []byte) {
 	switch {
 	case v.behind || len(output) == 0:
+	case v.idle && len(v.backlog) == 0 && v.line.offer(output): // which is quicker than waking show
 	case len(v.backlog) > MaxViewerBacklog:
 		v.fallBehind()
 	default:
@@ -48,12 +47,8 @@ func (v *terminal) fallBehind() {
 
 // attach paints a terminal and then passes bytes both ways.
 func (s *session) attach(conn *protocol.Conn, request protocol.Request) {
-	v := &terminal{size: request.Size, wake: newWake(), left: make(chan struct{})}
-	send := func(output []byte) error { return conn.Write(protocol.FrameOutput, output) }
-	if request.Paced {
-		v.pace = &pace{conn: conn, left: v.left, ended: s.ended, wake: newWake()}
-		send = v.pace.send
-	}
+	l := &line{Conn: conn, paced: request.Paced, left: make(chan struct{}), ended: s.ended, room: newWake()}
+	v := &terminal{line: l, size: request.Size, wake: newWake()}
 	late := lateness{quickest: time.Since(time.UnixMilli(request.Sent))}
 	var snapshot []byte
 	admitted := s.admit(func(now time.Time) {
@@ -68,11 +63,11 @@ func (s *session) attach(conn *protocol.Conn, request protocol.Request) {
 	}
 	defer s.viewing.Done()
 	defer s.do(func(now time.Time) { s.detach(now, v) })
-	go func() { defer close(v.left); s.listen(conn, v, late) }()
-	if send(snapshot) != nil {
+	go func() { defer close(l.left); s.listen(v, late) }()
+	if l.send(snapshot) != nil {
 		return
 	}
-	if farewell, err := s.show(v, send); err == nil {
+	if farewell, err := s.show(v); err == nil {
 		_ = conn.Write(protocol.FrameLeave, farewell) // the connection closes either way
 	}
 }
@@ -98,18 +93,21 @@ func (s *session) detach(now time.Time, v *terminal) {
 
 // show sends output until the terminal leaves or the session ends. It returns
 // what puts the terminal back as it was.
-func (s *session) show(v *terminal, send func([]byte) error) (farewell []byte, err error) {
+func (s *session) show(v *terminal) (farewell []byte, err error) {
 	var output []byte
 	for last := false; !last && err == nil; {
+		s.mu.Lock()
+		v.idle = true
+		s.mu.Unlock()
 		select {
 		case <-v.wake:
-		case <-v.left:
+		case <-v.line.left:
 			last = true
 		case <-s.ended:
 			last = true
 		}
 		s.mu.Lock()
-		output, v.backlog = v.backlog, output[:0]
+		output, v.backlog, v.idle = v.backlog, output[:0], false
 		if v.behind {
 			output, v.behind = s.paint((*vt.Terminal).Repaint), false
 		}
@@ -118,14 +116,14 @@ func (s *session) show(v *terminal, send func([]byte) error) (farewell []byte, e
 		}
 		s.mu.Unlock()
 		if len(output) > 0 {
-			err = send(output)
+			err = v.line.send(output)
 		}
 	}
 	return farewell, err
 }
 
 // listen takes a terminal's input until it leaves.
-func (s *session) listen(conn *protocol.Conn, v *terminal, late lateness) {
+func (s *session) listen(v *terminal, late lateness) {
 	var splitter keys.Splitter
 	// In a paste that never ends, the program would take every key and message for more of it.
 	defer s.do(func(now time.Time) {
@@ -135,19 +133,17 @@ func (s *session) listen(conn *protocol.Conn, v *terminal, late lateness) {
 	})
 	for {
 		awaited := time.Now()
-		if v.pace != nil {
-			v.pace.expect(awaited)
-		}
-		kind, payload, err := conn.Read()
+		v.line.expect(awaited)
+		kind, payload, err := v.line.Read()
 		late.waited(time.Since(awaited))
 		switch {
 		case errors.Is(err, os.ErrDeadlineExceeded), kind == protocol.FrameTyped && late.tooLate(payload, time.Now()):
-			conn.Close() // with no farewell, so the terminal says what was dropped and attaches again
+			v.line.Close() // with no farewell, so the terminal says what was dropped and attaches again
 			return
 		case err != nil || kind == protocol.FrameLeave:
 			return
-		case kind == protocol.FrameTaken && v.pace != nil:
-			v.pace.took(payload)
+		case kind == protocol.FrameTaken:
+			v.line.took(payload)
 		case kind == protocol.FrameInput:
 			pieces := split(&splitter, payload)
 			s.input.awaitRoom()
@@ -157,7 +153,6 @@ func (s *session) listen(conn *protocol.Conn, v *terminal, late lateness) {
 				}
 				s.typeRaw(now, board.SourceUser, s.asAsked(v, payload, pieces), pieces)
 			})
-			runtime.Gosched() // the key goes out before the next is looked for
 		case kind == protocol.FrameResize:
 			s.do(func(now time.Time) {
 				if json.Unmarshal(payload, &v.size) == nil {

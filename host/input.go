@@ -8,6 +8,7 @@ import (
 
 	"muster/host/vt"
 	"muster/internal/crash"
+	"muster/internal/rawio"
 )
 
 const (
@@ -27,6 +28,8 @@ type input struct {
 	changed sync.Cond
 	writes  []write
 	bytes   int
+	// idle is set while run has no write in hand.
+	idle bool
 }
 
 // write is raw bytes, or else a function that types.
@@ -47,6 +50,16 @@ func (in *input) add(w write) {
 	defer in.mu.Unlock()
 	in.writes, in.bytes = append(in.writes, w), in.bytes+w.cost()
 	in.changed.Broadcast()
+}
+
+// offer writes a key at once if it can, which is quicker than waking run. It returns what is left to add.
+func (in *input) offer(raw []byte) (rest []byte) {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	if !in.idle || len(in.writes) > 0 {
+		return raw
+	}
+	return raw[rawio.Offer(in.pty, raw):]
 }
 
 func (w write) cost() int {
@@ -81,9 +94,10 @@ func (in *input) run() {
 func (in *input) next() write {
 	in.mu.Lock()
 	defer in.mu.Unlock()
-	for len(in.writes) == 0 {
+	for in.idle = true; len(in.writes) == 0; {
 		in.changed.Wait()
 	}
+	in.idle = false
 	w := in.writes[0]
 	in.writes[0] = write{}
 	in.writes, in.bytes = in.writes[1:], in.bytes-w.cost()

@@ -35,7 +35,7 @@ func (s *session) start() (*exec.Cmd, error) {
 		return nil, fmt.Errorf("cannot run %s: %w", name, err)
 	}
 	now := time.Now()
-	s.input = newInput(s.pty)
+	s.input = newInput(s.pty.stream)
 	s.program, _ = proc.Identify(cmd.Process.Pid) // one that has already gone has no family to lead
 	s.program.PID = cmd.Process.Pid
 	s.control.changed = newWake()

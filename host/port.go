@@ -122,7 +122,7 @@ func (s *session) Fits(text string) error {
 }
 
 func (s *session) keyboard() keyboard {
-	return keyboard{pty: s.pty, pastes: s.screen.term.Modes().BracketedPaste, look: func(read func(*vt.Terminal)) {
+	return keyboard{pty: s.pty.stream, pastes: s.screen.term.Modes().BracketedPaste, look: func(read func(*vt.Terminal)) {
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		defer s.surviveEmulator()

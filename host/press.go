@@ -48,8 +48,11 @@ func split(splitter *keys.Splitter, raw []byte) []keys.Piece {
 	return append(splitter.Split(raw), splitter.Flush()...)
 }
 
-// typeRaw tells the machine first, so that its input is shut before a key lands.
+// typeRaw holds the mutex from before a key lands until the machine knows of it, so no message can come between.
 func (s *session) typeRaw(now time.Time, source board.Source, raw []byte, pieces []keys.Piece) {
+	rest := s.input.offer(raw)
 	s.machine.Keys(now, source, pieces)
-	s.input.add(write{raw: raw})
+	if len(rest) > 0 {
+		s.input.add(write{raw: rest})
+	}
 }

@@ -14,8 +14,8 @@ import (
 
 // pty is the master side. It does not block a thread while it waits.
 type pty struct {
-	io.ReadWriter
-	fd int
+	stream io.ReadWriter
+	fd     int
 }
 
 func startOnPTY(cmd *exec.Cmd, size board.Size) (*pty, error) {
@@ -31,7 +31,7 @@ func startOnPTY(cmd *exec.Cmd, size board.Size) (*pty, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &pty{ReadWriter: rawio.Wrap(os.NewFile(uintptr(fd), "pty")), fd: fd}, nil
+	return &pty{stream: rawio.Wrap(os.NewFile(uintptr(fd), "pty")), fd: fd}, nil
 }
 
 func (p *pty) resize(size board.Size) error {

@@ -101,7 +101,7 @@ func (sc *screen) hear(act func(now time.Time)) { sc.heard = append(sc.heard, ac
 func (s *session) readOutput() {
 	buffer := make([]byte, readSize)
 	for {
-		n, err := s.pty.Read(buffer)
+		n, err := s.pty.stream.Read(buffer)
 		if err != nil {
 			return
 		}

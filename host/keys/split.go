@@ -46,14 +46,15 @@ type Splitter struct {
 
 	held    []byte
 	pasting bool
+	pieces  []Piece
 }
 
-// Split returns the whole pieces that p completes. They are valid until p is reused.
+// Split returns the whole pieces that p completes. They are valid until the next call, or until p is reused.
 func (s *Splitter) Split(p []byte) []Piece {
 	if len(s.held) > 0 {
 		p, s.held = append(s.held, p...), nil
 	}
-	var pieces []Piece
+	pieces := s.pieces[:0]
 	for len(p) > 0 {
 		kind, n := s.next(p)
 		if n == 0 && len(p) < maxSequence {
@@ -65,6 +66,7 @@ func (s *Splitter) Split(p []byte) []Piece {
 		}
 		pieces, p = append(pieces, Piece{s.Leaving.classify(kind, p[:n]), p[:n]}), p[n:]
 	}
+	s.pieces = pieces
 	return pieces
 }
 

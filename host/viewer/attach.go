@@ -104,6 +104,7 @@ type relay struct {
 	patience *time.Timer
 	// flushed is what it last gave up on.
 	flushed []byte
+	frames  []byte
 	colors  protocol.Colors
 	// gone is set once no more keys are to be sent, and left is what the attach
 	// then returns.
@@ -285,7 +286,7 @@ func (r *relay) draw(session io.Writer) (farewell []byte, lost bool) {
 
 // forward sends input to the session, and reports false at a detach key.
 func (r *relay) forward(pieces []keys.Piece) (staying bool) {
-	var input []byte
+	input := make([]byte, 0, 32) // a key needs no allocation
 	staying = true
 	for _, piece := range pieces {
 		if piece.Kind == keys.Next {
@@ -301,7 +302,8 @@ func (r *relay) forward(pieces []keys.Piece) (staying bool) {
 		}
 	}
 	if len(input) > 0 {
-		_ = r.conn.Load().WriteFrames(wire.AppendFrame(r.stamp(), protocol.FrameInput, input)) // show notices a lost host
+		r.frames = wire.AppendFrame(r.stamp(r.frames[:0]), protocol.FrameInput, input)
+		_ = r.conn.Load().WriteFrames(r.frames) // show notices a lost host
 	}
 	return staying
 }

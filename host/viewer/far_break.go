@@ -119,12 +119,12 @@ func (r *relay) resume(conn *protocol.Conn) bool {
 }
 
 // stamp begins the frames of some input. It lets a far host drop what the link has held up.
-func (r *relay) stamp() []byte {
-	frames := make([]byte, 0, 64) // room for a key too
+func (r *relay) stamp(frames []byte) []byte {
 	if !r.viewer.far() {
 		return frames
 	}
-	return wire.AppendFrame(frames, protocol.FrameTyped, strconv.AppendInt(nil, time.Now().UnixMilli(), 10))
+	var digits [20]byte
+	return wire.AppendFrame(frames, protocol.FrameTyped, strconv.AppendInt(digits[:0], time.Now().UnixMilli(), 10))
 }
 
 // withheld reports whether a piece of input must not go to a far session.

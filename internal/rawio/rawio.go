@@ -11,6 +11,9 @@ import (
 	"syscall"
 )
 
+// Small is the most bytes that count as a key or its echo.
+const Small = 512
+
 // Wrap returns a stream with a quicker way for small reads and writes, or the
 // stream itself if there is none. Its descriptor must be non-blocking. One
 // goroutine may read from the result while one other writes.
@@ -29,3 +32,7 @@ func Wrap(stream io.ReadWriter) io.ReadWriter {
 func StopAfter(terminal io.Reader, fd uintptr, stops string) io.Reader {
 	return stopAfter(terminal, fd, stops)
 }
+
+// Offer writes as much of a key or its echo as a result of [Wrap] takes without waiting, which may be nothing.
+// It counts as a write, of which there may be only one at a time.
+func Offer(w io.Writer, p []byte) (n int) { return offer(w, p) }

@@ -6,19 +6,28 @@ import (
 	"unsafe"
 )
 
-// small is the most bytes that count as a key or its echo.
-const small = 512
-
 type stream struct {
-	plain       io.ReadWriter
-	read, write func([]byte) (int, error)
+	plain              io.ReadWriter
+	read, write, offer func([]byte) (int, error)
 	// flooded is set by a large read, and sends the next the ordinary way. A
 	// reader that never waits needs the monitor, or no other would be heard.
 	flooded bool
 }
 
 func wrap(plain io.ReadWriter, conn syscall.RawConn) io.ReadWriter {
-	return &stream{plain: plain, read: transfer(syscall.SYS_READ, conn.Read), write: transfer(syscall.SYS_WRITE, conn.Write)}
+	return &stream{
+		plain: plain,
+		read:  transfer(syscall.SYS_READ, conn.Read, true),
+		write: transfer(syscall.SYS_WRITE, conn.Write, true),
+		offer: transfer(syscall.SYS_WRITE, conn.Write, false),
+	}
+}
+
+func offer(w io.Writer, p []byte) (n int) {
+	if s, ok := w.(*stream); ok && len(p) > 0 && len(p) <= Small {
+		n, _ = s.offer(p) // a write of the rest meets any error again
+	}
+	return n
 }
 
 func (s *stream) Read(p []byte) (n int, err error) {
@@ -27,12 +36,12 @@ func (s *stream) Read(p []byte) (n int, err error) {
 	} else if n, err = s.read(p); n == 0 && err == nil {
 		err = io.EOF
 	}
-	s.flooded = n > small
+	s.flooded = n > Small
 	return n, err
 }
 
 func (s *stream) Write(p []byte) (n int, err error) {
-	if len(p) > 0 && len(p) <= small {
+	if len(p) > 0 && len(p) <= Small {
 		if n, err = s.write(p); n == len(p) || err != nil {
 			return n, err
 		}
@@ -41,9 +50,9 @@ func (s *stream) Write(p []byte) (n int, err error) {
 	return n + rest, err
 }
 
-// transfer returns a function that makes one system call once the descriptor is
-// ready for it. Its variables are shared between calls, so that none allocates.
-func transfer(call uintptr, whenReady func(try func(fd uintptr) (done bool)) error) func([]byte) (int, error) {
+// transfer returns a function that makes one system call, if patient once the descriptor
+// is ready for it. Its variables are shared between calls, so that none allocates.
+func transfer(call uintptr, whenReady func(try func(fd uintptr) (done bool)) error, patient bool) func([]byte) (int, error) {
 	var (
 		bytes []byte
 		count uintptr
@@ -53,7 +62,7 @@ func transfer(call uintptr, whenReady func(try func(fd uintptr) (done bool)) err
 		for errno = syscall.EINTR; errno == syscall.EINTR; {
 			count, _, errno = syscall.RawSyscall(call, fd, uintptr(unsafe.Pointer(&bytes[0])), uintptr(len(bytes)))
 		}
-		return errno != syscall.EAGAIN
+		return errno != syscall.EAGAIN || !patient
 	}
 	return func(p []byte) (int, error) {
 		bytes = p

@@ -25,7 +25,7 @@ func (s stopper) Read(p []byte) (int, error) {
 		if waiting == 0 {
 			break
 		}
-		if waiting > small {
+		if waiting > Small {
 			size = len(p) - n
 		}
 		more, failed := s.terminal.Read(p[n : n+size])

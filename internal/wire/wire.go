@@ -16,6 +16,8 @@ import (
 	"io"
 	"sync"
 	"time"
+
+	"muster/internal/rawio"
 )
 
 // Type says what a frame holds. A protocol's numbers are never reused.
@@ -75,6 +77,7 @@ type Conn struct {
 
 	writing sync.Mutex
 	writer  io.Writer
+	offered []byte
 }
 
 // Bounded is a stream that has a limit of its own.
@@ -109,6 +112,17 @@ func (c *Conn) Greet(mine Hello) (Hello, error) {
 // Write sends one raw frame.
 func (c *Conn) Write(kind Type, payload []byte) error {
 	return c.WriteFrames(AppendFrame(make([]byte, 0, headerSize+len(payload)), kind, payload))
+}
+
+// Offer sends a small frame if that takes no waiting, and reports whether it has. The stream must be
+// a Unix socket, which takes so few bytes whole or not at all.
+func (c *Conn) Offer(kind Type, payload []byte) bool {
+	if headerSize+len(payload) > rawio.Small || !c.writing.TryLock() {
+		return false
+	}
+	defer c.writing.Unlock()
+	c.offered = AppendFrame(c.offered[:0], kind, payload)
+	return rawio.Offer(c.writer, c.offered) > 0
 }
 
 // AppendFrame adds to what [Conn.WriteFrames] takes.
