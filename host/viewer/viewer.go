@@ -107,6 +107,9 @@ func (v Viewer) lastScreen(history bool) (screen protocol.Screen, err error) {
 // screen of the session. It never resizes the session.
 func (v Viewer) Watch(ctx context.Context) iter.Seq[protocol.Screen] {
 	return func(yield func(protocol.Screen) bool) {
+		if v.letDraw(); ctx.Err() != nil {
+			return
+		}
 		conn, err := v.open(protocol.Request{Op: protocol.OpWatch})
 		if err != nil {
 			if screen, err := v.lastScreen(false); err == nil {
@@ -115,13 +118,23 @@ func (v Viewer) Watch(ctx context.Context) iter.Seq[protocol.Screen] {
 			return
 		}
 		defer conn.Close()
-		defer context.AfterFunc(ctx, func() { conn.Close() })()
+		defer context.AfterFunc(ctx, func() { v.letDraw(); conn.Close() })()
 		for {
 			var screen protocol.Screen
 			if conn.Receive(protocol.FrameScreen, &screen) != nil || !yield(v.checked(screen)) {
 				return
 			}
 		}
+	}
+}
+
+// drawTime is a little more than a board takes to draw a frame.
+const drawTime = 10 * time.Millisecond
+
+// letDraw keeps ssh off the cores until the move that begins or ends a watch has been drawn.
+func (v Viewer) letDraw() {
+	if v.far() {
+		time.Sleep(drawTime)
 	}
 }
 
