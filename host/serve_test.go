@@ -21,6 +21,7 @@ func FuzzServe(f *testing.F) {
 	}{
 		{attach, protocol.FrameInput, "\x1b[200~a\x1b["},
 		{attach, protocol.FrameResize, `{"cols":9223372036854775807,"rows":1}`},
+		{`{"op":"attach","paced":true}`, protocol.FrameTaken, "-9223372036854775808"},
 		{attach, protocol.FrameColors, `{"foreground":"rgb:ffff/0/\u001b"}`},
 		{control, protocol.FrameOrder, `{"kind":"offer","session":{"view":"v1","instance":1},"ticket":{"message":"m1","serial":1},"text":"hi"}`},
 		{control, protocol.FrameOrder, `{"kind":"query","session":{"view":"v1","instance":1},"ticket":{"serial":-1}}`},

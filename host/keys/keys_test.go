@@ -73,7 +73,7 @@ func TestAPasteInPiecesIsOnePaste(t *testing.T) {
 	want := append(slices.Repeat([]Kind{Pasted}, len(paste)), CtrlC)
 	for cut := len(pasteStart); cut <= len(paste); cut++ {
 		var s Splitter
-		pieces := s.Split([]byte(paste[:cut]))
+		pieces := slices.Clone(s.Split([]byte(paste[:cut])))
 		pieces = append(pieces, s.Flush()...) // however long the rest takes
 		pieces = append(pieces, s.Split([]byte(paste[cut:]+"\x03"))...)
 		if _, got := meanings(pieces); !slices.Equal(got, want) {

@@ -14,7 +14,7 @@ import (
 func TestFramesKeepTheirNumbers(t *testing.T) {
 	for i, frame := range []wire.Type{
 		wire.TypeHello, FrameRequest, FrameReply, FrameRecords, FrameOrder, FrameOutput,
-		FrameInput, FrameResize, FrameColors, FrameLeave, FrameScreen, FrameStored,
+		FrameInput, FrameResize, FrameColors, FrameLeave, FrameScreen, FrameStored, FrameTyped, FramePart, FrameTaken,
 	} {
 		if int(frame) != i {
 			t.Errorf("frame %d has become %d", i, frame)

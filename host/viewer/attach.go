@@ -2,11 +2,9 @@ package viewer
 
 import (
 	"errors"
-	"io"
 	"os"
 	"os/signal"
 	"runtime"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"syscall"
@@ -18,9 +16,6 @@ import (
 	"muster/host/keys"
 	"muster/host/palette"
 	"muster/host/protocol"
-	"muster/host/vt"
-	"muster/internal/rawio"
-	"muster/internal/wire"
 )
 
 const (
@@ -67,7 +62,7 @@ func (v Viewer) Attach(t Terminal) error {
 	runtime.GOMAXPROCS(1)
 	defer runtime.SetDefaultGOMAXPROCS()
 
-	return newRelay(v, t, conn, resized).run(streams)
+	return newBridge(v, t, conn, resized).run(streams)
 }
 
 func (v Viewer) attachRequest(t Terminal) protocol.Request {
@@ -80,8 +75,8 @@ func (v Viewer) attachRequest(t Terminal) protocol.Request {
 	return request
 }
 
-// relay carries keys and output for the length of one attach.
-type relay struct {
+// bridge carries keys and output for the length of one attach.
+type bridge struct {
 	viewer   Viewer
 	terminal Terminal
 	// conn is replaced when a far session has come back.
@@ -114,38 +109,38 @@ type relay struct {
 	broken, torn bool
 }
 
-func newRelay(v Viewer, t Terminal, conn *protocol.Conn, resized <-chan os.Signal) *relay {
-	r := &relay{viewer: v, terminal: t, resized: resized, leaving: make(chan struct{}, 1), over: make(chan struct{}), dropped: make(chan struct{}, 1)}
-	r.conn.Store(conn)
-	return r
+func newBridge(v Viewer, t Terminal, conn *protocol.Conn, resized <-chan os.Signal) *bridge {
+	b := &bridge{viewer: v, terminal: t, resized: resized, leaving: make(chan struct{}, 1), over: make(chan struct{}), dropped: make(chan struct{}, 1)}
+	b.conn.Store(conn)
+	return b
 }
 
-func (r *relay) run(streams streams) error {
+func (b *bridge) run(streams streams) error {
 	signals := make(chan os.Signal, 1)
 	signal.Notify(signals, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGINT)
 	defer signal.Stop(signals)
 
 	shown, read, sized := make(chan struct{}), make(chan struct{}), make(chan struct{})
-	go func() { defer close(shown); r.show(streams.out) }()
-	go func() { defer close(read); r.read(streams.in) }()
-	go func() { defer close(sized); r.followSize(shown) }()
-	defer func() { r.conn.Load().Close(); <-read; <-sized }() // until both have let go of the terminal
+	go func() { defer close(shown); b.show(streams.out) }()
+	go func() { defer close(read); b.read(streams.in) }()
+	go func() { defer close(sized); b.followSize(shown) }()
+	defer func() { b.conn.Load().Close(); <-read; <-sized }() // until both have let go of the terminal
 
 	select {
 	case <-shown:
 		streams.cancelRead()
-		r.conn.Load().Close() // a key may be waiting to be written
-		_ = r.leave()         // the session's end comes first
+		b.conn.Load().Close() // a key may be waiting to be written
+		_ = b.leave()         // the session's end comes first
 		return ErrEnded
-	case <-r.leaving:
+	case <-b.leaving:
 	case <-signals:
 	}
 	streams.cancelRead()
-	close(r.over)
+	close(b.over)
 	deadline := time.Now().Add(leaveTimeout)
-	_ = r.conn.Load().Socket.SetDeadline(deadline) // for a key that is waiting to be written
-	left := r.leave()
-	if conn := r.conn.Load(); conn.Socket.SetDeadline(deadline) != nil || conn.Write(protocol.FrameLeave, nil) != nil {
+	_ = b.conn.Load().Socket.SetDeadline(deadline) // for a key that is waiting to be written
+	left := b.leave()
+	if conn := b.conn.Load(); conn.Socket.SetDeadline(deadline) != nil || conn.Write(protocol.FrameLeave, nil) != nil {
 		conn.Close()
 	}
 	<-shown
@@ -153,11 +148,11 @@ func (r *relay) run(streams streams) error {
 }
 
 // followSize has a goroutine of its own, because it can wait behind a paste.
-func (r *relay) followSize(until <-chan struct{}) {
+func (b *bridge) followSize(until <-chan struct{}) {
 	for {
 		select {
-		case <-r.resized:
-			_ = r.conn.Load().Send(protocol.FrameResize, r.terminal.Size()) // show notices a lost host
+		case <-b.resized:
+			_ = b.conn.Load().Send(protocol.FrameResize, b.terminal.Size()) // show notices a lost host
 		case <-until:
 			return
 		}
@@ -165,167 +160,9 @@ func (r *relay) followSize(until <-chan struct{}) {
 }
 
 // leave stops the keys, and returns what the last of them asked for.
-func (r *relay) leave() error {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.gone = true
-	return r.left
-}
-
-// read stops at a detach key. What follows that is for the shell or the board.
-func (r *relay) read(input io.Reader) {
-	r.splitter.Leaving = r.viewer.Leaving
-	input = rawio.StopAfter(input, r.terminal.In.Fd(), r.viewer.Leaving.Ends())
-	for buffer, gone := make([]byte, 16<<10), false; !gone; {
-		n, err := input.Read(buffer)
-		if err != nil {
-			r.askToLeave()
-			return
-		}
-		r.mu.Lock()
-		r.pass(r.split(buffer[:n]))
-		gone = r.gone
-		r.mu.Unlock()
-	}
-}
-
-// split knows a sequence whose start has been passed on already, and returns only the rest of that.
-func (r *relay) split(input []byte) []keys.Piece {
-	start := r.flushed
-	r.flushed = nil
-	if start == nil || !keys.Continues(start, input) {
-		return r.splitter.Split(input)
-	}
-	pieces := append(r.splitter.Split(append(start, input...)), r.splitter.Flush()...)
-	pieces[0].Bytes = pieces[0].Bytes[min(len(start), len(pieces[0].Bytes)):]
-	return pieces
-}
-
-func (r *relay) askToLeave() {
-	select {
-	case r.leaving <- struct{}{}:
-	default:
-	}
-}
-
-// pass forwards keys, and sees to it that what is still held does not wait for ever.
-func (r *relay) pass(pieces []keys.Piece) {
-	if r.patience != nil {
-		r.patience.Stop()
-		r.patience = nil
-	}
-	r.gone = r.gone || !r.forward(pieces)
-	if r.gone {
-		r.askToLeave()
-		return
-	}
-	wait := r.splitter.Patience()
-	if wait == 0 {
-		return
-	}
-	var timer *time.Timer
-	timer = time.AfterFunc(wait, func() {
-		r.mu.Lock()
-		defer r.mu.Unlock()
-		if r.patience == timer {
-			pieces := r.splitter.Flush()
-			r.flushed = pieces[0].Bytes
-			r.pass(pieces)
-		}
-	})
-	r.patience = timer
-}
-
-// show copies the session's output to the terminal, and restores the terminal
-// when that ends, however it ends.
-func (r *relay) show(out io.Writer) {
-	restore, far := []byte(vt.Reset), r.viewer.far()
-	_, err := io.WriteString(out, SaveTitle+askForColors)
-	herald := r.terminal.News.herald(out)
-	out = herald
-	session := out
-	if far {
-		session = &drawer{terminal: out}
-	}
-	for again := err == nil; again; {
-		farewell, lost := r.draw(session)
-		if farewell != nil {
-			restore = farewell
-		}
-		again = lost && far && r.comeBack(out)
-	}
-	herald.stop()
-	// A terminal that is gone needs no restoring.
-	_, _ = session.Write(restore)
-	_, _ = io.WriteString(out, RestoreTitle)
-}
-
-// draw copies the output of one connection, until its farewell, its loss or the terminal's.
-func (r *relay) draw(session io.Writer) (farewell []byte, lost bool) {
-	conn := r.conn.Load()
-	read := conn.Read
-	if r.viewer.far() {
-		paced := newPaced(conn)
-		defer paced.stop()
-		read = paced.read
-	}
-	for {
-		switch kind, payload, err := read(); {
-		case err != nil:
-			return nil, true
-		case kind == protocol.FrameLeave:
-			return payload, false
-		case kind == protocol.FrameOutput:
-			r.unanswered.Store(false)
-			if _, err := session.Write(payload); err != nil {
-				return nil, false
-			}
-		}
-	}
-}
-
-// forward sends input to the session, and reports false at a detach key.
-func (r *relay) forward(pieces []keys.Piece) (staying bool) {
-	input := make([]byte, 0, 32) // a key needs no allocation
-	staying = true
-	for _, piece := range pieces {
-		if piece.Kind == keys.Next {
-			r.left = ErrNext
-		}
-		if piece.Kind == keys.Detach || r.left != nil {
-			staying = false
-			break
-		}
-		taken := piece.Kind == keys.Report && r.takeColor(string(piece.Bytes))
-		if !taken && (!r.viewer.far() || !r.withheld(piece)) {
-			input = append(input, piece.Bytes...)
-		}
-	}
-	if len(input) > 0 {
-		r.frames = wire.AppendFrame(r.stamp(r.frames[:0]), protocol.FrameInput, input)
-		_ = r.conn.Load().WriteFrames(r.frames) // show notices a lost host
-	}
-	return staying
-}
-
-// takeColor keeps the terminal's answers to [askForColors] from the session,
-// which gets its answers from the host.
-func (r *relay) takeColor(report string) bool {
-	report = strings.TrimRight(report, "\a\x1b\\")
-	if color, ok := strings.CutPrefix(report, "\x1b]10;"); ok {
-		r.colors.Foreground = color
-		return true
-	}
-	color, ok := strings.CutPrefix(report, "\x1b]11;")
-	if ok {
-		r.colors.Background = color
-		// Without them the session only keeps the colours that it had.
-		_ = r.conn.Load().Send(protocol.FrameColors, r.colors)
-		if colors := r.colors; r.viewer.far() {
-			go func() { _ = r.viewer.Hosts.RememberColors(colors) }() // no key waits for the link
-		} else {
-			_ = r.viewer.Hosts.RememberColors(colors)
-		}
-	}
-	return ok
+func (b *bridge) leave() error {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.gone = true
+	return b.left
 }

@@ -21,7 +21,7 @@ import (
 
 const patience = 20 * time.Second
 
-// attached is a relay between a PTY and a host that the test plays.
+// attached is a bridge between a PTY and a host that the test plays.
 type attached struct {
 	*testing.T
 	keyboard, tty *os.File
@@ -51,10 +51,10 @@ func withEitherStreams(t *testing.T, test func(*attached)) {
 			a.check(err)
 			leaving, err := DetachKeys(filepath.Join(t.TempDir(), "none.toml"))
 			a.check(err)
-			r := newRelay(Viewer{Hosts: Local{}, Leaving: leaving}, terminal, framed(near), a.resized)
+			b := newBridge(Viewer{Hosts: Local{}, Leaving: leaving}, terminal, framed(near), a.resized)
 			var running sync.WaitGroup
 			running.Go(func() {
-				err := r.run(streams)
+				err := b.run(streams)
 				streams.close()
 				a.ended <- err
 			})

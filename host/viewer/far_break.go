@@ -29,22 +29,22 @@ const (
 
 // comeBack says that a far session is out of reach, and tries it until it answers, has
 // ended or is left. It reports whether there is a connection again. Keys are dropped meanwhile.
-func (r *relay) comeBack(out io.Writer) bool {
-	r.conn.Load().Close() // a key may be waiting to be written
-	r.mu.Lock()
-	r.broken = true
-	leaving := r.gone
-	r.mu.Unlock()
+func (b *bridge) comeBack(out io.Writer) bool {
+	b.conn.Load().Close() // a key may be waiting to be written
+	b.mu.Lock()
+	b.broken = true
+	leaving := b.gone
+	b.mu.Unlock()
 	if leaving {
 		return false
 	}
 
 	reached := make(chan *protocol.Conn)
-	go r.redial(reached)
+	go b.redial(reached)
 	var readable <-chan time.Time // set while a notice of dropped keys is too new to be replaced
 	for told := false; ; {
-		if dropped := r.unanswered.Load(); !told {
-			r.notice(out, dropped)
+		if dropped := b.unanswered.Load(); !told {
+			b.notice(out, dropped)
 			if told = dropped; told {
 				readable = time.After(droppedNoticeTime)
 			}
@@ -54,14 +54,14 @@ func (r *relay) comeBack(out io.Writer) bool {
 			ready = nil
 		}
 		select {
-		case <-r.dropped:
+		case <-b.dropped:
 		case <-readable:
 			readable = nil
-		case <-r.over:
+		case <-b.over:
 			_, _ = io.WriteString(out, lastLine) // a terminal that is gone needs no clearing
 			return false
 		case conn := <-ready:
-			back := conn != nil && r.resume(conn)
+			back := conn != nil && b.resume(conn)
 			_, _ = io.WriteString(out, lastLine) // the next write notices a terminal that is gone
 			if back {
 				_, _ = io.WriteString(out, vt.Reset+askForColors) // for the painting with which every attach begins
@@ -71,30 +71,30 @@ func (r *relay) comeBack(out io.Writer) bool {
 	}
 }
 
-func (r *relay) notice(out io.Writer, dropped bool) {
-	text := " " + board.Plain(r.viewer.Hosts.Machine()) + " is out of reach. Keys are dropped until it is back; "
+func (b *bridge) notice(out io.Writer, dropped bool) {
+	text := " " + board.Plain(b.viewer.Hosts.Machine()) + " is out of reach. Keys are dropped until it is back; "
 	if dropped {
-		text = " " + board.Plain(r.viewer.Hosts.Machine()) + " is out of reach. What you typed was dropped; "
+		text = " " + board.Plain(b.viewer.Hosts.Machine()) + " is out of reach. What you typed was dropped; "
 	}
-	text = ansi.Truncate(text+r.viewer.Leaving.DetachKey()+" detaches. ", max(r.terminal.Size().Cols-1, 1), "…")
+	text = ansi.Truncate(text+b.viewer.Leaving.DetachKey()+" detaches. ", max(b.terminal.Size().Cols-1, 1), "…")
 	_, _ = io.WriteString(out, lastLine+"\x1b[7m"+text+"\x1b[m") // the next write notices a terminal that is gone
 }
 
 // redial gives nil if the session has ended.
-func (r *relay) redial(reached chan<- *protocol.Conn) {
+func (b *bridge) redial(reached chan<- *protocol.Conn) {
 	for {
 		select {
-		case <-r.over:
+		case <-b.over:
 			return
 		case <-time.After(redialPause):
 		}
-		conn, err := r.viewer.open(r.viewer.attachRequest(r.terminal))
+		conn, err := b.viewer.open(b.viewer.attachRequest(b.terminal))
 		if err != nil && !errors.Is(err, ErrEnded) {
 			continue
 		}
 		select {
 		case reached <- conn:
-		case <-r.over:
+		case <-b.over:
 			if conn != nil {
 				conn.Close()
 			}
@@ -104,23 +104,23 @@ func (r *relay) redial(reached chan<- *protocol.Conn) {
 }
 
 // resume takes keys again, unless the attach is over.
-func (r *relay) resume(conn *protocol.Conn) bool {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if r.gone {
+func (b *bridge) resume(conn *protocol.Conn) bool {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.gone {
 		conn.Close()
 		return false
 	}
-	r.conn.Store(conn)
-	r.broken, r.torn = false, true
-	r.unanswered.Store(false)
-	_ = conn.Send(protocol.FrameResize, r.terminal.Size()) // it may have changed since the request
+	b.conn.Store(conn)
+	b.broken, b.torn = false, true
+	b.unanswered.Store(false)
+	_ = conn.Send(protocol.FrameResize, b.terminal.Size()) // it may have changed since the request
 	return true
 }
 
 // stamp begins the frames of some input. It lets a far host drop what the link has held up.
-func (r *relay) stamp(frames []byte) []byte {
-	if !r.viewer.far() {
+func (b *bridge) stamp(frames []byte) []byte {
+	if !b.viewer.far() {
 		return frames
 	}
 	var digits [20]byte
@@ -128,18 +128,18 @@ func (r *relay) stamp(frames []byte) []byte {
 }
 
 // withheld reports whether a piece of input must not go to a far session.
-func (r *relay) withheld(piece keys.Piece) bool {
+func (b *bridge) withheld(piece keys.Piece) bool {
 	// The rest of a paste whose start was dropped would arrive as keys.
-	r.torn = r.torn && piece.Kind == keys.Pasted && string(piece.Bytes) != pasteStart
+	b.torn = b.torn && piece.Kind == keys.Pasted && string(piece.Bytes) != pasteStart
 	if piece.Kind == keys.Report { // only one of focus, the mouse or a key has been asked for
-		return r.broken || len(piece.Bytes) > 1 && piece.Bytes[1] != '['
+		return b.broken || len(piece.Bytes) > 1 && piece.Bytes[1] != '['
 	}
-	r.unanswered.Store(true)
-	if r.broken {
+	b.unanswered.Store(true)
+	if b.broken {
 		select {
-		case r.dropped <- struct{}{}:
+		case b.dropped <- struct{}{}:
 		default:
 		}
 	}
-	return r.broken || r.torn
+	return b.broken || b.torn
 }

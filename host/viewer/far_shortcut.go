@@ -8,7 +8,7 @@ import (
 )
 
 // shortcutPatience is how much longer than the usual way a shortcut may take to open.
-const shortcutPatience = 500 * time.Millisecond
+const shortcutPatience = 3 * time.Second
 
 // greetByShortcut tries both ways at once, and takes the shortcut if the same host has answered on it.
 func (v Viewer) greetByShortcut() (*protocol.Conn, error) {

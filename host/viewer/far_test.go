@@ -179,7 +179,7 @@ func (a *farAttach) admit(painting string) {
 	var request protocol.Request
 	_, err := a.host.Greet(protocol.Hello)
 	a.check(errors.Join(err, a.host.Receive(protocol.FrameRequest, &request), a.host.Send(protocol.FrameReply, protocol.Reply{})))
-	if request.SSHAgent != "" || request.Sent == 0 {
+	if request.SSHAgent != "" || request.Sent == 0 || !request.Paced {
 		a.Errorf("the far host was asked %+v", request)
 	}
 	a.check(a.host.Write(protocol.FrameOutput, []byte("\x1b[H\x1b[J"+painting)))
@@ -217,7 +217,9 @@ func TestAFarSessionComesBackRepaintedWithoutTheKeysTypedMeanwhile(t *testing.T)
 	a := attachFar(t)
 	a.press("\x1b]52;c;c2VjcmV0\aa") // a clipboard that some earlier program asked for
 	a.expectInput("a")
-	a.check(a.host.Write(protocol.FrameOutput, []byte(" echo")))
+	a.check(a.host.Write(protocol.FramePart, []byte(" \x1b[")))
+	a.check(a.host.Write(protocol.FrameOutput, []byte("1mecho")))
+	a.see("first echo")
 	a.check(a.host.Close())
 	a.see("box is out of reach. Keys are dropped until it is back; ctrl+q detaches.")
 	a.press("rm\r\x1b[200~half of")

@@ -16,3 +16,14 @@ func TestWhatSSHWouldHaveAsked(t *testing.T) {
 		}
 	}
 }
+
+func TestAFarPathThatSSHWouldReadMoreIntoIsNotGivenToIt(t *testing.T) {
+	for path, want := range map[string]bool{
+		"/home/me@corp/.local/state/muster/run": true, "/Users/Zoë Q/run": true,
+		"": false, "run": false, "/${SECRET}/run": false, "/%u/run": false, "/a:22": false, "/[a]": false, `/a\b`: false, "/run\n": false,
+	} {
+		if got := plainPath(path); got != want {
+			t.Errorf("%q: got %v", path, got)
+		}
+	}
+}

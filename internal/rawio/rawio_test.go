@@ -6,6 +6,7 @@ import (
 	"io"
 	"math/rand/v2"
 	"os"
+	"runtime"
 	"syscall"
 	"testing"
 	"time"
@@ -57,5 +58,18 @@ func TestAWriteThatNobodyCanReadFails(t *testing.T) {
 	r.Close()
 	if n, err := Wrap(w).Write([]byte("k")); n != 0 || !errors.Is(err, syscall.EPIPE) {
 		t.Errorf("got %d and %v, want a broken pipe", n, err)
+	}
+}
+
+func TestAnOfferNeverWaits(t *testing.T) {
+	r, w := pipe(t)
+	stream, taken := Wrap(w), 0
+	for n := 1; n > 0; taken += n { // until the pipe is full
+		n = Offer(stream, []byte("key"))
+	}
+	w.Close()
+	got, err := io.ReadAll(r)
+	if err != nil || !bytes.Equal(got, bytes.Repeat([]byte("key"), taken/3)) || taken == 0 && runtime.GOOS == "linux" {
+		t.Errorf("%d bytes were taken and %d arrived: %v", taken, len(got), err)
 	}
 }

@@ -97,6 +97,7 @@ func serve(machine api.Local, stream io.ReadWriteCloser) {
 			forwardRequests(peer, in, stream)
 		} else {
 			_, _ = io.Copy(peer, in)
+			_, _ = io.Copy(io.Discard, in) // a peer that has ended may still have its last output to give
 		}
 	}()
 	_, _ = io.Copy(stream, peer)

@@ -32,7 +32,8 @@ type laptop struct {
 	far   []muster
 }
 
-func (l *lab) laptop(machines int) *laptop {
+// laptop takes further settings for each sshd.
+func (l *lab) laptop(machines int, sshdSettings ...string) *laptop {
 	openSSH := must(sshd.Find())
 	p := &laptop{muster: l.muster(), lab: l, ssh: l.directory()}
 	p.env = append(home.Unsetenv(p.env, "PATH"), "PATH="+p.ssh+":/usr/bin:/bin")
@@ -41,7 +42,7 @@ func (l *lab) laptop(machines int) *laptop {
 	for n := range machines {
 		name, far := "m"+strconv.Itoa(n), l.muster()
 		check(os.WriteFile(filepath.Join(far.dir, ".profile"), fmt.Appendf(nil, "export %s='%s'\n", home.EnvHome, far.home.Dir), 0o600))
-		line := must(openSSH.Serve(l.directory(), sshd.Account{Home: far.dir, Settings: []string{"SetEnv LANG=C.UTF-8"}}))
+		line := must(openSSH.Serve(l.directory(), sshd.Account{Home: far.dir, Settings: append([]string{"SetEnv LANG=C.UTF-8"}, sshdSettings...)}))
 		p.lines, p.far, hosts = append(p.lines, line), append(p.far, far), hosts+line.Host(name)
 		settings += fmt.Sprintf("[machines.%s]\nssh = %[1]q\nprogram = %q\n", name, l.binary)
 		far.coordinator()
@@ -76,41 +77,71 @@ func (o overSSH) attach(session string) *exec.Cmd {
 	return ssh.command(slices.Concat([]string{"-t", "-S", "./shared", "-o", "ControlMaster=auto", "-o", "ControlPersist=10", "m0"}, o.rival.attach(session).Args)...)
 }
 
-func machines(l *lab) []row { return append(farEcho(l), farBoard(l)...) }
+func machines(l *lab) []row { return slices.Concat(farEcho(l), relayedEcho(l), farBoard(l)) }
 
-// farEcho has the rivals take turns at every key, over one line, except in a flood.
-func farEcho(l *lab) (table []row) {
-	p, x := l.laptop(1), l.tmux()
+// farTypists are attached to both rivals over one line.
+type farTypists struct {
+	*laptop
+	both    rivals
+	typists [2]*typist
+}
+
+// typeFar has them there for the length of a measure.
+func (l *lab) typeFar(measure func(farTypists), sshdSettings ...string) {
+	p, x := l.laptop(1, sshdSettings...), l.tmux()
 	defer p.close()
 	defer x.close()
-	both := rivals{overSSH{p.far[0], p}, overSSH{x, p}}
-	typists := [2]*typist{l.sitDown(both[0]), l.sitDown(both[1])}
-	defer typists[0].close()
-	defer typists[1].close()
-	inTurn := func(keys int) (times [2][]time.Duration) {
-		for range l.samples(keys) {
-			times[0], times[1] = append(times[0], typists[0].typeKey()), append(times[1], typists[1].typeKey())
-		}
-		return times
+	f := farTypists{laptop: p, both: rivals{overSSH{p.far[0], p}, overSSH{x, p}}}
+	for i, r := range f.both {
+		f.typists[i] = l.sitDown(r)
+		defer f.typists[i].close()
 	}
-	table = echoRows("Far echo", inTurn(3*keysInRun), 1.1)
-	p.lines[0].Delay(addedDelay / 2)
-	table = append(table, echoRows("Far echo, 50 ms away", inTurn(keysInRun/3), 1.1)...)
-	p.lines[0].Delay(0)
+	measure(f)
+}
 
-	for _, watched := range []bool{false, true} {
-		var times [2][]time.Duration
-		for i, r := range both {
-			times[i] = l.typeInFarFlood(r, typists[i], watched)
-		}
-		table = append(table, echoRows(map[bool]string{false: "Far echo in a flood", true: "Far echo, the flood attached too"}[watched], times, 1.1)...)
+func (f farTypists) inTurn(keys int) (times [2][]time.Duration) {
+	for range f.lab.samples(keys) {
+		times[0], times[1] = append(times[0], f.typists[0].typeKey()), append(times[1], f.typists[1].typeKey())
 	}
+	return times
+}
+
+// farEcho has the rivals take turns at every key, and in a flood by the run.
+func farEcho(l *lab) (table []row) {
+	l.typeFar(func(f farTypists) {
+		table = echoRows("Far echo", f.inTurn(10*keysInRun), 1.1)
+		f.lines[0].Delay(addedDelay / 2)
+		table = append(table, echoRows("Far echo, 50 ms away", f.inTurn(keysInRun/3), 1.1)...)
+		f.lines[0].Delay(0)
+
+		for _, watched := range []bool{false, true} {
+			var times [2][]time.Duration
+			for run := range l.samples(5) {
+				for i, r := range f.both {
+					times[i] = append(times[i], l.typeInFarFlood(r, f.typists[i], fmt.Sprint("flooded-", run, watched), watched)...)
+				}
+			}
+			table = append(table, echoRows(map[bool]string{false: "Far echo in a flood", true: "Far echo, the flood attached too"}[watched], times, 1.1)...)
+		}
+	})
+	return table
+}
+
+// relayedEcho is what is left where a server forwards no sockets.
+func relayedEcho(l *lab) (table []row) {
+	l.typeFar(func(f farTypists) {
+		times := f.inTurn(3 * keysInRun)
+		ours, theirs := median(times[0]), median(times[1])
+		table = []row{{
+			measure: "Far echo through the relay: median", muster: milliseconds(ours),
+			beside: fmt.Sprintf("tmux %s: %.2fx", milliseconds(theirs), float64(ours)/float64(theirs)),
+		}}
+	}, "DisableForwarding yes")
 	return table
 }
 
 // typeInFarFlood can have the flood come over the same connection, to a terminal that throws it away.
-func (l *lab) typeInFarFlood(r rival, t *typist, watched bool) (times []time.Duration) {
-	session := "flooded-" + strconv.FormatBool(watched)
+func (l *lab) typeInFarFlood(r rival, t *typist, session string, watched bool) (times []time.Duration) {
 	flood := l.invite(r, session, pourer)
 	defer r.stop(session)
 	if watched {
@@ -125,7 +156,7 @@ func (l *lab) typeInFarFlood(r rival, t *typist, watched bool) (times []time.Dur
 	}
 	flood.begin(workload.Plain, math.MaxInt32)
 	l.pause(time.Second / 2)
-	for range l.samples(keysInRun) {
+	for range keysInRun {
 		times = append(times, t.typeKey())
 	}
 	return times

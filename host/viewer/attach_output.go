@@ -1,0 +1,56 @@
+package viewer
+
+import (
+	"io"
+
+	"muster/host/protocol"
+	"muster/host/vt"
+)
+
+// show copies the session's output to the terminal, and restores the terminal
+// when that ends, however it ends.
+func (b *bridge) show(out io.Writer) {
+	restore, far := []byte(vt.Reset), b.viewer.far()
+	_, err := io.WriteString(out, SaveTitle+askForColors)
+	herald := b.terminal.News.herald(out)
+	out = herald
+	session := out
+	if far {
+		session = &drawer{terminal: out}
+	}
+	for again := err == nil; again; {
+		farewell, lost := b.draw(session)
+		if farewell != nil {
+			restore = farewell
+		}
+		again = lost && far && b.comeBack(out)
+	}
+	herald.stop()
+	// A terminal that is gone needs no restoring.
+	_, _ = session.Write(restore)
+	_, _ = io.WriteString(out, RestoreTitle)
+}
+
+// draw copies the output of one connection, until its farewell, its loss or the terminal's.
+func (b *bridge) draw(session io.Writer) (farewell []byte, lost bool) {
+	conn := b.conn.Load()
+	read := conn.Read
+	if b.viewer.far() {
+		paced := newPaced(conn)
+		defer paced.stop()
+		read = paced.read
+	}
+	for {
+		switch kind, payload, err := read(); {
+		case err != nil:
+			return nil, true
+		case kind == protocol.FrameLeave:
+			return payload, false
+		case kind == protocol.FrameOutput:
+			b.unanswered.Store(false)
+			if _, err := session.Write(payload); err != nil {
+				return nil, false
+			}
+		}
+	}
+}

@@ -1,0 +1,52 @@
+package viewer
+
+import (
+	"context"
+	"io"
+	"net"
+	"testing"
+
+	"muster/board"
+	"muster/host/protocol"
+	"muster/internal/wire"
+)
+
+// twoWays has a socket for each way to a host.
+type twoWays struct {
+	Local
+	usual, short net.Conn
+}
+
+func (w twoWays) Dial(board.SessionID) (net.Conn, error) { return w.usual, nil }
+func (w twoWays) Shortcut(context.Context, board.SessionID) (net.Conn, error) {
+	return w.short, nil
+}
+
+// greeter is a host of some name. If that is "refused", it hangs up instead. closed is closed when the socket is.
+func greeter(name string) (socket net.Conn, closed <-chan struct{}) {
+	near, far := net.Pipe()
+	done, hello := make(chan struct{}), protocol.Hello
+	go func() { defer close(done); _, _ = io.Copy(io.Discard, far) }()
+	if hello.Process = name; name == "refused" {
+		far.Close()
+	}
+	go func() { _ = wire.New(far, 0).Send(wire.TypeHello, hello) }()
+	return near, done
+}
+
+func TestAShortcutIsTakenOnlyToTheSameHost(t *testing.T) {
+	for _, c := range []struct {
+		usual, short string
+		taken        bool
+	}{{"a", "a", true}, {"a", "b", false}, {"a", "", false}, {"", "", false}, {"a", "refused", false}} {
+		usual, usualClosed := greeter(c.usual)
+		short, shortClosed := greeter(c.short)
+		conn, err := Viewer{Hosts: twoWays{usual: usual, short: short}}.greetByShortcut()
+		if err != nil || (conn.Socket == short) != c.taken {
+			t.Fatalf("%+v: got %+v, %v", c, conn, err)
+		}
+		conn.Close()
+		<-usualClosed
+		<-shortClosed
+	}
+}
