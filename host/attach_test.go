@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"os"
 	"strconv"
 	"strings"
 	"testing"
@@ -12,7 +13,6 @@ import (
 	"muster/board"
 	"muster/host/protocol"
 	"muster/host/vt"
-	"muster/internal/wire"
 )
 
 func TestKeysKeepTheirOrderWhateverTheirSize(t *testing.T) {
@@ -35,44 +35,42 @@ func TestKeysKeepTheirOrderWhateverTheirSize(t *testing.T) {
 	}
 }
 
+// pour has the program write some bytes, and then a text, at once.
+func (s hosted) pour(size int, text string) {
+	s.do(func(time.Time) { s.emulate([]byte(strings.Repeat("flood ", size/6) + text)) })
+}
+
 func TestAFarTerminalIsSentOnlyWhatItHasRoomFor(t *testing.T) {
 	s := hostCat(t, "-u")
 	conn := s.request(protocol.Request{Op: protocol.OpAttach, Paced: true})
-	s.check(conn.Write(protocol.FrameInput, []byte(strings.Repeat("flood ", 2*MaxViewerBacklog/6)+"the end")))
-	s.awaitText("the end")
-
 	screen, taken := vt.New(80, 24, vt.Options{}), 0
-	take := func() wire.Type {
-		kind, part, err := conn.Read()
-		s.check(err)
+	take := func() error {
+		_, part, err := conn.Read()
 		if taken += len(part); len(part) > maxPart {
 			t.Fatalf("a frame of %d bytes", len(part))
 		}
 		_, _ = screen.Write(part)
-		return kind
+		return err
 	}
+	s.check(take()) // the painting
+	s.pour(2*maxUntaken, "")
 	for taken <= maxUntaken-maxPart {
-		take()
+		s.check(take())
 	}
-	s.check(conn.Write(protocol.FrameInput, []byte(", at last")))
-	s.awaitText("at last")
-	s.do(func(time.Time) {
-		if !s.screen.viewers[0].behind {
-			t.Error("the flood was kept for a terminal that had said nothing")
-		}
-	})
 	s.check(conn.Socket.SetReadDeadline(time.Now().Add(100 * time.Millisecond)))
-	for _, part, err := conn.Read(); err == nil; _, part, err = conn.Read() {
-		taken += len(part)
-	}
-	if taken > maxUntaken {
-		t.Fatalf("%d bytes were on their way", taken)
+	if err := take(); !errors.Is(err, os.ErrDeadlineExceeded) || taken > maxUntaken {
+		t.Fatalf("%d bytes were on their way: %v", taken, err)
 	}
 
+	s.pour(MaxViewerBacklog+6, "")
+	s.pour(0, "\r\nthe end")
 	s.check(conn.Socket.SetReadDeadline(time.Now().Add(patience)))
-	for !strings.Contains(strings.Join(screen.Text(), ""), "at last") {
+	for !strings.Contains(strings.Join(screen.Text(), ""), "the end") {
 		s.check(conn.Write(protocol.FrameTaken, strconv.AppendInt(nil, int64(taken), 10)))
-		take()
+		s.check(take())
+	}
+	if taken > 3*maxUntaken {
+		t.Errorf("it was sent %d bytes, and not a painting in place of what had waited", taken)
 	}
 }
 
@@ -84,13 +82,13 @@ func TestAFarTerminalThatHasNoRoomStillGetsTheLastOutput(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			s := hostCat(t, "-u")
 			conn := s.request(protocol.Request{Op: protocol.OpAttach, Paced: true})
-			s.check(conn.Write(protocol.FrameInput, []byte(strings.Repeat("flood ", maxUntaken/3)+"the end")))
-			s.awaitText("the end")
+			_, _, err := conn.Read() // the painting
+			s.check(err)
+			s.pour(2*maxUntaken, "the end")
 			end(s, conn)
 			var got []byte
 			for kind := protocol.FrameOutput; kind != protocol.FrameLeave; {
 				var part []byte
-				var err error
 				kind, part, err = conn.Read()
 				s.check(err)
 				got = append(got, part...)

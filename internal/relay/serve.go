@@ -31,7 +31,7 @@ func Serve(machine api.Local, in, out *os.File) error {
 	userHome, _ := os.UserHomeDir() // without one, only absolute paths mean something
 	greeting, err := json.Marshal(Greeting{
 		Version: version, Oldest: oldest, Coordinator: api.Version, Release: stamp.Version, Built: stamp.Time,
-		Can: purposes, UserHome: userHome, Sockets: machine.Home.Run,
+		Can: purposes, UserHome: userHome, Sockets: machine.Run,
 	})
 	if err != nil {
 		return err
