@@ -42,7 +42,7 @@ linters:
           files: ["**/board/*.go", "!$test"]
           list-mode: strict
           allow: [bytes, cmp, encoding/json, errors, fmt, iter, maps, path, reflect, regexp, sync, slices, strconv, strings, time, unicode, crypto/sha256, encoding/hex, embed, text/template,
-            github.com/yuin/goldmark/ast, github.com/yuin/goldmark/parser, github.com/yuin/goldmark/text, github.com/yuin/goldmark/util]
+            github.com/yuin/goldmark/v2/ast, github.com/yuin/goldmark/v2/parser]
         only-the-coordinator-stores:
           files: ["!**/coordinator/**", "!**/store/**", "!**/internal/testing/bench/**"]
           deny:

@@ -6,15 +6,11 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/text"
-	"github.com/yuin/goldmark/util"
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/parser"
 )
 
-var markdownParser = sync.OnceValue(func() parser.Parser {
-	return parser.NewParser(parser.WithBlockParsers(parser.DefaultBlockParsers()...), parser.WithInlineParsers(parser.DefaultInlineParsers()...))
-})
+var markdownParser = sync.OnceValue(func() parser.Parser { return parser.New() })
 
 var (
 	tableRule = lazily(`(?m)^ *\|[-:| ]+$\n?`)
@@ -47,26 +43,25 @@ func withoutMarkdown(prose string) string {
 
 	var words strings.Builder
 	var gap string // it counts only if more words follow
-	add := func(more []byte) {
+	add := func(more string) {
 		if last, _ := utf8.DecodeLastRuneInString(words.String()); words.Len() == 0 || strings.ContainsRune(".,:;!?", last) || unicode.In(last, unicode.Terminal_Punctuation) {
 			gap = strings.TrimLeft(gap, ":;")
 		}
-		words.WriteString(gap + string(more))
+		words.WriteString(gap + more)
 		gap = ""
 	}
-	_ = ast.Walk(markdownParser().Parse(text.NewReader(source)), func(node ast.Node, entering bool) (ast.WalkStatus, error) { // it returns no error
+	_ = ast.Walk(markdownParser().Parse(source), func(node ast.Node, entering bool) (ast.WalkStatus, error) { // it returns no error
+		_, isBlock := node.(ast.BlockNode)
 		switch {
-		case entering && node.Type() == ast.TypeBlock && node.IsRaw():
-			add(node.Lines().Value(source))
 		case entering:
-			if own := wordsOf(node, source); len(own) > 0 {
+			if own := wordsOf(node, source); own != "" {
 				add(own)
 			}
 		case node.Kind() == ast.KindHeading:
 			gap = ": "
 		case node.Kind() == ast.KindListItem:
 			gap = "; "
-		case node.Type() == ast.TypeBlock && gap == "":
+		case isBlock && gap == "":
 			gap = " "
 		}
 		return ast.WalkContinue, nil
@@ -74,22 +69,24 @@ func withoutMarkdown(prose string) string {
 	return strings.TrimSpace(Printable(words.String())) // a reference can name any character
 }
 
-// wordsOf returns the text that an inline node has apart from its children's.
-func wordsOf(node ast.Node, source []byte) []byte {
+// wordsOf returns the text that a node has apart from its children's.
+func wordsOf(node ast.Node, source []byte) string {
 	switch node := node.(type) {
+	case *ast.CodeBlock:
+		return node.Value.Str(source)
+	case *ast.HTMLBlock:
+		return node.Value.Str(source)
+	case *ast.CodeSpan:
+		return node.Value.Value(source)
 	case *ast.AutoLink:
-		return node.Label(source)
+		return node.Label.Str(source)
 	case *ast.RawHTML: // more often a type's parameter than a tag
-		return node.Segments.Value(source)
+		return node.Value.Str(source)
 	case *ast.Text:
-		words := node.Value(source)
-		if !node.IsRaw() {
-			words = util.ResolveEntityNames(util.ResolveNumericReferences(util.UnescapePunctuations(words)))
-		}
 		if node.SoftLineBreak() || node.HardLineBreak() {
-			return []byte(string(words) + " ")
+			return node.Value.Value(source) + " "
 		}
-		return words
+		return node.Value.Value(source)
 	}
-	return nil
+	return ""
 }

@@ -6,10 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/text"
-	"github.com/yuin/goldmark/util"
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/parser"
 
 	"muster/board"
 	"muster/tui/paint"
@@ -21,8 +19,7 @@ const minWidth = 8
 // Render returns the lines of a text. Line breaks are kept, as in a chat.
 func Render(t *paint.Theme, source string, width int) []string {
 	r := renderer{t, []byte(board.Printable(source))}
-	p := parser.NewParser(parser.WithBlockParsers(parser.DefaultBlockParsers()...), parser.WithInlineParsers(parser.DefaultInlineParsers()...))
-	return r.blocks(p.Parse(text.NewReader(r.source)), width, true)
+	return r.blocks(parser.New().Parse(r.source), width, true)
 }
 
 type renderer struct {
@@ -44,7 +41,7 @@ func (r renderer) block(node ast.Node, width int) []string {
 	switch node := node.(type) {
 	case *ast.Heading:
 		return r.Flow(width, r.spans(node, r.Accent+r.Strong)...)
-	case *ast.Paragraph, *ast.TextBlock:
+	case *ast.Paragraph:
 		return r.Flow(width, r.spans(node, "")...)
 	case *ast.ThematicBreak:
 		return []string{r.Line.Paint(strings.Repeat("─", width))}
@@ -53,11 +50,17 @@ func (r renderer) block(node ast.Node, width int) []string {
 		return paint.Hang(bar, bar, r.blocks(node, width-2, true))
 	case *ast.List:
 		return r.list(node, width)
+	case *ast.CodeBlock:
+		return r.code(node.Value.Str(r.source), width)
+	case *ast.HTMLBlock:
+		return r.code(node.Value.Str(r.source), width)
+	case *ast.LinkReferenceDefinition:
+		return r.code("["+node.Label.Str(r.source)+"]: "+node.Destination.Str(r.source)+strings.TrimRight(" "+node.Title.Str(r.source), " "), width)
 	}
-	code := string(node.Lines().Value(r.source))
-	if html, ok := node.(*ast.HTMLBlock); ok && html.HasClosure() {
-		code += string(html.ClosureLine.Value(r.source))
-	}
+	return nil
+}
+
+func (r renderer) code(code string, width int) []string {
 	return paint.Hang("  ", "  ", r.Flow(width-2, r.Code.Span(strings.TrimRight(code, "\n"))))
 }
 
@@ -79,19 +82,17 @@ func (r renderer) spans(parent ast.Node, ink paint.Ink) (spans []paint.Span) {
 		case *ast.Text:
 			spans = append(spans, ink.Span(r.text(node)))
 		case *ast.CodeSpan:
-			spans = append(spans, r.spans(node, ink+r.Code)...)
+			spans = append(spans, (ink + r.Code).Span(node.Value.Value(r.source)))
 		case *ast.Emphasis:
-			emphasis := r.Italic
-			if node.Level > 1 {
-				emphasis = r.Strong
-			}
-			spans = append(spans, r.spans(node, ink+emphasis)...)
+			spans = append(spans, r.spans(node, ink+r.Italic)...)
+		case *ast.Strong:
+			spans = append(spans, r.spans(node, ink+r.Strong)...)
 		case *ast.Link:
-			spans = append(append(spans, r.spans(node, ink)...), r.Faint.Span(" ("+string(node.Destination)+")"))
+			spans = append(append(spans, r.spans(node, ink)...), r.Faint.Span(" ("+node.Destination.Str(r.source)+")"))
 		case *ast.AutoLink:
-			spans = append(spans, ink.Span(string(node.Label(r.source))))
+			spans = append(spans, ink.Span(node.Label.Str(r.source)))
 		case *ast.RawHTML:
-			spans = append(spans, ink.Span(string(node.Segments.Value(r.source))))
+			spans = append(spans, ink.Span(node.Value.Str(r.source)))
 		default:
 			spans = append(spans, r.spans(node, ink)...)
 		}
@@ -100,11 +101,7 @@ func (r renderer) spans(parent ast.Node, ink paint.Ink) (spans []paint.Span) {
 }
 
 func (r renderer) text(node *ast.Text) string {
-	value := node.Value(r.source)
-	if !node.IsRaw() {
-		value = util.ResolveEntityNames(util.ResolveNumericReferences(util.UnescapePunctuations(value)))
-	}
-	words := board.Printable(string(value)) // a reference can name any character
+	words := board.Printable(node.Value.Value(r.source)) // a reference can name any character
 	if node.SoftLineBreak() || node.HardLineBreak() {
 		words += "\n"
 	}

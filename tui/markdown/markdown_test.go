@@ -19,7 +19,8 @@ func TestRender(t *testing.T) {
 		"```go\nif a {\n\t*b*\n}\n```":                 "  if a {\n      *b*\n  }",
 		"`a\\*b` \\* &amp; [x](u) <T>":                 "a\\*b * & x (u) <T>",
 		"日本語のドキュメントを全部更新":                              "日本語のドキュメント\nを全部更新",
-		"a\x1b[2Jb &#27;]0;x&#7; &#x202e;c":            "ab ]0;x c",
+		"a\x1b[2Jb &#27;]0;x&#7; &#x202e;c":            "ab  c",
+		"[a][b]\n\n[b]: u \"hidden\"":                  "a (u)\n\n  [b]: u hidden",
 		"<!--\nhidden\n-->":                            "  <!--\n  hidden\n  -->",
 	} {
 		if got := styles.ReplaceAllString(strings.Join(Render(theme, source, 20), "\n"), ""); got != want {

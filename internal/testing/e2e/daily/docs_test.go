@@ -9,9 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/yuin/goldmark"
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/parser"
 
 	"muster/board"
 	"muster/cli"
@@ -52,19 +51,18 @@ func samples(t *testing.T, language, pattern string) (found []sample) {
 				found = append(found, sample{fmt.Sprintf("%s:%d", filepath.Base(path), line), heading, string(code)})
 			}
 		}
-		_ = ast.Walk(goldmark.DefaultParser().Parse(text.NewReader(page)), func(node ast.Node, entering bool) (ast.WalkStatus, error) { // this returns no error
+		_ = ast.Walk(parser.New().Parse(page), func(node ast.Node, entering bool) (ast.WalkStatus, error) { // this returns no error
 			if !entering {
 				return ast.WalkContinue, nil
 			}
 			switch node := node.(type) {
 			case *ast.Heading:
-				heading = string(node.Lines().Value(page))
+				heading = string(node.Source()[0].Bytes(page))
 				return ast.WalkSkipChildren, nil
-			case *ast.FencedCodeBlock:
-				add(string(node.Language(page)), node.Lines().At(0).Start, node.Lines().Value(page))
+			case *ast.CodeBlock:
+				add(node.Info.Str(page), node.Value.Segments()[0].Start, node.Value.Bytes(page))
 			case *ast.CodeSpan:
-				first, last := node.FirstChild().(*ast.Text), node.LastChild().(*ast.Text)
-				add(inline, first.Segment.Start, page[first.Segment.Start:last.Segment.Stop])
+				add(inline, node.Value.Index().Start, node.Value.Bytes(page))
 			}
 			return ast.WalkContinue, nil
 		})
