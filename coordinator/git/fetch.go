@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"muster/internal/home"
+	"muster/internal/proc"
 )
 
 // maxStallSeconds is how long a fetch may go without progress.
@@ -30,8 +31,8 @@ func (r Repo) FetchBranch(ctx context.Context, remote, branch string) error {
 	err := r.with("credential.interactive=false").with("fetch.unpackLimit=1").do(ctx,
 		"fetch", "--progress", "--no-tags", "--no-prune", "--no-recurse-submodules", "--no-write-fetch-head", "--refmap=",
 		"--", remote, "+"+heads+branch+":"+remotes+remote+"/"+branch)
-	if f, ok := errors.AsType[*failure](err); ok {
-		f.complaint = withoutProgress(f.complaint)
+	if f, ok := errors.AsType[*proc.Failure](err); ok {
+		f.Complaint = withoutProgress(f.Complaint)
 	}
 	return err
 }
@@ -44,6 +45,19 @@ func withoutProgress(complaint string) string {
 		}
 	}
 	return strings.Join(lines, " ")
+}
+
+func runWhileItProgresses(ctx context.Context, cmd proc.Command, patience time.Duration) error {
+	ctx, end := context.WithCancelCause(ctx)
+	defer end(nil)
+	watch := watchdog{time.AfterFunc(patience, func() { end(errStalled) }), patience}
+	defer watch.Stop()
+	cmd.Progress = watch
+	err := cmd.Run(ctx)
+	if errors.Is(err, errStalled) {
+		return fmt.Errorf("%s made %w in %s", cmd.Name, errStalled, patience)
+	}
+	return err
 }
 
 // watchdog is given what a command says, and ends one that falls silent.

@@ -12,11 +12,9 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 	"time"
 
 	"muster/internal/home"
@@ -27,12 +25,8 @@ import (
 
 const (
 	// commandTimeout bounds one git command, hooks included.
-	commandTimeout    = 10 * time.Minute
-	maxOutputBytes    = 64 << 20 // of an answer, such as a list of files
-	maxComplaintBytes = 8 << 10
-	// lingerLimit is the wait for a git that was told to stop, and for whatever
-	// a hook left holding its output.
-	lingerLimit = 2 * time.Second
+	commandTimeout = 10 * time.Minute
+	maxOutputBytes = 64 << 20 // of an answer, such as a list of files
 )
 
 // ErrNotInstalled is the error of every command where there is no git.
@@ -91,23 +85,10 @@ var (
 	}
 )
 
-// failure is a git command that ran and did not succeed.
-type failure struct {
-	name, complaint string
-	exit            int
-}
-
-func (f *failure) Error() string {
-	if f.complaint == "" {
-		return fmt.Sprintf("%s failed with exit status %d", f.name, f.exit)
-	}
-	return fmt.Sprintf("%s: %s", f.name, f.complaint)
-}
-
 // answeredNo reports whether err is exit status 1, which a query uses for "no".
 func answeredNo(err error) bool {
-	f, ok := errors.AsType[*failure](err)
-	return ok && f.exit == 1
+	f, ok := errors.AsType[*proc.Failure](err)
+	return ok && f.Exit == 1
 }
 
 // stream runs a command, and copies its output to stdout.
@@ -135,48 +116,26 @@ func (r Repo) run(ctx context.Context, name, program string, args []string, stdi
 	if _, err := os.Stat(r.Dir); err != nil {
 		return fmt.Errorf("cannot run git: %w", err)
 	}
-	limit := cmp.Or(r.timeout, commandTimeout)
-	if r.stall == 0 {
-		ctx = context.WithoutCancel(ctx)
+	cmd := proc.Command{
+		Name: name, Path: program, Args: args, Dir: r.Dir, Env: append(Environ(r.Env), unattendedEnv...),
+		Stdin: stdin, Stdout: stdout, Timeout: cmp.Or(r.timeout, commandTimeout),
 	}
-	ctx, cancel := context.WithTimeout(ctx, limit)
-	defer cancel()
-	ctx, end := context.WithCancelCause(ctx)
-	defer end(nil)
-
-	stderr := textutil.ClipEnds(maxComplaintBytes)
-	cmd := exec.CommandContext(ctx, program, args...)
-	cmd.Dir, cmd.Env = r.Dir, append(Environ(r.Env), unattendedEnv...)
 	if r.index != "" {
 		cmd.Env = append(cmd.Env, "GIT_INDEX_FILE="+r.index)
 	}
 	if r.objects != "" {
 		cmd.Env = append(cmd.Env, "GIT_OBJECT_DIRECTORY="+r.objects)
 	}
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(stdin), stdout, stderr
-	if r.stall != 0 {
-		watch := watchdog{time.AfterFunc(r.stall, func() { end(errStalled) }), r.stall}
-		defer watch.Stop()
-		cmd.Stderr = io.MultiWriter(stderr, watch)
+	var err error
+	if r.stall == 0 {
+		err = cmd.Run(context.WithoutCancel(ctx))
+	} else {
+		err = runWhileItProgresses(ctx, cmd, r.stall)
 	}
-	cmd.SysProcAttr, cmd.WaitDelay = &syscall.SysProcAttr{Setsid: true}, lingerLimit
-	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGTERM) } // git then drops its locks
-
-	err := cmd.Run()
-	complaint := strings.TrimPrefix(strings.TrimSpace(stderr.String()), "fatal: ")
-	switch {
-	case cmd.ProcessState == nil:
-		return fmt.Errorf("cannot run git: %w", err)
-	case cmd.ProcessState.Success():
-		return nil
-	case ctx.Err() != nil:
-		_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) // there may be no child left
-		if errors.Is(context.Cause(ctx), errStalled) {
-			return fmt.Errorf("%s made %w in %s", name, errStalled, r.stall)
-		}
-		return errors.New(strings.TrimSpace(fmt.Sprintf("%s did not finish in %s\n%s", name, limit, complaint)))
+	if f, ok := errors.AsType[*proc.Failure](err); ok {
+		f.Complaint = strings.TrimPrefix(f.Complaint, "fatal: ")
 	}
-	return &failure{name: name, complaint: complaint, exit: cmd.ProcessState.ExitCode()}
+	return err
 }
 
 // feed runs a command on some input, and returns its answer.

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"muster/internal/proc"
 	"muster/internal/sandbox"
 )
 
@@ -70,11 +71,11 @@ func (r Repo) RunHook(ctx context.Context, hook Hook, args ...string) error {
 		argv = r.Confiner.Command(bounds, argv...)
 	}
 	err = r.run(ctx, "the "+string(hook)+" hook", argv[0], argv[1:], "", nil)
-	if f, ok := errors.AsType[*failure](err); ok {
-		if f.complaint == "" {
-			f.complaint = "the " + string(hook) + " hook printed nothing"
+	if f, ok := errors.AsType[*proc.Failure](err); ok {
+		if f.Complaint == "" {
+			f.Complaint = "the " + string(hook) + " hook printed nothing"
 		}
-		return &Refusal{Hook: hook, Output: f.complaint}
+		return &Refusal{Hook: hook, Output: f.Complaint}
 	}
 	return err
 }

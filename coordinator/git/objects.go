@@ -153,9 +153,9 @@ func (c *catFile) start(ctx context.Context, r Repo, mode string) error {
 		return ErrNotInstalled
 	}
 	ctx, c.stop = context.WithTimeout(ctx, commandTimeout)
-	c.cmd, c.stderr = exec.CommandContext(ctx, program, "cat-file", mode), textutil.ClipEnds(maxComplaintBytes)
+	c.cmd, c.stderr = exec.CommandContext(ctx, program, "cat-file", mode), textutil.ClipEnds(proc.MaxComplaintBytes)
 	c.cmd.Dir, c.cmd.Env, c.cmd.Stderr = r.Dir, append(Environ(r.Env), unattendedEnv...), c.stderr
-	c.cmd.SysProcAttr, c.cmd.WaitDelay = &syscall.SysProcAttr{Setsid: true}, lingerLimit
+	c.cmd.SysProcAttr, c.cmd.WaitDelay = &syscall.SysProcAttr{Setsid: true}, proc.Linger
 	c.cmd.Cancel = func() error { return syscall.Kill(-c.cmd.Process.Pid, syscall.SIGKILL) }
 	if c.in, err = c.cmd.StdinPipe(); err != nil {
 		return err

@@ -3,13 +3,9 @@
 package github
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"os/exec"
 	"strings"
-	"syscall"
 	"time"
 
 	"muster/board"
@@ -20,10 +16,8 @@ import (
 )
 
 const (
-	ghTimeout         = 2 * time.Minute
-	ghLinger          = 2 * time.Second
-	maxAnswerBytes    = 32 << 20
-	maxGHMessageBytes = 8 << 10
+	ghTimeout      = 2 * time.Minute
+	maxAnswerBytes = 32 << 20
 
 	exitNotLoggedIn = 4
 )
@@ -49,23 +43,16 @@ func Find(env []string, limits *Limits) (GH, error) {
 
 // Run returns what a command prints, trimmed, even if it fails.
 func (g GH) Run(ctx context.Context, stdin string, args ...string) (string, error) {
-	ctx, cancel := context.WithTimeout(ctx, ghTimeout)
-	defer cancel()
-	stdout, stderr := textutil.ClipEnds(maxAnswerBytes), textutil.ClipEnds(maxGHMessageBytes)
-	cmd := exec.CommandContext(ctx, g.program, args...)
-	cmd.Dir, cmd.Env = g.Dir, g.env
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(stdin), stdout, stderr
-	cmd.SysProcAttr, cmd.WaitDelay = &syscall.SysProcAttr{Setsid: true}, ghLinger
-	err := cmd.Run()
-	printed := strings.TrimSpace(stdout.String())
-	if err == nil {
-		return printed, nil
+	stdout := textutil.ClipEnds(maxAnswerBytes)
+	err := proc.Command{
+		Name: "gh " + args[0] + " " + args[1], Path: g.program, Args: args, Dir: g.Dir, Env: g.env, Stdin: stdin, Stdout: stdout, Timeout: ghTimeout,
+	}.Run(ctx)
+	if f, ok := errors.AsType[*proc.Failure](err); ok && args[0] == "api" && f.Exit == exitNotLoggedIn {
+		err = Trouble{board.PullTrouble{Kind: board.TroubleLogin}}
+	} else if ok {
+		err = f.Redacted()
 	}
-	complaint := cmp.Or(board.Redact(strings.TrimSpace(stderr.String())), err.Error())
-	if args[0] == "api" && cmd.ProcessState != nil && cmd.ProcessState.ExitCode() == exitNotLoggedIn {
-		return printed, Trouble{board.PullTrouble{Kind: board.TroubleLogin}}
-	}
-	return printed, fmt.Errorf("gh %s %s failed: %w", args[0], args[1], cmp.Or(ctx.Err(), errors.New(complaint)))
+	return strings.TrimSpace(stdout.String()), err
 }
 
 // SameLogin reports whether gh is the same person in two environments.

@@ -8,9 +8,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os/exec"
 	"strings"
-	"syscall"
 	"time"
 
 	"muster/board"
@@ -22,10 +20,7 @@ import (
 
 const (
 	trackerTimeout = 2 * time.Minute
-	// trackerLinger is for a server that bd has started, and that keeps its output open.
-	trackerLinger     = 2 * time.Second
-	maxIssuesBytes    = 64 << 20
-	maxComplaintBytes = 8 << 10
+	maxIssuesBytes = 64 << 20
 )
 
 // program is a tracker's, in a directory and a person's environment.
@@ -39,18 +34,14 @@ func (p program) run(ctx context.Context, args ...string) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("%s is not installed, or not on the PATH", p.name)
 	}
-	ctx, cancel := context.WithTimeout(ctx, trackerTimeout)
-	defer cancel()
-	stdout, stderr := textutil.ClipStart(maxIssuesBytes), textutil.ClipEnds(maxComplaintBytes)
-	cmd := exec.CommandContext(ctx, path, args...)
-	cmd.Env = append(home.Unsetenv(git.Environ(p.env), "CLICOLOR_FORCE", "PWD"), "BD_JSON_ENVELOPE=0")
-	cmd.Dir, cmd.Stdout, cmd.Stderr = p.dir, stdout, stderr
-	cmd.SysProcAttr, cmd.WaitDelay = &syscall.SysProcAttr{Setsid: true}, trackerLinger
-	if err := cmd.Run(); err != nil && !errors.Is(err, exec.ErrWaitDelay) {
-		complaint := cmp.Or(board.Plain(stderr.String()), board.Summarize(stdout.String()), err.Error())
-		return "", fmt.Errorf("%s %s failed: %w", p.name, args[0], cmp.Or(ctx.Err(), errors.New(board.Redact(complaint))))
+	stdout := textutil.ClipStart(maxIssuesBytes)
+	env := append(home.Unsetenv(git.Environ(p.env), "CLICOLOR_FORCE", "PWD"), "BD_JSON_ENVELOPE=0")
+	err = proc.Command{Name: p.name + " " + args[0], Path: path, Args: args, Dir: p.dir, Env: env, Stdout: stdout, Timeout: trackerTimeout}.Run(ctx)
+	if f, ok := errors.AsType[*proc.Failure](err); ok { // asked for JSON, bd may complain in that
+		f.Complaint = cmp.Or(board.Plain(f.Complaint), board.Summarize(stdout.String()))
+		return "", f.Redacted()
 	}
-	return stdout.String(), nil
+	return stdout.String(), err
 }
 
 type runner interface {

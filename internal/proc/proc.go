@@ -1,5 +1,6 @@
 // Package proc finds and signals processes. A process is known by its pid and
-// its start time together, so a reused pid is never signalled.
+// its start time together, so a reused pid is never signalled. It also runs
+// outside programs to a deadline.
 package proc
 
 import (
