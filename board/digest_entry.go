@@ -56,7 +56,7 @@ func (s *State) itemEntry(it *Item, now time.Time) DigestEntry {
 	row := s.ItemRow(it)
 	e := DigestEntry{
 		ID: it.ID.String(), Title: Plain(it.Title), Summary: row.Summary, Cause: row.Cause, Waits: row.Standing == StandingWaiting,
-		At: it.Since, Dir: it.Place.Dir, Archived: it.Archived, Base: it.Place.Base, Usage: s.UsageOf(it), Pull: it.Pull.PullStatus,
+		At: it.Since, Dir: it.Place.Dir, Archived: it.Archived, Base: it.Place.Base, Usage: s.UsageOf(it), Pull: it.ShownPull(),
 	}
 	for _, r := range it.Runs {
 		e.Seconds += wholeSeconds(r.overlap(r.Started, now))
@@ -90,7 +90,7 @@ func (s *State) itemEntry(it *Item, now time.Time) DigestEntry {
 func (v *View) entry(row Row) DigestEntry {
 	e := DigestEntry{
 		ID: v.ID.String(), Title: v.Name, Summary: cmp.Or(row.Summary, string(row.State)), Reason: row.Reason,
-		At: v.Since, Dir: v.Dir, Archived: v.Archived, Usage: v.Usage, Pull: v.Pull.PullStatus,
+		At: v.Since, Dir: v.Dir, Archived: v.Archived, Usage: v.Usage, Pull: v.ShownPull(),
 	}
 	switch {
 	case row.Group == GroupNeedsYou:
@@ -107,7 +107,7 @@ func (v *View) entry(row Row) DigestEntry {
 func (v *View) mergedEntry() DigestEntry {
 	e := DigestEntry{
 		ID: v.ID.String(), Title: v.Name, Summary: "merged into " + v.Place.Base, Outcome: v.replySummary(),
-		At: v.MergedAt, Dir: v.Dir, Archived: v.Archived, Base: v.Place.Base, Usage: v.Usage, Pull: v.Pull.PullStatus,
+		At: v.MergedAt, Dir: v.Dir, Archived: v.Archived, Base: v.Place.Base, Usage: v.Usage, Pull: v.ShownPull(),
 	}
 	if v.Pull.State == PullMerged {
 		e.Summary, e.Commit = "merged as "+v.Pull.Short(), v.Pull.Facts.Merge

@@ -94,7 +94,7 @@ func (w *world) check(l line) error {
 // excerpts are the facts that need only contain a line's text.
 var excerpts = []string{
 	"summary", "text", "why", "would_wait", "unmerged", "because",
-	"brief", "told", "question", "shows", "said", "note", "audit", "kept",
+	"brief", "told", "question", "shows", "said", "note", "audit", "kept", "reason",
 }
 
 func (w *world) fact(l line) string {

@@ -176,6 +176,8 @@ type PushAndOpen struct {
 	// Automatic is set if no command waits for it. GivenUp is then the closed request that the person wants replaced.
 	Automatic bool
 	GivenUp   string
+	// Known is as in [Squash].
+	Known string
 }
 
 func (CommitForPull) Kind() Kind { return "commit" }
@@ -236,10 +238,11 @@ type JobResult struct {
 	Behind  int
 	Lag     Lag
 
-	Pull    PullRequest
-	Source  PullSource
-	Logs    []RemoteCheck
-	SetBack string
+	Pull   PullRequest
+	Source PullSource
+	Logs   []RemoteCheck
+	// SetBack and Published are explained at [CatchUp].
+	SetBack, Published string
 }
 
 // MapOutput returns a copy in which all that programs have printed has passed through f.

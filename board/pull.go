@@ -1,6 +1,7 @@
 package board
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 	"time"
@@ -23,6 +24,8 @@ type Pull struct {
 
 	// MergeSent is set once GitHub has taken the order to merge it.
 	MergeSent bool `json:"merge_sent,omitempty"`
+	// Leaving is set if its last answer since then had the request open, and not about to be merged.
+	Leaving bool `json:"leaving,omitempty"`
 
 	// Errand is what muster is doing about the request.
 	Errand Errand `json:"errand,omitempty"`
@@ -34,10 +37,14 @@ type Pull struct {
 	// CaughtUp identifies the remote's branches as they were when the item last took them in.
 	CaughtUp string        `json:"caught_up,omitempty"`
 	Comments []PullComment `json:"comments,omitempty"`
+	// Taken is somebody else's commit on its branch, if the item has taken one in since its last push.
+	Taken string `json:"taken,omitempty"`
 	// MergeAsked is set if the person has queued the merge by hand.
 	MergeAsked bool `json:"merge_asked,omitempty"`
 	// Excused is set on a closed one, if the person has said to go on.
 	Excused bool `json:"excused,omitempty"`
+	// CutOff is set if the item ended during a push, which may have opened a request.
+	CutOff bool `json:"cut_off,omitempty"`
 }
 
 // PullStatus is a pull request as it was last seen. Scripts depend on these names.
@@ -50,6 +57,11 @@ type PullStatus struct {
 
 	Draft     bool `json:"draft,omitempty"`
 	Conflicts bool `json:"conflicts,omitempty"`
+	// Queued is set while it is in the merge queue. Dropped says why that has not merged it, as it was told to.
+	Queued  bool   `json:"queued,omitempty"`
+	Dropped string `json:"dropped,omitempty"`
+	// LeftOpen is set if it is no longer watched, so that all else may be out of date. It is not stored: see [Item.ShownPull].
+	LeftOpen bool `json:"left_open,omitempty"`
 	// Unheard counts the comments that no agent is shown, because their authors are not trusted.
 	Unheard int `json:"unheard,omitempty"`
 	// Trouble is why GitHub could not be asked the last time.
@@ -161,6 +173,9 @@ func (p PullStatus) Summary() string {
 	if p.State != PullOpen {
 		return string(p.State)
 	}
+	if p.LeftOpen {
+		return "left open, and no longer watched"
+	}
 	checks := map[PullChecks]string{ChecksNone: "no checks yet", ChecksMissing: "no checks"}[p.Checks]
 	if checks == "" {
 		checks = "checks " + string(p.Checks)
@@ -176,6 +191,8 @@ func (p PullStatus) Summary() string {
 	add(p.Review == ReviewApproved, "approved")
 	add(p.Review == ReviewChangesRequested, "changes requested")
 	add(p.Conflicts, "conflicts")
+	add(p.Queued, "in the merge queue")
+	add(p.Dropped != "", p.droppedText())
 	add(p.Unheard > 0, "comments not passed on: "+strconv.Itoa(p.Unheard))
 	add(p.Trouble.Kind != "", p.Trouble.String())
 	return strings.Join(parts, ", ")
@@ -198,6 +215,9 @@ func (p Pull) mergedHead() string {
 	return p.Facts.Head
 }
 
+// known is the last commit of its branch that the item has too. Whatever of that the branch loses, somebody has taken off.
+func (p Pull) known() string { return cmp.Or(p.Taken, p.Pushed) }
+
 // pushedTo notes a push. An address that has no number is not GitHub's, and is not followed.
 func (p *Pull) pushedTo(url, commit string, automatic bool, now time.Time) {
 	number, err := strconv.Atoi(referenceNumber().FindString(url))
@@ -209,9 +229,10 @@ func (p *Pull) pushedTo(url, commit string, automatic bool, now time.Time) {
 	}
 	if p.Pushed != commit {
 		p.Pushed, p.PushedAt, p.Checks, p.Conflicts, p.MergeSent = commit, now, ChecksNone, false, false
+		p.Queued, p.Dropped = false, ""
 	}
 	if p.State != PullMerged && (p.State != PullClosed || p.Excused || !automatic) {
 		p.State = PullOpen
 	}
-	p.Excused, p.Faults, p.Look = false, 0, p.Look+1
+	p.Excused, p.Faults, p.Taken, p.Look = false, 0, "", p.Look+1
 }

@@ -23,9 +23,11 @@ const (
 type CatchUp struct {
 	Workspace
 	Base bool
-	// Pushed is what muster last put on the remote's branch. Until there is any, one of its name is
-	// somebody else's. If that has lost some of what was pushed, its commit is yielded as SetBack.
-	Pushed string
+	// Known is what muster last put on the remote's branch, or took from it. Until there is any, one of its name is somebody
+	// else's. If the branch has lost some of that, its commit is yielded as SetBack, with the lost one as Other, and otherwise as Published.
+	Known string
+	// Head is the item's last commit, as far as the item knows.
+	Head string
 }
 
 // ReadLogs yields the failed checks as Logs, each with the useful part of its log.
@@ -71,7 +73,7 @@ func (tx *tx) beginErrand(it *Item, errand Errand) {
 func (it *Item) errandTask() Task {
 	switch p := it.Pull; p.Errand {
 	case ErrandCatchUp:
-		return CatchUp{Workspace: it.ownWorkspace(), Base: it.needsBase(), Pushed: p.Pushed}
+		return CatchUp{Workspace: it.ownWorkspace(), Base: it.needsBase(), Known: p.known(), Head: it.Head}
 	case ErrandReadLogs:
 		return ReadLogs{URL: p.URL, Failed: p.Facts.Failed}
 	case ErrandReply:
@@ -139,10 +141,12 @@ func (tx *tx) pullFault(it *Item, fault string) {
 func (tx *tx) caughtUp(it *Item, result JobResult) {
 	moved := result.Commit != it.Head
 	it.Head = result.Commit
+	if putOff := it.Phase != PhaseAccepted && result.Other == result.Published; result.Published != "" && !putOff {
+		it.Pull.Taken = result.Published
+	}
 	switch {
 	case result.SetBack != "" && it.Phase.Active():
-		it.Pull.Pushed = result.SetBack
-		tx.escalate(it, CausePullFailed, "Somebody has taken commits off its branch, which is now at %.12s. Cancel %s, or approve it again to push its work once more?", result.SetBack, it.ID)
+		tx.askAboutSetBack(it, result)
 	case result.SetBack != "":
 		it.Pull.CaughtUp = "" // another question comes first
 	case it.Phase != PhaseAccepted && len(result.Conflicts) > 0:
@@ -162,6 +166,14 @@ func (tx *tx) caughtUp(it *Item, result JobResult) {
 	}
 }
 
+// askAboutSetBack takes the branch as it now is, so that an approval pushes whatever the item then has.
+func (tx *tx) askAboutSetBack(it *Item, result JobResult) {
+	p := &it.Pull
+	tx.escalate(it, CausePullFailed, "Somebody has taken commits off its branch (%.12s..%.12s), and %s still has their changes. Approve it to push those again? "+
+		"To go on without them, first revert them in %s.", result.SetBack, result.Other, it.ID, it.Place.Worktree)
+	p.Pushed, p.Taken, p.CaughtUp = result.SetBack, "", ""
+}
+
 func rejectionForCI(failed []RemoteCheck, commit string) rejection {
 	r := rejection{objective: "Make the pull request's CI pass. It failed on the commit that you start from.", tree: commit, outside: true}
 	for _, c := range failed {
@@ -176,17 +188,19 @@ func rejectionForCI(failed []RemoteCheck, commit string) rejection {
 type Need struct {
 	Item   ItemID
 	Commit string
+	// Place is the earlier item's. Only git knows whether its base is the same branch under another name.
+	Place Place
 }
 
 // needs lists what the base must have before an item's work begins.
 func (s *State) needs(it *Item) (all []Need) {
 	for _, id := range it.Before() {
 		switch earlier := s.items[id]; {
-		case it.Head != "" || earlier == nil || earlier.Place.Git != it.Place.Git || earlier.Place.BaseBranch() != it.Place.BaseBranch():
+		case it.Head != "" || earlier == nil || earlier.Place.Git != it.Place.Git:
 		case earlier.Pull.Facts.Merge != "":
-			all = append(all, Need{id, earlier.Pull.Facts.Merge})
+			all = append(all, Need{id, earlier.Pull.Facts.Merge, earlier.Place})
 		case earlier.Merging.Step == MergeLanded && it.Place.Remote != "":
-			all = append(all, Need{id, earlier.Commit()})
+			all = append(all, Need{id, earlier.Commit(), earlier.Place})
 		}
 	}
 	return all

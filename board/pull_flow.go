@@ -30,7 +30,8 @@ func (it *Item) askMerge() error {
 	if it.LacksPull() {
 		return it.Place.needsPull(it.ID.String(), "work pr "+it.ID.String())
 	}
-	it.Pull.MergeAsked, it.Pull.MergeSent, it.Pull.Look = true, false, it.Pull.Look+1
+	it.Pull.MergeAsked = true
+	it.Pull.askMerge()
 	return nil
 }
 
@@ -48,6 +49,7 @@ func (tx *tx) followPull(it *Item) {
 	switch {
 	case it.Phase.Over():
 		if p.Errand = ""; it.Pulling.Automatic {
+			p.CutOff = it.Pulling.Step == PullPushing
 			it.Pulling = Pulling{Epoch: it.Pulling.Epoch}
 			_ = tx.releaseGuests(it) // there is no push left to refuse
 		}
@@ -90,6 +92,8 @@ func (tx *tx) claimPull(it *Item) (claim, wait) {
 		return errand(ErrandReply)
 	case p.Facts.Head != p.Pushed:
 		return nil, wait{} // GitHub has yet to notice the push
+	case p.Queued && p.MergeSent:
+		return nil, wait{} // its branch would take no revision
 	case it.SeesThrough() && p.Checks == ChecksFailed && !it.Overruled() && !p.MergeAsked:
 		return errand(ErrandReadLogs)
 	case it.SeesThrough() && slices.ContainsFunc(p.Comments, PullComment.waiting) && (!p.MergeAsked || p.awaitsReviewers()):

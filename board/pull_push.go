@@ -9,8 +9,9 @@ import (
 // then yielded as Commit, with Edited if its files are not those of Judged.
 type Squash struct {
 	Judged string
-	// Pushed, if set, is what the remote's branch must still have, so that nothing is put back there unasked.
-	Pushed string
+	// Known, if set, is what the remote's branch must still have, so that nothing is put back there unasked.
+	// If it has not, the job is refused, and yields SetBack as [CatchUp] does.
+	Known string
 	// First is its message if it is the first to be pushed. Otherwise it has the first of Later that the hooks allow.
 	First string
 	Later []string
@@ -24,15 +25,17 @@ func (tx *tx) pushByItself(it *Item) {
 
 // pushJob is the next step of an item's [Pulling].
 func (it *Item) pushJob(job Job) Job {
+	var known string
+	if it.Pulling.Automatic || it.Phase.Active() { // of any other, nothing can be asked, and the person's command is the answer
+		known = it.Pull.known()
+	}
 	switch task := job.Task.(type) {
 	case CommitForPull:
-		if task.Squash.Judged = it.Head; it.Pulling.Automatic {
-			task.Squash.Pushed = it.Pull.Pushed
-		}
+		task.Squash.Judged, task.Squash.Known = it.Head, known
 		task.Squash.First, task.Squash.Later = it.pushMessages()
 		job.Task = task
 	case PushAndOpen:
-		if task.Automatic = it.Pulling.Automatic; it.Pull.Excused {
+		if task.Automatic, task.Known = it.Pulling.Automatic, known; it.Pull.Excused {
 			task.GivenUp = it.Pull.URL
 		} else if task.Automatic {
 			task.Request.URL = it.Pull.URL // even if it has just been closed or merged, it is to get no successor

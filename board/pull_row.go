@@ -13,6 +13,8 @@ func (p Pull) hold(asked bool) (hold wait, needsPerson bool) {
 		return wait{CausePullChecks, "CI failed: " + commaList(names)}, true
 	case p.Checks == ChecksCancelled:
 		return wait{CausePullChecks, "CI was cancelled: " + commaList(names) + "; run it again on GitHub"}, true
+	case p.Dropped != "":
+		return wait{CausePullReview, p.droppedText() + "; merge it again, or send it back with a comment"}, true
 	case p.Checks == ChecksMissing && !asked:
 		return wait{CausePullChecks, "no checks have appeared, so merging it is up to you"}, true
 	case p.Checks == ChecksPending:
@@ -55,7 +57,9 @@ func (it *Item) pullRow() (row ItemRow, special bool) {
 		hold, needsPerson = wait{CausePullUnseen, p.Trouble.String()}, p.Trouble.Kind == TroubleLogin
 	case !p.current() || it.tendsPull() && p.Facts.Head != p.Pushed:
 		hold, needsPerson = wait{CausePullChecks, "waiting for GitHub"}, false
-	case p.MergeSent:
+	case p.Queued:
+		hold, needsPerson = wait{CausePullChecks, "in the merge queue"}, false
+	case p.MergeSent && !needsPerson:
 		hold, needsPerson = wait{CausePullChecks, "waiting for GitHub to merge it"}, false
 	case hold == wait{}:
 		return row, false

@@ -34,8 +34,12 @@ type Sighting struct {
 	State            PullState
 	Review           PullReview
 	Draft, Conflicts bool
-	Facts            PullFacts
-	Checks           []RemoteCheck
+	// Queued is set while it is in the merge queue, and WillMerge while GitHub is to merge or queue it as soon as it may.
+	Queued, WillMerge bool
+	// Dequeued is GitHub's word for why the last of those ended, if it has one.
+	Dequeued string
+	Facts    PullFacts
+	Checks   []RemoteCheck
 	// Comments are those that ask for an answer and have none.
 	Comments []HeardComment
 }
@@ -70,6 +74,9 @@ func (c PullSeen) apply(tx *tx) error {
 			it.queueMerge()
 		}
 	}
+	if it.Pull.Dropped != "" && it.Pull.MergeAsked {
+		tx.refuseMerge(it, it.Pull.droppedText())
+	}
 	if c.Watch.Comments {
 		it.Pull.hear(c.Sighting.Comments, tx.Policy.Trusted)
 	}
@@ -93,6 +100,7 @@ func (c PullSeen) update(tx *tx, p *Pull) {
 		p.Checks, p.Facts.Failed = judgeChecks(seen.Checks)
 		p.HadChecks = p.HadChecks || seen.Facts.BaseChecked || len(seen.Checks) > 0
 		p.Excused = p.Excused && p.State == PullClosed
+		p.followQueue(seen)
 		if p.Checks == ChecksNone && tx.Now.Sub(p.PushedAt).Abs() >= tx.Policy.ChecksPatience {
 			p.Checks = ChecksMissing
 		}

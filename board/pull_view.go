@@ -13,7 +13,7 @@ func (v *View) askMerge() error {
 	case p.Trouble.Kind == TroubleRateLimit:
 		return Refuse(Busy, "%s", p.Trouble)
 	default:
-		p.Look, p.MergeSent = p.Look+1, false
+		p.askMerge()
 	}
 	return nil
 }
@@ -25,6 +25,9 @@ func (tx *tx) followViewPull(v *View) {
 		if v.MergedAt = tx.Now; v.Place.Remote != "" {
 			v.Pull.Errand = ErrandFetchMerge // so that its work is known to be in the base
 		}
+	}
+	if p.Dropped != "" && v.MergeRefused != "" { // which said that GitHub would merge it
+		v.MergeRefused = p.Short() + ": " + p.droppedText()
 	}
 	if v.Place.Remote == "" || !v.Merging.UnderWay() {
 		return

@@ -19,7 +19,7 @@ func (w *world) github(l line) {
 	seen := board.Sighting{
 		Trouble: board.PullTrouble{Kind: board.TroubleKind(l.options["trouble"])},
 		State:   cmp.Or(board.PullState(l.options["state"]), board.PullOpen), Review: cmp.Or(board.PullReview(l.options["review"]), board.ReviewNone),
-		Draft: l.has("draft"), Conflicts: l.has("conflicts"),
+		Draft: l.has("draft"), Conflicts: l.has("conflicts"), Queued: l.has("queued"), WillMerge: l.has("will_merge"), Dequeued: l.options["dequeued"],
 		Facts: board.PullFacts{Head: cmp.Or(l.options["head"], it.Pull.Pushed), Base: l.options["base"], BaseChecked: l.has("base_checked"), Behind: l.has("behind")},
 	}
 	if method := l.options["allows"]; method != "" {
@@ -47,7 +47,8 @@ func (w *world) yieldForPull(l line, task board.Task, result board.JobResult) bo
 			result.Pull.URL = fmt.Sprint("https://github.com/acme/shop/pull/", w.pulls)
 		}
 	case board.CatchUp:
-		result.Commit, result.SetBack = cmp.Or(l.options["to"], result.Commit), l.options["set_back"]
+		result.Commit = cmp.Or(l.options["to"], result.Commit)
+		result.Published = cmp.Or(l.options["to"], l.options["published"])
 	case board.ReadLogs:
 		for _, c := range task.Failed {
 			c.Output = l.text
@@ -67,7 +68,7 @@ func (w *world) givenPull(l line) {
 var pullMoves = []string{
 	`github`, `github`, `github`, `github checks=failed`, `github checks=cancelled`, `github checks=none`, `github conflicts base=b`, `github behind`,
 	`github comment=colleague "one"`, `github comment=colleague "two"`, `github head=theirs`, `github late`, `github trouble=login`,
-	`github state=closed`, `github state=closed`, `github state=merged`, `work_pr`, `amend merge=false`,
+	`github queued`, `github state=closed`, `github state=closed`, `github state=merged`, `work_pr`, `amend merge=false`,
 }
 
 // Whatever happens, muster pushes unasked, and merges, only a commit that has passed the gate, and pushes none that a warning holds.
@@ -95,7 +96,7 @@ func TestARemoteBaseMustHaveWhatWasMergedLocallyBefore(t *testing.T) {
 	w := newWorld()
 	w.play(t, "given accepted merge", "given work after=w1 remote", "slow prepare", "job stage ; job land")
 	needs := w.state.Jobs(w.state.Item(2))[0].Task.(board.Prepare).Needs
-	if want := (board.Need{Item: 1, Commit: w.state.Item(1).Commit()}); !slices.Equal(needs, []board.Need{want}) {
+	if want := (board.Need{Item: 1, Commit: w.state.Item(1).Commit(), Place: w.state.Item(1).Place}); !slices.Equal(needs, []board.Need{want}) {
 		t.Errorf("it needs %v, want %v", needs, want)
 	}
 }

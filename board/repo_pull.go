@@ -180,7 +180,9 @@ func (tx *tx) advanceItemPull(it *Item, result JobResult) {
 		return
 	}
 	tx.advancePull(&it.Pulling, &it.Pull, &it.Reference, result, turn)
-	if automatic && !it.Pulling.UnderWay() && it.Pull.Look == look && tx.state.busyGuest(it) == nil {
+	if result.SetBack != "" && it.Phase.Active() {
+		tx.askAboutSetBack(it, result)
+	} else if automatic && !it.Pulling.UnderWay() && it.Pull.Look == look && tx.state.busyGuest(it) == nil {
 		tx.pullFault(it, cmp.Or(it.Pulling.Failure.Message, it.Reference+" is not the address of a pull request"))
 	}
 }

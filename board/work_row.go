@@ -56,7 +56,8 @@ func (s *State) itemRow(it *Item) ItemRow {
 	}
 	switch {
 	case it.Phase.Over():
-		return ItemRow{Standing: StandingOver, Reason: it.Cleanup.Note(), Detail: it.ending(), Summary: cmp.Or(it.ending(), string(it.Phase))}
+		notes := slices.DeleteFunc([]string{it.leftNote(), it.Cleanup.Note()}, blank)
+		return ItemRow{Standing: StandingOver, Reason: strings.Join(notes, "; "), Detail: it.ending(), Summary: cmp.Or(it.ending(), string(it.Phase))}
 	case it.Thinking() != nil:
 		return ItemRow{Standing: StandingWorking, Cause: it.Escalation, Reason: it.Question, Detail: "the lead is thinking"}
 	case it.Updating.UnderWay:

@@ -143,6 +143,9 @@ func (w *world) finishJob(l line) {
 		result.OnBase = &board.Check{Exit: l.number(exit), Output: cmp.Or(l.options["base_says"], l.text)}
 	}
 	result.LeftOut = strings.Fields(l.options["left_out"])
+	if span := l.options["set_back"]; span != "" {
+		result.SetBack, result.Other, _ = strings.Cut(span, "..")
+	}
 	w.apply(l, board.SourceSystem, board.JobFinished{Key: job.Key, Result: result})
 }
 
@@ -188,6 +191,18 @@ var itemFacts = map[string]func(w *world, it *board.Item) string{
 	"phase":    func(_ *world, it *board.Item) string { return words(it.Phase, it.Merging.Step) },
 	"workflow": func(_ *world, it *board.Item) string { return string(it.Workflow) },
 	"watched":  func(_ *world, it *board.Item) string { _, asked := it.Watch(); return fmt.Sprint(asked) },
+	"reason":   func(w *world, it *board.Item) string { return w.state.ItemRow(it).Reason },
+	"request":  func(_ *world, it *board.Item) string { return it.ShownPull().Summary() },
+	"expects": func(w *world, it *board.Item) string {
+		switch task := w.state.Jobs(it)[0].Task.(type) {
+		case board.CatchUp:
+			return task.Known
+		case board.CommitForPull:
+			return task.Squash.Known
+		default:
+			return task.(board.PushAndOpen).Known
+		}
+	},
 	"answers": func(w *world, it *board.Item) string {
 		return list(w.state.Jobs(it)[0].Task.(board.Reply).Replies, func(r board.PullReply) string { return words(r.To.ID+":", r.Text) })
 	},

@@ -124,6 +124,9 @@ func (o *output) printDone(v api.View, past string) {
 	if v.Paused > 0 {
 		past += "; " + textutil.Count(v.Paused, "message") + " paused"
 	}
+	if v.Pull.LeftOpen {
+		past += "; " + board.Plain(v.Pull.LeftNote())
+	}
 	if v.Archived && v.Kept != "" {
 		past += "; " + board.Plain(v.Kept)
 	}

@@ -61,7 +61,7 @@ func (a *app) settleItem(ctx context.Context, id board.ItemID, limit *api.Limit,
 func (a *app) workVerdictCommands() (commands []*cobra.Command) {
 	for _, v := range []itemVerb{{
 		name: "cancel", short: "Stop items for good",
-		long: "The command returns once their Runs have ended. What\nthe Runs wrote is committed, and the branches stay.",
+		long: "The command returns once their Runs have ended. What\nthe Runs wrote is committed, and the branches stay. A pull request stays open.",
 		do:   a.tells(func(id board.ItemID) board.Command { return board.Cancel{Item: id} }),
 	}, {
 		name: "done", short: "Mark items done, without a merge by muster",

@@ -183,6 +183,9 @@ func (m *model) itemStakes(it *board.Item) string {
 	default:
 		costs = append(costs, "What it has changed in your files stays.")
 	}
+	if it.Pull.State == board.PullOpen {
+		return strings.Join(costs, " ") + "\nIts pull request stays open" + it.Pull.HowToClose()
+	}
 	return strings.Join(costs, " ")
 }
 

@@ -144,7 +144,11 @@ func (m *model) stop(v *board.View) {
 
 func (m *model) toggleArchive(v *board.View) {
 	archive := func() {
-		m.do(board.Archive{View: v.ID}, m.archivedNotice(v.Name))
+		notice := m.archivedNotice(v.Name)
+		if v.Pull.State == board.PullOpen {
+			notice = "archived " + v.Name + "; its pull request stays open" + v.Pull.HowToClose()
+		}
+		m.do(board.Archive{View: v.ID}, notice)
 	}
 	switch stakes := m.viewStakes(v); {
 	case v.Archived:

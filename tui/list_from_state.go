@@ -78,7 +78,7 @@ func (m *model) viewRow(v *board.View) *row {
 		id:    v.ID,
 		order: order{on: m, repo: m.repoHeading(v.Place, v.Dir), group: groupOf(derived.Group), pinned: v.Pinned, created: v.Created, serial: 2 * int64(v.ID)},
 		state: rowState(derived.State), name: m.qualify(v.Name), summary: derived.Summary, agent: v.Program.Agent,
-		dir: cmp.Or(v.Place.Dir, v.Dir), branch: v.Branch, reference: v.Reference, pull: v.Pull.PullStatus, since: v.Since,
+		dir: cmp.Or(v.Place.Dir, v.Dir), branch: v.Branch, reference: v.Reference, pull: v.ShownPull(), since: v.Since,
 		queued: derived.Queued, paused: derived.Paused, degraded: degraded(v), behind: v.Behind(),
 	}
 	switch {
@@ -115,7 +115,7 @@ func (m *model) itemRow(it *board.Item) *row {
 	r := &row{
 		id: it.ID, order: order{on: m, repo: m.repoHeading(it.Place, it.Place.Dir), group: groupOf(derived.Group), created: it.Created, serial: 2*int64(it.ID) + 1},
 		phase: string(it.Phase), name: m.qualify(it.ID.String()) + " " + it.Title, summary: derived.Summary,
-		dir: it.Place.Dir, reference: it.Reference, pull: it.Pull.PullStatus, since: it.Since, behind: it.Behind(),
+		dir: it.Place.Dir, reference: it.Reference, pull: it.ShownPull(), since: it.Since, behind: it.Behind(),
 	}
 	if it.Drifts() {
 		r.baseAge = api.BaseAge(it.Drift)

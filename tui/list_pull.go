@@ -16,6 +16,8 @@ func (m *model) pullSigns(p board.PullStatus) string {
 	switch {
 	case p.State != board.PullOpen:
 		return signs + " " + t.Faint.Paint(string(p.State))
+	case p.LeftOpen:
+		return signs + " " + t.Faint.Paint("left open")
 	case p.Trouble.Kind != "":
 		return signs + t.Alert.Paint("?")
 	case p.Checks == board.ChecksPassed:

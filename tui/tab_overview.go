@@ -153,7 +153,7 @@ func terms(t *pageText, it *board.Item, used board.Usage) {
 	t.fact("from", it.Origin.View.String())
 	t.fact("issue", it.Issue.String())
 	t.fact("request", it.Reference)
-	t.fact("it is", it.Pull.Summary())
+	t.fact("it is", it.ShownPull().Summary())
 	if len(it.Runs) > 0 {
 		t.fact("spent", textutil.Count(len(it.Runs), "Run")+", "+textutil.Count(it.Counters.Revisions, "revision"))
 	}

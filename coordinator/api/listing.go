@@ -81,7 +81,7 @@ func ViewOf(state *board.State, v *board.View) View {
 		Conversation: v.Conversation.ID, HostPID: session.HostPID, AgentPID: session.AgentPID,
 		Sidecar: v.Sidecar.Kind, SidecarOf: v.Owner().String(), Port: v.Ports.First, Address: v.Ports.Address(),
 		Parent: v.Parent, WorkItem: v.Item.String(), RunEnded: run != nil && !run.Live(), Kept: v.Cleanup.Note(),
-		Unread: v.Unread, Reference: v.Reference, Pull: v.Pull.PullStatus, AwaitsApproach: v.Approach != "",
+		Unread: v.Unread, Reference: v.Reference, Pull: v.ShownPull(), AwaitsApproach: v.Approach != "",
 		Pinned: v.Pinned, Archived: v.Archived, RowVersion: v.RowVersion, Instance: session.Instance,
 		Created: v.Created, Since: v.Since, Dialog: dialogOf(session),
 		StateSource: session.Status.Source, Degraded: session.Status.Degraded, Background: session.Background(),

@@ -123,7 +123,7 @@ func ItemOf(state *board.State, it *board.Item) Item {
 		Workflow: it.Workflow, Risk: it.Risk, Priority: it.Priority, After: list(it.After), On: it.On, From: it.Origin.View, Merge: it.AutoMerge, PR: it.PR,
 		Dir: it.Place.Dir, Isolated: it.Place.Isolated(), Base: it.Place.Base, Branch: it.Place.Branch,
 		Worktree: it.Place.Worktree, Commit: it.Commit(), Reference: it.Reference, Thinking: it.Thinking() != nil,
-		Agent: it.Writer, Reviewer: it.ReviewedBy, Issue: it.Issue, Pull: it.Pull.PullStatus,
+		Agent: it.Writer, Reviewer: it.ReviewedBy, Issue: it.Issue, Pull: it.ShownPull(),
 		Archived: it.Archived, RowVersion: it.RowVersion, Created: it.Created, Since: it.Since,
 		Actions: []Action{}, Runs: []Run{}, Findings: list(it.Findings), Conversation: list(it.Conversation), PlanChanges: list(it.PlanChanges),
 		Warnings: list(it.Warnings()), Assessments: list(it.Assessments()), Disputes: list(it.Arguments()),

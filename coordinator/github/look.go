@@ -39,11 +39,14 @@ func (g GH) sighting(ctx context.Context, repo Repo, n *node, access Access) (s 
 	}
 	s = board.Sighting{
 		State: cmp.Or(states[n.State], board.PullOpen), Review: cmp.Or(decisions[n.ReviewDecision], board.ReviewNone),
-		Draft: n.IsDraft, Conflicts: n.Mergeable == "CONFLICTING",
+		Draft: n.IsDraft, Conflicts: n.Mergeable == "CONFLICTING", Queued: n.IsInMergeQueue, WillMerge: n.AutoMergeRequest != nil,
 		Facts: board.PullFacts{
 			Head: n.HeadRefOid, Base: n.BaseRef.Target.Oid, BaseChecked: n.BaseRef.Target.StatusCheckRollup.State != "", Merge: n.MergeCommit.Oid,
 			Blocked: n.MergeStateStatus == "BLOCKED", Behind: n.MergeStateStatus == "BEHIND",
 		},
+	}
+	for _, last := range n.TimelineItems.Nodes {
+		s.Dequeued = last.Reason
 	}
 	for _, c := range n.checks().Nodes {
 		if !slices.ContainsFunc(n.checks().Nodes, c.supersededBy) {

@@ -28,6 +28,9 @@ const (
 	conversationParts = more + ` nodes { ` + commentParts + ` }`
 
 	statusParts = `id state isDraft headRefOid mergeable mergeStateStatus reviewDecision mergeCommit { oid }
+		isInMergeQueue autoMergeRequest { enabledAt }
+		timelineItems(last: 1, itemTypes: [ADDED_TO_MERGE_QUEUE_EVENT, REMOVED_FROM_MERGE_QUEUE_EVENT, AUTO_MERGE_DISABLED_EVENT]) {
+			nodes { ... on RemovedFromMergeQueueEvent { reason } ... on AutoMergeDisabledEvent { reason } } }
 		baseRef { target { oid ... on Commit { statusCheckRollup { state } } } }
 		commits(last: 1) { nodes { commit { oid statusCheckRollup { contexts(first: 100) { ` + checkParts + ` } } } } }`
 	talkParts = `reviewThreads(first: 50) { ` + threadParts + ` } reviews(first: 50) { ` + reviewParts + ` } comments(first: 50) { ` + conversationParts + ` }`
@@ -57,6 +60,10 @@ type node struct {
 	BaseRef     struct{ Target commit }
 	MergeCommit commit
 	Commits     page[struct{ Commit commit }]
+
+	IsInMergeQueue   bool
+	AutoMergeRequest *struct{}
+	TimelineItems    page[struct{ Reason string }]
 
 	ReviewThreads     page[thread]
 	Reviews, Comments page[comment]

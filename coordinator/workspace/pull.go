@@ -26,7 +26,7 @@ func (w *worker) commitForPull(ctx context.Context, task board.CommitForPull) (r
 	if err := w.commitAll(ctx, r, task.Message); err != nil {
 		return result, err
 	}
-	branch, base := r.place.Branch, r.place.BaseBranch()
+	branch, base := r.place.Branch, r.upstream(ctx).BaseBranch()
 	tip, err := r.Tip(ctx, branch)
 	if tip == "" {
 		return result, cmp.Or(err, board.Refuse(board.NotFound, "there is no branch %s: work has not begun, or it has been removed", branch))
@@ -62,6 +62,15 @@ func (w *worker) pushAndOpen(ctx context.Context, task board.PushAndOpen) (resul
 	if tip, err := r.Tip(ctx, pull.Branch); tip != task.Commit {
 		return result, cmp.Or(err, board.Refuse(board.Busy, "%s changed as it was about to be pushed; ask again", pull.Branch))
 	}
+	if task.Known != "" { // the hooks or a restart may have taken long, and git would put it back without force
+		published, err := r.Published(ctx, remote, pull.Branch)
+		if err != nil {
+			return result, err
+		}
+		if r.setBack(ctx, task.Known, published) {
+			return r.refuseSetBack(task.Known, published), nil
+		}
+	}
 	crash.At(crash.BeforePush)
 	if err := r.Push(ctx, remote, pull.Branch); err != nil {
 		return result, err
@@ -85,19 +94,20 @@ func (w *worker) pullRepository(ctx context.Context, place board.Place, base str
 			return repository{}, err
 		}
 	}
-	if base != "" && base != place.BaseBranch() {
+	if base != "" && base != place.BaseBranch() && base != newRepository(w.git, place).upstream(ctx).BaseBranch() {
 		place.Base, place.Remote = base, ""
 		if found, err := withBase(ctx, place, base, w.git.Env); err == nil { // any other is left for gh to judge
 			place = found
 		}
 	}
-	switch place.BaseBranch() {
-	case "":
+	r := newRepository(w.git, place)
+	switch {
+	case place.Base == "":
 		return repository{}, board.Refuse(board.Invalid, "%s has no default branch; name the base with --base", place.Repo)
-	case place.Branch:
-		return repository{}, board.Refuse(board.Invalid, "%s is on %s itself; a pull request needs a branch of its own", place.Repo, place.Base)
+	case place.Branch == place.BaseBranch() || place.Branch == r.upstream(ctx).BaseBranch():
+		return repository{}, board.Refuse(board.Invalid, "%s is on %s itself; a pull request needs a branch of its own", place.Repo, place.Branch)
 	}
-	return newRepository(w.git, place), nil
+	return r, nil
 }
 
 // ownCheckout is the person's branch, with the repo config's base or else the default branch.
@@ -120,6 +130,9 @@ func ownCheckout(ctx context.Context, repo git.Repo) (board.Place, error) {
 		if tip, _ := repo.Tip(ctx, usual); tip != "" { // Locate has shown that git works
 			place.Base = cmp.Or(place.Base, usual)
 		}
+	}
+	if tip, _ := repo.Tip(ctx, place.Base); tip == "" && place.Base != "" { // only origin has it by that name
+		place.Base, place.Remote = "origin/"+place.Base, "origin"
 	}
 	return place, nil
 }

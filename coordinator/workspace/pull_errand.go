@@ -33,18 +33,23 @@ func (w *worker) catchUp(ctx context.Context, task board.CatchUp) (result board.
 		return result, err
 	}
 	var theirs string
-	if task.Pushed != "" {
+	if task.Known != "" {
 		if theirs, err = r.published(ctx); err != nil {
 			return result, err
 		}
 	}
-	if err := w.fetchUpstream(ctx, r); err != nil && task.Pushed != "" {
+	if err := w.fetchUpstream(ctx, r); err != nil && task.Known != "" {
 		return result, err
 	}
-	if r.setBack(ctx, task.Pushed, theirs) {
+	if known := r.known(ctx, task); r.setBack(ctx, known, theirs) {
 		result, err = t.position(ctx)
-		result.SetBack = theirs
+		result.SetBack, result.Other = theirs, known
 		return result, err
+	}
+	if theirs != "" && theirs != task.Known {
+		if err := w.noteTaken(ctx, task.Place, theirs); err != nil {
+			return result, err
+		}
 	}
 	c, err := w.takeIn(ctx, t, theirs, "Merge what others have pushed to "+t.Branch)
 	if err == nil && len(c.files) == 0 {
@@ -54,7 +59,7 @@ func (w *worker) catchUp(ctx context.Context, task board.CatchUp) (result board.
 		return result, err
 	}
 	result, err = t.position(ctx)
-	result.Other, result.Conflicts = c.theirs, c.files
+	result.Other, result.Conflicts, result.Published = c.theirs, c.files, theirs
 	return result, err
 }
 
@@ -115,6 +120,9 @@ func (w *worker) fetchMerge(ctx context.Context, task board.FetchMerge) (result 
 // checkNeeds fails unless the base has the work that was merged before.
 func (r repository) checkNeeds(ctx context.Context, needs []board.Need) error {
 	for _, need := range needs {
+		if !r.sharesBase(ctx, need.Place) {
+			continue
+		}
 		base, err := r.base(ctx)
 		if err != nil {
 			return err
@@ -124,4 +132,9 @@ func (r repository) checkNeeds(ctx context.Context, needs []board.Need) error {
 		}
 	}
 	return nil
+}
+
+// sharesBase reports whether another place's base is this one's, here or on a remote.
+func (r repository) sharesBase(ctx context.Context, other board.Place) bool {
+	return other.BaseBranch() == r.place.BaseBranch() || repository{r.Repo, other}.upstream(ctx).BaseBranch() == r.upstream(ctx).BaseBranch()
 }

@@ -24,8 +24,8 @@ func (w *worker) squash(ctx context.Context, r repository, tip string, task boar
 	if published != "" && !r.has(ctx, tip, published) {
 		return result, board.Refuse(board.WouldLoseWork, "the remote's %s has commits that this one lacks, and a push is never forced; merge them in %s first", r.place.Branch, r.place.Worktree)
 	}
-	if r.setBack(ctx, task.Pushed, published) {
-		return result, board.Refuse(board.Busy, "somebody has taken commits off the remote's %s", r.place.Branch)
+	if r.setBack(ctx, task.Known, published) {
+		return r.refuseSetBack(task.Known, published), nil
 	}
 	under, err := r.takenIn(ctx, tip)
 	if err != nil {

@@ -112,6 +112,27 @@ func TestPullGoesWhereGitWouldPush(t *testing.T) {
 	}
 }
 
+func TestARequestGoesIntoTheBranchThatALocalBaseFollows(t *testing.T) {
+	f := newPulling(t)
+	f.sh(f.repo, "git push -q origin main:trunk; git branch -qm trunk; git branch -qu origin/main; git remote set-head origin main")
+	f.ws.Place.Base = "trunk"
+	f.work(f.ws, "echo new > new.txt")
+	f.equal(f.open(f.ofWorktree()).Base, "main") // though origin has an old trunk
+
+	merged := board.Need{Item: 1, Commit: f.sh(f.ws.Path, "git rev-parse HEAD"), Place: board.Place{Base: "origin/main", Remote: "origin"}}
+	f.fault(board.Prepare{Workspace: f.ws, Needs: []board.Need{merged}}, "trunk here lacks that")
+	merged.Place.Base = "origin/release"
+	f.ok(board.Prepare{Workspace: f.ws, Needs: []board.Need{merged}})
+
+	f.sh(f.repo, "git switch -qc mine")
+	f.refuses(f.ofCheckout(), board.Invalid, "nothing that origin/main lacks")
+	f.sh(f.repo, "git switch -qc main")
+	f.equal(f.run(board.CommitForPull{Place: f.ofCheckout(), Base: "trunk"}).Fault, f.repo+" is on main itself; a pull request needs a branch of its own")
+
+	f.sh(f.repo, "git switch -q trunk; git commit -q --allow-empty -m feature; git push -q origin trunk:trunk")
+	f.equal(f.run(board.CommitForPull{Place: f.ws.Place}).Pull.Base, "trunk") // which now has commits of its own there
+}
+
 func TestPullCommitsNothingInThePersonsCheckout(t *testing.T) {
 	f := newPulling(t)
 	f.refuses(f.ofCheckout(), board.Invalid, "on main itself")
@@ -170,12 +191,24 @@ func TestWhatSomebodyTookOffTheBranchIsNotPutBackUnasked(t *testing.T) {
 	rewrite := func(script string) string {
 		return f.sh(f.repo, "git switch -q --detach "+pushed+"; "+script+"; git push -qf origin HEAD:refs/heads/"+f.ws.Branch+"; git rev-parse HEAD")
 	}
-	catchUp := board.CatchUp{Workspace: f.ws, Pushed: pushed}
+	catchUp := board.CatchUp{Workspace: f.ws, Known: pushed, Head: pushed}
+	theirs := rewrite("echo theirs > theirs.txt; git add .; git commit -qm theirs")
+	f.equal(f.ok(catchUp).Published, theirs) // which a crash keeps from the item
+	rewrite(":")
+	again := f.ok(catchUp)
+	f.equal([]string{again.SetBack, again.Other, again.Commit}, []string{pushed, theirs, theirs})
+	f.sh(f.ws.Path, "git reset -q --hard "+pushed)
+
 	amended := rewrite("git rm -q leaked.txt; git commit -q --amend --no-edit")
 	f.equal(f.ok(catchUp).SetBack, amended)
 	rewrite("git reset -q --hard " + first)
-	f.fault(board.CommitForPull{Place: f.ws.Place, Squash: board.Squash{First: "Work", Pushed: pushed}}, "taken commits off")
-	rewrite("git commit -q --amend -m reworded")
+	f.fault(board.CommitForPull{Place: f.ws.Place, Squash: board.Squash{First: "Work", Known: pushed}}, "taken commits off")
+	f.equal(f.run(board.PushAndOpen{Place: f.ws.Place, Request: board.PullRequest{Branch: f.ws.Branch}, Commit: pushed, Known: pushed}).SetBack, first)
+	f.prints(f.root, "git -C origin rev-parse "+f.ws.Branch, first)
+	reworded := rewrite("git commit -q --amend -m reworded")
+	result := f.ok(catchUp)
+	f.equal([]string{result.SetBack, result.Published}, []string{"", reworded})
+	f.sh(f.ws.Path, "git reset -q --hard "+first+"; git push -qf origin HEAD")
 	f.equal(f.ok(catchUp).SetBack, "")
 }
 

@@ -73,11 +73,24 @@ func TestNothingIsMergedOnChecksThatAreMissingOrCancelledOrUnseen(t *testing.T) 
 	expect(w, "Runs", len(w.AwaitPhase(item, board.PhaseDone).Runs), 1)
 }
 
+func TestARequestThatTheMergeQueueDropsIsAQuestion(t *testing.T) {
+	w := pulling(t)
+	w.hub.RequireQueue()
+	w.Script(writesLimit)
+	item := w.addPulled("Add limits", "--merge")
+	w.hub.AwaitPull(1, "in the queue", func(p github.Pull) bool { return p.Queued })
+	w.hub.EditPull(1, func(p *github.Pull) { p.Queued, p.Dropped = false, "failed_checks" })
+	expect(w, "the item", w.awaitCause(item, board.CausePullReview, "dropped it (failed checks)").Standing, board.StandingNeedsYou)
+	w.expectIn(w.Run("work", "merge", item).Stderr, "is not merged yet", "in the merge queue")
+	w.hub.Merge(1, github.Squash)
+	w.AwaitItem(item, "done", func(it api.Item) bool { return it.Phase == board.PhaseDone })
+}
+
 func TestTheBranchTakesInOthersCommitsAConflictAndARewrittenBase(t *testing.T) {
 	w := pulling(t)
 	w.hub.Push(github.Upstream, "main", "leaked.txt", "oops\n")
 	w.Script(rig.When("Resolve the conflicts", rig.Implements("echo 70 > limit.txt")), writesLimit)
-	item := w.addPulled("Add limits")
+	item := w.addPulled("Add limits", "--check", "test ! -e regret.txt || { "+w.Pausing("check")+"; }")
 	branch := w.awaitGreen(item, 1).Branch
 	awaitHas := func(commit string, runs int) {
 		t.Helper()
@@ -87,6 +100,18 @@ func TestTheBranchTakesInOthersCommitsAConflictAndARewrittenBase(t *testing.T) {
 	}
 	theirs := w.hub.Push(github.Upstream, branch, "theirs.txt", "kept\n")
 	awaitHas(theirs, 1)
+
+	regret := w.hub.Push(github.Upstream, branch, "regret.txt", "withdrawn while it is being checked\n")
+	w.AwaitPausing("check", 1)
+	w.upstream("update-ref", "refs/heads/"+branch, theirs)
+	w.Let("check")
+	it := w.awaitCause(item, board.CausePullFailed, "taken commits off its branch")
+	expect(w, "the branch there, and here", []string{w.upstream("rev-parse", branch), it.Commit}, []string{theirs, regret})
+	w.Git("-C", it.Worktree, "-c", "user.name=A", "-c", "user.email=a@example.com", "revert", "--no-edit", regret)
+	w.Must("work", "approve", item)
+	awaitHas(theirs, 1)
+	expect(w, "the branch once that is reverted", w.upstream("rev-parse", branch), theirs)
+
 	awaitHas(w.hub.Rewrite(github.Upstream, "main", "clean.txt", "fine\n"), 1)
 	awaitHas(w.hub.Push(github.Upstream, "main", "limit.txt", "10\n"), 2)
 	moved := w.hub.Push(github.Upstream, "main", "more.txt", "more\n")
@@ -110,9 +135,10 @@ func TestAStackOpensOneRequestAtATime(t *testing.T) {
 	for base, c := range map[string]struct {
 		method   github.Method
 		checkout string
-	}{"main": {github.Squash, "60\n"}, "origin/main": {github.Rebase, ""}} {
+	}{"trunk": {github.Squash, "60\n"}, "origin/main": {github.Rebase, ""}} {
 		t.Run(base, func(t *testing.T) {
 			w := pulling(t)
+			w.Git("branch", "--move", "main", "trunk") // which still follows origin/main
 			w.Script(rig.When("Add users", rig.Implements("cp limit.txt users.txt")), writesLimit)
 			below := w.AddOneshot("Add limits", "--pr", "--base", base)
 			above := w.AddOneshot("Add users", "--pr", "--merge", "--on", below)
@@ -198,7 +224,8 @@ func TestRequestsOpenedByHandAreWatchedTogetherAndMergedOnlyAsJudged(t *testing.
 	polls := w.polls()
 	w.expectIn(polls[len(polls)-1].Query, "pullRequest(number: 1)", "pullRequest(number: 2)")
 	w.expectIn(w.Must("ls"), "[#1 open, checks passed]")
-	w.Terminal(140, 40).AwaitText("#1✓", "#2✓")
+	screen := w.Terminal(140, 40)
+	screen.AwaitText("#1✓", "#2✓")
 
 	w.ci(github.Check{Name: "test", Conclusion: "FAILURE"})
 	w.expectIn(w.ExpectRefusal(board.WouldLoseWork, "work", "merge", item), "CI failed: test")
@@ -219,7 +246,13 @@ func TestRequestsOpenedByHandAreWatchedTogetherAndMergedOnlyAsJudged(t *testing.
 	w.expectIn(w.ExpectRefusal(board.Invalid, "pr", view), "nothing new since its pull request was merged")
 	w.expectNotIn(w.Must("archive", view), "Kept")
 	expect(w, "the base", w.upstream("ls-tree", "--name-only", "main"), "README.txt")
+
+	url := w.hub.Pulls()[1].URL()
+	w.expectIn(w.Must("work", "cancel", item), "left open", "gh pr close "+url)
 	expect(w, "the item's request", w.hub.Pulls()[1].State, github.Open)
+	w.gh("pr", "close", url)
+	w.expectNotIn(w.Must("work", "show", item), "open, checks")
+	screen.AwaitText("#2 left open")
 }
 
 func TestARequestFromAForkIsSeenThrough(t *testing.T) {

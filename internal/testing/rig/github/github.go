@@ -82,6 +82,7 @@ type GitHub struct {
 
 	mu        sync.Mutex
 	forked    bool
+	queues    bool
 	pageSize  int
 	methods   []Method
 	ci        func(commit string) []Check
@@ -145,6 +146,9 @@ func (g *GitHub) SetPageSize(n int) { g.locked(func() { g.pageSize = n }) }
 
 // Allow sets the ways in which pull requests may be merged.
 func (g *GitHub) Allow(methods ...Method) { g.locked(func() { g.methods = methods }) }
+
+// RequireQueue gives the repository a merge queue. A request stays there until it is merged or edited out.
+func (g *GitHub) RequireQueue() { g.locked(func() { g.queues = true }) }
 
 // SetCI says what checks a commit has, each time that somebody asks. The
 // function may call [GitHub.Show], and no other method.

@@ -26,6 +26,17 @@ func (g *GitHub) mutation() object {
 			}
 			return g.merge(p, Method(cmp.Or(input.text("mergeMethod"), string(MergeCommit))))
 		}),
+		"enablePullRequestAutoMerge": g.onPull("pullRequestId", func(p *Pull, input object) error { // which is how gh joins a queue
+			if !g.queues || input.text("expectedHeadOid") != p.Head {
+				return errors.New("the pull request cannot be queued at that commit")
+			}
+			p.Queued = true
+			return nil
+		}),
+		"closePullRequest": g.onPull("pullRequestId", func(p *Pull, _ object) error {
+			p.State = Closed
+			return nil
+		}),
 		"addComment": g.onPull("subjectId", func(p *Pull, input object) error {
 			g.add(p, Comment{Author: Me, Body: input.text("body")})
 			return nil

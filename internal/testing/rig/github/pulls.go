@@ -18,6 +18,9 @@ type Pull struct {
 	// Head is the branch's last commit while the request was open.
 	Head        string
 	MergeCommit string
+	// Queued is set while it is in the merge queue, and Dropped is why it was last taken out.
+	Queued  bool
+	Dropped string
 	// Comments has reviews, their comments and the conversation, oldest first.
 	Comments []Comment
 }
@@ -115,6 +118,10 @@ func (g *GitHub) pullObject(p *Pull) object {
 		"mergeStateStatus": func(object) any {
 			return either(g.conflicts(p), "DIRTY", either(p.decision() == ChangesRequested, "BLOCKED", "CLEAN"))
 		},
+	}
+	o["isMergeQueueEnabled"], o["isInMergeQueue"] = g.queues, p.Queued && p.State == Open
+	if p.Dropped != "" && !p.Queued {
+		o["timelineItems"] = []object{{"__typename": "RemovedFromMergeQueueEvent", "reason": p.Dropped}}
 	}
 	if p.MergeCommit != "" {
 		o["mergeCommit"] = object{"oid": p.MergeCommit}
