@@ -1,6 +1,7 @@
 package host
 
 import (
+	"net"
 	"strconv"
 	"sync/atomic"
 	"time"
@@ -26,8 +27,9 @@ const (
 type line struct {
 	*protocol.Conn
 	paced bool
-	// left is closed once the terminal sends no more. That, or the session's end, lifts maxUntaken for the last output.
-	left  chan struct{}
+	// left is closed once the terminal sends no more.
+	left chan struct{}
+	// ended lifts maxUntaken for the session's last output.
 	ended <-chan struct{}
 
 	sent int64
@@ -49,7 +51,9 @@ func (l *line) send(output []byte) error {
 		if len(part) > maxPart {
 			part, kind = part[:maxPart], protocol.FramePart
 		}
-		l.awaitRoom(len(part))
+		if !l.awaitRoom(len(part)) {
+			return net.ErrClosed // a terminal that has left resets itself, and wants no more of a flood on its link
+		}
 		if err := l.Write(kind, part); err != nil {
 			return err
 		}
@@ -80,16 +84,18 @@ func (l *line) count(n int) (early time.Duration) {
 
 func (l *line) hasRoom(n int) bool { return l.sent+int64(n)-l.taken.Load() <= maxUntaken }
 
-func (l *line) awaitRoom(n int) {
+// awaitRoom reports false if the terminal has left instead.
+func (l *line) awaitRoom(n int) bool {
 	for !l.hasRoom(n) {
 		select {
 		case <-l.room:
 		case <-l.left:
-			return
+			return false
 		case <-l.ended:
-			return
+			return true
 		}
 	}
+	return true
 }
 
 // took takes a [protocol.FrameTaken].

@@ -12,6 +12,7 @@ import (
 
 	"muster/board"
 	"muster/host/protocol"
+	"muster/host/viewer"
 	"muster/host/vt"
 )
 
@@ -74,29 +75,40 @@ func TestAFarTerminalIsSentOnlyWhatItHasRoomFor(t *testing.T) {
 	}
 }
 
+// flooded attaches a far terminal that has no room for the end of its output.
+func flooded(t *testing.T) (hosted, *protocol.Conn) {
+	s := hostCat(t, "-u")
+	conn := s.request(protocol.Request{Op: protocol.OpAttach, Paced: true})
+	_, _, err := conn.Read() // the painting
+	s.check(err)
+	s.pour(2*maxUntaken, "the end")
+	return s, conn
+}
+
+func (s hosted) lastOutput(conn *protocol.Conn) (output []byte) {
+	for _, part, err := conn.Read(); !errors.Is(err, io.EOF); _, part, err = conn.Read() {
+		s.check(err)
+		output = append(output, part...)
+	}
+	return output
+}
+
 func TestAFarTerminalThatHasNoRoomStillGetsTheLastOutput(t *testing.T) {
-	for name, end := range map[string]func(hosted, *protocol.Conn){
-		"a detach":          func(s hosted, conn *protocol.Conn) { s.check(conn.Write(protocol.FrameLeave, nil)) },
-		"the session's end": func(s hosted, _ *protocol.Conn) { s.Stop(board.EndStopped) },
-	} {
-		t.Run(name, func(t *testing.T) {
-			s := hostCat(t, "-u")
-			conn := s.request(protocol.Request{Op: protocol.OpAttach, Paced: true})
-			_, _, err := conn.Read() // the painting
-			s.check(err)
-			s.pour(2*maxUntaken, "the end")
-			end(s, conn)
-			var got []byte
-			for kind := protocol.FrameOutput; kind != protocol.FrameLeave; {
-				var part []byte
-				kind, part, err = conn.Read()
-				s.check(err)
-				got = append(got, part...)
-			}
-			if !bytes.Contains(got, []byte("the end")) {
-				t.Errorf("the end is not among %d bytes", len(got))
-			}
-		})
+	s, conn := flooded(t)
+	s.Stop(board.EndStopped)
+	if got := s.lastOutput(conn); !bytes.Contains(got, []byte("the end")) {
+		t.Errorf("the end is not among %d bytes", len(got))
+	}
+	if screen, err := (viewer.Local{Home: s.home}).LastScreen(s.id); err != nil || !screen.Final {
+		t.Errorf("the last screen is not marked as final: %v", err)
+	}
+}
+
+func TestAFarTerminalThatLeavesIsSparedTheRestOfAFlood(t *testing.T) {
+	s, conn := flooded(t)
+	s.check(conn.Write(protocol.FrameLeave, nil))
+	if got := s.lastOutput(conn); len(got) > maxUntaken {
+		t.Errorf("it was sent %d bytes", len(got))
 	}
 }
 

@@ -72,7 +72,9 @@ func (s *session) saveScreen(last bool) {
 		return
 	}
 	s.screen.saved = last
-	data, err := json.Marshal(s.picture(last))
+	picture := s.picture(last)
+	picture.Final = last
+	data, err := json.Marshal(picture)
 	if err == nil {
 		err = home.Write(s.paths.Screen(), data)
 	}

@@ -107,6 +107,8 @@ type Screen struct {
 	// counted through History and then Rows, and the spaces that each ends with.
 	Wraps  map[int]int `json:"wraps,omitempty"`
 	Cursor Cursor      `json:"cursor"`
+	// Final is set in the screen that a session ended with. One whose host was killed leaves an earlier screen.
+	Final bool `json:"final,omitempty"`
 }
 
 // Cursor is a position on a screen, from zero.

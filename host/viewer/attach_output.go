@@ -20,10 +20,12 @@ func (b *bridge) show(out io.Writer) {
 	}
 	for again := err == nil; again; {
 		farewell, lost := b.draw(session)
+		if again = lost && far; again {
+			again, farewell = b.comeBack(out)
+		}
 		if farewell != nil {
 			restore = farewell
 		}
-		again = lost && far && b.comeBack(out)
 	}
 	herald.stop()
 	// A terminal that is gone needs no restoring.

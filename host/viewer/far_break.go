@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/charmbracelet/x/ansi"
@@ -27,19 +28,25 @@ const (
 	pasteStart = "\x1b[200~"
 )
 
+// found is what became of a session that was out of reach: a connection, or else any farewell.
+type found struct {
+	conn     *protocol.Conn
+	farewell []byte
+}
+
 // comeBack says that a far session is out of reach, and tries it until it answers, has
 // ended or is left. It reports whether there is a connection again. Keys are dropped meanwhile.
-func (b *bridge) comeBack(out io.Writer) bool {
+func (b *bridge) comeBack(out io.Writer) (back bool, farewell []byte) {
 	b.conn.Load().Close() // a key may be waiting to be written
 	b.mu.Lock()
 	b.broken = true
 	leaving := b.gone
 	b.mu.Unlock()
 	if leaving {
-		return false
+		return false, nil
 	}
 
-	reached := make(chan *protocol.Conn)
+	reached := make(chan found)
 	go b.redial(reached)
 	var readable <-chan time.Time // set while a notice of dropped keys is too new to be replaced
 	for told := false; ; {
@@ -59,14 +66,14 @@ func (b *bridge) comeBack(out io.Writer) bool {
 			readable = nil
 		case <-b.over:
 			_, _ = io.WriteString(out, lastLine) // a terminal that is gone needs no clearing
-			return false
-		case conn := <-ready:
-			back := conn != nil && b.resume(conn)
+			return false, nil
+		case session := <-ready:
+			back = session.conn != nil && b.resume(session.conn)
 			_, _ = io.WriteString(out, lastLine) // the next write notices a terminal that is gone
 			if back {
 				_, _ = io.WriteString(out, vt.Reset+askForColors) // for the painting with which every attach begins
 			}
-			return back
+			return back, session.farewell
 		}
 	}
 }
@@ -80,8 +87,7 @@ func (b *bridge) notice(out io.Writer, dropped bool) {
 	_, _ = io.WriteString(out, lastLine+"\x1b[7m"+text+"\x1b[m") // the next write notices a terminal that is gone
 }
 
-// redial gives nil if the session has ended.
-func (b *bridge) redial(reached chan<- *protocol.Conn) {
+func (b *bridge) redial(reached chan<- found) {
 	for {
 		select {
 		case <-b.over:
@@ -89,11 +95,14 @@ func (b *bridge) redial(reached chan<- *protocol.Conn) {
 		case <-time.After(redialPause):
 		}
 		conn, err := b.viewer.open(b.viewer.attachRequest(b.terminal))
-		if err != nil && !errors.Is(err, ErrEnded) {
+		session := found{conn: conn}
+		if errors.Is(err, ErrEnded) {
+			session.farewell = b.viewer.paintEnd()
+		} else if err != nil {
 			continue
 		}
 		select {
-		case reached <- conn:
+		case reached <- session:
 		case <-b.over:
 			if conn != nil {
 				conn.Close()
@@ -101,6 +110,18 @@ func (b *bridge) redial(reached chan<- *protocol.Conn) {
 		}
 		return
 	}
+}
+
+// paintEnd stands in for a lost farewell. It draws the screen that the session ended with, if that is known.
+func (v Viewer) paintEnd() []byte {
+	screen, err := v.Hosts.LastScreen(v.Session)
+	if err != nil || !screen.Final {
+		return nil
+	}
+	// Erasing row by row keeps the stale screen out of the scrollback.
+	const erase, next = "\x1b[2K", "\x1b[m\r\n"
+	rows := strings.TrimRight(strings.Join(tame(screen).Rows, "\n"), "\n")
+	return []byte(vt.Reset + "\x1b[H" + erase + strings.ReplaceAll(rows, "\n", next+erase) + next + "\x1b[J")
 }
 
 // resume takes keys again, unless the attach is over.

@@ -108,9 +108,12 @@ func TestAFarScreenIsTextWithinBounds(t *testing.T) {
 type farHosts struct {
 	Local
 	offered chan net.Conn
+	last    protocol.Screen
 }
 
 func (farHosts) Machine() string { return "box" }
+
+func (f farHosts) LastScreen(board.SessionID) (protocol.Screen, error) { return f.last, nil }
 
 func (f farHosts) Dial(board.SessionID) (net.Conn, error) {
 	select {
@@ -137,7 +140,8 @@ func attachFar(t *testing.T) *farAttach {
 	keyboard, tty, err := pty.Open()
 	a := &farAttach{
 		&attached{T: t, keyboard: keyboard, tty: tty, ended: make(chan error, 1)},
-		farHosts{offered: make(chan net.Conn, 1)}, vt.New(80, 24, vt.Options{}), make(chan []byte, 1000),
+		farHosts{offered: make(chan net.Conn, 1), last: protocol.Screen{Rows: []string{"its last\x1b[6n words"}, Final: true}},
+		vt.New(80, 24, vt.Options{}), make(chan []byte, 1000),
 	}
 	a.check(err)
 	a.check(pty.Setsize(tty, &pty.Winsize{Cols: 80, Rows: 24}))
@@ -232,7 +236,17 @@ func TestAFarSessionComesBackRepaintedWithoutTheKeysTypedMeanwhile(t *testing.T)
 	a.check(a.host.Close())
 	a.see("out of reach")
 	close(a.hosts.offered)
+	a.see("its last words")
 	a.expectEnd(ErrEnded)
+}
+
+func TestOnlyTheScreenThatASessionEndedWithIsPainted(t *testing.T) {
+	for _, final := range []bool{true, false} {
+		painting := Viewer{Hosts: farHosts{last: protocol.Screen{Rows: []string{"last\x1b[6n words"}, Final: final}}}.paintEnd()
+		if bytes.Contains(painting, []byte("last words")) != final || (painting == nil) == final {
+			t.Errorf("final %v: got %q", final, painting)
+		}
+	}
 }
 
 func TestAFarSessionCanBeLeftWhileItIsOutOfReach(t *testing.T) {

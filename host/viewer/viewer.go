@@ -97,7 +97,7 @@ func (v Viewer) Peek(history bool) (protocol.Screen, error) {
 
 func (v Viewer) lastScreen(history bool) (screen protocol.Screen, err error) {
 	screen, err = v.Hosts.LastScreen(v.Session)
-	if !history {
+	if screen.Final = false; !history { // a peek has the same fields, ended or not
 		screen.History, screen.Wraps = nil, nil
 	}
 	return v.checked(screen), err

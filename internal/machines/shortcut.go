@@ -37,7 +37,7 @@ func (m *Machine) Shortcut(ctx context.Context, session board.SessionID) (net.Co
 		case <-open.Done():
 		}
 	}()
-	return &shortcut{socket, rawio.Wrap(socket), closed}, nil
+	return &shortcut{Conn: socket, quick: rawio.Wrap(socket), link: l.Link, closed: closed}, nil
 }
 
 // plainPath reports whether ssh takes a path as it is. It would put a variable of this machine's in place of ${NAME}.
@@ -70,14 +70,39 @@ func (s *ssh) tellMaster(order, forwarding string) error {
 	return cmd.Run()
 }
 
+// maxUndrained is how much of a paste goes at once. ssh would take megabytes, and the link's pings would wait behind them.
+const maxUndrained = 64 << 10
+
 // shortcut is a socket whose other end is far, and so is [wire.Bounded].
 type shortcut struct {
 	net.Conn
-	quick  io.ReadWriter
-	closed func()
+	quick io.ReadWriter
+	link  interface {
+		Heard()
+		Drain()
+	}
+	undrained int
+	closed    func()
 }
 
-func (*shortcut) MaxFrame() int                 { return wire.MaxFarResponse }
-func (s *shortcut) Read(b []byte) (int, error)  { return s.quick.Read(b) }
-func (s *shortcut) Write(b []byte) (int, error) { return s.quick.Write(b) }
-func (s *shortcut) Close() error                { defer s.closed(); return s.Conn.Close() }
+func (*shortcut) MaxFrame() int  { return wire.MaxFarResponse }
+func (s *shortcut) Close() error { defer s.closed(); return s.Conn.Close() }
+
+func (s *shortcut) Read(b []byte) (int, error) {
+	n, err := s.quick.Read(b)
+	if n > rawio.Small { // no ping waits behind an echo
+		s.link.Heard()
+	}
+	return n, err
+}
+
+func (s *shortcut) Write(b []byte) (int, error) {
+	if len(b) > rawio.Small {
+		if s.undrained >= maxUndrained {
+			s.link.Drain()
+			s.undrained = 0
+		}
+		s.undrained += len(b)
+	}
+	return s.quick.Write(b)
+}

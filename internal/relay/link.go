@@ -34,12 +34,19 @@ var (
 type Link struct {
 	Greeting
 	session *yamux.Session
+	// heard holds a sign of life.
+	heard chan struct{}
 }
 
 // Join begins a link on a stream whose greeting has been read. Closing the stream must end a read of it.
-func Join(stream io.ReadWriteCloser, greeting Greeting) (*Link, error) {
-	session, err := yamux.Client(pipes{stream}, settings(keepAlive, 0), nil)
-	return &Link{Greeting: greeting, session: session}, err
+func Join(stream io.ReadWriteCloser, greeting Greeting) (_ *Link, err error) {
+	l, config := &Link{Greeting: greeting, heard: make(chan struct{}, 1)}, settings(0)
+	config.EnableKeepAlive = false // yamux's own hears nothing beside the link
+	if l.session, err = yamux.Client(pipes{listened{stream, l}}, config, nil); err != nil {
+		return nil, err
+	}
+	go l.watch()
+	return l, nil
 }
 
 // Done is closed when the link has ended, or fallen silent.

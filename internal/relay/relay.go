@@ -33,7 +33,7 @@ const (
 )
 
 const (
-	// The client pings a link on which nothing has come for keepAlive, and drops it if there is no answer within pingTimeout.
+	// The client pings a link after each pause of keepAlive, and drops it if nothing comes within pingTimeout.
 	keepAlive   = 4 * time.Second
 	pingTimeout = 8 * time.Second
 	// farKeepAlive is longer, so that the far side pings only a client that has gone quiet.
@@ -123,9 +123,9 @@ type reply struct {
 // maxOpening has room for an attachment in base 64.
 const maxOpening = 2 * board.MaxAttachmentBytes
 
-func settings(keepAlive time.Duration, incoming uint32) *yamux.Config {
+func settings(incoming uint32) *yamux.Config {
 	c := yamux.DefaultConfig()
-	c.KeepAliveInterval, c.ConnectionWriteTimeout = keepAlive, pingTimeout
+	c.KeepAliveInterval, c.ConnectionWriteTimeout = farKeepAlive, pingTimeout
 	c.MaxIncomingStreams, c.MaxMessageSize, c.LogOutput = incoming, maxFrame, io.Discard
 	// A window that grew would let a flood fill the link ahead of a key. Round trips are measured only to grow it.
 	c.MaxStreamWindowSize, c.MeasureRTTInterval = c.InitialStreamWindowSize, 24*time.Hour

@@ -39,7 +39,7 @@ func Serve(machine api.Local, in, out *os.File) error {
 	if _, err := fmt.Fprintf(out, "\n%s%s\n", Mark, greeting); err != nil {
 		return err
 	}
-	session, err := yamux.Server(pipes{quick{rawio.Wrap(in), rawio.Wrap(out), out}}, settings(farKeepAlive, maxStreams), nil)
+	session, err := yamux.Server(pipes{quick{rawio.Wrap(in), rawio.Wrap(out), out}}, settings(maxStreams), nil)
 	if err != nil {
 		return err
 	}
