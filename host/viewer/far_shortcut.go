@@ -13,11 +13,12 @@ const shortcutPatience = 3 * time.Second
 // greetByShortcut tries both ways at once, and takes the shortcut if the same host has answered on it.
 func (v Viewer) greetByShortcut() (*protocol.Conn, error) {
 	ctx, giveUp := context.WithCancel(context.Background())
-	defer giveUp()
-	found := make(chan *protocol.Conn)
+	found, opened := make(chan *protocol.Conn), make(chan struct{})
+	defer func() { giveUp(); <-opened }() // if the process ended first, ssh would keep the forwarding
 	go func() {
 		var conn *protocol.Conn
-		if socket, err := v.Hosts.Shortcut(ctx, v.Session); err == nil {
+		socket, err := v.Hosts.Shortcut(ctx, v.Session)
+		if close(opened); err == nil {
 			conn, _ = protocol.Greet(socket) // the usual way says what is wrong with the host
 		}
 		select {

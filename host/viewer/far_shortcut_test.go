@@ -2,9 +2,11 @@ package viewer
 
 import (
 	"context"
+	"errors"
 	"io"
 	"net"
 	"testing"
+	"time"
 
 	"muster/board"
 	"muster/host/protocol"
@@ -48,5 +50,26 @@ func TestAShortcutIsTakenOnlyToTheSameHost(t *testing.T) {
 		conn.Close()
 		<-usualClosed
 		<-shortClosed
+	}
+}
+
+// slowShortcut has no host, and a shortcut that takes a while to tidy up.
+type slowShortcut struct {
+	Local
+	tidied *bool
+}
+
+func (slowShortcut) Dial(board.SessionID) (net.Conn, error) { return nil, ErrEnded }
+func (s slowShortcut) Shortcut(ctx context.Context, _ board.SessionID) (net.Conn, error) {
+	<-ctx.Done()
+	time.Sleep(10 * time.Millisecond)
+	*s.tidied = true
+	return nil, ctx.Err()
+}
+
+func TestNoShortcutIsLeftHalfMadeWhenTheSessionHasEnded(t *testing.T) {
+	var tidied bool
+	if _, err := (Viewer{Hosts: slowShortcut{tidied: &tidied}}).greetByShortcut(); !errors.Is(err, ErrEnded) || !tidied {
+		t.Errorf("got %v, tidied %v", err, tidied)
 	}
 }
