@@ -55,10 +55,11 @@ func dialogOn(t *vt.Terminal) State {
 		if command == "" && strings.HasPrefix(row, "  $ ") {
 			command = row
 		}
-		if questionAsked().MatchString(row) && asksPermission().MatchString(row) && found {
+		asks := strings.Contains(row, "?") && questionAsked().MatchString(row) // a costly pattern to compile
+		if found && asks && asksPermission().MatchString(row) {
 			return State{Source: board.FromScreen, Phase: Blocked, Dialog: board.ReasonPermission, Detail: dialogLine(row + command)}
 		}
-		if question == "" && questionAsked().MatchString(row) {
+		if question == "" && asks {
 			question = row
 		}
 		if first, read = row, read+1; read == dialogRows || y == 0 {

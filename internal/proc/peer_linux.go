@@ -19,12 +19,16 @@ func peerOf(fd int) int {
 
 // Parent returns the parent of a process, if that process can be seen.
 func Parent(pid int) (int, bool) {
-	stat, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/stat") // one that has gone has no fields
-	fields := strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:]))
-	if len(fields) < 2 {
+	// A host asks this of every client's ancestors, so it reads only as far as it must.
+	file, _ := os.Open("/proc/" + strconv.Itoa(pid) + "/stat")
+	defer file.Close()
+	var start [128]byte
+	n, _ := file.Read(start[:]) // one that has gone has no fields
+	fields := strings.SplitN(string(start[bytes.LastIndexByte(start[:n], ')')+1:n]), " ", 4)
+	if len(fields) < 4 {
 		return 0, false
 	}
-	parent, err := strconv.Atoi(fields[1])
+	parent, err := strconv.Atoi(fields[2])
 	return parent, err == nil
 }
 
