@@ -65,6 +65,8 @@ func TestAMistakeNamesItsLineAndKey(t *testing.T) {
 		"[agents.mine]\ncommand = 'x --y'\n":                  `2: agents.mine.command: it should be a list`,
 		"[machines.local]\nssh = 'x'\n":                       `1: machines.local: that name is reserved`,
 		"[machines.'a/b']\nssh = 'x'\n":                       `1: machines.a/b: a name is letters and digits`,
+		"[machines.'a..b']\nssh = 'x'\n":                      `1: machines.a..b: git takes no name with ".."`,
+		"[machines.'x.lock']\nssh = 'x'\n":                    `1: machines.x.lock: git takes no name`,
 		"[machines.box]\nprogram = 'x'\n":                     `1: machines.box: give ssh`,
 		"[machines.box]\nssh = 'x'\nvia = ['y']\n":            `1: machines.box: give ssh or via, not both`,
 		"[machines.box]\nvia = []\n":                          `2: machines.box.via: a program is needed`,

@@ -40,6 +40,8 @@ func (c *Config) checkMachines() (key []string, problem string) {
 			return table, "that name is reserved for this machine"
 		case !isMachineName(name):
 			return table, `a name is letters and digits, with "-", "_" or "." after the first`
+		case strings.Contains(name, "..") || strings.HasSuffix(name, ".lock"):
+			return table, `git takes no name with ".." in it or ".lock" at its end, and fetched branches go under this one`
 		case m.SSH != "" && m.Via != nil:
 			return table, "give ssh or via, not both"
 		case m.SSH == "" && m.Via == nil:
