@@ -66,13 +66,13 @@ func asStrings[T ~string](values []T) (words []string) {
 	return words
 }
 
-func timeoutFlag(cmd *cobra.Command, limit *api.Limit) {
+func (a *app) timeoutFlag(cmd *cobra.Command, limit *api.Limit) {
 	cmd.Flags().Var(parsed(func(text string) error {
 		length, err := time.ParseDuration(strings.TrimSpace(text))
 		if err != nil || length < 0 {
 			return errors.New("it should be a length of time, such as 30s")
 		}
-		*limit = *api.Within(length)
+		*limit, a.timeout = *api.Within(length), &length
 		return nil
 	}), "timeout", "stop waiting after this `DURATION`, with exit code 4")
 }

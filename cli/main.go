@@ -19,6 +19,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -60,6 +61,8 @@ type app struct {
 	located bool
 	// only is the value of --machine.
 	only string
+	// timeout is the value of --timeout, if that is given.
+	timeout *time.Duration
 	// warned are the obstacles that this command has already named.
 	warned []api.Obstacle
 }
@@ -133,7 +136,9 @@ type action func(ctx context.Context, args []string) error
 // readSettings finds the other machines. With a mistake in the configuration there are none.
 func (a *app) readSettings() error {
 	settings, err := config.Load(a.home.Config)
-	a.machines = machines.Open(a.home, settings)
+	if a.machines = machines.Open(a.home, settings); a.timeout != nil {
+		a.machines.Hurry(*a.timeout)
+	}
 	return err
 }
 

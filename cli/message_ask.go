@@ -45,7 +45,7 @@ again waits for the same reply.`,
 	cmd.Flags().StringVar(&send.Key, "id", "", "your own `KEY`; the same KEY is never queued twice")
 	cmd.Args = textOrFiles(&send.Attach)
 	fileFlag(cmd, &send.Attach)
-	timeoutFlag(cmd, limit)
+	a.timeoutFlag(cmd, limit)
 	return cmd
 }
 
@@ -55,7 +55,7 @@ func (a *app) askFor(ctx context.Context, send board.Send, limit *api.Limit) err
 		return err
 	}
 	if sent.OtherText {
-		return board.Refuse(board.Invalid, "%s already has the id %q, and another text", sent.Message, send.Key)
+		return board.Refuse(board.Invalid, "%s already has the id %q, and another text or other files", sent.Message, send.Key)
 	}
 	reply, err := a.client.AwaitReply(ctx, sent, limit)
 	if err != nil {

@@ -58,7 +58,7 @@ message, applied (typed into the session) counts as confirmed.`,
 		return a.completeViews(cmd, nil, begun)
 	})
 	choiceFlag(cmd, &stage, "wait", []board.Stage{board.Queued, board.Accepted, board.Applied, board.Confirmed}, "wait for this `STAGE`")
-	timeoutFlag(cmd, limit)
+	a.timeoutFlag(cmd, limit)
 	return cmd
 }
 
@@ -66,7 +66,7 @@ message, applied (typed into the session) counts as confirmed.`,
 func (a *app) enqueue(ctx context.Context, send board.Send) (board.Result, error) {
 	sent, err := a.client.Do(ctx, send)
 	if sent.OtherText {
-		fmt.Fprintf(os.Stderr, "muster: warning: this text was not sent, because the id %q already belongs to %s, which has another text\n", send.Key, a.id(sent.Message))
+		fmt.Fprintf(os.Stderr, "muster: warning: this text was not sent, because the id %q already belongs to %s, which has another text or other files\n", send.Key, a.id(sent.Message))
 	}
 	return sent, err
 }
@@ -92,23 +92,22 @@ func (a *app) send(ctx context.Context, send board.Send, stage board.Stage, limi
 
 // sendToEach queues one text for several views, and only then waits for any.
 func (a *app) sendToEach(ctx context.Context, send board.Send, refs []string, stage board.Stage, limit *api.Limit) error {
-	named, missing := eachRow(ctx, a, refs, func(ref string) (board.ViewID, error) { return a.viewID(ctx, ref) })
-	var views []placed[board.ViewID]
-	for _, view := range named {
-		if !slices.Contains(views, view) {
-			views = append(views, view)
+	named := map[placed[board.ViewID]]bool{}
+	sent, refused := eachRow(ctx, a, refs, func(ref string) (none board.Result, err error) {
+		if send.View, err = a.viewID(ctx, ref); err != nil {
+			return none, err
 		}
-	}
-	sent, refused := eachPlaced(a, views, func(view board.ViewID) (board.Result, error) {
-		send.View = view
-		result, err := a.enqueue(ctx, send)
-		if err == nil {
-			err = a.printID(result.Message)
+		view := placed[board.ViewID]{a.on, send.View}
+		if named[view] {
+			return none, nil
 		}
-		return result, err
+		named[view] = true
+		return a.enqueue(ctx, send)
 	})
+	sent = slices.DeleteFunc(sent, func(result placed[board.Result]) bool { return result.value.Message == 0 })
+	sent, unprinted := eachPlaced(a, sent, func(result board.Result) (board.Result, error) { return result, a.printID(result.Message) })
 	messages, unsettled := eachPlaced(a, sent, func(result board.Result) (api.Message, error) {
 		return a.client.AwaitMessage(ctx, result, stage, limit)
 	})
-	return emitEach(a, messages, slices.Concat(missing, refused, unsettled), func(api.Message) {})
+	return emitEach(a, messages, slices.Concat(refused, unprinted, unsettled), func(api.Message) {})
 }

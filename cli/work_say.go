@@ -34,7 +34,7 @@ from standard input.`,
 		return a.emitItem(ctx, id)
 	})
 	cmd.Flags().BoolVar(&wait, "wait", false, "wait for the reply, and print it")
-	timeoutFlag(cmd, limit)
+	a.timeoutFlag(cmd, limit)
 	return cmd
 }
 

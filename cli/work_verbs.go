@@ -44,7 +44,7 @@ func (a *app) itemVerbCommand(v itemVerb) *cobra.Command {
 		}),
 	}
 	if v.settled != nil {
-		timeoutFlag(cmd, limit)
+		a.timeoutFlag(cmd, limit)
 	}
 	return cmd
 }

@@ -33,6 +33,9 @@ type Machine struct {
 	closed bool
 	// gaveUp is when a try was last left waiting. A command with several rows there waits only once.
 	gaveUp time.Time
+	// patience, if set, is what [Set.Hurry] allows, and deadline is that long after the first try began.
+	patience time.Duration
+	deadline time.Time
 	// answered are the files that Identify has removed.
 	answered []string
 }
@@ -91,12 +94,12 @@ func (m *Machine) reconnect(ctx context.Context) (*link, Status) {
 		return l, before
 	}
 	began := time.Now()
-	l, status := m.connect(ctx)
+	l, status, hurried := m.connectInTime(ctx)
 	if status.Since = began; l == nil && before.State != "" {
 		status.Since = before.Since
 	}
 	took, calledOff := time.Since(began), errors.Is(ctx.Err(), context.Canceled)
-	if !calledOff {
+	if !calledOff && (!hurried || took >= ListPatience) { // or else a list might yet get an answer
 		status = m.remember(status, took)
 	}
 	m.mu.Lock()

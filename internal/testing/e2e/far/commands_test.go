@@ -54,7 +54,7 @@ func TestSessionsOnAnotherMachine(t *testing.T) {
 	rig.Expect(t, "this machine's list", ids(decode[[]row](l, "ls", "--machine", "local")), []string{here})
 	rig.Expect(t, "rows of both", ids(decode[[]row](l, "pin", "box/v2", here)), []string{"box/v2", here})
 	rig.Expect(t, "a wait for both", ids(decode[[]row](l, "wait", "box/fix", here, "--state", "idle")), []string{"box/v2", here})
-	rig.Expect(t, "a wait for either", ids(decode[[]row](l, "wait", "box/fix", here, "--any", "--state", "idle")), []string{"box/v2"})
+	rig.Expect(t, "a wait for either", ids(decode[[]row](l, "wait", "box/fix", here, "--any", "--state", "idle")), []string{here})
 	rig.ExpectIn(t, "the digest", l.must("digest", "--json"), `"id":"box/v2"`, `"id":"v1"`)
 	rig.ExpectIn(t, "the events", l.must("events", "--json"), `"subject":"box/v2"`, `"message":"box/m1"`, `"subject":"v1"`)
 	box.Await("the index", func() bool { return strings.Contains(l.must("search", "first", "--json"), `"subject":"box/v2"`) })

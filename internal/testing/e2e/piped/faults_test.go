@@ -142,3 +142,27 @@ func TestAFetchTakesNoCommitOffThePersonsBranch(t *testing.T) {
 	rig.Expect(t, "a step back", fetch(), "far/main\n")
 	rig.Expect(t, "main here", w.Git("-C", clone, "show", "main:mine.txt"), "mine")
 }
+
+func TestNothingWaitsForASilentMachineLongerThanItMust(t *testing.T) {
+	w := newWorld(t)
+	w.AwaitState(w.Must("new", "--", "cat"), board.StateIdle)
+	config, err := os.ReadFile(w.own.Config)
+	w.Check(err)
+	// mute says nothing until the test ends it. Its script is its input, which it leaves unread.
+	ended := w.Scratch("ended")
+	config = fmt.Appendf(config, "machines.mute.via = ['/bin/sh', '-c', 'until test -e %s; do sleep 0.2; done; echo ended >&2']\n", ended)
+	w.Check(os.WriteFile(w.own.Config, config, 0o600))
+	rig.Expect(t, "a view here", w.run("new", "--name", "mine", "--dir", "/", "--", "cat").Stdout, "v1\n")
+	t.Cleanup(func() { w.run("stop", "mine") })
+
+	hurried := w.Start(w.plainClient("ask", "mute/v1", "well?", "--timeout", "1s"))
+	sending := w.Start(w.plainClient("send", "mute/fix", "hello", "--also", "far/v1", "--also", "mine", "--also", "v1"))
+	w.AwaitScreen("v1", "hello")
+	w.Await("the follow-up here", func() bool { return strings.Contains(w.run("queue", "mine", "--all").Stdout, "hello") })
+	for _, view := range []string{"v1", "far/v1"} {
+		rig.Expect(t, "the first of two", w.run("wait", "mute/v1", view, "--any", "--state", "idle"), rig.Result{Stdout: view + " idle\n"})
+	}
+	rig.Expect(t, "a short timeout", hurried.Wait(), rig.Result{Code: 1, Stderr: "muster: mute does not answer: gave up after 3s (unreachable)\n"})
+	w.Check(os.WriteFile(ended, nil, 0o600))
+	rig.Expect(t, "the send", sending.Wait(), rig.Result{Code: 1, Stdout: "far/m1\nm1\n", Stderr: "muster: mute does not answer: ended (unreachable)\n"})
+}
