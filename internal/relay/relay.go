@@ -18,6 +18,7 @@ import (
 	"muster/coordinator/api"
 	"muster/host/protocol"
 	"muster/internal/build"
+	"muster/internal/wire"
 )
 
 // Role is the arguments that make muster the far side.
@@ -153,6 +154,12 @@ func send(w io.Writer, value any) error {
 // receive decodes one value, and returns what follows it.
 func receive(r io.Reader, limit int64, value any) (rest io.Reader, err error) {
 	decoder := json.NewDecoder(io.LimitReader(r, limit))
-	err = decoder.Decode(value)
+	var data json.RawMessage
+	if err = decoder.Decode(&data); err == nil {
+		_, err = wire.WeighFar(data, value)
+	}
+	if err == nil {
+		err = json.Unmarshal(data, value)
+	}
 	return io.MultiReader(decoder.Buffered(), r), err
 }

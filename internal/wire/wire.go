@@ -71,7 +71,7 @@ type Hello struct {
 type Conn struct {
 	reader *bufio.Reader
 	limit  int
-	// far is set for a [Bounded] stream, and received counts the bytes of the JSON that has come.
+	// far is set for a [Bounded] stream, and received is what [Conn.Received] returns.
 	far      bool
 	received int64
 
@@ -184,8 +184,11 @@ func (c *Conn) Receive(kind Type, value any) error {
 		if got != kind {
 			continue
 		}
-		if c.received += int64(len(payload)); c.far && objects(payload) > MaxFarObjects {
-			return ErrTooLarge
+		if c.far {
+			weight, err := WeighFar(payload, value)
+			if c.received += weight; err != nil {
+				return err
+			}
 		}
 		if err := json.Unmarshal(payload, value); err != nil {
 			return fmt.Errorf("%w: %w", ErrMalformed, err)
@@ -194,22 +197,5 @@ func (c *Conn) Receive(kind Type, value any) error {
 	}
 }
 
-// Received counts the bytes that [Conn.Receive] has decoded.
+// Received adds up [WeighFar] for what [Conn.Receive] has decoded from another machine.
 func (c *Conn) Received() int64 { return c.received }
-
-// MaxFarObjects bounds the objects in a frame from another machine. Two bytes of JSON can become a whole row.
-const MaxFarObjects = 500_000
-
-func objects(data []byte) (n int) {
-	for i, quoted := 0, false; i < len(data); i++ {
-		switch b := data[i]; {
-		case b == '\\':
-			i++
-		case b == '"':
-			quoted = !quoted
-		case b == '{' && !quoted:
-			n++
-		}
-	}
-	return n
-}

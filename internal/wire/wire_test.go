@@ -141,14 +141,36 @@ type farStream struct{ io.ReadWriter }
 
 func (farStream) MaxFrame() int { return MaxFarResponse }
 
-func TestAFarFrameHoldsOnlySoManyObjects(t *testing.T) {
-	many := strings.Repeat("{},", MaxFarObjects) + "{}"
-	conn := New(farStream{bytes.NewBufferString(frame(1, `["\"`+many+`"]`) + frame(1, "["+many+"]"))}, MaxResponse)
-	var texts []string
-	if err := conn.Receive(1, &texts); err != nil || conn.Received() < int64(len(many)) {
-		t.Errorf("braces in a text: %v, after %d bytes", err, conn.Received())
+func TestAFarFrameBecomesOnlySoMuchMemory(t *testing.T) {
+	type row struct{ Room [1 << 20]byte }
+	type embedded struct {
+		Rows []row `json:"rows"`
 	}
-	if err := conn.Receive(1, new([]struct{})); !errors.Is(err, ErrTooLarge) {
-		t.Errorf("got %v", err)
+	type answer struct {
+		embedded
+		Links []*row   `json:"links"`
+		Names []string `json:"names"`
+		Parts []struct{ Only *row }
+		ByID  map[string]row
+	}
+	many := func(value string) string { return strings.Repeat(value+",", MaxFarDecoded>>20) + value }
+	for payload, want := range map[string]error{
+		`{"rows":[{},{}],"names":[` + many(`"\"rows\":[{},"`) + `]}`: nil,
+		`{"rows":[` + many("{}") + `]}`:                              ErrTooLarge,
+		`{"rows" : [` + many("null") + `]}`:                          ErrTooLarge,
+		`{"links":[` + many("0") + `]}`:                              ErrTooLarge,
+		`{"links":[` + many(`{"names":[]}`) + `]}`:                   ErrTooLarge,
+		`{"ROWS":[` + many(`""`) + `]}`:                              ErrTooLarge,
+		`{"r\u006fws":[` + many("[]") + `]}`:                         ErrMalformed,
+		`{"rowſ":[` + many("0") + `]}`:                               ErrMalformed,
+		`{"Parts":[` + many(`{"Only":0}`) + `]}`:                     ErrTooLarge,
+		`{"ByID":{` + many(`"a":0`) + `}}`:                           ErrTooLarge,
+		strings.Repeat("{", maxDepth+1):                              ErrTooLarge,
+		`]],:"\`:                                                     ErrMalformed,
+	} {
+		conn := New(farStream{bytes.NewBufferString(frame(1, payload))}, MaxResponse)
+		if err := conn.Receive(1, new(answer)); !errors.Is(err, want) || err == nil && conn.Received() < 2<<20 {
+			t.Errorf("%.30s: got %v, after %d bytes", payload, err, conn.Received())
+		}
 	}
 }
