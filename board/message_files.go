@@ -12,6 +12,8 @@ type File struct {
 	Name string `json:"name"`
 	Path string `json:"path"`
 	Size int64  `json:"size"`
+	// SHA256 is that of its contents, in hexadecimal.
+	SHA256 string `json:"sha256"`
 	// Image is its media type, such as image/png, if it is a picture that models take.
 	Image string `json:"image,omitempty"`
 }
@@ -76,7 +78,7 @@ func sizeOf(files []File) (bytes int64) {
 
 // sameFiles compares what two senders gave, of which muster has made different copies.
 func sameFiles(a, b []File) bool {
-	return slices.EqualFunc(a, b, func(a, b File) bool { return a.Name == b.Name && a.Size == b.Size })
+	return slices.EqualFunc(a, b, func(a, b File) bool { return a.Name == b.Name && a.SHA256 == b.SHA256 })
 }
 
 func (tx *tx) roomForFiles(v *View, files []File) error {

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bufio"
+	"cmp"
 	"io"
 	"os"
 	"strings"
@@ -10,15 +11,18 @@ import (
 	"muster/internal/textutil"
 )
 
-// readText returns an argument, or for "-" the standard input, if it can be a message.
-func readText(arg string) (text string, err error) {
-	text = arg
+// textOrInput returns an argument, or for "-" the standard input.
+func textOrInput(arg string) (string, error) {
 	if arg == "-" {
-		if text, err = readInput(board.MaxMessageBytes); err != nil {
-			return "", err
-		}
+		return readInput(board.MaxMessageBytes)
 	}
-	return text, board.CheckText(text)
+	return arg, nil
+}
+
+// readText is [textOrInput] for a text that must be a message by itself.
+func readText(arg string) (string, error) {
+	text, err := textOrInput(arg)
+	return text, cmp.Or(err, board.CheckText(text))
 }
 
 // readProse is [readText] for what an item keeps and shows. A message stays as

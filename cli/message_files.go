@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 
 	"github.com/spf13/cobra"
@@ -25,12 +26,7 @@ func textOrFiles(files *[]string) cobra.PositionalArgs {
 // readMessage is [readText] for an argument that may be missing, or empty, if there are files.
 func readMessage(arg, files []string) (text string, err error) {
 	if len(arg) > 0 {
-		text = arg[0]
+		text, err = textOrInput(arg[0])
 	}
-	if text == "-" {
-		if text, err = readInput(board.MaxMessageBytes); err != nil {
-			return "", err
-		}
-	}
-	return text, board.CheckMessage(text, len(files))
+	return text, cmp.Or(err, board.CheckMessage(text, len(files)))
 }

@@ -63,10 +63,11 @@ func (o *output) printMessages(messages []api.Message) {
 func (a *app) editCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "edit MESSAGE TEXT", Short: "Replace the text of a queued message",
-		Long: `Replace the text of a queued message. A TEXT of "-" is read from standard input.`,
+		Long: `Replace the text of a queued message. A TEXT of "-" is read from standard input.
+It may be empty if the message has files.`,
 		Args: asInUse, ValidArgsFunction: a.completeMessages,
 		RunE: a.run(func(ctx context.Context, args []string) error {
-			text, err := readText(args[1])
+			text, err := textOrInput(args[1])
 			if err != nil {
 				return err
 			}

@@ -2,6 +2,7 @@ package coordinator
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -48,7 +49,7 @@ func copyFiles(h home.Home, paths []string) (files []board.File, err error) {
 		if err != nil {
 			return nil, err
 		}
-		file := board.File{Name: filepath.Base(path), Size: int64(len(data)), Image: textutil.ImageType(data)}
+		file := board.File{Name: filepath.Base(path), Size: int64(len(data)), SHA256: fmt.Sprintf("%x", sha256.Sum256(data)), Image: textutil.ImageType(data)}
 		name := nameOfCopy(file)
 		if len(paths) > 1 { // two may have one name
 			name = strconv.Itoa(i+1) + "-" + name

@@ -1,6 +1,8 @@
 package daily
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -37,7 +39,10 @@ func TestAFileLastsAsLongAsItsMessage(t *testing.T) {
 	send := []string{"send", view, "Compare them", "--id", "k", "--file", shot, "--file", w.Write("other/notes.txt", "two")}
 	second := w.Must(send...)
 	expect(w, "the same again", w.Must(send...), second)
+	w.Write("other/notes.txt", "owt")
+	w.expectIn(w.Run(send...).Stderr, "was not sent", "other files")
 	alone := w.Must("send", view, "--file", notes)
+	w.Must("queue", "edit", alone, "")
 	w.expectIn(w.Must("queue", view), "[it's $(a) shot] [notes.txt] Compare them")
 
 	w.expectIn(w.refused(board.Invalid, "send", view, "x", "--file", notes, "--file", "missing.png"), "missing.png", "does not exist")
@@ -59,6 +64,7 @@ func TestAFileLastsAsLongAsItsMessage(t *testing.T) {
 	expect(w, "the stage", w.Message(view, second).Stage, board.Confirmed)
 	expect(w, "the picture", pair[0], board.File{
 		Name: filepath.Base(shot), Path: filepath.Dir(pair[0].Path) + "/1-it-s-a-shot.png", Size: int64(len(picture)), Image: "image/png",
+		SHA256: fmt.Sprintf("%x", sha256.Sum256([]byte(picture))),
 	})
 	expect(w, "the copies", []string{w.contents(pair[0]), w.contents(pair[1]), w.contents(last)}, []string{picture, "two", "one"})
 
