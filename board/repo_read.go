@@ -14,7 +14,7 @@ func (MarkRead) apply(tx *tx) error {
 type Look struct {
 	// New leaves out what has been read.
 	New bool `json:"new,omitempty"`
-	// MarkAll remembers every change as read, once the diff has been made.
+	// MarkAll remembers every change as read, once the diff has been made. If that was cut, it is only the files that it has whole.
 	MarkAll bool `json:"mark_all,omitempty"`
 	// Mark and Unmark are versions of files. With either, no diff is made.
 	Mark   []string `json:"mark,omitempty"`

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/term"
 
 	"muster/board"
+	"muster/internal/textutil"
 )
 
 func (a *app) diffCommand() *cobra.Command {
@@ -36,7 +37,7 @@ func (a *app) workDiffCommand() *cobra.Command {
 
 func readingFlags(asked *board.Look, cmd *cobra.Command) *cobra.Command {
 	cmd.Flags().BoolVar(&asked.New, "new", false, "print only what has changed since it was marked")
-	cmd.Flags().BoolVar(&asked.MarkAll, "mark", false, "then remember all the changes as read")
+	cmd.Flags().BoolVar(&asked.MarkAll, "mark", false, "then remember the files that it shows whole as read")
 	return cmd
 }
 
@@ -53,6 +54,9 @@ func (a *app) diff(ctx context.Context, view board.ViewID, item board.ItemID, as
 	}
 	if err != nil {
 		return err
+	}
+	if _, cut := textutil.BeforeCut(diff); cut && asked.MarkAll {
+		fmt.Fprintln(os.Stderr, "muster: warning: the diff is cut, so its last file and those after it are not marked; --new goes on from there")
 	}
 	return a.emit(struct {
 		Diff string `json:"diff"`

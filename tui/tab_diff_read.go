@@ -95,9 +95,17 @@ func (d *diffTab) markAll(m *model) {
 		m.complain("there are no changes to mark")
 		return
 	}
-	d.mark(m, board.ReadAll, d.shown.Files...)
+	whole := d.shown.Files
+	if d.shown.Cut {
+		whole = whole[:len(whole)-1]
+	}
+	if len(whole) == 0 {
+		m.complain("only part of that file is shown; mark it by itself if you have seen enough")
+		return
+	}
+	d.mark(m, board.ReadAll, whole...)
 	d.cursor = 0
-	m.tell("marked %s as read", textutil.Count(len(d.shown.Files), "file"))
+	m.tell("marked %s as read", textutil.Count(len(whole), "file"))
 }
 
 // mark shows its effect at once. It names the versions that are shown, which may no longer be the latest.

@@ -135,3 +135,12 @@ func TestTheDiffRemembersWhatWasReadFileByFile(t *testing.T) {
 		h.miss("limit.go  ✓ read")
 	})
 }
+
+func TestMarkingAllLeavesOutAFileThatIsCut(t *testing.T) {
+	play(t, 120, 40, busyDay, func(h *harness) {
+		h.fake.diff = someDiff + "\n[9 bytes left out]\n"
+		h.pick(working)
+		h.press("D V")
+		h.see("2 read of 3 files")
+	})
+}

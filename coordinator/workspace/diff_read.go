@@ -15,6 +15,7 @@ import (
 	"muster/board"
 	"muster/coordinator/git"
 	"muster/internal/home"
+	"muster/internal/textutil"
 )
 
 // A mark is a file's change as the person read it: the base's version, and the work's. Both contents
@@ -90,12 +91,24 @@ func (r *Runner) Read(ctx context.Context, row string, c Changes, asked board.Lo
 				return err
 			}
 		}
+		if kept, cut := textutil.BeforeCut(diff); cut && asked.MarkAll {
+			asked = board.Look{Mark: versionsShown(files, git.WholeFiles(kept))}
+		}
 		if asked.Marks() {
 			return n.remember(ctx, c.repo, all, asked)
 		}
 		return nil
 	})
 	return diff, files, err
+}
+
+func versionsShown(files []board.ChangedFile, shown map[string]bool) (versions []string) {
+	for _, f := range files {
+		if shown[f.Path] {
+			versions = append(versions, f.Version)
+		}
+	}
+	return versions
 }
 
 // review lists the files that differ from the base, or from what was read.
@@ -147,8 +160,8 @@ func diffSince(ctx context.Context, c Changes, all []reviewed, onlyNew bool) (di
 // remember also forgets the marks of changes that the base has got since.
 func (n notebook) remember(ctx context.Context, repo git.Repo, all []reviewed, asked board.Look) error {
 	wanted := map[string]bool{}
-	for _, version := range slices.Concat(asked.Mark, asked.Unmark) {
-		wanted[version] = slices.Contains(asked.Mark, version)
+	for i, version := range slices.Concat(asked.Unmark, asked.Mark) {
+		wanted[version] = i >= len(asked.Unmark)
 	}
 	var marks []mark
 	var contents []git.Object

@@ -1,7 +1,9 @@
 package workspace
 
 import (
+	"maps"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -121,4 +123,18 @@ func TestChangesBeforeTheFirstCommit(t *testing.T) {
 	f.markAll()
 	f.sh(f.ws.Path, "echo two >> a.txt")
 	f.isNew("a.txt: +two")
+}
+
+func TestWhatIsPastTheCutIsNotMarked(t *testing.T) {
+	f := newFixture(t)
+	f.work(f.ws, "echo more >> a.txt")
+	f.sh(f.ws.Path, `mv b.txt 'b "新".txt'; echo c > 'c b新.txt'; for name in d e; do yes "$(printf %01000d 0)" | head -n 1500 > $name.txt; done; echo f > f.txt`)
+	for _, want := range []string{"e.txt f.txt", ""} {
+		_, _, err := f.look(board.Look{New: true, MarkAll: true})
+		f.must(err)
+		_, files, err := f.look(board.Look{New: true})
+		f.must(err)
+		maps.DeleteFunc(files, func(_ string, file board.ChangedFile) bool { return file.State == board.ReadAll })
+		f.equal(strings.Join(slices.Sorted(maps.Keys(files)), " "), want)
+	}
 }

@@ -59,3 +59,9 @@ func (b *Clip) String() string {
 	}
 	return strings.ToValidUTF8(text, "?") // one byte, so that the limit holds
 }
+
+// BeforeCut returns what a [ClipStart] kept, and whether it left anything out. No other line of the text may begin with "[", as none of a diff does.
+func BeforeCut(text string) (kept string, cut bool) {
+	kept, _, cut = strings.Cut(text, "\n[")
+	return kept, cut
+}

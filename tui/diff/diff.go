@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"muster/board"
+	"muster/internal/textutil"
 )
 
 // Diff is a parsed diff. Its texts are printable.
@@ -66,7 +67,7 @@ func Parse(text string) Diff {
 	var d Diff
 	var f *File
 	var before, after int
-	text, _, d.Cut = strings.Cut(text, "\n[") // no line of git's begins so, and the note on a cut does
+	text, d.Cut = textutil.BeforeCut(text)
 	for line := range strings.Lines(text) {
 		// With diff.suppressBlankEmpty, git leaves out the space before an empty line.
 		line = cmp.Or(strings.TrimSuffix(line, "\n"), string(Same))
