@@ -24,6 +24,8 @@ type list struct {
 	pointed bool
 	// actedOn is the selected row, once a key has acted on it.
 	actedOn rowKey
+	// staying is the last row that has been kept in its place.
+	staying rowKey
 	// displaced is the row that was selected until the filter hid it.
 	displaced rowKey
 	// top is the first line in sight.
@@ -47,9 +49,12 @@ func newList() list { return list{marked: map[rowKey]bool{}} }
 
 // reset replaces every row of a machine, and keeps the selection.
 func (l *list) reset(on *model, all rows) {
-	if old := l.byKey[l.selectedKey().owner()]; old != nil && old.stays != nil {
+	if old := l.byKey[l.staying]; old != nil && old.stays != nil {
 		if at := slices.IndexFunc(all, func(r *row) bool { return r.key() == old.key() && r.group == old.group }); at >= 0 {
 			all[at].stayIn(old.stays)
+			for _, r := range all {
+				r.stayWith(all[at])
+			}
 		}
 	}
 	for _, r := range l.all {
@@ -115,9 +120,12 @@ func (l *list) owner(r *row) *row { return l.byKey[r.key().owner()] }
 // put adds a row, or replaces the one with its id.
 func (l *list) put(r *row) {
 	at, old := l.position(), l.byKey[r.key()]
+	r.stayWith(l.byKey[l.staying])
 	wasSelected := l.selected != nil && l.selected.key().owner() == r.key()
 	if wasSelected {
 		at -= l.selected.step
+	}
+	if wasSelected || old != nil && old.stays != nil {
 		l.keepPlace(old, r)
 	}
 	if old != nil {
@@ -185,7 +193,7 @@ func (l *list) selectAt(index int) {
 // selectRow selects any row, and shows it even if the filter would not.
 func (l *list) selectRow(r *row) {
 	if l.selected != nil && l.owner(l.selected) != l.owner(r) {
-		l.leave(l.owner(l.selected))
+		l.leave(l.owner(l.selected), l.owner(r))
 	}
 	l.shown.add(l.owner(r), l.owner(r).steps)
 	l.selected = r

@@ -23,9 +23,13 @@ func (r *row) place() *order {
 	return &r.order
 }
 
+// beneath reports whether a row is in the family that another is at the top of.
+func (r *row) beneath(head *row) bool {
+	return r.top != nil && r.top.on == head.on && r.top.serial == head.serial
+}
+
 // joinParent leaves a row where it is if beneath its parent it would be overlooked.
 func (m *model) joinParent(r *row, v *board.View) {
-	r.leads = m.leads(v.ID)
 	var parent rowID = v.Parent
 	if v.Sidecar.Item != 0 {
 		parent = v.Sidecar.Item
@@ -62,11 +66,11 @@ func (m *model) parentRow(id rowID) *row {
 	return nil
 }
 
-// putWithChildren takes the rows beneath one along, if that has moved.
+// putWithChildren takes the rows beneath one along, if that has moved or is to.
 func (m *model) putWithChildren(r *row) {
 	old := m.row(r.id)
 	m.list.put(r)
-	if old == nil || compareRows(old, r) != 0 {
+	if old == nil || compareRows(old, r) != 0 || old.place().group != r.place().group || old.place().asks != r.place().asks {
 		for _, child := range m.children[r.id] {
 			m.relist(child)
 		}
@@ -78,9 +82,4 @@ func (r *row) familyIndent() string {
 		return ""
 	}
 	return strings.Repeat("  ", min(len(r.lineage), maxIndents)-1) + signChild + " "
-}
-
-// leads reports whether a row has children on the board.
-func (m *model) leads(id rowID) bool {
-	return slices.ContainsFunc(m.children[id], func(child board.ViewID) bool { v := m.state.View(child); return v != nil && !v.Archived })
 }

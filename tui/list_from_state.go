@@ -143,7 +143,7 @@ func (m *model) itemRow(it *board.Item) *row {
 			r.summary = "draft, on " + it.On.String() + ": " + derived.Detail
 		}
 	}
-	r.ports, r.leads = it.Ports, m.leads(it.ID)
+	r.ports = it.Ports
 	if m.unfolded[it.ID] {
 		r.steps = m.steps(it, r.order)
 	}

@@ -88,8 +88,6 @@ type row struct {
 	// The lineage leads from that row's child down to this one.
 	top     *order
 	lineage []board.ViewID
-	// leads is set if other rows may stand beneath it.
-	leads bool
 
 	// steps are shown below an item that is unfolded. The tree line joins a step to it.
 	steps    rows

@@ -123,5 +123,22 @@ func TestViewsStandBeneathTheViewThatStartedThem(t *testing.T) {
 		h.change(1, func(v *board.View) { v.Verdict = board.VerdictDone })
 		want("WORKING 1,api,↳ tests,IDLE 2,other,cli,DONE 1,lead")
 		h.wantSelected(5)
+
+		// One that is put away waits, with its family, until the cursor has passed them all.
+		h.change(3, func(v *board.View) { *v = *view(3, "api", "/src", 0); v.Parent, v.Verdict = 1, board.VerdictDone })
+		h.change(5, func(v *board.View) { v.Verdict = board.VerdictDone })
+		h.change(1, func(v *board.View) { *v = *view(1, "lead", "/src", 0) })
+		h.pick(board.ViewID(1))
+		h.press("d")
+		const waiting = "IDLE 2,lead,↳ api,  ↳ tests,other,cli"
+		want(waiting)
+		h.press("j j")
+		h.wantSelected(5)
+		h.change(1, func(v *board.View) { v.Reply = "More." })
+		h.change(3, func(v *board.View) { v.Reply = "More." })
+		want(waiting)
+		h.press("j")
+		h.wantSelected(2)
+		want("IDLE 2,other,cli,DONE 3,lead,↳ api,  ↳ tests")
 	})
 }
