@@ -81,9 +81,14 @@ type Cleanup struct {
 	Due bool `json:"due,omitempty"`
 	// Kept says what was left because removing it would lose work, and where.
 	Kept string `json:"kept,omitempty"`
+	// Soon is set while it is kept for a sidecar that is being closed, after which it is looked at again.
+	Soon bool `json:"soon,omitempty"`
 	// SetAside says which files were moved out before a worktree went, and where to.
 	SetAside string `json:"set_aside,omitempty"`
 }
+
+// Settled reports whether nothing more is about to happen.
+func (c Cleanup) Settled() bool { return !c.Due && !c.Soon }
 
 // Note says in one line what is left, and where.
 func (c Cleanup) Note() string { return strings.TrimSpace(c.Kept + " " + c.SetAside) }
@@ -95,7 +100,8 @@ func (s *State) cleanupOf(p Place) Cleanup {
 		return Cleanup{}
 	}
 	if sidecar := find(s.Views(), func(v *View) bool { return v.Sidecar.Kind != "" && !v.left() && p.contains(v.Dir) }); sidecar != nil {
-		return Cleanup{Kept: "kept " + p.Worktree + " until " + sidecar.Name + " has ended"}
+		soon := slices.ContainsFunc(s.Views(), func(v *View) bool { return v.leaving() && p.contains(v.Dir) })
+		return Cleanup{Kept: "kept " + p.Worktree + " until " + sidecar.Name + " has ended", Soon: soon}
 	}
 	if guest := find(s.Views(), func(v *View) bool { return !v.Archived && v.Item == 0 && p.contains(v.Dir) }); guest != nil {
 		return Cleanup{Kept: "kept " + p.Worktree + ", where " + guest.Name + " still works"}
@@ -122,11 +128,11 @@ func (v *View) left() bool {
 func (it *Item) left() bool { return it.Phase.Over() && !it.hasLiveRun() && !it.Cleanup.Due }
 
 // reconsiderKept looks again at the worktrees that were kept for the sake of a
-// view or an item which has just left.
+// view or an item which has just left, or has turned out to stay.
 func (tx *tx) reconsiderKept() {
 	var vacated []string
 	for _, id := range tx.opened {
-		if v, old := tx.state.views[id], tx.before[id]; v.Item == 0 && v.left() && old != nil && !old.left() {
+		if v, old := tx.state.views[id], tx.before[id]; v.Item == 0 && old != nil && (v.left() && !old.left() || old.leaving() && !v.leaving()) {
 			vacated = append(vacated, cmp.Or(v.Place.Repo, v.Dir))
 		}
 	}

@@ -29,6 +29,9 @@ type Session struct {
 	ReleaseAt   time.Time `json:"release_at,omitzero"`
 	ParkAt      time.Time `json:"park_at,omitzero"`
 
+	// Dismissed is set from when a shell is asked to close until its host has refused, or has let the time for that pass.
+	Dismissed bool `json:"dismissed,omitempty"`
+
 	// Interrupted is set if the last turn was cut short on purpose.
 	Interrupted bool `json:"interrupted,omitempty"`
 

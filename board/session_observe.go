@@ -113,6 +113,8 @@ func (tx *tx) observe(v *View, r Record) {
 			s.InterruptAt = r.At // some agents end such a turn with an error
 		}
 		tx.pause(v, r.At, PausedByInterrupt)
+	case RecordSpared:
+		s.Dismissed = false
 	case RecordExited:
 		if s.Running() {
 			s.Life, s.Ending, s.EndNote = Stopping, r.Ending, Summarize(r.Text)

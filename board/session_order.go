@@ -30,6 +30,7 @@ const (
 	// the latest offer.
 	OrderInterrupt OrderKind = "interrupt"
 	OrderRelease   OrderKind = "release" // there was no draft At
+	OrderDismiss   OrderKind = "dismiss" // park, or else record that it is spared
 	OrderPark      OrderKind = "park"    // stop, unless something is going on
 	OrderStop      OrderKind = "stop"
 )

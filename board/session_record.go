@@ -54,6 +54,7 @@ const (
 	RecordDenied       RecordKind = "denied"       // Reach
 	RecordDialog       RecordKind = "dialog"       // Dialog, unless it has closed
 	RecordAnswered     RecordKind = "answered"     // the person has Chosen an option, with a Text that is to follow
+	RecordSpared       RecordKind = "spared"       // it has refused an order to dismiss it
 	RecordExited       RecordKind = "exited"       // Ending, Text
 )
 

@@ -63,6 +63,8 @@ func (s *State) steps(v *View, policy Policy) []step {
 		return []step{{latest(v.Recovery.RestartAt, head.NotBefore), (*tx).launch}}
 	case session.Life != Live || head != nil && head.Waiting() && (s.beingMerged(v) || s.beingPushed(v)):
 		return nil
+	case head == nil && session.Dismissed: // the order may have been lost with a coordinator
+		return []step{{session.ParkAt.Add(policy.OfferTimeout), func(_ *tx, v *View) { v.Session.Dismissed = false }}}
 	case head == nil && policy.ParkAfter > 0 && s.mayPark(v):
 		return []step{{latest(v.Since, session.ParkAt).Add(policy.ParkAfter), (*tx).park}}
 	case head == nil || head.Stage != Queued:

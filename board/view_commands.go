@@ -110,7 +110,7 @@ func (c Unarchive) apply(tx *tx) error {
 	}
 	tx.log(Event{})
 	tx.state.reclaimPorts(&v.Ports, v.Dir)
-	v.Archived = false
+	v.Archived, v.Cleanup.Soon = false, false
 	tx.replaceEnvironment(v, c.Environment)
 	return nil
 }

@@ -199,9 +199,15 @@ func (tx *tx) closeSidecars(owner Owner) {
 		case v.Sidecar.Kind == SidecarServer || !v.Session.Running():
 			tx.archive(v)
 		case len(tx.state.queues[v.ID]) == 0:
-			tx.park(v)
+			v.Session.ParkAt, v.Session.Dismissed = tx.Now, true
+			tx.instruct(v, Order{Kind: OrderDismiss})
 		}
 	}
+}
+
+// leaving reports whether a view is a sidecar that is being closed.
+func (v *View) leaving() bool {
+	return v.Sidecar.Kind != "" && !v.left() && (v.Archived || v.Session.Dismissed && v.Session.Life != Over)
 }
 
 // sidecarRow keeps a server at rest whatever it prints, since it has no turn to finish.

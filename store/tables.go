@@ -28,7 +28,7 @@ var views = table[board.View]{"views", 1, func(v *board.View) []column {
 		{"background", &s.Status.Background}, {"unclear", &s.Status.Unclear},
 		{"opening", &s.Status.Opening}, {"open_dialog", document{&s.Dialog}},
 		{"offers", &s.Offers}, {"prompt", &s.Prompt}, {"interrupt_at", moment{&s.InterruptAt}},
-		{"release_at", moment{&s.ReleaseAt}}, {"park_at", moment{&s.ParkAt}},
+		{"release_at", moment{&s.ReleaseAt}}, {"park_at", moment{&s.ParkAt}}, {"dismissed", &s.Dismissed},
 		{"held_since", moment{&s.HeldSince}}, {"held_long", &s.HeldLong},
 		{"ending", &s.Ending}, {"end_note", &s.EndNote}, {"again", &s.Again}, {"interrupted", &s.Interrupted},
 
@@ -47,7 +47,7 @@ func placeColumns(p *board.Place, repoConfig *board.RepoConfig, m *board.Merging
 	return []column{
 		{"place_dir", &p.Dir}, {"repo", &p.Repo}, {"git", &p.Git}, {"base", &p.Base}, {"own_branch", &p.Branch},
 		{"worktree", &p.Worktree}, {"recipe", document{repoConfig}}, {"cleanup_due", &cleanup.Due}, {"kept", &cleanup.Kept},
-		{"set_aside", &cleanup.SetAside}, {"base_remote", &p.Remote},
+		{"set_aside", &cleanup.SetAside}, {"cleanup_soon", &cleanup.Soon}, {"base_remote", &p.Remote},
 		{"merge_step", &m.Step}, {"merge_epoch", &m.Epoch}, {"merge_tries", &m.Tries}, {"merge_base", &m.Base}, {"merge_commit", &m.Commit},
 	}
 }

@@ -83,7 +83,7 @@ func (m *model) tellMerge(id rowID, before, after board.Merging, base, refusal s
 
 // tellCleanup says what the removal of a worktree has left, if this change is its end.
 func (m *model) tellCleanup(id rowID, before, after board.Cleanup) {
-	if before.Due && !after.Due && after.Note() != "" {
+	if !before.Settled() && after.Settled() && after.Note() != "" {
 		m.tell("%s: %s", m.nameOf(id), board.Plain(after.Note()))
 	}
 }

@@ -63,13 +63,13 @@ func (c *Client) AwaitWorktree(ctx context.Context, view board.ViewID) error {
 	return err
 }
 
-// AwaitArchived waits for a view's session and its run command to end, and its worktree to be cleared up.
+// AwaitArchived waits for a view's session and its sidecars to end, and its worktree to be cleared up.
 func (c *Client) AwaitArchived(ctx context.Context, view board.ViewID) (*board.State, error) {
 	if _, err := c.AwaitSettled(ctx, view); err != nil {
 		return nil, err
 	}
 	return c.AwaitView(ctx, view, Within(settleTimeout), func(_ *board.State, v *board.View) (bool, error) {
-		return !v.Cleanup.Due && !v.Ports.Served, nil
+		return v.Cleanup.Settled() && !v.Ports.Served, nil
 	}, func(state *board.State) string {
 		return "the worktree of " + state.View(view).Name + " is still being cleared up"
 	})

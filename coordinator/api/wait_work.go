@@ -14,7 +14,7 @@ func AtRest(_ *board.State, it *board.Item) (bool, error) {
 	if it.Archived && it.Ports.Served { // its run command is being stopped, and its worktree goes next
 		return false, nil
 	}
-	return !it.Phase.Over() || !it.Cleanup.Due && !it.ClosesIssue() && !slices.ContainsFunc(it.Runs, (*board.Run).Live), nil
+	return !it.Phase.Over() || it.Cleanup.Settled() && !it.ClosesIssue() && !slices.ContainsFunc(it.Runs, (*board.Run).Live), nil
 }
 
 func notMerged(name, why string) error {

@@ -18,10 +18,12 @@ func (m *Machine) Order(now time.Time, order board.Order) {
 		m.askToInterrupt(order)
 	case board.OrderRelease:
 		m.release(order)
-	case board.OrderPark:
+	case board.OrderPark, board.OrderDismiss:
 		m.look()
 		if m.inputState() == board.InputOpen && !m.attached && m.observed.background == "" && !m.port.Background() {
 			m.stop(board.EndParked)
+		} else if order.Kind == board.OrderDismiss {
+			m.record(board.Record{Kind: board.RecordSpared})
 		}
 	case board.OrderStop:
 		m.stop(board.EndStopped)

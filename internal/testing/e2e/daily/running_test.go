@@ -97,8 +97,14 @@ func TestAnItemsSidecarsGoWithItsMerge(t *testing.T) {
 	shell := w.keptShell(item, `echo "[$(cat port) $MUSTER_PORT]"`, fmt.Sprintf("[%d %[1]d]", it.Port))
 	w.AwaitView(shell, "is at its prompt", func(v api.View) bool { return v.State == board.StateIdle && v.Queued == 0 })
 
-	w.Must("work", "merge", item)
+	rig.ExpectNotIn(t, "what the merge says", w.Must("work", "merge", item), "kept")
+	expect(w, "the worktree is there", rig.Exists(it.Worktree), false)
 	w.awaitArchived(shell)
 	w.awaitArchived("run-" + item)
-	w.Await("the worktree is gone", func() bool { return !rig.Exists(it.Worktree) })
+
+	view := w.Idle(rig.Generic, "--worktree")
+	shell, dir := w.keptShell(view, "echo $((6*7))", "42"), w.View(view).Dir
+	w.AwaitView(shell, "is at its prompt", func(v api.View) bool { return v.State == board.StateIdle && v.Queued == 0 })
+	rig.ExpectNotIn(t, "what archive says", w.Must("archive", view), "kept")
+	expect(w, "the view's worktree is there", rig.Exists(dir), false)
 }
