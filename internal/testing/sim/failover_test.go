@@ -106,7 +106,7 @@ func (j *judge) failedOver(old, it *board.Item) {
 func playOutages(seed uint64) *world {
 	w := newWorld(seed, faults{network: true, coordinator: true, disk: true, hosts: seed%2 == 0})
 	w.outages = map[string]outage{}
-	const stormy, calm, rounds = 10 * time.Minute, 20 * time.Second, 500
+	const stormy = 10 * time.Minute
 	for range 6 {
 		w.after(w.upTo(stormy/2), w.beginOutage)
 		w.after(w.upTo(stormy/2), w.person.addItem)
@@ -115,17 +115,7 @@ func playOutages(seed uint64) *world {
 		w.after(w.upTo(stormy), w.person.attendWork)
 	}
 	w.runFor(stormy)
-
-	w.log("the faults stop")
-	w.faults = faults{}
-	for round := 0; round < rounds && (round < 10 || len(w.agenda) > 0 || w.judge.unsettledWork() != ""); round++ {
-		w.person.attendWork()
-		w.runFor(calm)
-	}
-	if why := w.judge.unsettledWork(); why != "" {
-		w.violate("%s", why)
-	}
-	w.judge.settled()
+	w.finishWork()
 	return w
 }
 

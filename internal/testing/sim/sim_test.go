@@ -70,7 +70,7 @@ func TestPromisesHoldUnderFaults(t *testing.T) {
 // then as long as the work takes.
 func playWork(seed uint64) *world {
 	w := newWorld(seed, faults{network: true, coordinator: true, disk: true, hosts: seed%2 == 0})
-	const stormy, calm, rounds = 10 * time.Minute, 20 * time.Second, 500
+	const stormy = 10 * time.Minute
 	for range 4 {
 		w.after(w.upTo(stormy/2), w.person.addItem)
 	}
@@ -80,7 +80,13 @@ func playWork(seed uint64) *world {
 		w.after(w.upTo(stormy), w.person.attendWork)
 	}
 	w.runFor(stormy)
+	w.finishWork()
+	return w
+}
 
+// finishWork stops the faults, after which every item must settle with the person's help.
+func (w *world) finishWork() {
+	const calm, rounds = 20 * time.Second, 500
 	w.log("the faults stop")
 	w.faults = faults{}
 	for round := 0; round < rounds && (round < 10 || len(w.agenda) > 0 || w.judge.unsettledWork() != ""); round++ {
@@ -91,7 +97,6 @@ func playWork(seed uint64) *world {
 		w.violate("%s", why)
 	}
 	w.judge.settled()
-	return w
 }
 
 func TestWorkHoldsUnderFaults(t *testing.T) {
