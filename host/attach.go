@@ -54,7 +54,7 @@ func (s *session) attach(conn *protocol.Conn, request protocol.Request) {
 	admitted := s.admit(func(now time.Time) {
 		s.pointSSHAgent(request.SSHAgent)
 		s.resize(now, v.size)
-		snapshot = s.paint((*vt.Terminal).Snapshot)
+		snapshot = s.paint(l.snapshot)
 		s.screen.viewers = append(s.screen.viewers, v)
 		s.machine.Attached(now, true)
 	})

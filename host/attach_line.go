@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"muster/host/protocol"
+	"muster/host/vt"
 )
 
 const (
@@ -14,6 +15,8 @@ const (
 	maxUntaken = 256 << 10
 	// maxFarRate is in bytes a second. Nobody can read more, and a quick link would spend whole cores on encrypting it.
 	maxFarRate = 8 << 20
+	// maxFarHistory bounds the scrollback that it is given first. It shows nothing until all of that has come.
+	maxFarHistory = 4 << 20
 	// maxPart is how much is sent to it at once.
 	maxPart = 16 << 10
 	// maxFarSilence is how long it may say nothing, before its link counts as dead.
@@ -40,6 +43,13 @@ type line struct {
 	room  wake
 	// renewed is when the deadline for silence was last put off.
 	renewed time.Time
+}
+
+func (l *line) snapshot(screen *vt.Terminal) []byte {
+	if l.paced {
+		return screen.SnapshotWithin(maxFarHistory)
+	}
+	return screen.Snapshot()
 }
 
 func (l *line) send(output []byte) error {

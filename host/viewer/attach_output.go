@@ -2,6 +2,7 @@ package viewer
 
 import (
 	"io"
+	"strings"
 
 	"muster/host/protocol"
 	"muster/host/vt"
@@ -22,6 +23,8 @@ func (b *bridge) show(out io.Writer) {
 		farewell, lost := b.draw(session)
 		if again = lost && far; again {
 			again, farewell = b.comeBack(out)
+		} else if lost { // a host that has ended does not wait long for a slow terminal
+			farewell = b.viewer.paintEnd()
 		}
 		if farewell != nil {
 			restore = farewell
@@ -55,4 +58,16 @@ func (b *bridge) draw(session io.Writer) (farewell []byte, lost bool) {
 			}
 		}
 	}
+}
+
+// paintEnd stands in for a lost farewell. It draws the screen that the session ended with, if that is known.
+func (v Viewer) paintEnd() []byte {
+	screen, err := v.Hosts.LastScreen(v.Session)
+	if err != nil || !screen.Final {
+		return nil
+	}
+	// Erasing row by row keeps the stale screen out of the scrollback.
+	const erase, next = "\x1b[2K", "\x1b[m\r\n"
+	rows := strings.TrimRight(strings.Join(v.checked(screen).Rows, "\n"), "\n")
+	return []byte(vt.Reset + "\x1b[H" + erase + strings.ReplaceAll(rows, "\n", next+erase) + next + "\x1b[J")
 }

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"sync"
 	"syscall"
 	"testing"
@@ -15,6 +16,7 @@ import (
 	"github.com/creack/pty"
 	"golang.org/x/term"
 
+	"muster/board"
 	"muster/host/protocol"
 	"muster/internal/wire"
 )
@@ -51,7 +53,7 @@ func withEitherStreams(t *testing.T, test func(*attached)) {
 			a.check(err)
 			leaving, err := DetachKeys(filepath.Join(t.TempDir(), "none.toml"))
 			a.check(err)
-			b := newBridge(Viewer{Hosts: Local{}, Leaving: leaving}, terminal, framed(near), a.resized)
+			b := newBridge(Viewer{Hosts: endedHosts{}, Leaving: leaving}, terminal, framed(near), a.resized)
 			var running sync.WaitGroup
 			running.Go(func() {
 				err := b.run(streams)
@@ -64,6 +66,13 @@ func withEitherStreams(t *testing.T, test func(*attached)) {
 			test(a)
 		})
 	}
+}
+
+// endedHosts has a session that ended with some words on its screen.
+type endedHosts struct{ Local }
+
+func (endedHosts) LastScreen(board.SessionID) (protocol.Screen, error) {
+	return protocol.Screen{Rows: []string{"its last words"}, Final: true}, nil
 }
 
 func framed(socket net.Conn) *protocol.Conn {
@@ -181,6 +190,18 @@ func TestTheStartOfASequenceOrACharacterWaitsForItsRest(t *testing.T) {
 			a.expectFrame(protocol.FrameInput, "x")
 			a.press(rest)
 			a.expectFrame(protocol.FrameInput, start+rest)
+		}
+	})
+}
+
+func TestATerminalThatMissedTheFarewellIsGivenTheLastScreen(t *testing.T) {
+	withEitherStreams(t, func(a *attached) {
+		a.check(a.host.Close())
+		a.expectEnd(ErrEnded)
+		for shown, b := "", []byte{0}; !strings.Contains(shown, "its last words"); shown += string(b) {
+			if _, err := a.keyboard.Read(b); err != nil || strings.HasSuffix(shown+string(b), RestoreTitle) {
+				a.Fatalf("it was shown %q: %v", shown, err)
+			}
 		}
 	})
 }

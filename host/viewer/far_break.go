@@ -4,7 +4,6 @@ import (
 	"errors"
 	"io"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/charmbracelet/x/ansi"
@@ -110,18 +109,6 @@ func (b *bridge) redial(reached chan<- found) {
 		}
 		return
 	}
-}
-
-// paintEnd stands in for a lost farewell. It draws the screen that the session ended with, if that is known.
-func (v Viewer) paintEnd() []byte {
-	screen, err := v.Hosts.LastScreen(v.Session)
-	if err != nil || !screen.Final {
-		return nil
-	}
-	// Erasing row by row keeps the stale screen out of the scrollback.
-	const erase, next = "\x1b[2K", "\x1b[m\r\n"
-	rows := strings.TrimRight(strings.Join(tame(screen).Rows, "\n"), "\n")
-	return []byte(vt.Reset + "\x1b[H" + erase + strings.ReplaceAll(rows, "\n", next+erase) + next + "\x1b[J")
 }
 
 // resume takes keys again, unless the attach is over.

@@ -3,6 +3,7 @@ package viewer
 import (
 	"bytes"
 	"errors"
+	"io"
 	"math/rand/v2"
 	"net"
 	"os"
@@ -255,4 +256,19 @@ func TestAFarSessionCanBeLeftWhileItIsOutOfReach(t *testing.T) {
 	a.see("out of reach")
 	a.press("\x11")
 	a.expectEnd(nil)
+}
+
+func TestAHistoryThatIsTooLargeIsNotPassedOffAsTheLastScreen(t *testing.T) {
+	near, far := net.Pipe()
+	defer far.Close()
+	hosts := farHosts{offered: make(chan net.Conn, 1)}
+	hosts.offered <- near
+	go func() { _, _ = io.Copy(io.Discard, far) }()
+	go func() {
+		_ = framed(far).Send(wire.TypeHello, protocol.Hello)
+		_, _ = far.Write([]byte{byte(protocol.FrameReply), 0x7f, 0, 0, 0})
+	}()
+	if _, err := (Viewer{Hosts: hosts}).Peek(true); err == nil || !strings.Contains(err.Error(), "too large to bring here") {
+		t.Errorf("got %v", err)
+	}
 }

@@ -85,6 +85,9 @@ func (e unresponsiveError) Error() string {
 // Peek returns the screen, or the last one if the session has ended.
 func (v Viewer) Peek(history bool) (protocol.Screen, error) {
 	conn, err := v.open(protocol.Request{Op: protocol.OpPeek, History: history})
+	if errors.Is(err, wire.ErrTooLarge) && v.far() {
+		return protocol.Screen{}, fmt.Errorf("the history of %s is too large to bring here; read it on %s", v.Session.View, v.Hosts.Machine())
+	}
 	if errors.Is(err, os.ErrDeadlineExceeded) || errors.Is(err, wire.ErrFull) {
 		return protocol.Screen{}, err
 	}

@@ -87,3 +87,19 @@ func TestErasedRowsOfAnEndlessLineCountInFull(t *testing.T) {
 		t.Errorf("%d rows are kept, want %d", got, want)
 	}
 }
+
+func TestASnapshotWithinASizeHasTheScreenAndTheNewestHistory(t *testing.T) {
+	term := New(20, 3, Options{History: 1000})
+	for n := range 1000 {
+		fmt.Fprintf(term, "\x1b[3%dmline %d\r\n", n%8, n)
+	}
+	whole := term.History(true)
+	for limit, least := range map[int]int{0: 0, 4000: 100, 1 << 20: len(whole)} {
+		painting, shown := term.SnapshotWithin(limit), New(20, 3, Options{History: 1000})
+		_, _ = shown.Write(painting)
+		got := slices.DeleteFunc(shown.History(true), func(row string) bool { return row == "" })
+		if len(painting) > limit+200 || len(got) < least || !slices.Equal(got, whole[len(whole)-len(got):]) || !slices.Equal(shown.Styled(), term.Styled()) {
+			t.Errorf("within %d: %d bytes, with %d rows of history and the screen %q", limit, len(painting), len(got), shown.Text())
+		}
+	}
+}

@@ -2,6 +2,7 @@ package vt
 
 import (
 	"maps"
+	"math"
 	"slices"
 	"strings"
 )
@@ -36,15 +37,26 @@ const Reset = "\x18" + endFrame + resetScreens + resetDrawing + resetInput + "\x
 // included. That terminal must have the same size and be in its default modes.
 // The text above its cursor moves into its scrollback. What Forward returns
 // from now on can follow directly.
-func (t *Terminal) Snapshot() []byte {
-	p := &painter{cols: t.cols, out: make([]byte, 0, t.history.size()+t.cols*t.rows)}
-	p.control(resetPen + "\r" + strings.Repeat("\n", t.rows-1) + "\x1b[H\x1b[J")
-	for r, s := range t.history.rows(t.cols) {
-		p.row(&r, s)
+func (t *Terminal) Snapshot() []byte { return t.SnapshotWithin(math.MaxInt) }
+
+// SnapshotWithin is Snapshot without the older half of the history, as often as it takes to keep that within a size.
+func (t *Terminal) SnapshotWithin(limit int) []byte {
+	for skip := 0; ; {
+		p := &painter{cols: t.cols, out: make([]byte, 0, min(t.history.size(), limit)+t.cols*t.rows)}
+		p.control(resetPen + "\r" + strings.Repeat("\n", t.rows-1) + "\x1b[H\x1b[J")
+		rows := 0
+		for r, s := range t.history.rows(t.cols) {
+			if rows++; rows > skip && len(p.out) <= limit {
+				p.row(&r, s)
+			}
+		}
+		if len(p.out) <= limit || skip == rows {
+			t.paint(p)
+			t.resumeText(p)
+			return p.out
+		}
+		skip += (rows - skip + 1) / 2
 	}
-	t.paint(p)
-	t.resumeText(p)
-	return p.out
 }
 
 // Repaint is like Snapshot without the history, for a real terminal that may
