@@ -99,8 +99,8 @@ func TestAFarTerminalThatHasNoRoomStillGetsTheLastOutput(t *testing.T) {
 	if got := s.lastOutput(conn); !bytes.Contains(got, []byte("the end")) {
 		t.Errorf("the end is not among %d bytes", len(got))
 	}
-	if screen, err := (viewer.Local{Home: s.home}).LastScreen(s.id); err != nil || !screen.Final {
-		t.Errorf("the last screen is not marked as final: %v", err)
+	if screen, err := (viewer.Local{Home: s.home}).LastScreen(s.id, false); err != nil || !screen.Final || screen.History != nil {
+		t.Errorf("the last screen is final: %v, with %d rows of history: %v", screen.Final, len(screen.History), err)
 	}
 }
 

@@ -62,7 +62,7 @@ func (b *bridge) draw(session io.Writer) (farewell []byte, lost bool) {
 
 // paintEnd stands in for a lost farewell. It draws the screen that the session ended with, if that is known.
 func (v Viewer) paintEnd() []byte {
-	screen, err := v.Hosts.LastScreen(v.Session)
+	screen, err := v.Hosts.LastScreen(v.Session, false)
 	if err != nil || !screen.Final {
 		return nil
 	}

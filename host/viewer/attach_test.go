@@ -71,7 +71,7 @@ func withEitherStreams(t *testing.T, test func(*attached)) {
 // endedHosts has a session that ended with some words on its screen.
 type endedHosts struct{ Local }
 
-func (endedHosts) LastScreen(board.SessionID) (protocol.Screen, error) {
+func (endedHosts) LastScreen(board.SessionID, bool) (protocol.Screen, error) {
 	return protocol.Screen{Rows: []string{"its last words"}, Final: true}, nil
 }
 

@@ -114,7 +114,7 @@ type farHosts struct {
 
 func (farHosts) Machine() string { return "box" }
 
-func (f farHosts) LastScreen(board.SessionID) (protocol.Screen, error) { return f.last, nil }
+func (f farHosts) LastScreen(board.SessionID, bool) (protocol.Screen, error) { return f.last, nil }
 
 func (f farHosts) Dial(board.SessionID) (net.Conn, error) {
 	select {

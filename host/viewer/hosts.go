@@ -24,8 +24,8 @@ type Hosts interface {
 	Shortcut(context.Context, board.SessionID) (net.Conn, error)
 	// Suspended reports whether the system is known to have suspended a session's host.
 	Suspended(board.SessionID) bool
-	// LastScreen returns what a session that has ended left on its screen, with its history.
-	LastScreen(board.SessionID) (protocol.Screen, error)
+	// LastScreen returns what a session that has ended left on its screen. An older machine gives the history unasked.
+	LastScreen(session board.SessionID, history bool) (protocol.Screen, error)
 	// RememberColors stores a real terminal's colours for the sessions that start
 	// from now on. Programs ask for them to choose a theme.
 	RememberColors(protocol.Colors) error
@@ -67,13 +67,16 @@ func (l Local) Suspended(session board.SessionID) bool {
 	return ok && proc.Suspended(started.Host.PID)
 }
 
-func (l Local) LastScreen(session board.SessionID) (screen protocol.Screen, err error) {
+func (l Local) LastScreen(session board.SessionID, history bool) (screen protocol.Screen, err error) {
 	data, err := os.ReadFile(l.Home.Session(session).Screen())
 	if errors.Is(err, fs.ErrNotExist) {
 		return screen, nil
 	}
 	if err == nil {
 		err = json.Unmarshal(data, &screen)
+	}
+	if !history {
+		screen.History, screen.Wraps = nil, nil
 	}
 	return screen, err
 }

@@ -83,23 +83,23 @@ func (e unresponsiveError) Error() string {
 }
 
 // Peek returns the screen, or the last one if the session has ended.
-func (v Viewer) Peek(history bool) (protocol.Screen, error) {
+func (v Viewer) Peek(history bool) (screen protocol.Screen, err error) {
 	conn, err := v.open(protocol.Request{Op: protocol.OpPeek, History: history})
+	switch {
+	case err == nil:
+		defer conn.Close()
+		return v.checked(conn.Reply.Screen), nil
+	case !errors.Is(err, os.ErrDeadlineExceeded) && !errors.Is(err, wire.ErrFull) && !errors.Is(err, wire.ErrTooLarge):
+		screen, err = v.lastScreen(history)
+	}
 	if errors.Is(err, wire.ErrTooLarge) && v.far() {
-		return protocol.Screen{}, fmt.Errorf("the history of %s is too large to bring here; read it on %s", v.Session.View, v.Hosts.Machine())
+		err = fmt.Errorf("the history of %s is too large to bring here; read it on that machine", v.Session.View)
 	}
-	if errors.Is(err, os.ErrDeadlineExceeded) || errors.Is(err, wire.ErrFull) {
-		return protocol.Screen{}, err
-	}
-	if err != nil {
-		return v.lastScreen(history)
-	}
-	defer conn.Close()
-	return v.checked(conn.Reply.Screen), nil
+	return screen, err
 }
 
 func (v Viewer) lastScreen(history bool) (screen protocol.Screen, err error) {
-	screen, err = v.Hosts.LastScreen(v.Session)
+	screen, err = v.Hosts.LastScreen(v.Session, history)
 	if screen.Final = false; !history { // a peek has the same fields, ended or not
 		screen.History, screen.Wraps = nil, nil
 	}

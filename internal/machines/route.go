@@ -65,8 +65,8 @@ func (m *Machine) Dial(session board.SessionID) (net.Conn, error) {
 	return over(context.Background(), m, func(l *relay.Link) (net.Conn, error) { return l.Host(session) })
 }
 
-func (m *Machine) LastScreen(session board.SessionID) (protocol.Screen, error) {
-	return over(context.Background(), m, func(l *relay.Link) (protocol.Screen, error) { return l.LastScreen(session) })
+func (m *Machine) LastScreen(session board.SessionID, history bool) (protocol.Screen, error) {
+	return over(context.Background(), m, func(l *relay.Link) (protocol.Screen, error) { return l.LastScreen(session, history) })
 }
 
 func (m *Machine) RememberColors(colors protocol.Colors) error {

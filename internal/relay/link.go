@@ -94,8 +94,11 @@ func (l *Link) Ask(ctx context.Context, request api.Request) (api.Response, erro
 }
 
 // LastScreen is [viewer.Hosts.LastScreen].
-func (l *Link) LastScreen(session board.SessionID) (protocol.Screen, error) {
-	r, err := l.ask(context.Background(), opening{For: forLastScreen, Session: session})
+func (l *Link) LastScreen(session board.SessionID, history bool) (protocol.Screen, error) {
+	r, err := l.ask(context.Background(), opening{For: forLastScreen, Session: session, NoHistory: !history})
+	if errors.Is(err, wire.ErrTooLarge) {
+		err = wire.ErrTooLarge // the link is sound
+	}
 	return *cmp.Or(r.Screen, &protocol.Screen{}), err
 }
 

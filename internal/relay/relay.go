@@ -87,7 +87,7 @@ const (
 	forCoordinator purpose = "coordinator" // Need
 	forAsking      purpose = "ask"         // Request
 	forHost        purpose = "host"        // Session
-	forLastScreen  purpose = "last_screen" // Session
+	forLastScreen  purpose = "last_screen" // Session, NoHistory
 	forColors      purpose = "colors"      // Colors
 	forFile        purpose = "file"        // File
 	forRepository  purpose = "repository"  // Dir
@@ -103,6 +103,8 @@ type opening struct {
 	Colors  protocol.Colors `json:"colors,omitzero"`
 	File    file            `json:"file,omitzero"`
 	Dir     string          `json:"dir,omitempty"`
+	// NoHistory spares the link what a preview does not show.
+	NoHistory bool `json:"no_history,omitempty"`
 }
 
 type file struct {
@@ -153,10 +155,13 @@ func send(w io.Writer, value any) error {
 
 // receive decodes one value, and returns what follows it.
 func receive(r io.Reader, limit int64, value any) (rest io.Reader, err error) {
-	decoder := json.NewDecoder(io.LimitReader(r, limit))
+	limited := &io.LimitedReader{R: r, N: limit}
+	decoder := json.NewDecoder(limited)
 	var data json.RawMessage
 	if err = decoder.Decode(&data); err == nil {
 		_, err = wire.WeighFar(data, value)
+	} else if limited.N == 0 {
+		err = wire.ErrTooLarge
 	}
 	if err == nil {
 		err = json.Unmarshal(data, value)

@@ -121,7 +121,7 @@ func open(ctx context.Context, machine api.Local, o opening) (r reply, peer io.R
 			peer = quick{stream, stream, socket}
 		}
 	case forLastScreen:
-		screen, err := hosts.LastScreen(o.Session)
+		screen, err := hosts.LastScreen(o.Session, !o.NoHistory)
 		return reply{Screen: &screen}, nil, err
 	case forColors:
 		err = hosts.RememberColors(o.Colors)
