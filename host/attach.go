@@ -13,38 +13,6 @@ import (
 	"muster/host/vt"
 )
 
-// MaxViewerBacklog bounds the output that waits for one attached terminal. A
-// slower one is given a repaint in its place.
-const MaxViewerBacklog = 1 << 20
-
-// terminal is an attached viewer. The session's mutex guards it.
-type terminal struct {
-	line    *line
-	size    board.Size
-	backlog []byte
-	behind  bool
-	// idle is set while [session.show] has no output in hand.
-	idle bool
-	wake wake
-}
-
-func (v *terminal) send(output []byte) {
-	switch {
-	case v.behind || len(output) == 0:
-	case v.idle && len(v.backlog) == 0 && v.line.offer(output): // which is quicker than waking show
-	case len(v.backlog) > MaxViewerBacklog:
-		v.fallBehind()
-	default:
-		v.backlog = append(v.backlog, output...)
-		v.wake.up()
-	}
-}
-
-func (v *terminal) fallBehind() {
-	v.backlog, v.behind = nil, true
-	v.wake.up()
-}
-
 // attach paints a terminal and then passes bytes both ways.
 func (s *session) attach(conn *protocol.Conn, request protocol.Request) {
 	l := &line{Conn: conn, paced: request.Paced, left: make(chan struct{}), ended: s.ended, room: newWake()}
@@ -107,7 +75,7 @@ func (s *session) show(v *terminal) (farewell []byte, err error) {
 			last = true
 		}
 		s.mu.Lock()
-		output, v.backlog, v.idle = v.backlog, output[:0], false
+		output, v.idle = v.take(output, last), false
 		if v.behind {
 			output, v.behind = s.paint((*vt.Terminal).Repaint), false
 		}
@@ -152,6 +120,7 @@ func (s *session) listen(v *terminal, late lateness) {
 					s.resize(now, v.size) // the last to type sets the size
 				}
 				s.typeRaw(now, board.SourceUser, s.asAsked(v, payload, pieces), pieces)
+				v.skipAtInterrupt(pieces)
 			})
 		case kind == protocol.FrameResize:
 			s.do(func(now time.Time) {

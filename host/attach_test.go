@@ -129,3 +129,30 @@ func TestAFarTerminalThatFallsSilentIsDroppedWithoutAFarewell(t *testing.T) {
 		})
 	}
 }
+
+func TestAnInterruptSkipsTheFloodThatAFarTerminalHasNotHad(t *testing.T) {
+	for key, whole := range map[string]bool{"x": true, "\x03": false} {
+		s := hostCat(t, "-u")
+		conn := s.request(protocol.Request{Op: protocol.OpAttach, Paced: true})
+		_, painting, err := conn.Read()
+		s.check(err)
+		const pours, size = 120, 6000
+		s.do(func(time.Time) {
+			for range pours {
+				s.emulate([]byte(strings.Repeat("flood ", size/6)))
+			}
+		})
+		s.check(conn.Write(protocol.FrameInput, []byte(key+"the end")))
+		s.awaitText("the end")
+		var got []byte
+		for !bytes.Contains(got[max(0, len(got)-maxPart):], []byte("the end")) {
+			s.check(conn.Write(protocol.FrameTaken, strconv.AppendInt(nil, int64(len(painting)+len(got)), 10)))
+			_, part, err := conn.Read()
+			s.check(err)
+			got = append(got, part...)
+		}
+		if floods := bytes.Count(got, []byte("flood ")); whole && floods != pours*size/6 || !whole && len(got) > maxUntaken+3*maxPart {
+			t.Errorf("after %q it was sent %d bytes", key, len(got))
+		}
+	}
+}

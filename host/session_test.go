@@ -35,7 +35,7 @@ func hostCat(t *testing.T, flags string) hosted {
 	environment, err := h.SaveEnvironment([]string{"PATH=" + os.Getenv("PATH")})
 	s.check(err)
 	s.launch = protocol.Launch{
-		Program: board.Program{Agent: board.AgentCommand, Argv: []string{"sh", "-c", "stty -icanon -echo; echo ready; exec cat " + flags}},
+		Program: board.Program{Agent: board.AgentCommand, Argv: []string{"sh", "-c", "stty -icanon -echo -isig; echo ready; exec cat " + flags}},
 		Dir:     h.Dir, Size: board.Size{Cols: 80, Rows: 24}, Environment: environment,
 	}
 	s.journal, err = journal.Create(s.paths.Journal())

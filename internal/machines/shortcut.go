@@ -96,13 +96,14 @@ func (s *shortcut) Read(b []byte) (int, error) {
 	return n, err
 }
 
+// Write waits afterwards, since a key that waited with its time on it could count as too late.
 func (s *shortcut) Write(b []byte) (int, error) {
-	if len(b) > rawio.Small {
-		if s.undrained >= maxUndrained {
+	n, err := s.quick.Write(b)
+	if n > rawio.Small && err == nil {
+		if s.undrained += n; s.undrained >= maxUndrained {
 			s.link.Drain()
 			s.undrained = 0
 		}
-		s.undrained += len(b)
 	}
-	return s.quick.Write(b)
+	return n, err
 }

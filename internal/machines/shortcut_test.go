@@ -23,7 +23,7 @@ func TestAShortcutKeepsBulkFromStarvingTheLinksPings(t *testing.T) {
 	if pass(30, maxUndrained); link != (countingLink{}) {
 		t.Errorf("keys and echoes cost %+v", link)
 	}
-	if pass(maxUndrained/4, 12); link != (countingLink{heard: 12, drained: 2}) {
+	if pass(maxUndrained/4, 12); link != (countingLink{heard: 12, drained: 3}) {
 		t.Errorf("a paste and its echo gave %+v", link)
 	}
 }
