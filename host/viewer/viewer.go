@@ -100,7 +100,7 @@ func (v Viewer) Peek(history bool) (screen protocol.Screen, err error) {
 
 func (v Viewer) lastScreen(history bool) (screen protocol.Screen, err error) {
 	screen, err = v.Hosts.LastScreen(v.Session, history)
-	if screen.Final = false; !history { // a peek has the same fields, ended or not
+	if !history {
 		screen.History, screen.Wraps = nil, nil
 	}
 	return v.checked(screen), err
