@@ -31,13 +31,17 @@ var always = []string{
 	"-o", "ServerAliveInterval=5", "-o", "ServerAliveCountMax=2",
 }
 
+// ifKnown does the same for settings that an older ssh would refuse.
+var ifKnown = map[string]string{"stdinnull": "no", "sessiontype": "default", "forkafterauthentication": "no"}
+
 // ssh is how one destination is called.
 type ssh struct {
 	destination string
 	// dir holds muster's own shared connections. ssh runs in it, since a socket's whole path may be too long.
-	dir     string
-	env     []string
-	sharing []string
+	dir string
+	env []string
+	// overrides are those of ifKnown that are needed.
+	overrides, sharing []string
 	// master is the socket of muster's own shared connection, from dir.
 	master string
 	// theirs is set if the shared connection is one that the person opened.
@@ -57,6 +61,10 @@ func (m *Machine) ssh(ctx context.Context) (*ssh, error) {
 			s.env = slices.DeleteFunc(s.env, func(entry string) bool { return wouldSend(value, entry) })
 		case "controlpath":
 			s.theirs = s.hasMaster(ctx)
+		default:
+			if needed, ok := ifKnown[key]; ok && value != needed {
+				s.overrides = append(s.overrides, "-o", key+"="+needed)
+			}
 		}
 	}
 	sum := sha256.Sum256(append(settings, s.destination...))
@@ -76,7 +84,7 @@ func wouldSend(pattern, entry string) bool {
 }
 
 func (s *ssh) command(ctx context.Context, options []string, there ...string) *exec.Cmd {
-	cmd := exec.CommandContext(ctx, "ssh", slices.Concat(options, always, s.sharing, []string{"--", s.destination}, there)...)
+	cmd := exec.CommandContext(ctx, "ssh", slices.Concat(options, always, s.overrides, s.sharing, []string{"--", s.destination}, there)...)
 	cmd.Dir, cmd.Env = s.dir, slices.Clone(s.env)
 	return cmd
 }

@@ -19,7 +19,7 @@ func TestSessionsOnAnotherMachine(t *testing.T) {
 	box := l.add("box", "AcceptEnv *", "Banner "+l.Write("banner", "Keep out\n"))
 	box.Setenv("OF_THE_BOX", "yes")
 	box.writeProfile(`echo Welcome; printf 'no newline'; echo warning >&2; read line; printf %s "$SSH_AUTH_SOCK$LAPTOP_SECRET" > ~/got`)
-	l.configureSSH("Host *\nSendEnv LAPTOP_* *_TOKEN\nForwardAgent yes\nRequestTTY force\nRemoteCommand false\n")
+	l.configureSSH("Host *\nSendEnv LAPTOP_* *_TOKEN\nForwardAgent yes\nRequestTTY force\nRemoteCommand false\nStdinNull yes\nSessionType none\nForkAfterAuthentication yes\n")
 	l.Setenv("LAPTOP_SECRET", "hunter2")
 	l.Setenv("OTHER_SECRET", "hunter2")
 	odd := filepath.Join(box.UserHome, `it's $(a) "dir"`)
@@ -88,7 +88,7 @@ func TestSessionsOnAnotherMachine(t *testing.T) {
 	rig.Expect(t, "connections for all of that", box.line.Connections(), 1)
 
 	rig.Expect(t, "what a login got", box.ReadRoot("user/got"), "")
-	l.Start(l.program("ssh", "-T", "-o", "RemoteCommand=none", "box", "sh -l")).Wait()
+	l.Start(l.program("ssh", "-T", "-o", "RemoteCommand=none", "-o", "SessionType=default", "-o", "ForkAfterAuthentication=no", "box", "sh -l")).Wait()
 	rig.ExpectIn(t, "what one gets from the person's own ssh", box.ReadRoot("user/got"), "/agent.", "hunter2")
 }
 

@@ -16,6 +16,7 @@ func TestNothingPromptsUntilSSHIsGivenTheTerminal(t *testing.T) {
 	box := l.add("box")
 	knownHosts, key := filepath.Join(box.line.Dir, "known_hosts"), filepath.Join(box.line.Dir, "key")
 	l.Check(os.Remove(knownHosts))
+	l.configureSSH("Host *\nSessionType none\n")
 	_, err := openSSH.MakeKey(key, "open sesame")
 	l.Check(err)
 	l.Setenv("DISPLAY", ":0")
