@@ -116,12 +116,18 @@ func farEcho(l *lab) (table []row) {
 
 		for _, watched := range []bool{false, true} {
 			var times [2][]time.Duration
+			var rates [2][]float64
 			for run := range l.samples(5) {
-				for i, r := range f.both {
-					times[i] = append(times[i], l.typeInFarFlood(r, f.typists[i], fmt.Sprint("flooded-", run, watched), watched)...)
+				for i := range f.both {
+					keys, rate := f.inFlood(i, fmt.Sprint("flooded-", run, watched), watched)
+					times[i], rates[i] = append(times[i], keys...), append(rates[i], rate)
 				}
 			}
 			table = append(table, echoRows(map[bool]string{false: "Far echo in a flood", true: "Far echo, the flood attached too"}[watched], times, 1.1)...)
+			if watched {
+				perSecond := func(i int) string { return fmt.Sprintf("%.1f MB", median(rates[i])/1e6) }
+				table = append(table, row{measure: "That flood: a link's bytes in a second", muster: perSecond(0), beside: "tmux " + perSecond(1)})
+			}
 		}
 	})
 	return table
@@ -140,8 +146,9 @@ func relayedEcho(l *lab) (table []row) {
 	return table
 }
 
-// typeInFarFlood can have the flood come over the same connection, to a terminal that throws it away.
-func (l *lab) typeInFarFlood(r rival, t *typist, session string, watched bool) (times []time.Duration) {
+// inFlood can have a rival's flood come over the same connection, to a terminal that throws it away.
+func (f farTypists) inFlood(rival int, session string, watched bool) (times []time.Duration, bytesInSecond float64) {
+	l, r, t := f.lab, f.both[rival], f.typists[rival]
 	flood := l.invite(r, session, pourer)
 	defer r.stop(session)
 	if watched {
@@ -156,10 +163,11 @@ func (l *lab) typeInFarFlood(r rival, t *typist, session string, watched bool) (
 	}
 	flood.begin(workload.Plain, math.MaxInt32)
 	l.pause(time.Second / 2)
+	began, before := time.Now(), f.lines[0].Bytes()
 	for range keysInRun {
 		times = append(times, t.typeKey())
 	}
-	return times
+	return times, float64(f.lines[0].Bytes()-before) / time.Since(began).Seconds()
 }
 
 // farBoard has a board of far sessions take turns with one of as many that are local.
