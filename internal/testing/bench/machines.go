@@ -119,7 +119,7 @@ func farEcho(l *lab) (table []row) {
 			var rates [2][]float64
 			for run := range l.samples(5) {
 				for i := range f.both {
-					keys, rate := f.inFlood(i, fmt.Sprint("flooded-", run, watched), watched)
+					keys, rate := f.inFlood(i, fmt.Sprintf("flooded-%d-%v", run, watched), watched)
 					times[i], rates[i] = append(times[i], keys...), append(rates[i], rate)
 				}
 			}
