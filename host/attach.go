@@ -66,7 +66,11 @@ func (s *session) show(v *terminal) (farewell []byte, err error) {
 	for last := false; !last && err == nil; {
 		s.mu.Lock()
 		v.idle = true
+		flooded := v.behind && v.line.paced
 		s.mu.Unlock()
+		if flooded { // its output is being skipped anyway, so a painting in each frame's time is enough
+			time.Sleep(frameInterval)
+		}
 		select {
 		case <-v.wake:
 		case <-v.line.left:

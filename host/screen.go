@@ -15,12 +15,15 @@ import (
 	"muster/host/protocol"
 	"muster/host/vt"
 	"muster/internal/build"
+	"muster/internal/rawio"
 )
 
 const (
 	// HistoryLines is how many lines that scrolled off a session's screen are kept.
 	HistoryLines = 10_000
 	readSize     = 32 << 10
+	// maxUnbroken is how much output a host takes in before it offers its core to another session's key.
+	maxUnbroken = 64 << 10
 
 	statusQuery  = "?"
 	statusAnswer = "\x1b]7501;?\x1b\\"
@@ -100,7 +103,7 @@ func (sc *screen) hear(act func(now time.Time)) { sc.heard = append(sc.heard, ac
 // readOutput returns when nothing has the PTY open any more.
 func (s *session) readOutput() {
 	buffer := make([]byte, readSize)
-	for {
+	for unbroken := 0; ; {
 		n, err := s.pty.stream.Read(buffer)
 		if err != nil {
 			return
@@ -115,6 +118,10 @@ func (s *session) readOutput() {
 			s.screen.changed()
 		})
 		runtime.Gosched() // in a flood, the viewers would wait for a whole time slice
+		if unbroken += n; unbroken >= maxUnbroken {
+			unbroken = 0
+			rawio.Yield()
+		}
 	}
 }
 

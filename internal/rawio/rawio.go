@@ -36,3 +36,6 @@ func StopAfter(terminal io.Reader, fd uintptr, stops string) io.Reader {
 // Offer writes as much of a key or its echo as a result of [Wrap] takes without waiting, which may be nothing.
 // It counts as a write, of which there may be only one at a time.
 func Offer(w io.Writer, p []byte) (n int) { return offer(w, p) }
+
+// Yield lets a process that waits for this core go first. Linux would leave it waiting for milliseconds.
+func Yield() { yield() }

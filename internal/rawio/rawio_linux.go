@@ -77,3 +77,5 @@ func transfer(call uintptr, whenReady func(try func(fd uintptr) (done bool)) err
 		return int(count), nil
 	}
 }
+
+func yield() { _, _, _ = syscall.RawSyscall(syscall.SYS_SCHED_YIELD, 0, 0, 0) } // it never fails
