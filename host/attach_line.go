@@ -19,8 +19,8 @@ const (
 	maxFarHistory = 4 << 20
 	// maxPart is how much is sent to it at once.
 	maxPart = 16 << 10
-	// maxFarSilence is how long it may say nothing, before its link counts as dead.
-	maxFarSilence = 5 * protocol.TakenInterval
+	// maxFarSilence is how long it may say nothing, before its link counts as dead. It spans several of [protocol.TakenInterval].
+	maxFarSilence = 20 * time.Second
 
 	timePerByte = time.Second / maxFarRate
 )
