@@ -6,7 +6,7 @@ import (
 	"io"
 	"net"
 	"testing"
-	"time"
+	"testing/synctest"
 
 	"muster/board"
 	"muster/host/protocol"
@@ -62,14 +62,16 @@ type slowShortcut struct {
 func (slowShortcut) Dial(board.SessionID) (net.Conn, error) { return nil, ErrEnded }
 func (s slowShortcut) Shortcut(ctx context.Context, _ board.SessionID) (net.Conn, error) {
 	<-ctx.Done()
-	time.Sleep(10 * time.Millisecond)
+	synctest.Wait() // until its caller has returned, or waits for it
 	*s.tidied = true
 	return nil, ctx.Err()
 }
 
 func TestNoShortcutIsLeftHalfMadeWhenTheSessionHasEnded(t *testing.T) {
-	var tidied bool
-	if _, err := (Viewer{Hosts: slowShortcut{tidied: &tidied}}).greetByShortcut(); !errors.Is(err, ErrEnded) || !tidied {
-		t.Errorf("got %v, tidied %v", err, tidied)
-	}
+	synctest.Test(t, func(t *testing.T) {
+		var tidied bool
+		if _, err := (Viewer{Hosts: slowShortcut{tidied: &tidied}}).greetByShortcut(); !errors.Is(err, ErrEnded) || !tidied {
+			t.Errorf("got %v, tidied %v", err, tidied)
+		}
+	})
 }
